@@ -1,0 +1,1 @@
+"""All numba code: arrays in, arrays out. Importing this package alone does not load numba."""

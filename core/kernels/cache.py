@@ -1,0 +1,40 @@
+"""Where compiled kernels are kept between runs."""
+
+import hashlib
+import os
+import sys
+import tempfile
+from functools import cache
+from pathlib import Path
+
+import platformdirs
+
+
+@cache
+def folder() -> Path:
+    """A writable folder for this installation of these kernels.
+
+    numba notices a change only in a kernel's own file, not in those that it calls, so the folder is named
+    after all of them.
+    """
+    sources = sorted(Path(__file__).parent.glob("*.py"))
+    digest = hashlib.sha256(os.fsencode(sys.version + sys.prefix + __file__))
+    for source in sources:
+        digest.update(source.read_bytes())
+    root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("RimeCluster", appauthor=False)
+    path = Path(root, f"kernels-{digest.hexdigest()[:16]}")
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path).close()
+    except OSError:
+        return Path(tempfile.mkdtemp(prefix="rimecluster-"))
+    return path
+
+
+def is_warm() -> bool:
+    """Whether every kernel has been compiled, so that a run will not have to wait."""
+    return (folder() / "warm").exists()
+
+
+def mark_warm() -> None:
+    (folder() / "warm").touch()

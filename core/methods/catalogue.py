@@ -1,0 +1,65 @@
+"""Every method, by the name that scripts and project files use."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import Any
+
+from core.fit import Fit
+from core.methods.settings import KMeansParams, RimeParams
+from core.params import Params
+from core.tasks import Task
+from core.text import Text, UserError, listing
+
+
+@dataclass(frozen=True)
+class Method:
+    label: Text
+    summary: Text
+    params: type[Params]
+    #: The generator function, as "module:name", so that listing the methods does not load the kernels.
+    source: str
+
+    @property
+    def run(self) -> Callable[..., Task[Fit]]:
+        """Takes rows, k, params, a random generator and workers."""
+        return resolve_name(self.source)
+
+
+METHODS = {
+    "rime": Method(
+        Text("RIME-Kmeans"),
+        Text("Searches for the best centres, so the answer does not depend on a lucky start."),
+        RimeParams,
+        "core.search.rime_kmeans:rime_kmeans",
+    ),
+    "kmeans": Method(
+        Text("K-means"),
+        Text("Starts from random rows, and often sticks at a poor answer."),
+        KMeansParams,
+        "core.search.kmeans:kmeans",
+    ),
+    "kmeans++": Method(
+        Text("K-means++"),
+        Text("Starts from rows that are far apart, as most other tools do."),
+        KMeansParams,
+        "core.search.kmeans:kmeans_plus_plus",
+    ),
+}
+
+
+def method_named(name: str) -> Method:
+    if name not in METHODS:
+        known = listing(list(METHODS), most=len(METHODS))
+        raise UserError(Text("There is no method “{name}”. Choose from: {known}.", name=name, known=known))
+    return METHODS[name]
+
+
+def params_for(method: str, values: Mapping[str, Any]) -> Params:
+    """A method's settings from values by name. Any method accepts an effort, though only some have use for it."""
+    declared = method_named(method).params
+    RimeParams.settings()["effort"].check(values.get("effort", "standard"))
+    for name in values:
+        if name not in declared.settings() and name != "effort":
+            raise UserError(Text("The method “{method}” has no setting “{name}”.", method=method, name=name))
+    return declared(**{name: value for name, value in values.items() if name in declared.settings()})

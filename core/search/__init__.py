@@ -1,0 +1,1 @@
+"""Searches for centres. These drive the kernels, on all cores, as tasks."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from core.arrays import Matrix
+from core.fit import Soft
 from core.text import Text
 
 T = TypeVar("T")
@@ -24,8 +25,12 @@ class Step:
     particles: tuple[Matrix, ...] = ()
     #: Whether the objective is estimated from a sample of the rows.
     sampled: bool = False
+    #: For a soft method, the whole model that the centres belong to.
+    soft: Soft | None = None
     #: A finished part of the work that views can show before the rest.
     partial: Any = None
+    #: Its number in the run, once it has been recorded.
+    iteration: int = 0
 
 
 Task = Generator[Step, None, T]

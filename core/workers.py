@@ -20,6 +20,10 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+class Halted(Exception):
+    """Ends a task that runs inside a worker, once nobody is waiting for it."""
+
+
 class Workers:
     """A thread pool for one task. Leaving it raises `halt`, which long kernels watch, and drops queued work."""
 
@@ -60,6 +64,11 @@ class Workers:
             if count * cost // 1e8 > (count - 1) * cost // 1e8:
                 yield waiting
         return results
+
+    def check_halt(self, step: Step) -> None:
+        """Watch a task that runs inside one of these workers with this."""
+        if self.halt[0]:
+            raise Halted
 
     def _worth_a_thread(self, cost: float) -> bool:
         # Handing a call over takes about 100,000 cycles. With one thread it only buys the heartbeat.

@@ -1,0 +1,1 @@
+"""Bundled files. Reach them with `importlib.resources.files("resources")`."""

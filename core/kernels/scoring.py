@@ -111,3 +111,14 @@ def measure(rows: Rows, centres: Matrix, labels: Labels, nearest: Singles, first
         label, squared, _ = two_nearest(rows.tiles[tile], groups)
         store(labels, tile * LANES, label)
         store(nearest, tile * LANES, squared)
+
+
+@kernel
+def margins(rows: Rows, centres: Matrix, nearest: Singles, ratios: Singles, first: int, last: int) -> None:
+    """Write each row's distance to its nearest centre, in the tiles' units, and 1 less its ratio to the next."""
+    groups = narrow_space(len(centres), centres.shape[1])
+    narrow(rows, centres, groups)
+    for tile in range(first, last):
+        _, squared, runner_up = two_nearest(rows.tiles[tile], groups)
+        store(nearest, tile * LANES, root(squared))
+        store(ratios, tile * LANES, spread(1.0) - root(squared / most(runner_up, spread(1e-37))))

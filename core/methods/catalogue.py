@@ -6,7 +6,15 @@ from pkgutil import resolve_name
 from typing import Any
 
 from core.fit import Fit
-from core.methods.settings import KMeansParams, RimeParams
+from core.methods.settings import (
+    ClassicParams,
+    FuzzyParams,
+    GeneticParams,
+    KMeansParams,
+    MixtureParams,
+    Rime2023Params,
+    RimeParams,
+)
 from core.params import Params
 from core.tasks import Task
 from core.text import Text, UserError, listing
@@ -19,6 +27,8 @@ class Method:
     params: type[Params]
     #: The generator function, as "module:name", so that listing the methods does not load the kernels.
     source: str
+    #: What a soft method minimises instead of the SSE.
+    objective: Text | None = None
 
     @property
     def run(self) -> Callable[..., Task[Fit]]:
@@ -33,6 +43,24 @@ METHODS = {
         RimeParams,
         "core.search.rime_kmeans:rime_kmeans",
     ),
+    "rime-classic": Method(
+        Text("RIME-Kmeans, as published"),
+        Text("The article's method, rule for rule: a baseline that is weaker than the default."),
+        ClassicParams,
+        "core.search.classic:rime_classic",
+    ),
+    "rime-2023": Method(
+        Text("Original RIME (2023)"),
+        Text("The general-purpose RIME of Su and others, followed by K-means."),
+        Rime2023Params,
+        "core.search.rime_2023:rime_2023",
+    ),
+    "ga": Method(
+        Text("Genetic K-means"),
+        Text("Breeds sets of centres, with adaptive crossover and mutation."),
+        GeneticParams,
+        "core.search.genetic:genetic",
+    ),
     "kmeans": Method(
         Text("K-means"),
         Text("Starts from random rows, and often sticks at a poor answer."),
@@ -44,6 +72,20 @@ METHODS = {
         Text("Starts from rows that are far apart, as most other tools do."),
         KMeansParams,
         "core.search.kmeans:kmeans_plus_plus",
+    ),
+    "fuzzy": Method(
+        Text("Fuzzy c-means"),
+        Text("Gives each row a share in every cluster."),
+        FuzzyParams,
+        "core.search.rime_soft:rime_soft",
+        Text("Fuzzy SSE"),
+    ),
+    "mixture": Method(
+        Text("Gaussian mixture"),
+        Text("Lets clusters differ in spread and shape, and gives each row a probability for each."),
+        MixtureParams,
+        "core.search.rime_soft:rime_soft",
+        Text("Negative log-likelihood"),
     ),
 }
 

@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from core.arrays import Labels, Matrix
-from core.fit import Fit
+from core.arrays import Matrix
+from core.fit import Fit, Soft
 from core.kernels.rows import Rows
 from core.methods.catalogue import method_named, params_for
 from core.methods.settings import KMeansParams
 from core.params import Params
 from core.search.lloyd import Lloyd
 from core.search.loading import distinct_rows, load_rows
+from core.search.soft_rounds import refine_soft
 from core.tasks import Task, finish
 from core.text import Text, UserError, plural
 from core.workers import Workers
@@ -68,18 +69,13 @@ def run_method(points: Matrix, k: int, method: str, params: Params, seed: int, t
         return (yield from method_named(method).run(rows, k, params, np.random.default_rng(seed), workers))
 
 
-def refine(points: Matrix, centres: Matrix, max_rounds: int, threads: int | None = None) -> Task[Fit]:
-    """Plain Lloyd from given centres. With no rounds, it only labels the rows."""
+def refine(points: Matrix, start: Matrix | Soft, max_rounds: int, threads: int | None = None) -> Task[Fit]:
+    """Plain rounds from given centres, or from a soft model. With no rounds, it only labels the rows."""
     with Workers(threads) as workers:
-        rows = yield from _checked_rows(points, len(centres), workers)
-        return (yield from Lloyd(rows, centres, workers).run(max_rounds))
-
-
-def nearest_centres(points: Matrix, centres: Matrix) -> Task[Labels]:
-    """Each row's nearest centre. A centre may get no rows."""
-    with Workers() as workers:
-        rows = yield from load_rows(points, workers)
-        return (yield from Lloyd(rows, centres, workers).nearest())
+        if isinstance(start, Soft):
+            return (yield from refine_soft((yield from load_rows(points, workers)), start, max_rounds, workers))
+        rows = yield from _checked_rows(points, len(start), workers)
+        return (yield from Lloyd(rows, start, workers).run(max_rounds))
 
 
 def _checked_rows(points: Matrix, k: int, workers: Workers) -> Task[Rows]:

@@ -1,65 +1,54 @@
 """Plain K-means and K-means++: Lloyd's rounds from a start, and the best of several such runs."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
 
-from core.arrays import Matrix
 from core.fit import Fit
 from core.kernels.rows import Rows
 from core.kernels.seeding import add_centres
 from core.methods.settings import KMeansParams
 from core.search.lloyd import Lloyd
 from core.search.loading import STARTING
-from core.tasks import Step, Task, relay
-from core.text import Text
+from core.tasks import Step, Task, portion, relay
+from core.phases import KMEANS
 from core.workers import Workers
-
-
-def random_rows(rows: Rows, k: int, rng: Generator, workers: Workers) -> Task[Matrix]:
-    yield STARTING
-    return rows.points[rng.choice(len(rows.points), size=k, replace=False)]
-
-
-def plus_plus(rows: Rows, k: int, rng: Generator, workers: Workers) -> Task[Matrix]:
-    centres, stream = np.empty((k, len(rows.origin))), rng.integers(2**63, size=1, dtype=np.uint64)
-    started = workers.start(k * rows.points.size, add_centres, rows, centres, 0, True, 1.0, stream)
-    yield from workers.collect(started, STARTING)
-    return centres
 
 
 def kmeans(rows: Rows, k: int, params: KMeansParams, rng: Generator, workers: Workers) -> Task[Fit]:
     """K-means, started from k rows drawn at random."""
-    return _best_run(random_rows, rows, k, params, rng, workers)
+
+    def run() -> Task[Fit]:
+        start = rows.points[rng.choice(len(rows.points), size=k, replace=False)]
+        return Lloyd(rows, start, workers, phase=KMEANS).run(params.max_rounds)
+
+    return best_of(params.restarts, run)
 
 
 def kmeans_plus_plus(rows: Rows, k: int, params: KMeansParams, rng: Generator, workers: Workers) -> Task[Fit]:
     """K-means, started by greedy k-means++."""
-    return _best_run(plus_plus, rows, k, params, rng, workers)
+
+    def run() -> Task[Fit]:
+        start, stream = np.empty((k, len(rows.origin))), rng.integers(2**63, size=1, dtype=np.uint64)
+        started = workers.start(k * rows.points.size, add_centres, rows, start, 0, True, 1.0, stream)
+        yield from workers.collect(started, STARTING)
+        return (yield from Lloyd(rows, start, workers, phase=KMEANS).run(params.max_rounds))
+
+    return best_of(params.restarts, run)
 
 
-def _best_run(
-    seeding: Callable[[Rows, int, Generator, Workers], Task[Matrix]],
-    rows: Rows,
-    k: int,
-    params: KMeansParams,
-    rng: Generator,
-    workers: Workers,
-) -> Task[Fit]:
-    best: Fit | None = None
-    run = 0
+def best_of(restarts: int, run: Callable[[], Task[Fit]]) -> Task[Fit]:
+    """The best of several runs. Steps show the best so far, with a run that trails it as a particle."""
+    best = yield from portion(run(), 0, 1 / restarts)
 
     def best_so_far(step: Step) -> Step:
-        phase, progress = Text("K-means"), (run + step.progress) / params.restarts
-        if best and step.centres is not None and step.objective is not None and step.objective > best.sse:
-            return Step(phase, progress, best.centres, best.sse, particles=(step.centres,))
-        return Step(phase, progress, step.centres, step.objective)
+        if step.centres is not None and step.objective is not None and step.objective > best.sse:
+            return replace(step, centres=best.centres, objective=best.sse, particles=(step.centres,))
+        return step
 
-    for run in range(params.restarts):  # noqa: B007 (read by best_so_far)
-        start = yield from relay(seeding(rows, k, rng, workers), best_so_far)
-        fit = yield from relay(Lloyd(rows, start, workers).run(params.max_rounds), best_so_far)
-        if best is None or fit.sse < best.sse:
-            best = fit
-    assert best is not None
+    for done in range(1, restarts):
+        fit = yield from relay(portion(run(), done / restarts, (done + 1) / restarts), best_so_far)
+        best = min(best, fit, key=lambda each: each.sse)
     return best

@@ -25,6 +25,9 @@ class KMeansMoves:
         self._tolerance = 1e-4 if self.sampled else 1e-5 * min(1.0, len(rows.points) / k / 500) ** 2
         self._noise = max(self._tolerance, 0.1 / len(rows.points) ** 0.5 if self.sampled else 0.0)
 
+    def soft_model(self, particle: Particle) -> None:
+        return None
+
     def start(self, given: Matrix | None, seed: int) -> Particle:
         return rime.start(self._rows, np.empty((0, len(self._rows.origin))) if given is None else given, self._k, seed)
 

@@ -11,20 +11,22 @@ from core.kernels.lanes import LANES
 from core.kernels.lloyd import Partition, explained, fill_empty, fold, move_centres, sweep_blocks, tile_cost
 from core.kernels.rows import Rows, squared_error
 from core.search.loading import aligned, block_edges
+from core.phases import REFINING
 from core.tasks import Step, Task
 from core.text import Text, UserError
 from core.workers import Workers
-
-REFINING = Text("Final K-means")
 
 
 class Lloyd:
     """Centres and the partition that follows them."""
 
-    def __init__(self, rows: Rows, centres: Matrix, workers: Workers) -> None:
+    def __init__(
+        self, rows: Rows, centres: Matrix, workers: Workers, refill: bool = True, phase: Text = REFINING
+    ) -> None:
+        """Without `refill`, an empty cluster keeps its centre until the very end."""
         k, columns = centres.shape
         padded = len(rows.tiles) * LANES
-        self._rows, self._workers = rows, workers
+        self._rows, self._workers, self._refill = rows, workers, refill
         self.centres = np.array(centres, np.float64, order="C")
         self._means = self.centres.copy()
         self._part = Partition(np.full(padded, -1, np.int32), aligned(padded), np.zeros((k, columns + 1)))
@@ -33,10 +35,11 @@ class Lloyd:
         self._edges = block_edges(len(rows.tiles), cost)
         self._changes = np.zeros((len(self._edges) - 1, k, columns + 1))
         self._full_sweep = self._last_sweep = cost * len(rows.tiles)
+        self._phase = phase
         self._drift = np.inf
         self._streak = 0
         self._work = 0
-        self._step = Step(REFINING, 0.0)
+        self._step = Step(phase, 0.0)
         self._swept = self._has_empty = False
         #: The SSE of the partition about its means, and what the last round gained.
         self.estimate = self.gain = np.inf
@@ -44,7 +47,7 @@ class Lloyd:
     def round(self, momentum: bool = False) -> Task[None]:
         """Assign the rows, then move the centres."""
         yield from self._assign()
-        if self._has_empty:
+        if self._has_empty and self._refill:
             yield from self._fill_empty()
         streak = self._streak if momentum else 0
         sums = self._part.sums
@@ -63,18 +66,18 @@ class Lloyd:
             ):
                 return
 
-    def run(self, max_rounds: int, momentum: bool = False) -> Task[Fit]:
-        """Run rounds until no row changes cluster.
+    def run(self, max_rounds: int, momentum: bool = False, least_move: float = 0.0) -> Task[Fit]:
+        """Run rounds until no row changes cluster, or the centres move no more than `least_move`.
 
         With momentum, a table that is still creeping after the work of thirty full sweeps is left once a round
         gains less than a ten-millionth.
         """
         for done in range(1, max_rounds + 1):
             yield from self.round(momentum)
-            self._step = Step(REFINING, max(done / max_rounds, done / (done + 20)))
-            yield Step(REFINING, self._step.progress, self._means.copy(), self.estimate)
+            self._step = Step(self._phase, max(done / max_rounds, done / (done + 20)))
+            yield Step(self._phase, self._step.progress, self._means.copy(), self.estimate)
             creeping = momentum and self._work > 30 * self._full_sweep and self.gain < 1e-7 * self.estimate
-            if self._drift == 0 or creeping:
+            if self._drift <= least_move or creeping:
                 break
         if not np.array_equal(self.centres, self._means):
             self._place(self._means)

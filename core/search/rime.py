@@ -13,11 +13,11 @@ from typing import Any, Generic, Protocol, TypeVar
 from numpy.random import Generator
 
 from core.arrays import Matrix
+from core.fit import Soft
+from core.phases import SEARCHING
 from core.tasks import Step, Task
-from core.text import Text
 from core.workers import Workers
 
-SEARCHING = Text("RIME search")
 
 #: The work that a move costs outside the kernels.
 OVERHEAD = 30_000
@@ -40,6 +40,8 @@ class Moves(Protocol[P]):
     cost: float
     #: Whether objectives are estimates from a sample.
     sampled: bool
+
+    def soft_model(self, particle: P) -> Soft | None: ...
 
     def start(self, given: Any, seed: int) -> P:
         """A particle from what an earlier search found, or from nothing if that is None."""
@@ -173,4 +175,13 @@ class _Search(Generic[P]):
         best, *others = sorted(self._population, key=lambda particle: particle.objective)
         mean = sum(particle.objective for particle in self._population) / len(self._population)
         particles = tuple(other.centres for other in others)
-        return Step(SEARCHING, self._progress, best.centres, best.objective, mean, particles, self._moves.sampled)
+        return Step(
+            SEARCHING,
+            self._progress,
+            best.centres,
+            best.objective,
+            mean,
+            particles,
+            self._moves.sampled,
+            self._moves.soft_model(best),
+        )

@@ -1,0 +1,1 @@
+"""What the clusters are, how many there should be, and how far to trust them."""

@@ -1,0 +1,1 @@
+"""Labelled tables, reports and SQL."""

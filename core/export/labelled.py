@@ -1,0 +1,122 @@
+"""The labelled table: the source's columns, untouched and in order, followed by ours."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+
+from core.arrays import Indices, Labels, Mask, Vector
+from core.files import check_not_source, replacing
+from core.notices import Notice
+from core.result import by_source_row
+from core.table import Column, Table, unused_name
+from core.tasks import Task
+from core.text import Text, UserError, tr
+
+if TYPE_CHECKING:
+    from core.methods.placing import Placing
+
+EXPORTING = Text("Exporting")
+
+
+@dataclass(frozen=True, eq=False)
+class Added:
+    """One of our columns. Each row has one of a few values, or with the code -1 none."""
+
+    name: str
+    codes: Labels
+    texts: Sequence[str]
+    values: Vector | None = None
+
+    def cells(self, rows: slice | Indices, decimal: str = ".") -> pa.Array:
+        texts = self.texts if self.values is None else [text.replace(".", decimal) for text in self.texts]
+        return pa.array([*texts, ""], pa.string()).take(self.codes[rows] % (len(texts) + 1))
+
+    def column(self, rows: slice, decimal: str = ".") -> Column:
+        cells = pa.chunked_array([self.cells(rows, decimal)])
+        if self.values is None:
+            return Column(self.name, "text", cells)
+        return Column(self.name, "number", cells, np.append(self.values, np.nan)[self.codes[rows]], decimal=decimal)
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    table: Table
+    added: tuple[Added, ...]
+    borderline: Mask
+
+    @property
+    def labels(self) -> Labels:
+        return self.added[0].codes
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in (*self.table.columns, *self.added)]
+
+    def part(self, rows: slice, decimal: str = ".") -> list[Column]:
+        """A run of rows of every column."""
+        source = [
+            Column(
+                x.name, x.kind, x.cells[rows], None if x.values is None else x.values[rows], x.is_code,
+                None if x.stored is None else x.stored[rows], x.decimal,
+            )
+            for x in self.table.columns
+        ]  # fmt: skip
+        return source + [column.column(rows, decimal) for column in self.added]
+
+
+def label_table(
+    table: Table, rows: Indices, placing: "Placing", names: Sequence[str], excluded: Sequence[int] = ()
+) -> Labelled:
+    """Column names are never translated, because scripts look for them."""
+    taken, k = set(table.named), len(names)
+    thousandths = np.arange(1001) / 1000
+    texts = [f"{value:.3f}" for value in thousandths]
+
+    def share_column(name: str, values: np.ndarray) -> Added:
+        codes = np.rint(np.clip(np.nan_to_num(values), 0, 1) * 1000).astype(np.int16)
+        return Added(unused_name(name, taken), by_source_row(codes, rows, table.rows, -1), texts, thousandths)
+
+    labels = by_source_row(placing.labels, rows, table.rows, -1)
+    added = [
+        Added(unused_name("Cluster", taken), labels, [str(j + 1) for j in range(k)], np.arange(1.0, k + 1)),
+        Added(unused_name("Cluster name", taken), labels, list(names)),
+        share_column("Confidence", placing.confidence),
+    ]
+    if placing.memberships is not None:
+        added += [share_column(f"Membership {j + 1}", placing.memberships[:, j]) for j in range(k)]
+    if len(rows) < table.rows:
+        reasons = np.where(labels < 0, 0, -1).astype(np.int32)
+        reasons[list(excluded)] = 1
+        added.append(
+            Added(unused_name("Not clustered because", taken), reasons, [tr("It has a blank"), tr("It is an outlier")])
+        )
+    return Labelled(table, tuple(added), by_source_row(placing.borderline, rows, table.rows, False))
+
+
+def check_target(path: Path, table: Table) -> None:
+    """Refuse at once what `write_labelled` would refuse later."""
+    from core.export.xlsx import check_fits
+
+    check_not_source(path, table.source.path)
+    if path.suffix.lower() not in (".csv", ".tsv", ".txt", ".xlsx"):
+        raise UserError(Text("Labelled rows are written as CSV or XLSX: end the name with .csv or .xlsx."))
+    if path.suffix.lower() == ".xlsx":
+        check_fits(table.rows)
+
+
+def write_labelled(labelled: Labelled, path: Path) -> Task[list[Notice]]:
+    from core.export.delimited import write_delimited
+    from core.export.xlsx import Book
+
+    check_target(path, labelled.table)
+    with replacing(path) as file:
+        if path.suffix.lower() != ".xlsx":
+            return (yield from write_delimited(labelled, file, tabs=path.suffix.lower() == ".tsv"))
+        with Book(file) as book:
+            yield from book.add_labelled(labelled)
+            yield from book.save()
+    return []

@@ -1,0 +1,166 @@
+"""The tables of figures that the window, the command line and the reports share."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.analysis.comparison import Comparison
+from core.analysis.findings import Findings
+from core.analysis.profiles import AmountProfile, Profile
+from core.analysis.sweep import CURVES, Sweep
+from core.analysis.truth import Agreement
+from core.apply import Applied
+from core.export.grids import Cell, Figure, Grid
+from core.history import Run, moves_between
+from core.methods.catalogue import METHODS
+from core.model import shares
+from core.text import percent, readable, tr
+
+
+def count(value: int) -> Figure:
+    return Figure(int(value), f"{value:,}")
+
+
+def share(value: float) -> Figure:
+    return Figure(float(value), percent(value))
+
+
+def amount(value: float | None, digits: int = 3) -> Cell:
+    return "–" if value is None or not math.isfinite(value) else Figure(float(value), readable(value, digits))
+
+
+def titled(names: Sequence[str]) -> list[str]:
+    return [f"{j + 1} · {name}" for j, name in enumerate(names)]
+
+
+def from_sample(rows: int | None) -> str:
+    """Words to put after a figure that did not come from every row."""
+    return tr(" (from a sample of {n:,} rows)", n=rows) if rows else ""
+
+
+def clusters_grid(findings: Findings, names: Sequence[str]) -> Grid:
+    sizes, stability = findings.result.sizes, findings.stability
+    header = [
+        tr("Cluster"),
+        tr("Name"),
+        tr("Rows"),
+        tr("Share"),
+        *([tr("Stability")] if stability else []),
+        tr("What sets it apart"),
+    ]
+    rows = [
+        [
+            count(j + 1),
+            name,
+            count(sizes[j]),
+            share(shares(sizes)[j]),
+            *([str(stability.word(j))] if stability else []),
+            "\n".join(str(trait.sentence) for trait in findings.traits[j]),
+        ]
+        for j, name in enumerate(names)
+    ]
+    return Grid(tr("Clusters"), header, rows)
+
+
+def profile_cell(profile: Profile, cluster: int | None) -> Cell:
+    """A mean, or the commonest category with its share. The cluster None is the whole table."""
+    if isinstance(profile, AmountProfile):
+        value = profile.mean if cluster is None else profile.means[cluster]
+        return (
+            profile.text(cluster)
+            if profile.style == "date" or np.isnan(value)
+            else Figure(float(value), profile.text(cluster))
+        )
+    own = profile.overall if cluster is None else profile.shares[cluster]
+    return f"{profile.levels[int(own.argmax())]} {percent(own.max())}" if own.any() else "–"
+
+
+def profiles_grid(profiles: Sequence[Profile], k: int) -> Grid:
+    header = [tr("Column"), tr("Separates"), *(tr("Cluster {n}", n=j + 1) for j in range(k)), tr("All rows")]
+    rows = [
+        [each.name, share(each.separation), *(profile_cell(each, j) for j in [*range(k), None])] for each in profiles
+    ]
+    return Grid(tr("Profiles"), header, rows)
+
+
+def rules_grid(findings: Findings, names: Sequence[str]) -> Grid:
+    rows: list[list[Cell]] = [
+        [title, str(rule), share(rule.right), share(rule.covers)]
+        if rule.conditions
+        else [title, tr("No short rule"), "", ""]
+        for title, rule in zip(titled(names), findings.rules or [], strict=False)
+    ]
+    return Grid(tr("Rules"), [tr("Cluster"), tr("If"), tr("Right for"), tr("Covers")], rows)
+
+
+def sweep_grid(sweep: Sweep) -> Grid:
+    shown = sweep.known_curves
+    rows = [[count(scores.k), *(amount(getattr(scores, name), 4) for name in shown)] for scores in sweep.scores]
+    return Grid(tr("Choice of K"), ["K", *(str(CURVES[name][0]) for name in shown)], rows)
+
+
+def confusion_grid(agreement: Agreement, names: Sequence[str]) -> Grid:
+    rows: list[list[Cell]] = [
+        [title, *map(count, row)] for title, row in zip(titled(names), agreement.confusion, strict=True)
+    ]
+    return Grid(tr("True labels"), [tr("Cluster"), *agreement.classes], rows)
+
+
+def agreement_sentence(agreement: Agreement) -> str:
+    return tr(
+        "Accuracy {accuracy:.2%} after matching clusters to labels · adjusted Rand {rand:.3f} · NMI {nmi:.3f}",
+        accuracy=agreement.accuracy,
+        rand=agreement.adjusted_rand,
+        nmi=agreement.nmi,
+    )
+
+
+def applied_grid(applied: Applied) -> Grid:
+    then, now = shares(applied.model.sizes), shares(applied.sizes)
+    rows: list[list[Cell]] = [
+        [count(j + 1), name, count(applied.sizes[j]), share(now[j]), share(then[j])]
+        for j, name in enumerate(applied.model.names)
+    ]
+    return Grid(tr("Clusters"), [tr("Cluster"), tr("Name"), tr("Rows"), tr("Share now"), tr("Share then")], rows)
+
+
+def moves_grid(before: Run, after: Run) -> Grid:
+    moved = moves_between(before.result, after.result)
+    sources, targets = ([*titled(run.model.names), tr("Left out")] for run in (before, after))
+    kept = np.flatnonzero(moved.any(axis=0))
+    rows: list[list[Cell]] = [[sources[j], *map(count, moved[j, kept])] for j in np.flatnonzero(moved.any(axis=1))]
+    return Grid(tr("Moves"), [tr("From"), *(targets[j] for j in kept)], rows)
+
+
+def comparison_grid(comparison: Comparison) -> Grid:
+    """Ranked methods first."""
+    with_truth, conclusions = comparison.recipe.truth is not None, comparison.conclusions()
+    header = [tr("Method"), tr("Best SSE"), tr("Mean SSE"), tr("Deviation"), tr("Worst SSE"), tr("Reached best")]
+    header += [tr("Accuracy")] * with_truth + [tr("Silhouette"), tr("Iterations"), tr("Seconds"), tr("Rank test")]
+    rows = []
+    for name in comparison.order:
+        trials = comparison.trials[name]
+        sse = np.array([trial.sse for trial in trials])
+        deviation = sse.std(ddof=1) if len(sse) > 1 else np.nan
+        scored = [trial.silhouette for trial in trials if trial.silhouette is not None]
+        reached = (
+            "–" if METHODS[name].objective else tr("{n} of {runs}", n=comparison.reached_best(name), runs=len(trials))
+        )
+        accuracy = float(np.mean([trial.accuracy or 0 for trial in trials]))
+        rows.append(
+            [
+                str(METHODS[name].label),
+                amount(sse.min(), 7),
+                amount(sse.mean(), 7),
+                amount(0.0 if deviation < 1e-9 * sse.mean() else deviation),
+                amount(sse.max(), 7),
+                reached,
+                *[Figure(accuracy, f"{accuracy:.2%}")] * with_truth,
+                amount(float(np.mean(scored)) if scored else None),
+                amount(float(np.mean([trial.iterations for trial in trials]))),
+                amount(float(np.mean([trial.seconds for trial in trials])), 2),
+                str(conclusions[name]),
+            ]
+        )
+    return Grid(tr("Comparison"), header, rows)

@@ -1,0 +1,1 @@
+"""Saved work: the `.rime` file. docs/project-format.md describes it."""

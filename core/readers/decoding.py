@@ -1,0 +1,60 @@
+"""Bytes to text."""
+
+import ctypes
+import locale
+import sys
+
+import chardetng_py
+import numpy as np
+import webencodings
+
+from core.readers.raw import reading
+from core.tasks import Task
+from core.text import Text, UserError
+
+CHUNK = 1 << 22
+
+
+def as_utf8(data: bytes, encoding: str | None) -> Task[tuple[bytes, str]]:
+    """The text in UTF-8, and the name of the encoding that it was in."""
+    encoding = encoding or chardetng_py.detect(_telling_lines(data), allow_utf8=True, tld=_region())
+    if webencodings.lookup(encoding) is None:
+        raise UserError(Text("“{name}” is not an encoding: try utf-8, gbk, big5 or windows-1252.", name=encoding))
+    decoder, parts = webencodings.IncrementalDecoder(encoding, errors="strict"), []
+    for start in range(0, len(data), CHUNK):
+        try:
+            parts.append(decoder.decode(data[start : start + CHUNK], final=start + CHUNK >= len(data)).encode())
+        except UnicodeDecodeError as error:
+            raise UserError(
+                Text(
+                    "Line {line:,} is not valid {encoding} text: choose the file's encoding in the import options.",
+                    line=data.count(b"\n", 0, start + error.start) + 1,
+                    encoding=error.encoding,
+                )
+            ) from None
+        yield reading(start / len(data))
+    return b"".join(parts), decoder.encoding.name
+
+
+def _telling_lines(data: bytes) -> bytes:
+    """The first lines from each of a few places where the file is not ASCII. Detection is too slow for all of it."""
+    found = []
+    for start in range(0, len(data), CHUNK):
+        chunk = np.frombuffer(data, np.uint8, min(CHUNK, len(data) - start), start)
+        if chunk.max() > 127:
+            at = start + int((chunk > 127).argmax())
+            end = data.find(b"\n", at + 30_000)
+            found.append(data[data.rfind(b"\n", 0, at) + 1 : end + 1 or None])
+            if len(found) == 3:
+                break
+    return b"".join(found)
+
+
+def _region() -> bytes | None:
+    """The user's country, as the top-level domain that the detector takes for a hint."""
+    if sys.platform == "win32":
+        name = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultLCID(), "")
+    else:
+        name = locale.setlocale(locale.LC_CTYPE)
+    country = name.partition("_")[2][:2].lower()
+    return country.encode() if country.isascii() and country.isalpha() else None

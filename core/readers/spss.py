@@ -1,0 +1,31 @@
+"""SPSS SAV. Labelled scales stay numbers, and values declared missing keep their cell text."""
+
+import io
+
+import numpy as np
+import pyarrow as pa
+import pyreadstat
+
+from core.limits import check_memory, check_shape
+from core.readers.raw import RawTable, damaged, from_arrow, reading
+from core.tasks import Task
+from core.text import Text
+
+
+def read_spss(data: bytes) -> Task[RawTable]:
+    try:
+        _, declared = pyreadstat.read_sav(io.BytesIO(data), metadataonly=True, output_format="dict")
+        check_shape(declared.number_rows or 0, declared.number_columns)
+        check_memory(80 * (declared.number_rows or 0) * declared.number_columns)
+        found, declared = pyreadstat.read_sav(io.BytesIO(data), user_missing=True, output_format="dict")
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeDecodeError, OverflowError) as error:
+        raise damaged(Text("SPSS file")) from error
+    columns = []
+    for name, cells in found.items():
+        column = from_arrow(name or "", pa.chunked_array([pa.array(list(cells), from_pandas=True)]))
+        if column.values is not None:
+            for span in declared.missing_ranges.get(name, []):
+                column.values[(column.values >= span["lo"]) & (column.values <= span["hi"])] = np.nan
+        columns.append(column)
+        yield reading(len(columns) / len(found))
+    return RawTable(columns)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from core.limits import MOST_BYTES, check_memory, gigabytes
+from core.table import unused_name
 from core.text import Text, UserError
 
 
@@ -90,3 +91,13 @@ def check_not_source(path: Path, source: Path | None) -> None:
     with suppress(OSError):
         if source and path.samefile(source):
             raise UserError(Text("“{name}” is the file that the table came from: choose another name.", name=path.name))
+
+
+def make_folder(parent: Path, name: str) -> Path:
+    """A new folder. If the name is taken, it gets a number."""
+    try:
+        folder = parent / unused_name(name, {each.name for each in parent.iterdir()})
+        folder.mkdir()
+    except OSError as error:
+        raise _cannot_write(parent / name, error) from None
+    return folder

@@ -15,6 +15,7 @@ from core.recipe import Recipe
 from core.result import Result
 from core.table import Table
 from core.tasks import Step, Task, portion, relay
+from core.text import Text, UserError
 
 #: A longer run is thinned out evenly to this many frames, and to about this many values in all.
 MOST_FRAMES = 600
@@ -111,22 +112,27 @@ def prepared_for(table: Table, recipe: Recipe, earlier: Result | None) -> Task[P
     return (yield from prepare(table, recipe))
 
 
-def refit(table: Table, recipe: Recipe, model: Model, matches: Mapping[str, str]) -> Task[Result]:
-    """Plain rounds on another table, from a model's centres and in its preparation. Clusters keep their numbers.
+def refit_recipe(default: Recipe, model: Model, matches: Mapping[str, str]) -> Recipe:
+    """A model's recipe for another table. `matches` is that table's name for each of the model's columns."""
+    aside = [name for name in default.names("use") if name not in matches.values()]
+    used = {new: model.recipe.columns[old] for old, new in matches.items()}
+    columns = {**default.with_columns(aside, role="describe").columns, **used}
+    truth = default.truth if default.truth not in used else None
+    return replace(model.recipe, columns=columns, truth=truth, k=len(model.centres))
 
-    `recipe` is the table's default, and `matches` its name for each of the model's columns.
-    """
+
+def refit(table: Table, recipe: Recipe, model: Model, matches: Mapping[str, str]) -> Task[Result]:
+    """Plain rounds on another table, from a model's centres and in its preparation. Clusters keep their numbers."""
     from core.methods.running import refine
 
-    aside = [name for name in recipe.names("use") if name not in matches.values()]
-    used = {new: model.recipe.columns[old] for old, new in matches.items()}
-    columns = {**recipe.with_columns(aside, role="describe").columns, **used}
-    truth = recipe.truth if recipe.truth not in used else None
-    recorder = Recorder(table, replace(model.recipe, columns=columns, truth=truth, k=len(model.centres)))
+    recorder = Recorder(table, recipe)
     transform = Transform(tuple(replace(x, name=matches[x.name]) for x in model.transform.features))
-    rows = (yield from prepare(table, recorder.recipe)).rows
+    rows = (yield from prepare(table, recipe)).rows
     recorder.prepared = Prepared(transform, rows, (yield from transform.apply(table, rows)))
     yield replace(PREPARING, partial=recorder.prepared)
-    return recorder.result(
-        (yield from relay(refine(recorder.prepared.points, model.shape, 300), recorder.note)), refitted=True
-    )
+    fit = yield from relay(refine(recorder.prepared.points, model.shape, 300), recorder.note)
+    if fit.k < len(model.centres):
+        raise UserError(
+            Text("One of the clusters has no rows in this table, so it cannot be refitted: press Run instead.")
+        )
+    return recorder.result(fit, refitted=True)

@@ -32,6 +32,9 @@ class Text:
 class UserError(ValueError):
     """Something that the user can put right. The message says how."""
 
+    #: For a workbook whose sheet could not be read: the sheets to choose from.
+    sheets: tuple[str, ...] = ()
+
     def __init__(self, text: Text) -> None:
         super().__init__(text)
         self.text = text

@@ -84,6 +84,11 @@ class Comparison:
         sse = np.array([trial.sse for trial in self.trials[method]])
         return np.floor((sse - self.best_sse) / (SAME * self.best_sse or 1e-300))
 
+    def applies_to(self, recipe: Recipe) -> bool:
+        """Whether a recipe has the same matrix and K, whatever its method and seed."""
+        own = self.recipe
+        return replace(recipe, k=recipe.k or own.k, method=own.method, params=own.params, seed=own.seed) == own
+
     def reached_best(self, method: str) -> int:
         return int((self._levels(method) == 0).sum())
 

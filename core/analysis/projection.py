@@ -1,5 +1,6 @@
 """The axes of the map: principal components, or any number column."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,11 +8,11 @@ import numpy as np
 from core.arrays import Matrix, Singles, Vector, spaced
 from core.prepare.features import Amount
 from core.prepare.transform import Prepared
-from core.prepare.values import amounts
+from core.prepare.values import amounts, formatter_for, style_of
 from core.recipe import Recipe
 from core.table import Table
 from core.tasks import Step, Task
-from core.text import listing, percent, shorten, tr, Text
+from core.text import Text, listing, percent, shorten, tr
 
 COMPONENTS = 3
 
@@ -25,6 +26,11 @@ class Axis:
     direction: Vector | None = None
     offset: float = 0.0
     feature: Amount | None = None
+    style: str = "number"
+
+    @property
+    def formatter(self) -> Callable[[float], str] | None:
+        return formatter_for(self.style)
 
     def place(self, centres: Matrix) -> Vector | None:
         """Where prepared points lie. None on a column that was not clustered on."""
@@ -73,6 +79,9 @@ def principal_axes(prepared: Prepared) -> Task[list[Axis]]:
             columns=listing([shorten(name, 20) for name in drivers]),
         )
         axes.append(Axis(title, positions[number], direction, float(mean @ direction)))
+    if len(axes) == 1:
+        spread = np.random.default_rng(0).random(len(points), np.float32)
+        axes.append(Axis(tr("Spread out at random, to be seen"), spread, np.zeros(points.shape[1]), -0.5))
     return axes
 
 
@@ -80,7 +89,7 @@ def column_axis(table: Table, recipe: Recipe, prepared: Prepared, name: str) -> 
     values = amounts(table.named[name], recipe.columns[name].missing_code)[prepared.rows]
     feature = prepared.transform.named.get(name)
     if not isinstance(feature, Amount):
-        return Axis(name, values)
+        return Axis(name, values, style=style_of(table.named[name]))
     direction = np.zeros(prepared.transform.width)
     direction[prepared.transform.spans[name]] = 1
-    return Axis(name, np.where(np.isnan(values), feature.fill, values), direction, feature=feature)
+    return Axis(name, np.where(np.isnan(values), feature.fill, values), direction, feature=feature, style=feature.style)

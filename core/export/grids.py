@@ -1,5 +1,6 @@
 """Small tables of figures, as the window shows them and as CSV, XLSX, Markdown and LaTeX."""
 
+import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -43,6 +44,12 @@ class Grid:
     def add_to(self, book: Book) -> None:
         percents = [all(str(row[c]).endswith("%") for row in self.rows) for c in range(len(self.header))]
         book.add_sheet(self.title, self.values(), ["0.0%" if each else "General" for each in percents])
+
+    def tabbed(self) -> str:
+        """For pasting into a spreadsheet."""
+        file = io.BytesIO()
+        write_rows(self.texts(), file, "\t")
+        return file.getvalue().decode("utf-8-sig")
 
     def markdown(self) -> str:
         header, *rows = [[re.sub(r"[\\|*_`<\[]", r"\\\g<0>", cell) for cell in row] for row in self.texts()]

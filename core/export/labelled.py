@@ -1,19 +1,22 @@
 """The labelled table: the source's columns, untouched and in order, followed by ours."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from core.arrays import Indices, Labels, Mask, Vector
 from core.files import check_not_source, replacing
 from core.notices import Notice
+from core.readers.dates import as_days
 from core.result import by_source_row
 from core.table import Column, Table, unused_name
-from core.tasks import Task
+from core.tasks import Step, Task
 from core.text import Text, UserError, tr
 
 if TYPE_CHECKING:
@@ -35,6 +38,9 @@ class Added:
         texts = self.texts if self.values is None else [text.replace(".", decimal) for text in self.texts]
         return pa.array([*texts, ""], pa.string()).take(self.codes[rows] % (len(texts) + 1))
 
+    def text(self, row: int) -> str:
+        return self.texts[self.codes[row]] if self.codes[row] >= 0 else ""
+
     def column(self, rows: slice, decimal: str = ".") -> Column:
         cells = pa.chunked_array([self.cells(rows, decimal)])
         if self.values is None:
@@ -55,6 +61,9 @@ class Labelled:
     @property
     def names(self) -> list[str]:
         return [column.name for column in (*self.table.columns, *self.added)]
+
+    def renamed(self, names: Sequence[str]) -> "Labelled":
+        return replace(self, added=(self.added[0], replace(self.added[1], texts=list(names)), *self.added[2:]))
 
     def part(self, rows: slice, decimal: str = ".") -> list[Column]:
         """A run of rows of every column."""
@@ -95,6 +104,19 @@ def label_table(
             Added(unused_name("Not clustered because", taken), reasons, [tr("It has a blank"), tr("It is an outlier")])
         )
     return Labelled(table, tuple(added), by_source_row(placing.borderline, rows, table.rows, False))
+
+
+def sorted_rows(column: Column | Added, rows: Indices, descending: bool) -> Task[Indices]:
+    """The rows in the order of a column's values, with the missing last."""
+    yield Step(Text("Sorting"), 0.5)
+    if isinstance(column, Added):
+        keys = pa.array(column.codes[rows], mask=column.codes[rows] < 0)
+    else:
+        keys = column.cells.take(rows) if column.values is None else pa.array(column.values[rows])
+        if column.kind == "date":
+            with suppress(UserError):
+                keys = pa.array(as_days(column)[rows])
+    return rows[pc.array_sort_indices(keys, "descending" if descending else "ascending").to_numpy()]
 
 
 def check_target(path: Path, table: Table) -> None:

@@ -81,16 +81,13 @@ def build_report(survey: Survey, findings: Findings, model: Model) -> Report:
         ),
     ]
     if findings.rules:
-        how = tr(
-            "“Right for” is the share of the rows meeting a rule that are in its cluster, and “Covers” the share of the cluster that meets it{sample}.",
-            sample=from_sample(findings.rules[0].sample),
-        )
+        how = summaries.rules_sentence(findings)
         sections.append(Section(tr("Rules"), [how], summaries.rules_grid(findings, names)))
     if findings.agreement:
         sentence = summaries.agreement_sentence(findings.agreement)
         sections.append(Section(tr("True labels"), [sentence], summaries.confusion_grid(findings.agreement, names)))
     if result.sweep and result.sweep.scores:
-        reason = str(result.sweep.reason) + from_sample(result.sweep.sample or result.sweep.silhouette_sample)
+        reason = f"{result.sweep.reason} {summaries.sweep_sample_sentence(result.sweep)}"
         sections.append(Section(tr("Choice of K"), [reason], summaries.sweep_grid(result.sweep), ["choose-k"]))
     figures = ["convergence"] * bool(result.trace) + ["silhouette"] * bool(findings.silhouette)
     sections.append(Section(tr("Quality"), _quality(findings), figures=figures))

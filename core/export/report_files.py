@@ -36,14 +36,14 @@ def _table(grid: Grid) -> str:
     return "\n".join(parts)
 
 
-def as_html(report: Report, images: Mapping[str, str]) -> str:
+def as_html(report: Report, images: Mapping[str, str], widths: Mapping[str, int] | None = None) -> str:
     """`images` gives the address of each chart's picture. Everything of the user's is escaped."""
     parts = []
     for place, section in enumerate(report.sections):
         parts.append(f"<h2{' class=new-page' if place == 1 else ''}>{escape(section.title)}</h2>")
         parts += [f"<p>{escape(paragraph)}</p>" for paragraph in section.paragraphs]
         parts += [
-            f'<p><img src="{images[name]}" width="660" alt="{escape(section.title)}"></p>'
+            f'<p><img src="{images[name]}" width="{widths[name] if widths else 660}" alt="{escape(section.title)}"></p>'
             for name in section.figures
             if name in images
         ]

@@ -15,6 +15,7 @@ from core.export.grids import Cell, Figure, Grid
 from core.history import Run, moves_between
 from core.methods.catalogue import METHODS
 from core.model import shares
+from core.result import Result
 from core.text import percent, readable, tr
 
 
@@ -92,6 +93,43 @@ def rules_grid(findings: Findings, names: Sequence[str]) -> Grid:
         for title, rule in zip(titled(names), findings.rules or [], strict=False)
     ]
     return Grid(tr("Rules"), [tr("Cluster"), tr("If"), tr("Right for"), tr("Covers")], rows)
+
+
+def rules_sentence(findings: Findings) -> str:
+    return tr(
+        "“Right for” is the share of the rows meeting a rule that are in its cluster, "
+        "and “Covers” the share of the cluster that meets it{sample}.",
+        sample=from_sample(findings.rules[0].sample if findings.rules else None),
+    )
+
+
+def typical_grid(findings: Findings) -> Grid:
+    result = findings.result
+    columns = result.table.columns[:60]
+    rows: list[list[Cell]] = [
+        [count(j + 1), count(row + 1), *(column.cells[row].as_py() for column in columns)]
+        for j, typical in enumerate(findings.typical or [])
+        for row in typical.tolist()
+    ]
+    return Grid(tr("Typical rows"), [tr("Cluster"), tr("Row"), *(column.name for column in columns)], rows)
+
+
+def run_title(place: int, result: Result) -> str:
+    recipe = result.recipe
+    values = {"method": METHODS[recipe.method].label, "columns": len(result.transform.features), "seed": recipe.seed}
+    return tr("Run {n} · K = {k} · {method}, {columns:,} columns, seed {seed}", n=place + 1, k=result.fit.k, **values)
+
+
+def sweep_sample_sentence(sweep: Sweep) -> str:
+    if sweep.sample:
+        return tr(
+            "Scores are from a sample of {n:,} rows; silhouette, gap and stability from {few:,}.",
+            n=sweep.sample,
+            few=sweep.silhouette_sample,
+        )
+    if sweep.silhouette_sample:
+        return tr("Silhouette, gap and stability are from a sample of {few:,} rows.", few=sweep.silhouette_sample)
+    return ""
 
 
 def sweep_grid(sweep: Sweep) -> Grid:

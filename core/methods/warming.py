@@ -2,6 +2,7 @@
 
 import multiprocessing
 import threading
+from collections.abc import Iterable
 from multiprocessing.process import BaseProcess
 
 import numpy as np
@@ -17,16 +18,20 @@ _lock = threading.Lock()
 _compiler: BaseProcess | None = None
 
 
-def exercise_kernels() -> None:
-    """Call each kernel once, which compiles it or loads it from the cache."""
+def exercise_kernels(methods: Iterable[str] = tuple(METHODS)) -> None:
+    """Call the kernels of these methods once, which compiles it or loads it from the cache."""
     from core.methods.placing import place
     from core.methods.running import cluster
 
     points = np.random.default_rng(0).random((20_000, 2))
     finish(place(points, cluster(points, 3, effort="quick")))
     cluster(points[:40].round(), 4, "kmeans", start=np.zeros((4, 2)))
-    for method in METHODS:
+    for method in methods:
         cluster(points[:40], 2, method, effort="quick")
+
+
+def _compile() -> None:
+    exercise_kernels()
     cache.mark_warm()
 
 
@@ -34,7 +39,7 @@ def start_compiling() -> None:
     global _compiler
     with _lock:
         if _compiler is None and not cache.is_warm():
-            _compiler = multiprocessing.get_context("spawn").Process(target=exercise_kernels, daemon=True)
+            _compiler = multiprocessing.get_context("spawn").Process(target=_compile, daemon=True)
             _compiler.start()
 
 

@@ -1,5 +1,8 @@
 """A column's values as the user has chosen to see them."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from core.arrays import Vector
@@ -27,6 +30,11 @@ def shown(value: float, style: str = "number") -> str:
     if style == "date":
         return as_date(value)
     return f"{value:.0f}" if style == "year" else f"{readable(100 * value)}%" if style == "percent" else readable(value)
+
+
+def formatter_for(style: str) -> Callable[[float], str] | None:
+    """How an axis shows a style, or None for plain numbers."""
+    return None if style == "number" else partial(shown, style=style)
 
 
 def style_of(column: Column) -> str:

@@ -76,7 +76,11 @@ def read_workbook(data: bytes, options: ReadOptions) -> Task[RawTable]:
                 break
         if best is None or not best[1].height:
             raise UserError(Text("The workbook is empty.") if options.sheet is None else Text("The sheet is empty."))
-        raw = yield from _read_sheet(best[1], best[2], options)
+        try:
+            raw = yield from _read_sheet(best[1], best[2], options)
+        except UserError as error:
+            error.sheets = names
+            raise
     raw.sheets = names
     if len(names) > 1 and options.sheet is None:
         text = Text("Read the sheet “{name}”, one of {n:,} in the workbook.", name=raw.options.sheet, n=len(names))

@@ -10,10 +10,10 @@ from core.fit import Fit
 from core.kernels.rows import Rows
 from core.kernels.seeding import add_centres
 from core.methods.settings import KMeansParams
+from core.phases import KMEANS
 from core.search.lloyd import Lloyd
 from core.search.loading import STARTING
 from core.tasks import Step, Task, portion, relay
-from core.phases import KMEANS
 from core.workers import Workers
 
 

@@ -10,8 +10,8 @@ from core.kernels.descent import PATIENCE, SETTLED
 from core.kernels.lanes import LANES
 from core.kernels.lloyd import Partition, explained, fill_empty, fold, move_centres, sweep_blocks, tile_cost
 from core.kernels.rows import Rows, squared_error
-from core.search.loading import aligned, block_edges
 from core.phases import REFINING
+from core.search.loading import aligned, block_edges
 from core.tasks import Step, Task
 from core.text import Text, UserError
 from core.workers import Workers

@@ -18,7 +18,6 @@ from core.phases import SEARCHING
 from core.tasks import Step, Task
 from core.workers import Workers
 
-
 #: The work that a move costs outside the kernels.
 OVERHEAD = 30_000
 

@@ -15,12 +15,12 @@ from core.fit import Fit
 from core.kernels.descent import Particle
 from core.kernels.rows import Rows
 from core.methods.settings import RimeParams
+from core.phases import SEARCHING
 from core.search.kmeans_moves import KMeansMoves, most_growth
 from core.search.lloyd import Lloyd
 from core.search.loading import distinct_rows, load_rows
 from core.search.rime import Plan, search
 from core.search.sampling import Sampler
-from core.phases import SEARCHING
 from core.tasks import Step, Task, portion
 from core.workers import Workers
 

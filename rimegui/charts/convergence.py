@@ -1,0 +1,85 @@
+"""The best and the mean objective by iteration."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+
+from core.methods.catalogue import METHODS
+from core.phases import FINAL_ROUNDS, REFINING
+from core.tasks import Step
+from core.text import tr
+from rimegui.charts.base import Canvas, Plot, pen, span_of
+
+
+@dataclass(frozen=True, eq=False)
+class ConvergenceData:
+    frames: Sequence[Step]
+    method: str
+    #: The frame that the replay is at.
+    position: int | None = None
+
+    @property
+    def curves(self) -> np.ndarray:
+        """Iterations, best and mean."""
+        return np.array([(step.iteration, step.objective, step.mean) for step in self.frames], float).reshape(-1, 3).T
+
+
+class ConvergenceChart(Plot[ConvergenceData]):
+    def __init__(self, on_paper: bool = False) -> None:
+        super().__init__(on_paper)
+        self._panel = self.add_panel(self._draw)
+        self._panel.getAxis("bottom").formatter = lambda value: f"{value:z,.0f}" if value % 1 == 0 else ""
+
+    @property
+    def title(self) -> str:
+        return tr("Convergence of {method}", method=METHODS[self.data.method].label) if self.data else ""
+
+    def natural_size(self) -> QSize:
+        return QSize(900, 420)
+
+    def arrange(self, data: ConvergenceData) -> None:
+        iterations, best, mean = data.curves
+        # A penalised particle would put the mean far off the chart.
+        low, high = span_of(best, mean[mean - best.max(initial=0) < 3 * np.abs(best).max(initial=0)], margin=0.1)
+        self._panel.setRange(
+            xRange=span_of([0, 1], iterations, margin=0.02), yRange=(low, high + (high - low) * 0.2), padding=0
+        )
+        across = (
+            tr("Iteration (the search's values are estimates from a sample)")
+            if any(x.sampled for x in data.frames)
+            else tr("Iteration")
+        )
+        objective = METHODS[data.method].objective
+        self.label_axes(
+            self._panel, across, tr("SSE") if not objective else str(objective) if self.on_paper else tr("Objective")
+        )
+
+    def _draw(self, canvas: Canvas) -> None:
+        assert self.data
+        frames, theme, (iterations, best, mean) = self.data.frames, self.theme, self.data.curves
+        lines = [
+            (tr("Best"), best, pen(theme.accent, 2.2)),
+            (tr("Mean of the particles"), mean, pen(theme.warning, 1.5, dashed=True)),
+        ]
+        metrics, x = canvas.painter.fontMetrics(), 12.0
+        for name, values, style in lines:
+            if np.isfinite(values).any():
+                canvas.line(iterations, values, style)
+                canvas.painter.drawLine(QPointF(x, 8), QPointF(x + 18, 8))
+                canvas.text(QRectF(x + 24, 0, 200, 16), name, theme.muted, Qt.AlignmentFlag.AlignLeft)
+                x += 42 + metrics.horizontalAdvance(name)
+        start = next(
+            (a for a, b in pairwise(frames) if a.phase != b.phase and b.phase in (REFINING, FINAL_ROUNDS)), None
+        )
+        if start:
+            canvas.upright(start.iteration, pen(theme.muted, 1, dashed=True))
+            text = str(frames[-1].phase if frames[-1].phase == FINAL_ROUNDS else REFINING)
+            at, width = canvas.x(start.iteration), metrics.horizontalAdvance(text) + 12
+            fits = at + width < canvas.area.width()
+            canvas.text(QRectF(at if fits else at - width, 0 if at - width > x else 16, width, 16), text, theme.muted)
+        if len(frames):
+            position = -1 if self.data.position is None or self.on_paper else self.data.position
+            canvas.dot(canvas.point(iterations[position], best[position]), 4.5, theme.accent, pen(theme.surface, 1.5))

@@ -1,0 +1,160 @@
+"""The window's exports. Each asks where, takes a snapshot, and writes it in the background."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QDialog, QWidget
+
+from core.analysis.findings import Findings, more_findings
+from core.export.grids import Grid, write_grid
+from core.export.labelled import EXPORTING, Labelled, write_labelled
+from core.export.report import Report, build_report
+from core.files import check_not_source, make_folder, replacing
+from core.notices import Notice
+from core.tasks import Step, Task
+from core.text import Text, UserError, plural, tr
+from rimegui import asking
+from rimegui.state import AppState, Message
+
+if TYPE_CHECKING:
+    from rimegui.charts.base import Chart
+
+
+class Exporter(QObject):
+    """The drawing code is imported where it is used, so that the first window does not wait for pyqtgraph."""
+
+    def __init__(self, state: AppState, window: QWidget) -> None:
+        super().__init__(window)
+        self._state, self._window = state, window
+
+    def export_rows(self, labelled: Labelled | None = None, parent: QWidget | None = None) -> None:
+        outdated = labelled is None and self._state.result_is_outdated
+        labelled = labelled or (self._state.outcome.labelled if self._state.outcome else None)
+        if not labelled:
+            return
+        kinds = {".csv": tr("CSV"), ".xlsx": tr("Excel workbook")}
+        stem = tr("{name} clusters", name=Path(labelled.table.source.name).stem)
+        if path := self._choose(tr("Export labelled rows"), stem, kinds, parent):
+            done = plural(
+                "Exported {n:,} row to “{name}”.",
+                "Exported {n:,} rows to “{name}”.",
+                labelled.table.rows,
+                name=path.name,
+            )
+            caveat = [tr("They are labelled by the result on screen, which is from earlier settings.")] * outdated
+            self._write(path, write_labelled(labelled, path), done, caveat)
+
+    def export_grid(self, grid: Grid) -> None:
+        if path := self._choose(
+            grid.title, f"{self._state.stem} {grid.title}", {".csv": tr("CSV"), ".xlsx": tr("Excel workbook")}
+        ):
+            self._write(path, write_grid(grid, path))
+
+    def export_text(self, text: str, parent: QWidget) -> None:
+        if path := self._choose(tr("Save SQL"), self._state.stem, {".sql": "SQL"}, parent):
+            self._write(path, write_file(path, text.encode))
+
+    def export_figure(self, chart: "Chart[Any]", ask_size: bool = False) -> None:
+        from rimegui.dialogs.figure_size import FigureSize
+        from rimegui.figures import Paper, draw_figure, encoded
+
+        paper = Paper()
+        if chart.data is None:
+            return
+        if ask_size:
+            dialog = FigureSize(chart.natural_size(), self._window)
+            if dialog.exec() != QDialog.DialogCode.Accepted:
+                return
+            paper = dialog.paper
+        kinds = {".png": tr("PNG picture"), ".svg": tr("SVG drawing"), ".pdf": "PDF"}
+        if path := self._choose(tr("Save figure"), f"{self._state.stem} {chart.title}", kinds):
+            try:
+                figure = draw_figure(chart, path.suffix.lower(), paper)
+            except UserError as error:
+                return self._state.report(error)
+            self._write(path, write_file(path, lambda: encoded(figure)))
+
+    def copy_figure(self, chart: "Chart[Any]") -> None:
+        from rimegui.figures import Paper, figure_image
+
+        if chart.data is not None:
+            QApplication.clipboard().setImage(figure_image(chart, Paper(dpi=192)))
+            self._state.message.emit(Message(Text("The figure is on the clipboard.")))
+
+    def export_report(self) -> None:
+        from rimegui.reports import write_report
+
+        kinds = {".pdf": "PDF", ".html": tr("Web page"), ".xlsx": tr("Excel workbook")}
+        if path := self._choose(tr("Export report"), tr("{name} report", name=self._state.stem), kinds):
+            self._with_report(path, lambda report, images: self._write(path, write_report(report, images, path)))
+
+    def export_everything(self) -> None:
+        """Into a new folder, so that nothing is replaced."""
+        parent, outcome = asking.folder_to_fill(self._window, tr("Export everything")), self._state.outcome
+        if not parent or not outcome:
+            return
+        try:
+            folder = make_folder(parent, tr("{name} clusters", name=self._state.stem))
+        except UserError as error:
+            return self._state.report(error)
+        self._with_report(
+            folder, lambda report, images: self._write(folder, _write_all(folder, outcome.labelled, report, images))
+        )
+
+    def _with_report(self, path: Path, proceed: Callable[[Report, dict[str, QImage]], object]) -> None:
+        """Finish the findings in the background, then draw the figures here, one to each turn of the event loop."""
+        from rimegui.reports import report_figures
+
+        survey, outcome = self._state.survey, self._state.outcome
+        if not survey or not outcome:
+            return
+
+        def draw(report: Report, figures: Iterator[tuple[str, QImage]], images: dict[str, QImage]) -> None:
+            if drawn := next(figures, None):
+                QTimer.singleShot(0, self, lambda: draw(report, figures, images | dict([drawn])))
+            else:
+                proceed(report, images)
+
+        def begin(findings: Findings) -> None:
+            report = build_report(survey, findings, outcome.model)
+            draw(report, report_figures(report, outcome.scene.axes), {})
+
+        self._state.jobs.start(f"export {path}", more_findings(outcome.findings), begin)
+
+    def _choose(self, title: str, stem: str, kinds: dict[str, str], parent: QWidget | None = None) -> Path | None:
+        path = asking.file_to_save(parent or self._window, title, stem, kinds)
+        try:
+            if path and self._state.survey:
+                check_not_source(path, self._state.survey.table.source.path)
+        except UserError as error:
+            self._state.report(error)
+            return None
+        return path
+
+    def _write(self, path: Path, task: Task[Any], done: Text | None = None, more: Sequence[str] = ()) -> None:
+        def tell(notices: list[Notice] | None) -> None:
+            sentences = [done or Text("Exported “{name}”.", name=path.name), *more, *(notices or [])]
+            self._state.message.emit(Message(" ".join(map(str, sentences)), warning=len(sentences) > 1))
+
+        self._state.jobs.start(f"export {path}", task, tell)
+
+
+def write_file(path: Path, content: Callable[[], bytes]) -> Task[None]:
+    yield Step(EXPORTING, 0.5)
+    with replacing(path) as file:
+        file.write(content())
+
+
+def _write_all(folder: Path, labelled: Labelled, report: Report, images: dict[str, QImage]) -> Task[list[Notice]]:
+    from rimegui.figures import encoded
+    from rimegui.reports import write_report
+
+    notices = yield from write_labelled(labelled, folder / "rows.csv")
+    for name, image in images.items():
+        yield from write_file(folder / f"{name}.png", lambda image=image: encoded(image))  # type: ignore[misc]
+    for suffix in ("pdf", "html", "xlsx"):
+        yield from write_report(report, images, folder / f"report.{suffix}")
+    return notices

@@ -1,0 +1,93 @@
+"""The tasks behind the window's jobs: each gathers what the views need into one snapshot."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from core.analysis.findings import Findings, first_findings
+from core.analysis.projection import Axis, principal_axes
+from core.export.labelled import Labelled, label_table
+from core.history import Run, carried_names
+from core.methods.warming import wait_for_kernels
+from core.model import Model, model_of
+from core.prepare.survey import Survey, survey_table
+from core.prepare.transform import Prepared
+from core.project.saving import Project, open_project
+from core.result import Result
+from core.table import Table
+from core.tasks import Task
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """What the map is drawn in."""
+
+    prepared: Prepared
+    axes: Sequence[Axis]
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """A result as it is on screen."""
+
+    findings: Findings
+    model: Model
+    scene: Scene
+    labelled: Labelled
+
+    @property
+    def result(self) -> Result:
+        return self.findings.result
+
+    def renamed(self, model: Model) -> "Outcome":
+        return replace(self, model=model, labelled=self.labelled.renamed(model.names))
+
+
+def surveyed(reading: Task[Table]) -> Task[Survey]:
+    return (yield from survey_table((yield from reading)))
+
+
+def with_outcome(
+    run: Task[Result], earlier: Sequence[Model], scene: Scene | None = None, typed: Mapping[int, str] | None = None
+) -> Task[Outcome]:
+    """Follow a run, passing on its steps and showing the scene as soon as the matrix is there.
+
+    Names are carried over from the `earlier` models, unless they are `typed` already.
+    """
+    with closing(run):
+        while True:
+            try:
+                step = next(run)
+            except StopIteration as end:
+                result: Result = end.value
+                break
+            yield step
+            if isinstance(step.partial, Prepared):
+                scene = yield from _scene_for(step.partial, scene)
+                yield replace(step, partial=scene)
+    scene = yield from _scene_for(Prepared(result.transform, result.rows, result.points), scene)
+    yield from wait_for_kernels()
+    findings = yield from first_findings(result)
+    model = model_of(findings, (yield from carried_names(result, earlier)) if typed is None else typed)
+    labelled = label_table(result.table, result.rows, findings.placing, model.names, result.recipe.excluded)
+    return Outcome(findings, model, scene, labelled)
+
+
+def _scene_for(prepared: Prepared, known: Scene | None) -> Task[Scene]:
+    if known and known.prepared.points is prepared.points:
+        return known
+    return Scene(prepared, (yield from principal_axes(prepared)))
+
+
+def revived(run: Run) -> Task[Outcome]:
+    """An earlier or saved run, with no refit and under the names that it had."""
+    outcome = yield from with_outcome(run.result.unshelved(), [], typed=run.model.typed)
+    return outcome.renamed(run.model)
+
+
+def opened_project(path: Path) -> Task[tuple[Project, Survey | None, Outcome | None]]:
+    project = yield from open_project(path)
+    survey = (yield from survey_table(project.table)) if project.table else None
+    outcome = None if project.current is None else (yield from revived(project.runs[project.current]))
+    return project, survey, outcome

@@ -1,0 +1,73 @@
+"""Keeps a copy of unsaved work, and offers it back after a crash."""
+
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from logging import getLogger
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+
+from core.project.saving import SUFFIX, save_project
+from core.text import Text, tr
+from rimegui.asking import data_folder
+from rimegui.saving import Saver
+from rimegui.state import AppState, Message
+
+
+class Recovery(QObject):
+    """Each window keeps its unsaved work in a locked file. One whose lock has no living owner was left by a crash."""
+
+    def __init__(self, state: AppState, saver: Saver, parent: QObject) -> None:
+        super().__init__(parent)
+        self._state = state
+        self._path = data_folder("recovery") / f"{secrets.token_hex(8)}{SUFFIX}"
+        self._offered: Path | None = None
+        self._lock = _lock_for(self._path)
+        self._lock.tryLock(0)
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._write)
+        for signal in (state.edited, state.table_changed, saver.changed):
+            signal.connect(self._schedule)
+
+    def offer(self, restore: Callable[[Path], object]) -> None:
+        for path in sorted(self._path.parent.glob(f"*{SUFFIX}"), key=lambda path: -path.stat().st_mtime):
+            lock = _lock_for(path)
+            if lock.tryLock(0):
+                lock.unlock()
+                text = Text("RimeCluster did not close properly last time. Your unsaved work was kept.")
+                self._state.message.emit(Message(text, True, (tr("Restore it"), partial(restore, path))))
+                self._offered = path
+                return
+
+    def close(self) -> None:
+        """Work that was offered and not wanted goes too, so that no copy of a table lingers."""
+        self._timer.stop()
+        for path in filter(None, (self._path, self._offered)):
+            with suppress(OSError):
+                for leftover in (path, *path.parent.glob(f".{path.name}.*")):
+                    leftover.unlink(missing_ok=True)
+        self._lock.unlock()
+
+    def _schedule(self) -> None:
+        # A large table takes seconds to write, so it waits for a longer pause.
+        survey = self._state.survey
+        self._timer.start(1_500 + min(20_000, survey.table.rows * len(survey.table.columns) // 3_000 if survey else 0))
+
+    def _write(self) -> None:
+        state = self._state
+        if not state.is_unsaved:
+            state.jobs.cancel("autosave")
+            self._path.unlink(missing_ok=True)
+        elif state.is_running or "autosave" in state.jobs.lanes:
+            self._schedule()
+        else:
+            task = save_project(state.as_project(), self._path)
+            state.jobs.start("autosave", task, lambda _: None, failed=getLogger(__name__).warning)
+
+
+def _lock_for(path: Path) -> QLockFile:
+    lock = QLockFile(f"{path}.lock")
+    lock.setStaleLockTime(0)
+    return lock

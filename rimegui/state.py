@@ -1,0 +1,260 @@
+"""Everything that the window shows. Controls call its methods; views listen to it, and never to each other."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from core.analysis.comparison import Comparison, compare_methods
+from core.analysis.findings import Findings, more_findings
+from core.arrays import Mask
+from core.history import MOST_RUNS, Run
+from core.model import Model
+from core.notices import Notice
+from core.pipeline import Recorder, run_recipe
+from core.prepare.survey import Survey
+from core.project.saving import Project
+from core.recipe import Recipe
+from core.result import Result
+from core.tasks import Step, Task
+from core.text import Text, UserError, tr
+from rimegui.jobs import Jobs
+from rimegui.outcomes import Outcome, Scene, revived, with_outcome
+
+
+@dataclass(frozen=True)
+class Message:
+    """A line for the banner, perhaps with a button."""
+
+    text: object
+    warning: bool = False
+    offer: tuple[str, Callable[[], object]] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    #: By source row.
+    rows: Mask
+    #: The cluster whose card was chosen, if that is how it was made.
+    cluster: int | None = None
+    #: The view that made it.
+    origin: object = None
+
+
+class AppState(QObject):
+    table_changed = Signal()
+    recipe_changed = Signal()
+    #: Another result is on screen, or none.
+    result_changed = Signal()
+    #: The same result has new names or further findings.
+    details_changed = Signal()
+    #: A run began, made an iteration or ended.
+    live_changed = Signal()
+    selection_changed = Signal()
+    comparison_changed = Signal()
+    #: Something changed that saving would keep.
+    edited = Signal()
+    rows_wanted = Signal()
+    message = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.jobs, self.undo = Jobs(self), QUndoStack(self)
+        self.jobs.problem.connect(self.report)
+        self.jobs.changed.connect(self._follow_run)
+        self.survey: Survey | None = None
+        self.recipe = Recipe()
+        self.outcome: Outcome | None = None
+        #: The runs on this table, oldest first, and which of them is on screen.
+        self.history: list[Run] = []
+        self.current: int | None = None
+        #: While a run lasts: its steps, and the scene that they move in.
+        self.live: Recorder | None = None
+        self.live_scene: Scene | None = None
+        self.selection: Selection | None = None
+        self.comparison: Comparison | None = None
+        self.project_path: Path | None = None
+        #: A model that was opened without rows.
+        self.lone_model: Model | None = None
+        self.view: dict[str, Any] = {}
+        self.edits = self.saved_edits = 0
+        #: Named models of tables that were open before, so that names survive opening a re-sorted copy.
+        self._remembered: list[Model] = []
+
+    @property
+    def result(self) -> Result | None:
+        return self.outcome.result if self.outcome else None
+
+    @property
+    def model(self) -> Model | None:
+        return self.lone_model or (self.outcome.model if self.outcome else None)
+
+    @property
+    def stem(self) -> str:
+        """What files made from this table are named after."""
+        return Path(self.survey.table.source.name).stem if self.survey else "clusters"
+
+    @property
+    def is_running(self) -> bool:
+        return self.live is not None
+
+    @property
+    def result_is_outdated(self) -> bool:
+        return self.result is not None and self.result.recipe != self.recipe
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self.edits != self.saved_edits and bool(self.history or self.project_path)
+
+    @property
+    def notices(self) -> list[Notice]:
+        cautions = self.outcome.findings.cautions if self.outcome else []
+        found = [*cautions, *(self.survey.notices(self.recipe) if self.survey else [])]
+        return sorted(found, key=lambda notice: not notice.warning)
+
+    def report(self, error: UserError) -> None:
+        self.message.emit(Message(error.text, warning=True))
+
+    def set_table(self, survey: Survey, project: Project | None = None, outcome: Outcome | None = None) -> None:
+        self.jobs.cancel("run", "findings", "compare", "rows")
+        self._remembered = [model for model in self._models() if model.typed][:MOST_RUNS]
+        self.survey, self.recipe = survey, (project and project.recipe) or survey.recipe
+        self.history, self.current = (list(project.runs), project.current) if project else ([], None)
+        self.view = dict(project.view) if project else {}
+        self.comparison = self.project_path = self.lone_model = self.selection = None
+        self.outcome, self.saved_edits = outcome, self.edits
+        self.table_changed.emit()
+        self.recipe_changed.emit()
+        self.comparison_changed.emit()
+        self._show(outcome)
+
+    def as_project(self) -> Project:
+        table = self.survey.table if self.survey else None
+        return Project(
+            self.outcome and self.outcome.model, table, self.recipe, list(self.history), self.current, dict(self.view)
+        )
+
+    def set_recipe(self, recipe: Recipe) -> None:
+        if recipe != self.recipe:
+            self.recipe = recipe
+            self.recipe_changed.emit()
+            self._edit()
+
+    def run(self, recipe: Recipe | None = None) -> None:
+        if self.survey:
+            self.set_recipe(recipe or self.recipe)
+            self.follow(run_recipe(self.survey.table, self.recipe, self.result))
+
+    def follow(self, run: Task[Result], typed: Mapping[int, str] | None = None) -> None:
+        """Show a run of the panel's recipe as it goes, and then its result."""
+        assert self.survey
+        task = with_outcome(run, self._models(), self.outcome and self.outcome.scene, typed)
+        self.live, self.live_scene = Recorder(self.survey.table, self.recipe), None
+        self.jobs.start("run", task, self._add, self._note)
+        self.message.emit(None)
+        self.live_changed.emit()
+
+    def stop(self) -> None:
+        """End the run and keep its best so far. Stopping again gives that up too."""
+        live, job = self.live, self.jobs.lanes.get("run")
+        if live and job and job.watch and live.prepared and live.best is not None:
+            self.jobs.start("run", with_outcome(live.keep_best(), self._models(), self.live_scene), self._add)
+        elif live:
+            self.jobs.cancel("run")
+            self.message.emit(Message(Text("Stopped before any clusters were found.")))
+
+    def go_back(self, index: int) -> None:
+        def arrive(outcome: Outcome) -> None:
+            self.current = index
+            self.set_recipe(outcome.result.recipe)
+            self._show(outcome)
+            self._edit()
+
+        self.live = None
+        self.live_changed.emit()
+        self.jobs.start("run", revived(self.history[index]), arrive)
+
+    def rename(self, cluster: int, name: str) -> None:
+        if self.outcome and name.strip() != self.outcome.model.names[cluster]:
+            self.undo.push(_Rename(self, self.outcome.model, self.outcome.model.renamed(cluster, name)))
+
+    def set_model(self, model: Model) -> None:
+        assert self.outcome and self.current is not None
+        self.outcome = self.outcome.renamed(model)
+        self.history[self.current] = replace(self.history[self.current], model=model)
+        self.details_changed.emit()
+        self._edit()
+
+    def select(self, selection: Selection | None) -> None:
+        self.selection = selection if selection and selection.rows.any() else None
+        self.selection_changed.emit()
+
+    def compare(self, methods: list[str], runs: int) -> None:
+        """With K on Auto, the methods are compared at the K on screen."""
+        assert self.survey
+        recipe = replace(self.recipe, k=self.recipe.k or (self.result.fit.k if self.result else None))
+        task = compare_methods(self.survey.table, recipe, methods, runs, self.result)
+        self.jobs.start("compare", task, self._set_comparison, lambda step: self._set_comparison(step.partial))
+
+    def _set_comparison(self, comparison: Comparison | None) -> None:
+        if comparison:
+            self.comparison = comparison
+            self.comparison_changed.emit()
+
+    def _models(self) -> list[Model]:
+        """Those that names may be carried from, newest first."""
+        on_screen = [self.outcome.model] if self.outcome else []
+        return [*on_screen, *(run.model for run in reversed(self.history)), *self._remembered]
+
+    def _note(self, step: Step) -> None:
+        if self.live and (step.centres is not None or step.partial is not None):
+            self.live.note(step)
+            if isinstance(step.partial, Scene):
+                self.live_scene = step.partial
+            self.live_changed.emit()
+
+    def _follow_run(self) -> None:
+        if self.live and "run" not in self.jobs.lanes:
+            self.live = self.live_scene = None
+            self.live_changed.emit()
+
+    def _add(self, outcome: Outcome) -> None:
+        self.history = [*self.history[1 - MOST_RUNS :], Run(outcome.result.shelved(), outcome.model)]
+        self.current, self.lone_model = len(self.history) - 1, None
+        self.live = self.live_scene = None
+        self._show(outcome)
+        self.live_changed.emit()
+        self._edit()
+
+    def _show(self, outcome: Outcome | None) -> None:
+        self.outcome, self.selection = outcome, None
+        self.undo.clear()
+        if outcome:
+            task = more_findings(outcome.findings)
+            self.jobs.start("findings", task, self._set_findings, lambda step: self._set_findings(step.partial))
+        self.result_changed.emit()
+        self.selection_changed.emit()
+
+    def _set_findings(self, findings: Findings | None) -> None:
+        if findings and self.outcome:
+            self.outcome = replace(self.outcome, findings=findings)
+            self.details_changed.emit()
+
+    def _edit(self) -> None:
+        self.edits += 1
+        self.edited.emit()
+
+
+class _Rename(QUndoCommand):
+    def __init__(self, state: AppState, before: Model, after: Model) -> None:
+        super().__init__(tr("renaming"))
+        self._state, self._before, self._after = state, before, after
+
+    def redo(self) -> None:
+        self._state.set_model(self._after)
+
+    def undo(self) -> None:
+        self._state.set_model(self._before)

@@ -1,0 +1,192 @@
+"""The Rows tab: the labelled table, sorted and filtered."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from core.arrays import Indices, Mask
+from core.export.labelled import Added, sorted_rows
+from core.export.summaries import titled
+from core.table import Column
+from core.text import shorten, tr
+from rimegui.panels.column_list import Index
+from rimegui.state import AppState, Selection
+from rimegui.theme import look, mark_pixmap
+from rimegui.views.base import RIGHT, View
+from rimegui.widgets import STRETCH, Choice, column, label, row, tip
+
+_DISPLAY, _ALIGN = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.TextAlignmentRole
+_BACKGROUND, _MARK, _TIP = Qt.ItemDataRole.BackgroundRole, Qt.ItemDataRole.DecorationRole, Qt.ItemDataRole.ToolTipRole
+
+
+class RowModel(QAbstractTableModel):
+    """Reads each cell from the table as it comes into view."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.columns: list[Column | Added] = []
+        self.headings: list[str] = []
+        #: The source row at each place.
+        self.order: Indices = np.empty(0, np.int64)
+        self.lit: Mask | None = None
+
+    def show(self, columns: list[Column | Added], order: Indices, notes: Sequence[str] = ()) -> None:
+        """`notes` go under the columns' names."""
+        self.beginResetModel()
+        self.columns, self.order = columns, order
+        self.headings = ["\n".join([shorten(x.name, 30), *notes[c : c + 1]]) for c, x in enumerate(columns)]
+        self.endResetModel()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.order)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            if role == _DISPLAY and section < len(self.order):
+                return f"{self.order[section] + 1:,}"
+            return RIGHT if role == _ALIGN else None
+        if section < len(self.columns) and role in (_DISPLAY, _TIP):
+            return self.headings[section] if role == _DISPLAY else tip(self.columns[section].name)
+        return None
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        source, shown = int(self.order[index.row()]), self.columns[index.column()]
+        if role in (_DISPLAY, _TIP):
+            text = shown.text(source) if isinstance(shown, Added) else shown.cells[source].as_py()
+            return text[:300] if role == _DISPLAY else tip(text[:2_000]) if len(text) > 20 else None
+        if role == _ALIGN and shown.values is not None:
+            return RIGHT
+        if role == _BACKGROUND and self.lit is not None and self.lit[source]:
+            return QColor(look().theme.selected)
+        if role == _MARK and index.column() == 0 and isinstance(shown, Added) and shown.codes[source] >= 0:
+            return mark_pixmap(int(shown.codes[source]), 4.5, 2.0)
+        return None
+
+
+def row_table(model: RowModel) -> QTableView:
+    table = QTableView(wordWrap=False)
+    table.setModel(model)
+    table.setAccessibleName(tr("Rows"))
+    table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+    table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+    table.setTabKeyNavigation(False)
+    table.setCornerButtonEnabled(False)
+    table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+    table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 8)
+    for header in (table.horizontalHeader(), table.verticalHeader()):
+        header.setHighlightSections(False)
+        # A header that watches the selection asks about every row of a column each time that it paints.
+        header.setSelectionModel(type(table.selectionModel())(model, header))
+    return table
+
+
+def fit_columns(table: QTableView, model: RowModel) -> None:
+    metrics = table.fontMetrics()
+    for c, shown in enumerate(model.columns[:200]):
+        texts = list(shown.texts[:40]) if isinstance(shown, Added) else shown.cells[:20].to_pylist()
+        widest = max(
+            metrics.size(0, model.headings[c]).width() + 34, metrics.horizontalAdvance(max(texts, key=len)[:60]) + 20
+        )
+        table.setColumnWidth(c, min(widest, 260))
+
+
+class RowsView(View):
+    def __init__(self, state: AppState) -> None:
+        super().__init__(state, state.result_changed, state.details_changed, state.selection_changed)
+        self.model = RowModel()
+        self.table, self.filter, self.count = row_table(self.model), Choice(tr("Show"), 28), label(role="muted")
+        self._header = self.table.horizontalHeader()
+        self._header.setSortIndicatorShown(True)
+        self._header.setSortIndicatorClearable(True)
+        self.setLayout(
+            column(
+                row(label(tr("Show"), "muted"), self.filter, STRETCH, self.count, margin=(10, 6, 10, 0)),
+                (self.table, 1),
+            )
+        )
+        self.forget()
+        self._header.sortIndicatorChanged.connect(self.invalidate)
+        self.filter.currentIndexChanged.connect(self._choose_filter)
+        self.table.selectionModel().selectionChanged.connect(self._select)
+
+    def forget(self) -> None:
+        self._shown: tuple[object, ...] = ()
+        self._wanted: int | str = "all"
+        self.model.show([], np.empty(0, np.int64))
+        self._header.blockSignals(True)
+        self._header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self._header.blockSignals(False)
+
+    def show_selected(self) -> None:
+        self._wanted = "selected"
+        self.invalidate()
+
+    def _choose_filter(self) -> None:
+        self._wanted = self.filter.value
+        self.invalidate()
+
+    def _select(self) -> None:
+        if self._state.survey and (spans := self.table.selectionModel().selection()):
+            rows = np.zeros(self._state.survey.table.rows, bool)
+            for span in spans:
+                rows[self.model.order[span.top() : span.bottom() + 1]] = True
+            self._state.select(Selection(rows, origin=self))
+
+    def _refresh(self) -> None:
+        survey, outcome, selection = self._state.survey, self._state.outcome, self._state.selection
+        if not survey:
+            return
+        entries: list[tuple[str, int | str]] = [(tr("All rows"), "all")]
+        entries += [(tr("Selected rows"), "selected")] * bool(selection)
+        if outcome:
+            entries += [
+                (tr("Borderline rows"), "borderline"),
+                *((name, j) for j, name in enumerate(titled(outcome.model.names))),
+            ]
+            entries += [(tr("Rows left out"), -1)] * (len(outcome.result.rows) < survey.table.rows)
+        self.filter.fill(entries, self._wanted)
+        self._wanted = wanted = self.filter.value
+        self.model.lit = selection.rows if selection and wanted != "selected" else None
+        own = selection is not None and selection.origin is self
+        if not own:
+            self.table.selectionModel().clearSelection()
+        self.table.viewport().update()
+
+        labelled = outcome and outcome.labelled
+        sorting = self._header.sortIndicatorSection(), self._header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        # Selecting among the selected rows must not take the others away.
+        filtering = (self._shown[-1] if own and self._shown else selection) if wanted == "selected" else None
+        if (shown := (survey, labelled, wanted, sorting, filtering)) == self._shown:
+            return
+        self._shown, columns = shown, [*(labelled.added if labelled else ()), *survey.table.columns]
+        if isinstance(filtering, Selection):
+            kept: Mask | None = filtering.rows
+        else:
+            kept = (
+                None
+                if not labelled or wanted in ("all", "selected")
+                else labelled.borderline
+                if wanted == "borderline"
+                else labelled.labels == wanted
+            )
+        rows = np.arange(survey.table.rows) if kept is None else np.flatnonzero(kept)
+
+        def show(order: Indices) -> None:
+            resize = [each.name for each in columns] != [each.name for each in self.model.columns]
+            self.model.show(columns, order)
+            self.count.setText(tr("{shown:,} of {total:,} rows", shown=len(order), total=survey.table.rows))
+            if resize:
+                fit_columns(self.table, self.model)
+
+        if 0 <= sorting[0] < len(columns):
+            self._state.jobs.start("rows", sorted_rows(columns[sorting[0]], rows, sorting[1]), show)
+        else:
+            self._state.jobs.cancel("rows")
+            show(rows)

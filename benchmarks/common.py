@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 
 def timed(call: Callable[..., Any], *args: Any, **options: Any) -> tuple[Any, float]:
@@ -32,7 +31,9 @@ def records(path: Path) -> list[dict[str, str]]:
 
 
 def data_set(folder: Path, name: str, scale: str = "none") -> np.ndarray:
-    points = pd.read_csv(folder / f"{name}.csv").drop(columns="class", errors="ignore").to_numpy(float)
+    points = np.array(
+        [[x for key, x in row.items() if key != "class"] for row in records(folder / f"{name}.csv")], float
+    )
     if scale == "zscore":
         deviation = points.std(axis=0)
         points = (points - points.mean(axis=0)) / np.where(deviation > 0, deviation, 1)

@@ -135,7 +135,7 @@ class Actions(QObject):
         return made
 
     def _build_toolbar(self, export: QMenu) -> None:
-        self.toolbar = bar = QToolBar(tr("Toolbar"), movable=False, objectName="toolbar", iconSize=QSize(18, 18))
+        self.toolbar = bar = QToolBar(tr("Toolbar"), movable=False, iconSize=QSize(18, 18))
         bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         bar.toggleViewAction().setVisible(False)
         for group in ([self.open, self.options, self.save], [self.run, self.stop]):

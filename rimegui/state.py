@@ -134,7 +134,12 @@ class AppState(QObject):
     def as_project(self) -> Project:
         table = self.survey.table if self.survey else None
         return Project(
-            self.outcome and self.outcome.model, table, self.recipe, list(self.history), self.current, dict(self.view)
+            self.outcome.model if self.outcome else None,
+            table,
+            self.recipe,
+            list(self.history),
+            self.current,
+            dict(self.view),
         )
 
     def set_recipe(self, recipe: Recipe) -> None:
@@ -151,7 +156,7 @@ class AppState(QObject):
     def follow(self, run: Task[Result], typed: Mapping[int, str] | None = None) -> None:
         """Show a run of the panel's recipe as it goes, and then its result."""
         assert self.survey
-        task = with_outcome(run, self._models(), self.outcome and self.outcome.scene, typed)
+        task = with_outcome(run, self._models(), self.outcome.scene if self.outcome else None, typed)
         self.live, self.live_scene = Recorder(self.survey.table, self.recipe), None
         self.jobs.start("run", task, self._add, self._note)
         self.message.emit(None)

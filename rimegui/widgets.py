@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from html import escape
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
@@ -22,6 +22,13 @@ from PySide6.QtWidgets import (
 from rimegui.theme import icon
 
 STRETCH = None
+W = TypeVar("W", bound=QWidget)
+
+
+def having(widget: W, **properties: object) -> W:
+    for name, value in properties.items():
+        widget.setProperty(name, value)
+    return widget
 
 
 def tip(text: object) -> str:

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSize
+from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
@@ -50,8 +50,10 @@ class MainWindow(QMainWindow):
 
         self.setWindowIcon(icon("app"))
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1_366, 800)))
-        self.restoreGeometry(_remembered("geometry"))
+        room = self.screen().availableSize() * 0.92
+        self.resize(room.boundedTo(QSize(1_440, 860)))
+        if not self.restoreGeometry(_remembered("geometry")) and room.height() < 760:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self._show_title()
         self.recovery.offer(partial(self.opener.open_project, home=None))
 

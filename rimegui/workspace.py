@@ -25,7 +25,8 @@ from rimegui.widgets import column, frame, scrolling, tool
 
 class Workspace(QSplitter):
     def __init__(self, state: AppState, opener: Opener, exporter: Exporter) -> None:
-        super().__init__(childrenCollapsible=False, handleWidth=1, objectName="workspace")
+        super().__init__(childrenCollapsible=False, handleWidth=1)
+        self.setObjectName("workspace")
         self._state, self._exporter = state, exporter
         self.figure_buttons: dict[Chart[Any], QToolButton] = {}
         self.columns = ColumnPanel(state)
@@ -44,7 +45,8 @@ class Workspace(QSplitter):
             self.tabs.addTab(view, title)
 
         self.clusters, self.notices = ClusterPanel(state), NoticePanel(state, opener.preview)
-        right = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1, objectName="findings")
+        right = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        right.setObjectName("findings")
         for panel in (self.clusters, self.notices):
             right.addWidget(frame(column(panel, margin=10)))
         right.setSizes([5_000, 1_600])

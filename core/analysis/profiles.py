@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.analysis.scores import contingency
-from core.arrays import Indices, Labels, Matrix, Vector, spaced
+from core.arrays import Indices, Matrix, Vector, spaced
 from core.prepare.values import amounts, is_amount, shown, style_of
 from core.result import Result
 from core.table import Column
@@ -116,7 +116,7 @@ def _amount_profile(column: Column, values: Vector, used: bool, labels: Indices,
     )
 
 
-def _category_profile(column: Column, used: bool, labels: Labels, k: int) -> CategoryProfile:
+def _category_profile(column: Column, used: bool, labels: Indices, k: int) -> CategoryProfile:
     found = column.categories
     totals = np.bincount(found.codes[labels < k] + 1, minlength=len(found.levels) + 1)
     order = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
@@ -133,7 +133,7 @@ def _category_profile(column: Column, used: bool, labels: Labels, k: int) -> Cat
 
 
 def quantiles_of(result: Result, name: str) -> Matrix:
-    """The 5th, 25th, 50th, 75th and 95th percentiles of an amount in each cluster, from at most QUANTILE_SAMPLE rows."""
+    """An amount's 5th, 25th, 50th, 75th and 95th percentiles in each cluster, from a sample if need be."""
     taken = spaced(len(result.rows), QUANTILE_SAMPLE)
     values = amounts(result.table.named[name], result.recipe.columns[name].missing_code)[result.rows[taken]]
     labels = np.where(np.isnan(values), -1, result.fit.labels[taken])

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Labels, Matrix, Vector
+from core.arrays import Indices, Labels, Matrix, Vector
 from core.tasks import Step, Task
 
 
@@ -58,7 +58,7 @@ def spread_scores(points: Matrix, labels: Labels, k: int) -> tuple[float, float,
     return float(within), float(variance_ratio), float(overlap.max(axis=1).mean())
 
 
-def contingency(a: Labels, b: Labels, rows: int, columns: int, weights: Vector | None = None) -> np.ndarray:
+def contingency(a: Indices, b: Indices, rows: int, columns: int, weights: Vector | None = None) -> np.ndarray:
     """How many rows have each pair of labels."""
     return np.bincount(a.astype(np.int64) * columns + b, weights, rows * columns).reshape(rows, columns)
 

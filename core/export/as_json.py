@@ -81,7 +81,7 @@ def findings_json(findings: Findings, names: Sequence[str]) -> Json:
         "verdict_text": verdict and str(verdict.sentence),
         "silhouette": findings.silhouette and findings.silhouette.mean,
         "borderline_rows": findings.placing.borderline.sum(),
-        "sampled": {name: part.sample for name, part in sampled.items() if part and part.sample},  # type: ignore[attr-defined]
+        "sampled": {name: part.sample for name, part in sampled.items() if part and part.sample},
         "clusters": [_cluster_json(findings, j, name) for j, name in enumerate(names)],
         "profiles": [_profile_json(profile) for profile in findings.profiles],
     }

@@ -10,14 +10,14 @@ import pyarrow.compute as pc
 
 from core.export.labelled import EXPORTING, Labelled
 from core.notices import Notice
-from core.readers.numbers import number_pattern
+from core.readers.numbers import ANY_NUMBER
 from core.table import Source
 from core.tasks import Step, Task
 from core.text import plural
 from core.workers import Workers
 
 _FORMULA = r"^[ \t\r\n]*[=+\-@＝＋－＠]|^[\t\r]"
-_HARMLESS = rf"{number_pattern('.')}|{number_pattern(',')}|^\s*[-+]*\s*$"
+_HARMLESS = rf"{ANY_NUMBER}|^\s*[-+]*\s*$"
 #: The first bytes of the cells that `_FORMULA` can match.
 _SUSPECT = np.isin(np.arange(256), list(b"=+-@ \t\r\n\xef"))
 

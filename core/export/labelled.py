@@ -60,7 +60,7 @@ class Labelled:
 
     @property
     def names(self) -> list[str]:
-        return [column.name for column in (*self.table.columns, *self.added)]
+        return [*self.table.named, *(column.name for column in self.added)]
 
     def renamed(self, names: Sequence[str]) -> "Labelled":
         return replace(self, added=(self.added[0], replace(self.added[1], texts=list(names)), *self.added[2:]))
@@ -82,7 +82,7 @@ def label_table(
 ) -> Labelled:
     """Column names are never translated, because scripts look for them."""
     taken, k = set(table.named), len(names)
-    thousandths = np.arange(1001) / 1000
+    thousandths: Vector = np.arange(1001, dtype=np.float64) / 1000
     texts = [f"{value:.3f}" for value in thousandths]
 
     def share_column(name: str, values: np.ndarray) -> Added:

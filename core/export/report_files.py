@@ -40,7 +40,7 @@ def as_html(report: Report, images: Mapping[str, str], widths: Mapping[str, int]
     """`images` gives the address of each chart's picture. Everything of the user's is escaped."""
     parts = []
     for place, section in enumerate(report.sections):
-        parts.append(f"<h2{' class=new-page' if place == 1 else ''}>{escape(section.title)}</h2>")
+        parts.append(f"<h2{' class=new-page' if place in (1, 2) else ''}>{escape(section.title)}</h2>")
         parts += [f"<p>{escape(paragraph)}</p>" for paragraph in section.paragraphs]
         parts += [
             f'<p><img src="{images[name]}" width="{widths[name] if widths else 660}" alt="{escape(section.title)}"></p>'

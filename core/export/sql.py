@@ -23,7 +23,7 @@ class Dialect:
     string_prefix: str = ""
 
     def name(self, name: str) -> str:
-        opening, closing = self.brackets
+        opening, closing = self.brackets[0], self.brackets[1]
         if self.label == "BigQuery":
             return opening + _backslashed(name, closing) + closing
         return opening + name.replace(closing, 2 * closing) + closing

@@ -50,7 +50,7 @@ def clusters_grid(findings: Findings, names: Sequence[str]) -> Grid:
         *([tr("Stability")] if stability else []),
         tr("What sets it apart"),
     ]
-    rows = [
+    rows: list[list[Cell]] = [
         [
             count(j + 1),
             name,

@@ -4,19 +4,24 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 
 from core.kernels import cache
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+#: Wrap a literal argument in this, or numba compiles another copy of the callee for that one value.
+whole = cast(Callable[[Any], int], np.int64)
 
 
 def _compiler(**options: Any) -> Callable[[F], F]:
     def decorate(function: F) -> F:
         # numba reads the folder as it decorates. Other users of numba in this process keep their own.
         config: Any = numba.config
+        njit: Any = numba.njit
         theirs, config.CACHE_DIR = config.CACHE_DIR, str(cache.folder())
         try:
-            return cast(F, numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function))
+            return cast(F, njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function))
         finally:
             config.CACHE_DIR = theirs
 

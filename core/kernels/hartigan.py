@@ -3,10 +3,9 @@
 It escapes optima at which Lloyd's rounds are stuck, and matters most where clusters have few rows.
 """
 
-import numpy as np
 
 from core.arrays import Matrix
-from core.kernels.compiler import helper, inlined
+from core.kernels.compiler import helper, inlined, whole
 from core.kernels.lanes import LANES, lane
 from core.kernels.lloyd import Partition, Scratch, relabel, tile_cost
 from core.kernels.rows import Rows, distance
@@ -21,7 +20,7 @@ def _try_row(rows: Rows, centres: Matrix, part: Partition, row: int, other: int)
     if distance(rows.points, row, centres, other) * joining / (joining + 1) >= saved * (1 - 1e-12):
         return 0
     relabel(rows, part, row, other)
-    for j in (np.int64(own), other):
+    for j in (whole(own), other):
         for c in range(columns):
             centres[j, c] = rows.origin[c] + part.sums[j, c] / part.sums[j, columns]
     return 1

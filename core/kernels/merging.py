@@ -4,7 +4,7 @@ import numpy as np
 
 from core.arrays import Matrix
 from core.kernels.chance import Stream, uniform
-from core.kernels.compiler import helper, inlined
+from core.kernels.compiler import helper, inlined, whole
 from core.kernels.descent import copy_rows
 from core.kernels.lloyd import Partition
 from core.kernels.rows import Rows, distance
@@ -53,8 +53,8 @@ def merge_down(rows: Rows, centres: Matrix, part: Partition, k: int, noise: floa
     placed = 0
     for a in range(count):
         if home[a] == a:
-            copy_rows(centres[a:], centres[placed:], np.int64(1))
-            copy_rows(sums[a:], sums[placed:], np.int64(1))
+            copy_rows(centres[a:], centres[placed:], whole(1))
+            copy_rows(sums[a:], sums[placed:], whole(1))
             home[a] = placed
             placed += 1
         else:

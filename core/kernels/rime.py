@@ -4,7 +4,7 @@ import numpy as np
 
 from core.arrays import Indices, Matrix
 from core.kernels.chance import stream_from, uniform
-from core.kernels.compiler import helper, inlined, kernel
+from core.kernels.compiler import helper, inlined, kernel, whole
 from core.kernels.descent import Particle, copy_rows, descend, settle
 from core.kernels.lanes import LANES
 from core.kernels.lloyd import Partition, explained, tile_cost
@@ -43,10 +43,10 @@ def start(rows: Rows, given: Matrix, k: int, seed: int) -> Particle:
     copy_rows(given, centres, len(given))
     work = 0
     if len(given) < k:
-        add_centres(rows, centres, len(given), np.bool_(True), 1.0, stream)
+        add_centres(rows, centres, len(given), whole(1) > 0, 1.0, stream)
         work = (k - len(given)) * len(rows.tiles) * (3 * centres.shape[1] + 30)
-    work += descend(rows, centres, part, np.int64(2), 0.0, -np.inf)[1]
-    sse = squared_error(rows, centres, part.labels, np.int64(0), len(rows.tiles))
+    work += descend(rows, centres, part, whole(2), 0.0, -np.inf)[1]
+    sse = squared_error(rows, centres, part.labels, whole(0), len(rows.tiles))
     merge_down(rows, centres, part, k, 0.0, stream)
     return settle(rows, centres[:k], Partition(part.labels, part.slack, part.sums[:k]), sse, -np.inf, work)
 
@@ -61,7 +61,7 @@ def soft_rime(rows: Rows, parent: Particle, most: int, seed: int) -> Particle:
     reach = 0.05 if uniform(stream) < 0.5 else 1.0
     add_centres(rows, centres, k, uniform(stream) < 0.75, reach, stream)
     work = len(rows.tiles) * (tile_cost(k, columns) + 60 + extra * (2 * columns + 30)) + k * k * (columns + extra)
-    work += descend(rows, centres, part, np.int64(3), 0.0, -np.inf)[1]
+    work += descend(rows, centres, part, whole(3), 0.0, -np.inf)[1]
     merge_down(rows, centres, part, k, uniform(stream), stream)
     part = Partition(part.labels, part.slack, part.sums[:k])
     return settle(rows, centres[:k], part, parent.objective, explained(parent.sums), work)
@@ -101,10 +101,10 @@ def match_region(centres: Matrix, donor: Matrix, seed: int) -> Indices:
 def hard_rime(rows: Rows, parent: Particle, donor: Matrix, seed: int) -> Particle:
     """Take over the donor's centres in one region."""
     k, columns = parent.centres.shape
-    centres, part = _offspring(rows, parent, np.int64(0))
+    centres, part = _offspring(rows, parent, whole(0))
     source = match_region(centres, donor, seed)
     for j in range(k):
         if source[j] >= 0:
-            copy_rows(donor[source[j] :], centres[j:], np.int64(1))
+            copy_rows(donor[source[j] :], centres[j:], whole(1))
     work = k * k * (columns + 10) + 20 * len(rows.tiles)
     return settle(rows, centres, part, parent.objective, explained(parent.sums), work)

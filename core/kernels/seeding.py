@@ -4,7 +4,7 @@ import numpy as np
 
 from core.arrays import Matrix, Singles, Vector
 from core.kernels.chance import Stream, uniform
-from core.kernels.compiler import inlined, kernel
+from core.kernels.compiler import inlined, kernel, whole
 from core.kernels.lanes import LANES, lane, least, load, multiply_add, spread, store
 from core.kernels.rows import Rows, weight_of
 from core.kernels.scoring import four_distances, measure, narrow, narrow_space
@@ -18,8 +18,8 @@ def _accumulate(nearest: Singles, weights: Singles, running: Vector) -> None:
     total = 0.0
     for tile in range(len(running)):
         error = load(nearest, tile * LANES) * load(weights, tile * LANES)
-        subtotal = np.float32(0)
-        for i in range(LANES):
+        subtotal = lane(error, 0)
+        for i in range(1, LANES):
             subtotal += lane(error, i)
         total += subtotal
         running[tile] = total
@@ -64,11 +64,11 @@ def _best_trial(rows: Rows, group: Singles, nearest: Singles, weights: Singles) 
 
 
 @kernel
-def add_centres(rows: Rows, centres: Matrix, have: int, greedy: bool, reach: float, stream: Stream) -> None:
+def add_centres(rows: Rows, centres: Matrix, have: int, greedy: bool, reach: float, stream: Stream) -> float:
     """Fill centres[have:] from rows drawn by their error; if `greedy`, from the best of four such rows each.
 
     With a `reach` below 1, a new centre goes only that part of the way from the row's own centre to the row,
-    which splits that cluster.
+    which splits that cluster. Returns about the SSE that the centres have with a reach of 1.
     """
     count, columns = rows.points.shape
     padded = len(rows.tiles) * LANES
@@ -81,7 +81,7 @@ def add_centres(rows: Rows, centres: Matrix, have: int, greedy: bool, reach: flo
         for c in range(columns):
             centres[0, c] = rows.points[start, c]
         have += 1
-    measure(rows, centres[:have], labels, nearest, np.int64(0), len(rows.tiles))
+    measure(rows, centres[:have], labels, nearest, whole(0), len(rows.tiles))
     trials, drawn, space = np.empty((TRIALS, columns)), np.empty(TRIALS, np.int64), narrow_space(TRIALS, columns)
     for j in range(have, len(centres)):
         _accumulate(nearest, weights, running)
@@ -96,10 +96,12 @@ def add_centres(rows: Rows, centres: Matrix, have: int, greedy: bool, reach: flo
             own = centres[labels[drawn[best]], c]
             centres[j, c] = trials[best, c] if reach == 1 else own + reach * (trials[best, c] - own)
         if rows.halt[0]:
-            return
+            break
         for tile in range(len(rows.tiles)):
             squared = spread(0.0)
             for c in range(columns):
                 difference = load(rows.tiles[tile], c * LANES) - spread(group[c, best])
                 squared = multiply_add(difference, difference, squared)
             store(nearest, tile * LANES, least(squared, load(nearest, tile * LANES)))
+    _accumulate(nearest, weights, running)
+    return running[len(running) - 1] / rows.scale**2

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Labels, Matrix, Singles, Vector
 from core.fit import Soft
-from core.kernels.compiler import helper, inlined, kernel, lean_kernel
+from core.kernels.compiler import helper, inlined, kernel, lean_kernel, whole
 from core.kernels.rows import Rows
 
 #: Rows scored at once, laid out by column so that the loops over them vectorise.
@@ -124,7 +124,7 @@ def _add_row(values: Vector, centre: Vector, weight: float, moved: Vector, sums:
 def expect(
     rows: Rows, model: Soft, factors: Matrix, offsets: Vector, first: int, last: int, sums: Matrix, out: Singles
 ) -> float:
-    """The objective over a range of rows. Fills sums[cluster] for `maximise`, and `out`, if it has rows, with shares."""
+    """The objective over a range of rows. Fills `sums` for `maximise`, and `out`, if it has rows, with shares."""
     k, columns = model.centres.shape
     block, moved, squared = np.empty((columns, BLOCK)), np.empty((columns, BLOCK)), np.empty((k, BLOCK))
     y, shares, spare = np.empty(BLOCK), np.empty(k), np.empty(columns)
@@ -202,7 +202,7 @@ def climb(rows: Rows, model: Soft, floor: Vector, enough: float, to_beat: float)
     previous, rounds = np.inf, 0
     while True:
         collapsed = factorise(model, floor, factors, offsets)
-        objective = expect(rows, model, factors, offsets, np.int64(0), len(rows.points), sums, nothing)
+        objective = expect(rows, model, factors, offsets, whole(0), len(rows.points), sums, nothing)
         rounds += 1
         gain = previous - objective
         if not gain > enough or rounds == 200 or rows.halt[0] or (rounds > 3 and objective - 12 * gain > to_beat):

@@ -36,6 +36,8 @@ class Amount:
     quantiles: tuple[float, ...]
     #: Whether it has so few values that its rows lie in separate layers.
     discrete: bool
+    #: Whether auto scaling kept it on a fixed scale, for having only two values.
+    two_valued: bool
 
     width = 1
 
@@ -61,6 +63,8 @@ class Amount:
 
     def describe(self) -> Text:
         values = {"centre": shown(self.centre, self.style), "spread": shown(self.spread), "cap": self.cap}
+        if self.two_valued:
+            return Text("Two values, kept on a fixed scale")
         if self.log_unit:
             return Text("Long tail compressed by a logarithm, standardised, and capped at {cap:g} deviations", **values)
         if self.cap:
@@ -147,6 +151,7 @@ def fit_amount(column: Column, rows: Indices | slice, scale: str, missing_code: 
         math.sqrt(weight),
         quantiles,
         distinct <= 10,
+        distinct == 2 and scale == "auto",
     )
 
 

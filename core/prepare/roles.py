@@ -14,7 +14,8 @@ ENOUGH_NUMBERS = 8
 MOST_USED_LEVELS = 30
 
 _ID = re.compile(
-    r"\b(id|uuid|guid|zip|zipcode|postcode|postal code|plz|phone|sku|isbn|ean|unnamed 0)\b|编号|序号|邮编|电话|学号|工号"
+    r"\b(id|uuid|guid|zip|zipcode|postcode|postal code|plz|phone|sku|isbn|ean|unnamed 0)\b"
+    r"|编号|序号|邮编|电话|学号|工号"
 )
 _MAYBE_ID = re.compile(r"(\b(no|nr|num|number|code|key|index|idx|row|ref|account)|id|nummer|号|代码|编码)$")
 _CATEGORY = re.compile(
@@ -62,12 +63,12 @@ def default_roles(table: Table, facts: Mapping[str, Facts]) -> dict[str, Default
     def for_candidate(column: Column) -> Default:
         distinct = facts[column.name].distinct or 0
         if column.kind == "number":
-            return _default("use", Text("Two values") if distinct == 2 else Text("Numbers"))
+            return _default("use", Text("Two values") if distinct == 2 else Text("Amounts that vary"))
         if distinct > MOST_USED_LEVELS and numbers + categories:
             return _default("describe", Text("Too many categories"))
         if mostly_categories or not numbers:
-            return _default("use", Text("The table is mostly categories"))
-        return _default("describe", Text("There are enough number columns"))
+            return _default("use", Text("Few number columns"))
+        return _default("describe", Text("The numbers suffice"))
 
     return {name: default or for_candidate(table.named[name]) for name, default in found.items()}
 

@@ -88,7 +88,7 @@ def prepare(table: Table, recipe: Recipe) -> Task[Prepared]:
             else column.categories.codes >= 0
         )
         yield PREPARING
-    rows = np.flatnonzero(kept)
+    rows: Indices = np.flatnonzero(kept)
     if not len(rows):
         raise UserError(Text("Every row has a blank, so none is left: fill the blanks, or use fewer columns."))
     among = slice(None) if kept.all() else rows
@@ -109,7 +109,7 @@ def prepare(table: Table, recipe: Recipe) -> Task[Prepared]:
 
 def _shuffled(sources: Sequence[np.ndarray], rows: Indices, among: Indices | slice) -> Indices:
     """The rows in the order of a hash of their values, so that sorting the file changes nothing downstream."""
-    keys = np.zeros(len(rows), np.uint64)
+    keys: np.ndarray = np.zeros(len(rows), np.uint64)
     for first in range(0, len(rows), 50_000):
         part = slice(first, first + 50_000)
         key = keys[part]

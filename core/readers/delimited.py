@@ -107,15 +107,17 @@ def _find_separator(sample: str) -> str:
             if found and found.delimiter:
                 return str(found.delimiter)
         return candidates[-1]
-    if candidates == [","] and all(cell_kind(line) != "text" for line in lower if "," in line):
-        # Each line is one number, with a decimal comma or in groups, under a name that has no comma.
-        if any("," not in line and cell_kind(line) == "text" for line in lines) and not any(
-            "," in line and cell_kind(line) == "text" for line in lines
-        ):
-            return ";"
+    if candidates == [","] and _one_number_to_a_line(lines, lower):
+        return ";"
     if candidates in ([], [","]) and _aligned(lower, with_commas=bool(candidates)):
         return " "
     return candidates[0] if candidates else ","
+
+
+def _one_number_to_a_line(lines: list[str], lower: list[str]) -> bool:
+    """Whether the commas are all inside numbers, under a name that has none."""
+    words = [line for line in lines if cell_kind(line) == "text"]
+    return bool(words) and not any("," in line for line in words) and any("," in line for line in lower)
 
 
 def _aligned(lines: list[str], with_commas: bool) -> bool:

@@ -139,7 +139,21 @@ def _closing_notes(raw: RawTable, keep: Mask, numeric: list[int]) -> Indices:
         alone = len(filled) == 1 and _NOTE.search(filled[0]) and cell_kind(filled[0]) == "text"
         if captioned or alone or "text" in kinds or (not keep[row - 1] and cell_kind(filled[0]) == "text"):
             start = row
+    # A lone word just above notes is one of them.
+    while (
+        start < len(keep)
+        and start - 1 in tail
+        and keep[start - 1]
+        and width > 2
+        and _is_lone_word(_row(raw, start - 1))
+    ):
+        start -= 1
     return tail[tail >= start]
+
+
+def _is_lone_word(cells: list[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    return len(filled) == 1 and filled[0].isalpha()
 
 
 def _totals(raw: RawTable, keep: Mask, numeric: list[int]) -> Task[Indices]:
@@ -180,8 +194,8 @@ def _totals(raw: RawTable, keep: Mask, numeric: list[int]) -> Task[Indices]:
             found.append(row)
             previous = row
         elif label in _TOTALS:
-            text = Text("Kept {place}: it is labelled as a total but does not add up the rows.", place=raw.place(row))
-            raw.notices += [Notice(text, warning=True)] if row == max(labels) else []
+            doubt = Text("Kept {place}: it is labelled as a total but does not add up the rows.", place=raw.place(row))
+            raw.notices += [Notice(doubt, warning=True)] if row == max(labels) else []
     return np.array(found, np.int64)
 
 

@@ -44,7 +44,7 @@ def find_layout(head: list[list[str]], header: int | None = None) -> Layout:
         return Layout(top, top + 1)
 
     first = next((i for i in wide if values(i)), wide[-1] + 1)
-    if not any(filled[i] >= filled[first] for i in wide if i < first < len(filled)):
+    if not any(filled[i] >= usual for i in wide if i < first):
         # Lines such as "Year:, 2024" look like data, but names follow them, set apart or wider.
         for i in (i for i in wide if first < i <= first + 15 and not values(i) and words(i) == len(expected)):
             before = [j for j in used if j < i]

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from core.arrays import Indices, Vector, spaced
 from core.notices import Notice
-from core.readers.numbers import DATE, evidence, is_missing, matches, parse_numbers
+from core.readers.numbers import ANY_NUMBER, DATE, evidence, is_missing, matches, parse_numbers
 from core.readers.raw import RawColumn, RawTable, reading
 from core.table import Column, Source, Table
 from core.tasks import Task
@@ -77,7 +77,8 @@ def _choose_decimal(
     if european or "," in example:
         value = parse_numbers(pa.chunked_array([[example]]), decimal)[0]
         text = Text(
-            "The file does not show whether its decimal mark is a point or a comma. “{example}” was read as {value:.15g}.",
+            "The file does not show whether its decimal mark is a point or a comma. "
+            "“{example}” was read as {value:.15g}.",
             example=shorten(example),
             value=value,
         )
@@ -107,10 +108,9 @@ def _type_column(raw: RawColumn, sample: pa.ChunkedArray, decimal: str, settled:
 
 def _read_numbers(raw: RawColumn, sample: pa.ChunkedArray, decimal: str, settled: bool) -> tuple[Vector, Indices, str]:
     other = "," if decimal == "." else "."
-    if len(raw.cells) > SAMPLE and not is_missing(sample).all():
-        # Text with digits in it, such as IDs, is the slowest to parse and the least worth it.
-        if all(np.isnan(parse_numbers(sample, mark)).all() for mark in (decimal, other)):
-            return np.empty(0), _NONE, decimal
+    # Text with digits in it, such as IDs, is the slowest to parse and the least worth it.
+    if len(raw.cells) > SAMPLE and not (matches(sample, ANY_NUMBER).any() or is_missing(sample).all()):
+        return np.empty(0), _NONE, decimal
     values = _values(raw, decimal)
     blank = np.flatnonzero(np.isnan(values))
     strays = blank[~is_missing(take(raw.cells, blank))]

@@ -53,7 +53,8 @@ def number_pattern(decimal: str) -> str:
     return f"^{gap}'?(?:{signed}|{negative}){gap}$"
 
 
-_ANY_NUMBER = re.compile(f"{number_pattern('.')}|{number_pattern(',')}")
+ANY_NUMBER = f"{number_pattern('.')}|{number_pattern(',')}|^[０-９][０-９．，.,]*$"
+_ANY_NUMBER = re.compile(ANY_NUMBER)
 _DATE = re.compile(DATE)
 
 

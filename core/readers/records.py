@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -43,7 +43,7 @@ class Record(NamedTuple):
 def records(data: bytes, dialect: Dialect, offset: int = 0, line: int = 1) -> Iterator[Record]:
     """The records from an offset on. A quote that is never closed is an error, not a very long cell."""
     held: list[str] = []
-    style = {"delimiter": dialect.separator, "skipinitialspace": dialect.padded}
+    style: dict[str, Any] = {"delimiter": dialect.separator, "skipinitialspace": dialect.padded}
 
     def lines() -> Iterator[str]:
         nonlocal offset
@@ -52,10 +52,10 @@ def records(data: bytes, dialect: Dialect, offset: int = 0, line: int = 1) -> It
             held.append(match[0].decode())
             yield held[-1]
 
-    for cells in csv.reader(lines(), **style):  # type: ignore[call-overload]
+    for cells in csv.reader(lines(), **style):
         if len(held) > 1 or (offset == len(data) and held[0].count('"') % 2):
             try:
-                list(csv.reader(held, strict=True, **style))  # type: ignore[call-overload]
+                list(csv.reader(held, strict=True, **style))
             except csv.Error:
                 raise UserError(
                     Text("A quotation mark on line {line:,} is never closed: close it or remove it.", line=line)

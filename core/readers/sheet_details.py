@@ -1,4 +1,4 @@
-"""What calamine does not tell about a sheet: how large it is, zeros that a format adds, and formulas without results."""
+"""What calamine does not tell about a sheet: its extent, zeros that a format adds, and formulas without results."""
 
 import io
 import re

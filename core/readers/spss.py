@@ -1,6 +1,7 @@
 """SPSS SAV. Labelled scales stay numbers, and values declared missing keep their cell text."""
 
 import io
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -15,8 +16,9 @@ from core.text import Text
 def read_spss(data: bytes) -> Task[RawTable]:
     try:
         _, declared = pyreadstat.read_sav(io.BytesIO(data), metadataonly=True, output_format="dict")
-        check_shape(declared.number_rows or 0, declared.number_columns)
-        check_memory(80 * (declared.number_rows or 0) * declared.number_columns)
+        rows, width = declared.number_rows or 0, declared.number_columns or 0
+        check_shape(rows, width)
+        check_memory(80 * rows * width)
         found, declared = pyreadstat.read_sav(io.BytesIO(data), user_missing=True, output_format="dict")
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeDecodeError, OverflowError) as error:
         raise damaged(Text("SPSS file")) from error
@@ -24,7 +26,8 @@ def read_spss(data: bytes) -> Task[RawTable]:
     for name, cells in found.items():
         column = from_arrow(name or "", pa.chunked_array([pa.array(list(cells), from_pandas=True)]))
         if column.values is not None:
-            for span in declared.missing_ranges.get(name, []):
+            spans: list[Any] = declared.missing_ranges.get(name, [])
+            for span in spans:
                 column.values[(column.values >= span["lo"]) & (column.values <= span["hi"])] = np.nan
         columns.append(column)
         yield reading(len(columns) / len(found))

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any
 from xml.etree.ElementTree import ParseError
@@ -55,8 +56,8 @@ def read_workbook(data: bytes, options: ReadOptions) -> Task[RawTable]:
         raise protected()
     with _plain_errors(), Workers(1) as workers:
         check_archive(data)
-        started = workers.start(1e3 * len(data), calamine.load_workbook, io.BytesIO(data))
-        book = yield from workers.collect(started, reading(0.0))
+        load = partial(calamine.load_workbook, io.BytesIO(data))
+        book = yield from workers.collect(workers.start(1e3 * len(data), load), reading(0.0))
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
         names = tuple(sheet.name for sheet in sheets)
         if options.sheet is not None and options.sheet not in names:
@@ -90,7 +91,7 @@ def read_workbook(data: bytes, options: ReadOptions) -> Task[RawTable]:
 
 def _load(data: bytes, book: Any, name: str) -> tuple[Any, Details]:
     details = sheet_details(data, name)
-    return book.get_sheet_by_name(name), details
+    return book.get_sheet_by_name(name, load_merged_cells=False), details
 
 
 def _table_size(sheet: Any) -> int:

@@ -7,6 +7,7 @@ from core.kernels import rime
 from core.kernels.descent import Particle
 from core.kernels.lloyd import tile_cost
 from core.kernels.rows import Rows
+from core.kernels.seeding import add_centres
 
 
 def most_growth(k: int) -> int:
@@ -20,6 +21,7 @@ class KMeansMoves:
         self._rows, self._k = rows, k
         self._growth = min(most_growth(k), distinct - k)
         self.cost = 12.0 * len(rows.tiles) * tile_cost(k, len(rows.origin)) + k * k * len(rows.origin)
+        self.seedings: list[tuple[float, Matrix]] = []
         self.sampled = len(rows.weights) > 0
         # Among many rows, one solution comes in variants that differ in a few border rows.
         self._tolerance = 1e-4 if self.sampled else 1e-5 * min(1.0, len(rows.points) / k / 500) ** 2
@@ -29,7 +31,10 @@ class KMeansMoves:
         return None
 
     def start(self, given: Matrix | None, seed: int) -> Particle:
-        return rime.start(self._rows, np.empty((0, len(self._rows.origin))) if given is None else given, self._k, seed)
+        if given is None:
+            given = np.empty((self._k, len(self._rows.origin)))
+            self.seedings.append((add_centres(self._rows, given, 0, True, 1.0, np.array([seed], np.uint64)), given))
+        return rime.start(self._rows, given, self._k, seed)
 
     def soft(self, particle: Particle, beta: float, seed: int) -> Particle:
         return rime.soft_rime(self._rows, particle, max(1, round(beta * self._growth)), seed)

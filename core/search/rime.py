@@ -39,6 +39,8 @@ class Moves(Protocol[P]):
     cost: float
     #: Whether objectives are estimates from a sample.
     sampled: bool
+    #: The objective and centres that each new particle had before it was refined, if that is known.
+    seedings: list[tuple[float, Matrix]]
 
     def soft_model(self, particle: P) -> Soft | None: ...
 
@@ -107,6 +109,10 @@ class _Search(Generic[P]):
                 under_way.append(self._launch(i - size // 2))
         if plan.iterations:
             under_way.extend(self._launch(i) for i in range(size - size // 2, size))
+        if seedings := sorted(self._moves.seedings, key=lambda seeding: seeding[0]):
+            objectives, centres = zip(*seedings, strict=True)
+            mean = sum(objectives) / len(objectives)
+            yield Step(SEARCHING, 0.0, centres[0], objectives[0], mean, centres[1:], self._moves.sampled)
         yield self._step()
 
         turns, work = 0, 0

@@ -47,6 +47,7 @@ class SoftMoves:
 
     def __init__(self, rows: Rows, k: int, params: FuzzyParams | MixtureParams) -> None:
         self._rows, self._k, self._floor = rows, k, variance_floor(rows)
+        self.seedings: list[tuple[float, Matrix]] = []
         count, columns = rows.points.shape
         self._fuzziness = params.fuzziness if isinstance(params, FuzzyParams) else 0.0
         self._depth = 0 if isinstance(params, FuzzyParams) else columns if params.covariance == "full" else 1
@@ -74,9 +75,9 @@ class SoftMoves:
         if self._k == 1:
             return particle._replace(work=0)
         for _ in range(chance.randint(1, max(1, round(beta * self._k / 4)))):
-            (moved,) = chance.choices(range(self._k), 1 / (model.shares + 0.5 / self._k))
+            (moved,) = chance.choices(range(self._k), (1 / (model.shares + 0.5 / self._k)).tolist())
             others = [j for j in range(self._k) if j != moved]
-            (host,) = chance.choices(others, model.shares[others])
+            (host,) = chance.choices(others, model.shares[others].tolist())
             # One of the rows nearest to the host gives the direction of the split.
             rows = points[[chance.randrange(len(points)) for _ in range(self._k)]]
             offsets = rows - model.centres[host]
@@ -90,7 +91,7 @@ class SoftMoves:
     def hard(self, particle: SoftParticle, donor: SoftParticle, seed: int) -> SoftParticle:
         model, source = copied(particle.model), match_region(particle.centres, donor.centres, seed)
         for own, theirs in zip(model[:3], donor.model[:3], strict=True):
-            own[source >= 0] = theirs[source[source >= 0]]  # type: ignore[index]
+            own[source >= 0] = theirs[source[source >= 0]]
         return self._climb(model, particle, particle.objective)
 
     def alike(self, a: float, b: float) -> bool:

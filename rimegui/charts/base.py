@@ -203,7 +203,7 @@ class Plot(Chart[D], pg.GraphicsLayoutWidget):
 
     def caption(self, ruler: Ruler, text: str) -> None:
         self._captions[ruler] = text
-        ruler.setPen(self.theme.edge)
+        ruler.setPen(pen(self.theme.muted if self.on_paper else self.theme.edge))
         ruler.setTextPen(self.theme.muted)
         ruler.setLabel(escape(text), color=self.theme.text)
         ruler.showLabel(bool(text))

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from core.methods.catalogue import METHODS
 from core.phases import FINAL_ROUNDS, REFINING
 from core.tasks import Step
-from core.text import tr
+from core.text import readable, tr
 from rimegui.charts.base import Canvas, Plot, pen, span_of
 
 
@@ -31,6 +31,7 @@ class ConvergenceChart(Plot[ConvergenceData]):
     def __init__(self, on_paper: bool = False) -> None:
         super().__init__(on_paper)
         self._panel = self.add_panel(self._draw)
+        self._floor, self._unit = 0.0, 1.0
         self._panel.getAxis("bottom").formatter = lambda value: f"{value:z,.0f}" if value % 1 == 0 else ""
 
     @property
@@ -42,11 +43,15 @@ class ConvergenceChart(Plot[ConvergenceData]):
 
     def arrange(self, data: ConvergenceData) -> None:
         iterations, best, mean = data.curves
-        # A penalised particle would put the mean far off the chart.
-        low, high = span_of(best, mean[mean - best.max(initial=0) < 3 * np.abs(best).max(initial=0)], margin=0.1)
+        self._floor = float(best.min()) if len(best) else 0.0
+        self._unit = 1e-3 * abs(self._floor) or 1e-3
+        top = max(0.5, span_of([0], self._height(best), self._height(mean), margin=0)[1])
         self._panel.setRange(
-            xRange=span_of([0, 1], iterations, margin=0.02), yRange=(low, high + (high - low) * 0.2), padding=0
+            xRange=span_of([0, 1], iterations, margin=0.02), yRange=(-0.1 * top, 1.25 * top), padding=0
         )
+        marks = np.linspace(0, top, 0 if not len(best) else 6 if self.on_paper else 3)
+        ticks = [(mark, readable(self._floor + self._unit * (10**mark - 1), 4)) for mark in marks]
+        self._panel.getAxis("left").setTicks([ticks])
         across = (
             tr("Iteration (the search's values are estimates from a sample)")
             if any(x.sampled for x in data.frames)
@@ -54,12 +59,19 @@ class ConvergenceChart(Plot[ConvergenceData]):
         )
         objective = METHODS[data.method].objective
         self.label_axes(
-            self._panel, across, tr("SSE") if not objective else str(objective) if self.on_paper else tr("Objective")
+            self._panel,
+            across,
+            tr("SSE, log scale") if not objective else str(objective) if self.on_paper else tr("Objective"),
         )
+
+    def _height(self, values: np.ndarray) -> np.ndarray:
+        """Logarithmic above the best value. The first gain is often a thousand times the last."""
+        return np.log10(1 + np.maximum(values - self._floor, 0) / self._unit)
 
     def _draw(self, canvas: Canvas) -> None:
         assert self.data
         frames, theme, (iterations, best, mean) = self.data.frames, self.theme, self.data.curves
+        best, mean = self._height(best), self._height(mean)
         lines = [
             (tr("Best"), best, pen(theme.accent, 2.2)),
             (tr("Mean of the particles"), mean, pen(theme.warning, 1.5, dashed=True)),

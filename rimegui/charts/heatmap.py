@@ -135,7 +135,13 @@ class HeatMap(Chart[HeatData], QAbstractScrollArea):
         def write(area: QRectF, text: str, colour: str, align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignCenter) -> None:
             painter.setPen(QColor(colour))
             painter.drawText(
-                area, align, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(area.width()))
+                area,
+                align,
+                painter.fontMetrics().elidedText(
+                    text,
+                    Qt.TextElideMode.ElideMiddle if text.endswith("%") else Qt.TextElideMode.ElideRight,
+                    int(area.width()),
+                ),
             )
 
         rows = range(offset.y() // ROW, min(len(profiles), int(offset.y() + size.height() - HEAD) // ROW + 1))

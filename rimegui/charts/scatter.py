@@ -64,7 +64,9 @@ class MapChart(Plot[MapData]):
     def arrange(self, data: MapData) -> None:
         if self._axes != (data.across, data.up):
             self._axes = data.across, data.up
-            self.label_axes(self._panel, shorten(data.across.title, 90), shorten(data.up.title, 52))
+            self.label_axes(
+                self._panel, shorten(data.across.title, 90), shorten(data.up.title, 70 if self.on_paper else 50)
+            )
             for side, axis in (("bottom", data.across), ("left", data.up)):
                 self._panel.getAxis(side).formatter = axis.formatter
             self.fit()
@@ -130,7 +132,7 @@ class MapChart(Plot[MapData]):
                 for at in zip(*self._place(particle), strict=True):
                     canvas.dot(canvas.point(*at), 3.2, QColor(0, 0, 0, 0), pen(faded(self.theme.text, 0.4), 1.1))
             paths = np.array([self._place(centres) for centres in (*moment.trail, moment.centres)])
-            for j in range(len(moment.centres) if moment.trail else 0):
+            for j in range(len(moment.centres) if moment.trail and (moment.particles or not self.on_paper) else 0):
                 canvas.line(paths[:, 0, j], paths[:, 1, j], pen(faded(self.theme.text, 0.55), 1.3))
             self._draw_ellipses(canvas, moment)
         canvas.painter.setFont(chart_font(11, bold=True))
@@ -175,7 +177,7 @@ class MapChart(Plot[MapData]):
             variances, turn = np.linalg.eigh(directions @ moment.soft.covariance(j) @ directions.T)
             ring = turn @ (2 * np.sqrt(np.maximum(variances, 0))[:, None] * [np.cos(angles), np.sin(angles)])
             xs, ys = (
-                axis.place(centre + np.outer(offsets, axis.direction))
-                for axis, offsets in zip(self._axes, ring, strict=True)
-            )  # type: ignore[arg-type]
+                axis.place(centre + np.outer(offsets, direction))
+                for axis, direction, offsets in zip(self._axes, directions, ring, strict=True)
+            )
             canvas.line(xs, ys, pen(cluster_colour(j), 1.8))

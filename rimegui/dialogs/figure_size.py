@@ -28,9 +28,8 @@ class FigureSize(QDialog):
     def __init__(self, natural: QSize, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Figure size"))
-        self._size = _Size(
-            *(min(100.0, max(8.0, round(side / _PER_CM, 1))) for side in (natural.width(), natural.height()))
-        )  # type: ignore[arg-type]
+        width, height = (min(100.0, max(8.0, round(side / _PER_CM, 1))) for side in (natural.width(), natural.height()))
+        self._size = _Size(width, height)
         self.form, self._pixels = Form(_Size.settings(), self._set), label(role="muted")
         self.form.show_values(self._size)
         self.save_button = button(tr("Save…"), self.accept, "primary")

@@ -15,13 +15,14 @@ from rimegui.forms import WholeBox
 from rimegui.jobs import Jobs
 from rimegui.outcomes import surveyed
 from rimegui.views.rows_view import RowModel, fit_columns, row_table
-from rimegui.widgets import Choice, ElidedLabel, Placeholder, button, column, label, row
+from rimegui.widgets import Choice, ElidedLabel, Placeholder, button, column, having, label, row
 
 ENCODINGS = {
     "utf-8": "UTF-8", "utf-16le": "UTF-16", "gb18030": "GBK, GB18030 (简体中文)", "big5": "Big5 (繁體中文)",
     "shift_jis": "Shift-JIS (日本語)", "euc-kr": "EUC-KR (한국어)", "windows-1252": "Windows-1252 (Western)",
     "windows-1250": "Windows-1250 (Central European)", "windows-1251": "Windows-1251 (Кириллица)",
-    "windows-1253": "Windows-1253 (Ελληνικά)", "windows-1254": "Windows-1254 (Türkçe)", "windows-1255": "Windows-1255 (Hebrew)",
+    "windows-1253": "Windows-1253 (Ελληνικά)", "windows-1254": "Windows-1254 (Türkçe)",
+    "windows-1255": "Windows-1255 (Hebrew)",
     "windows-1256": "Windows-1256 (Arabic)", "windows-874": "Windows-874 (Thai)", "macintosh": "Mac Roman",
 }  # fmt: skip
 
@@ -53,7 +54,9 @@ class ImportPreview(Dialog):
             "decimal": tr("Decimal mark"),
         }
         self.choices = {name: Choice(title) for name, title in titles.items()}
-        self.header_row = _HeaderRow(minimum=-1, maximum=9_999, keyboardTracking=False, specialValueText=tr("Auto"))
+        self.header_row = having(
+            _HeaderRow(minimum=-1, maximum=9_999), keyboardTracking=False, specialValueText=tr("Auto")
+        )
         self.header_row.setAccessibleName(tr("Header row"))
         self.header_row.setValue(-1 if options.header_row is None else options.header_row)
         controls = QGridLayout()

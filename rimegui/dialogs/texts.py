@@ -26,7 +26,8 @@ class ErrorDialog(Dialog):
             tr("Copy details"), lambda: QApplication.clipboard().setText(self.details.toPlainText())
         )
         sentence = tr(
-            "RimeCluster met an error that it did not expect. Your table and results are still open. The details are also in {log}.",
+            "RimeCluster met an error that it did not expect. Your table and results are still open. "
+            "The details are also in {log}.",
             log=log,
         )
         buttons = row(self.copy_button, STRETCH, button(tr("Close"), self.accept, "primary"))

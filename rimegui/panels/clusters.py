@@ -80,7 +80,8 @@ class ClusterPanel(QWidget):
                 "sample": from_sample(verdict.sample),
             }
             text = tr(
-                "Lead in SSE over structureless data: {lead:z.0%}. Rows in clusters with a gap all round: {share}{sample}.",
+                "Lead in SSE over structureless data: {lead:z.0%}. "
+                "Rows in clusters with a gap all round: {share}{sample}.",
                 **values,
             )
             self._verdict.setToolTip(tip(text))

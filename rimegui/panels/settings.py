@@ -1,6 +1,7 @@
 """The settings of a run. Every control here comes from a declaration in `core`."""
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -14,7 +15,7 @@ from rimegui.forms import Form
 from rimegui.panels.columns import ColumnPanel
 from rimegui.state import AppState
 from rimegui.theme import icon
-from rimegui.widgets import STRETCH, Choice, column, empty, frame, label, row, tip
+from rimegui.widgets import STRETCH, Choice, column, empty, frame, having, label, row, tip
 
 
 class SettingsPanel(QWidget):
@@ -36,7 +37,7 @@ class SettingsPanel(QWidget):
         self._method_forms: list[Form] = []
         self._kind: type[Params] | None = None
 
-        self.advanced_button = QToolButton(text=tr("Advanced"), checkable=True)
+        self.advanced_button = having(QToolButton(), text=tr("Advanced"), checkable=True)
         self.advanced_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._advanced = frame(column(self._back, self._general, self._weight, self._weight_hint, gap=5))
         heading = label(tr("Method"), "heading")
@@ -89,7 +90,7 @@ class SettingsPanel(QWidget):
                 for form in forms
                 for x in ([field.widget for field in form.fields.values()] if form else [self.advanced_button])
             ]
-            for before, after in zip(order, order[1:], strict=False):
+            for before, after in pairwise(order):
                 QWidget.setTabOrder(before, after)
         for form in self._method_forms:
             form.show_values(recipe.params)

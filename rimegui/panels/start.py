@@ -27,7 +27,7 @@ def _tile(title: str, detail: str, action: Callable[[], object]) -> QPushButton:
 
 class StartPage(QWidget):
     def __init__(self, opener: Opener) -> None:
-        super().__init__(objectName="start")
+        super().__init__()
         self._opener = opener
         logo = label()
         logo.setPixmap(icon("app").pixmap(52, 52))

@@ -19,7 +19,7 @@ class Banner(QWidget):
         self.message: Message | None = None
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.offer = button("", self._take_offer)
+        self.offer = button(tr("Import options…"), self._take_offer)
         self._box = frame(
             row((self.text, 1), self.offer, tool("close", tr("Dismiss"), self.hide), margin=(12, 4, 4, 4))
         )
@@ -33,7 +33,8 @@ class Banner(QWidget):
         if message:
             self.text.setText(str(message.text))
             self.offer.setVisible(message.offer is not None)
-            self.offer.setText(literal(message.offer[0]) if message.offer else "")
+            if message.offer:
+                self.offer.setText(literal(message.offer[0]))
             set_role(self._box, "caution" if message.warning else "note")
 
     def _take_offer(self) -> None:

@@ -20,7 +20,8 @@ class View(QWidget):
     """Redraws only while it is in sight, and however fast the signals come, at most thirty times a second."""
 
     def __init__(self, state: AppState, *signals: SignalInstance) -> None:
-        super().__init__(objectName="page")
+        super().__init__()
+        self.setObjectName("page")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._state, self._stale = state, True
         self._pause = QTimer(self, singleShot=True, interval=33)

@@ -16,7 +16,20 @@ from rimegui.charts.comparison import ComparisonChart, colour_of
 from rimegui.forms import Field
 from rimegui.state import AppState
 from rimegui.views.base import GridView, View
-from rimegui.widgets import STRETCH, Choice, ElidedLabel, Placeholder, button, column, frame, label, row, tip, tool
+from rimegui.widgets import (
+    STRETCH,
+    Choice,
+    ElidedLabel,
+    Placeholder,
+    button,
+    column,
+    frame,
+    having,
+    label,
+    row,
+    tip,
+    tool,
+)
 
 
 class CompareView(View):
@@ -26,7 +39,7 @@ class CompareView(View):
         )
         self.methods, boxes = {}, QGridLayout()
         for place, (name, method) in enumerate(METHODS.items()):
-            self.methods[name] = box = QCheckBox(str(method.label), checked=name in DEFAULT_METHODS)
+            self.methods[name] = box = having(QCheckBox(str(method.label)), checked=name in DEFAULT_METHODS)
             box.setToolTip(tip(method.summary))
             box.setMinimumWidth(60)
             box.toggled.connect(self.invalidate)

@@ -22,7 +22,7 @@ from rimegui.outcomes import Scene
 from rimegui.state import AppState, Selection
 from rimegui.theme import icon
 from rimegui.views.base import View
-from rimegui.widgets import STRETCH, Choice, Placeholder, button, column, frame, label, row, tip, tool
+from rimegui.widgets import STRETCH, Choice, Placeholder, button, column, frame, having, label, row, tip, tool
 
 #: While centres move, this many rows at most are coloured anew for each frame.
 LIVE_ROWS = 40_000
@@ -45,17 +45,20 @@ class MapView(View):
         self.caption = label(role="muted")
         self.caption.setMinimumWidth(190)
         controls = row(
-            label(tr("Across"), "muted"), (self.across, 2), label(tr("Up"), "muted"), (self.up, 2), self.borderline, STRETCH,
+            label(tr("Across"), "muted"), (self.across, 2), label(tr("Up"), "muted"), (self.up, 2),
+            self.borderline, STRETCH,
             self.select_button, tool("fit", tr("Show all rows"), self.chart.fit), figure_button(self.chart),
             margin=(10, 6, 6, 0),
         )  # fmt: skip
         replay = row(
             self.play_button, (self.slider, 1), self.caption, figure_button(self.convergence), margin=(6, 0, 6, 4)
         )
-        splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1, objectName="map")
+        splitter = having(
+            QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1), objectName="map"
+        )
         splitter.addWidget(frame(column(controls, (self.chart, 1), gap=0)))
         splitter.addWidget(frame(column((self.convergence, 1), replay, gap=0)))
-        splitter.setSizes([4_400, 1_700])
+        splitter.setSizes([4_200, 1_900])
         self._body = Placeholder(splitter)
         self._run_button = button(tr("Run"), state.run, "primary")
         self._body.offer(self._run_button)
@@ -176,7 +179,7 @@ class MapView(View):
         across, up = self._chosen_axes(scene, recipe)
         if live or position < len(frames):
             moment = moment_at(frames, position, reference) if frames else None
-            self._last_centres = moment and moment.centres
+            self._last_centres = moment.centres if moment else None
             cloud = self._moving_cloud(scene, across, up, moment)
             self.caption.setText(_describe(frames[position]) if frames else "")
         else:

@@ -135,7 +135,7 @@ class RowsView(View):
     def _select(self) -> None:
         if self._state.survey and (spans := self.table.selectionModel().selection()):
             rows = np.zeros(self._state.survey.table.rows, bool)
-            for span in spans:
+            for span in map(spans.at, range(spans.count())):
                 rows[self.model.order[span.top() : span.bottom() + 1]] = True
             self._state.select(Selection(rows, origin=self))
 
@@ -165,7 +165,8 @@ class RowsView(View):
         filtering = (self._shown[-1] if own and self._shown else selection) if wanted == "selected" else None
         if (shown := (survey, labelled, wanted, sorting, filtering)) == self._shown:
             return
-        self._shown, columns = shown, [*(labelled.added if labelled else ()), *survey.table.columns]
+        self._shown = shown
+        columns: list[Column | Added] = [*(labelled.added if labelled else ()), *survey.table.columns]
         if isinstance(filtering, Selection):
             kept: Mask | None = filtering.rows
         else:

@@ -1,0 +1,49 @@
+import os
+from pathlib import Path
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+import pytest
+from driver import Driver
+from hypothesis import HealthCheck, settings
+from PySide6.QtCore import QSettings
+
+from core.methods.warming import wait_for_kernels
+from core.tasks import finish
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.register_profile(
+    "long", deadline=None, max_examples=3_000, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--walk-steps", type=int, default=150, help="steps of each random walk over the window")
+    parser.addoption("--walk-seeds", default="0,1", help="the walks' seeds")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_kernels():
+    finish(wait_for_kernels())
+
+
+@pytest.fixture
+def reference():
+    """The folder of public data sets, which are not ours to copy."""
+    folder = Path(os.environ.get("RIMECLUSTER_DATA") or Path(__file__).parents[2] / "shared" / "data")
+    if not folder.is_dir():
+        pytest.skip("Set RIMECLUSTER_DATA to the folder of public data sets.")
+    return folder
+
+
+@pytest.fixture
+def user(qtbot, tmp_path, monkeypatch):
+    """Somebody at a new window, with settings and folders of their own."""
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    monkeypatch.setattr("rimegui.asking.data_root", lambda: tmp_path / "data")
+    driver = Driver(qtbot, tmp_path, monkeypatch)
+    yield driver
+    driver.leave()

@@ -36,8 +36,7 @@ table = pd.read_csv(sys.argv[1])
 table["Cluster"] = model.predict(scaler.transform(table.select_dtypes("number")))
 table.to_csv(sys.argv[2], index=False)
 """
-#: Arrow imports pandas if it is there. Users do not have it.
-OURS = "import sys; sys.modules['pandas'] = None; from rimegui.cli import main; sys.exit(main())"
+OURS = "import sys; from rimegui.cli import process; sys.exit(process())"
 #: A child inherits its parent's peak memory, so a small process starts the one that is measured.
 MEASURE = """
 import resource, subprocess, sys
@@ -77,7 +76,10 @@ def main(folder: Path) -> None:
         table_of(count).to_csv(folder / f"{name}.csv", index=False)
     big, out = folder / "big.csv", folder / "out.csv"
     process(OURS, "run", folder / "small.csv", "-k", 6, "--save", folder / "a.rime", "--model-only")
-    idle, small, run = (min(process(OURS, "run", folder / f"{x}.csv", "-k", 6, "--out", out) for _ in range(2)) for x in ("tiny", "small", "big"))
+    idle, small, run = (
+        min(process(OURS, "run", folder / f"{x}.csv", "-k", 6, "--out", out) for _ in range(2))
+        for x in ("tiny", "small", "big")
+    )
     apply = min(process(OURS, "apply", folder / "a.rime", big, "--out", out) for _ in range(2))
     fit, predict = (process(script, big, out, folder / "model") for script in (FIT, PREDICT))
     size = big.stat().st_size / 2**20
@@ -85,7 +87,14 @@ def main(folder: Path) -> None:
     line(["`run -k 6 --out`, 100 rows", f"{idle[0]:.2f}", "", ""])
     line(["`run -k 6 --out`, 100k rows", f"{small[0]:.2f}", "", ""])
     line(["`run -k 6 --out`, 1M rows", f"{run[0]:.2f}", f"{fit[0] / run[0]:.1f}×", f"{(run[1] - idle[1]) / size:.1f}"])
-    line(["`apply --out`, 1M rows", f"{apply[0]:.2f}", f"{predict[0] / apply[0]:.1f}×", f"{(apply[1] - idle[1]) / size:.1f}"])
+    line(
+        [
+            "`apply --out`, 1M rows",
+            f"{apply[0]:.2f}",
+            f"{predict[0] / apply[0]:.1f}×",
+            f"{(apply[1] - idle[1]) / size:.1f}",
+        ]
+    )
 
 
 if __name__ == "__main__":

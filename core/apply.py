@@ -82,7 +82,7 @@ def apply_model(model: Model, table: Table, mapping: Mapping[str, str] | None = 
     if not len(rows):
         raise UserError(Text("Every row has a blank, and these clusters leave such rows out."))
     points = yield from model.transform.matrix(sources, rows)
-    yield from wait_for_kernels()
+    yield from wait_for_kernels(model.recipe.method)
     from core.methods.placing import PLACING, place
 
     placing = yield from place(points, model.shape)

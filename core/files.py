@@ -1,12 +1,15 @@
 """Reading and writing files, with plain words for what can go wrong."""
 
 import errno
+import mmap
 import os
 import secrets
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from io import BufferedReader
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,9 +17,12 @@ from core.limits import MOST_BYTES, check_memory, gigabytes
 from core.table import unused_name
 from core.text import Text, UserError
 
+#: A file's contents. Slice it to get bytes.
+Bytes = bytes | mmap.mmap
+
 
 @contextmanager
-def opened(path: Path) -> Iterator[BinaryIO]:
+def opened(path: Path) -> Iterator[BufferedReader]:
     name = path.name or str(path)
     try:
         if path.is_dir():
@@ -33,7 +39,7 @@ def opened(path: Path) -> Iterator[BinaryIO]:
         raise UserError(Text("“{name}” could not be read: {cause}.", name=name, cause=error.strerror)) from None
 
 
-def read_file(path: Path) -> bytes:
+def read_file(path: Path) -> Bytes:
     with opened(path) as file:
         size = os.fstat(file.fileno()).st_size
         if size > MOST_BYTES:
@@ -41,7 +47,14 @@ def read_file(path: Path) -> bytes:
                 Text("The file is {size}, and the limit is {most}.", size=gigabytes(size), most=gigabytes(MOST_BYTES))
             )
         check_memory(size)
-        return file.read(MOST_BYTES) if not size else file.read()
+        if size < 2**24 or sys.platform != "linux":
+            return file.read()
+        # A copy in huge pages, which is filled three times as fast. Mapping the file would crash if it shrank.
+        data = mmap.mmap(-1, size, mmap.MAP_PRIVATE)
+        with suppress(OSError):
+            data.madvise(mmap.MADV_HUGEPAGE)
+        filled = file.readinto(data)
+        return data if filled == size else data[:filled]
 
 
 @contextmanager

@@ -81,7 +81,7 @@ def _run(recorder: Recorder, earlier: Result | None) -> Task[Result]:
     table, recipe = recorder.table, recorder.recipe
     prepared = yield from prepared_for(table, recipe, earlier)
     yield replace(PREPARING, partial=prepared)
-    yield from wait_for_kernels()
+    yield from wait_for_kernels(recipe.method)
     from core.analysis.choose_k import sweep_k
     from core.methods.running import run_method
 

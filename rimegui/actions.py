@@ -111,7 +111,7 @@ class Actions(QObject):
         view = bar.addMenu(tr("&View"))
         for place, title in enumerate((tr("Map"), tr("Profiles"), tr("Rows"), tr("Choose K"), tr("Compare"))):
             view.addAction(
-                self._add(title, partial(self._show_tab, place), f"Ctrl+{place + 1}", None, lambda: window.workspace)
+                self._add(title, partial(self._show_tab, place), f"Ctrl+{place + 1}", None, lambda: window.state.survey)
             )
         view.addSeparator()
         themes = {"system": tr("Follow the system"), "light": tr("Light"), "dark": tr("Dark")}
@@ -142,9 +142,8 @@ class Actions(QObject):
             bar.addActions(group)
             bar.addSeparator()
         bar.addAction(self.apply)
-        self._export_button = QToolButton(
-            text=tr("Export") + " ▾", popupMode=QToolButton.ToolButtonPopupMode.InstantPopup
-        )
+        self._export_button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._export_button.setText(tr("Export") + " ▾")
         self._export_button.setIcon(icon("export"))
         self._export_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._export_button.setMenu(export)

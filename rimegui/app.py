@@ -3,7 +3,6 @@
 import argparse
 import gc
 import logging
-import multiprocessing
 import platform
 import sys
 import traceback
@@ -83,14 +82,13 @@ def warm_up() -> Task[None]:
         import_module(module)
 
 
-def _settle_in(window: "MainWindow") -> None:
-    import_module("rimegui.workspace")
+def settle_in(window: "MainWindow") -> None:
+    window.build_workspace()
     # Modules live for good, and walking through them is most of what collecting garbage costs.
     window.state.jobs.start("warm", warm_up(), lambda _: gc.freeze())
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    multiprocessing.freeze_support()
     parser = argparse.ArgumentParser("rimegui", description="Opens the RimeCluster window.")
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table or a project to open")
     options = parser.parse_args(arguments)
@@ -104,5 +102,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
     window.show()
     if options.file:
         window.opener.open_path(options.file)
-    QTimer.singleShot(30, window, lambda: _settle_in(window))
+    QTimer.singleShot(30, window, lambda: settle_in(window))
     return app.exec()

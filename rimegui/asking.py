@@ -1,5 +1,6 @@
 """Asking the user for a file or a decision, and the places where answers are remembered."""
 
+import os
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -13,14 +14,16 @@ from core.readers.reading import EXTENSIONS
 from core.text import tr
 
 Button = QMessageBox.StandardButton
+#: Names another folder for the settings, the log and recovered work.
+HOME_VARIABLE = "RIMECLUSTER_HOME"
 
 
 def preferences() -> QSettings:
-    return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "RimeCluster", "RimeCluster")
+    return QSettings(str(data_root() / "settings.ini"), QSettings.Format.IniFormat)
 
 
 def data_root() -> Path:
-    return platformdirs.user_data_path("RimeCluster", appauthor=False)
+    return Path(os.environ.get(HOME_VARIABLE) or platformdirs.user_data_path("RimeCluster", appauthor=False))
 
 
 def data_folder(name: str) -> Path:

@@ -1,8 +1,8 @@
 """The `rimecluster` command: its options and its exit status. The work is in `commands`, which loads later."""
 
 import argparse
+import gc
 import io
-import multiprocessing
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -98,11 +98,13 @@ def build_parser() -> argparse.ArgumentParser:
     sql.add_argument(
         "--dialect", default="standard", metavar="standard|sqlite|snowflake|mysql|sqlserver|spark|bigquery"
     )
+
+    check = commands.add_parser("self-test", help=tr("Check that this installation can do everything."))
+    check.add_argument("--screenshot", type=Path, metavar="X.png", help=tr("Keep a picture of the window."))
     return parser
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    multiprocessing.freeze_support()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A pipe on Windows would otherwise get the local code page, which lacks most characters.
@@ -111,7 +113,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     from rimegui import commands
 
     try:
-        getattr(commands, options.command)(options)
+        getattr(commands, options.command.replace("-", "_"))(options)
     except UserError as error:
         print(error, file=sys.stderr)
         return 2
@@ -125,5 +127,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
+def process() -> int:
+    """`main`, tuned for a process that does nothing else."""
+    # Importing numba makes a million objects that never die, and the collector would keep walking through them.
+    gc.set_threshold(2_000_000)
+    sys.setswitchinterval(0.0005)
+    try:
+        return main()
+    finally:
+        gc.freeze()
+
+
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(process())

@@ -4,9 +4,9 @@ import csv
 import threading
 from argparse import Namespace
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 
+import core
 from core.analysis.comparison import DEFAULT_METHODS, compare_methods
 from core.analysis.findings import PARTS, Findings, first_findings, more_findings
 from core.apply import apply_model
@@ -16,6 +16,7 @@ from core.export.labelled import check_target, label_table, write_labelled
 from core.export.sql import DIALECTS, as_sql
 from core.files import check_not_source, check_writable
 from core.history import Run
+from core.kernels import cache
 from core.methods.catalogue import params_for
 from core.model import Model, model_of
 from core.pipeline import run_recipe
@@ -97,7 +98,12 @@ def _check_targets(source: Path, *targets: Path | None) -> None:
 
 def _load_engine_meanwhile() -> None:
     """Reading mostly runs without the interpreter lock, which leaves time to load numba."""
-    threading.Thread(target=import_module, args=["core.methods.running"]).start()
+
+    def load() -> None:
+        if cache.is_warm("first"):
+            core.cluster([[0.0], [1.0], [3.0]], 2, effort="quick")
+
+    threading.Thread(target=load).start()
 
 
 def inspect(options: Namespace) -> None:
@@ -230,3 +236,9 @@ def sql(options: Namespace) -> None:
     if options.dialect not in DIALECTS:
         raise UserError(Text("The dialect must be one of: {choices}.", choices=listing(list(DIALECTS), 10)))
     print(as_sql(_saved_model(options.project), options.table, options.dialect), end="")
+
+
+def self_test(options: Namespace) -> None:
+    from rimegui.self_test import run_self_test
+
+    run_self_test(options.screenshot)

@@ -1,22 +1,26 @@
 """The window's exports. Each asks where, takes a snapshot, and writes it in the background."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
-from core.analysis.findings import Findings, more_findings
+from core.analysis.findings import more_findings
 from core.export.grids import Grid, write_grid
 from core.export.labelled import EXPORTING, Labelled, write_labelled
-from core.export.report import Report, build_report
+from core.export.report import build_report
 from core.files import check_not_source, make_folder, replacing
 from core.notices import Notice
+from core.prepare.survey import Survey
 from core.tasks import Step, Task
 from core.text import Text, UserError, plural, tr
 from rimegui import asking
+from rimegui.jobs import on_window_thread
+from rimegui.outcomes import Outcome
 from rimegui.state import AppState, Message
 
 if TYPE_CHECKING:
@@ -85,44 +89,24 @@ class Exporter(QObject):
             self._state.message.emit(Message(Text("The figure is on the clipboard.")))
 
     def export_report(self) -> None:
-        from rimegui.reports import write_report
-
         kinds = {".pdf": "PDF", ".html": tr("Web page"), ".xlsx": tr("Excel workbook")}
-        if path := self._choose(tr("Export report"), tr("{name} report", name=self._state.stem), kinds):
-            self._with_report(path, lambda report, images: self._write(path, write_report(report, images, path)))
+        survey, outcome = self._state.survey, self._state.outcome
+        if (
+            survey
+            and outcome
+            and (path := self._choose(tr("Export report"), tr("{name} report", name=self._state.stem), kinds))
+        ):
+            self._write(path, _write_reports(survey, outcome, [path]))
 
     def export_everything(self) -> None:
         """Into a new folder, so that nothing is replaced."""
-        parent, outcome = asking.folder_to_fill(self._window, tr("Export everything")), self._state.outcome
-        if not parent or not outcome:
-            return
-        try:
-            folder = make_folder(parent, tr("{name} clusters", name=self._state.stem))
-        except UserError as error:
-            return self._state.report(error)
-        self._with_report(
-            folder, lambda report, images: self._write(folder, _write_all(folder, outcome.labelled, report, images))
-        )
-
-    def _with_report(self, path: Path, proceed: Callable[[Report, dict[str, QImage]], object]) -> None:
-        """Finish the findings in the background, then draw the figures here, one to each turn of the event loop."""
-        from rimegui.reports import report_figures
-
         survey, outcome = self._state.survey, self._state.outcome
-        if not survey or not outcome:
-            return
-
-        def draw(report: Report, figures: Iterator[tuple[str, QImage]], images: dict[str, QImage]) -> None:
-            if drawn := next(figures, None):
-                QTimer.singleShot(0, self, lambda: draw(report, figures, images | dict([drawn])))
-            else:
-                proceed(report, images)
-
-        def begin(findings: Findings) -> None:
-            report = build_report(survey, findings, outcome.model)
-            draw(report, report_figures(report, outcome.scene.axes), {})
-
-        self._state.jobs.start(f"export {path}", more_findings(outcome.findings), begin)
+        if survey and outcome and (parent := asking.folder_to_fill(self._window, tr("Export everything"))):
+            try:
+                folder = make_folder(parent, tr("{name} clusters", name=self._state.stem))
+            except UserError as error:
+                return self._state.report(error)
+            self._write(folder, _write_all(survey, outcome, folder))
 
     def _choose(self, title: str, stem: str, kinds: dict[str, str], parent: QWidget | None = None) -> Path | None:
         path = asking.file_to_save(parent or self._window, title, stem, kinds)
@@ -135,8 +119,9 @@ class Exporter(QObject):
         return path
 
     def _write(self, path: Path, task: Task[Any], done: Text | None = None, more: Sequence[str] = ()) -> None:
-        def tell(notices: list[Notice] | None) -> None:
-            sentences = [done or Text("Exported “{name}”.", name=path.name), *more, *(notices or [])]
+        def tell(returned: object) -> None:
+            notices = returned if isinstance(returned, list) else []
+            sentences = [done or Text("Exported “{name}”.", name=path.name), *more, *notices]
             self._state.message.emit(Message(" ".join(map(str, sentences)), warning=len(sentences) > 1))
 
         self._state.jobs.start(f"export {path}", task, tell)
@@ -148,13 +133,25 @@ def write_file(path: Path, content: Callable[[], bytes]) -> Task[None]:
         file.write(content())
 
 
-def _write_all(folder: Path, labelled: Labelled, report: Report, images: dict[str, QImage]) -> Task[list[Notice]]:
-    from rimegui.figures import encoded
-    from rimegui.reports import write_report
+def _write_reports(survey: Survey, outcome: Outcome, paths: Sequence[Path]) -> Task[dict[str, QImage]]:
+    """Returns the figures."""
+    from rimegui.reports import report_figures, write_report
 
-    notices = yield from write_labelled(labelled, folder / "rows.csv")
+    report = build_report(survey, (yield from more_findings(outcome.findings)), outcome.model)
+    figures, images = report_figures(report, outcome.scene.axes), dict[str, QImage]()
+    while drawn := (yield from on_window_thread(lambda: next(figures, None), Step(EXPORTING, len(images) / 10))):
+        images[drawn[0]] = drawn[1]
+    for path in paths:
+        yield from write_report(report, images, path)
+    return images
+
+
+def _write_all(survey: Survey, outcome: Outcome, folder: Path) -> Task[list[Notice]]:
+    from rimegui.figures import encoded
+
+    images = yield from _write_reports(
+        survey, outcome, [folder / f"report.{suffix}" for suffix in ("pdf", "html", "xlsx")]
+    )
     for name, image in images.items():
-        yield from write_file(folder / f"{name}.png", lambda image=image: encoded(image))  # type: ignore[misc]
-    for suffix in ("pdf", "html", "xlsx"):
-        yield from write_report(report, images, folder / f"report.{suffix}")
-    return notices
+        yield from write_file(folder / f"{name}.png", partial(encoded, image))
+    return (yield from write_labelled(outcome.labelled, folder / "rows.csv"))

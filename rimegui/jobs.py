@@ -3,13 +3,39 @@
 import gc
 import sys
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 from contextlib import closing
-from typing import Any
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
 from core.tasks import Step, Task
 from core.text import Text, UserError
+from core.workers import HEARTBEAT
+
+T = TypeVar("T")
+
+
+class _Errand(Future[T]):
+    def __init__(self, function: Callable[[], T]) -> None:
+        super().__init__()
+        self._function = function
+
+    def run(self) -> None:
+        try:
+            self.set_result(self._function())
+        except Exception as error:
+            self.set_exception(error)
+
+
+def on_window_thread(function: Callable[[], T], waiting: Step) -> Task[T]:
+    """For a job's task: have the window's thread do something that only it may, such as drawing a chart."""
+    errand = _Errand(function)
+    yield replace(waiting, partial=errand)
+    while not wait([errand], HEARTBEAT).done:
+        yield waiting
+    return errand.result()
 
 
 class Job(QThread):
@@ -97,7 +123,9 @@ class Jobs(QObject):
     def _stepped(self, job: Job, step: Step) -> None:
         if self._is_current(job):
             job.step = step
-            if job.watch:
+            if isinstance(step.partial, _Errand):
+                step.partial.run()
+            elif job.watch:
                 job.watch(step)
 
     def _ended(self, job: Job, value: Any, error: Exception | None) -> None:

@@ -67,7 +67,7 @@ def with_outcome(
                 scene = yield from _scene_for(step.partial, scene)
                 yield replace(step, partial=scene)
     scene = yield from _scene_for(Prepared(result.transform, result.rows, result.points), scene)
-    yield from wait_for_kernels()
+    yield from wait_for_kernels(result.recipe.method)
     findings = yield from first_findings(result)
     model = model_of(findings, (yield from carried_names(result, earlier)) if typed is None else typed)
     labelled = label_table(result.table, result.rows, findings.placing, model.names, result.recipe.excluded)

@@ -31,6 +31,7 @@ from rimegui.charts.heatmap import HeatData, HeatMap
 from rimegui.charts.scatter import MapChart, MapData
 from rimegui.charts.sweep import SweepChart, SweepData
 from rimegui.figures import SCREEN_DPI, Paper, contents, encoded, figure_image, memory_file
+from rimegui.theme import add_bundled_fonts
 
 FORMATS = (".pdf", ".html", ".htm", ".xlsx")
 
@@ -106,6 +107,7 @@ def write_report_alone(survey: Survey, findings: Findings, model: Model, path: P
         if sys.platform == "linux":
             os.environ["QT_QPA_PLATFORM"] = "offscreen"
         _app = QApplication.instance() or QApplication([])
+        add_bundled_fonts()
         axes = finish(principal_axes(Prepared(result.transform, result.rows, result.points)))
         images = dict(report_figures(report, axes))
     finish(write_report(report, images, path))

@@ -107,6 +107,16 @@ def mark_pixmap(cluster: int, radius: float, ratio: float, alpha: float = 1.0) -
     return pixmap
 
 
+def add_bundled_fonts() -> None:
+    """The Linux archive brings fonts, for a system that has none, or none for Chinese."""
+    folder, bare = files("resources") / "fonts", not QFontDatabase.families()
+    if folder.is_dir():
+        for font in folder.iterdir():
+            QFontDatabase.addApplicationFont(str(font))
+        if bare:
+            QApplication.setFont(QFont("DejaVu Sans", 9))
+
+
 class Look(QObject):
     """The theme in force. It follows the system unless the user has chosen one."""
 
@@ -129,6 +139,7 @@ class Look(QObject):
             return
         if not self._applied:
             app.setStyle("Fusion")
+            add_bundled_fonts()
         self.theme, self._applied = theme, True
         palette, role = QPalette(QColor(theme.window)), QPalette.ColorRole
         for roles, colour in (

@@ -35,7 +35,7 @@ class MainWindow(QMainWindow):
         self.saver = Saver(state, self)
         self.opener, self.exporter = Opener(state, self.saver, self), Exporter(state, self)
         self.recovery = Recovery(state, self.saver, self)
-        #: Built when the first table opens, so that the start page need not wait for the charts.
+        #: Built once the start page is up, so that it need not wait for the charts.
         self.workspace: Workspace | None = None
         self.start_page, self.banner, self.status = StartPage(self.opener), Banner(state), StatusBar(state)
         self._pages = QStackedWidget()
@@ -75,7 +75,7 @@ class MainWindow(QMainWindow):
             self.state.jobs.shut_down()
             self.recovery.close()
             asking.preferences().setValue("layout/geometry", self.saveGeometry())
-            for splitter in self._splitters():
+            for splitter in self._splitters() if self.state.survey else []:
                 asking.preferences().setValue(f"layout/{splitter.objectName()}", splitter.saveState())
 
     def _abandons_writing(self) -> bool:
@@ -92,16 +92,19 @@ class MainWindow(QMainWindow):
     def _splitters(self) -> list[QSplitter]:
         return [splitter for splitter in self.findChildren(QSplitter) if splitter.objectName()]
 
-    def _show_workspace(self) -> None:
+    def build_workspace(self) -> "Workspace":
         if self.workspace is None:
             from rimegui.workspace import Workspace
 
             self.workspace = Workspace(self.state, self.opener, self.exporter)
             self._pages.addWidget(self.workspace)
-            self._pages.setCurrentWidget(self.workspace)
-            self._pages.removeWidget(self.start_page)
             for splitter in self._splitters():
                 splitter.restoreState(_remembered(splitter.objectName()))
+        return self.workspace
+
+    def _show_workspace(self) -> None:
+        self._pages.setCurrentWidget(self.build_workspace())
+        self._pages.removeWidget(self.start_page)
 
     def _show_title(self) -> None:
         state = self.state

@@ -6,8 +6,8 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 import pytest
 from driver import Driver
 from hypothesis import HealthCheck, settings
-from PySide6.QtCore import QSettings
 
+from core.methods.catalogue import METHODS
 from core.methods.warming import wait_for_kernels
 from core.tasks import finish
 
@@ -27,7 +27,7 @@ def pytest_addoption(parser):
 
 @pytest.fixture(scope="session", autouse=True)
 def compiled_kernels():
-    finish(wait_for_kernels())
+    finish(wait_for_kernels(*METHODS))
 
 
 @pytest.fixture
@@ -42,8 +42,7 @@ def reference():
 @pytest.fixture
 def user(qtbot, tmp_path, monkeypatch):
     """Somebody at a new window, with settings and folders of their own."""
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
-    monkeypatch.setattr("rimegui.asking.data_root", lambda: tmp_path / "data")
+    monkeypatch.setenv("RIMECLUSTER_HOME", str(tmp_path / "data"))
     driver = Driver(qtbot, tmp_path, monkeypatch)
     yield driver
     driver.leave()

@@ -56,7 +56,7 @@ class Driver:
 
     def wait(self):
         self.until(lambda: not self.state.jobs.lanes.keys() - {"autosave"})
-        self.qtbot.wait(40)  # The views repaint on a timer.
+        self.qtbot.wait(5)
 
     def dialog(self, kind=QDialog):
         return next(each for each in reversed(self.window.findChildren(kind)) if each.isVisible())

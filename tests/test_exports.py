@@ -168,11 +168,15 @@ def test_sql_gives_our_labels(dialect, connect, method, blanks):
     rng = np.random.default_rng(0)
     rows = [
         [
-            None if i % 17 == 0 else rng.normal(i % 3 * 4), rng.lognormal(0, 2), int(rng.choice([-999, *range(40)])),
-            rng.choice(["O'Neil", " o'neil", "北京", "a\\b", "A", "a", "N/A", None]), rng.standard_t(1), int(rng.integers(1, 4)),
+            None if i % 17 == 0 else rng.normal(i % 3 * 4),
+            rng.lognormal(0, 2),
+            int(rng.choice([-999, *range(40)])),
+            rng.choice(["O'Neil", " o'neil", "北京", "a\\b", "A", "a", "N/A", None]),
+            rng.standard_t(1),
+            int(rng.integers(1, 4)),
         ]
         for i in range(300)
-    ]  # fmt: skip
+    ]
     survey = survey_of([AWKWARD, *rows])
     recipe = survey.recipe.with_columns(AWKWARD, role="use").with_columns(["level"], as_category=True, weight=2.0)
     findings = findings_of(
@@ -196,7 +200,7 @@ def test_each_dialect_quotes_its_own_way():
 
 
 def test_a_report_escapes_text_and_holds_no_individual():
-    header, *rows = sample_rows("three")
+    rows = sample_rows("three")[1:]
     survey = survey_of([["<script>x</script>", "y", "who"], *rows, ["987654.321", "oops", "Ada Lovelace"]])
     findings = findings_of(survey, *PARTS, k=4, scale="none")
     page = as_html(build_report(survey, findings, replace(model_of(findings), typed={0: "<b>&"})), {})

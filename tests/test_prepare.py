@@ -32,12 +32,21 @@ def test_default_roles():
     n = 200
     survey = survey_of(
         columns(
-            CustomerID=RNG.integers(1, 10**6, n), row=RNG.permutation(n), zip=[f"{i % 9:05}" for i in range(n)],
-            joined=["2024-01-31"] * (n - 1) + ["2024-02-01"], day=[20240100 + i % 28 + 1 for i in range(n)],
-            note=[f"remark {i}" for i in range(n)], same=[3] * n, nothing=[""] * n, colour=RNG.choice(["red", "blue"], n),
-            Region=RNG.integers(1, 4, n), label=RNG.integers(0, 3, n), paid=RNG.integers(0, 10**6, n), age=RNG.integers(18, 90, n),
+            CustomerID=RNG.integers(1, 10**6, n),
+            row=RNG.permutation(n),
+            zip=[f"{i % 9:05}" for i in range(n)],
+            joined=["2024-01-31"] * (n - 1) + ["2024-02-01"],
+            day=[20240100 + i % 28 + 1 for i in range(n)],
+            note=[f"remark {i}" for i in range(n)],
+            same=[3] * n,
+            nothing=[""] * n,
+            colour=RNG.choice(["red", "blue"], n),
+            Region=RNG.integers(1, 4, n),
+            label=RNG.integers(0, 3, n),
+            paid=RNG.integers(0, 10**6, n),
+            age=RNG.integers(18, 90, n),
         )
-    )  # fmt: skip
+    )
     assert survey.recipe.names("use") == ["paid", "age"]
     assert survey.recipe.names("describe") == ["colour", "Region", "label"] and survey.recipe.truth == "label"
 

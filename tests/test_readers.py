@@ -60,14 +60,36 @@ def test_public_files(reference):
 @pytest.mark.parametrize(
     ("text", "decimal", "value"),
     [
-        ("0.125", ".", 0.125), ("0,125", ",", 0.125), ("0,125", ".", None), ("0.125", ",", None), ("1,234.5", ".", 1234.5),
-        ("1.234,5 €", ",", 1234.5), ("1'234.5", ".", 1234.5), ("12,34,567", ".", 1234567), ("($1,250.40)", ".", -1250.4),
-        ("$ (3)", ".", -3), ("−5", ".", -5), ("5-", ".", -5), ("-$5", ".", -5), ("12.5%", ".", 0.125), ("1,5e-3", ",", 0.0015),
-        (" +7 ", ".", 7), ("１２．５", ".", 12.5), ("kr. 5,50", ",", 5.5), ("1e-3 USD", ".", 0.001), ("31.01.2024", ",", None),
-        ("2024_01", ".", None), ("inf", ".", None), ("1e999", ".", None), ("0x10", ".", None), ("1,2,3", ".", None),
-        ("10²", ".", None), ("2-3", ".", None), ("(5", ".", None),
+        ("0.125", ".", 0.125),
+        ("0,125", ",", 0.125),
+        ("0,125", ".", None),
+        ("0.125", ",", None),
+        ("1,234.5", ".", 1234.5),
+        ("1.234,5 €", ",", 1234.5),
+        ("1'234.5", ".", 1234.5),
+        ("12,34,567", ".", 1234567),
+        ("($1,250.40)", ".", -1250.4),
+        ("$ (3)", ".", -3),
+        ("−5", ".", -5),
+        ("5-", ".", -5),
+        ("-$5", ".", -5),
+        ("12.5%", ".", 0.125),
+        ("1,5e-3", ",", 0.0015),
+        (" +7 ", ".", 7),
+        ("１２．５", ".", 12.5),
+        ("kr. 5,50", ",", 5.5),
+        ("1e-3 USD", ".", 0.001),
+        ("31.01.2024", ",", None),
+        ("2024_01", ".", None),
+        ("inf", ".", None),
+        ("1e999", ".", None),
+        ("0x10", ".", None),
+        ("1,2,3", ".", None),
+        ("10²", ".", None),
+        ("2-3", ".", None),
+        ("(5", ".", None),
     ],
-)  # fmt: skip
+)
 def test_number_styles(text, decimal, value):
     found = parse_numbers(pa.chunked_array([[text]]), decimal)[0]
     assert np.isnan(found) if value is None else found == pytest.approx(value)
@@ -194,9 +216,15 @@ def test_files_that_cannot_be_read_name_the_cause(tmp_path, monkeypatch):
     (tmp_path / "page.xls").write_text("<html><table>")
     (tmp_path / "wide.csv").write_text(as_csv([[f"c{i}" for i in range(5_001)], range(5_001)]))
     for name, cause in {
-        "far.xlsx": "reaches to column WQK", "a.zip": "zip archive", "locked.xlsx": "password", "new.mat": "version 7.3",
-        "page.xls": "web page", "wide.csv": "limit is 5,000", "absent.csv": "not found", "": "is a folder",
-    }.items():  # fmt: skip
+        "far.xlsx": "reaches to column WQK",
+        "a.zip": "zip archive",
+        "locked.xlsx": "password",
+        "new.mat": "version 7.3",
+        "page.xls": "web page",
+        "wide.csv": "limit is 5,000",
+        "absent.csv": "not found",
+        "": "is a folder",
+    }.items():
         with pytest.raises(UserError, match=cause):
             read(tmp_path / name)
     monkeypatch.setattr("core.readers.sheet_details.MOST_UNPACKED_BYTES", 100)
@@ -215,10 +243,15 @@ VALUES = st.integers(-(10**8), 10**8).map(lambda cents: cents / 100)
 
 
 @given(
-    st.lists(st.tuples(WORDS, VALUES, st.one_of(st.none(), VALUES)), min_size=4, max_size=40), st.sampled_from(",;\t|"),
-    st.sampled_from([(".", ""), (".", ","), (",", ""), (",", "."), (",", "\u00a0")]), st.sampled_from(["", "€", "%"]),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]), st.sampled_from(["\n", "\r\n"]), st.booleans(), st.sampled_from(["", "NA", "-"]),
-)  # fmt: skip
+    st.lists(st.tuples(WORDS, VALUES, st.one_of(st.none(), VALUES)), min_size=4, max_size=40),
+    st.sampled_from(",;\t|"),
+    st.sampled_from([(".", ""), (".", ","), (",", ""), (",", "."), (",", "\u00a0")]),
+    st.sampled_from(["", "€", "%"]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    st.sampled_from(["\n", "\r\n"]),
+    st.booleans(),
+    st.sampled_from(["", "NA", "-"]),
+)
 def test_any_style_gives_the_same_table(
     tmp_path_factory, rows, separator, marks, unit, encoding, ending, titled, blank
 ):

@@ -1,7 +1,7 @@
 """Opening, setting up, running and watching."""
 
 import sys
-import time
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -150,10 +150,9 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_window_goes_on(user, mo
 
 def test_a_run_that_waits_for_the_compiler_says_so(user, monkeypatch):
     user.sample("iris")
-    compiler = type("Compiler", (), {"is_alive": lambda self: True, "join": lambda self, seconds: time.sleep(seconds)})
     with monkeypatch.context() as patch:
-        patch.setattr("core.kernels.cache.is_warm", lambda: False)
-        patch.setattr("core.methods.warming._compiler", compiler())
+        patch.setattr("core.kernels.cache.is_warm", lambda stage: False)
+        patch.setattr("core.methods.warming._compiler", SimpleNamespace(poll=lambda: None))
         user.press("Ctrl+R", wait=False)
         user.until(lambda: "first time only" in user.window.status.phase.text())
     user.wait()

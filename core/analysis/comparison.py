@@ -127,7 +127,7 @@ def compare_methods(
     for name in methods:
         method_named(name)
     prepared = yield from prepared_for(table, recipe, earlier)
-    yield from wait_for_kernels()
+    yield from wait_for_kernels(*methods)
     from core.methods.running import run_method
 
     points, sample = prepared.points, spaced(len(prepared.points), SILHOUETTE_SAMPLE)

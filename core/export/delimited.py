@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from core.cells import bytes_of
 from core.export.labelled import EXPORTING, Labelled
 from core.notices import Notice
 from core.readers.numbers import ANY_NUMBER
@@ -33,15 +34,9 @@ def style_of(source: Source, tabs: bool) -> tuple[str, str]:
     return separator, decimal
 
 
-def _bytes_of(cells: pa.Array) -> tuple[np.ndarray, np.ndarray]:
-    """The cells' text laid end to end, and where each starts in it."""
-    offsets = np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
-    return np.frombuffer(cells.buffers()[2] or b"", np.uint8)[offsets[0] : offsets[-1]], offsets[:-1] - offsets[0]
-
-
 def _escaped(cells: pa.Array, separator: str, numbers: np.ndarray | None = None) -> tuple[pa.Array, int]:
     """The cells as CSV fields, and how many got an apostrophe. Byte scans spare most chunks the patterns."""
-    text, starts = _bytes_of(cells)
+    text, starts = bytes_of(cells)
     if not len(text):
         return cells, 0
     guarded = 0
@@ -60,7 +55,7 @@ def _escaped(cells: pa.Array, separator: str, numbers: np.ndarray | None = None)
 
 def _lines(fields: Sequence[pa.Array], separator: str) -> np.ndarray:
     last = pc.binary_join_element_wise(fields[-1], "\r\n", "")
-    return _bytes_of(pc.binary_join_element_wise(*fields[:-1], last, separator))[0]
+    return bytes_of(pc.binary_join_element_wise(*fields[:-1], last, separator))[0]
 
 
 def write_rows(rows: Sequence[Sequence[str]], file: BinaryIO, separator: str = ",") -> int:

@@ -82,7 +82,7 @@ def label_table(
 ) -> Labelled:
     """Column names are never translated, because scripts look for them."""
     taken, k = set(table.named), len(names)
-    thousandths: Vector = np.arange(1001, dtype=np.float64) / 1000
+    thousandths = (np.arange(1001) / 1000).astype(np.float64)
     texts = [f"{value:.3f}" for value in thousandths]
 
     def share_column(name: str, values: np.ndarray) -> Added:

@@ -1,6 +1,7 @@
 """A report as HTML or as a workbook. The PDF is printed from the same HTML."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from html import escape
 from importlib.resources import files
 from pathlib import Path
@@ -15,10 +16,11 @@ from core.text import tr
 
 #: Wider tables are split, so that they fit on a page.
 MOST_COLUMNS = 9
+MOST_ROWS = 100
 
 
 def _table(grid: Grid) -> str:
-    header, *rows = grid.texts()
+    header, *rows = replace(grid, rows=grid.rows[:MOST_ROWS]).texts()
     parts = []
     for first in range(1, max(2, len(header)), MOST_COLUMNS - 1):
         shown = [0, *range(first, min(len(header), first + MOST_COLUMNS - 1))]
@@ -33,6 +35,10 @@ def _table(grid: Grid) -> str:
 
         body = "".join(line(row, "td") for row in rows)
         parts.append(f'<table width="100%" cellspacing="0">\n<thead>{line(header, "th")}</thead>\n{body}</table>')
+    if len(grid.rows) > MOST_ROWS:
+        parts.append(
+            f"<p>{escape(tr('The report as a workbook has all {n:,} lines of this table.', n=len(grid.rows)))}</p>"
+        )
     return "\n".join(parts)
 
 

@@ -1,7 +1,9 @@
 """Where compiled kernels are kept between runs."""
 
+import atexit
 import hashlib
 import os
+import shutil
 import sys
 import tempfile
 from functools import cache
@@ -27,14 +29,17 @@ def folder() -> Path:
         path.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=path).close()
     except OSError:
-        return Path(tempfile.mkdtemp(prefix="rimecluster-"))
+        # The process that compiles inherits this, and so shares the folder.
+        os.environ["NUMBA_CACHE_DIR"] = tempfile.mkdtemp(prefix="rimecluster-")
+        atexit.register(shutil.rmtree, os.environ["NUMBA_CACHE_DIR"], ignore_errors=True)
+        return folder()
     return path
 
 
-def is_warm() -> bool:
-    """Whether every kernel has been compiled, so that a run will not have to wait."""
-    return (folder() / "warm").exists()
+def is_warm(stage: str) -> bool:
+    """Whether a stage's kernels have all been compiled, so that a run will not have to wait."""
+    return (folder() / f"{stage}.warm").exists()
 
 
-def mark_warm() -> None:
-    (folder() / "warm").touch()
+def mark_warm(stage: str) -> None:
+    (folder() / f"{stage}.warm").touch()

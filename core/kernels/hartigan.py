@@ -3,7 +3,6 @@
 It escapes optima at which Lloyd's rounds are stuck, and matters most where clusters have few rows.
 """
 
-
 from core.arrays import Matrix
 from core.kernels.compiler import helper, inlined, whole
 from core.kernels.lanes import LANES, lane

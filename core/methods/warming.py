@@ -1,9 +1,11 @@
 """Compiles every kernel ahead of its first use, in another process so that this one stays responsive."""
 
-import multiprocessing
+import atexit
+import subprocess
+import sys
 import threading
+import time
 from collections.abc import Iterable
-from multiprocessing.process import BaseProcess
 
 import numpy as np
 
@@ -12,14 +14,18 @@ from core.methods.catalogue import METHODS
 from core.tasks import Step, Task, finish
 from core.text import Text
 
-COMPILING = Text("Setting up the engine for this computer (first time only, about half a minute)")
+COMPILING = Text("Setting up the engine for this computer (first time only)")
+#: These are compiled first, and need not wait for the rest.
+FIRST = ("rime", "kmeans", "kmeans++")
+#: What a frozen application is started with to run `compile_all`.
+FROZEN_FLAG = "--compile-kernels"
 
 _lock = threading.Lock()
-_compiler: BaseProcess | None = None
+_compiler: subprocess.Popen[bytes] | None = None
 
 
-def exercise_kernels(methods: Iterable[str] = tuple(METHODS)) -> None:
-    """Call the kernels of these methods once, which compiles it or loads it from the cache."""
+def exercise_kernels(methods: Iterable[str]) -> None:
+    """Call the kernels of these methods once, which compiles them or loads them from the cache."""
     from core.methods.placing import place
     from core.methods.running import cluster
 
@@ -30,24 +36,37 @@ def exercise_kernels(methods: Iterable[str] = tuple(METHODS)) -> None:
         cluster(points[:40], 2, method, effort="quick")
 
 
-def _compile() -> None:
-    exercise_kernels()
-    cache.mark_warm()
+def compile_all() -> None:
+    for stage, methods in (("first", FIRST), ("all", METHODS)):
+        exercise_kernels(methods)
+        cache.mark_warm(stage)
 
 
 def start_compiling() -> None:
     global _compiler
     with _lock:
-        if _compiler is None and not cache.is_warm():
-            _compiler = multiprocessing.get_context("spawn").Process(target=_compile, daemon=True)
-            _compiler.start()
+        if _compiler is None and not cache.is_warm("all"):
+            arguments = [FROZEN_FLAG] if getattr(sys, "frozen", False) else ["-P", "-m", __name__]
+            _compiler = subprocess.Popen(
+                [sys.executable, *arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+            atexit.register(_compiler.kill)
 
 
-def wait_for_kernels() -> Task[None]:
+def wait_for_kernels(*methods: str) -> Task[None]:
     """Wait for the compiler, saying so. If it fails, each kernel is simply compiled when it is first called."""
-    start_compiling()
-    waited = 0.0
-    while _compiler is not None and not cache.is_warm() and _compiler.is_alive():
-        yield Step(COMPILING, waited / (waited + 15))
-        _compiler.join(0.05)
-        waited += 0.05
+    stage, start = "first" if set(methods) <= set(FIRST) else "all", time.monotonic()
+    if not cache.is_warm(stage):
+        start_compiling()
+    while not cache.is_warm(stage) and _compiler is not None and _compiler.poll() is None:
+        waited = time.monotonic() - start
+        yield Step(COMPILING, waited / (waited + 10))
+        time.sleep(0.05)
+
+
+if __name__ == "__main__":
+    compile_all()

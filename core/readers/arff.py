@@ -3,6 +3,7 @@
 liac-arff rejects date attributes, truncates 1.7 in an integer attribute and keeps no cell text, so this is our own.
 """
 
+import codecs
 import re
 from itertools import islice
 
@@ -15,7 +16,7 @@ from core.table import Kind
 from core.tasks import Task
 from core.text import Text, UserError
 
-START = re.compile(rb"(?:\s|%[^\r\n]*+)*+@relation\b", re.IGNORECASE)
+START = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+@relation\b", re.IGNORECASE)
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
@@ -37,7 +38,10 @@ def _tokens(text: str, line: int) -> list[str]:
 
 
 def read_arff(data: bytes) -> Task[RawTable]:
-    lines = ((number, text.decode().strip()) for number, text in enumerate(data.splitlines(), 1))
+    lines = (
+        (number, text.decode().strip())
+        for number, text in enumerate(data.removeprefix(codecs.BOM_UTF8).splitlines(), 1)
+    )
     lines = ((number, text) for number, text in lines if text and text[0] != "%")
     names: list[str] = []
     kinds: list[Kind | None] = []

@@ -6,8 +6,10 @@ import sys
 
 import chardetng_py
 import numpy as np
+import pyarrow as pa
 import webencodings
 
+from core.files import Bytes
 from core.readers.raw import reading
 from core.tasks import Task
 from core.text import Text, UserError
@@ -15,8 +17,10 @@ from core.text import Text, UserError
 CHUNK = 1 << 22
 
 
-def as_utf8(data: bytes, encoding: str | None) -> Task[tuple[bytes, str]]:
-    """The text in UTF-8, and the name of the encoding that it was in."""
+def as_utf8(data: Bytes, encoding: str | None) -> Task[tuple[Bytes, str]]:
+    """The text in UTF-8, perhaps after a byte order mark, and the name of the encoding that it was in."""
+    if encoding in (None, "utf-8") and _is_utf8(data):
+        return data, "utf-8"
     encoding = encoding or chardetng_py.detect(_telling_lines(data), allow_utf8=True, tld=_region())
     if webencodings.lookup(encoding) is None:
         raise UserError(Text("“{name}” is not an encoding: try utf-8, gbk, big5 or windows-1252.", name=encoding))
@@ -28,7 +32,7 @@ def as_utf8(data: bytes, encoding: str | None) -> Task[tuple[bytes, str]]:
             raise UserError(
                 Text(
                     "Line {line:,} is not valid {encoding} text: choose the file's encoding in the import options.",
-                    line=data.count(b"\n", 0, start + error.start) + 1,
+                    line=data[: start + error.start].count(b"\n") + 1,
                     encoding=error.encoding,
                 )
             ) from None
@@ -36,7 +40,16 @@ def as_utf8(data: bytes, encoding: str | None) -> Task[tuple[bytes, str]]:
     return b"".join(parts), decoder.encoding.name
 
 
-def _telling_lines(data: bytes) -> bytes:
+def _is_utf8(data: Bytes) -> bool:
+    ends = pa.py_buffer(np.array([0, len(data)], np.int64))
+    try:
+        pa.LargeStringArray.from_buffers(1, ends, pa.py_buffer(data)).validate(full=True)
+    except pa.ArrowInvalid:
+        return False
+    return True
+
+
+def _telling_lines(data: Bytes) -> bytes:
     """The first lines from each of a few places where the file is not ASCII. Detection is too slow for all of it."""
     found = []
     for start in range(0, len(data), CHUNK):

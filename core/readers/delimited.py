@@ -1,5 +1,6 @@
 """CSV, TSV, TXT, DAT and pasted text."""
 
+import codecs
 import re
 from collections import Counter
 from contextlib import suppress
@@ -8,6 +9,7 @@ from itertools import islice
 
 import numpy as np
 
+from core.files import Bytes
 from core.limits import check_shape
 from core.notices import Notice
 from core.readers.grid import columns_from, describe_head, trim
@@ -23,15 +25,15 @@ SEPARATORS = ",;\t|"
 _SEP_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*\r?\n', re.IGNORECASE)
 
 
-def read_delimited(data: bytes, options: ReadOptions) -> Task[RawTable]:
+def read_delimited(data: Bytes, options: ReadOptions) -> Task[RawTable]:
     """`data` is UTF-8."""
-    offset, line, separator = 0, 1, options.separator
-    if declared := _SEP_LINE.match(data):
+    offset, line, separator = 3 * (data[:3] == codecs.BOM_UTF8), 1, options.separator
+    if declared := _SEP_LINE.match(data, offset):
         offset, line, separator = declared.end(), 2, separator or declared[1].decode()
     end = data.find(b"\n", offset + 20_000)
     for _ in range(4):
         # A wide table needs a few whole lines, however long.
-        end = end if end < 0 or data.count(b"\n", offset, end) > 4 else data.find(b"\n", end + 1)
+        end = end if end < 0 or data[offset:end].count(b"\n") > 4 else data.find(b"\n", end + 1)
     sample = data[offset : min(len(data) if end < 0 else end, offset + 400_000)].decode(errors="ignore")
     separator = separator or _find_separator(sample)
     if len(separator) != 1 or separator in '"\r\n':
@@ -134,7 +136,7 @@ def _aligned(lines: list[str], with_commas: bool) -> bool:
     return 2 * sum(parted) > len(rows) and not all(cell_kind(line) == "date" for line in lines)
 
 
-def _spaces_to_tabs(data: bytes, sample: str) -> Task[bytes]:
+def _spaces_to_tabs(data: Bytes, sample: str) -> Task[bytes]:
     """Put one tab between cells. Where columns stand two or more spaces apart, single spaces are in the cells."""
     lines = [line.strip() for line in sample.splitlines() if line.strip()]
     lines = lines[len(lines) // 3 :]

@@ -7,11 +7,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Indices, Mask, Vector, spaced
+from core.cells import flags, rows_holding, take
 from core.notices import Notice
 from core.readers.header import Layout
-from core.readers.kinds import take
 from core.readers.numbers import cell_kind, evidence, parse_numbers
-from core.readers.raw import RawColumn, RawTable, flags, no_rows, reading
+from core.readers.raw import RawColumn, RawTable, no_rows, reading
 from core.tasks import Task
 from core.text import Text, listing, plural, shorten
 
@@ -112,11 +112,11 @@ def _row(raw: RawTable, row: int) -> list[str]:
 
 
 def _rows_like(raw: RawTable, wanted: list[str]) -> Indices:
-    """The rows whose cells are these, outer spaces aside. Each column looks only at those still in question."""
+    """The rows whose cells are these, case and outer spaces aside. Each column narrows them down."""
     rows = None
     for column, text in zip(raw.columns, wanted, strict=True):
         cells = column.cells if rows is None else take(column.cells, rows)
-        same = np.flatnonzero(flags(pc.equal(pc.utf8_trim_whitespace(cells), text)))
+        same = rows_holding(cells, [text.lower()])
         rows = same if rows is None else rows[same]
         if not len(rows):
             break
@@ -159,11 +159,11 @@ def _is_lone_word(cells: list[str]) -> bool:
 def _totals(raw: RawTable, keep: Mask, numeric: list[int]) -> Task[Indices]:
     """Rows that sum up or average other rows. The label alone does not decide: there is a company called Total."""
     labels: dict[int, str] = {}
-    words = pa.array([variant for word in _TOTALS + _AVERAGES for variant in (word, f"{word}:", f"{word}：")])
+    words = [variant for word in _TOTALS + _AVERAGES for variant in (word, f"{word}:", f"{word}：")]
     kept = np.flatnonzero(keep)
     for c, column in enumerate(raw.columns[:2]):
         if c not in numeric:
-            for row in np.flatnonzero(flags(pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(column.cells)), words))):
+            for row in rows_holding(column.cells, words):
                 labels[int(row)] = column.cells[int(row)].as_py()
     if len(labels) > max(2, len(kept) / 3):
         labels = {}  # A category, such as the rating "Average".

@@ -1,5 +1,6 @@
 """Works out what each column holds, and which decimal mark the file uses."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -7,8 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Indices, Vector, spaced
+from core.cells import matches, take
 from core.notices import Notice
-from core.readers.numbers import ANY_NUMBER, DATE, evidence, is_missing, matches, parse_numbers
+from core.readers.numbers import ANY_NUMBER, DATE, are_plain, evidence, is_missing, parse_numbers
 from core.readers.raw import RawColumn, RawTable, reading
 from core.table import Column, Source, Table
 from core.tasks import Task
@@ -26,12 +28,12 @@ def type_table(raw: RawTable, source: Source) -> Task[Table]:
     rows = len(raw.columns[0].cells)
     notices = list(raw.notices)
     with Workers() as workers:
-        samples = yield from workers.map(1e6, _sample, raw.columns, reading(0.0))
+        samples = yield from workers.map(1e5, _sample, raw.columns, reading(0.0))
         written = [
             sample if column.stored is None else sample.filter(~column.stored[spaced(rows, SAMPLE)])
             for column, sample in zip(raw.columns, samples, strict=True)
         ]
-        votes = yield from workers.map(3e6, evidence, written, reading(0.1))
+        votes = yield from workers.map(1.9e5, evidence, written, reading(0.1))
         decimal = raw.options.decimal or _choose_decimal(raw, written, votes, notices)
 
         def type_one(i: int) -> tuple[Column, Indices]:
@@ -40,22 +42,10 @@ def type_table(raw: RawTable, source: Source) -> Task[Table]:
             own = decimal if raw.options.decimal or point == comma else "." if point > comma else ","
             return _type_column(raw.columns[i], samples[i], own, settled=bool(raw.options.decimal or point or comma))
 
-        typed = yield from workers.map(1e6 + 100 * rows, type_one, range(len(raw.columns)), reading(0.5))
+        typed = yield from workers.map(1e5 + 30 * rows, type_one, range(len(raw.columns)), reading(0.5))
     notices += [_stray_notice(raw, column, strays) for column, strays in typed if len(strays)]
     source = replace(source, options=replace(raw.options, decimal=decimal), sheets=raw.sheets)
     return Table(tuple(column for column, _ in typed), source, tuple(notices))
-
-
-def take(cells: pa.ChunkedArray, rows: Indices) -> pa.ChunkedArray:
-    """The cells of ascending rows, without the copy of the whole column that Arrow's own `take` makes."""
-    ends = np.cumsum([0, *map(len, cells.chunks)])
-    cuts = np.searchsorted(rows, ends)
-    parts = [
-        chunk.take(rows[cuts[i] : cuts[i + 1]] - ends[i])
-        for i, chunk in enumerate(cells.chunks)
-        if cuts[i] < cuts[i + 1]
-    ]
-    return pa.chunked_array([pa.concat_arrays(parts)] if parts else [], pa.string())
 
 
 def _sample(column: RawColumn) -> pa.ChunkedArray:
@@ -91,14 +81,16 @@ def _type_column(raw: RawColumn, sample: pa.ChunkedArray, decimal: str, settled:
     plain = Column(raw.name, raw.kind or "text", raw.cells, raw.values, stored=raw.stored, decimal=decimal)
     if raw.kind:
         return plain, _NONE
-    filled = sample.filter(~is_missing(sample))
-    if len(filled) and (
-        matches(filled, DATE).mean() >= 0.8 or (len(filled) > 4 and matches(filled, _COMPACT_DATE).all())
-    ):
+    bare = are_plain(sample, decimal)
+    filled = sample.filter(pc.not_equal(sample, "") if bare else ~is_missing(sample))
+    if len(filled) and not bare and matches(filled, DATE).mean() >= 0.8:
+        return replace(plain, kind="date"), _NONE
+    if len(filled) > 4 and re.match(_COMPACT_DATE, filled[0].as_py()) and matches(filled, _COMPACT_DATE).all():
         return replace(plain, kind="date"), _NONE
     is_code = False
-    if len(filled) < 20 or matches(filled, "[0-9０-９]").mean() > 0.4:
-        values, strays, decimal = _read_numbers(raw, sample, decimal, settled)
+    # Text is the slowest to parse as numbers, and the least worth it.
+    if bare or len(filled) < 20 or matches(filled, ANY_NUMBER).mean() > 0.3:
+        values, strays, decimal = _read_numbers(raw, decimal, settled)
         if _holds_numbers(raw.cells, values, strays):
             is_code = _holds_codes(raw, values)
             if not is_code:
@@ -106,14 +98,11 @@ def _type_column(raw: RawColumn, sample: pa.ChunkedArray, decimal: str, settled:
     return _category_or_text(replace(plain, is_code=is_code), filled), _NONE
 
 
-def _read_numbers(raw: RawColumn, sample: pa.ChunkedArray, decimal: str, settled: bool) -> tuple[Vector, Indices, str]:
+def _read_numbers(raw: RawColumn, decimal: str, settled: bool) -> tuple[Vector, Indices, str]:
     other = "," if decimal == "." else "."
-    # Text with digits in it, such as IDs, is the slowest to parse and the least worth it.
-    if len(raw.cells) > SAMPLE and not (matches(sample, ANY_NUMBER).any() or is_missing(sample).all()):
-        return np.empty(0), _NONE, decimal
     values = _values(raw, decimal)
     blank = np.flatnonzero(np.isnan(values))
-    strays = blank[~is_missing(take(raw.cells, blank))]
+    strays = blank[~is_missing(take(raw.cells, blank))] if len(blank) else _NONE
     # The sample may have missed the few cells that show the column's decimal mark.
     if len(strays) and not settled and not np.isnan(parse_numbers(take(raw.cells, strays), other)).all():
         again = _values(raw, other)
@@ -131,15 +120,15 @@ def _values(raw: RawColumn, decimal: str) -> Vector:
 
 
 def _holds_numbers(cells: pa.ChunkedArray, values: Vector, strays: Indices) -> bool:
-    numbers = len(values) - int(np.isnan(values).sum())
+    numbers = len(values) - np.count_nonzero(np.isnan(values))
     if len(strays) <= 1 or numbers <= len(strays):
-        return numbers > len(strays)
+        return bool(numbers > len(strays))
     few_values = len(np.unique(values[spaced(len(values), 20 * SAMPLE)])) <= 12
     spellings = len(pc.unique(take(cells, strays)))
     share = len(strays) / (numbers + len(strays))
     if few_values and len(strays) > 2 and share > 0.02 and spellings <= len(strays) / 2:
         return False  # Categories such as 0, 1, 2 and "3+".
-    return share <= 0.2 or (spellings <= 3 and not few_values)
+    return bool(share <= 0.2 or (spellings <= 3 and not few_values))
 
 
 def _holds_codes(raw: RawColumn, values: Vector) -> bool:

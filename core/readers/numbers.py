@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.arrays import Mask, Vector
-from core.readers.raw import flags
+from core.cells import bytes_of, flags, matches
 from core.table import BLANKS
 
 #: What "no value" looks like in a column of numbers, in lower case.
@@ -68,16 +68,22 @@ def cell_kind(text: str) -> str:
     return "number" if _ANY_NUMBER.match(text) else "date" if _DATE.match(text) else "text"
 
 
-def matches(cells: pa.ChunkedArray, pattern: str) -> Mask:
-    return flags(pc.match_substring_regex(cells, pattern))
-
-
 def is_missing(cells: pa.ChunkedArray) -> Mask:
     return flags(pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(cells)), pa.array(list(MISSING))))
 
 
+def are_plain(cells: pa.ChunkedArray, decimal: str) -> bool:
+    """Whether every cell is empty or a bare number. Compiling the patterns costs more than finding that out."""
+    return all(_plain(chunk, decimal) is not None for chunk in cells.chunks)
+
+
 def evidence(cells: pa.ChunkedArray) -> tuple[int, int, int]:
     """How many cells are numbers only with a decimal point, only with a comma, and different numbers with each."""
+    for place, mark in enumerate(".,"):
+        if are_plain(cells, mark):
+            marked = int(flags(pc.match_substring(cells, mark)).sum())
+            both = int(matches(cells, r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$").sum()) if marked else 0
+            return (0, marked - both, both) if place else (marked - both, 0, both)
     point, comma = matches(cells, number_pattern(".")), matches(cells, number_pattern(","))
     either = point & comma & matches(cells, "[0-9][.,][0-9]")
     return int((point & ~comma).sum()), int((comma & ~point).sum()), int(either.sum())
@@ -90,22 +96,19 @@ def parse_numbers(cells: pa.ChunkedArray, decimal: str) -> Vector:
         plain = _plain(chunk, decimal)
         values[done : done + len(chunk)] = _formatted(chunk, decimal) if plain is None else plain
         done += len(chunk)
-    values[np.isinf(values)] = np.nan
+    np.copyto(values, np.nan, where=np.isinf(values))
     return values
 
 
-_SWAP_MARKS = bytes.maketrans(b",.", b".,")
-
-
 def _plain(cells: pa.StringArray, decimal: str) -> Vector | None:
-    _, offsets, text = cells.buffers()
-    if cells.offset or text is None:
-        return None
+    text, starts = bytes_of(cells)
+    offsets = np.append(starts, np.int32(len(text)))
+    filled = offsets[1:] != offsets[:-1]
+    validity = None if filled.all() else pa.py_buffer(np.packbits(filled, bitorder="little"))
     if decimal == ",":
-        text = pa.py_buffer(text.to_pybytes().translate(_SWAP_MARKS))
-    # Arrow's bitmap of "is not empty" serves as the validity of the same cells.
-    filled = pc.not_equal(pc.binary_length(cells), 0).buffers()[1]
-    numbers = pa.Array.from_buffers(pa.string(), len(cells), [filled, offsets, text])
+        # The bytes of the comma and the point differ in one bit, and this swaps the two.
+        text = text ^ ((text | 2) == ord(".")).view(np.uint8) * np.uint8(2)
+    numbers = pa.Array.from_buffers(pa.string(), len(cells), [validity, pa.py_buffer(offsets), pa.py_buffer(text)])
     try:
         # Arrow takes as long to fail on a whole chunk as to convert many, so try a little first.
         numbers.slice(0, 32).cast(pa.float64())

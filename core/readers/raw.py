@@ -52,11 +52,6 @@ def damaged(what: Text) -> UserError:
     return UserError(Text("The {what} is damaged or incomplete: save or download it again.", what=what))
 
 
-def flags(values: pa.ChunkedArray) -> Mask:
-    """An Arrow column of truth values as a numpy mask, with false for null."""
-    return np.asarray(pc.fill_null(values, False).to_numpy(zero_copy_only=False), bool)
-
-
 def from_arrow(name: str, values: pa.ChunkedArray) -> RawColumn:
     """A column of a format that stores typed values."""
     kind = values.type

@@ -4,7 +4,9 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from core.files import read_file
+import pyarrow as pa
+
+from core.files import Bytes, read_file
 from core.limits import check_memory
 from core.readers import arff
 from core.readers.decoding import as_utf8
@@ -43,39 +45,40 @@ def read_pasted(text: str, options: ReadOptions = _AUTOMATIC) -> Task[Table]:
     return (yield from _finish(raw, tr("Pasted table"), None))
 
 
-def _read_format(data: bytes, options: ReadOptions) -> Task[RawTable]:
+def _read_format(data: Bytes, options: ReadOptions) -> Task[RawTable]:
     """The heavier libraries are loaded only for the files that need them."""
-    if not data:
+    if not len(data):
         raise UserError(Text("The file is empty."))
+    head = data[:1000]
     for start, what in _NOT_TABLES.items():
-        if re.match(start, data[:1000]):
+        if re.match(start, head):
             raise UserError(Text("The file is {what}, not a table: save the table as CSV or XLSX.", what=what))
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from core.readers.workbook import read_workbook
 
-        return (yield from read_workbook(data, options))
-    if data.startswith(b"PAR1\x15"):
+        return (yield from read_workbook(data[:], options))
+    if head.startswith(b"PAR1\x15"):
         from core.readers.parquet import read_parquet
 
-        return (yield from read_parquet(data))
-    if data.startswith((b"$FL2", b"$FL3")):
+        return (yield from read_parquet(data[:]))
+    if head.startswith((b"$FL2", b"$FL3")):
         from core.readers.spss import read_spss
 
-        return (yield from read_spss(data))
-    if data.startswith(b"MATLAB ") and data[126:128] in (b"IM", b"MI"):
+        return (yield from read_spss(data[:]))
+    if head.startswith(b"MATLAB ") and head[126:128] in (b"IM", b"MI"):
         from core.readers.matlab import read_matlab
 
-        return (yield from read_matlab(data, options))
+        return (yield from read_matlab(data[:], options))
 
     check_memory(4 * len(data))
     data, encoding = yield from portion(as_utf8(data, options.encoding), 0.0, 0.2)
-    if b"\0" in data:
+    if data.find(b"\0", 0) >= 0:
         raise UserError(Text("The file is not a table, or its encoding must be chosen in the import options."))
     if arff.START.match(data):
-        raw = yield from portion(arff.read_arff(data), 0.2, 1.0)
+        raw = yield from portion(arff.read_arff(data[:]), 0.2, 1.0)
     else:
         # Old Windows programs end a file with Ctrl+Z.
-        raw = yield from portion(read_delimited(data.removesuffix(b"\x1a"), options), 0.2, 1.0)
+        raw = yield from portion(read_delimited(data[:-1] if data[-1:] == b"\x1a" else data, options), 0.2, 1.0)
     raw.options = replace(raw.options, encoding=encoding)
     return raw
 
@@ -86,4 +89,6 @@ def _finish(raw: RawTable, name: str, path: Path | None) -> Task[Table]:
     taken: set[str] = set()
     for place, column in enumerate(raw.columns, 1):
         column.name = unused_name(column.name.strip() or f"Column {place}", taken)
-    return (yield from type_table(raw, Source(name, path, raw.options)))
+    table = yield from type_table(raw, Source(name, path, raw.options))
+    pa.default_memory_pool().release_unused()
+    return table

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from core.arrays import Indices
+from core.files import Bytes
 from core.limits import check_shape
 from core.readers.raw import reading
 from core.tasks import Task
@@ -40,7 +41,7 @@ class Record(NamedTuple):
     next_line: int
 
 
-def records(data: bytes, dialect: Dialect, offset: int = 0, line: int = 1) -> Iterator[Record]:
+def records(data: Bytes, dialect: Dialect, offset: int = 0, line: int = 1) -> Iterator[Record]:
     """The records from an offset on. A quote that is never closed is an error, not a very long cell."""
     held: list[str] = []
     style: dict[str, Any] = {"delimiter": dialect.separator, "skipinitialspace": dialect.padded}
@@ -73,7 +74,7 @@ class Body:
     short: list[int]
 
 
-def read_body(data: bytes, dialect: Dialect, offset: int, line: int, width: int, spare: int) -> Task[Body]:
+def read_body(data: Bytes, dialect: Dialect, offset: int, line: int, width: int, spare: int) -> Task[Body]:
     """Everything from an offset on, in `width` columns. Lines usually end in `spare` more cells, all empty."""
     chunks: list[list[pa.Array]] = [[] for _ in range(width)]
     lines: list[Indices] = [np.empty(0, np.int64)]
@@ -106,10 +107,10 @@ def read_body(data: bytes, dialect: Dialect, offset: int, line: int, width: int,
     return Body([pa.chunked_array(chunk, pa.string()) for chunk in chunks], np.concatenate(lines), short)
 
 
-def _regular_lines(data: bytes, start: int, end: int, dialect: Dialect, width: int, spare: int) -> pa.Table | None:
+def _regular_lines(data: Bytes, start: int, end: int, dialect: Dialect, width: int, spare: int) -> pa.Table | None:
     """The stretch as a table, if each of its lines is one whole row."""
     last_line = max(start, data.rfind(b"\n", start, end - 1))
-    if data.count(b'"', last_line, end) % 2 or not dialect.separator.isascii():
+    if data[last_line:end].count(b'"') % 2 or not dialect.separator.isascii():
         return None
     names = [str(c) for c in range(width + spare)]
     try:

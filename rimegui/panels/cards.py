@@ -166,15 +166,15 @@ class CardList(QListView):
             if at.x() > self.viewport().width() - 34 and at.y() < self.visualRect(index).top() + 30:
                 self.edit(index)
             else:
-                self._toggle(index.row())
+                self.toggle(index.row())
 
     def keyPressEvent(self, event: Any) -> None:
         if event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
-            self._toggle(self.currentIndex().row())
+            self.toggle(self.currentIndex().row())
         else:
             super().keyPressEvent(event)
 
-    def _toggle(self, cluster: int) -> None:
+    def toggle(self, cluster: int) -> None:
         selection, result = self._state.selection, self._state.result
         if result:
             self._state.select(

@@ -17,17 +17,19 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class View(QWidget):
-    """Redraws only while it is in sight, and however fast the signals come, at most thirty times a second."""
+    """Redraws only while it is in sight, and however fast the signals come, at most eight times a second while
+    the engine needs the cores."""
 
     def __init__(self, state: AppState, *signals: SignalInstance) -> None:
         super().__init__()
         self.setObjectName("page")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._state, self._stale = state, True
-        self._pause = QTimer(self, singleShot=True, interval=33)
+        self._pause = QTimer(self, singleShot=True, interval=125)
         self._pause.timeout.connect(self._catch_up)
         for signal in signals:
             signal.connect(self.invalidate)
+        state.jobs.changed.connect(self._catch_up)
         # A hidden view must not hold on to the last table.
         state.table_changed.connect(self.forget)
 

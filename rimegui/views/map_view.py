@@ -25,7 +25,7 @@ from rimegui.views.base import View
 from rimegui.widgets import STRETCH, Choice, Placeholder, button, column, frame, having, label, row, tip, tool
 
 #: While centres move, this many rows at most are coloured anew for each frame.
-LIVE_ROWS = 40_000
+LIVE_ROWS = 25_000
 
 
 class MapView(View):

@@ -1,0 +1,93 @@
+"""A Windows Python under Wine. The workarounds touch only the Wine prefix, and none of them ships."""
+
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from freezing import ROOT, apt_install, fresh, need, run
+
+PYTHON_VERSION = "3.12"
+
+
+class Wine:
+    def __init__(self, work: Path, prefix: str, display: str) -> None:
+        self.work, self.prefix, self.home = work, work / prefix, work / "python"
+        self.settings = {
+            "WINEPREFIX": str(self.prefix),
+            "WINEARCH": "win64",
+            "WINEDEBUG": "-all",
+            "LANG": "C.UTF-8",
+            "DISPLAY": display,
+            # No Mono or Gecko download. Wine's WMI aborts numba and scipy, and numpy needs Microsoft's ucrtbase.
+            "WINEDLLOVERRIDES": "mscoree,mshtml=;winemenubuilder.exe,winedbg.exe,wbemprox=d;ucrtbase=n,b",
+        }
+
+    @property
+    def pip_target(self) -> list[object]:
+        platform = "--python-platform", "x86_64-pc-windows-msvc", "--python-version", PYTHON_VERSION
+        return ["--target", self.home / "Lib" / "site-packages", *platform]
+
+    def run(self, *command: object, **more: str) -> str:
+        """Returns the output. It must go through a pipe: given a file, Python under Wine fails to start."""
+        arguments, lines = ["wine", *map(str, command)], []
+        print("+", *arguments, flush=True)
+        settings = {**os.environ, **self.settings, **more}
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        with subprocess.Popen(arguments, cwd=ROOT, env=settings, text=True, errors="replace", **pipes) as process:  # type: ignore[call-overload]
+            process.stdin.close()
+            for line in process.stdout:
+                print(line, end="", flush=True)
+                lines.append(line)
+        if process.returncode:
+            raise subprocess.CalledProcessError(process.returncode, arguments)
+        return "".join(lines)
+
+    def python(self, *arguments: object) -> None:
+        self.run(self.home / "python.exe", *arguments, WINEPATH=f"Z:{self.home};Z:{self.home}/Library/bin")
+
+    def make_prefix(self) -> None:
+        """A new Windows 10 with no Python. Qt must be installed in `home` already."""
+        fresh(self.prefix)
+        self.run("wineboot", "-i")
+        self.run("winecfg", "-v", "win10")
+        run("wineserver", "-w", **self.settings)
+        # Qt imports Windows' own icuuc.dll, which Wine lacks, so its functions are forwarded to conda's ICU.
+        system, qt = self.prefix / "drive_c/windows/system32", self.home / "Lib/site-packages/PySide6/Qt6Core.dll"
+        imports = subprocess.run(["objdump", "-p", qt], capture_output=True, text=True, check=True).stdout
+        forwards = [f"{name} = icuuc78.{name}_78" for name in sorted(set(re.findall(r"\b(?:ucnv|UCNV)_\w+", imports)))]
+        (self.work / "icuuc.def").write_text("\n".join(["LIBRARY icuuc.dll", "EXPORTS", *forwards, ""]))
+        run("ld", "-m", "i386pep", "--shared", "-e", "0", self.work / "icuuc.def", "-o", system / "icuuc.dll")
+        for library in (
+            *(self.work / "icu/Library/bin" / f"icu{part}78.dll" for part in ("uc", "dt")),
+            self.home / "ucrtbase.dll",
+        ):
+            (system / library.name).unlink(missing_ok=True)
+            shutil.copy(library, system)
+        # Qt finds no screen with these.
+        for profile in (system / "spool/drivers/color").glob("*.icm"):
+            profile.unlink()
+
+
+@contextmanager
+def under_wine(work: Path, prefix: str, user: str | None = None) -> Iterator[Wine]:
+    """Installs Wine and a Windows Python if need be, and gives them a screen."""
+    apt_install("wine", "wine64", "nsis", "binutils", "xvfb")
+    for name, package in (("python", f"python={PYTHON_VERSION}"), ("icu", "icu=78")):
+        if not (work / name).exists():
+            micromamba = need("micromamba", "see https://mamba.readthedocs.io/")
+            run(micromamba, "create", "-qy", "-p", work / name, "--platform", "win-64", "-c", "conda-forge", package)
+    with subprocess.Popen(
+        ["Xvfb", "-displayfd", "1", "-screen", "0", "1440x900x24"], stdout=subprocess.PIPE, text=True
+    ) as screen:
+        assert screen.stdout
+        wine = Wine(work, prefix, f":{screen.stdout.readline().strip()}")
+        wine.settings |= {"USER": user} if user else {}
+        try:
+            yield wine
+        finally:
+            subprocess.run(["wineserver", "-k"], env={**os.environ, **wine.settings}, check=False)
+            screen.terminate()

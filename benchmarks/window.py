@@ -171,7 +171,8 @@ def drawing(pilot: Pilot) -> None:
 
 def start_up(pilot: Pilot) -> None:
     def until_shown(make: str) -> float:
-        script = f"import os\nfrom PySide6.QtWidgets import QApplication\napp = QApplication([])\n{make}\nwindow.show()\napp.processEvents()\nos._exit(0)"
+        lines = ["import os", "from PySide6.QtWidgets import QApplication", "app = QApplication([])", make]
+        script = "\n".join([*lines, "window.show()", "app.processEvents()", "os._exit(0)"])
         return min(timed(subprocess.run, [sys.executable, "-c", script], check=True)[1] for _ in range(5))
 
     ours = until_shown("import rimegui.app, rimegui.window\nwindow = rimegui.window.MainWindow()")
@@ -187,9 +188,8 @@ def cycles(pilot: Pilot) -> None:
         pilot.space.tabs.setCurrentIndex(cycle % 5)
         gc.collect()
         sizes.append(psutil.Process().memory_info().rss / 2**20)
-    print(
-        f"\nMemory after 10 cycles of open and run: {np.median(sizes[5:15]):.0f} MB. After 50 more: {np.median(sizes[-10:]):.0f} MB."
-    )
+    early, late = np.median(sizes[5:15]), np.median(sizes[-10:])
+    print(f"\nMemory after 10 cycles of open and run: {early:.0f} MB. After 50 more: {late:.0f} MB.")
 
 
 if __name__ == "__main__":

@@ -22,9 +22,14 @@ if TYPE_CHECKING:
 
 class MissingColumns(UserError):
     def __init__(self, names: Sequence[str]) -> None:
-        one = "The table has no column {names}, which the clusters depend on."
-        many = "The table lacks {n:,} columns that the clusters depend on: {names}."
-        super().__init__(plural(one, many, len(names), names=listing([f"“{name}”" for name in names], 12)))
+        super().__init__(
+            plural(
+                "The table has no column {names}, which the clusters depend on.",
+                "The table lacks {n:,} columns that the clusters depend on: {names}.",
+                len(names),
+                names=listing([f"“{name}”" for name in names], 12),
+            )
+        )
         self.names = list(names)
 
 
@@ -57,14 +62,22 @@ def match_columns(model: Model, table: Table, mapping: Mapping[str, str] | None 
     if missing:
         raise MissingColumns(missing)
     for feature, column in zip(model.transform.features, found, strict=True):
-        wanted = "date" if isinstance(feature, Amount) and feature.style == "date" else "number"
-        if isinstance(feature, Amount) and column.kind != wanted:
-            sentence = (
-                "“{name}” holds no dates in this table, but the clusters were made from its dates."
-                if wanted == "date"
-                else "“{name}” is empty or not numbers in this table, but the clusters were made from its numbers."
+        if not isinstance(feature, Amount):
+            continue
+        if feature.style == "date" and column.kind != "date":
+            raise UserError(
+                Text(
+                    "“{name}” holds no dates in this table, but the clusters were made from its dates.",
+                    name=column.name,
+                )
             )
-            raise UserError(Text(sentence, name=column.name))
+        if feature.style != "date" and column.kind != "number":
+            raise UserError(
+                Text(
+                    "“{name}” is empty or not numbers in this table, but the clusters were made from its numbers.",
+                    name=column.name,
+                )
+            )
     return found
 
 
@@ -97,11 +110,17 @@ def apply_model(model: Model, table: Table, mapping: Mapping[str, str] | None = 
             far |= _wild(feature, source)[rows]
         yield PLACING
     if far.any():
-        one, many = (
-            "{n:,} row is far from every cluster, and its label is a guess.",
-            "{n:,} rows are far from every cluster, and their labels are guesses.",
+        notices.append(
+            Notice(
+                plural(
+                    "{n:,} row is far from every cluster, and its label is a guess.",
+                    "{n:,} rows are far from every cluster, and their labels are guesses.",
+                    int(far.sum()),
+                ),
+                warning=True,
+                rows=tuple(rows[far][:10_000].tolist()),
+            )
         )
-        notices.append(Notice(plural(one, many, int(far.sum())), warning=True, rows=tuple(rows[far][:10_000].tolist())))
     notices.append(_shares_notice(model, sizes))
     matches = {feature.name: column.name for feature, column in zip(features, columns, strict=True)}
     return Applied(table, model, matches, rows, placing, sizes, notices)

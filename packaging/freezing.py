@@ -65,7 +65,7 @@ def freeze(work: Path, python: Callable[..., None]) -> Path:
     python(here / "assets.py", fresh(work / "assets").relative_to(ROOT))
     places = "--distpath", there / "frozen", "--workpath", there / "pyinstaller"
     python(
-        "-m",
+        "-Pm",
         "PyInstaller",
         "--noconfirm",
         "--clean",

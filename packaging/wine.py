@@ -58,9 +58,11 @@ class Wine:
         # Qt imports Windows' own icuuc.dll, which Wine lacks, so its functions are forwarded to conda's ICU.
         system, qt = self.prefix / "drive_c/windows/system32", self.home / "Lib/site-packages/PySide6/Qt6Core.dll"
         imports = subprocess.run(["objdump", "-p", qt], capture_output=True, text=True, check=True).stdout
-        forwards = [f"{name} = icuuc78.{name}_78" for name in sorted(set(re.findall(r"\b(?:ucnv|UCNV)_\w+", imports)))]
-        (self.work / "icuuc.def").write_text("\n".join(["LIBRARY icuuc.dll", "EXPORTS", *forwards, ""]))
-        run("ld", "-m", "i386pep", "--shared", "-e", "0", self.work / "icuuc.def", "-o", system / "icuuc.dll")
+        functions = sorted(set(re.findall(r"\b(?:ucnv|UCNV)_\w+", imports)))
+        self._forward(system / "icuuc.dll", {name: f"icuuc78.{name}_78" for name in functions})
+        # Libraries written in Rust get their random numbers from a part of Windows that Wine 8 lacks.
+        if not (system / "bcryptprimitives.dll").exists():
+            self._forward(system / "bcryptprimitives.dll", {"ProcessPrng": "advapi32.SystemFunction036"})
         for library in (
             *(self.work / "icu/Library/bin" / f"icu{part}78.dll" for part in ("uc", "dt")),
             self.home / "ucrtbase.dll",
@@ -70,6 +72,12 @@ class Wine:
         # Qt finds no screen with these.
         for profile in (system / "spool/drivers/color").glob("*.icm"):
             profile.unlink()
+
+    def _forward(self, library: Path, functions: dict[str, str]) -> None:
+        """Make a library that only passes its functions on to others."""
+        lines = [f"LIBRARY {library.name}", "EXPORTS", *(f"{name} = {target}" for name, target in functions.items())]
+        (self.work / "forward.def").write_text("\n".join(lines) + "\n")
+        run("ld", "-m", "i386pep", "--shared", "-e", "0", self.work / "forward.def", "-o", library)
 
 
 @contextmanager

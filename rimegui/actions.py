@@ -9,9 +9,10 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
 
 from core.samples import SAMPLES
-from core.text import tr
+from core.text import LANGUAGES, Text, tr
 from rimegui import asking
 from rimegui.dialogs.texts import AboutDialog, HelpDialog
+from rimegui.state import Message
 from rimegui.theme import icon, look
 from rimegui.widgets import literal
 
@@ -116,6 +117,10 @@ class Actions(QObject):
         view.addSeparator()
         themes = {"system": tr("Follow the system"), "light": tr("Light"), "dark": tr("Dark")}
         self.themes = self._add_preference(view.addMenu(tr("Theme")), "theme", themes, look().choose)
+        languages = {"system": tr("Follow the system"), **LANGUAGES}
+        later = Message(Text("The language changes the next time that RimeCluster starts."))
+        menu = view.addMenu(tr("Language"))
+        self.languages = self._add_preference(menu, "language", languages, lambda _: window.state.message.emit(later))
         bar.addMenu(tr("&Help")).addActions([self.help, self.about])
         return export
 

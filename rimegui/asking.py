@@ -45,7 +45,8 @@ def remember_folder(path: Path) -> None:
 
 def file_to_open(parent: QWidget, title: str, projects: bool) -> Path | None:
     patterns = " ".join(f"*.{extension}" for extension in (*EXTENSIONS, *["rime"] * projects))
-    kinds = f"{tr('Tables and projects') if projects else tr('Tables')} ({patterns});;{tr('All files')} (*)"
+    known, others = tr("Tables and projects") if projects else tr("Tables"), tr("All files")
+    kinds = f"{known} ({patterns});;{others} (*)"
     name, _ = QFileDialog.getOpenFileName(parent, title, str(_folder()), kinds)
     return Path(name) if name else None
 

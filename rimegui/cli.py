@@ -3,6 +3,7 @@
 import argparse
 import gc
 import io
+import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -12,7 +13,7 @@ import core
 from core.methods.catalogue import METHODS
 from core.params import Setting
 from core.recipe import Recipe
-from core.text import UserError, tr
+from core.text import LANGUAGE_VARIABLE, UserError, system_locale, tr, use_language
 
 SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
@@ -109,6 +110,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             # A pipe on Windows would otherwise get the local code page, which lacks most characters.
             stream.reconfigure(encoding="utf-8", errors="replace")
+    use_language(os.environ.get(LANGUAGE_VARIABLE) or system_locale())
     options = build_parser().parse_args(arguments)
     from rimegui import commands
 

@@ -179,7 +179,7 @@ def _show_findings(findings: Findings, model: Model) -> None:
     if result.sweep:
         say(result.sweep.reason)
     if findings.verdict:
-        say(f"{findings.verdict.headline}. {findings.verdict.sentence}")
+        say(findings.verdict)
     if silhouette:
         say(
             tr(

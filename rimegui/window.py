@@ -13,6 +13,7 @@ from rimegui import asking
 from rimegui.actions import Actions
 from rimegui.asking import Button
 from rimegui.exporting import Exporter
+from rimegui.language import speak_chosen_language
 from rimegui.opening import Opener
 from rimegui.panels.start import StartPage
 from rimegui.panels.status import Banner, StatusBar
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
+        speak_chosen_language()
         look().choose(str(asking.preferences().value("theme", "system")))
         self.state = state = AppState()
         state.setParent(self)

@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["RIMECLUSTER_LANGUAGE"] = "en"
 
 import pytest
 from driver import Driver

@@ -112,7 +112,9 @@ class Comparison:
             elif corrected >= 0.05:
                 found[name] = Text("No difference on this table ({p})", **values)
             else:
-                found[name] = Text("Worse than {best} ({p})" if worse else "Usually better than {best} ({p})", **values)
+                found[name] = (
+                    Text("Worse than {best} ({p})") if worse else Text("Usually better than {best} ({p})")
+                ).filled(**values)
         return found
 
 

@@ -116,9 +116,9 @@ def _round_between(low: float, high: float) -> float:
 
 
 def _condition(source: _Input, above: bool, cut: float) -> Text:
-    name = shorten(source.name)
+    values = {"name": shorten(source.name), "level": shorten(source.level or "")}
     if source.level is not None:
-        sentence = "{name} is “{level}”" if above else "{name} is not “{level}”"
-        return Text(sentence, name=name, level=shorten(source.level))
-    value = {"date": shown(cut, "date"), "year": f"{cut:g}", "percent": f"{100 * cut:,.12g}%"}.get(source.style or "")
-    return Text("{name} > {value}" if above else "{name} ≤ {value}", name=name, value=value or f"{cut:z,.15g}")
+        return Text("{name} is “{level}”", **values) if above else Text("{name} is not “{level}”", **values)
+    styled = {"date": shown(cut, "date"), "year": f"{cut:g}", "percent": f"{100 * cut:,.12g}%"}
+    values["value"] = styled.get(source.style or "", f"{cut:z,.15g}")
+    return Text("{name} > {value}", **values) if above else Text("{name} ≤ {value}", **values)

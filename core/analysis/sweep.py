@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from core.arrays import Matrix
-from core.text import Text, listing
+from core.text import Text, listing, tr
 
 
 @dataclass(frozen=True)
@@ -124,4 +124,4 @@ class Sweep:
             reasons.append(Text("its clusters come back when the rows are resampled"))
         if not reasons:
             return Text("No K stands out. {k} best balances separation and stability.", k=k)
-        return Text("{k} clusters are recommended: {reasons}.", k=k, reasons="; ".join(map(str, reasons)))
+        return Text("{k} clusters are recommended: {reasons}.", k=k, reasons=tr("; ").join(map(str, reasons)))

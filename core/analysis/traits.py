@@ -92,7 +92,7 @@ def _level_phrase(name: str, level: str) -> str:
     if level.casefold() in ("no", "n", "false", "否"):
         return tr("no {name}", name=name)
     # A level such as "No internet service" explains itself, and "A" or "2" does not.
-    return level if len(level.split()) > 2 else f"{name} {level}"
+    return level if len(level.split()) > 2 else tr("{name} {level}", name=name, level=level)
 
 
 def suggest_names(traits: Sequence[Sequence[Trait]]) -> list[str]:
@@ -106,6 +106,6 @@ def suggest_names(traits: Sequence[Sequence[Trait]]) -> list[str]:
     alike = Counter(frozenset(own[:2]) for own in phrases)
     names, taken = [], set[str]()
     for own in phrases:
-        name = ", ".join(own[: 2 if alike[frozenset(own[:2])] == 1 else 3]) or tr("Near the average")
+        name = tr(", ").join(own[: 2 if alike[frozenset(own[:2])] == 1 else 3]) or tr("Near the average")
         names.append(unused_name(name[0].upper() + name[1:], taken))
     return names

@@ -15,7 +15,7 @@ from core.arrays import Matrix, spaced
 from core.prepare.transform import Transform
 from core.search.loading import distinct_rows, load_rows
 from core.tasks import Step, Task, finish
-from core.text import Text
+from core.text import Text, tr
 from core.workers import Workers
 
 SAMPLE, DRAWS = 3_000, 8
@@ -45,6 +45,9 @@ class Verdict:
     #: The share of the rows that are in clusters with a gap at every border.
     separated: float
     sample: int | None
+
+    def __str__(self) -> str:
+        return tr("{headline}. {sentence}", headline=self.headline, sentence=self.sentence)
 
     @property
     def headline(self) -> Text:

@@ -89,6 +89,16 @@ def write_delimited(labelled: Labelled, file: BinaryIO, tabs: bool = False) -> T
                 file.write(lines.data)
                 guarded += found
             yield step
-    one = "{n:,} cell that a spreadsheet would run as a formula got a leading apostrophe. XLSX keeps it as it is."
-    many = "{n:,} cells that a spreadsheet would run as formulas got a leading apostrophe. XLSX keeps them as they are."
-    return [Notice(plural(one, many, guarded))] if guarded else []
+    return (
+        [
+            Notice(
+                plural(
+                    "{n:,} cell that a spreadsheet would run as a formula got a leading apostrophe. XLSX keeps it as it is.",
+                    "{n:,} cells that a spreadsheet would run as formulas got a leading apostrophe. XLSX keeps them as they are.",
+                    guarded,
+                )
+            )
+        ]
+        if guarded
+        else []
+    )

@@ -67,7 +67,7 @@ def build_report(survey: Survey, findings: Findings, model: Model) -> Report:
             k=result.fit.k,
             columns=len(result.transform.features),
         ),
-        *([f"{verdict.headline}. {verdict.sentence}"] if verdict else []),
+        *([str(verdict)] if verdict else []),
         *(str(notice) for notice in findings.cautions),
     ]
     sections = [
@@ -117,10 +117,9 @@ def describe_settings(params: Params) -> str:
     parts = []
     for name, setting in params.settings().items():
         value = getattr(params, name)
-        parts.append(
-            f"{setting.label}: {setting.auto if value is None else setting.choices[value] if setting.choices else value}"
-        )
-    return "; ".join(parts)
+        shown = setting.auto if value is None else setting.choices[value] if setting.choices else value
+        parts.append(tr("{label}: {value}", label=setting.label, value=shown))
+    return tr("; ").join(parts)
 
 
 def _method(survey: Survey, findings: Findings) -> list[str]:
@@ -153,5 +152,5 @@ def _columns_grid(survey: Survey, findings: Findings) -> Grid:
             notes.append(tr("{code:.15g} counts as blank", code=choice.missing_code))
         if name in features and choice.weight != 1:
             notes.append(tr("weight {weight:g}", weight=choice.weight))
-        rows.append([name, str(ROLES[recipe.role(name)]), "; ".join(notes)])
+        rows.append([name, str(ROLES[recipe.role(name)]), tr("; ").join(notes)])
     return Grid(tr("Columns"), [tr("Column"), tr("Role"), tr("Treatment")], rows)

@@ -36,9 +36,8 @@ def _table(grid: Grid) -> str:
         body = "".join(line(row, "td") for row in rows)
         parts.append(f'<table width="100%" cellspacing="0">\n<thead>{line(header, "th")}</thead>\n{body}</table>')
     if len(grid.rows) > MOST_ROWS:
-        parts.append(
-            f"<p>{escape(tr('The report as a workbook has all {n:,} lines of this table.', n=len(grid.rows)))}</p>"
-        )
+        more = tr("The report as a workbook has all {n:,} lines of this table.", n=len(grid.rows))
+        parts.append(f"<p>{escape(more)}</p>")
     return "\n".join(parts)
 
 

@@ -63,11 +63,12 @@ class Survey:
             text = Text("Rows with a blank are left out: {where}.", where=where)
             return [Notice(text, fix=Fix(Text("Fill the blanks"), partial(replace, blanks="fill")))]
         if all(self.table.named[name].kind == "number" for name in counts):
-            one, many = (
+            text = plural(
                 "{n:,} blank is filled with the median: {where}.",
                 "{n:,} blanks are filled with the median: {where}.",
+                sum(counts.values()),
+                where=where,
             )
-            text = plural(one, many, sum(counts.values()), where=where)
         else:
             text = Text(
                 "Blank numbers are filled with the median, and blank categories are a category: {where}.", where=where

@@ -1,9 +1,5 @@
 """Bytes to text."""
 
-import ctypes
-import locale
-import sys
-
 import chardetng_py
 import numpy as np
 import pyarrow as pa
@@ -12,7 +8,7 @@ import webencodings
 from core.files import Bytes
 from core.readers.raw import reading
 from core.tasks import Task
-from core.text import Text, UserError
+from core.text import Text, UserError, system_locale
 
 CHUNK = 1 << 22
 
@@ -65,9 +61,5 @@ def _telling_lines(data: Bytes) -> bytes:
 
 def _region() -> bytes | None:
     """The user's country, as the top-level domain that the detector takes for a hint."""
-    if sys.platform == "win32":
-        name = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultLCID(), "")
-    else:
-        name = locale.setlocale(locale.LC_CTYPE)
-    country = name.partition("_")[2][:2].lower()
+    country = system_locale().partition("_")[2][:2].lower()
     return country.encode() if country.isascii() and country.isalpha() else None

@@ -41,8 +41,14 @@ def describe_head(head: list[list[str]], layout: Layout) -> list[Notice]:
     titles, units = _quoted(head[:top]), _quoted(head[top + 1 : layout.first])
     notices = []
     if titles:
-        one, many = "Skipped {n:,} line above the table: {text}.", "Skipped {n:,} lines above the table: {text}."
-        notices.append(plural(one, many, len(titles), text=listing(titles, 3)))
+        notices.append(
+            plural(
+                "Skipped {n:,} line above the table: {text}.",
+                "Skipped {n:,} lines above the table: {text}.",
+                len(titles),
+                text=listing(titles, 3),
+            )
+        )
     if units:
         notices.append(Text("Skipped units or descriptions under the column names: {text}.", text=listing(units, 3)))
     if layout.header is None:
@@ -71,7 +77,7 @@ def trim(raw: RawTable) -> Task[None]:
         raise no_rows()
     if any(column.name for column in raw.columns) and len(raw.columns) > 1:
         repeated = _rows_like(raw, [column.name.strip() for column in raw.columns])
-        _drop(raw, keep, repeated, "Skipped the column names where they are repeated, in {places}.")
+        _drop(raw, keep, repeated, Text("Skipped the column names where they are repeated, in {places}."))
     sample = spaced(len(keep), 100)
     kinds = [[cell_kind(cell) for cell in take(column.cells, sample).to_pylist()] for column in raw.columns[:100]]
     numeric = [c for c, found in enumerate(kinds) if found.count("number") > found.count("text") + found.count("date")]
@@ -82,7 +88,7 @@ def trim(raw: RawTable) -> Task[None]:
         keep[notes] = False
     yield reading(0.0)
     totals = yield from _totals(raw, keep, numeric)
-    _drop(raw, keep, totals, "Skipped totals in {places}.")
+    _drop(raw, keep, totals, Text("Skipped totals in {places}."))
     if not keep.any():
         raise no_rows()
     inside = int((empty < np.flatnonzero(keep)[-1]).sum())
@@ -97,10 +103,10 @@ def trim(raw: RawTable) -> Task[None]:
         raw.lines = None if raw.lines is None else raw.lines[keep]
 
 
-def _drop(raw: RawTable, keep: Mask, rows: Indices, sentence: str) -> None:
+def _drop(raw: RawTable, keep: Mask, rows: Indices, sentence: Text) -> None:
     if len(rows):
         keep[rows] = False
-        raw.notices.append(Notice(Text(sentence, places=listing([raw.place(row) for row in rows]))))
+        raw.notices.append(Notice(sentence.filled(places=listing([raw.place(row) for row in rows]))))
 
 
 def _is_blank(cells: pa.ChunkedArray) -> Mask:

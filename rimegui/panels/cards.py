@@ -35,8 +35,9 @@ class CardModel(QAbstractListModel):
     def size_line(self, cluster: int) -> str:
         assert self.state.result
         sizes = self.state.result.sizes
-        line = f"{plural('{n:,} row', '{n:,} rows', int(sizes[cluster]))} · {percent(sizes[cluster] / sizes.sum())}"
-        return line if self.lit is None else f"{line} · {tr('{n:,} selected', n=int(self.lit[cluster]))}"
+        parts = [plural("{n:,} row", "{n:,} rows", int(sizes[cluster])), percent(sizes[cluster] / sizes.sum())]
+        parts += [] if self.lit is None else [tr("{n:,} selected", n=int(self.lit[cluster]))]
+        return " · ".join(map(str, parts))
 
     def traits(self, cluster: int) -> str:
         assert self.state.outcome

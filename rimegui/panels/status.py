@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from core.methods.catalogue import METHODS
-from core.text import plural, readable, tr
+from core.text import Text, plural, readable, tr
 from rimegui.jobs import Job
 from rimegui.state import AppState, Message
 from rimegui.widgets import ElidedLabel, button, frame, label, literal, row, set_role, tip, tool
@@ -111,10 +111,9 @@ class StatusBar(QStatusBar):
             parts.append(f"{METHODS[findings.result.recipe.method].objective} {readable(fit.objective, 6)}")
         if silhouette:
             parts.append(
-                tr(
-                    "silhouette {value:.2f} (sampled)" if silhouette.sample else "silhouette {value:.2f}",
-                    value=silhouette.mean,
-                )
+                (
+                    Text("silhouette {value:.2f} (sampled)") if silhouette.sample else Text("silhouette {value:.2f}")
+                ).filled(value=silhouette.mean)
             )
         if findings.agreement:
             parts.append(tr("accuracy {value:.2%}", value=findings.agreement.accuracy))

@@ -61,7 +61,7 @@ class ChooseKView(View):
             if live
             else tr("Stopped before every K was scored.")
         )
-        self._note.setText(f"{tr('Click a K to switch to it.')} {sweep_sample_sentence(sweep)}")
+        self._note.setText(tr("Click a K to switch to it.") + " " + sweep_sample_sentence(sweep))
         empty(self.picks)
         for k in sweep.ranking[:3] if sweep.complete else ():
             text = tr("K = {k}, recommended", k=k) if k == sweep.recommended else tr("K = {k}, runner-up", k=k)

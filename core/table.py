@@ -3,6 +3,7 @@
 Cells stay in Arrow arrays, which hold text at about its size in the file and convert it on all cores.
 """
 
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -60,7 +61,7 @@ class Categories:
 
 def level_key(text: str) -> str:
     """What spellings of one category share: "North", "north " and "NORTH". Single letters keep their case."""
-    text = " ".join(text.split())
+    text = " ".join(unicodedata.normalize("NFKC", text).split())
     return text.casefold() if len(text) > 1 else text
 
 
@@ -124,7 +125,7 @@ class Table:
 
 def name_key(name: str) -> str:
     """What spellings of one column name share."""
-    return " ".join(name.split()).casefold()
+    return " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
 
 
 def unused_name(name: str, taken: set[str]) -> str:

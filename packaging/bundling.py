@@ -5,11 +5,36 @@ from typing import Any
 
 #: Libraries' optional extras, and the parts of Qt and Arrow that are not used.
 EXCLUDED_MODULES = [
-    *("tkinter", "pandas", "matplotlib", "PIL", "IPython", "pytest", "setuptools", "pkg_resources", "OpenGL", "chardet.cli"),
-    *("PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtSql", "PySide6.QtUiTools", "PySide6.QtDesigner"),
-    *("pyarrow.flight", "pyarrow._flight", "pyarrow.substrait", "pyarrow._substrait", "pyarrow.tests", "pyarrow.gandiva"),
+    *(
+        "tkinter",
+        "pandas",
+        "matplotlib",
+        "PIL",
+        "IPython",
+        "pytest",
+        "setuptools",
+        "pkg_resources",
+        "OpenGL",
+        "chardet.cli",
+    ),
+    *(
+        "PySide6.QtNetwork",
+        "PySide6.QtQml",
+        "PySide6.QtQuick",
+        "PySide6.QtSql",
+        "PySide6.QtUiTools",
+        "PySide6.QtDesigner",
+    ),
+    *(
+        "pyarrow.flight",
+        "pyarrow._flight",
+        "pyarrow.substrait",
+        "pyarrow._substrait",
+        "pyarrow.tests",
+        "pyarrow.gandiva",
+    ),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "pyqtgraph.jupyter", "numba.np.ufunc.tbbpool", "numba.tests"),
-]  # fmt: skip
+]
 
 _UNWANTED = re.compile(
     r"pyarrow/(include|includes|src|tests)/|arrow_(python_)?flight|\.(lib|pxd|pyx|pxi|pyi|h|hpp|cpp|a)$"

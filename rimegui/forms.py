@@ -45,6 +45,7 @@ class Field:
             self.widget.setSpecialValueText(str(setting.auto or ""))
             self.widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             self.widget.setMinimumWidth(60)
+            self.widget.lineEdit().setTextMargins(3, 0, 0, 0)
             self.widget.valueChanged.connect(lambda: changed(self.value))
         self.widget.setAccessibleName(str(setting.label))
         self.widget.setToolTip(tip(setting.help))

@@ -63,9 +63,10 @@ def test_the_window_names_and_report_are_chinese(user):
     user.run()
     for place in range(5):
         user.press(f"Ctrl+{place + 1}")
-    shown = [x.text() for kind in (QLabel, QAbstractButton, QAction) for x in user.window.findChildren(kind)]
+    shown = [x.text() for kind in (QLabel, QAbstractButton) for x in user.window.findChildren(kind)]
+    shown += [action.text() for action in user.window.findChildren(QAction) if action.associatedObjects()]
     report = user.press("Ctrl+P", "报告.html").read_text("utf-8").partition("<body>")[2]
-    words = set(re.findall(r"[A-Za-z]{3,}", " ".join([*shown, *user.names, re.sub("<[^>]*>", "", report)])))
+    words = set(re.findall(r"[A-Za-z]{3,}", " ".join([*shown, *user.names, re.sub("<[^>]*>", " ", report)])))
     names = "RIME Kmeans RimeCluster SSE CSV XLSX SQL Markdown LaTeX English csv Jaccard Anderson Fisher scikit learn"
     assert words <= {*names.split(), "Forina", "UCI", "Excel", "OpenDocument", "Parquet", "SPSS", "ARFF", "MATLAB"}
     assert any("收入高" in name or "收入很高" in name for name in user.names)

@@ -39,6 +39,7 @@ def test_default_roles():
             day=[20240100 + i % 28 + 1 for i in range(n)],
             note=[f"remark {i}" for i in range(n)],
             same=[3] * n,
+            order_date=RNG.integers(45_000, 45_300, n),
             nothing=[""] * n,
             colour=RNG.choice(["red", "blue"], n),
             Region=RNG.integers(1, 4, n),

@@ -126,6 +126,7 @@ BODY = "a,1,5\nb,2,7\nc,4,9\n"
         (f"Sales, by shop\nYear:,2024\n\nname,x,y\n{BODY}", "2 lines above"),
         (f"# exported 2024-01-01\nname,x,y\n{BODY}", "1 line above"),
         (f"name,x,y\n,(cm),(kg)\n{BODY}", "units"),
+        (f"name,x,y\n,-,-\n{BODY}", "units"),
         (f",Sizes,\nname,x,y\n{BODY}", "above"),
         (f"name,x,y\n{BODY}Total,7,21\nAverage,2.33,7\n", "totals in line 5, line 6"),
         (f"name,x,y\n{BODY}Total (3 shops),7,21\n\nRows:,3\n* provisional\n", "notes below"),

@@ -93,8 +93,10 @@ def write_delimited(labelled: Labelled, file: BinaryIO, tabs: bool = False) -> T
         [
             Notice(
                 plural(
-                    "{n:,} cell that a spreadsheet would run as a formula got a leading apostrophe. XLSX keeps it as it is.",
-                    "{n:,} cells that a spreadsheet would run as formulas got a leading apostrophe. XLSX keeps them as they are.",
+                    "{n:,} cell that a spreadsheet would run as a formula got a leading apostrophe. "
+                    "XLSX keeps it as it is.",
+                    "{n:,} cells that a spreadsheet would run as formulas got a leading apostrophe. "
+                    "XLSX keeps them as they are.",
                     guarded,
                 )
             )

@@ -182,9 +182,8 @@ def comparison_grid(comparison: Comparison) -> Grid:
         sse = np.array([trial.sse for trial in trials])
         deviation = sse.std(ddof=1) if len(sse) > 1 else np.nan
         scored = [trial.silhouette for trial in trials if trial.silhouette is not None]
-        reached = (
-            "–" if METHODS[name].objective else tr("{n} of {runs}", n=comparison.reached_best(name), runs=len(trials))
-        )
+        hits = comparison.reached_best(name)
+        reached = "–" if METHODS[name].objective else Figure(hits, tr("{n} of {runs}", n=hits, runs=len(trials)))
         accuracy = float(np.mean([trial.accuracy or 0 for trial in trials]))
         rows.append(
             [

@@ -121,7 +121,7 @@ class ClassicParams(Rime2023Params):
     temperature: float = param(
         0.1,
         Text("Temperature"),
-        help=Text("With Metropolis, a candidate this share of the best SSE worse is kept 37% of the time at first."),
+        help=Text("With Metropolis, a candidate this share of the best SSE worse is at first kept with chance 1/e."),
         low=0.001,
         high=10.0,
         advanced=True,

@@ -22,6 +22,7 @@ _CATEGORY = re.compile(
     r"(\b(region|channel|type|category|group|segment|status|zone|branch|store|country|state|department|code)"
     r"|类型|类别|地区|渠道)$"
 )
+_DATE = re.compile(r"\b(date|dt|datum|fecha|timestamp|datetime|joined|created|updated|dob)\b|日期")
 _TRUTH = ("class", "label", "target", "true label", "true class", "true group", "类别标签", "标签")
 _OURS = re.compile(r"(cluster|cluster name|confidence|membership \d+|not clustered because)( \(\d+\))?")
 
@@ -82,7 +83,9 @@ def _set_aside(column: Column, facts: Facts, rows: int, labelled: bool) -> Defau
         return _default("ignore", Text("The same in every row"))
     if labelled and _OURS.fullmatch(name_key(column.name)):
         return _default("ignore", Text("From an earlier clustering"))
-    if column.kind == "date":
+    # A spreadsheet's count of days, or Unix time, under a name that says so.
+    serial = 20_000 < facts.low <= facts.high < 60_000 or (facts.low > 5e8 and facts.high < 5 * facts.low)
+    if column.kind == "date" or (serial and _DATE.search(words)):
         return _default("ignore", Text("Dates or times"))
     if column.is_code:
         return _default("ignore", Text("Codes, not amounts"))

@@ -58,7 +58,7 @@ class Survey:
         counts = self.blanks(recipe)
         if not counts:
             return []
-        where = listing([f"“{name}” ({count:,})" for name, count in counts.items()], 4)
+        where = listing([f"“{name}”" + f" ({count:,})" * (len(counts) > 1) for name, count in counts.items()], 4)
         if recipe.blanks == "drop":
             text = Text("Rows with a blank are left out: {where}.", where=where)
             return [Notice(text, fix=Fix(Text("Fill the blanks"), partial(replace, blanks="fill")))]

@@ -69,7 +69,7 @@ def find_layout(head: list[list[str]], header: int | None = None) -> Layout:
         block.insert(0, block[0] - 1)
     top = max(block, key=lambda i: filled[i] + (kinds[i][0] == "blank" and i < block[-1]))
     first = top + 1
-    while first in block and words(first) and _describes(head[first], kinds[first], expected):
+    while first in used[:-1] and not values(first) and _describes(head[first], kinds[first], expected):
         first += 1
     return Layout(top, first)
 
@@ -87,10 +87,12 @@ def _value_columns(rows: list[list[str]]) -> dict[int, str]:
 
 def _describes(row: list[str], kinds: list[str], expected: dict[int, str]) -> bool:
     """Whether a row under the names gives units or descriptions, rather than being data with a stray word."""
-    if len(expected) > 1:
+    cells = [(row[c].strip(), kinds[c]) for c in expected if c < len(row) and kinds[c] != "blank"]
+    words = [cell for cell, kind in cells if kind == "text"]
+    unlabelled = len(row) > 1 and all(kind in ("blank", "missing") for c, kind in enumerate(kinds) if c not in expected)
+    if unlabelled and cells and all(kind == "text" or set(cell) <= set("-–—") for cell, kind in cells):
         return True
-    cell = row[next(iter(expected))].strip()
-    return cell[0] in "([（" or (kinds.count("text") == 1 and len(row) > 1)
+    return len(words) > 1 or any(word[0] in "([（" for word in words)
 
 
 def _names_are_numbers(row: list[str], following: list[list[str]], columns: list[int]) -> bool:

@@ -63,7 +63,8 @@ def _choose_decimal(
         return "."
     example = doubtful.filter(matches(doubtful, r"[0-9][.,][0-9]{3}"))[0].as_py()
     european = raw.options.separator == ";"
-    decimal = "," if european and "," in example else "."
+    # Among 17 and 950, 1.234 is more likely a thousand and some than a number with three decimals.
+    decimal = "," if european and ("," in example or matches(doubtful, r"^-?[1-9][0-9]{0,2}$").any()) else "."
     if european or "," in example:
         value = parse_numbers(pa.chunked_array([[example]]), decimal)[0]
         text = Text(

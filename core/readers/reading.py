@@ -72,8 +72,11 @@ def _read_format(data: Bytes, options: ReadOptions) -> Task[RawTable]:
 
     check_memory(4 * len(data))
     data, encoding = yield from portion(as_utf8(data, options.encoding), 0.0, 0.2)
-    if data.find(b"\0", 0) >= 0:
-        raise UserError(Text("The file is not a table, or its encoding must be chosen in the import options."))
+    if (zero := data.find(b"\0", 0)) >= 0:
+        problem = Text(
+            "Line {line:,} holds a zero byte: the file is damaged, is not a table, or needs its encoding chosen."
+        )
+        raise UserError(problem.filled(line=data[:zero].count(b"\n") + 1))
     if arff.START.match(data):
         raw = yield from portion(arff.read_arff(data[:]), 0.2, 1.0)
     else:

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QApplication, QWidget
 
 # isort: split
@@ -191,6 +191,7 @@ class Plot(Chart[D], pg.GraphicsLayoutWidget):
         panel = self.addPlot(row, column, 1, span, axisItems=rulers, viewBox=view, enableMenu=False)
         panel.hideButtons()
         view.disableAutoRange()
+        view.sigResized.connect(self._fit_captions)
         for ruler in rulers.values():
             ruler.enableAutoSIPrefix(False)
             ruler.setStyle(tickFont=chart_font(11), maxTickLevel=0, maxTextLevel=0, tickTextOffset=4)
@@ -205,8 +206,21 @@ class Plot(Chart[D], pg.GraphicsLayoutWidget):
         self._captions[ruler] = text
         ruler.setPen(pen(self.theme.muted if self.on_paper else self.theme.edge))
         ruler.setTextPen(self.theme.muted)
-        ruler.setLabel(escape(text), color=self.theme.text)
+        self._fit_caption(ruler)
         ruler.showLabel(bool(text))
+
+    def _fit_caption(self, ruler: Ruler) -> None:
+        view = ruler.linkedView()
+        room = int(view.height() if ruler.orientation == "left" else view.width())
+        text = QFontMetrics(chart_font(12)).elidedText(
+            self._captions[ruler], Qt.TextElideMode.ElideRight, max(room + 8, 110)
+        )
+        ruler.setLabel(escape(" ".join(text.split())), color=self.theme.text)
+
+    def _fit_captions(self) -> None:
+        for ruler, text in self._captions.items():
+            if text:
+                self._fit_caption(ruler)
 
     def label_axes(self, panel: Any, across: str, up: str) -> None:
         for side, text in (("bottom", across), ("left", up)):
@@ -238,6 +252,7 @@ class Plot(Chart[D], pg.GraphicsLayoutWidget):
             for layout in (self.ci.layout, *(panel.layout for panel in self.panels)):
                 layout.invalidate()
                 layout.activate()
+        self._fit_captions()
         self.data = data
         self.scene().render(painter, area, source)
 

@@ -12,7 +12,7 @@ from core.analysis.projection import Axis
 from core.analysis.replay import Moment
 from core.arrays import Mask, Matrix, spaced
 from core.export.summaries import titled
-from core.text import shorten, tr
+from core.text import tr
 from rimegui.charts.base import Canvas, Chart, Plot, chart_font, pen, pg, span_of
 from rimegui.charts.cloud import Cloud, RowLayer, paint_rows
 from rimegui.theme import cluster_colour, faded
@@ -64,9 +64,7 @@ class MapChart(Plot[MapData]):
     def arrange(self, data: MapData) -> None:
         if self._axes != (data.across, data.up):
             self._axes = data.across, data.up
-            self.label_axes(
-                self._panel, shorten(data.across.title, 90), shorten(data.up.title, 70 if self.on_paper else 50)
-            )
+            self.label_axes(self._panel, data.across.title, data.up.title)
             for side, axis in (("bottom", data.across), ("left", data.up)):
                 self._panel.getAxis(side).formatter = axis.formatter
             self.fit()

@@ -3,6 +3,7 @@
 from importlib.resources import files
 from pathlib import Path
 
+from PySide6.QtGui import QTextTable
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTextBrowser, QWidget
 
 import core
@@ -41,6 +42,12 @@ class HelpDialog(Dialog):
         self.page.setAccessibleName(tr("Help"))
         self.page.document().setDocumentMargin(18)
         self.page.setMarkdown((files("resources") / "help" / tr("en.md")).read_text("utf-8"))
+        for part in self.page.document().rootFrame().childFrames():
+            if isinstance(part, QTextTable):
+                style = part.format()
+                style.setCellPadding(5)
+                style.setMargin(6)
+                part.setFormat(style)
         self.setLayout(column(self.page))
 
 

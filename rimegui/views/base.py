@@ -1,5 +1,6 @@
 """What the tabs share."""
 
+import textwrap
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, Qt, QTimer, SignalInstance
@@ -7,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QWidget
 
 from core.export.grids import Figure, Grid
-from core.text import shorten, tr
+from core.text import tr
 from rimegui.panels.column_list import Index
 from rimegui.state import AppState
 from rimegui.theme import mark_pixmap
@@ -67,7 +68,10 @@ class _GridModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Horizontal and section < len(self.grid.header):
             name = self.grid.header[section]
-            return {Qt.ItemDataRole.DisplayRole: shorten(name, 28), Qt.ItemDataRole.ToolTipRole: tip(name)}.get(role)  # type: ignore[call-overload]
+            return {
+                Qt.ItemDataRole.DisplayRole: textwrap.fill(name, 18, max_lines=2, placeholder="…"),
+                Qt.ItemDataRole.ToolTipRole: tip(name),
+            }.get(role)  # type: ignore[call-overload]
         return None
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:

@@ -132,4 +132,7 @@ class CompareView(View):
             place = max(0, self.table.currentIndex().row())
             self.chart.show_data(comparison)
             self.table.show_grid(comparison_grid(comparison), [colour_of(name) for name in comparison.order])
+            # The conclusion is what most readers want, so it goes where no scrolling is needed.
+            header = self.table.horizontalHeader()
+            header.moveSection(header.visualIndex(header.count() - 1), 1)
             self.table.selectRow(min(place, len(comparison.order) - 1))

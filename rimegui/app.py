@@ -14,7 +14,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
@@ -56,15 +56,21 @@ class ErrorHook:
         QTimer.singleShot(0, self._window, show)
 
 
-class Application(QApplication):
-    window: "MainWindow | None" = None
+class FileOpener(QObject):
+    """macOS hands over a double-clicked file as an event rather than an argument."""
 
-    def event(self, event: QEvent) -> bool:
-        """macOS hands over a double-clicked file as an event rather than an argument."""
-        if isinstance(event, QFileOpenEvent) and self.window:
-            self.window.opener.open_path(Path(event.file()))
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._open = window.opener.open_path
+        app = QApplication.instance()
+        assert app
+        app.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self._open(Path(event.file()))
             return True
-        return super().event(event)
+        return False
 
 
 def warm_up() -> Task[None]:
@@ -92,12 +98,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser("rimegui", description="Opens the RimeCluster window.")
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table or a project to open")
     options = parser.parse_args(arguments)
-    app = Application(["RimeCluster"])
+    app = QApplication(["RimeCluster"])
     app.setApplicationName("RimeCluster")
     app.setDesktopFileName("rimecluster")
     from rimegui.window import MainWindow
 
-    app.window = window = MainWindow()
+    window = MainWindow()
+    if sys.platform == "darwin":
+        FileOpener(window)
     sys.excepthook = ErrorHook(window)
     window.show()
     if options.file:

@@ -171,7 +171,7 @@ def moves_grid(before: Run, after: Run) -> Grid:
     return Grid(tr("Moves"), [tr("From"), *(targets[j] for j in kept)], rows)
 
 
-def comparison_grid(comparison: Comparison) -> Grid:
+def comparison_grid(comparison: Comparison, digits: int = 7) -> Grid:
     """Ranked methods first."""
     with_truth, conclusions = comparison.recipe.truth is not None, comparison.conclusions()
     header = [tr("Method"), tr("Best SSE"), tr("Mean SSE"), tr("Deviation"), tr("Worst SSE"), tr("Reached best")]
@@ -188,10 +188,10 @@ def comparison_grid(comparison: Comparison) -> Grid:
         rows.append(
             [
                 str(METHODS[name].label),
-                amount(sse.min(), 7),
-                amount(sse.mean(), 7),
+                amount(sse.min(), digits),
+                amount(sse.mean(), digits),
                 amount(0.0 if deviation < 1e-9 * sse.mean() else deviation),
-                amount(sse.max(), 7),
+                amount(sse.max(), digits),
                 reached,
                 *[Figure(accuracy, f"{accuracy:.2%}")] * with_truth,
                 amount(float(np.mean(scored)) if scored else None),

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from core.export.summaries import from_sample
 from core.text import percent, plural, tr
+from rimegui.outcomes import Outcome
 from rimegui.panels.column_list import Index
 from rimegui.state import AppState, Selection
 from rimegui.theme import cluster_colour, draw_icon, draw_mark, look
@@ -22,6 +23,8 @@ class CardModel(QAbstractListModel):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self.state = state
+        #: Its own, because Qt may lay the cards out between a change of state and the signal that says so.
+        self.outcome: Outcome | None = None
         self.names: list[str] = []
         #: How many of each cluster's rows are selected elsewhere.
         self.lit: np.ndarray | None = None
@@ -33,18 +36,18 @@ class CardModel(QAbstractListModel):
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
     def size_line(self, cluster: int) -> str:
-        assert self.state.result
-        sizes = self.state.result.sizes
+        assert self.outcome
+        sizes = self.outcome.result.sizes
         parts = [plural("{n:,} row", "{n:,} rows", int(sizes[cluster])), percent(sizes[cluster] / sizes.sum())]
         parts += [] if self.lit is None else [tr("{n:,} selected", n=int(self.lit[cluster]))]
         return " · ".join(map(str, parts))
 
     def traits(self, cluster: int) -> str:
-        assert self.state.outcome
-        return "\n".join(" ".join(str(trait.sentence).split()) for trait in self.state.outcome.findings.traits[cluster])
+        assert self.outcome
+        return "\n".join(" ".join(str(trait.sentence).split()) for trait in self.outcome.findings.traits[cluster])
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        j, outcome = index.row(), self.state.outcome
+        j, outcome = index.row(), self.outcome
         if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole):
             return self.names[j]
         if outcome and role in (Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.AccessibleTextRole):
@@ -102,7 +105,7 @@ class CardDelegate(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         model, theme, j, (bold, small) = self._view.cards, look().theme, index.row(), self._fonts()
-        outcome, selection = model.state.outcome, model.state.selection
+        outcome, selection = model.outcome, model.state.selection
         assert outcome
         name, sizes, traits = self._areas(j, option.rect.top())
         chosen = selection is not None and selection.cluster == j
@@ -185,11 +188,12 @@ class CardList(QListView):
     def _reset(self) -> None:
         self.cards.beginResetModel()
         self.cards.names, self.cards.lit = self._state.outcome.model.names if self._state.outcome else [], None
+        self.cards.outcome = self._state.outcome
         self.cards.endResetModel()
 
     def _update(self) -> None:
         outcome, selection = self._state.outcome, self._state.selection
-        self.cards.lit = None
+        self.cards.outcome, self.cards.lit = outcome, None
         if outcome and selection and selection.cluster is None:
             self.cards.lit = np.bincount(outcome.result.labels[selection.rows] + 1, minlength=outcome.result.fit.k + 1)[
                 1:

@@ -33,11 +33,12 @@ EXCLUDED_MODULES = [
         "pyarrow.tests",
         "pyarrow.gandiva",
     ),
+    *("pyarrow._s3fs", "pyarrow._gcsfs", "pyarrow._azurefs", "pyarrow._hdfs"),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "pyqtgraph.jupyter", "numba.np.ufunc.tbbpool", "numba.tests"),
 ]
 
 _UNWANTED = re.compile(
-    r"pyarrow/(include|includes|src|tests)/|arrow_(python_)?flight|\.(lib|pxd|pyx|pxi|pyi|h|hpp|cpp|a)$"
+    r"pyarrow/(include|includes|src|tests)/|arrow_(python_)?(flight|s3|gcs|azure)|\.(lib|pxd|pyx|pxi|pyi|h|hpp|cpp|a)$"
     r"|opengl32sw|Qt6?(Network|Qml\w*|Quick\w*|Pdf|VirtualKeyboard|EglFS\w*|EglFs\w*|Wayland\w*|WlShell\w*)\b"
     r"|/plugins/(tls|networkinformation|generic|egldeviceintegrations|xcbglintegrations|wayland[\w-]*)/"
     r"|q(vnc|eglfs|linuxfb|minimalegl|vkkhrdisplay|wayland[\w-]*|pdf|gtk3|direct2d)\.(so|dll|dylib)$"

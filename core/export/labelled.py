@@ -82,7 +82,7 @@ def label_table(
 ) -> Labelled:
     """Column names are never translated, because scripts look for them."""
     taken, k = set(table.named), len(names)
-    thousandths = (np.arange(1001) / 1000).astype(np.float64)
+    thousandths = np.array([step / 1000 for step in range(1001)])
     texts = [f"{value:.3f}" for value in thousandths]
 
     def share_column(name: str, values: np.ndarray) -> Added:

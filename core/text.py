@@ -105,6 +105,12 @@ def shorten(text: str, most: int = 40) -> str:
     return line if len(line) <= most else line[: most - 1] + "…"
 
 
+def abridge(name: str, most: int = 40) -> str:
+    """A column's name, cut in the middle: long names often differ only at their ends."""
+    line = " ".join(name.split())
+    return line if len(line) <= most else line[: most // 2 - 1] + "…" + line[-(most // 2) :]
+
+
 def readable(value: float, digits: int = 3) -> str:
     """A number for reading: grouped thousands, and decimals up to about `digits` significant digits."""
     if not math.isfinite(value):

@@ -23,7 +23,7 @@ class Recovery(QObject):
         super().__init__(parent)
         self._state = state
         self._path = data_folder("recovery") / f"{secrets.token_hex(8)}{SUFFIX}"
-        self._offered: Path | None = None
+        self._restored: Path | None = None
         self._lock = _lock_for(self._path)
         self._lock.tryLock(0)
         self._timer = QTimer(self, singleShot=True)
@@ -32,22 +32,26 @@ class Recovery(QObject):
             signal.connect(self._schedule)
 
     def offer(self, restore: Callable[[Path], object]) -> None:
+        """Work is offered at every start, until it has been restored or discarded."""
+
+        def take(path: Path) -> None:
+            self._restored = path
+            restore(path)
+
         for path in sorted(self._path.parent.glob(f"*{SUFFIX}"), key=lambda path: -path.stat().st_mtime):
             lock = _lock_for(path)
             if lock.tryLock(0):
                 lock.unlock()
                 text = Text("RimeCluster did not close properly last time. Your unsaved work was kept.")
-                self._state.message.emit(Message(text, True, (tr("Restore it"), partial(restore, path))))
-                self._offered = path
+                self._state.message.emit(
+                    Message(text, True, (tr("Restore it"), partial(take, path)), partial(_remove, path))
+                )
                 return
 
     def close(self) -> None:
-        """Work that was offered and not wanted goes too, so that no copy of a table lingers."""
         self._timer.stop()
-        for path in filter(None, (self._path, self._offered)):
-            with suppress(OSError):
-                for leftover in (path, *path.parent.glob(f".{path.name}.*")):
-                    leftover.unlink(missing_ok=True)
+        for path in filter(None, (self._path, self._restored)):
+            _remove(path)
         self._lock.unlock()
 
     def _schedule(self) -> None:
@@ -59,12 +63,19 @@ class Recovery(QObject):
         state = self._state
         if not state.is_unsaved:
             state.jobs.cancel("autosave")
-            self._path.unlink(missing_ok=True)
+            _remove(self._path)
         elif state.is_running or "autosave" in state.jobs.lanes:
             self._schedule()
         else:
             task = save_project(state.as_project(), self._path)
             state.jobs.start("autosave", task, lambda _: None, failed=getLogger(__name__).warning)
+
+
+def _remove(path: Path) -> None:
+    """With any half-written copy of it."""
+    with suppress(OSError):
+        for leftover in (path, *path.parent.glob(f".{path.name}.*")):
+            leftover.unlink(missing_ok=True)
 
 
 def _lock_for(path: Path) -> QLockFile:

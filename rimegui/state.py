@@ -32,6 +32,8 @@ class Message:
     text: object
     warning: bool = False
     offer: tuple[str, Callable[[], object]] | None = None
+    #: For a question: what saying no does. A question stays up when messages are cleared.
+    discard: Callable[[], object] | None = None
 
 
 @dataclass(frozen=True, eq=False)

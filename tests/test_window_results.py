@@ -216,6 +216,10 @@ def test_work_is_offered_back_after_a_crash(done):
     (kept / "crashed.rime").write_bytes(next(kept.glob("*.rime")).read_bytes())
     done.leave()
     done.start()
+    done.drop(done.folder / "january.csv")
+    assert "did not close properly" in done.banner
+    done.leave()
+    done.start()
     done.click(done.button("Restore it"))
     assert done.names[0] == "Regulars" and done.state.is_unsaved
     done.leave()

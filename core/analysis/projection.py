@@ -12,7 +12,7 @@ from core.prepare.values import amounts, formatter_for, style_of
 from core.recipe import Recipe
 from core.table import Table
 from core.tasks import Step, Task
-from core.text import Text, listing, percent, shorten, tr
+from core.text import Text, abridge, listing, percent, tr
 
 COMPONENTS = 3
 
@@ -76,7 +76,7 @@ def principal_axes(prepared: Prepared) -> Task[list[Axis]]:
             "PC{number} shows {share} · {columns}",
             number=number + 1,
             share=percent(round(lengths[number] ** 2 / ((sample**2).sum() or 1), 6)),
-            columns=listing([shorten(name, 20) for name in drivers]),
+            columns=listing([abridge(name, 22) for name in drivers]),
         )
         axes.append(Axis(title, positions[number], direction, float(mean @ direction)))
     if len(axes) == 1:

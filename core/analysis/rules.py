@@ -13,7 +13,7 @@ from core.prepare.features import Amount
 from core.prepare.values import shown
 from core.result import Result
 from core.tasks import Step, Task
-from core.text import Text, shorten, tr
+from core.text import Text, abridge, shorten, tr
 
 GROWN_ON, CHECKED_ON = 5_000, 100_000
 _COLUMNS = 10
@@ -116,7 +116,7 @@ def _round_between(low: float, high: float) -> float:
 
 
 def _condition(source: _Input, above: bool, cut: float) -> Text:
-    values = {"name": shorten(source.name), "level": shorten(source.level or "")}
+    values = {"name": abridge(source.name), "level": shorten(source.level or "")}
     if source.level is not None:
         return Text("{name} is “{level}”", **values) if above else Text("{name} is not “{level}”", **values)
     styled = {"date": shown(cut, "date"), "year": f"{cut:g}", "percent": f"{100 * cut:,.12g}%"}

@@ -1,5 +1,6 @@
 """What sets each cluster apart, and names made from that."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ import numpy as np
 
 from core.analysis.profiles import AmountProfile, CategoryProfile, Profile
 from core.table import unused_name
-from core.text import Text, percent, shorten, tr
+from core.text import Text, abridge, percent, shorten, tr
 
 TRAITS = 3
 #: A trait must be this many deviations from the table's mean to go into a name.
@@ -61,14 +62,14 @@ def _level_strengths(profile: CategoryProfile) -> np.ndarray:
 
 def _trait(profile: Profile, cluster: int) -> tuple[Trait, np.ndarray]:
     """The trait, and its effect in every cluster."""
-    name, short = profile.name, shorten(profile.name, 28)
+    name, short = profile.name, abridge(_without_aside(profile.name), 26)
     phrase: str | None
     if isinstance(profile, CategoryProfile):
         level = int(_level_strengths(profile)[cluster].argmax())
         effects, share, value = profile.effects[:, level], profile.shares[cluster, level], profile.levels[level]
         values = {"name": name, "level": shorten(value), "own": percent(share), "all": percent(profile.overall[level])}
         sentence = Text("{name} “{level}” {own}, against {all} overall", **values)
-        phrase = _level_phrase(short, shorten(value, 28)) if share >= 0.6 else None
+        phrase = _level_phrase(short, shorten(_without_aside(value), 28), value) if share >= 0.6 else None
     else:
         effects, high = profile.effects, profile.effects[cluster] > 0
         sentence = Text(
@@ -86,13 +87,18 @@ def _trait(profile: Profile, cluster: int) -> tuple[Trait, np.ndarray]:
     return Trait(name, sentence, phrase, float(effects[cluster])), effects
 
 
-def _level_phrase(name: str, level: str) -> str:
+def _without_aside(text: str) -> str:
+    """The column "Body mass (g)" is "Body mass" in a name. "Score (2)" needs its number."""
+    return re.sub(r"(?<=\S)\s*[(（](?!\d+\))[^()]*[)）]$", "", text)
+
+
+def _level_phrase(name: str, level: str, in_full: str = "") -> str:
     if level.casefold() in ("yes", "y", "true", "是"):
         return tr("with {name}", name=name)
     if level.casefold() in ("no", "n", "false", "否"):
         return tr("no {name}", name=name)
     # A level such as "No internet service" explains itself, and "A" or "2" does not.
-    return level if len(level.split()) > 2 else tr("{name} {level}", name=name, level=level)
+    return level if len(in_full.split()) > 2 else tr("{name} {level}", name=name, level=level)
 
 
 def suggest_names(traits: Sequence[Sequence[Trait]]) -> list[str]:

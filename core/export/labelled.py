@@ -82,7 +82,7 @@ def label_table(
 ) -> Labelled:
     """Column names are never translated, because scripts look for them."""
     taken, k = set(table.named), len(names)
-    thousandths = np.array([step / 1000 for step in range(1001)])
+    thousandths = np.linspace(0, 1, 1001).round(3)
     texts = [f"{value:.3f}" for value in thousandths]
 
     def share_column(name: str, values: np.ndarray) -> Added:
@@ -91,7 +91,7 @@ def label_table(
 
     labels = by_source_row(placing.labels, rows, table.rows, -1)
     added = [
-        Added(unused_name("Cluster", taken), labels, [str(j + 1) for j in range(k)], np.arange(1.0, k + 1)),
+        Added(unused_name("Cluster", taken), labels, [str(j + 1) for j in range(k)], np.arange(1, k + 1).astype(float)),
         Added(unused_name("Cluster name", taken), labels, list(names)),
         share_column("Confidence", placing.confidence),
     ]

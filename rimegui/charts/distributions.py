@@ -5,17 +5,42 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QWheelEvent
 
 from core.analysis.findings import Silhouette
 from core.analysis.profiles import AmountProfile, Profile
 from core.arrays import Matrix, spaced
 from core.export.summaries import from_sample, titled
 from core.prepare.values import formatter_for
-from core.text import percent, shorten, tr
-from rimegui.charts.base import Canvas, Plot, pen, span_of
+from core.text import abridge, percent, tr
+from rimegui.charts.base import Canvas, D, Plot, pen, span_of
 from rimegui.theme import cluster_colour, faded
 
 MOST_LEVELS = 6
+
+
+class _ByCluster(Plot[D]):
+    """A line for each cluster. It grows with their number, so put it where it can scroll."""
+
+    def __init__(self, on_paper: bool = False) -> None:
+        super().__init__(on_paper)
+        self._panel, self._lines = self.add_panel(self._draw), 0
+        self._panel.invertY()
+
+    def natural_size(self) -> QSize:
+        return QSize(900, max(360, 140 + 26 * min(self._lines, 100)))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def _list_clusters(self, names: Sequence[str]) -> None:
+        self._lines = len(names)
+        self.setMinimumHeight(70 + 17 * len(names))
+        self._panel.getAxis("left").name_places(titled(names), 40 if self.on_paper else 28)
+        self._panel.setYRange(-0.6, len(names) - 0.4, padding=0)
+
+    def _draw(self, canvas: Canvas) -> None:
+        raise NotImplementedError
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,25 +52,17 @@ class DistributionData:
     sample: int | None = None
 
 
-class DistributionChart(Plot[DistributionData]):
+class DistributionChart(_ByCluster[DistributionData]):
     """Box plots for an amount. For a category, a bar for the share of each of its commonest values."""
-
-    def __init__(self, on_paper: bool = False) -> None:
-        super().__init__(on_paper)
-        self._panel = self.add_panel(self._draw)
-        self._panel.invertY()
 
     @property
     def title(self) -> str:
-        return tr("{name} in each cluster", name=shorten(self.data.profile.name, 60)) if self.data else ""
-
-    def natural_size(self) -> QSize:
-        return QSize(900, max(360, 140 + 26 * len(self.data.names) if self.data else 0))
+        return tr("{name} in each cluster", name=abridge(self.data.profile.name, 60)) if self.data else ""
 
     def arrange(self, data: DistributionData) -> None:
         profile, across = data.profile, self._panel.getAxis("bottom")
-        self._panel.getAxis("left").name_places(titled(data.names), 40 if self.on_paper else 28)
-        name = shorten(profile.name, 40)
+        self._list_clusters(data.names)
+        name = abridge(profile.name, 30)
         if isinstance(profile, AmountProfile):
             across.setTicks(None)
             across.formatter, span = formatter_for(profile.style), span_of(data.quantiles)
@@ -58,7 +75,7 @@ class DistributionChart(Plot[DistributionData]):
             shown = profile.levels[:MOST_LEVELS]
             across.name_places(shown, 64 // len(shown))
             span, caption = (-0.5, len(shown) - 0.5), tr("{name}: share of each cluster", name=name)
-        self._panel.setRange(xRange=span, yRange=(-0.6, len(data.names) - 0.4), padding=0)
+        self._panel.setRange(xRange=span, padding=0)
         self.label_axes(self._panel, caption, "")
 
     def _draw(self, canvas: Canvas) -> None:
@@ -86,21 +103,16 @@ class SilhouetteData:
     names: Sequence[str]
 
 
-class SilhouetteChart(Plot[SilhouetteData]):
-    def __init__(self, on_paper: bool = False) -> None:
-        super().__init__(on_paper)
-        self._panel = self.add_panel(self._draw)
-        self._panel.invertY()
-
+class SilhouetteChart(_ByCluster[SilhouetteData]):
     @property
     def title(self) -> str:
         return tr("Silhouettes")
 
     def arrange(self, data: SilhouetteData) -> None:
         silhouette = data.silhouette
-        self._panel.getAxis("left").name_places(titled(data.names))
+        self._list_clusters(data.names)
         span = min(-0.1, float(silhouette.values.min()) - 0.02), 1.0
-        self._panel.setRange(xRange=span, yRange=(-0.6, len(data.names) - 0.4), padding=0)
+        self._panel.setRange(xRange=span, padding=0)
         caption = tr(
             "Silhouette, mean {value:.3f}{sample}", value=silhouette.mean, sample=from_sample(silhouette.sample)
         )

@@ -132,17 +132,12 @@ class HeatMap(Chart[HeatData], QAbstractScrollArea):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(chart_font(12))
 
+        def fitted(text: str, width: float, cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight) -> str:
+            return painter.fontMetrics().elidedText(text, cut, int(width))
+
         def write(area: QRectF, text: str, colour: str, align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignCenter) -> None:
             painter.setPen(QColor(colour))
-            painter.drawText(
-                area,
-                align,
-                painter.fontMetrics().elidedText(
-                    text,
-                    Qt.TextElideMode.ElideMiddle if text.endswith("%") else Qt.TextElideMode.ElideRight,
-                    int(area.width()),
-                ),
-            )
+            painter.drawText(area, align, fitted(text, area.width()))
 
         rows = range(offset.y() // ROW, min(len(profiles), int(offset.y() + size.height() - HEAD) // ROW + 1))
         clusters = range(
@@ -156,10 +151,14 @@ class HeatMap(Chart[HeatData], QAbstractScrollArea):
                 if effect:
                     painter.fillRect(area, faded(_ABOVE if effect > 0 else _BELOW, min(abs(effect) / 1.8, 1) * 0.7))
                 text = str(profile_cell(profile, j if j < len(names) else None))
+                # A category's share must survive when its name is cut.
+                level, gap, share = text.rpartition(" ")
+                text = fitted(level, cell - 10 - painter.fontMetrics().horizontalAdvance(gap + share)) + gap + share
                 write(area.adjusted(3, 0, -3, 0), text, theme.text if j < len(names) else theme.muted)
             current = i == self.current and not self.on_paper
             painter.fillRect(QRectF(0, top, side, ROW), QColor(theme.selected if current else theme.surface))
-            write(QRectF(10, top, side - 54, ROW), profile.name, theme.text if profile.used else theme.muted, _LEFT)
+            name = fitted(profile.name, side - 56, Qt.TextElideMode.ElideMiddle)
+            write(QRectF(10, top, side - 54, ROW), name, theme.text if profile.used else theme.muted, _LEFT)
             painter.fillRect(QRectF(side - 40, top + ROW / 2 - 2, 32, 4), QColor(theme.line))
             painter.fillRect(QRectF(side - 40, top + ROW / 2 - 2, 32 * profile.separation, 4), QColor(theme.accent))
 

@@ -13,7 +13,7 @@ from core.pipeline import refit, refit_recipe
 from core.prepare.survey import Survey, survey_table
 from core.readers.reading import read_table
 from core.table import ReadOptions, Table
-from core.text import UserError, plural, shorten, tr
+from core.text import UserError, abridge, plural, tr
 from rimegui.dialogs.base import Dialog
 from rimegui.dialogs.import_preview import ImportPreview
 from rimegui.exporting import Exporter
@@ -101,10 +101,10 @@ class ApplyDialog(Dialog):
             for name in error.names[:100]:
                 choice = self.mapping[name] = Choice(name)
                 choice.fill(
-                    [(tr("Choose the column that holds it"), None), *((shorten(x), x) for x in self._table.named)]
+                    [(tr("Choose the column that holds it"), None), *((abridge(x), x) for x in self._table.named)]
                 )
                 choice.currentIndexChanged.connect(self._apply)
-                self._mapping_form.addRow(label(shorten(name)), choice)
+                self._mapping_form.addRow(label(abridge(name)), choice)
             self._mapping_area.setFixedHeight(min(170, 22 + 34 * len(self.mapping)))
             self._mapping_area.show()
 

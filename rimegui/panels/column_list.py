@@ -75,7 +75,8 @@ class ColumnDelegate(QStyledItemDelegate):
 
         def write(box: QRect, text: str, colour: str, align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft) -> None:
             painter.setPen(QColor(colour))
-            line = painter.fontMetrics().elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, box.width())
+            cut = Qt.TextElideMode.ElideMiddle if text == name else Qt.TextElideMode.ElideRight
+            line = painter.fontMetrics().elidedText(" ".join(text.split()), cut, box.width())
             painter.drawText(box, align | Qt.AlignmentFlag.AlignVCenter, line)
 
         shape = QRectF(chip.left() - SHAPE_WIDTH - 8, chip.top() + 2, SHAPE_WIDTH, chip.height() - 4)

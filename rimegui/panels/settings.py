@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 from core.methods.catalogue import METHODS
 from core.params import Params
 from core.recipe import ColumnChoice, Recipe
-from core.text import shorten, tr
+from core.text import abridge, tr
 from rimegui.forms import Form
 from rimegui.panels.columns import ColumnPanel
 from rimegui.state import AppState
@@ -99,7 +99,7 @@ class SettingsPanel(QWidget):
         self.control("method").setToolTip(tip(METHODS[recipe.method].summary))
         facts = survey.facts if survey else {}
         classes = [name for name, x in facts.items() if 1 < (x.distinct or 0) <= 200 or name == recipe.truth]
-        self.truth.fill([(tr("None"), None), *((shorten(name, 60), name) for name in classes)], recipe.truth)
+        self.truth.fill([(tr("None"), None), *((abridge(name, 60), name) for name in classes)], recipe.truth)
         self._weight.setEnabled(bool(selected))
         self._weight.show_values(recipe.columns[selected[0]] if selected else ColumnChoice())
         self._weight_hint.setText(tr("For the selected columns.") if selected else tr("Select columns to weight them."))

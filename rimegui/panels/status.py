@@ -20,22 +20,31 @@ class Banner(QWidget):
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.offer = button(tr("Import options…"), self._take_offer)
+        self.discard = button(tr("Discard it"), self._take_discard)
         self._box = frame(
-            row((self.text, 1), self.offer, tool("close", tr("Dismiss"), self.hide), margin=(12, 4, 4, 4))
+            row((self.text, 1), self.offer, self.discard, tool("close", tr("Dismiss"), self.hide), margin=(12, 4, 4, 4))
         )
         self.setLayout(row(self._box, margin=(10, 6, 10, 6)))
         self.hide()
         state.message.connect(self._show)
 
     def _show(self, message: Message | None) -> None:
+        if message is None and self.message and self.message.discard:
+            return
         self.message = message
         self.setVisible(message is not None)
         if message:
             self.text.setText(str(message.text))
             self.offer.setVisible(message.offer is not None)
+            self.discard.setVisible(message.discard is not None)
             if message.offer:
                 self.offer.setText(literal(message.offer[0]))
             set_role(self._box, "caution" if message.warning else "note")
+
+    def _take_discard(self) -> None:
+        self.hide()
+        if self.message and self.message.discard:
+            self.message.discard()
 
     def _take_offer(self) -> None:
         self.hide()

@@ -14,7 +14,7 @@ from core.arrays import Indices, spaced
 from core.recipe import Recipe
 from core.result import by_source_row
 from core.tasks import Step, finish
-from core.text import shorten, tr
+from core.text import abridge, shorten, tr
 from rimegui.charts.cloud import Cloud
 from rimegui.charts.convergence import ConvergenceChart, ConvergenceData
 from rimegui.charts.scatter import MapChart, MapData
@@ -146,7 +146,7 @@ class MapView(View):
         used, columns = recipe.names("use"), self._state.survey.table.named
         numbers = [name for name in recipe.names("use", "describe") if columns[name].kind == "number"]
         entries: list[tuple[str, int | str]] = [(tr("PC{number}", number=i + 1), i) for i in range(len(scene.axes))]
-        entries += [(shorten(name), name) for name in numbers]
+        entries += [(abridge(name), name) for name in numbers]
         # Two columns need no projection.
         defaults = used if len(used) == scene.prepared.transform.width == 2 and set(used) <= set(numbers) else [0, 1]
         wanted = self._state.view.get("axes", defaults)
@@ -234,7 +234,7 @@ class MapView(View):
         number, name, confidence = (added.cells(np.array([source]))[0].as_py() for added in outcome.labelled.added[:3])
         names = [table.columns[0].name, self.across.value, self.up.value, *recipe.names("use")]
         shown: Sequence[str] = [each for each in dict.fromkeys(names) if isinstance(each, str)][:7]
-        lines = [f"{shorten(each)}: {shorten(table.named[each].cells[source].as_py())}" for each in shown]
+        lines = [f"{abridge(each)}: {shorten(table.named[each].cells[source].as_py())}" for each in shown]
         heading = tr(
             "Row {row:,}, in cluster {number} with confidence {confidence}",
             row=source + 1,

@@ -13,7 +13,7 @@ from rimegui.charts.distributions import DistributionChart, DistributionData, Si
 from rimegui.charts.heatmap import HeatData, HeatMap
 from rimegui.state import AppState
 from rimegui.views.base import GridView, View
-from rimegui.widgets import STRETCH, Placeholder, column, frame, having, label, row
+from rimegui.widgets import STRETCH, Placeholder, column, frame, having, label, row, scrolling
 
 
 class ProfilesView(View):
@@ -25,7 +25,8 @@ class ProfilesView(View):
         self._rules_note, self.agreement = label(role="muted", wrap=True), label(role="strong", wrap=True)
 
         def with_button(chart: QWidget) -> QWidget:
-            return frame(row((chart, 1), column(figure_button(chart), STRETCH, margin=(0, 4, 6, 0)), gap=0))
+            shown = chart if chart is self.heat_map else scrolling(chart)
+            return frame(row((shown, 1), column(figure_button(chart), STRETCH, margin=(0, 4, 6, 0)), gap=0))
 
         def under(note: QWidget, content: QWidget) -> QWidget:
             note.setContentsMargins(10, 4, 10, 4)

@@ -12,7 +12,7 @@ from core.arrays import Indices, Mask
 from core.export.labelled import Added, sorted_rows
 from core.export.summaries import titled
 from core.table import Column
-from core.text import shorten, tr
+from core.text import abridge, tr
 from rimegui.panels.column_list import Index
 from rimegui.state import AppState, Selection
 from rimegui.theme import look, mark_pixmap
@@ -38,7 +38,7 @@ class RowModel(QAbstractTableModel):
         """`notes` go under the columns' names."""
         self.beginResetModel()
         self.columns, self.order = columns, order
-        self.headings = ["\n".join([shorten(x.name, 30), *notes[c : c + 1]]) for c, x in enumerate(columns)]
+        self.headings = ["\n".join([abridge(x.name, 30), *notes[c : c + 1]]) for c, x in enumerate(columns)]
         self.endResetModel()
 
     def rowCount(self, parent: Index | None = None) -> int:

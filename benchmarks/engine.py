@@ -91,7 +91,7 @@ def large(folder: Path) -> None:
         ("apart", 250_000, 10, 10, 10), ("apart", 1_000_000, 20, 8, 12), ("overlapping", 250_000, 50, 20, 20),
         ("overlapping", 1_000_000, 10, 10, 10), ("overlapping", 500_000, 4, 30, 8), ("far", 500_000, 10, 10, 12),
         ("skewed", 400_000, 8, 6, 15), ("uniform", 500_000, 2, 1, 25), ("uniform", 250_000, 10, 1, 10),
-        ("skin", 0, 0, 0, 15),
+        ("uniform", 250_000, 4, 1, 7), ("uniform", 250_000, 20, 1, 5), ("skin", 0, 0, 0, 15),
     ]:  # fmt: skip
         points = generated(kind, count, columns, groups) if count else data_set(folder, kind)
         theirs, slow = fastest(1, KMeans(k, n_init=10, random_state=0).fit, points)

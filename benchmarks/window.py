@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -160,13 +161,22 @@ def drawing(pilot: Pilot) -> None:
 
     recipe, times = replace(state.recipe, k=20, params=RimeParams(iterations=150)), []
     state.live_changed.connect(lambda: state.live and state.live.frames and times.append(time.perf_counter()))
-    pilot.do(lambda: state.run(recipe))
-    state.saved_edits, alone = state.edits, []
-    finish(
-        run_method(state.result.points, 20, "rime", recipe.params, 0),
-        lambda x: x.centres is not None and alone.append(time.perf_counter()),
-    )
-    print(f"\nThe engine takes {(times[-1] - times[0]) / (alone[-1] - alone[0]) - 1:.0%} longer with the live views.")
+
+    def watched() -> None:
+        pilot.do(lambda: state.run(recipe))
+        state.saved_edits = state.edits
+
+    def alone() -> None:
+        task = run_method(state.result.points, 20, "rime", recipe.params, 0)
+        finish(task, lambda step: step.centres is not None and times.append(time.perf_counter()))
+
+    def from_first_iteration_to_last(run: Callable[[], None]) -> float:
+        times.clear()
+        run()
+        return times[-1] - times[0]
+
+    slow, fast = np.median([[from_first_iteration_to_last(run) for run in (watched, alone)] for _ in range(5)], axis=0)
+    print(f"\nThe engine takes {slow / fast - 1:.0%} longer with the live views.")
 
 
 def start_up(pilot: Pilot) -> None:

@@ -25,7 +25,9 @@ def licence_texts() -> str:
     _dependencies("rimecluster", found)
     summary, texts = [], []
     for _, package in sorted(found.items()):
-        stated = package.metadata["License-Expression"] or (package.metadata["License"] or "").partition("\n")[0][:80]
+        stated = (package.metadata.get_all("License-Expression") or package.metadata.get_all("License") or [""])[
+            0
+        ].partition("\n")[0][:80]
         summary.append(f"{package.name} {package.version}  {stated}")
         for file in package.files or []:
             if ".dist-info" in file.parts[0] and re.search(r"licen[cs]e|copying|notice", str(file), re.IGNORECASE):

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QStackedWidget,
     QStyle,
+    QStyledItemDelegate,
     QStyleOptionComboBox,
     QToolButton,
     QWidget,
@@ -100,6 +101,7 @@ class Choice(QComboBox):
         self.setMinimumContentsLength(characters)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMaxVisibleItems(16)
+        self.setItemDelegate(QStyledItemDelegate(self))
         self._entries: list[tuple[str, Any]] = []
 
     def fill(self, entries: list[tuple[str, Any]], current: Any = None) -> None:

@@ -107,6 +107,7 @@ class MainWindow(QMainWindow):
     def _show_workspace(self) -> None:
         self._pages.setCurrentWidget(self.build_workspace())
         self._pages.removeWidget(self.start_page)
+        self.build_workspace().columns.list.setFocus()
 
     def _show_title(self) -> None:
         state = self.state

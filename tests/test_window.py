@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from driver import LEFT
 from helpers import DATA, numbers, read_csv, sample_rows, write_csv
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -51,6 +52,18 @@ def test_wholesale_customers(user, reference):
     user.run(6)
     rows = read_csv(user.press("Ctrl+E", "out.csv"))
     assert len(rows) == 441 and {row[8] for row in rows[1:]} == set("123456")
+
+
+def test_no_text_field_keeps_the_export_shortcut_for_itself(user):
+    user.sample("iris")
+    user.run()
+    for field in (user.space.columns.search, user.space.settings.control("k")):
+        field.setFocus()
+        for key, claimed in ((Qt.Key.Key_E, False), (Qt.Key.Key_A, True)):
+            asked = QKeyEvent(QEvent.Type.ShortcutOverride, key, Qt.KeyboardModifier.ControlModifier)
+            asked.ignore()
+            QApplication.sendEvent(field, asked)
+            assert asked.isAccepted() == claimed and user.commands.eventFilter(field, asked) != claimed
 
 
 def test_actions_are_enabled_when_they_can_work(user):

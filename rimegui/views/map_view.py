@@ -90,7 +90,8 @@ class MapView(View):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.MouseMove:
             self._hover.start()
-        return False
+        # The scene would answer this by hiding the tip that is already up.
+        return event.type() == QEvent.Type.ToolTip
 
     def _rewind(self) -> None:
         """The slider's last position is the result itself."""

@@ -139,8 +139,8 @@ def stop(folder: Path) -> None:
         for _ in task:
             times.append(time.perf_counter())
         task = run_method(generated("overlapping", count, columns, 20), k, "rime", RimeParams(), 0)
-        halfway = time.perf_counter() + (times[-1] - times[0]) / 2
-        next(step for step in task if time.perf_counter() > halfway)
+        for _ in times[::2]:
+            next(task)
         longest = max(b - a for a, b in pairwise(times))
         line([f"{count:,} × {columns:,}", k, f"{longest:.3f}", f"{timed(task.close)[1]:.3f}"])
 

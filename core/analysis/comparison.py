@@ -141,7 +141,11 @@ def compare_methods(
 
     with Workers() as workers:
 
-        def trial(own: Recipe, rows: slice = slice(None), k: int = k) -> Trial:
+        def warm_up(name: str) -> None:
+            """Loading a method's kernels must not be charged to its first runs."""
+            finish(run_method(points[:20], 1, name, METHODS[name].params(), 0, threads=1), workers.check_halt)
+
+        def trial(own: Recipe) -> Trial:
             curve, times, start = [], [], time.perf_counter()
 
             def note(step: Step) -> None:
@@ -150,29 +154,17 @@ def compare_methods(
                     curve.append(step.objective)
                     times.append(time.perf_counter() - start)
 
-            fit = finish(run_method(points[rows], k, own.method, own.params, own.seed, threads=1), note)
+            fit = finish(run_method(points, k, own.method, own.params, own.seed, threads=1), note)
             note(Step(COMPARING, 1.0, objective=fit.sse if fit.objective is None else fit.objective))
             accuracy = (
-                agreement_of(table.named[own.truth], prepared.rows, fit.labels, fit.k).accuracy
-                if own.truth and rows.stop is None
-                else None
+                agreement_of(table.named[own.truth], prepared.rows, fit.labels, fit.k).accuracy if own.truth else None
             )
-            return Trial(
-                own,
-                fit.sse,
-                times[-1],
-                np.array(curve),
-                np.array(times),
-                accuracy,
-                fit.labels[sample % len(fit.labels)],
-            )
+            return Trial(own, fit.sse, times[-1], np.array(curve), np.array(times), accuracy, fit.labels[sample])
 
         for place, name in enumerate(methods):
             own = recipe if name == recipe.method else recipe.with_method(name)
             waiting = Step(COMPARING, place / len(methods))
-            # Loading a method's kernels must not be charged to its first runs.
-            warm_up = replace(own, params=METHODS[name].params())
-            yield from workers.collect(workers.start(1e9, trial, warm_up, slice(0, 20), 1), waiting)
+            yield from workers.collect(workers.start(1e9, warm_up, name), waiting)
             seeds = [(recipe.seed + run) % 2**31 for run in range(runs)]
             for started in [workers.start(1e9, trial, replace(own, seed=seed)) for seed in seeds]:
                 trials[name].append((yield from workers.collect(started, waiting)))

@@ -58,14 +58,14 @@ class Verdict:
         return _SENTENCES[self.level]
 
 
-def judge(points: Matrix, labels: np.ndarray, k: int, transform: Transform | None, seed: int) -> Task[Verdict]:
+def judge(points: Matrix, labels: np.ndarray, k: int, transform: Transform, seed: int) -> Task[Verdict]:
     """The table must beat a Gaussian cloud and an even spread. If it has flags or categories, whose rows lie in
     layers whatever they mean, it must also beat the same layers shuffled."""
     taken = spaced(len(points), max(1_000, min(SAMPLE, 500_000 // points.shape[1])))
     sample, sampled = points[taken], len(taken) if len(taken) < len(points) else None
     if k == 1 or len(sample) <= k + 1:
         return Verdict("none", 0.0, 0.0, sampled)
-    layered = [transform.spans[x.name] for x in transform.features if x.discrete] if transform else []
+    layered = [transform.spans[x.name] for x in transform.features if x.discrete]
     rng = np.random.default_rng(seed)
     with Workers() as workers:
         cost = 100.0 * sample.size * k
@@ -97,13 +97,9 @@ def judge(points: Matrix, labels: np.ndarray, k: int, transform: Transform | Non
     separated = float((crowding[labels[wider]] <= GAP).mean())
     # Small groups beside a large one barely lower the SSE, but a gap all round them is evidence too.
     gaps_alone = not layered and crowding.max() <= GAP / 3 and np.bincount(labels[wider], minlength=k).min() >= 20
-    level: Level = (
-        "none"
-        if not (beats_all or gaps_alone)
-        else "clear"
-        if separated >= 0.8 and (lead > 0.08 or gaps_alone)
-        else "weak"
-    )
+    level: Level = "none"
+    if beats_all or gaps_alone:
+        level = "clear" if separated >= 0.8 and (lead > 0.08 or gaps_alone) else "weak"
     return Verdict(level, 1 - math.exp(-lead), separated, sampled)
 
 

@@ -68,16 +68,13 @@ def plan_for(params: RimeParams, count: int, k: int, columns: int) -> Plan:
     return Plan(params.iterations, math.inf, math.inf, 0, 1.0, params.decay, params.puncture)
 
 
-def rime_kmeans(
-    rows: Rows, k: int, params: RimeParams, rng: Generator, workers: Workers, starts: Sequence[Matrix] = ()
-) -> Task[Fit]:
-    """`starts` are centres, of any number, from which some of the particles begin."""
+def rime_kmeans(rows: Rows, k: int, params: RimeParams, rng: Generator, workers: Workers) -> Task[Fit]:
     effort = EFFORTS[params.effort]
     count, columns = rows.points.shape
     distinct = yield from distinct_rows(rows, k + most_growth(k))
     if k in (1, len(distinct)):
         return (yield from Lloyd(rows, rows.points[distinct[:k]], workers).run(2 if k == 1 else 0))
-    beginnings = [*starts, *[None] * ((params.population or effort.population) - len(starts))]
+    beginnings = [None] * (params.population or effort.population)
     size = max(effort.sample, effort.per_cluster * k, effort.whole**3 // count**2)
     if count <= 2 * size:
         moves = KMeansMoves(rows, k, len(distinct))

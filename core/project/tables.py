@@ -59,7 +59,8 @@ def unpack_table(saved: Json, unpacker: Unpacker, waiting: Step) -> Task[Table]:
     for group in range(file.num_row_groups):
         groups.append(file.read_row_group(group))
         yield Step(waiting.phase, group / file.num_row_groups)
-    whole = pa.concat_tables(groups)
+    joined = pa.concat_tables(groups)
+    whole = dict(zip(joined.column_names, joined.columns, strict=True))
     for place, each in enumerate(saved["columns"]):
         cells = whole[f"cells {place}"]
         require(
@@ -69,7 +70,7 @@ def unpack_table(saved: Json, unpacker: Unpacker, waiting: Step) -> Task[Table]:
             and each["decimal"] in (".", ",")
         )
         values = np.array(whole[f"values {place}"], np.float64) if each["kind"] == "number" else None
-        stored = np.array(whole[f"stored {place}"], bool) if f"stored {place}" in whole.column_names else None
+        stored = np.array(whole[f"stored {place}"], bool) if f"stored {place}" in whole else None
         columns.append(Column(str(each["name"]), each["kind"], cells, values, each["is_code"], stored, each["decimal"]))
     require(rows and columns)
     path = Path(saved["path"]) if saved["path"] else None

@@ -55,7 +55,7 @@ def test_a_mac_opens_projects_by_their_type_and_by_an_event(module, user):
     assert plist["CFBundleDocumentTypes"][0]["LSItemContentTypes"] == [declared["UTTypeIdentifier"]]
     FileOpener(user.window)
     QApplication.sendEvent(
-        QApplication.instance(), QFileOpenEvent(QUrl.fromLocalFile(ROOT / "tests/data/format-1.rime"))
+        QApplication.instance(), QFileOpenEvent(QUrl.fromLocalFile(ROOT / "tests/data/format-1/customers.rime"))
     )
     user.wait()
     assert user.names[0] == "Regulars"

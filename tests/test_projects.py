@@ -20,7 +20,7 @@ from core.pipeline import refit, refit_recipe
 from core.project.saving import Project, open_project, save_project
 from core.tasks import finish
 
-FIXTURE = DATA / "format-1.rime"
+FIXTURE = DATA / "format-1" / "customers.rime"
 HEADER, *ROWS = sample_rows("customers")
 
 

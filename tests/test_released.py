@@ -1,0 +1,110 @@
+"""What version 0.1.0 saved still opens, and the same tables still get the same labels."""
+
+import hashlib
+import json
+
+import numpy as np
+import pytest
+from helpers import DATA, read, read_csv, result_of
+
+from core.apply import apply_model
+from core.prepare.survey import survey_table
+from core.project.saving import open_project, save_project
+from core.samples import read_sample
+from core.tasks import finish
+
+FOLDER = DATA / "format-1"
+EXPECTED = json.loads((FOLDER / "expected.json").read_text("utf-8"))
+SAMPLE_LABELS = json.loads((DATA / "sample_labels.json").read_text("utf-8"))
+
+
+@pytest.fixture(params=["as released", "saved again"])
+def opened(request, tmp_path):
+    """Opens a fixture by name: directly, or after it has been saved in today's format."""
+
+    def open_fixture(name):
+        project = finish(open_project(FOLDER / f"{name}.rime"))
+        if request.param == "as released":
+            return project
+        finish(save_project(project, tmp_path / "again.rime"))
+        return finish(open_project(tmp_path / "again.rime"))
+
+    return open_fixture
+
+
+def digits(labels):
+    return "".join(str(label + 1) for label in labels)
+
+
+def check_model(model, expected):
+    second = read(FOLDER / "second.csv")
+    applied = finish(apply_model(model, second))
+    labels = np.full(second.rows, -1)
+    labels[applied.rows] = applied.placing.labels
+    confidence = [float(value) for value in expected["second_confidence"].split()]
+
+    assert model.names == expected["names"]
+    assert digits(labels) == expected["second_labels"]
+    assert applied.placing.confidence == pytest.approx(confidence, abs=0.0006)
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_a_released_project_labels_a_second_table_as_it_did(opened, name):
+    check_model(opened(name).model, EXPECTED[name]["model"])
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_a_released_project_keeps_every_run(opened, name):
+    project = opened(name)
+
+    assert project.current == EXPECTED[name]["current"]
+    for run, expected in zip(project.runs, EXPECTED[name]["runs"], strict=True):
+        result = run.result
+        assert result.recipe.method == expected["method"]
+        assert result.fit.sse == expected["sse"]
+        assert result.stopped == expected["stopped"]
+        assert result.refitted == expected["refitted"]
+        assert list(result.recipe.excluded) == expected["excluded"]
+        assert len(result.trace) == expected["iterations"]
+        assert (result.sweep and result.sweep.recommended) == expected["recommended"]
+        assert digits(result.labels) == expected["first_labels"]
+        check_model(run.model, expected["model"])
+
+
+def test_a_released_project_keeps_its_cells_settings_and_view(opened):
+    project = opened("several-runs")
+    header, *rows = read_csv(FOLDER / "first.csv")
+
+    assert list(project.table.named) == header
+    assert [column.cells.to_pylist() for column in project.table.columns] == np.transpose(rows).tolist()
+    assert project.recipe.k == 6
+    assert project.recipe.truth == "Channel"
+    assert project.recipe.excluded == (4, 17)
+    assert project.recipe.columns["Rating"].missing_code == -99
+    assert project.view == {"tab": 1, "axes": ["Age", 0]}
+
+
+@pytest.mark.parametrize("name", ["hard", "fuzzy", "mixture", "mixture-diagonal", "categories"])
+def test_a_released_recipe_finds_the_same_clusters_again(opened, name):
+    project = opened(name)
+    survey = finish(survey_table(project.table))
+    recipe = project.recipe
+
+    result = result_of(survey, recipe, recipe.method, vars(recipe.params))
+
+    assert digits(result.labels) == EXPECTED[name]["runs"][0]["first_labels"]
+
+
+@pytest.mark.parametrize("sample", SAMPLE_LABELS)
+def test_each_method_gives_a_sample_the_labels_that_it_did(sample):
+    survey = finish(survey_table(finish(read_sample(sample))))
+    found = {}
+    for method in SAMPLE_LABELS[sample]:
+        result = result_of(survey, method=method, k=None if method == "rime" else 3)
+        labels = ",".join(map(str, result.labels + 1))
+        found[method] = {
+            "sizes": " ".join(map(str, result.sizes)),
+            "labels_sha256": hashlib.sha256(labels.encode()).hexdigest()[:16],
+        }
+
+    assert found == SAMPLE_LABELS[sample]

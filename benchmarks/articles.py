@@ -8,13 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from core.analysis.comparison import compare_methods
+from core.base.tasks import Task, finish
+from core.engine.methods.catalogue import METHODS
 from core.export.summaries import comparison_grid
-from core.methods.catalogue import METHODS
 from core.prepare.survey import survey_table
 from core.readers.reading import read_table
-from core.samples import read_sample
-from core.table import Table
-from core.tasks import Task, finish
+from core.readers.samples import read_sample
+from core.table.table import Table
 
 PAGE = """# The articles' experiments
 

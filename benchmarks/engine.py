@@ -17,9 +17,9 @@ from sklearn.cluster import KMeans
 from threadpoolctl import threadpool_limits
 
 from core import cluster
-from core.methods.running import run_method
-from core.methods.settings import RimeParams
-from core.search.kmeans_moves import KMeansMoves
+from core.engine.methods.running import run_method
+from core.engine.methods.settings import RimeParams
+from core.engine.search.kmeans_moves import KMeansMoves
 
 SEEDS = range(5)
 

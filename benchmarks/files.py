@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 from common import fastest, generated, heading, line
 
+from core.base.tasks import finish
 from core.readers.reading import read_table
-from core.tasks import finish
 
 FIT = """
 import pickle, sys

@@ -13,12 +13,12 @@ from common import data_set, fastest, generated, heading, line
 from sklearn.cluster import KMeans
 from sklearn.metrics import silhouette_score
 
-from core.analysis.choose_k import sweep_k
 from core.analysis.findings import first_findings, more_findings
-from core.pipeline import run_recipe
-from core.recipe import ColumnChoice, Recipe
-from core.table import Column, ReadOptions, Source, Table
-from core.tasks import finish
+from core.base.tasks import finish
+from core.prepare.recipe import ColumnChoice, Recipe
+from core.run.choose_k import sweep_k
+from core.run.pipeline import run_recipe
+from core.table.table import Column, ReadOptions, Source, Table
 
 
 def auto(points: np.ndarray) -> tuple[int, str]:

@@ -12,7 +12,7 @@ from common import data_set, fastest, generated, geometric_mean, heading, line, 
 from sklearn.mixture import GaussianMixture
 
 from core import cluster
-from core.search.population import Arena
+from core.engine.search.population import Arena
 
 
 def mixtures(folder: Path, seeds: int = 20) -> None:

@@ -21,9 +21,9 @@ import pyarrow.csv
 from common import generated, heading, line, timed
 from PySide6.QtCore import Qt, QTimer
 
-from core.methods.running import run_method
-from core.methods.settings import RimeParams
-from core.tasks import finish
+from core.base.tasks import finish
+from core.engine.methods.running import run_method
+from core.engine.methods.settings import RimeParams
 from rimegui.app import settle_in
 from rimegui.charts.base import pg
 from rimegui.pilot import Pilot, piloted

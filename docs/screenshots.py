@@ -13,7 +13,7 @@ from pathlib import Path
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
-from core.text import LANGUAGE_VARIABLE
+from core.base.text import LANGUAGE_VARIABLE
 from rimegui.dialogs.figure_size import FigureSize
 from rimegui.dialogs.texts import ErrorDialog
 from rimegui.pilot import Pilot, piloted

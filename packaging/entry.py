@@ -6,7 +6,7 @@ from pathlib import Path
 
 def main() -> int:
     if sys.argv[1:] == ["--compile-kernels"]:
-        from core.methods.warming import compile_all
+        from core.engine.methods.warming import compile_all
 
         compile_all()
         return 0

@@ -29,7 +29,7 @@ analysis = Analysis(
     hiddenimports=[name for package in ("core", "rimegui", "pyreadstat", "narwhals") for name in collect_submodules(package)],
     excludes=bundling.EXCLUDED_MODULES,
     # numba keys its cache by source file.
-    module_collection_mode={"core.kernels": "py"},
+    module_collection_mode={"core.engine.kernels": "py"},
 )
 archive, windows = PYZ(analysis.pure), sys.platform == "win32"
 programs = [

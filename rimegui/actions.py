@@ -8,8 +8,8 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMenu, QToolBar, QToolButton, QWidget
 
-from core.samples import SAMPLES
-from core.text import LANGUAGES, Text, tr
+from core.base.text import LANGUAGES, Text, tr
+from core.readers.samples import SAMPLES
 from rimegui import asking
 from rimegui.dialogs.texts import AboutDialog, HelpDialog
 from rimegui.state import Message

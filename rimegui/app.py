@@ -19,8 +19,8 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 import core
-from core.tasks import Step, Task
-from core.text import Text, UserError
+from core.base.tasks import Step, Task
+from core.base.text import Text, UserError
 
 if TYPE_CHECKING:
     from rimegui.window import MainWindow
@@ -75,10 +75,10 @@ class FileOpener(QObject):
 
 def warm_up() -> Task[None]:
     """Compile or load the kernels and import the heavy libraries, while the user is choosing a file."""
-    from core.methods.warming import exercise_kernels, start_compiling, wait_for_kernels
+    from core.engine.methods.warming import exercise_kernels, start_compiling, wait_for_kernels
 
     start_compiling()
-    for module in ("scipy.optimize", "scipy.spatial", "core.methods.running", "core.analysis.choose_k"):
+    for module in ("scipy.optimize", "scipy.spatial", "core.engine.methods.running", "core.run.choose_k"):
         yield Step(Text("Starting"), 0.0)
         import_module(module)
     yield from wait_for_kernels()

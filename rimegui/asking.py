@@ -10,8 +10,8 @@ import platformdirs
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from core.base.text import tr
 from core.readers.reading import EXTENSIONS
-from core.text import tr
 
 Button = QMessageBox.StandardButton
 #: Names another folder for the settings, the log and recovered work.

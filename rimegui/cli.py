@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 import core
-from core.methods.catalogue import METHODS
-from core.params import Setting
-from core.recipe import Recipe
-from core.text import LANGUAGE_VARIABLE, UserError, system_locale, tr, use_language
+from core.base.params import Setting
+from core.base.text import LANGUAGE_VARIABLE, UserError, system_locale, tr, use_language
+from core.engine.methods.catalogue import METHODS
+from core.prepare.recipe import Recipe
 
 SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 

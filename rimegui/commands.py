@@ -9,23 +9,23 @@ from pathlib import Path
 import core
 from core.analysis.comparison import DEFAULT_METHODS, compare_methods
 from core.analysis.findings import PARTS, Findings, first_findings, more_findings
-from core.apply import apply_model
+from core.base.files import check_not_source, check_writable
+from core.base.text import Text, UserError, listing, readable, tr
+from core.engine.kernels import cache
+from core.engine.methods.catalogue import params_for
 from core.export import as_json, summaries
 from core.export.grids import Cell, Grid, write_grid
 from core.export.labelled import check_target, label_table, write_labelled
 from core.export.sql import DIALECTS, as_sql
-from core.files import check_not_source, check_writable
-from core.history import Run
-from core.kernels import cache
-from core.methods.catalogue import params_for
-from core.model import Model, model_of
-from core.pipeline import run_recipe
+from core.model.apply import apply_model
+from core.model.history import Run
+from core.model.model import Model, model_of
+from core.prepare.recipe import ROLES, Recipe
 from core.prepare.survey import Survey, survey_table
 from core.project.saving import Project, open_project, save_project
 from core.readers.reading import read_table
-from core.recipe import ROLES, Recipe
-from core.table import KINDS, ReadOptions, Table, name_key
-from core.text import Text, UserError, listing, readable, tr
+from core.run.pipeline import run_recipe
+from core.table.table import KINDS, ReadOptions, Table, name_key
 from rimegui.cli import method_settings
 from rimegui.terminal import drive, say, show_grid, show_json, show_notices
 

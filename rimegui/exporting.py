@@ -10,14 +10,14 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from core.analysis.findings import more_findings
+from core.base.files import check_not_source, make_folder, replacing
+from core.base.notices import Notice
+from core.base.tasks import Step, Task
+from core.base.text import Text, UserError, plural, tr
 from core.export.grids import Grid, write_grid
 from core.export.labelled import EXPORTING, Labelled, write_labelled
 from core.export.report import build_report
-from core.files import check_not_source, make_folder, replacing
-from core.notices import Notice
 from core.prepare.survey import Survey
-from core.tasks import Step, Task
-from core.text import Text, UserError, plural, tr
 from rimegui import asking
 from rimegui.jobs import on_window_thread
 from rimegui.outcomes import Outcome

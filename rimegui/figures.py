@@ -10,7 +10,7 @@ from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRect, QRectF
 from PySide6.QtGui import QColor, QFontMetrics, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from core.text import Text, UserError, tr
+from core.base.text import Text, UserError, tr
 from rimegui.charts.base import Chart, chart_font
 from rimegui.theme import LIGHT, draw_mark
 

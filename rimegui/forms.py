@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
-from core.params import Setting
+from core.base.params import Setting
 from rimegui.widgets import Choice, label, tip
 
 LABEL_WIDTH = 92

@@ -4,7 +4,7 @@ import os
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
-from core.text import LANGUAGE_VARIABLE, use_language
+from core.base.text import LANGUAGE_VARIABLE, use_language
 from rimegui.asking import preferences
 
 

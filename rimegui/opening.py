@@ -7,13 +7,13 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
+from core.base.tasks import Task
+from core.base.text import Text, UserError, tr
 from core.prepare.survey import Survey
 from core.project.saving import SUFFIX, Project
 from core.readers.reading import read_pasted, read_table
-from core.samples import read_sample
-from core.table import ReadOptions, Table
-from core.tasks import Task
-from core.text import Text, UserError, tr
+from core.readers.samples import read_sample
+from core.table.table import ReadOptions, Table
 from rimegui import asking
 from rimegui.outcomes import Outcome, opened_project, surveyed
 from rimegui.saving import Saver

@@ -7,16 +7,16 @@ from pathlib import Path
 
 from core.analysis.findings import Findings, first_findings
 from core.analysis.projection import Axis, principal_axes
+from core.base.tasks import Task
+from core.engine.methods.warming import wait_for_kernels
 from core.export.labelled import Labelled, label_table
-from core.history import Run, carried_names
-from core.methods.warming import wait_for_kernels
-from core.model import Model, model_of
+from core.model.history import Run, carried_names
+from core.model.model import Model, model_of
 from core.prepare.survey import Survey, survey_table
 from core.prepare.transform import Prepared
 from core.project.saving import Project, open_project
-from core.result import Result
-from core.table import Table
-from core.tasks import Task
+from core.run.result import Result
+from core.table.table import Table
 
 
 @dataclass(frozen=True, eq=False)

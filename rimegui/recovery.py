@@ -9,8 +9,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
+from core.base.text import Text, tr
 from core.project.saving import SUFFIX, save_project
-from core.text import Text, tr
 from rimegui.asking import data_folder
 from rimegui.saving import Saver
 from rimegui.state import AppState, Message

@@ -14,15 +14,15 @@ from PySide6.QtWidgets import QApplication
 from core.analysis.findings import Findings
 from core.analysis.projection import Axis, principal_axes
 from core.analysis.replay import Moment
+from core.base.files import replacing
+from core.base.tasks import Step, Task, finish
+from core.base.text import Text, UserError
 from core.export.labelled import EXPORTING
 from core.export.report import Report, build_report
 from core.export.report_files import as_html, write_workbook
-from core.files import replacing
-from core.model import Model
+from core.model.model import Model
 from core.prepare.survey import Survey
 from core.prepare.transform import Prepared
-from core.tasks import Step, Task, finish
-from core.text import Text, UserError
 from rimegui.charts.base import Chart
 from rimegui.charts.cloud import Cloud
 from rimegui.charts.convergence import ConvergenceChart, ConvergenceData

@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from core.base.text import Text, tr
 from core.project.saving import SUFFIX, Project, save_project
-from core.text import Text, tr
 from rimegui import asking
 from rimegui.asking import Button
 from rimegui.state import AppState, Message

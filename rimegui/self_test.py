@@ -8,8 +8,8 @@ from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
-from core.methods.catalogue import METHODS
-from core.samples import SAMPLES
+from core.engine.methods.catalogue import METHODS
+from core.readers.samples import SAMPLES
 from rimegui.pilot import Pilot, piloted
 
 

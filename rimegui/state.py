@@ -10,17 +10,17 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from core.analysis.comparison import Comparison, compare_methods
 from core.analysis.findings import Findings, more_findings
-from core.arrays import Mask
-from core.history import MOST_RUNS, Run
-from core.model import Model
-from core.notices import Notice
-from core.pipeline import Recorder, run_recipe
+from core.base.arrays import Mask
+from core.base.notices import Notice
+from core.base.tasks import Step, Task
+from core.base.text import Text, UserError, tr
+from core.model.history import MOST_RUNS, Run
+from core.model.model import Model
+from core.prepare.recipe import Recipe
 from core.prepare.survey import Survey
 from core.project.saving import Project
-from core.recipe import Recipe
-from core.result import Result
-from core.tasks import Step, Task
-from core.text import Text, UserError, tr
+from core.run.pipeline import Recorder, run_recipe
+from core.run.result import Result
 from rimegui.jobs import Jobs
 from rimegui.outcomes import Outcome, Scene, revived, with_outcome
 

@@ -7,9 +7,9 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
+from core.base.tasks import Step, Task, finish
+from core.engine.methods.warming import COMPILING
 from core.export.grids import Grid
-from core.methods.warming import COMPILING
-from core.tasks import Step, Task, finish
 
 T = TypeVar("T")
 

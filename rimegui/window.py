@@ -8,7 +8,7 @@ from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
-from core.text import tr
+from core.base.text import tr
 from rimegui import asking
 from rimegui.actions import Actions
 from rimegui.asking import Button

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QTabWidget, QToolButton
 
-from core.text import tr
+from core.base.text import tr
 from rimegui.charts.base import Chart
 from rimegui.exporting import Exporter
 from rimegui.opening import Opener

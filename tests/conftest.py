@@ -8,9 +8,9 @@ import pytest
 from driver import Driver
 from hypothesis import HealthCheck, settings
 
-from core.methods.catalogue import METHODS
-from core.methods.warming import wait_for_kernels
-from core.tasks import finish
+from core.base.tasks import finish
+from core.engine.methods.catalogue import METHODS
+from core.engine.methods.warming import wait_for_kernels
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)

@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from core.analysis.findings import first_findings, more_findings
-from core.methods.catalogue import params_for
-from core.pipeline import run_recipe
+from core.base.tasks import finish
+from core.engine.methods.catalogue import params_for
 from core.prepare.survey import survey_table
 from core.readers.reading import read_pasted, read_table
-from core.samples import SAMPLES
-from core.table import ReadOptions
-from core.tasks import finish
+from core.readers.samples import SAMPLES
+from core.run.pipeline import run_recipe
+from core.table.table import ReadOptions
 
 DATA = Path(__file__).parent / "data"
 

@@ -9,15 +9,15 @@ from sklearn import metrics
 
 from core.analysis import findings as findings_module
 from core.analysis.comparison import compare_methods
-from core.analysis.scores import silhouettes, spread_scores
 from core.analysis.truth import agreement_of
+from core.base.tasks import Step, finish
+from core.base.text import Text
 from core.export.summaries import comparison_grid
-from core.history import carried_names
-from core.model import model_of
-from core.pipeline import Recorder, run_recipe
+from core.model.history import carried_names
+from core.model.model import model_of
 from core.prepare.survey import survey_table
-from core.tasks import Step, finish
-from core.text import Text
+from core.run.pipeline import Recorder, run_recipe
+from core.run.scores import silhouettes, spread_scores
 
 RNG = np.random.default_rng(0)
 

@@ -12,7 +12,7 @@ from helpers import read_csv, sample_rows, write_csv
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
-from core.text import use_language
+from core.base.text import use_language
 from rimegui.cli import main
 
 ROOT = Path(__file__).parents[1]

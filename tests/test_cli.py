@@ -115,4 +115,4 @@ def test_a_problem_is_one_message_and_status_2(capsys, iris, arguments, message)
 def test_heavy_libraries_are_loaded_only_when_needed(iris, arguments, unwanted):
     arguments = [sys.executable, "-X", "importtime", "-m", "rimegui.cli", *(each.format(iris) for each in arguments)]
     imports = subprocess.run(arguments, capture_output=True, text=True, check=True).stderr
-    assert "core.recipe" in imports and f" {unwanted}\n" not in imports and "PySide6" not in imports
+    assert "core.prepare.recipe" in imports and f" {unwanted}\n" not in imports and "PySide6" not in imports

@@ -14,9 +14,9 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
 from core import UserError, cluster
-from core.methods.catalogue import METHODS, params_for
-from core.methods.running import run_method
-from core.tasks import finish
+from core.base.tasks import finish
+from core.engine.methods.catalogue import METHODS, params_for
+from core.engine.methods.running import run_method
 
 HARD = [name for name, method in METHODS.items() if not method.objective]
 RANDOM = np.random.default_rng(0).normal(size=(40_000, 4))

@@ -18,14 +18,14 @@ from hypothesis import strategies as st
 
 from core import UserError
 from core.analysis.findings import PARTS
+from core.base.tasks import finish
 from core.export import xlsx
 from core.export.labelled import label_table, write_labelled
 from core.export.report import build_report
 from core.export.report_files import as_html
 from core.export.sql import DIALECTS, as_sql
-from core.model import model_of
+from core.model.model import model_of
 from core.prepare.survey import survey_table
-from core.tasks import finish
 
 TEXTS = json.loads((DATA / "import" / "expected_text.json").read_text("utf-8"))
 

@@ -8,12 +8,12 @@ from helpers import blobs, distances
 from scipy.special import logsumexp
 from scipy.stats import multivariate_normal
 
-from core.fit import Soft
-from core.kernels import lloyd, population, rime, sampling, scoring, seeding, soft
-from core.kernels.rows import find_distinct, squared_error
-from core.search.loading import load_rows
-from core.tasks import finish
-from core.workers import Workers
+from core.base.tasks import finish
+from core.base.workers import Workers
+from core.engine.fit import Soft
+from core.engine.kernels import lloyd, population, rime, sampling, scoring, seeding, soft
+from core.engine.kernels.rows import find_distinct, squared_error
+from core.engine.search.loading import load_rows
 
 
 def rows_of(points, weights=None):

@@ -8,9 +8,9 @@ from helpers import blobs, findings_of, numbers, read, result_of, said, sample_r
 from sklearn.preprocessing import MinMaxScaler, RobustScaler, StandardScaler
 
 from core import UserError
+from core.base.tasks import finish
 from core.prepare.survey import survey_table
 from core.prepare.transform import prepare
-from core.tasks import finish
 
 RNG = np.random.default_rng(0)
 

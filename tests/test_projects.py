@@ -12,13 +12,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import UserError
-from core.apply import MissingColumns, apply_model
-from core.history import Run
-from core.methods.catalogue import METHODS
-from core.model import model_of
-from core.pipeline import refit, refit_recipe
+from core.base.tasks import finish
+from core.engine.methods.catalogue import METHODS
+from core.model.apply import MissingColumns, apply_model
+from core.model.history import Run
+from core.model.model import model_of
 from core.project.saving import Project, open_project, save_project
-from core.tasks import finish
+from core.run.pipeline import refit, refit_recipe
 
 FIXTURE = DATA / "format-1" / "customers.rime"
 HEADER, *ROWS = sample_rows("customers")
@@ -130,7 +130,7 @@ def test_a_kill_during_saving_leaves_the_old_project(tmp_path):
     script = """
 import os, pathlib, sys
 from core.project.saving import open_project, save_project
-from core.tasks import finish
+from core.base.tasks import finish
 path = pathlib.Path(sys.argv[1])
 finish(save_project(finish(open_project(path)), path), lambda step: step.progress == 1 and os._exit(9))
 """

@@ -7,10 +7,10 @@ import pytest
 from sklearn.datasets import load_iris
 
 from core import cluster
-from core.methods.running import run_method
-from core.methods.settings import ClassicParams, GeneticParams
-from core.search import classic, genetic, rime_2023
-from core.tasks import finish
+from core.base.tasks import finish
+from core.engine.methods.running import run_method
+from core.engine.methods.settings import ClassicParams, GeneticParams
+from core.engine.search import classic, genetic, rime_2023
 
 LOW, HIGH, BEST = np.array([1.0, 10.0]), np.array([5.0, 30.0]), np.array([2.0, 20.0])
 

@@ -13,10 +13,11 @@ from helpers import DATA, as_csv, read, said, table_of
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import UserError, limits
+from core import UserError
+from core.base import limits
 from core.readers import records
-from core.readers.dates import as_days
 from core.readers.numbers import parse_numbers
+from core.table.dates import as_days
 
 IMPORT = DATA / "import"
 EXPECTED = json.loads((IMPORT / "expected.json").read_text("utf-8"))

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from helpers import DATA, read, read_csv, result_of
 
-from core.apply import apply_model
+from core.base.tasks import finish
+from core.model.apply import apply_model
 from core.prepare.survey import survey_table
 from core.project.saving import open_project, save_project
-from core.samples import read_sample
-from core.tasks import finish
+from core.readers.samples import read_sample
 
 FOLDER = DATA / "format-1"
 EXPECTED = json.loads((FOLDER / "expected.json").read_text("utf-8"))

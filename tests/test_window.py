@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.methods.catalogue import METHODS
+from core.engine.methods.catalogue import METHODS
 from rimegui.app import ErrorHook
 from rimegui.cli import main
 from rimegui.dialogs.import_preview import ImportPreview
@@ -164,8 +164,8 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_window_goes_on(user, mo
 def test_a_run_that_waits_for_the_compiler_says_so(user, monkeypatch):
     user.sample("iris")
     with monkeypatch.context() as patch:
-        patch.setattr("core.kernels.cache.is_warm", lambda stage: False)
-        patch.setattr("core.methods.warming._compiler", SimpleNamespace(poll=lambda: None))
+        patch.setattr("core.engine.kernels.cache.is_warm", lambda stage: False)
+        patch.setattr("core.engine.methods.warming._compiler", SimpleNamespace(poll=lambda: None))
         user.press("Ctrl+R", wait=False)
         user.until(lambda: "first time only" in user.window.status.phase.text())
     user.wait()

@@ -5,12 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from core.arrays import spaced
-from core.notices import Fix, Notice
+from core.base.arrays import spaced
+from core.base.notices import Fix, Notice
+from core.base.text import Text, listing, percent, plural
 from core.prepare.features import Amount
-from core.recipe import Recipe
-from core.result import Result
-from core.text import Text, listing, percent, plural
+from core.prepare.recipe import Recipe
+from core.run.result import Result
 
 
 def cautions_for(result: Result) -> list[Notice]:

@@ -6,19 +6,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.analysis.scores import silhouettes
 from core.analysis.truth import agreement_of
-from core.arrays import Labels, Vector, spaced
-from core.methods.catalogue import METHODS, method_named
-from core.methods.warming import wait_for_kernels
-from core.params import Params, param
-from core.pipeline import prepared_for
-from core.recipe import Recipe
-from core.result import Result
-from core.table import Table
-from core.tasks import Step, Task, finish
-from core.text import Text, UserError
-from core.workers import Workers
+from core.base.arrays import Labels, Vector, spaced
+from core.base.params import Params, param
+from core.base.tasks import Step, Task, finish
+from core.base.text import Text, UserError
+from core.base.workers import Workers
+from core.engine.methods.catalogue import METHODS, method_named
+from core.engine.methods.warming import wait_for_kernels
+from core.prepare.recipe import Recipe
+from core.run.pipeline import prepared_for
+from core.run.result import Result
+from core.run.scores import silhouettes
+from core.table.table import Table
 
 COMPARING = Text("Comparing methods")
 DEFAULT_METHODS = ("rime", "rime-classic", "rime-2023", "ga", "kmeans", "kmeans++")
@@ -130,7 +130,7 @@ def compare_methods(
         method_named(name)
     prepared = yield from prepared_for(table, recipe, earlier)
     yield from wait_for_kernels(*methods)
-    from core.methods.running import run_method
+    from core.engine.methods.running import run_method
 
     points, sample = prepared.points, spaced(len(prepared.points), SILHOUETTE_SAMPLE)
     trials: dict[str, list[Trial]] = {name: [] for name in methods}

@@ -10,19 +10,19 @@ import numpy as np
 from core.analysis.cautions import cautions_for
 from core.analysis.profiles import Profile, profiles_of
 from core.analysis.rules import Rule, rules_of
-from core.analysis.scores import silhouettes
 from core.analysis.traits import Trait, suggest_names, traits_of
 from core.analysis.truth import Agreement, agreement_of
-from core.arrays import Indices, Labels, Vector, spaced
-from core.notices import Notice
-from core.result import Result
-from core.tasks import Step, Task, quietly
-from core.text import Text, UserError
+from core.base.arrays import Indices, Labels, Vector, spaced
+from core.base.notices import Notice
+from core.base.tasks import Step, Task, quietly
+from core.base.text import Text, UserError
+from core.run.result import Result
+from core.run.scores import silhouettes
 
 if TYPE_CHECKING:
     from core.analysis.stability import Stability
     from core.analysis.verdict import Verdict
-    from core.methods.placing import Placing
+    from core.engine.methods.placing import Placing
 
 ANALYSING = Text("Analysing the clusters")
 SILHOUETTE_SAMPLE = 4_000
@@ -65,7 +65,7 @@ class Findings:
 
 def first_findings(result: Result) -> Task[Findings]:
     """What the cards and a labelled table need."""
-    from core.methods.placing import place
+    from core.engine.methods.placing import place
 
     waiting = Step(ANALYSING, 0.0)
     profiles = yield from quietly(profiles_of(result), waiting)

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.analysis.scores import contingency
-from core.arrays import Indices, Matrix, Vector, spaced
+from core.base.arrays import Indices, Matrix, Vector, spaced
+from core.base.tasks import Step, Task
+from core.base.text import Text, UserError, percent, tr
+from core.base.workers import Workers
 from core.prepare.values import amounts, is_amount, shown, style_of
-from core.result import Result
-from core.table import Column
-from core.tasks import Step, Task
-from core.text import Text, UserError, percent, tr
-from core.workers import Workers
+from core.run.result import Result
+from core.run.scores import contingency
+from core.table.table import Column
 
 MOST_LEVELS = 30
 QUANTILE_SAMPLE = 200_000

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Matrix, Singles, Vector, spaced
+from core.base.arrays import Matrix, Singles, Vector, spaced
+from core.base.tasks import Step, Task
+from core.base.text import Text, abridge, listing, percent, tr
 from core.prepare.features import Amount
+from core.prepare.recipe import Recipe
 from core.prepare.transform import Prepared
 from core.prepare.values import amounts, formatter_for, style_of
-from core.recipe import Recipe
-from core.table import Table
-from core.tasks import Step, Task
-from core.text import Text, abridge, listing, percent, tr
+from core.table.table import Table
 
 COMPONENTS = 3
 

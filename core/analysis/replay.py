@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Indices, Matrix, spaced
-from core.fit import Soft
-from core.tasks import Step
+from core.base.arrays import Indices, Matrix, spaced
+from core.base.tasks import Step
+from core.engine.fit import Soft
 
 TRAIL = 24
 

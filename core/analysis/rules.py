@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from core.analysis.profiles import Profile
-from core.arrays import Mask, Vector, spaced
+from core.base.arrays import Mask, Vector, spaced
+from core.base.tasks import Step, Task
+from core.base.text import Text, abridge, shorten, tr
 from core.prepare.features import Amount
 from core.prepare.values import shown
-from core.result import Result
-from core.tasks import Step, Task
-from core.text import Text, abridge, shorten, tr
+from core.run.result import Result
 
 GROWN_ON, CHECKED_ON = 5_000, 100_000
 _COLUMNS = 10

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from core.analysis.scores import contingency, jaccard
-from core.arrays import Indices, Labels, Vector, spaced
-from core.methods.catalogue import METHODS
-from core.methods.settings import RimeParams
-from core.result import Result
-from core.search.loading import distinct_rows, load_rows
-from core.tasks import Step, Task, finish
-from core.text import Text
-from core.workers import Workers
+from core.base.arrays import Indices, Labels, Vector, spaced
+from core.base.tasks import Step, Task, finish
+from core.base.text import Text
+from core.base.workers import Workers
+from core.engine.methods.catalogue import METHODS
+from core.engine.methods.settings import RimeParams
+from core.engine.search.loading import distinct_rows, load_rows
+from core.run.result import Result
+from core.run.scores import contingency, jaccard
 
 RESAMPLES = 20
 SAMPLE = 3_000

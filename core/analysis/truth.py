@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.analysis.scores import contingency
-from core.arrays import Indices, Labels
-from core.table import Column
-from core.text import Text, UserError
+from core.base.arrays import Indices, Labels
+from core.base.text import Text, UserError
+from core.run.scores import contingency
+from core.table.table import Column
 
 MOST_CLASSES = 1_000
 

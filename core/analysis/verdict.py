@@ -8,15 +8,15 @@ from typing import Literal
 import numpy as np
 from numpy.random import Generator
 
-from core.analysis.references import box_like, cloud_like, principal_coordinates, quick_optimum
-from core.analysis.scores import borders
-from core.analysis.sweep import GAP
-from core.arrays import Matrix, spaced
+from core.base.arrays import Matrix, spaced
+from core.base.tasks import Step, Task, finish
+from core.base.text import Text, tr
+from core.base.workers import Workers
+from core.engine.search.loading import distinct_rows, load_rows
 from core.prepare.transform import Transform
-from core.search.loading import distinct_rows, load_rows
-from core.tasks import Step, Task, finish
-from core.text import Text, tr
-from core.workers import Workers
+from core.run.references import box_like, cloud_like, principal_coordinates, quick_optimum
+from core.run.scores import borders
+from core.run.sweep import GAP
 
 SAMPLE, DRAWS = 3_000, 8
 _WAITING = Step(Text("Comparing with structureless data"), 0.0)

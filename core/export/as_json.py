@@ -7,9 +7,9 @@ from typing import Any
 from core.analysis.comparison import Comparison
 from core.analysis.findings import Findings
 from core.analysis.profiles import AmountProfile, Profile
-from core.apply import Applied
-from core.methods.catalogue import METHODS
-from core.model import shares
+from core.engine.methods.catalogue import METHODS
+from core.model.apply import Applied
+from core.model.model import shares
 from core.prepare.survey import Survey
 
 Json = dict[str, Any]

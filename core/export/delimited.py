@@ -8,14 +8,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.cells import bytes_of
+from core.base.notices import Notice
+from core.base.tasks import Step, Task
+from core.base.text import plural
+from core.base.workers import Workers
 from core.export.labelled import EXPORTING, Labelled
-from core.notices import Notice
 from core.readers.numbers import ANY_NUMBER
-from core.table import Source
-from core.tasks import Step, Task
-from core.text import plural
-from core.workers import Workers
+from core.table.cells import bytes_of
+from core.table.table import Source
 
 _FORMULA = r"^[ \t\r\n]*[=+\-@＝＋－＠]|^[\t\r]"
 _HARMLESS = rf"{ANY_NUMBER}|^\s*[-+]*\s*$"

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from core.base.files import replacing
+from core.base.tasks import Task
 from core.export.delimited import write_rows
 from core.export.xlsx import Book
-from core.files import replacing
-from core.tasks import Task
 
 
 class Figure(NamedTuple):

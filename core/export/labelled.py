@@ -10,17 +10,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import Indices, Labels, Mask, Vector
-from core.files import check_not_source, replacing
-from core.notices import Notice
-from core.readers.dates import as_days
-from core.result import by_source_row
-from core.table import Column, Table, unused_name
-from core.tasks import Step, Task
-from core.text import Text, UserError, tr
+from core.base.arrays import Indices, Labels, Mask, Vector
+from core.base.files import check_not_source, replacing
+from core.base.notices import Notice
+from core.base.tasks import Step, Task
+from core.base.text import Text, UserError, tr
+from core.run.result import by_source_row
+from core.table.dates import as_days
+from core.table.table import Column, Table, unused_name
 
 if TYPE_CHECKING:
-    from core.methods.placing import Placing
+    from core.engine.methods.placing import Placing
 
 EXPORTING = Text("Exporting")
 

@@ -9,15 +9,15 @@ import core
 from core.analysis.findings import Findings
 from core.analysis.profiles import AmountProfile, Profile
 from core.analysis.rules import Rule
+from core.base.params import Params
+from core.base.text import readable, tr
+from core.engine.methods.catalogue import METHODS
 from core.export import summaries
 from core.export.grids import Cell, Grid
 from core.export.summaries import from_sample
-from core.methods.catalogue import METHODS
-from core.model import Model
-from core.params import Params
+from core.model.model import Model
+from core.prepare.recipe import ROLES
 from core.prepare.survey import Survey
-from core.recipe import ROLES
-from core.text import readable, tr
 
 #: The means of a smaller cluster would give its rows away.
 FEWEST_SHOWN = 3

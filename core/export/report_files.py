@@ -7,12 +7,12 @@ from importlib.resources import files
 from pathlib import Path
 from string import Template
 
+from core.base.files import replacing
+from core.base.tasks import Task
+from core.base.text import tr
 from core.export.grids import Grid
 from core.export.report import Report
 from core.export.xlsx import Book
-from core.files import replacing
-from core.tasks import Task
-from core.text import tr
 
 #: Wider tables are split, so that they fit on a page.
 MOST_COLUMNS = 9

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.model import Model
+from core.base.text import Text, UserError
+from core.model.model import Model
 from core.prepare.features import Amount, Category
-from core.table import BLANKS, unused_name
-from core.text import Text, UserError
+from core.table.table import BLANKS, unused_name
 
 
 @dataclass(frozen=True)

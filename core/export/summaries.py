@@ -8,15 +8,15 @@ import numpy as np
 from core.analysis.comparison import Comparison
 from core.analysis.findings import Findings
 from core.analysis.profiles import AmountProfile, Profile
-from core.analysis.sweep import CURVES, Sweep
 from core.analysis.truth import Agreement
-from core.apply import Applied
+from core.base.text import percent, readable, tr
+from core.engine.methods.catalogue import METHODS
 from core.export.grids import Cell, Figure, Grid
-from core.history import Run, moves_between
-from core.methods.catalogue import METHODS
-from core.model import shares
-from core.result import Result
-from core.text import percent, readable, tr
+from core.model.apply import Applied
+from core.model.history import Run, moves_between
+from core.model.model import shares
+from core.run.result import Result
+from core.run.sweep import CURVES, Sweep
 
 
 def count(value: int) -> Figure:

@@ -9,11 +9,11 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, BinaryIO, Self
 
+from core.base.tasks import Step, Task
+from core.base.text import Text, UserError, tr
+from core.base.workers import Workers
 from core.export.labelled import EXPORTING, Labelled
-from core.table import Column
-from core.tasks import Step, Task
-from core.text import Text, UserError, tr
-from core.workers import Workers
+from core.table.table import Column
 
 MOST_ROWS, MOST_CHARACTERS = 1_048_575, 32_767
 _DIGITS = str.maketrans("123456789", "000000000")

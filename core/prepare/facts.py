@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Indices, Vector
-from core.table import Column
+from core.base.arrays import Indices, Vector
+from core.table.table import Column
 
 BARS = 16
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Indices, Labels, Matrix, Vector
+from core.base.arrays import Indices, Labels, Matrix, Vector
+from core.base.text import Text
 from core.prepare.values import amounts, shown, style_of
-from core.table import Column, level_key
-from core.text import Text
+from core.table.table import Column, level_key
 
 #: Auto scaling caps values at this many deviations from the mean.
 CAP = 4.0

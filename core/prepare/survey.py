@@ -6,15 +6,15 @@ from functools import partial
 
 import numpy as np
 
-from core.arrays import spaced
-from core.notices import Fix, Notice
+from core.base.arrays import spaced
+from core.base.notices import Fix, Notice
+from core.base.tasks import Step, Task
+from core.base.text import Text, listing, plural
+from core.base.workers import Workers
 from core.prepare.facts import Facts, facts_of
+from core.prepare.recipe import Recipe
 from core.prepare.roles import Default, default_roles, default_truth
-from core.recipe import Recipe
-from core.table import Table
-from core.tasks import Step, Task
-from core.text import Text, listing, plural
-from core.workers import Workers
+from core.table.table import Table
 
 _MOST_NOTICES = 8
 

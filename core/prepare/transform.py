@@ -6,15 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from core.arrays import Indices, Matrix
-from core.limits import check_memory
+from core.base.arrays import Indices, Matrix
+from core.base.limits import check_memory
+from core.base.tasks import Step, Task
+from core.base.text import Text, UserError
+from core.base.workers import Workers
 from core.prepare.features import Feature, fit_amount, fit_category
+from core.prepare.recipe import Recipe
 from core.prepare.values import amounts, is_amount
-from core.recipe import Recipe
-from core.table import Column, Table
-from core.tasks import Step, Task
-from core.text import Text, UserError
-from core.workers import Workers
+from core.table.table import Column, Table
 
 PREPARING = Step(Text("Preparing the columns"), 0.0)
 

@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from core.arrays import Vector
-from core.readers.dates import as_date, as_days
-from core.recipe import ColumnChoice
-from core.table import Column
-from core.text import readable
+from core.base.arrays import Vector
+from core.base.text import readable
+from core.prepare.recipe import ColumnChoice
+from core.table.dates import as_date, as_days
+from core.table.table import Column
 
 
 def is_amount(column: Column, choice: ColumnChoice) -> bool:

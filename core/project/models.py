@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from core.fit import Soft
-from core.methods.catalogue import METHODS
-from core.model import Model
+from core.engine.fit import Soft
+from core.engine.methods.catalogue import METHODS
+from core.model.model import Model
 from core.prepare.features import Amount, Category, Feature
+from core.prepare.recipe import ROLES, ColumnChoice, Recipe
 from core.prepare.transform import Transform
 from core.project.archive import Packer, Unpacker, require
-from core.recipe import ROLES, ColumnChoice, Recipe
 
 Json = dict[str, Any]
 

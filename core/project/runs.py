@@ -5,15 +5,15 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from core.analysis.sweep import Scores, Sweep
-from core.fit import Fit, Soft
-from core.history import Run
-from core.phases import PHASES
+from core.base.tasks import Step
+from core.engine.fit import Fit, Soft
+from core.engine.phases import PHASES
+from core.model.history import Run
 from core.project.archive import Packer, Unpacker, require
 from core.project.models import Json, pack_model, unpack_model
-from core.result import Result
-from core.table import Table
-from core.tasks import Step
+from core.run.result import Result
+from core.run.sweep import Scores, Sweep
+from core.table.table import Table
 
 
 def pack_run(run: Run, packer: Packer) -> Json:

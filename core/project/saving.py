@@ -11,18 +11,18 @@ from typing import Any
 import pyarrow as pa
 
 import core
-from core.files import check_not_source, opened, replacing
-from core.history import Run
-from core.limits import check_memory
-from core.model import Model
+from core.base.files import check_not_source, opened, replacing
+from core.base.limits import check_memory
+from core.base.tasks import Step, Task
+from core.base.text import Text, UserError
+from core.model.history import Run
+from core.model.model import Model
+from core.prepare.recipe import Recipe
 from core.project.archive import DOCUMENT, FORMAT, VERSION, Packer, Unpacker, require
 from core.project.models import pack_model, pack_recipe, unpack_model, unpack_recipe
 from core.project.runs import pack_run, unpack_run
 from core.project.tables import pack_table, unpack_table
-from core.recipe import Recipe
-from core.table import Table
-from core.tasks import Step, Task
-from core.text import Text, UserError
+from core.table.table import Table
 
 SUFFIX = ".rime"
 SAVING, OPENING = Step(Text("Saving"), 1.0), Step(Text("Opening"), 1.0)

@@ -7,13 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from core.limits import check_memory, check_shape
-from core.notices import Notice
+from core.base.limits import check_memory, check_shape
+from core.base.notices import Notice
+from core.base.tasks import Step, Task
+from core.base.text import Text
 from core.project.archive import Packer, Unpacker, require
 from core.project.models import Json
-from core.table import KINDS, Column, ReadOptions, Source, Table
-from core.tasks import Step, Task
-from core.text import Text
+from core.table.table import KINDS, Column, ReadOptions, Source, Table
 
 ENTRY = "table.parquet"
 

@@ -10,11 +10,11 @@ from itertools import islice
 import numpy as np
 import pyarrow as pa
 
-from core.limits import check_memory, check_shape
+from core.base.limits import check_memory, check_shape
+from core.base.tasks import Task
+from core.base.text import Text, UserError
 from core.readers.raw import RawColumn, RawTable, no_rows, reading
-from core.table import Kind
-from core.tasks import Task
-from core.text import Text, UserError
+from core.table.table import Kind
 
 START = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+@relation\b", re.IGNORECASE)
 

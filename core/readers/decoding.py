@@ -5,10 +5,10 @@ import numpy as np
 import pyarrow as pa
 import webencodings
 
-from core.files import Bytes
+from core.base.files import Bytes
+from core.base.tasks import Task
+from core.base.text import Text, UserError, system_locale
 from core.readers.raw import reading
-from core.tasks import Task
-from core.text import Text, UserError, system_locale
 
 CHUNK = 1 << 22
 

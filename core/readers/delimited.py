@@ -9,17 +9,17 @@ from itertools import islice
 
 import numpy as np
 
-from core.files import Bytes
-from core.limits import check_shape
-from core.notices import Notice
+from core.base.files import Bytes
+from core.base.limits import check_shape
+from core.base.notices import Notice
+from core.base.tasks import Task
+from core.base.text import Text, UserError, listing
 from core.readers.grid import columns_from, describe_head, trim
 from core.readers.header import HEAD_ROWS, find_layout
 from core.readers.numbers import cell_kind
 from core.readers.raw import RawTable, no_rows, reading
 from core.readers.records import Dialect, Record, read_body, records
-from core.table import ReadOptions
-from core.tasks import Task
-from core.text import Text, UserError, listing
+from core.table.table import ReadOptions
 
 SEPARATORS = ",;\t|"
 _SEP_LINE = re.compile(rb'"?sep=(.)"?[,;\t]*\r?\n', re.IGNORECASE)

@@ -6,14 +6,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import Indices, Mask, Vector, spaced
-from core.cells import flags, rows_holding, take
-from core.notices import Notice
+from core.base.arrays import Indices, Mask, Vector, spaced
+from core.base.notices import Notice
+from core.base.tasks import Task
+from core.base.text import Text, listing, plural, shorten
 from core.readers.header import Layout
 from core.readers.numbers import cell_kind, evidence, parse_numbers
 from core.readers.raw import RawColumn, RawTable, no_rows, reading
-from core.tasks import Task
-from core.text import Text, listing, plural, shorten
+from core.table.cells import flags, rows_holding, take
 
 _TOTALS = [
     *("total", "totals", "grand total", "subtotal", "sub-total", "sum", "summe", "gesamt", "gesamtergebnis"),

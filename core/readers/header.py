@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
+from core.base.text import Text, UserError
 from core.readers.numbers import cell_kind
-from core.text import Text, UserError
 
 #: How many rows are looked at, and how many of their cells.
 HEAD_ROWS = 80

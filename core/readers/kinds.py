@@ -7,15 +7,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import Indices, Vector, spaced
-from core.cells import matches, take
-from core.notices import Notice
+from core.base.arrays import Indices, Vector, spaced
+from core.base.notices import Notice
+from core.base.tasks import Task
+from core.base.text import Text, listing, plural, shorten
+from core.base.workers import Workers
 from core.readers.numbers import ANY_NUMBER, DATE, are_plain, evidence, is_missing, parse_numbers
 from core.readers.raw import RawColumn, RawTable, reading
-from core.table import Column, Source, Table
-from core.tasks import Task
-from core.text import Text, listing, plural, shorten
-from core.workers import Workers
+from core.table.cells import matches, take
+from core.table.table import Column, Source, Table
 
 #: Cells looked at to decide what to try on a whole column.
 SAMPLE = 1_000

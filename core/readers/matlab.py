@@ -9,12 +9,12 @@ import pyarrow as pa
 import scipy.io
 import scipy.sparse
 
-from core.limits import check_memory, check_shape
-from core.notices import Notice
+from core.base.limits import check_memory, check_shape
+from core.base.notices import Notice
+from core.base.tasks import Task
+from core.base.text import Text, UserError, listing
 from core.readers.raw import RawTable, damaged, from_arrow, reading
-from core.table import ReadOptions
-from core.tasks import Task
-from core.text import Text, UserError, listing
+from core.table.table import ReadOptions
 
 _NUMERIC = ("double", "single", "int", "uint", "logical", "sparse")
 

@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import Mask, Vector
-from core.cells import bytes_of, flags, matches
-from core.table import BLANKS
+from core.base.arrays import Mask, Vector
+from core.table.cells import bytes_of, flags, matches
+from core.table.table import BLANKS
 
 #: What "no value" looks like in a column of numbers, in lower case.
 MISSING = BLANKS | {

@@ -6,11 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import Indices, Mask, Vector
-from core.notices import Notice
-from core.table import Kind, ReadOptions
-from core.tasks import Step
-from core.text import Text, UserError
+from core.base.arrays import Indices, Mask, Vector
+from core.base.notices import Notice
+from core.base.tasks import Step
+from core.base.text import Text, UserError
+from core.table.table import Kind, ReadOptions
 
 READING = Text("Reading")
 

@@ -6,16 +6,16 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from core.files import Bytes, read_file
-from core.limits import check_memory
+from core.base.files import Bytes, read_file
+from core.base.limits import check_memory
+from core.base.tasks import Task, portion
+from core.base.text import Text, UserError, tr
 from core.readers import arff
 from core.readers.decoding import as_utf8
 from core.readers.delimited import read_delimited
 from core.readers.kinds import type_table
 from core.readers.raw import RawTable, no_rows
-from core.table import ReadOptions, Source, Table, unused_name
-from core.tasks import Task, portion
-from core.text import Text, UserError, tr
+from core.table.table import ReadOptions, Source, Table, unused_name
 
 EXTENSIONS = ("csv", "tsv", "txt", "dat", "xlsx", "xlsm", "xlsb", "xls", "ods", "arff", "parquet", "sav", "zsav", "mat")
 

@@ -11,12 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from core.arrays import Indices
-from core.files import Bytes
-from core.limits import check_shape
+from core.base.arrays import Indices
+from core.base.files import Bytes
+from core.base.limits import check_shape
+from core.base.tasks import Task
+from core.base.text import Text, UserError
 from core.readers.raw import reading
-from core.tasks import Task
-from core.text import Text, UserError
 
 #: Bytes parsed between two steps, by Arrow and by `csv`.
 STRETCH = 1 << 24

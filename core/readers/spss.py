@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyreadstat
 
-from core.limits import check_memory, check_shape
+from core.base.limits import check_memory, check_shape
+from core.base.tasks import Task
+from core.base.text import Text
 from core.readers.raw import RawTable, damaged, from_arrow, reading
-from core.tasks import Task
-from core.text import Text
 
 
 def read_spss(data: bytes) -> Task[RawTable]:

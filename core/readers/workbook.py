@@ -16,17 +16,17 @@ import numpy as np
 import pyarrow as pa
 import python_calamine as calamine
 
-from core.arrays import Mask
-from core.limits import check_shape
-from core.notices import Notice
+from core.base.arrays import Mask
+from core.base.limits import check_shape
+from core.base.notices import Notice
+from core.base.tasks import Task
+from core.base.text import Text, UserError, listing
+from core.base.workers import Workers
 from core.readers.grid import describe_head, trim
 from core.readers.header import HEAD_ROWS, find_layout
 from core.readers.raw import RawColumn, RawTable, damaged, no_rows, reading
 from core.readers.sheet_details import Details, check_archive, sheet_details
-from core.table import ReadOptions
-from core.tasks import Task
-from core.text import Text, UserError, listing
-from core.workers import Workers
+from core.table.table import ReadOptions
 
 WORKBOOK = Text("workbook")
 

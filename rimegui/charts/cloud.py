@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter
 
-from core.arrays import Labels, Mask
+from core.base.arrays import Labels, Mask
 from rimegui.charts.base import Canvas
 from rimegui.theme import cluster_colour, draw_mark, mark_pixmap
 

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QSize
 
 from core.analysis.comparison import Comparison
-from core.methods.catalogue import METHODS
-from core.text import tr
+from core.base.text import tr
+from core.engine.methods.catalogue import METHODS
 from rimegui.charts.base import Canvas, Plot, pen, span_of
 from rimegui.theme import cluster_colour, draw_mark
 

@@ -7,10 +7,10 @@ from itertools import pairwise
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 
-from core.methods.catalogue import METHODS
-from core.phases import FINAL_ROUNDS, REFINING
-from core.tasks import Step
-from core.text import readable, tr
+from core.base.tasks import Step
+from core.base.text import readable, tr
+from core.engine.methods.catalogue import METHODS
+from core.engine.phases import FINAL_ROUNDS, REFINING
 from rimegui.charts.base import Canvas, Plot, pen, span_of
 
 

@@ -9,10 +9,10 @@ from PySide6.QtGui import QWheelEvent
 
 from core.analysis.findings import Silhouette
 from core.analysis.profiles import AmountProfile, Profile
-from core.arrays import Matrix, spaced
+from core.base.arrays import Matrix, spaced
+from core.base.text import abridge, percent, tr
 from core.export.summaries import from_sample, titled
 from core.prepare.values import formatter_for
-from core.text import abridge, percent, tr
 from rimegui.charts.base import Canvas, D, Plot, pen, span_of
 from rimegui.theme import cluster_colour, faded
 

@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, 
 from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 
 from core.analysis.profiles import AmountProfile, Profile
+from core.base.text import percent, tr
 from core.export.summaries import profile_cell, titled
-from core.text import percent, tr
 from rimegui.charts.base import Chart, chart_font, pen
 from rimegui.theme import draw_mark, faded
 from rimegui.widgets import tip

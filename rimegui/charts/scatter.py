@@ -10,9 +10,9 @@ from PySide6.QtGui import QColor, QKeyEvent
 
 from core.analysis.projection import Axis
 from core.analysis.replay import Moment
-from core.arrays import Mask, Matrix, spaced
+from core.base.arrays import Mask, Matrix, spaced
+from core.base.text import tr
 from core.export.summaries import titled
-from core.text import tr
 from rimegui.charts.base import Canvas, Chart, Plot, chart_font, pen, pg, span_of
 from rimegui.charts.cloud import Cloud, RowLayer, paint_rows
 from rimegui.theme import cluster_colour, faded

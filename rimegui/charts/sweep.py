@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
-from core.analysis.sweep import CURVES, Sweep
-from core.text import tr
+from core.base.text import tr
+from core.run.sweep import CURVES, Sweep
 from rimegui.charts.base import Canvas, Plot, pen, span_of
 from rimegui.theme import faded
 

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from core.apply import Applied, MissingColumns, apply_model
+from core.base.text import UserError, abridge, plural, tr
 from core.export.labelled import label_table
 from core.export.summaries import applied_grid
-from core.model import Model
-from core.pipeline import refit, refit_recipe
+from core.model.apply import Applied, MissingColumns, apply_model
+from core.model.model import Model
 from core.prepare.survey import Survey, survey_table
 from core.readers.reading import read_table
-from core.table import ReadOptions, Table
-from core.text import UserError, abridge, plural, tr
+from core.run.pipeline import refit, refit_recipe
+from core.table.table import ReadOptions, Table
 from rimegui.dialogs.base import Dialog
 from rimegui.dialogs.import_preview import ImportPreview
 from rimegui.exporting import Exporter

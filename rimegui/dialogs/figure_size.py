@@ -6,8 +6,8 @@ from typing import Any
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QDialog, QWidget
 
-from core.params import Params, param
-from core.text import Text, tr
+from core.base.params import Params, param
+from core.base.text import Text, tr
 from rimegui.figures import SCREEN_DPI, Paper
 from rimegui.forms import Form
 from rimegui.widgets import STRETCH, button, column, label, row

@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from core.base.tasks import Task
+from core.base.text import UserError, tr
 from core.prepare.survey import Survey
-from core.table import KINDS, ReadOptions, Table
-from core.tasks import Task
-from core.text import UserError, tr
+from core.table.table import KINDS, ReadOptions, Table
 from rimegui.dialogs.base import Dialog
 from rimegui.forms import WholeBox
 from rimegui.jobs import Jobs

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
+from core.base.text import tr
 from core.export.summaries import moves_grid, run_title
-from core.history import Run
-from core.text import tr
+from core.model.history import Run
 from rimegui.dialogs.base import Dialog
 from rimegui.views.base import GridView
 from rimegui.widgets import STRETCH, Choice, button, column, label, row

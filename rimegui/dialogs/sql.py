@@ -5,9 +5,9 @@ from collections.abc import Callable
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QWidget
 
+from core.base.text import UserError, tr
 from core.export.sql import DIALECTS, as_sql
-from core.model import Model
-from core.text import UserError, tr
+from core.model.model import Model
 from rimegui.dialogs.base import Dialog
 from rimegui.widgets import STRETCH, Choice, Placeholder, button, column, label, row
 

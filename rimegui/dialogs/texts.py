@@ -7,7 +7,7 @@ from PySide6.QtGui import QTextTable
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTextBrowser, QWidget
 
 import core
-from core.text import tr
+from core.base.text import tr
 from rimegui.dialogs.base import Dialog
 from rimegui.licences import licence_texts
 from rimegui.widgets import STRETCH, button, column, label, row

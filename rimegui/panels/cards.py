@@ -7,8 +7,8 @@ from PySide6.QtCore import QAbstractListModel, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from core.base.text import percent, plural, tr
 from core.export.summaries import from_sample
-from core.text import percent, plural, tr
 from rimegui.outcomes import Outcome
 from rimegui.panels.column_list import Index
 from rimegui.state import AppState, Selection

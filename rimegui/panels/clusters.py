@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
+from core.base.text import percent, tr
 from core.export.summaries import from_sample, run_title
-from core.text import percent, tr
 from rimegui.dialogs.moves import MovesDialog
 from rimegui.panels.cards import CardList
 from rimegui.state import AppState

@@ -6,9 +6,9 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from core.recipe import ROLES
-from core.table import KINDS
-from core.text import plural, tr
+from core.base.text import plural, tr
+from core.prepare.recipe import ROLES
+from core.table.table import KINDS
 from rimegui.state import AppState
 from rimegui.theme import faded, look
 from rimegui.widgets import tip

@@ -7,8 +7,8 @@ from PySide6.QtCore import QModelIndex, QPoint, Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QWidget
 
-from core.recipe import ROLES
-from core.text import tr
+from core.base.text import tr
+from core.prepare.recipe import ROLES
 from rimegui.panels.column_list import ColumnDelegate, ColumnModel, chip_area
 from rimegui.state import AppState
 from rimegui.widgets import STRETCH, button, column, label, row, tip, tool

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
-from core.notices import Fix, Notice
-from core.text import tr
+from core.base.notices import Fix, Notice
+from core.base.text import tr
 from rimegui.state import AppState, Selection
 from rimegui.widgets import STRETCH, button, column, empty, frame, label, row, scrolling
 

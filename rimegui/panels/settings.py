@@ -7,10 +7,10 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from core.methods.catalogue import METHODS
-from core.params import Params
-from core.recipe import ColumnChoice, Recipe
-from core.text import abridge, tr
+from core.base.params import Params
+from core.base.text import abridge, tr
+from core.engine.methods.catalogue import METHODS
+from core.prepare.recipe import ColumnChoice, Recipe
 from rimegui.forms import Form
 from rimegui.panels.columns import ColumnPanel
 from rimegui.state import AppState

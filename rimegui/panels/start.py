@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from core.samples import SAMPLES
-from core.text import tr
+from core.base.text import tr
+from core.readers.samples import SAMPLES
 from rimegui.opening import Opener
 from rimegui.theme import icon
 from rimegui.widgets import STRETCH, ElidedLabel, button, column, empty, frame, label, row

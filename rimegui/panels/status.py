@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
-from core.methods.catalogue import METHODS
-from core.text import Text, plural, readable, tr
+from core.base.text import Text, plural, readable, tr
+from core.engine.methods.catalogue import METHODS
 from rimegui.jobs import Job
 from rimegui.state import AppState, Message
 from rimegui.widgets import ElidedLabel, button, frame, label, literal, row, set_role, tip, tool

@@ -7,8 +7,8 @@ from PySide6.QtCore import QAbstractTableModel, Qt, QTimer, SignalInstance
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QWidget
 
+from core.base.text import tr
 from core.export.grids import Figure, Grid
-from core.text import tr
 from rimegui.panels.column_list import Index
 from rimegui.state import AppState
 from rimegui.theme import mark_pixmap

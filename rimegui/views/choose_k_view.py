@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from core.base.text import tr
 from core.export.summaries import sweep_sample_sentence
-from core.text import tr
 from rimegui.charts.sweep import SweepChart, SweepData
 from rimegui.state import AppState
 from rimegui.views.base import View

@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QCheckBox, QGridLayout, QMenu, QSplitter
 
 from core.analysis.comparison import DEFAULT_METHODS, CompareParams
+from core.base.text import readable, tr
+from core.engine.methods.catalogue import METHODS
 from core.export.grids import Grid
 from core.export.summaries import comparison_grid
-from core.methods.catalogue import METHODS
-from core.text import readable, tr
 from rimegui.charts.comparison import ComparisonChart, colour_of
 from rimegui.forms import Field
 from rimegui.state import AppState

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QCheckBox, QSlider, QSplitter, QToolTip
 
 from core.analysis.projection import Axis, column_axis
 from core.analysis.replay import Moment, moment_at, trail_of
-from core.arrays import Indices, spaced
-from core.recipe import Recipe
-from core.result import by_source_row
-from core.tasks import Step, finish
-from core.text import abridge, shorten, tr
+from core.base.arrays import Indices, spaced
+from core.base.tasks import Step, finish
+from core.base.text import abridge, shorten, tr
+from core.prepare.recipe import Recipe
+from core.run.result import by_source_row
 from rimegui.charts.cloud import Cloud
 from rimegui.charts.convergence import ConvergenceChart, ConvergenceData
 from rimegui.charts.scatter import MapChart, MapData
@@ -202,7 +202,7 @@ class MapView(View):
         )
         self._taken = taken = spaced(len(points), int(max(1_000, min(LIVE_ROWS, 600_000 / cost))))
         if moment:
-            from core.methods.placing import labels_for
+            from core.engine.methods.placing import labels_for
 
             labels = finish(labels_for(points[taken], moment.soft or moment.centres, threads=1))
         elif (

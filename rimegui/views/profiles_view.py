@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QSplitter, QStackedWidget, QToolButton, QWidget
 
 from core.analysis.profiles import QUANTILE_SAMPLE, AmountProfile, quantiles_of
+from core.base.text import tr
 from core.export import summaries
-from core.text import tr
 from rimegui.charts.distributions import DistributionChart, DistributionData, SilhouetteChart, SilhouetteData
 from rimegui.charts.heatmap import HeatData, HeatMap
 from rimegui.state import AppState

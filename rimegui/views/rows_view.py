@@ -8,11 +8,11 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from core.arrays import Indices, Mask
+from core.base.arrays import Indices, Mask
+from core.base.text import abridge, tr
 from core.export.labelled import Added, sorted_rows
 from core.export.summaries import titled
-from core.table import Column
-from core.text import abridge, tr
+from core.table.table import Column
 from rimegui.panels.column_list import Index
 from rimegui.state import AppState, Selection
 from rimegui.theme import look, mark_pixmap

@@ -1,0 +1,61 @@
+"""A setting is declared once. Its control, option, range check and saved form all come from the declaration."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from numbers import Integral, Real
+from typing import Any
+
+from core.base.text import Text, UserError, listing
+
+
+@dataclass(frozen=True)
+class Setting:
+    label: Text
+    help: Text
+    default: Any
+    low: float | None = None
+    high: float | None = None
+    choices: Mapping[str, Text] | None = None
+    #: What the value None is called, where the setting allows it.
+    auto: Text | None = None
+    advanced: bool = False
+
+    @property
+    def kind(self) -> type:
+        """str for a choice, otherwise the type of the range's ends."""
+        return str if self.choices else type(self.low)
+
+    def check(self, value: Any) -> None:
+        if value is None and self.auto:
+            return
+        if self.choices:
+            if value not in self.choices:
+                choices = listing(list(self.choices), most=20)
+                raise UserError(Text("{label} must be one of: {choices}.", label=self.label, choices=choices))
+            return
+        limits = {"label": self.label, "low": self.low, "high": self.high}
+        if self.kind is int and not (isinstance(value, Integral) and self._in_range(value)):
+            raise UserError(Text("{label} must be a whole number from {low:,} to {high:,}.", **limits))
+        if not (isinstance(value, Real) and self._in_range(value)):
+            raise UserError(Text("{label} must be a number from {low:g} to {high:g}.", **limits))
+
+    def _in_range(self, value: Any) -> bool:
+        return bool(self.low <= value <= self.high)
+
+
+def param(default: Any, label: Text, *, help: Text, **details: Any) -> Any:
+    """Declare a dataclass field as a setting. `details` are those of `Setting`."""
+    return field(default=default, metadata={"setting": Setting(label, help, default, **details)})
+
+
+@dataclass(frozen=True)
+class Params:
+    """A group of settings, checked when it is made."""
+
+    def __post_init__(self) -> None:
+        for name, setting in self.settings().items():
+            setting.check(getattr(self, name))
+
+    @classmethod
+    def settings(cls) -> dict[str, Setting]:
+        return {each.name: each.metadata["setting"] for each in fields(cls) if "setting" in each.metadata}

@@ -1,0 +1,1 @@
+"""A matrix in, a `Fit` out. The engine knows nothing of tables."""

@@ -1,0 +1,39 @@
+"""The decorators that compile kernels. None uses fast maths, so results do not depend on the vector width."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+
+from core.engine.kernels import cache
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+#: Wrap a literal argument in this, or numba compiles another copy of the callee for that one value.
+whole = cast(Callable[[Any], int], np.int64)
+
+
+def _compiler(**options: Any) -> Callable[[F], F]:
+    def decorate(function: F) -> F:
+        # numba reads the folder as it decorates. Other users of numba in this process keep their own.
+        config: Any = numba.config
+        njit: Any = numba.njit
+        theirs, config.CACHE_DIR = config.CACHE_DIR, str(cache.folder())
+        try:
+            return cast(F, njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function))
+        finally:
+            config.CACHE_DIR = theirs
+
+    return decorate
+
+
+#: Called from Python, without the interpreter lock.
+kernel = _compiler(nogil=True, cache=True)
+#: A kernel that allocates nothing, and so is spared the atomic counting of references to its arrays.
+lean_kernel = _compiler(nogil=True, cache=True, _nrt=False)
+#: Only for other kernels to call: it has no entry for Python, which saves compiling one.
+helper = _compiler(no_cpython_wrapper=True)
+#: A few lines of an inner loop, merged into the kernel that calls them. Like a lean kernel, it must not return
+#: an array: the caller would release a reference that was never taken.
+inlined = _compiler(no_cpython_wrapper=True, _nrt=False, forceinline=True)

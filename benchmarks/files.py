@@ -36,7 +36,7 @@ table = pd.read_csv(sys.argv[1])
 table["Cluster"] = model.predict(scaler.transform(table.select_dtypes("number")))
 table.to_csv(sys.argv[2], index=False)
 """
-OURS = "import sys; from rimegui.cli import process; sys.exit(process())"
+OURS = "import sys; from rimegui.cli.main import process; sys.exit(process())"
 #: A child inherits its parent's peak memory, so a small process starts the one that is measured.
 MEASURE = """
 import resource, subprocess, sys

@@ -26,7 +26,7 @@ from core.engine.methods.running import run_method
 from core.engine.methods.settings import RimeParams
 from rimegui.app import settle_in
 from rimegui.charts.base import pg
-from rimegui.pilot import Pilot, piloted
+from rimegui.selftest.pilot import Pilot, piloted
 
 SHAPES = {"1k": (1_000, 12), "100k": (100_000, 12), "1M": (1_000_000, 12), "5,000 × 1,000": (5_000, 1_000)}
 
@@ -66,7 +66,7 @@ def measured(pilot: Pilot, action: object, file: str | Path = "") -> str:
 
 def command(*arguments: object) -> str:
     start, peak = time.perf_counter(), 0
-    child = psutil.Popen([sys.executable, "-m", "rimegui.cli", *map(str, arguments)], stdout=subprocess.DEVNULL)
+    child = psutil.Popen([sys.executable, "-m", "rimegui.cli.main", *map(str, arguments)], stdout=subprocess.DEVNULL)
     while child.poll() is None:
         peak = max(peak, child.memory_info().rss)
         time.sleep(0.01)

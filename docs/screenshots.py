@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QWidget
 from core.base.text import LANGUAGE_VARIABLE
 from rimegui.dialogs.figure_size import FigureSize
 from rimegui.dialogs.texts import ErrorDialog
-from rimegui.pilot import Pilot, piloted
+from rimegui.selftest.pilot import Pilot, piloted
 
 MANUAL = ("start", "map", "profiles", "choose-k", "apply")
 

@@ -8,8 +8,8 @@ from PIL import Image
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from rimegui.licences import licence_texts
-from rimegui.theme import ICONS
+from rimegui.dialogs.licences import licence_texts
+from rimegui.widgets.theme import ICONS
 
 
 def other_licences() -> list[tuple[str, Path]]:

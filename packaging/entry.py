@@ -11,7 +11,7 @@ def main() -> int:
         compile_all()
         return 0
     if Path(sys.executable).stem.lower() == "rimecluster":
-        from rimegui.cli import process
+        from rimegui.cli.main import process
 
         return process()
     from rimegui import app

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMenu, 
 
 from core.base.text import LANGUAGES, Text, tr
 from core.readers.samples import SAMPLES
-from rimegui import asking
 from rimegui.dialogs.texts import AboutDialog, HelpDialog
-from rimegui.state import Message
-from rimegui.theme import icon, look
-from rimegui.widgets import literal
+from rimegui.files import asking
+from rimegui.state.app_state import Message
+from rimegui.widgets.controls import literal
+from rimegui.widgets.theme import icon, look
 
 if TYPE_CHECKING:
     from rimegui.window import MainWindow

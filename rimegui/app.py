@@ -30,7 +30,7 @@ class ErrorHook:
     """Logs the error and shows it, once however often it repeats, and leaves the window working."""
 
     def __init__(self, window: "MainWindow") -> None:
-        from rimegui.asking import data_folder
+        from rimegui.files.asking import data_folder
 
         self._window, self.log = window, data_folder("logs") / "rimecluster.log"
         with suppress(OSError):

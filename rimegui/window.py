@@ -9,19 +9,19 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget
 
 from core.base.text import tr
-from rimegui import asking
 from rimegui.actions import Actions
-from rimegui.asking import Button
-from rimegui.exporting import Exporter
-from rimegui.language import speak_chosen_language
-from rimegui.opening import Opener
+from rimegui.files import asking
+from rimegui.files.asking import Button
+from rimegui.files.exporting import Exporter
+from rimegui.files.language import speak_chosen_language
+from rimegui.files.opening import Opener
+from rimegui.files.recovery import Recovery
+from rimegui.files.saving import Saver
 from rimegui.panels.start import StartPage
 from rimegui.panels.status import Banner, StatusBar
-from rimegui.recovery import Recovery
-from rimegui.saving import Saver
-from rimegui.state import AppState
-from rimegui.theme import icon, look
-from rimegui.widgets import column, frame
+from rimegui.state.app_state import AppState
+from rimegui.widgets.controls import column, frame
+from rimegui.widgets.theme import icon, look
 
 if TYPE_CHECKING:
     from rimegui.workspace import Workspace

@@ -8,19 +8,19 @@ from PySide6.QtWidgets import QMenu, QSplitter, QTabWidget, QToolButton
 
 from core.base.text import tr
 from rimegui.charts.base import Chart
-from rimegui.exporting import Exporter
-from rimegui.opening import Opener
+from rimegui.files.exporting import Exporter
+from rimegui.files.opening import Opener
 from rimegui.panels.clusters import ClusterPanel
 from rimegui.panels.columns import ColumnPanel
 from rimegui.panels.notices import NoticePanel
 from rimegui.panels.settings import SettingsPanel
-from rimegui.state import AppState
+from rimegui.state.app_state import AppState
 from rimegui.views.choose_k_view import ChooseKView
 from rimegui.views.compare_view import CompareView
 from rimegui.views.map_view import MapView
 from rimegui.views.profiles_view import ProfilesView
 from rimegui.views.rows_view import RowsView
-from rimegui.widgets import column, frame, scrolling, tool
+from rimegui.widgets.controls import column, frame, scrolling, tool
 
 
 class Workspace(QSplitter):

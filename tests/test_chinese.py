@@ -13,7 +13,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
 from core.base.text import use_language
-from rimegui.cli import main
+from rimegui.cli.main import main
 
 ROOT = Path(__file__).parents[1]
 

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 from helpers import DATA, read_csv, sample_rows, write_csv
 
-from rimegui.cli import main
+from rimegui.cli.main import main
 
 
 @pytest.fixture
@@ -113,6 +113,13 @@ def test_a_problem_is_one_message_and_status_2(capsys, iris, arguments, message)
     [(["--help"], "numba"), (["inspect", "{}"], "numba"), (["run", "{}", "--json"], "PySide6")],
 )
 def test_heavy_libraries_are_loaded_only_when_needed(iris, arguments, unwanted):
-    arguments = [sys.executable, "-X", "importtime", "-m", "rimegui.cli", *(each.format(iris) for each in arguments)]
+    arguments = [
+        sys.executable,
+        "-X",
+        "importtime",
+        "-m",
+        "rimegui.cli.main",
+        *(each.format(iris) for each in arguments),
+    ]
     imports = subprocess.run(arguments, capture_output=True, text=True, check=True).stderr
     assert "core.prepare.recipe" in imports and f" {unwanted}\n" not in imports and "PySide6" not in imports

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from core.engine.methods.catalogue import METHODS
 from rimegui.app import ErrorHook
-from rimegui.cli import main
+from rimegui.cli.main import main
 from rimegui.dialogs.import_preview import ImportPreview
 from rimegui.dialogs.texts import ErrorDialog
 
@@ -150,7 +150,7 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_window_goes_on(user, mo
     hook = ErrorHook(user.window)
     with monkeypatch.context() as patch:
         patch.setattr(sys, "excepthook", hook)
-        patch.setattr("rimegui.state.run_recipe", broken)
+        patch.setattr("rimegui.state.app_state.run_recipe", broken)
         user.run()
     dialog = user.dialog(ErrorDialog)
     user.click(dialog.copy_button)

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 import pyqtgraph as pg
 
 from core.base.text import shorten
-from rimegui.theme import LIGHT, Theme, look
+from rimegui.widgets.theme import LIGHT, Theme, look
 
 D = TypeVar("D")
 

@@ -14,7 +14,7 @@ from core.base.text import abridge, percent, tr
 from core.export.summaries import from_sample, titled
 from core.prepare.values import formatter_for
 from rimegui.charts.base import Canvas, D, Plot, pen, span_of
-from rimegui.theme import cluster_colour, faded
+from rimegui.widgets.theme import cluster_colour, faded
 
 MOST_LEVELS = 6
 

@@ -11,8 +11,8 @@ from core.analysis.profiles import AmountProfile, Profile
 from core.base.text import percent, tr
 from core.export.summaries import profile_cell, titled
 from rimegui.charts.base import Chart, chart_font, pen
-from rimegui.theme import draw_mark, faded
-from rimegui.widgets import tip
+from rimegui.widgets.controls import tip
+from rimegui.widgets.theme import draw_mark, faded
 
 HEAD, ROW, FOOT = 62, 24, 24
 MOST_ON_PAPER = 60

@@ -10,7 +10,7 @@ from PySide6.QtGui import QMouseEvent
 from core.base.text import tr
 from core.run.sweep import CURVES, Sweep
 from rimegui.charts.base import Canvas, Plot, pen, span_of
-from rimegui.theme import faded
+from rimegui.widgets.theme import faded
 
 
 @dataclass(frozen=True, eq=False)

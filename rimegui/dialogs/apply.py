@@ -16,14 +16,26 @@ from core.run.pipeline import refit, refit_recipe
 from core.table.table import ReadOptions, Table
 from rimegui.dialogs.base import Dialog
 from rimegui.dialogs.import_preview import ImportPreview
-from rimegui.exporting import Exporter
-from rimegui.opening import Opener
+from rimegui.files.exporting import Exporter
+from rimegui.files.opening import Opener
+from rimegui.files.saving import Saver
 from rimegui.panels.notices import notice_box
 from rimegui.panels.status import Banner
-from rimegui.saving import Saver
-from rimegui.state import AppState
+from rimegui.state.app_state import AppState
 from rimegui.views.base import GridView
-from rimegui.widgets import STRETCH, Choice, Placeholder, button, column, empty, frame, label, row, scrolling, tip
+from rimegui.widgets.controls import (
+    STRETCH,
+    Choice,
+    Placeholder,
+    button,
+    column,
+    empty,
+    frame,
+    label,
+    row,
+    scrolling,
+    tip,
+)
 
 
 class ApplyDialog(Dialog):

@@ -11,11 +11,11 @@ from core.base.text import UserError, tr
 from core.prepare.survey import Survey
 from core.table.table import KINDS, ReadOptions, Table
 from rimegui.dialogs.base import Dialog
-from rimegui.forms import WholeBox
-from rimegui.jobs import Jobs
-from rimegui.outcomes import surveyed
+from rimegui.state.jobs import Jobs
+from rimegui.state.outcomes import surveyed
 from rimegui.views.rows_view import RowModel, fit_columns, row_table
-from rimegui.widgets import Choice, ElidedLabel, Placeholder, button, column, having, label, row
+from rimegui.widgets.controls import Choice, ElidedLabel, Placeholder, button, column, having, label, row
+from rimegui.widgets.forms import WholeBox
 
 ENCODINGS = {
     "utf-8": "UTF-8", "utf-16le": "UTF-16", "gb18030": "GBK, GB18030 (简体中文)", "big5": "Big5 (繁體中文)",

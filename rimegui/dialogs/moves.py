@@ -9,7 +9,7 @@ from core.export.summaries import moves_grid, run_title
 from core.model.history import Run
 from rimegui.dialogs.base import Dialog
 from rimegui.views.base import GridView
-from rimegui.widgets import STRETCH, Choice, button, column, label, row
+from rimegui.widgets.controls import STRETCH, Choice, button, column, label, row
 
 
 class MovesDialog(Dialog):

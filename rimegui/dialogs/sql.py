@@ -9,7 +9,7 @@ from core.base.text import UserError, tr
 from core.export.sql import DIALECTS, as_sql
 from core.model.model import Model
 from rimegui.dialogs.base import Dialog
-from rimegui.widgets import STRETCH, Choice, Placeholder, button, column, label, row
+from rimegui.widgets.controls import STRETCH, Choice, Placeholder, button, column, label, row
 
 MOST_SHOWN = 30_000
 

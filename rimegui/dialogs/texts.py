@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTextBrowser, QWidge
 import core
 from core.base.text import tr
 from rimegui.dialogs.base import Dialog
-from rimegui.licences import licence_texts
-from rimegui.widgets import STRETCH, button, column, label, row
+from rimegui.dialogs.licences import licence_texts
+from rimegui.widgets.controls import STRETCH, button, column, label, row
 
 
 def _plain(text: str, purpose: str) -> QPlainTextEdit:

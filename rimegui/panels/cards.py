@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from core.base.text import percent, plural, tr
 from core.export.summaries import from_sample
-from rimegui.outcomes import Outcome
 from rimegui.panels.column_list import Index
-from rimegui.state import AppState, Selection
-from rimegui.theme import cluster_colour, draw_icon, draw_mark, look
-from rimegui.widgets import tip
+from rimegui.state.app_state import AppState, Selection
+from rimegui.state.outcomes import Outcome
+from rimegui.widgets.controls import tip
+from rimegui.widgets.theme import cluster_colour, draw_icon, draw_mark, look
 
 PAD, GAP = 10, 6
 _WRAP = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignLeft

@@ -6,8 +6,8 @@ from core.base.text import percent, tr
 from core.export.summaries import from_sample, run_title
 from rimegui.dialogs.moves import MovesDialog
 from rimegui.panels.cards import CardList
-from rimegui.state import AppState
-from rimegui.widgets import STRETCH, Choice, Placeholder, button, column, frame, label, row, tip, tool
+from rimegui.state.app_state import AppState
+from rimegui.widgets.controls import STRETCH, Choice, Placeholder, button, column, frame, label, row, tip, tool
 
 
 class ClusterPanel(QWidget):

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 from core.base.text import plural, tr
 from core.prepare.recipe import ROLES
 from core.table.table import KINDS
-from rimegui.state import AppState
-from rimegui.theme import faded, look
-from rimegui.widgets import tip
+from rimegui.state.app_state import AppState
+from rimegui.widgets.controls import tip
+from rimegui.widgets.theme import faded, look
 
 Index = QModelIndex | QPersistentModelIndex
 CHIP_WIDTH, SHAPE_WIDTH = 66, 40

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QWidget
 from core.base.text import tr
 from core.prepare.recipe import ROLES
 from rimegui.panels.column_list import ColumnDelegate, ColumnModel, chip_area
-from rimegui.state import AppState
-from rimegui.widgets import STRETCH, button, column, label, row, tip, tool
+from rimegui.state.app_state import AppState
+from rimegui.widgets.controls import STRETCH, button, column, label, row, tip, tool
 
 
 class ColumnPanel(QWidget):

@@ -11,11 +11,11 @@ from core.base.params import Params
 from core.base.text import abridge, tr
 from core.engine.methods.catalogue import METHODS
 from core.prepare.recipe import ColumnChoice, Recipe
-from rimegui.forms import Form
 from rimegui.panels.columns import ColumnPanel
-from rimegui.state import AppState
-from rimegui.theme import icon
-from rimegui.widgets import STRETCH, Choice, column, empty, frame, having, label, row, tip
+from rimegui.state.app_state import AppState
+from rimegui.widgets.controls import STRETCH, Choice, column, empty, frame, having, label, row, tip
+from rimegui.widgets.forms import Form
+from rimegui.widgets.theme import icon
 
 
 class SettingsPanel(QWidget):

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from core.base.text import tr
 from core.readers.samples import SAMPLES
-from rimegui.opening import Opener
-from rimegui.theme import icon
-from rimegui.widgets import STRETCH, ElidedLabel, button, column, empty, frame, label, row
+from rimegui.files.opening import Opener
+from rimegui.widgets.controls import STRETCH, ElidedLabel, button, column, empty, frame, label, row
+from rimegui.widgets.theme import icon
 
 
 def _tile(title: str, detail: str, action: Callable[[], object]) -> QPushButton:

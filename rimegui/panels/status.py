@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from core.base.text import Text, plural, readable, tr
 from core.engine.methods.catalogue import METHODS
-from rimegui.jobs import Job
-from rimegui.state import AppState, Message
-from rimegui.widgets import ElidedLabel, button, frame, label, literal, row, set_role, tip, tool
+from rimegui.state.app_state import AppState, Message
+from rimegui.state.jobs import Job
+from rimegui.widgets.controls import ElidedLabel, button, frame, label, literal, row, set_role, tip, tool
 
 #: Lanes whose work the user did not ask for.
 SILENT = ("autosave", "warm")

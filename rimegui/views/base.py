@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QWidget
 from core.base.text import tr
 from core.export.grids import Figure, Grid
 from rimegui.panels.column_list import Index
-from rimegui.state import AppState
-from rimegui.theme import mark_pixmap
-from rimegui.widgets import tip
+from rimegui.state.app_state import AppState
+from rimegui.widgets.controls import tip
+from rimegui.widgets.theme import mark_pixmap
 
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 

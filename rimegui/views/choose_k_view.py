@@ -8,9 +8,9 @@ from typing import Any
 from core.base.text import tr
 from core.export.summaries import sweep_sample_sentence
 from rimegui.charts.sweep import SweepChart, SweepData
-from rimegui.state import AppState
+from rimegui.state.app_state import AppState
 from rimegui.views.base import View
-from rimegui.widgets import STRETCH, Placeholder, button, column, empty, frame, label, row
+from rimegui.widgets.controls import STRETCH, Placeholder, button, column, empty, frame, label, row
 
 
 class ChooseKView(View):

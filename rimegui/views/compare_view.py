@@ -13,10 +13,9 @@ from core.engine.methods.catalogue import METHODS
 from core.export.grids import Grid
 from core.export.summaries import comparison_grid
 from rimegui.charts.comparison import ComparisonChart, colour_of
-from rimegui.forms import Field
-from rimegui.state import AppState
+from rimegui.state.app_state import AppState
 from rimegui.views.base import GridView, View
-from rimegui.widgets import (
+from rimegui.widgets.controls import (
     STRETCH,
     Choice,
     ElidedLabel,
@@ -30,6 +29,7 @@ from rimegui.widgets import (
     tip,
     tool,
 )
+from rimegui.widgets.forms import Field
 
 
 class CompareView(View):

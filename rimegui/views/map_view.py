@@ -18,11 +18,11 @@ from core.run.result import by_source_row
 from rimegui.charts.cloud import Cloud
 from rimegui.charts.convergence import ConvergenceChart, ConvergenceData
 from rimegui.charts.scatter import MapChart, MapData
-from rimegui.outcomes import Scene
-from rimegui.state import AppState, Selection
-from rimegui.theme import icon
+from rimegui.state.app_state import AppState, Selection
+from rimegui.state.outcomes import Scene
 from rimegui.views.base import View
-from rimegui.widgets import STRETCH, Choice, Placeholder, button, column, frame, having, label, row, tip, tool
+from rimegui.widgets.controls import STRETCH, Choice, Placeholder, button, column, frame, having, label, row, tip, tool
+from rimegui.widgets.theme import icon
 
 #: While centres move, this many rows at most are coloured anew for each frame.
 LIVE_ROWS = 25_000

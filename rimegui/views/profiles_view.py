@@ -11,9 +11,9 @@ from core.base.text import tr
 from core.export import summaries
 from rimegui.charts.distributions import DistributionChart, DistributionData, SilhouetteChart, SilhouetteData
 from rimegui.charts.heatmap import HeatData, HeatMap
-from rimegui.state import AppState
+from rimegui.state.app_state import AppState
 from rimegui.views.base import GridView, View
-from rimegui.widgets import STRETCH, Placeholder, column, frame, having, label, row, scrolling
+from rimegui.widgets.controls import STRETCH, Placeholder, column, frame, having, label, row, scrolling
 
 
 class ProfilesView(View):

@@ -14,10 +14,10 @@ from core.export.labelled import Added, sorted_rows
 from core.export.summaries import titled
 from core.table.table import Column
 from rimegui.panels.column_list import Index
-from rimegui.state import AppState, Selection
-from rimegui.theme import look, mark_pixmap
+from rimegui.state.app_state import AppState, Selection
 from rimegui.views.base import RIGHT, View
-from rimegui.widgets import STRETCH, Choice, column, label, row, tip
+from rimegui.widgets.controls import STRETCH, Choice, column, label, row, tip
+from rimegui.widgets.theme import look, mark_pixmap
 
 _DISPLAY, _ALIGN = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.TextAlignmentRole
 _BACKGROUND, _MARK, _TIP = Qt.ItemDataRole.BackgroundRole, Qt.ItemDataRole.DecorationRole, Qt.ItemDataRole.ToolTipRole

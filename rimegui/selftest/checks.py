@@ -10,7 +10,7 @@ from pathlib import Path
 
 from core.engine.methods.catalogue import METHODS
 from core.readers.samples import SAMPLES
-from rimegui.pilot import Pilot, piloted
+from rimegui.selftest.pilot import Pilot, piloted
 
 
 def _check(what: str, holds: object, pilot: Pilot) -> None:

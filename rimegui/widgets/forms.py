@@ -8,7 +8,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
 from core.base.params import Setting
-from rimegui.widgets import Choice, label, tip
+from rimegui.widgets.controls import Choice, label, tip
 
 LABEL_WIDTH = 92
 

@@ -112,7 +112,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     use_language(os.environ.get(LANGUAGE_VARIABLE) or system_locale())
     options = build_parser().parse_args(arguments)
-    from rimegui import commands
+    from rimegui.cli import commands
 
     try:
         getattr(commands, options.command.replace("-", "_"))(options)

@@ -26,8 +26,8 @@ from core.project.saving import Project, open_project, save_project
 from core.readers.reading import read_table
 from core.run.pipeline import run_recipe
 from core.table.table import KINDS, ReadOptions, Table, name_key
-from rimegui.cli import method_settings
-from rimegui.terminal import drive, say, show_grid, show_json, show_notices
+from rimegui.cli.main import method_settings
+from rimegui.cli.terminal import drive, say, show_grid, show_json, show_notices
 
 
 def _read(options: Namespace) -> Table:
@@ -156,7 +156,7 @@ def run(options: Namespace) -> None:
         project = Project(model) if options.model_only else Project(model, table, recipe, [Run(result, model)], 0)
         drive(save_project(project, options.save))
     if options.report:
-        from rimegui.reports import write_report_alone
+        from rimegui.files.reports import write_report_alone
 
         write_report_alone(survey, findings, model, options.report)
     if options.json:
@@ -239,6 +239,6 @@ def sql(options: Namespace) -> None:
 
 
 def self_test(options: Namespace) -> None:
-    from rimegui.self_test import run_self_test
+    from rimegui.selftest.checks import run_self_test
 
     run_self_test(options.screenshot)

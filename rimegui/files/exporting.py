@@ -18,10 +18,10 @@ from core.export.grids import Grid, write_grid
 from core.export.labelled import EXPORTING, Labelled, write_labelled
 from core.export.report import build_report
 from core.prepare.survey import Survey
-from rimegui import asking
-from rimegui.jobs import on_window_thread
-from rimegui.outcomes import Outcome
-from rimegui.state import AppState, Message
+from rimegui.files import asking
+from rimegui.state.app_state import AppState, Message
+from rimegui.state.jobs import on_window_thread
+from rimegui.state.outcomes import Outcome
 
 if TYPE_CHECKING:
     from rimegui.charts.base import Chart
@@ -63,7 +63,7 @@ class Exporter(QObject):
 
     def export_figure(self, chart: "Chart[Any]", ask_size: bool = False) -> None:
         from rimegui.dialogs.figure_size import FigureSize
-        from rimegui.figures import Paper, draw_figure, encoded
+        from rimegui.files.figures import Paper, draw_figure, encoded
 
         paper = Paper()
         if chart.data is None:
@@ -82,7 +82,7 @@ class Exporter(QObject):
             self._write(path, write_file(path, lambda: encoded(figure)))
 
     def copy_figure(self, chart: "Chart[Any]") -> None:
-        from rimegui.figures import Paper, figure_image
+        from rimegui.files.figures import Paper, figure_image
 
         if chart.data is not None:
             QApplication.clipboard().setImage(figure_image(chart, Paper(dpi=192)))
@@ -135,7 +135,7 @@ def write_file(path: Path, content: Callable[[], bytes]) -> Task[None]:
 
 def _write_reports(survey: Survey, outcome: Outcome, paths: Sequence[Path]) -> Task[dict[str, QImage]]:
     """Returns the figures."""
-    from rimegui.reports import report_figures, write_report
+    from rimegui.files.reports import report_figures, write_report
 
     report = build_report(survey, (yield from more_findings(outcome.findings)), outcome.model)
     figures, images = report_figures(report, outcome.scene.axes), dict[str, QImage]()
@@ -147,7 +147,7 @@ def _write_reports(survey: Survey, outcome: Outcome, paths: Sequence[Path]) -> T
 
 
 def _write_all(survey: Survey, outcome: Outcome, folder: Path) -> Task[list[Notice]]:
-    from rimegui.figures import encoded
+    from rimegui.files.figures import encoded
 
     images = yield from _write_reports(
         survey, outcome, [folder / f"report.{suffix}" for suffix in ("pdf", "html", "xlsx")]

@@ -5,7 +5,7 @@ import os
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
 from core.base.text import LANGUAGE_VARIABLE, use_language
-from rimegui.asking import preferences
+from rimegui.files.asking import preferences
 
 
 def speak_chosen_language() -> None:

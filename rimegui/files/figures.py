@@ -12,7 +12,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from core.base.text import Text, UserError, tr
 from rimegui.charts.base import Chart, chart_font
-from rimegui.theme import LIGHT, draw_mark
+from rimegui.widgets.theme import LIGHT, draw_mark
 
 SCREEN_DPI = 96
 FORMATS = (".png", ".svg", ".pdf")

@@ -14,10 +14,10 @@ from core.project.saving import SUFFIX, Project
 from core.readers.reading import read_pasted, read_table
 from core.readers.samples import read_sample
 from core.table.table import ReadOptions, Table
-from rimegui import asking
-from rimegui.outcomes import Outcome, opened_project, surveyed
-from rimegui.saving import Saver
-from rimegui.state import AppState, Message
+from rimegui.files import asking
+from rimegui.files.saving import Saver
+from rimegui.state.app_state import AppState, Message
+from rimegui.state.outcomes import Outcome, opened_project, surveyed
 
 Reader = Callable[[ReadOptions], Task[Table]]
 MOST_RECENT = 10

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from rimegui.theme import icon
+from rimegui.widgets.theme import icon
 
 STRETCH = None
 W = TypeVar("W", bound=QWidget)

@@ -11,9 +11,9 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from core.base.text import Text, tr
 from core.project.saving import SUFFIX, save_project
-from rimegui.asking import data_folder
-from rimegui.saving import Saver
-from rimegui.state import AppState, Message
+from rimegui.files.asking import data_folder
+from rimegui.files.saving import Saver
+from rimegui.state.app_state import AppState, Message
 
 
 class Recovery(QObject):

@@ -30,8 +30,8 @@ from rimegui.charts.distributions import SilhouetteChart, SilhouetteData
 from rimegui.charts.heatmap import HeatData, HeatMap
 from rimegui.charts.scatter import MapChart, MapData
 from rimegui.charts.sweep import SweepChart, SweepData
-from rimegui.figures import SCREEN_DPI, Paper, contents, encoded, figure_image, memory_file
-from rimegui.theme import add_bundled_fonts
+from rimegui.files.figures import SCREEN_DPI, Paper, contents, encoded, figure_image, memory_file
+from rimegui.widgets.theme import add_bundled_fonts
 
 FORMATS = (".pdf", ".html", ".htm", ".xlsx")
 

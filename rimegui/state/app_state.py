@@ -21,8 +21,8 @@ from core.prepare.survey import Survey
 from core.project.saving import Project
 from core.run.pipeline import Recorder, run_recipe
 from core.run.result import Result
-from rimegui.jobs import Jobs
-from rimegui.outcomes import Outcome, Scene, revived, with_outcome
+from rimegui.state.jobs import Jobs
+from rimegui.state.outcomes import Outcome, Scene, revived, with_outcome
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from unittest.mock import patch
 from PySide6.QtCore import QEvent, QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
 
-from rimegui.asking import HOME_VARIABLE
+from rimegui.files.asking import HOME_VARIABLE
 from rimegui.window import MainWindow
 
 

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from core.base.text import Text, tr
 from core.project.saving import SUFFIX, Project, save_project
-from rimegui import asking
-from rimegui.asking import Button
-from rimegui.state import AppState, Message
+from rimegui.files import asking
+from rimegui.files.asking import Button
+from rimegui.state.app_state import AppState, Message
 
 
 class Saver(QObject):

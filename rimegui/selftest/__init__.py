@@ -1,0 +1,1 @@
+"""Works the real window from a script, to check an installation."""

@@ -1,0 +1,1 @@
+"""The theme, small controls and forms."""

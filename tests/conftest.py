@@ -5,8 +5,8 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["RIMECLUSTER_LANGUAGE"] = "en"
 
 import pytest
-from driver import Driver
 from hypothesis import HealthCheck, settings
+from support.driver import Driver
 
 from core.base.tasks import finish
 from core.engine.methods.catalogue import METHODS

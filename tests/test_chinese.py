@@ -8,9 +8,9 @@ from pathlib import Path
 from string import Formatter
 
 import pytest
-from helpers import read_csv, sample_rows, write_csv
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton, QLabel
+from support.tables import read_csv, sample_rows, write_csv
 
 from core.base.text import use_language
 from rimegui.cli.main import main
@@ -26,7 +26,7 @@ def back_to_english():
 
 def sentences():
     """The templates of every call that makes a sentence. They must be literals, or none could be extracted."""
-    for path in {*ROOT.glob("core/**/*.py"), *ROOT.glob("rimegui/**/*.py")} - {ROOT / "core" / "text.py"}:
+    for path in {*ROOT.glob("core/**/*.py"), *ROOT.glob("rimegui/**/*.py")} - {ROOT / "core" / "base" / "text.py"}:
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Call) and (name := getattr(node.func, "id", "")) in ("Text", "tr", "plural"):
                 yield [ast.literal_eval(argument) for argument in node.args[: 2 if name == "plural" else 1]]

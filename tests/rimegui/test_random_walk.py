@@ -1,13 +1,11 @@
 """A seeded random walk over the real controls, at any moment of any job.
 
-For a long one: ./run test tests/test_random_walk.py --walk-steps 3000 --walk-seeds 1,2,3 --timeout 0
+For a long one: ./run test tests/rimegui/test_random_walk.py --walk-steps 3000 --walk-seeds 1,2,3 --timeout 0
 """
 
 import random
 
 import numpy as np
-from driver import LEFT
-from helpers import DATA, numbers, sample_rows, write_csv
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -22,6 +20,8 @@ from PySide6.QtWidgets import (
     QTabBar,
     QWidget,
 )
+from support.driver import LEFT
+from support.tables import DATA, numbers, sample_rows, write_csv
 
 CONTROLS = QAbstractButton | QComboBox | QAbstractSpinBox | QAbstractScrollArea | QSlider | QLineEdit | QTabBar
 SHORTCUTS = ["Ctrl+R"] * 6 + ["Esc", "Ctrl+Z", "Ctrl+I", "Ctrl+L", "Ctrl+O", *(f"Ctrl+{n}" for n in range(1, 6))]

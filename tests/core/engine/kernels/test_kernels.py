@@ -4,9 +4,9 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from helpers import blobs, distances
 from scipy.special import logsumexp
 from scipy.stats import multivariate_normal
+from support.tables import blobs, distances
 
 from core.base.tasks import finish
 from core.base.workers import Workers

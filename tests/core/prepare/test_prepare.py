@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import blobs, findings_of, numbers, read, result_of, said, sample_rows, survey_of
 from sklearn.preprocessing import MinMaxScaler, RobustScaler, StandardScaler
+from support.tables import blobs, findings_of, numbers, read, result_of, said, sample_rows, survey_of
 
 from core import UserError
 from core.base.tasks import finish

@@ -5,10 +5,10 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from helpers import read_csv, sample_rows, write_csv
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QMessageBox
+from support.tables import read_csv, sample_rows, write_csv
 
 from rimegui.dialogs.apply import ApplyDialog
 from rimegui.dialogs.figure_size import FigureSize

@@ -5,13 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from helpers import blobs, distances, sample_rows
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.cluster import KMeans
 from sklearn.datasets import load_iris, load_wine
 from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
+from support.tables import blobs, distances, sample_rows
 
 from core import UserError, cluster
 from core.base.tasks import finish

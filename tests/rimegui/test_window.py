@@ -5,8 +5,6 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from driver import LEFT
-from helpers import DATA, numbers, read_csv, sample_rows, write_csv
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
@@ -18,6 +16,8 @@ from PySide6.QtWidgets import (
     QLabel,
     QWidget,
 )
+from support.driver import LEFT
+from support.tables import DATA, numbers, read_csv, sample_rows, write_csv
 
 from core.engine.methods.catalogue import METHODS
 from rimegui.app import ErrorHook

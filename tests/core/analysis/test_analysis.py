@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import blobs, distances, findings_of, numbers, read, result_of, sample_rows, survey_of, table_of
 from sklearn import metrics
+from support.tables import blobs, distances, findings_of, numbers, read, result_of, sample_rows, survey_of, table_of
 
 from core.analysis import findings as findings_module
 from core.analysis.comparison import compare_methods

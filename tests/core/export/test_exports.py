@@ -12,9 +12,9 @@ import duckdb
 import numpy as np
 import openpyxl
 import pytest
-from helpers import DATA, findings_of, read, read_csv, said, sample_rows, survey_of, write_csv
 from hypothesis import given
 from hypothesis import strategies as st
+from support.tables import DATA, findings_of, read, read_csv, said, sample_rows, survey_of, write_csv
 
 from core import UserError
 from core.analysis.findings import PARTS

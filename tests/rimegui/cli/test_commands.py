@@ -6,7 +6,7 @@ import sys
 
 import openpyxl
 import pytest
-from helpers import DATA, read_csv, sample_rows, write_csv
+from support.tables import DATA, read_csv, sample_rows, write_csv
 
 from rimegui.cli.main import main
 

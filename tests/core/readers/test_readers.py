@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
-from helpers import DATA, as_csv, read, said, table_of
 from hypothesis import given
 from hypothesis import strategies as st
+from support.tables import DATA, as_csv, read, said, table_of
 
 from core import UserError
 from core.base import limits

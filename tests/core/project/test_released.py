@@ -5,7 +5,7 @@ import json
 
 import numpy as np
 import pytest
-from helpers import DATA, read, read_csv, result_of
+from support.tables import DATA, read, read_csv, result_of
 
 from core.base.tasks import finish
 from core.model.apply import apply_model

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 import core
 from rimegui.app import FileOpener
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture

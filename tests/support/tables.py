@@ -16,7 +16,7 @@ from core.readers.samples import SAMPLES
 from core.run.pipeline import run_recipe
 from core.table.table import ReadOptions
 
-DATA = Path(__file__).parent / "data"
+DATA = Path(__file__).parents[1] / "data"
 
 
 def as_csv(rows, **style):

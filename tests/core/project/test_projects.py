@@ -7,9 +7,9 @@ import zipfile
 
 import numpy as np
 import pytest
-from helpers import DATA, findings_of, said, sample_rows, survey_of, table_of
 from hypothesis import given
 from hypothesis import strategies as st
+from support.tables import DATA, findings_of, said, sample_rows, survey_of, table_of
 
 from core import UserError
 from core.base.tasks import finish

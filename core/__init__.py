@@ -1,14 +1,15 @@
-"""Tables and clusters, without Qt. `cluster` is the engine's interface for scripts."""
+"""Tables and clusters, without Qt. Only `cluster` and `UserError` are public."""
 
 from typing import TYPE_CHECKING, Any
 
-from core.base.text import UserError
+from core.base.errors import UserError
+from core.base.version import VERSION
 
 if TYPE_CHECKING:
     from core.engine.methods.running import cluster
 
 __all__ = ["UserError", "cluster"]
-__version__ = "0.1.0"
+__version__ = VERSION
 
 
 def __getattr__(name: str) -> Any:

@@ -18,9 +18,10 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-import core
+from core.base.errors import UserError
 from core.base.tasks import Step, Task
-from core.base.text import Text, UserError
+from core.base.text import Text
+from core.base.version import VERSION
 
 if TYPE_CHECKING:
     from rimegui.window import MainWindow
@@ -43,9 +44,7 @@ class ErrorHook:
 
         if isinstance(error, UserError):
             return self._window.state.report(error)
-        details = f"RimeCluster {core.__version__} on {platform.platform()}\n\n" + "".join(
-            traceback.format_exception(error)
-        )
+        details = f"RimeCluster {VERSION} on {platform.platform()}\n\n" + "".join(traceback.format_exception(error))
         logging.getLogger(__name__).error(details)
 
         def show() -> None:

@@ -6,8 +6,9 @@ from functools import partial
 import numpy as np
 
 from core.base.arrays import spaced
+from core.base.formatting import listing, percent
 from core.base.notices import Fix, Notice
-from core.base.text import Text, listing, percent, plural
+from core.base.text import Text, plural
 from core.prepare.features import Amount
 from core.prepare.recipe import Recipe
 from core.run.result import Result

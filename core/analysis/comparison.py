@@ -8,9 +8,10 @@ import numpy as np
 
 from core.analysis.truth import agreement_of
 from core.base.arrays import Labels, Vector, spaced
+from core.base.errors import UserError
 from core.base.params import Params, param
 from core.base.tasks import Step, Task, finish
-from core.base.text import Text, UserError
+from core.base.text import Text
 from core.base.workers import Workers
 from core.engine.methods.catalogue import METHODS, method_named
 from core.engine.methods.warming import wait_for_kernels

@@ -13,9 +13,10 @@ from core.analysis.rules import Rule, rules_of
 from core.analysis.traits import Trait, suggest_names, traits_of
 from core.analysis.truth import Agreement, agreement_of
 from core.base.arrays import Indices, Labels, Vector, spaced
+from core.base.errors import UserError
 from core.base.notices import Notice
 from core.base.tasks import Step, Task, quietly
-from core.base.text import Text, UserError
+from core.base.text import Text
 from core.run.result import Result
 from core.run.scores import silhouettes
 

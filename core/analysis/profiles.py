@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.base.arrays import Indices, Matrix, Vector, spaced
+from core.base.errors import UserError
+from core.base.formatting import percent
 from core.base.tasks import Step, Task
-from core.base.text import Text, UserError, percent, tr
+from core.base.text import Text, tr
 from core.base.workers import Workers
 from core.prepare.values import amounts, is_amount, shown, style_of
 from core.run.result import Result

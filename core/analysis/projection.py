@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.base.arrays import Matrix, Singles, Vector, spaced
+from core.base.formatting import abridge, listing, percent
 from core.base.tasks import Step, Task
-from core.base.text import Text, abridge, listing, percent, tr
+from core.base.text import Text, tr
 from core.prepare.features import Amount
 from core.prepare.recipe import Recipe
 from core.prepare.transform import Prepared

@@ -9,8 +9,9 @@ import numpy as np
 
 from core.analysis.profiles import Profile
 from core.base.arrays import Mask, Vector, spaced
+from core.base.formatting import abridge, shorten
 from core.base.tasks import Step, Task
-from core.base.text import Text, abridge, shorten, tr
+from core.base.text import Text, tr
 from core.prepare.features import Amount
 from core.prepare.values import shown
 from core.run.result import Result

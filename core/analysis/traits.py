@@ -8,8 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.analysis.profiles import AmountProfile, CategoryProfile, Profile
-from core.base.text import Text, abridge, percent, shorten, tr
-from core.table.table import unused_name
+from core.base.formatting import abridge, percent, shorten
+from core.base.names import unused_name
+from core.base.text import Text, tr
 
 TRAITS = 3
 #: A trait must be this many deviations from the table's mean to go into a name.

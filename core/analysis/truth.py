@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.base.arrays import Indices, Labels
-from core.base.text import Text, UserError
+from core.base.errors import UserError
+from core.base.text import Text
 from core.run.scores import contingency
 from core.table.table import Column
 

@@ -13,9 +13,10 @@ from io import BufferedReader
 from pathlib import Path
 from typing import BinaryIO
 
+from core.base.errors import UserError
 from core.base.limits import MOST_BYTES, check_memory, gigabytes
-from core.base.text import Text, UserError
-from core.table.table import unused_name
+from core.base.names import unused_name
+from core.base.text import Text
 
 #: A file's contents. Slice it to get bytes.
 Bytes = bytes | mmap.mmap

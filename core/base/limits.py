@@ -2,7 +2,8 @@
 
 import psutil
 
-from core.base.text import Text, UserError
+from core.base.errors import UserError
+from core.base.text import Text
 
 MOST_ROWS = 20_000_000
 MOST_COLUMNS = 5_000

@@ -1,23 +1,20 @@
 """Things that the user should know, each with its remedy where there is one."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Any, Generic, TypeVar
 
 from core.base.text import Text
 
-if TYPE_CHECKING:
-    from core.prepare.recipe import Recipe
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Fix:
-    """A change to the settings that one click makes."""
+class Fix(Generic[T]):
+    """A change that one click makes. What it changes is the recipe, which a later layer defines."""
 
     label: Text
-    apply: Callable[[Recipe], Recipe]
+    apply: Callable[[T], T]
 
 
 @dataclass(frozen=True)
@@ -25,7 +22,7 @@ class Notice:
     text: Text
     #: Whether the result may be wrong unless the user looks into it.
     warning: bool = False
-    fix: Fix | None = None
+    fix: Fix[Any] | None = None
     #: Whether the import preview is the place to change what was decided.
     preview: bool = False
     #: Source rows to show the user.

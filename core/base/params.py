@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any
 
-from core.base.text import Text, UserError, listing
+from core.base.errors import UserError
+from core.base.formatting import listing
+from core.base.text import Text
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,8 @@
 import ctypes
 import gettext
 import locale
-import math
 import os
 import sys
-from collections.abc import Sequence
 from importlib.resources import files
 from typing import cast
 
@@ -28,7 +26,9 @@ def system_locale() -> str:
 def use_language(name: str) -> str:
     """Speak the language of a locale such as "zh_CN" from now on, or English. Returns its key in LANGUAGES."""
     global _catalogue
-    language = name[:2].lower() if name[:2].lower() in LANGUAGES else "en"
+    language = name[:2].lower()
+    if language not in LANGUAGES:
+        language = "en"
     _catalogue = gettext.NullTranslations()
     if language != "en":
         with (files("resources") / "locale" / f"{language}.mo").open("rb") as file:
@@ -72,17 +72,6 @@ class _Counted(Text):
         return _catalogue.ngettext(self.template, self.many, cast(int, self.values["n"])).format(**self.values)
 
 
-class UserError(ValueError):
-    """Something that the user can put right. The message says how."""
-
-    #: For a workbook whose sheet could not be read: the sheets to choose from.
-    sheets: tuple[str, ...] = ()
-
-    def __init__(self, text: Text) -> None:
-        super().__init__(text)
-        self.text = text
-
-
 def tr(template: str, /, **values: object) -> str:
     """Translate and fill in a sentence at once."""
     return str(Text(template, **values))
@@ -91,43 +80,3 @@ def tr(template: str, /, **values: object) -> str:
 def plural(one: str, many: str, n: int, /, **values: object) -> Text:
     """The sentence that agrees with the count, which it holds as `n`."""
     return _Counted(one, many, n=n, **values)
-
-
-def listing(items: Sequence[object], most: int = 5) -> str:
-    """Name the first few items and count the rest."""
-    named = tr(", ").join(map(str, items[:most]))
-    return named if len(items) <= most else tr("{named} and {n:,} more", named=named, n=len(items) - most)
-
-
-def shorten(text: str, most: int = 40) -> str:
-    """A cell's text on one line, cut to fit in a sentence."""
-    line = " ".join(text.split())
-    return line if len(line) <= most else line[: most - 1] + "…"
-
-
-def abridge(name: str, most: int = 40) -> str:
-    """A column's name, cut in the middle: long names often differ only at their ends."""
-    line = " ".join(name.split())
-    return line if len(line) <= most else line[: most // 2 - 1] + "…" + line[-(most // 2) :]
-
-
-def readable(value: float, digits: int = 3) -> str:
-    """A number for reading: grouped thousands, and decimals up to about `digits` significant digits."""
-    if not math.isfinite(value):
-        return "–"
-    if value == 0:
-        return "0"
-    if not 1e-4 <= abs(value) < 1e15:
-        return f"{value:.{digits}g}"
-    decimals = max(0, digits - 1 - math.floor(math.log10(abs(value))))
-    text = f"{value:,.{decimals}f}"
-    return text.rstrip("0").rstrip(".") if decimals else text
-
-
-def percent(share: float) -> str:
-    """A share as a percentage that never rounds to none or all unless it is."""
-    if 0 < share < 0.001:
-        return "<0.1%"
-    if 0.999 < share < 1:
-        return ">99.9%"
-    return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:.0%}"

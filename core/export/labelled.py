@@ -11,13 +11,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.base.arrays import Indices, Labels, Mask, Vector
+from core.base.errors import UserError
 from core.base.files import check_not_source, replacing
+from core.base.names import unused_name
 from core.base.notices import Notice
 from core.base.tasks import Step, Task
-from core.base.text import Text, UserError, tr
+from core.base.text import Text, tr
 from core.run.result import by_source_row
 from core.table.dates import as_days
-from core.table.table import Column, Table, unused_name
+from core.table.table import Column, Table
 
 if TYPE_CHECKING:
     from core.engine.methods.placing import Placing

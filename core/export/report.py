@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-import core
 from core.analysis.findings import Findings
 from core.analysis.profiles import AmountProfile, Profile
 from core.analysis.rules import Rule
+from core.base.formatting import readable
 from core.base.params import Params
-from core.base.text import readable, tr
+from core.base.text import tr
+from core.base.version import VERSION
 from core.engine.methods.catalogue import METHODS
 from core.export import summaries
 from core.export.grids import Cell, Grid
@@ -128,7 +129,7 @@ def _method(survey: Survey, findings: Findings) -> list[str]:
     lines = [
         tr(
             "Made with RimeCluster {version}, by {method}. {summary} Settings: {general}; {own}.",
-            version=core.__version__,
+            version=VERSION,
             method=METHODS[recipe.method].label,
             summary=METHODS[recipe.method].summary,
             general=describe_settings(recipe),

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.base.text import Text, UserError
+from core.base.errors import UserError
+from core.base.names import unused_name
+from core.base.text import Text
 from core.model.model import Model
 from core.prepare.features import Amount, Category
-from core.table.table import BLANKS, unused_name
+from core.table.table import BLANKS
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from core.analysis.comparison import Comparison
 from core.analysis.findings import Findings
 from core.analysis.profiles import AmountProfile, Profile
 from core.analysis.truth import Agreement
-from core.base.text import percent, readable, tr
+from core.base.formatting import percent, readable
+from core.base.text import tr
 from core.engine.methods.catalogue import METHODS
 from core.export.grids import Cell, Figure, Grid
 from core.model.apply import Applied

@@ -9,8 +9,9 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, BinaryIO, Self
 
+from core.base.errors import UserError
 from core.base.tasks import Step, Task
-from core.base.text import Text, UserError, tr
+from core.base.text import Text, tr
 from core.base.workers import Workers
 from core.export.labelled import EXPORTING, Labelled
 from core.table.table import Column

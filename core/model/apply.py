@@ -7,14 +7,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.base.arrays import Indices, Mask, Matrix, spaced
+from core.base.errors import UserError
+from core.base.formatting import listing, percent, readable, shorten
+from core.base.names import name_key
 from core.base.notices import Notice
 from core.base.tasks import Task
-from core.base.text import Text, UserError, listing, percent, plural, readable, shorten
+from core.base.text import Text, plural
 from core.engine.methods.warming import wait_for_kernels
 from core.model.model import Model, shares
 from core.prepare.features import CAP, Amount, Category, Feature
 from core.prepare.values import shown
-from core.table.table import Column, Table, name_key
+from core.table.table import Column, Table
 
 if TYPE_CHECKING:
     from core.engine.methods.placing import Placing

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.base.arrays import spaced
+from core.base.errors import UserError
 from core.base.tasks import Task
-from core.base.text import UserError
 from core.model.apply import matrix_for
 from core.model.model import Model
 from core.run.result import Result

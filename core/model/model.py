@@ -7,10 +7,10 @@ import numpy as np
 
 from core.analysis.findings import Findings
 from core.base.arrays import Indices, Matrix
+from core.base.names import unused_name
 from core.engine.fit import Soft
 from core.prepare.recipe import Recipe
 from core.prepare.transform import Transform
-from core.table.table import unused_name
 
 
 @dataclass(frozen=True, eq=False)

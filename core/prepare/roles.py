@@ -4,10 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from core.base.names import name_key
 from core.base.text import Text
 from core.prepare.facts import Facts
 from core.prepare.recipe import ColumnChoice, Role
-from core.table.table import Column, Table, name_key
+from core.table.table import Column, Table
 
 #: Categories are clustered on only when they outnumber the number columns, and there are fewer of those than this.
 ENOUGH_NUMBERS = 8

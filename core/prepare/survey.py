@@ -7,9 +7,10 @@ from functools import partial
 import numpy as np
 
 from core.base.arrays import spaced
+from core.base.formatting import listing
 from core.base.notices import Fix, Notice
 from core.base.tasks import Step, Task
-from core.base.text import Text, listing, plural
+from core.base.text import Text, plural
 from core.base.workers import Workers
 from core.prepare.facts import Facts, facts_of
 from core.prepare.recipe import Recipe

@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from core.base.arrays import Indices, Matrix
+from core.base.errors import UserError
 from core.base.limits import check_memory
 from core.base.tasks import Step, Task
-from core.base.text import Text, UserError
+from core.base.text import Text
 from core.base.workers import Workers
 from core.prepare.features import Feature, fit_amount, fit_category
 from core.prepare.recipe import Recipe

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from core.base.arrays import Vector
-from core.base.text import readable
+from core.base.formatting import readable
 from core.prepare.recipe import ColumnChoice
 from core.table.dates import as_date, as_days
 from core.table.table import Column

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 FORMAT = "rimecluster-project"
-VERSION = 1
+FORMAT_VERSION = 1
 DOCUMENT = "project.json"
 
 
@@ -25,7 +25,7 @@ class Packer:
         return name
 
     def document(self, content: dict[str, Any]) -> None:
-        text = json.dumps({"format": FORMAT, "version": VERSION, **content}, indent=1, allow_nan=False)
+        text = json.dumps({"format": FORMAT, "version": FORMAT_VERSION, **content}, indent=1, allow_nan=False)
         self.archive.writestr(DOCUMENT, text, zipfile.ZIP_DEFLATED)
 
 

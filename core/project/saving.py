@@ -10,15 +10,16 @@ from typing import Any
 
 import pyarrow as pa
 
-import core
+from core.base.errors import UserError
 from core.base.files import check_not_source, opened, replacing
 from core.base.limits import check_memory
 from core.base.tasks import Step, Task
-from core.base.text import Text, UserError
+from core.base.text import Text
+from core.base.version import VERSION
 from core.model.history import Run
 from core.model.model import Model
 from core.prepare.recipe import Recipe
-from core.project.archive import DOCUMENT, FORMAT, VERSION, Packer, Unpacker, require
+from core.project.archive import DOCUMENT, FORMAT, FORMAT_VERSION, Packer, Unpacker, require
 from core.project.models import pack_model, pack_recipe, unpack_model, unpack_recipe
 from core.project.runs import pack_run, unpack_run
 from core.project.tables import pack_table, unpack_table
@@ -49,7 +50,7 @@ def save_project(project: Project, path: Path) -> Task[None]:
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         packer = Packer(archive)
         content: dict[str, Any] = {
-            "written_by": core.__version__,
+            "written_by": VERSION,
             "model": project.model and pack_model(project.model, packer),
         }
         if project.table and project.recipe:
@@ -83,7 +84,7 @@ def _unpack(archive: zipfile.ZipFile, model_only: bool) -> Task[Project]:
     check_memory(2 * sum(entry.file_size for entry in archive.infolist()))
     unpacker, saved = Unpacker(archive), json.loads(archive.read(DOCUMENT))
     require(saved["format"] == FORMAT and saved["version"] >= 1)
-    if saved["version"] > VERSION:
+    if saved["version"] > FORMAT_VERSION:
         raise UserError(Text("This project was saved by a newer RimeCluster: update the application to open it."))
     model = saved["model"] and unpack_model(saved["model"], unpacker)
     if model_only or "table" not in saved:

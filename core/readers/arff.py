@@ -10,9 +10,10 @@ from itertools import islice
 import numpy as np
 import pyarrow as pa
 
+from core.base.errors import UserError
 from core.base.limits import check_memory, check_shape
 from core.base.tasks import Task
-from core.base.text import Text, UserError
+from core.base.text import Text
 from core.readers.raw import RawColumn, RawTable, no_rows, reading
 from core.table.table import Kind
 

@@ -5,9 +5,10 @@ import numpy as np
 import pyarrow as pa
 import webencodings
 
+from core.base.errors import UserError
 from core.base.files import Bytes
 from core.base.tasks import Task
-from core.base.text import Text, UserError, system_locale
+from core.base.text import Text, system_locale
 from core.readers.raw import reading
 
 CHUNK = 1 << 22

@@ -9,11 +9,13 @@ from itertools import islice
 
 import numpy as np
 
+from core.base.errors import UserError
 from core.base.files import Bytes
+from core.base.formatting import listing
 from core.base.limits import check_shape
 from core.base.notices import Notice
 from core.base.tasks import Task
-from core.base.text import Text, UserError, listing
+from core.base.text import Text
 from core.readers.grid import columns_from, describe_head, trim
 from core.readers.header import HEAD_ROWS, find_layout
 from core.readers.numbers import cell_kind

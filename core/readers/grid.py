@@ -7,9 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.base.arrays import Indices, Mask, Vector, spaced
+from core.base.formatting import listing, shorten
 from core.base.notices import Notice
 from core.base.tasks import Task
-from core.base.text import Text, listing, plural, shorten
+from core.base.text import Text, plural
 from core.readers.header import Layout
 from core.readers.numbers import cell_kind, evidence, parse_numbers
 from core.readers.raw import RawColumn, RawTable, no_rows, reading

@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from core.base.text import Text, UserError
+from core.base.errors import UserError
+from core.base.text import Text
 from core.readers.numbers import cell_kind
 
 #: How many rows are looked at, and how many of their cells.

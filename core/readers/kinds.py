@@ -8,9 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.base.arrays import Indices, Vector, spaced
+from core.base.formatting import listing, shorten
 from core.base.notices import Notice
 from core.base.tasks import Task
-from core.base.text import Text, listing, plural, shorten
+from core.base.text import Text, plural
 from core.base.workers import Workers
 from core.readers.numbers import ANY_NUMBER, DATE, are_plain, evidence, is_missing, parse_numbers
 from core.readers.raw import RawColumn, RawTable, reading

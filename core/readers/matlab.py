@@ -9,10 +9,12 @@ import pyarrow as pa
 import scipy.io
 import scipy.sparse
 
+from core.base.errors import UserError
+from core.base.formatting import listing
 from core.base.limits import check_memory, check_shape
 from core.base.notices import Notice
 from core.base.tasks import Task
-from core.base.text import Text, UserError, listing
+from core.base.text import Text
 from core.readers.raw import RawTable, damaged, from_arrow, reading
 from core.table.table import ReadOptions
 

@@ -7,9 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.base.arrays import Indices, Mask, Vector
+from core.base.errors import UserError
 from core.base.notices import Notice
 from core.base.tasks import Step
-from core.base.text import Text, UserError
+from core.base.text import Text
 from core.table.table import Kind, ReadOptions
 
 READING = Text("Reading")

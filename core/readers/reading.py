@@ -6,16 +6,18 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from core.base.errors import UserError
 from core.base.files import Bytes, read_file
 from core.base.limits import check_memory
+from core.base.names import unused_name
 from core.base.tasks import Task, portion
-from core.base.text import Text, UserError, tr
+from core.base.text import Text, tr
 from core.readers import arff
 from core.readers.decoding import as_utf8
 from core.readers.delimited import read_delimited
 from core.readers.kinds import type_table
 from core.readers.raw import RawTable, no_rows
-from core.table.table import ReadOptions, Source, Table, unused_name
+from core.table.table import ReadOptions, Source, Table
 
 EXTENSIONS = ("csv", "tsv", "txt", "dat", "xlsx", "xlsm", "xlsb", "xls", "ods", "arff", "parquet", "sav", "zsav", "mat")
 

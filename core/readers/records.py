@@ -12,10 +12,11 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from core.base.arrays import Indices
+from core.base.errors import UserError
 from core.base.files import Bytes
 from core.base.limits import check_shape
 from core.base.tasks import Task
-from core.base.text import Text, UserError
+from core.base.text import Text
 from core.readers.raw import reading
 
 #: Bytes parsed between two steps, by Arrow and by `csv`.

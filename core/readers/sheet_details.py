@@ -9,8 +9,9 @@ from xml.etree import ElementTree
 
 import xlrd
 
+from core.base.errors import UserError
 from core.base.limits import MOST_SHEET_CELLS, MOST_UNPACKED_BYTES, check_memory, gigabytes
-from core.base.text import Text, UserError
+from core.base.text import Text
 
 _ZEROS = re.compile(r"(0{2,})(?:_.|;.*)?")
 _CELL = rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"'

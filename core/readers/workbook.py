@@ -17,10 +17,12 @@ import pyarrow as pa
 import python_calamine as calamine
 
 from core.base.arrays import Mask
+from core.base.errors import UserError
+from core.base.formatting import listing
 from core.base.limits import check_shape
 from core.base.notices import Notice
 from core.base.tasks import Task
-from core.base.text import Text, UserError, listing
+from core.base.text import Text
 from core.base.workers import Workers
 from core.readers.grid import describe_head, trim
 from core.readers.header import HEAD_ROWS, find_layout

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from core.base.arrays import Matrix
+from core.base.errors import UserError
 from core.base.tasks import Step, Task, portion, relay
-from core.base.text import Text, UserError
+from core.base.text import Text
 from core.engine.fit import Fit, Soft
 from core.engine.methods.warming import wait_for_kernels
 from core.model.model import Model

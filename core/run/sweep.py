@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from core.base.arrays import Matrix
-from core.base.text import Text, listing, tr
+from core.base.formatting import listing
+from core.base.text import Text, tr
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow.compute as pc
 
 from core.base.arrays import Vector
-from core.base.text import Text, UserError
+from core.base.errors import UserError
+from core.base.text import Text
 from core.table.table import Column
 
 _PARTS = r"^\s*(?P<date>\d{1,4}[-/.年]\d\d?[-/.月]\d{1,4}|\d{8})"

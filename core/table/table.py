@@ -121,18 +121,3 @@ class Table:
     @cached_property
     def named(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
-
-
-def name_key(name: str) -> str:
-    """What spellings of one column name share."""
-    return " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
-
-
-def unused_name(name: str, taken: set[str]) -> str:
-    """The name itself, or else the first of "name (2)", "name (3)" and so on that is free. It is then taken."""
-    found, count = name, 1
-    while found in taken:
-        count += 1
-        found = f"{name} ({count})"
-    taken.add(found)
-    return found

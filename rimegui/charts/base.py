@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 # isort: split
 import pyqtgraph as pg
 
-from core.base.text import shorten
+from core.base.formatting import shorten
 from rimegui.widgets.theme import LIGHT, Theme, look
 
 D = TypeVar("D")

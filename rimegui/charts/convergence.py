@@ -7,8 +7,9 @@ from itertools import pairwise
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 
+from core.base.formatting import readable
 from core.base.tasks import Step
-from core.base.text import readable, tr
+from core.base.text import tr
 from core.engine.methods.catalogue import METHODS
 from core.engine.phases import FINAL_ROUNDS, REFINING
 from rimegui.charts.base import Canvas, Plot, pen, span_of

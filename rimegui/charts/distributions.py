@@ -10,7 +10,8 @@ from PySide6.QtGui import QWheelEvent
 from core.analysis.findings import Silhouette
 from core.analysis.profiles import AmountProfile, Profile
 from core.base.arrays import Matrix, spaced
-from core.base.text import abridge, percent, tr
+from core.base.formatting import abridge, percent
+from core.base.text import tr
 from core.export.summaries import from_sample, titled
 from core.prepare.values import formatter_for
 from rimegui.charts.base import Canvas, D, Plot, pen, span_of

@@ -8,7 +8,8 @@ from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, 
 from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 
 from core.analysis.profiles import AmountProfile, Profile
-from core.base.text import percent, tr
+from core.base.formatting import percent
+from core.base.text import tr
 from core.export.summaries import profile_cell, titled
 from rimegui.charts.base import Chart, chart_font, pen
 from rimegui.widgets.controls import tip

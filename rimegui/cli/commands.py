@@ -9,8 +9,11 @@ from pathlib import Path
 import core
 from core.analysis.comparison import DEFAULT_METHODS, compare_methods
 from core.analysis.findings import PARTS, Findings, first_findings, more_findings
+from core.base.errors import UserError
 from core.base.files import check_not_source, check_writable
-from core.base.text import Text, UserError, listing, readable, tr
+from core.base.formatting import listing, readable
+from core.base.names import name_key
+from core.base.text import Text, tr
 from core.engine.kernels import cache
 from core.engine.methods.catalogue import params_for
 from core.export import as_json, summaries
@@ -25,7 +28,7 @@ from core.prepare.survey import Survey, survey_table
 from core.project.saving import Project, open_project, save_project
 from core.readers.reading import read_table
 from core.run.pipeline import run_recipe
-from core.table.table import KINDS, ReadOptions, Table, name_key
+from core.table.table import KINDS, ReadOptions, Table
 from rimegui.cli.main import method_settings
 from rimegui.cli.terminal import drive, say, show_grid, show_json, show_notices
 

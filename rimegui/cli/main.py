@@ -9,9 +9,10 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import core
+from core.base.errors import UserError
 from core.base.params import Setting
-from core.base.text import LANGUAGE_VARIABLE, UserError, system_locale, tr, use_language
+from core.base.text import LANGUAGE_VARIABLE, system_locale, tr, use_language
+from core.base.version import VERSION
 from core.engine.methods.catalogue import METHODS
 from core.prepare.recipe import Recipe
 
@@ -65,7 +66,7 @@ def _add_preparation(parser: argparse.ArgumentParser, *, without: Sequence[str] 
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("rimecluster", description=tr("Cluster a table with RIME-Kmeans."))
-    parser.add_argument("--version", action="version", version=f"RimeCluster {core.__version__}")
+    parser.add_argument("--version", action="version", version=f"RimeCluster {VERSION}")
     commands = parser.add_subparsers(dest="command", required=True)
     out = {"type": Path, "metavar": "LABELLED", "help": tr("Write the labelled rows, as .csv or .xlsx.")}
 

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from core.base.text import UserError, abridge, plural, tr
+from core.base.errors import UserError
+from core.base.formatting import abridge
+from core.base.text import plural, tr
 from core.export.labelled import label_table
 from core.export.summaries import applied_grid
 from core.model.apply import Applied, MissingColumns, apply_model

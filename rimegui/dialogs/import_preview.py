@@ -6,8 +6,9 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from core.base.errors import UserError
 from core.base.tasks import Task
-from core.base.text import UserError, tr
+from core.base.text import tr
 from core.prepare.survey import Survey
 from core.table.table import KINDS, ReadOptions, Table
 from rimegui.dialogs.base import Dialog

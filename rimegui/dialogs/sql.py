@@ -5,7 +5,8 @@ from collections.abc import Callable
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QWidget
 
-from core.base.text import UserError, tr
+from core.base.errors import UserError
+from core.base.text import tr
 from core.export.sql import DIALECTS, as_sql
 from core.model.model import Model
 from rimegui.dialogs.base import Dialog

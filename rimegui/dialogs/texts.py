@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtGui import QTextTable
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTextBrowser, QWidget
 
-import core
 from core.base.text import tr
+from core.base.version import VERSION
 from rimegui.dialogs.base import Dialog
 from rimegui.dialogs.licences import licence_texts
 from rimegui.widgets.controls import STRETCH, button, column, label, row
@@ -56,7 +56,7 @@ class AboutDialog(Dialog):
         super().__init__(tr("About RimeCluster"), parent, 720, 520)
         about = tr("Free software under the MIT licence. It uses no network. It is built on the libraries below.")
         self.licences = _plain(licence_texts(), tr("Licences"))
-        heading = label(f"RimeCluster {core.__version__}", "title")
+        heading = label(f"RimeCluster {VERSION}", "title")
         self.setLayout(
             column(
                 heading,

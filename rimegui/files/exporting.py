@@ -10,10 +10,11 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from core.analysis.findings import more_findings
+from core.base.errors import UserError
 from core.base.files import check_not_source, make_folder, replacing
 from core.base.notices import Notice
 from core.base.tasks import Step, Task
-from core.base.text import Text, UserError, plural, tr
+from core.base.text import Text, plural, tr
 from core.export.grids import Grid, write_grid
 from core.export.labelled import EXPORTING, Labelled, write_labelled
 from core.export.report import build_report

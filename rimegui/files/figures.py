@@ -10,7 +10,8 @@ from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRect, QRectF
 from PySide6.QtGui import QColor, QFontMetrics, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from core.base.text import Text, UserError, tr
+from core.base.errors import UserError
+from core.base.text import Text, tr
 from rimegui.charts.base import Chart, chart_font
 from rimegui.widgets.theme import LIGHT, draw_mark
 

@@ -7,8 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
+from core.base.errors import UserError
 from core.base.tasks import Task
-from core.base.text import Text, UserError, tr
+from core.base.text import Text, tr
 from core.prepare.survey import Survey
 from core.project.saving import SUFFIX, Project
 from core.readers.reading import read_pasted, read_table

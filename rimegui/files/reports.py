@@ -14,9 +14,10 @@ from PySide6.QtWidgets import QApplication
 from core.analysis.findings import Findings
 from core.analysis.projection import Axis, principal_axes
 from core.analysis.replay import Moment
+from core.base.errors import UserError
 from core.base.files import replacing
 from core.base.tasks import Step, Task, finish
-from core.base.text import Text, UserError
+from core.base.text import Text
 from core.export.labelled import EXPORTING
 from core.export.report import Report, build_report
 from core.export.report_files import as_html, write_workbook

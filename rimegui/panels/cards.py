@@ -7,7 +7,8 @@ from PySide6.QtCore import QAbstractListModel, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from core.base.text import percent, plural, tr
+from core.base.formatting import percent
+from core.base.text import plural, tr
 from core.export.summaries import from_sample
 from rimegui.panels.column_list import Index
 from rimegui.state.app_state import AppState, Selection

@@ -7,8 +7,9 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton, QWidget
 
+from core.base.formatting import abridge
 from core.base.params import Params
-from core.base.text import abridge, tr
+from core.base.text import tr
 from core.engine.methods.catalogue import METHODS
 from core.prepare.recipe import ColumnChoice, Recipe
 from rimegui.panels.columns import ColumnPanel

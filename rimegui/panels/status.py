@@ -3,7 +3,8 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
-from core.base.text import Text, plural, readable, tr
+from core.base.formatting import readable
+from core.base.text import Text, plural, tr
 from core.engine.methods.catalogue import METHODS
 from rimegui.state.app_state import AppState, Message
 from rimegui.state.jobs import Job

@@ -11,9 +11,10 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from core.analysis.comparison import Comparison, compare_methods
 from core.analysis.findings import Findings, more_findings
 from core.base.arrays import Mask
+from core.base.errors import UserError
 from core.base.notices import Notice
 from core.base.tasks import Step, Task
-from core.base.text import Text, UserError, tr
+from core.base.text import Text, tr
 from core.model.history import MOST_RUNS, Run
 from core.model.model import Model
 from core.prepare.recipe import Recipe

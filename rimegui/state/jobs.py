@@ -10,8 +10,9 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
+from core.base.errors import UserError
 from core.base.tasks import Step, Task
-from core.base.text import Text, UserError
+from core.base.text import Text
 from core.base.workers import HEARTBEAT
 
 T = TypeVar("T")

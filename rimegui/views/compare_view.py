@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QCheckBox, QGridLayout, QMenu, QSplitter
 
 from core.analysis.comparison import DEFAULT_METHODS, CompareParams
-from core.base.text import readable, tr
+from core.base.formatting import readable
+from core.base.text import tr
 from core.engine.methods.catalogue import METHODS
 from core.export.grids import Grid
 from core.export.summaries import comparison_grid

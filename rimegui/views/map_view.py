@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QCheckBox, QSlider, QSplitter, QToolTip
 from core.analysis.projection import Axis, column_axis
 from core.analysis.replay import Moment, moment_at, trail_of
 from core.base.arrays import Indices, spaced
+from core.base.formatting import abridge, shorten
 from core.base.tasks import Step, finish
-from core.base.text import abridge, shorten, tr
+from core.base.text import tr
 from core.prepare.recipe import Recipe
 from core.run.result import by_source_row
 from rimegui.charts.cloud import Cloud

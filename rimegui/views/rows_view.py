@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from core.base.arrays import Indices, Mask
-from core.base.text import abridge, tr
+from core.base.formatting import abridge
+from core.base.text import tr
 from core.export.labelled import Added, sorted_rows
 from core.export.summaries import titled
 from core.table.table import Column

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any
 
+from core.base.errors import UserError
+from core.base.formatting import listing
 from core.base.params import Params
 from core.base.tasks import Task
-from core.base.text import Text, UserError, listing
+from core.base.text import Text
 from core.engine.fit import Fit
 from core.engine.methods.settings import (
     ClassicParams,

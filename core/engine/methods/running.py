@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from core.base.arrays import Matrix
+from core.base.errors import UserError
 from core.base.params import Params
 from core.base.tasks import Task, finish
-from core.base.text import Text, UserError, plural
+from core.base.text import Text, plural
 from core.base.workers import Workers
 from core.engine.fit import Fit, Soft
 from core.engine.kernels.rows import Rows

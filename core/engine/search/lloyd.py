@@ -5,8 +5,9 @@ from itertools import pairwise
 import numpy as np
 
 from core.base.arrays import Matrix
+from core.base.errors import UserError
 from core.base.tasks import Step, Task
-from core.base.text import Text, UserError
+from core.base.text import Text
 from core.base.workers import Workers
 from core.engine.fit import Fit
 from core.engine.kernels.descent import PATIENCE, SETTLED

@@ -6,8 +6,9 @@ from itertools import pairwise
 import numpy as np
 
 from core.base.arrays import Indices, Matrix, Singles, Vector, spaced
+from core.base.errors import UserError
 from core.base.tasks import Step, Task
-from core.base.text import Text, UserError
+from core.base.text import Text
 from core.base.workers import Workers
 from core.engine.kernels.lanes import LANES
 from core.engine.kernels.rows import Rows, find_distinct, pack

@@ -1,0 +1,21 @@
+"""Telling names apart: those of columns, clusters and files."""
+
+import unicodedata
+
+from core.base.formatting import one_line
+
+
+def name_key(name: str) -> str:
+    """What spellings of one column name share."""
+    return one_line(unicodedata.normalize("NFKC", name)).casefold()
+
+
+def unused_name(name: str, taken: set[str]) -> str:
+    """The name itself, or else the first of "name (2)", "name (3)" and so on that is free. It is then taken."""
+    found = name
+    count = 1
+    while found in taken:
+        count += 1
+        found = f"{name} ({count})"
+    taken.add(found)
+    return found

@@ -11,7 +11,7 @@ from core.analysis.comparison import compare_methods
 from core.base.tasks import Task, finish
 from core.engine.methods.catalogue import METHODS
 from core.export.summaries import comparison_grid
-from core.prepare.survey import survey_table
+from core.prepare.inspection import inspect_table
 from core.readers.reading import read_table
 from core.readers.samples import read_sample
 from core.table.table import Table
@@ -51,10 +51,10 @@ repository. The three groups are the application's generated sample.
 
 
 def experiment(title: str, reading: Task[Table], k: int, scale: str, methods: list[str], only: str = "") -> str:
-    survey = finish(survey_table(finish(reading)))
-    recipe = replace(survey.recipe.with_truth(survey.table.columns[-1].name), k=k, scale=scale)
+    inspection = finish(inspect_table(finish(reading)))
+    recipe = replace(inspection.recipe.with_truth(inspection.table.columns[-1].name), k=k, scale=scale)
     recipe = recipe.with_columns([name for name in recipe.names("use") if only not in name], role="describe")
-    grid = comparison_grid(finish(compare_methods(survey.table, recipe, methods, 20)), digits=8)
+    grid = comparison_grid(finish(compare_methods(inspection.table, recipe, methods, 20)), digits=8)
     return f"### {title}, K = {k}\n\n{grid.markdown()}"
 
 

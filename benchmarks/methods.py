@@ -12,7 +12,7 @@ from common import data_set, fastest, generated, geometric_mean, heading, line, 
 from sklearn.mixture import GaussianMixture
 
 from core import cluster
-from core.engine.search.population import Arena
+from core.engine.search.population import PopulationScorer
 
 
 def mixtures(folder: Path, seeds: int = 20) -> None:
@@ -38,23 +38,23 @@ def _distances(points: np.ndarray, candidate: np.ndarray) -> np.ndarray:
     return np.array([((points - centre) ** 2).sum(axis=1) for centre in candidate.reshape(-1, points.shape[1])])
 
 
-def _numpy_evaluate(arena: Arena, population: np.ndarray):
+def _numpy_evaluate(scorer: PopulationScorer, population: np.ndarray):
     errors, empties = np.empty(len(population)), np.empty(len(population), int)
     for i, candidate in enumerate(population):
-        distances = _distances(arena.rows.points, candidate)
+        distances = _distances(scorer.rows.points, candidate)
         errors[i] = distances.min(axis=0).sum()
         empties[i] = (np.bincount(distances.argmin(axis=0), minlength=len(distances)) == 0).sum()
-        yield arena.waiting
+        yield scorer.waiting
     return errors, empties
 
 
-def _numpy_step(arena: Arena, population: np.ndarray):
-    points, moved = arena.rows.points, population.copy()
+def _numpy_step(scorer: PopulationScorer, population: np.ndarray):
+    points, moved = scorer.rows.points, population.copy()
     for candidate in moved:
         labels = _distances(points, candidate).argmin(axis=0)
         for j in np.unique(labels):
             candidate.reshape(-1, points.shape[1])[j] = points[labels == j].mean(axis=0)
-        yield arena.waiting
+        yield scorer.waiting
     return moved
 
 
@@ -64,7 +64,10 @@ def published() -> None:
     points = generated("overlapping", 10_000, 8, 5)
     for method in ("rime-classic", "rime-2023", "ga"):
         _, fast = fastest(2, cluster, points, 5, method, threads=1)
-        with patch.object(Arena, "evaluate", _numpy_evaluate), patch.object(Arena, "kmeans_step", _numpy_step):
+        with (
+            patch.object(PopulationScorer, "evaluate", _numpy_evaluate),
+            patch.object(PopulationScorer, "kmeans_step", _numpy_step),
+        ):
             _, slow = timed(cluster, points, 5, method, threads=1)
         line([method, f"{fast:.2f}", f"{slow / fast:.0f}×"])
 

@@ -96,7 +96,7 @@ def time_features(pilot: Pilot, source: Path) -> dict[str, str]:
     note("Compare three methods, 3 runs", lambda: state.compare(["rime", "rime-classic", "kmeans++"], 3))
     space.tabs.setCurrentWidget(space.map)
     note("Export CSV", commands.export_rows, "out.csv")
-    if state.survey.table.rows * len(state.recipe.columns) < 2e6:
+    if state.inspection.table.rows * len(state.recipe.columns) < 2e6:
         note("Export XLSX", commands.export_rows, "out.xlsx")
     note("Export the map", commands.export_figure, "map.png")
     note("Export a PDF report", commands.export_report, "report.pdf")

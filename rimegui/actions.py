@@ -28,7 +28,7 @@ class Actions(QObject):
         opener, saver, exporter = window.opener, window.saver, window.exporter
 
         def has_table() -> object:
-            return state.survey
+            return state.inspection
 
         def has_result() -> object:
             return state.outcome and not state.is_running
@@ -125,7 +125,9 @@ class Actions(QObject):
         view = bar.addMenu(tr("&View"))
         for place, title in enumerate((tr("Map"), tr("Profiles"), tr("Rows"), tr("Choose K"), tr("Compare"))):
             view.addAction(
-                self._add(title, partial(self._show_tab, place), f"Ctrl+{place + 1}", None, lambda: window.state.survey)
+                self._add(
+                    title, partial(self._show_tab, place), f"Ctrl+{place + 1}", None, lambda: window.state.inspection
+                )
             )
         view.addSeparator()
         themes = {"system": tr("Follow the system"), "light": tr("Light"), "dark": tr("Dark")}

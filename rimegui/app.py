@@ -19,7 +19,7 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from core.base.errors import UserError
-from core.base.tasks import Step, Task
+from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.base.version import VERSION
 
@@ -78,12 +78,12 @@ def warm_up() -> Task[None]:
 
     start_compiling()
     for module in ("scipy.optimize", "scipy.spatial", "core.engine.methods.running", "core.run.choose_k"):
-        yield Step(Text("Starting"), 0.0)
+        yield Progress(Text("Starting"), 0.0)
         import_module(module)
     yield from wait_for_kernels()
     exercise_kernels(["rime"])
     for module in ("scipy.stats", "sklearn.tree"):
-        yield Step(Text("Starting"), 0.0)
+        yield Progress(Text("Starting"), 0.0)
         import_module(module)
 
 

@@ -77,7 +77,7 @@ class MainWindow(QMainWindow):
             self.state.jobs.shut_down()
             self.recovery.close()
             asking.preferences().setValue("layout/geometry", self.saveGeometry())
-            for splitter in self._splitters() if self.state.survey else []:
+            for splitter in self._splitters() if self.state.inspection else []:
                 asking.preferences().setValue(f"layout/{splitter.objectName()}", splitter.saveState())
 
     def _abandons_writing(self) -> bool:
@@ -111,7 +111,13 @@ class MainWindow(QMainWindow):
 
     def _show_title(self) -> None:
         state = self.state
-        name = state.project_path.name if state.project_path else state.survey.table.source.name if state.survey else ""
+        name = (
+            state.project_path.name
+            if state.project_path
+            else state.inspection.table.source.name
+            if state.inspection
+            else ""
+        )
         self.setWindowTitle(f"{name}{' •' * state.is_unsaved} – RimeCluster" if name else "RimeCluster")
 
 

@@ -10,7 +10,7 @@ from core.analysis.truth import agreement_of
 from core.base.arrays import Labels, Vector, spaced
 from core.base.errors import UserError
 from core.base.params import Params, param
-from core.base.tasks import Step, Task, finish
+from core.base.tasks import Progress, Task, finish
 from core.base.text import Text
 from core.base.workers import Workers
 from core.engine.methods.catalogue import METHODS, method_named
@@ -149,14 +149,14 @@ def compare_methods(
         def trial(own: Recipe) -> Trial:
             curve, times, start = [], [], time.perf_counter()
 
-            def note(step: Step) -> None:
+            def note(step: Progress) -> None:
                 workers.check_halt(step)
                 if step.objective is not None:
                     curve.append(step.objective)
                     times.append(time.perf_counter() - start)
 
             fit = finish(run_method(points, k, own.method, own.params, own.seed, threads=1), note)
-            note(Step(COMPARING, 1.0, objective=fit.sse if fit.objective is None else fit.objective))
+            note(Progress(COMPARING, 1.0, objective=fit.sse if fit.objective is None else fit.objective))
             accuracy = (
                 agreement_of(table.named[own.truth], prepared.rows, fit.labels, fit.k).accuracy if own.truth else None
             )
@@ -164,12 +164,12 @@ def compare_methods(
 
         for place, name in enumerate(methods):
             own = recipe if name == recipe.method else recipe.with_method(name)
-            waiting = Step(COMPARING, place / len(methods))
+            waiting = Progress(COMPARING, place / len(methods))
             yield from workers.collect(workers.start(1e9, warm_up, name), waiting)
             seeds = [(recipe.seed + run) % 2**31 for run in range(runs)]
             for started in [workers.start(1e9, trial, replace(own, seed=seed)) for seed in seeds]:
                 trials[name].append((yield from workers.collect(started, waiting)))
-                waiting = Step(COMPARING, (place + len(trials[name]) / runs) / len(methods))
+                waiting = Progress(COMPARING, (place + len(trials[name]) / runs) / len(methods))
                 yield replace(waiting, partial=snapshot())
             for first in range(0, runs if k > 1 else 0, 20):
                 batch = trials[name][first : first + 20]

@@ -15,7 +15,7 @@ from core.analysis.truth import Agreement, agreement_of
 from core.base.arrays import Indices, Labels, Vector, spaced
 from core.base.errors import UserError
 from core.base.notices import Notice
-from core.base.tasks import Step, Task, quietly
+from core.base.tasks import Progress, Task, quietly
 from core.base.text import Text
 from core.run.result import Result
 from core.run.scores import silhouettes
@@ -68,7 +68,7 @@ def first_findings(result: Result) -> Task[Findings]:
     """What the cards and a labelled table need."""
     from core.engine.methods.placing import place
 
-    waiting = Step(ANALYSING, 0.0)
+    waiting = Progress(ANALYSING, 0.0)
     profiles = yield from quietly(profiles_of(result), waiting)
     traits = traits_of(profiles, result.fit.k, result.recipe.truth)
     placing = yield from quietly(place(result.points, result.fit), waiting)
@@ -77,7 +77,7 @@ def first_findings(result: Result) -> Task[Findings]:
 
 def _agreement(findings: Findings) -> Task[Agreement]:
     result = findings.result
-    yield Step(ANALYSING, 0.0)
+    yield Progress(ANALYSING, 0.0)
     return agreement_of(result.table.named[result.recipe.truth or ""], result.rows, result.fit.labels, result.fit.k)
 
 
@@ -94,7 +94,7 @@ def _silhouette(findings: Findings) -> Task[Silhouette]:
         raise UserError(Text("A silhouette needs at least two clusters, and more rows than clusters."))
     taken = spaced(len(result.rows), SILHOUETTE_SAMPLE)
     labels = result.fit.labels[taken]
-    (values,) = yield from silhouettes(result.points[taken], [labels], Step(ANALYSING, 0.0))
+    (values,) = yield from silhouettes(result.points[taken], [labels], Progress(ANALYSING, 0.0))
     return Silhouette(values, labels, len(taken) if len(taken) < len(result.rows) else None)
 
 
@@ -105,7 +105,7 @@ def _typical(findings: Findings) -> Task[list[Indices]]:
     for members in np.split(order, np.cumsum(result.sizes)[:-1]):
         nearest = members[np.argpartition(distance[members], min(TYPICAL_ROWS, len(members) - 1))[:TYPICAL_ROWS]]
         typical.append(result.rows[nearest[np.argsort(distance[nearest], kind="stable")]])
-        yield Step(ANALYSING, 0.0)
+        yield Progress(ANALYSING, 0.0)
     return typical
 
 
@@ -130,7 +130,7 @@ def more_findings(findings: Findings, parts: Iterable[str] = tuple(PARTS)) -> Ta
     wanted = [part for part in parts if findings.is_pending(part)]
     for done, part in enumerate(wanted):
         try:
-            found = yield from quietly(PARTS[part](findings), Step(ANALYSING, done / len(wanted)))
+            found = yield from quietly(PARTS[part](findings), Progress(ANALYSING, done / len(wanted)))
             findings = replace(findings, **{part: found})
         except UserError as error:
             findings = replace(findings, failures={**findings.failures, part: error.text})
@@ -138,5 +138,5 @@ def more_findings(findings: Findings, parts: Iterable[str] = tuple(PARTS)) -> Ta
             getLogger(__name__).exception("Could not work out the %s", part)
             reason = Text("This could not be worked out for this table ({cause}).", cause=error)
             findings = replace(findings, failures={**findings.failures, part: reason})
-        yield Step(ANALYSING, (done + 1) / len(wanted), partial=findings)
+        yield Progress(ANALYSING, (done + 1) / len(wanted), partial=findings)
     return findings

@@ -8,7 +8,7 @@ import numpy as np
 from core.base.arrays import Indices, Matrix, Vector, spaced
 from core.base.errors import UserError
 from core.base.formatting import percent
-from core.base.tasks import Step, Task
+from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.base.workers import Workers
 from core.prepare.values import amounts, is_amount, shown, style_of
@@ -87,7 +87,7 @@ def profiles_of(result: Result) -> Task[list[Profile]]:
         return None
 
     with Workers() as workers:
-        step = Step(Text("Describing the clusters"), 0.0)
+        step = Progress(Text("Describing the clusters"), 0.0)
         found = yield from workers.map(40 * len(labels), profile, recipe.names("use", "describe"), step)
     return sorted((each for each in found if each), key=lambda each: -round(each.separation, 9))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.base.arrays import Matrix, Singles, Vector, spaced
 from core.base.formatting import abridge, listing, percent
-from core.base.tasks import Step, Task
+from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.prepare.features import Amount
 from core.prepare.recipe import Recipe
@@ -54,7 +54,7 @@ def principal_directions(centred: Matrix, most: int) -> tuple[Vector, Matrix]:
 
 def principal_axes(prepared: Prepared) -> Task[list[Axis]]:
     """Each title says how much of the variation the axis shows, and which columns drive it."""
-    waiting = Step(Text("Drawing the map"), 0.0)
+    waiting = Progress(Text("Drawing the map"), 0.0)
     yield waiting
     points = prepared.points
     sample = points[spaced(len(points), max(2_000, min(20_000, 1_000_000 // points.shape[1])))]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.base.arrays import Indices, Matrix, spaced
-from core.base.tasks import Step
+from core.base.tasks import Progress
 from core.engine.fit import Soft
 
 TRAIL = 24
@@ -31,7 +31,7 @@ def _order(centres: Matrix, reference: Matrix | None) -> Indices:
     return linear_sum_assignment(cdist(reference, centres, "sqeuclidean"))[1]
 
 
-def trail_of(frames: Sequence[Step], centres: Matrix) -> list[Matrix]:
+def trail_of(frames: Sequence[Progress], centres: Matrix) -> list[Matrix]:
     """Where the best centres have been on their way here. Many centres get fewer positions."""
     places = [step.centres for step in frames if step.centres is not None and step.centres.shape == centres.shape]
     trail: list[Matrix] = []
@@ -40,7 +40,7 @@ def trail_of(frames: Sequence[Step], centres: Matrix) -> list[Matrix]:
     return trail
 
 
-def moment_at(frames: Sequence[Step], index: int, reference: Matrix | None) -> Moment:
+def moment_at(frames: Sequence[Progress], index: int, reference: Matrix | None) -> Moment:
     step = frames[index]
     assert step.centres is not None
     order = _order(step.centres, reference)

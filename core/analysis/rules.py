@@ -10,7 +10,7 @@ import numpy as np
 from core.analysis.profiles import Profile
 from core.base.arrays import Mask, Vector, spaced
 from core.base.formatting import abridge, shorten
-from core.base.tasks import Step, Task
+from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.prepare.features import Amount
 from core.prepare.values import shown
@@ -45,7 +45,7 @@ class _Input:
 
 def rules_of(result: Result, profiles: Sequence[Profile]) -> Task[list[Rule]]:
     """A tree of depth three tells each cluster from the rest, and its best node is the rule."""
-    waiting = Step(Text("Finding rules"), 0.0)
+    waiting = Progress(Text("Finding rules"), 0.0)
     yield waiting
     from sklearn.tree import DecisionTreeClassifier
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from core.base.arrays import Indices, Labels, Vector, spaced
-from core.base.tasks import Step, Task, finish
+from core.base.tasks import Progress, Task, finish
 from core.base.text import Text
 from core.base.workers import Workers
 from core.engine.methods.catalogue import METHODS
@@ -58,7 +58,7 @@ def stability_of(result: Result) -> Task[Stability]:
             return np.where(shared.any(axis=1), jaccard(shared).max(axis=1), np.nan)
 
         streams = np.random.default_rng(recipe.seed).spawn(RESAMPLES)
-        found = np.array((yield from workers.map(1e8, overlaps, streams, Step(Text("Resampling"), 0.0))))
+        found = np.array((yield from workers.map(1e8, overlaps, streams, Progress(Text("Resampling"), 0.0))))
     seen = (~np.isnan(found)).sum(axis=0)
     return Stability(
         np.nansum(found, axis=0) / np.maximum(seen, 1), len(taken) if len(taken) < len(fit.labels) else None

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from core.base.arrays import Matrix, spaced
-from core.base.tasks import Step, Task, finish
+from core.base.tasks import Progress, Task, finish
 from core.base.text import Text, tr
 from core.base.workers import Workers
 from core.engine.search.loading import distinct_rows, load_rows
@@ -19,7 +19,7 @@ from core.run.scores import borders
 from core.run.sweep import GAP
 
 SAMPLE, DRAWS = 3_000, 8
-_WAITING = Step(Text("Comparing with structureless data"), 0.0)
+_WAITING = Progress(Text("Comparing with structureless data"), 0.0)
 
 Level = Literal["clear", "weak", "none"]
 HEADLINES: dict[str, Text] = {

@@ -13,11 +13,11 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Step:
+class Progress:
     """How far an operation has come. A step with centres is one iteration of a method."""
 
     phase: Text
-    progress: float
+    fraction: float
     centres: Matrix | None = None
     objective: float | None = None
     #: The population's mean objective, and the centres of its other particles.
@@ -33,10 +33,10 @@ class Step:
     iteration: int = 0
 
 
-Task = Generator[Step, None, T]
+Task = Generator[Progress, None, T]
 
 
-def finish(task: Task[T], watch: Callable[[Step], object] = lambda step: None) -> T:
+def finish(task: Task[T], watch: Callable[[Progress], object] = lambda step: None) -> T:
     """Drive a task to its end."""
     with closing(task):
         while True:
@@ -47,7 +47,7 @@ def finish(task: Task[T], watch: Callable[[Step], object] = lambda step: None) -
             watch(step)
 
 
-def relay(task: Task[T], change: Callable[[Step], Step]) -> Task[T]:
+def relay(task: Task[T], change: Callable[[Progress], Progress]) -> Task[T]:
     """Run a task, changing each of its steps on the way out."""
     with closing(task):
         while True:
@@ -60,9 +60,9 @@ def relay(task: Task[T], change: Callable[[Step], Step]) -> Task[T]:
 
 def portion(task: Task[T], start: float, end: float) -> Task[T]:
     """Run a task as the part of a longer one that lies between two marks of progress."""
-    return relay(task, lambda step: replace(step, progress=start + step.progress * (end - start)))
+    return relay(task, lambda step: replace(step, fraction=start + step.fraction * (end - start)))
 
 
-def quietly(task: Task[T], instead: Step) -> Task[T]:
+def quietly(task: Task[T], instead: Progress) -> Task[T]:
     """Run a task whose own steps are of no interest, still pausing wherever it does."""
     return relay(task, lambda step: instead)

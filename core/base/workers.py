@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from core.base.tasks import Step, Task
+from core.base.tasks import Progress, Task
 
 T = TypeVar("T")
 
@@ -45,7 +45,7 @@ class Workers:
             return self._pool.submit(function, *args)
         return partial(function, *args)
 
-    def collect(self, started: Future[T] | Callable[[], T], waiting: Step) -> Task[T]:
+    def collect(self, started: Future[T] | Callable[[], T], waiting: Progress) -> Task[T]:
         """The result of a started call, yielding `waiting` for as long as it takes."""
         if not isinstance(started, Future):
             return started()
@@ -55,7 +55,7 @@ class Workers:
             except TimeoutError:
                 yield waiting
 
-    def map(self, cost: float, function: Callable[[Any], T], items: Iterable[Any], waiting: Step) -> Task[list[T]]:
+    def map(self, cost: float, function: Callable[[Any], T], items: Iterable[Any], waiting: Progress) -> Task[list[T]]:
         """Call a function, of roughly `cost` cycles, on each item."""
         results = []
         for count, started in enumerate([self.start(cost, function, item) for item in items], 1):
@@ -65,7 +65,7 @@ class Workers:
                 yield waiting
         return results
 
-    def check_halt(self, step: Step) -> None:
+    def check_halt(self, step: Progress) -> None:
         """Watch a task that runs inside one of these workers with this."""
         if self.halt[0]:
             raise Halted

@@ -10,25 +10,25 @@ from core.analysis.profiles import AmountProfile, Profile
 from core.engine.methods.catalogue import METHODS
 from core.model.apply import Applied
 from core.model.model import shares
-from core.prepare.survey import Survey
+from core.prepare.inspection import Inspection
 
 Json = dict[str, Any]
 
 
-def survey_json(survey: Survey) -> Json:
-    table, recipe = survey.table, survey.recipe
+def inspection_json(inspection: Inspection) -> Json:
+    table, recipe = inspection.table, inspection.recipe
     columns = [
         {
             "name": column.name,
             "kind": column.kind,
             "role": recipe.role(column.name),
-            "reason": str(survey.reason(recipe, column.name)),
+            "reason": str(inspection.reason(recipe, column.name)),
             "missing": column.missing,
-            **({"mean": survey.facts[column.name].mean} if column.kind == "number" else {}),
+            **({"mean": inspection.facts[column.name].mean} if column.kind == "number" else {}),
         }
         for column in table.columns
     ]
-    notices = [str(notice) for notice in survey.notices(recipe)]
+    notices = [str(notice) for notice in inspection.notices(recipe)]
     return {
         "rows": table.rows,
         "columns": columns,

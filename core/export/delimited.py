@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.base.notices import Notice
-from core.base.tasks import Step, Task
+from core.base.tasks import Progress, Task
 from core.base.text import plural
 from core.base.workers import Workers
 from core.export.labelled import EXPORTING, Labelled
@@ -82,7 +82,7 @@ def write_delimited(labelled: Labelled, file: BinaryIO, tabs: bool = False) -> T
     with Workers() as workers:
         wave = chunk * 2 * workers.threads
         for start in range(0, count, wave):
-            step = Step(EXPORTING, start / count)
+            step = Progress(EXPORTING, start / count)
             for lines, found in (
                 yield from workers.map(1e7, format_part, range(start, min(count, start + wave), chunk), step)
             ):

@@ -15,7 +15,7 @@ from core.base.errors import UserError
 from core.base.files import check_not_source, replacing
 from core.base.names import unused_name
 from core.base.notices import Notice
-from core.base.tasks import Step, Task
+from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.run.result import by_source_row
 from core.table.dates import as_days
@@ -110,7 +110,7 @@ def label_table(
 
 def sorted_rows(column: Column | Added, rows: Indices, descending: bool) -> Task[Indices]:
     """The rows in the order of a column's values, with the missing last."""
-    yield Step(Text("Sorting"), 0.5)
+    yield Progress(Text("Sorting"), 0.5)
     if isinstance(column, Added):
         keys = pa.array(column.codes[rows], mask=column.codes[rows] < 0)
     else:

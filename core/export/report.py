@@ -17,8 +17,8 @@ from core.export import summaries
 from core.export.grids import Cell, Grid
 from core.export.summaries import from_sample
 from core.model.model import Model
+from core.prepare.inspection import Inspection
 from core.prepare.recipe import ROLES
-from core.prepare.survey import Survey
 
 #: The means of a smaller cluster would give its rows away.
 FEWEST_SHOWN = 3
@@ -57,7 +57,7 @@ def _without_individuals(findings: Findings, model: Model) -> tuple[Findings, li
     return replace(findings, profiles=[masked(x) for x in findings.profiles], traits=traits, rules=rules), names
 
 
-def build_report(survey: Survey, findings: Findings, model: Model) -> Report:
+def build_report(inspection: Inspection, findings: Findings, model: Model) -> Report:
     findings, names = _without_individuals(findings, model)
     result, verdict = findings.result, findings.verdict
     opening = [
@@ -92,7 +92,7 @@ def build_report(survey: Survey, findings: Findings, model: Model) -> Report:
         sections.append(Section(tr("Choice of K"), [reason], summaries.sweep_grid(result.sweep), ["choose-k"]))
     figures = ["convergence"] * bool(result.trace) + ["silhouette"] * bool(findings.silhouette)
     sections.append(Section(tr("Quality"), _quality(findings), figures=figures))
-    sections.append(Section(tr("Method"), _method(survey, findings), _columns_grid(survey, findings)))
+    sections.append(Section(tr("Method"), _method(inspection, findings), _columns_grid(inspection, findings)))
     return Report(tr("Clusters in {file}", file=result.table.source.name), findings, names, sections)
 
 
@@ -123,7 +123,7 @@ def describe_settings(params: Params) -> str:
     return tr("; ").join(parts)
 
 
-def _method(survey: Survey, findings: Findings) -> list[str]:
+def _method(inspection: Inspection, findings: Findings) -> list[str]:
     result = findings.result
     recipe = result.recipe
     lines = [
@@ -141,14 +141,14 @@ def _method(survey: Survey, findings: Findings) -> list[str]:
             tr("There was no search: the centres and the preparation of another table were refined on this one.")
         )
     # Notices about reading quote cells, which a report must not.
-    return lines + [str(notice) for notice in survey.notices(recipe)[len(result.table.notices) :]]
+    return lines + [str(notice) for notice in inspection.notices(recipe)[len(result.table.notices) :]]
 
 
-def _columns_grid(survey: Survey, findings: Findings) -> Grid:
+def _columns_grid(inspection: Inspection, findings: Findings) -> Grid:
     recipe, features = findings.result.recipe, findings.result.transform.named
     rows: list[list[Cell]] = []
     for name, choice in recipe.columns.items():
-        notes = [str(features[name].describe() if name in features else survey.reason(recipe, name))]
+        notes = [str(features[name].describe() if name in features else inspection.reason(recipe, name))]
         if choice.missing_code is not None:
             notes.append(tr("{code:.15g} counts as blank", code=choice.missing_code))
         if name in features and choice.weight != 1:

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Any, BinaryIO, Self
 
 from core.base.errors import UserError
-from core.base.tasks import Step, Task
+from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.base.workers import Workers
 from core.export.labelled import EXPORTING, Labelled
@@ -77,7 +77,7 @@ class Book:
 
         with Workers(1) as workers:
             try:
-                yield from workers.collect(workers.start(1e9, self._book.close), Step(EXPORTING, 1.0))
+                yield from workers.collect(workers.start(1e9, self._book.close), Progress(EXPORTING, 1.0))
             except FileCreateError as error:
                 raise error.args[0] from None
 
@@ -116,7 +116,7 @@ class Book:
                         sheet.write_number(r, c, value, style)
                     else:
                         sheet.write_datetime(r, c, value, style)
-            yield Step(EXPORTING, 0.9 * first / count)
+            yield Progress(EXPORTING, 0.9 * first / count)
 
     def _format(self, code: str) -> Any:
         if code not in self._formats:

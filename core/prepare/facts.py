@@ -12,7 +12,7 @@ BARS = 16
 
 
 @dataclass(frozen=True, eq=False)
-class Facts:
+class ColumnFacts:
     missing: int
     #: How many different values there are. Not counted for dates and free text.
     distinct: int | None = None
@@ -26,16 +26,16 @@ class Facts:
     code_count: int = 0
 
 
-def facts_of(column: Column) -> Facts:
+def facts_of(column: Column) -> ColumnFacts:
     if column.kind == "category":
         found = column.categories
         counts = np.bincount(found.codes + 1, minlength=len(found.levels) + 1)[1:]
-        return Facts(column.missing, len(found.levels), np.sort(counts)[::-1][:BARS])
+        return ColumnFacts(column.missing, len(found.levels), np.sort(counts)[::-1][:BARS])
     if column.values is None:
-        return Facts(column.missing)
+        return ColumnFacts(column.missing)
     ordered = np.sort(column.values)[: len(column.values) - column.missing]
     if not len(ordered):
-        return Facts(column.missing, 0)
+        return ColumnFacts(column.missing, 0)
     distinct = 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))
     # The outer bars take the extremes, so that one outlier does not flatten the picture.
     skipped = len(ordered) // 200
@@ -44,7 +44,7 @@ def facts_of(column: Column) -> Facts:
     histogram = np.diff([0, *np.searchsorted(ordered, edges, "right"), len(ordered)])
     whole = bool((np.rint(ordered) == ordered).all())
     code, count = _missing_code(ordered) if distinct > 3 else (None, 0)
-    return Facts(column.missing, distinct, histogram, ordered.mean(), ordered[0], ordered[-1], whole, code, count)
+    return ColumnFacts(column.missing, distinct, histogram, ordered.mean(), ordered[0], ordered[-1], whole, code, count)
 
 
 def _missing_code(ordered: Vector) -> tuple[float | None, int]:

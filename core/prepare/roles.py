@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from core.base.names import name_key
 from core.base.text import Text
-from core.prepare.facts import Facts
+from core.prepare.facts import ColumnFacts
 from core.prepare.recipe import ColumnChoice, Role
 from core.table.table import Column, Table
 
@@ -43,7 +43,7 @@ def _default(role: Role, reason: Text, as_category: bool = False) -> Default:
     return Default(ColumnChoice(role, as_category), reason)
 
 
-def default_truth(table: Table, facts: Mapping[str, Facts]) -> str | None:
+def default_truth(table: Table, facts: Mapping[str, ColumnFacts]) -> str | None:
     for column in table.columns:
         found = facts[column.name]
         is_classes = column.kind == "category" or found.whole
@@ -52,7 +52,7 @@ def default_truth(table: Table, facts: Mapping[str, Facts]) -> str | None:
     return None
 
 
-def default_roles(table: Table, facts: Mapping[str, Facts]) -> dict[str, Default]:
+def default_roles(table: Table, facts: Mapping[str, ColumnFacts]) -> dict[str, Default]:
     labelled = any(name_key(name) == "cluster name" for name in table.named)
     found = {column.name: _set_aside(column, facts[column.name], table.rows, labelled) for column in table.columns}
     candidates = [table.named[name] for name, default in found.items() if default is None]
@@ -75,7 +75,7 @@ def default_roles(table: Table, facts: Mapping[str, Facts]) -> dict[str, Default
     return {name: default or for_candidate(table.named[name]) for name, default in found.items()}
 
 
-def _set_aside(column: Column, facts: Facts, rows: int, labelled: bool) -> Default | None:
+def _set_aside(column: Column, facts: ColumnFacts, rows: int, labelled: bool) -> Default | None:
     """Why a column should not be clustered on, whatever the other columns are."""
     words, present, distinct = _words(column.name), rows - facts.missing, facts.distinct or 0
     if not present:

@@ -9,7 +9,7 @@ import numpy as np
 from core.base.arrays import Indices, Matrix
 from core.base.errors import UserError
 from core.base.limits import check_memory
-from core.base.tasks import Step, Task
+from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.base.workers import Workers
 from core.prepare.features import Feature, fit_amount, fit_category
@@ -17,7 +17,7 @@ from core.prepare.recipe import Recipe
 from core.prepare.values import amounts, is_amount
 from core.table.table import Column, Table
 
-PREPARING = Step(Text("Preparing the columns"), 0.0)
+PREPARING = Progress(Text("Preparing the columns"), 0.0)
 
 
 @dataclass(frozen=True)

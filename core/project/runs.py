@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from core.base.tasks import Step
+from core.base.tasks import Progress
 from core.engine.fit import Fit, Soft
 from core.engine.phases import PHASES
 from core.model.history import Run
@@ -57,7 +57,7 @@ def unpack_run(saved: Json, table: Table, unpacker: Unpacker) -> Run:
     return Run(result, model)
 
 
-def _pack_trace(trace: tuple[Step, ...], packer: Packer) -> Json | None:
+def _pack_trace(trace: tuple[Progress, ...], packer: Packer) -> Json | None:
     if not trace:
         return None
     phases = {text: name for name, text in PHASES.items()}
@@ -80,7 +80,7 @@ def _pack_trace(trace: tuple[Step, ...], packer: Packer) -> Json | None:
     }
 
 
-def _unpack_trace(saved: Json | None, final: Soft | None, columns: int, unpacker: Unpacker) -> tuple[Step, ...]:
+def _unpack_trace(saved: Json | None, final: Soft | None, columns: int, unpacker: Unpacker) -> tuple[Progress, ...]:
     if saved is None:
         return ()
     frames = saved["frames"]
@@ -93,7 +93,9 @@ def _unpack_trace(saved: Json | None, final: Soft | None, columns: int, unpacker
         soft = Soft(centres[at], covariances[i], shares[i], final.fuzziness) if final else None
         others = tuple(centres[at + 1 : at + 1 + particles])
         steps.append(
-            Step(PHASES[phase], 0.0, centres[at], float(objective), mean, others, sampled, soft, None, int(iteration))
+            Progress(
+                PHASES[phase], 0.0, centres[at], float(objective), mean, others, sampled, soft, None, int(iteration)
+            )
         )
         at += 1 + particles
     return tuple(steps)

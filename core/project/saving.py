@@ -13,7 +13,7 @@ import pyarrow as pa
 from core.base.errors import UserError
 from core.base.files import check_not_source, opened, replacing
 from core.base.limits import check_memory
-from core.base.tasks import Step, Task
+from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.base.version import VERSION
 from core.model.history import Run
@@ -26,7 +26,7 @@ from core.project.tables import pack_table, unpack_table
 from core.table.table import Table
 
 SUFFIX = ".rime"
-SAVING, OPENING = Step(Text("Saving"), 1.0), Step(Text("Opening"), 1.0)
+SAVING, OPENING = Progress(Text("Saving"), 1.0), Progress(Text("Opening"), 1.0)
 
 
 @dataclass(frozen=True, eq=False)

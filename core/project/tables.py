@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 
 from core.base.limits import check_memory, check_shape
 from core.base.notices import Notice
-from core.base.tasks import Step, Task
+from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.project.archive import Packer, Unpacker, require
 from core.project.models import Json
@@ -18,7 +18,7 @@ from core.table.table import KINDS, Column, ReadOptions, Source, Table
 ENTRY = "table.parquet"
 
 
-def pack_table(table: Table, packer: Packer, waiting: Step) -> Task[Json]:
+def pack_table(table: Table, packer: Packer, waiting: Progress) -> Task[Json]:
     parts = {
         f"{part} {place}": values
         for place, column in enumerate(table.columns)
@@ -34,7 +34,7 @@ def pack_table(table: Table, packer: Packer, waiting: Step) -> Task[Json]:
     ):
         for first in range(0, table.rows, chunk):
             writer.write_table(whole.slice(first, chunk))
-            yield Step(waiting.phase, first / table.rows)
+            yield Progress(waiting.phase, first / table.rows)
     source = table.source
     return {
         "name": source.name,
@@ -50,7 +50,7 @@ def pack_table(table: Table, packer: Packer, waiting: Step) -> Task[Json]:
     }
 
 
-def unpack_table(saved: Json, unpacker: Unpacker, waiting: Step) -> Task[Table]:
+def unpack_table(saved: Json, unpacker: Unpacker, waiting: Progress) -> Task[Table]:
     file = pq.ParquetFile(pa.BufferReader(unpacker.archive.read(ENTRY)))
     rows, columns = file.metadata.num_rows, []
     check_shape(rows, len(saved["columns"]))
@@ -58,7 +58,7 @@ def unpack_table(saved: Json, unpacker: Unpacker, waiting: Step) -> Task[Table]:
     groups = []
     for group in range(file.num_row_groups):
         groups.append(file.read_row_group(group))
-        yield Step(waiting.phase, group / file.num_row_groups)
+        yield Progress(waiting.phase, group / file.num_row_groups)
     joined = pa.concat_tables(groups)
     whole = dict(zip(joined.column_names, joined.columns, strict=True))
     for place, each in enumerate(saved["columns"]):

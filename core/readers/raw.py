@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from core.base.arrays import Indices, Mask, Vector
 from core.base.errors import UserError
 from core.base.notices import Notice
-from core.base.tasks import Step
+from core.base.tasks import Progress
 from core.base.text import Text
 from core.table.table import Kind, ReadOptions
 
@@ -41,8 +41,8 @@ class RawTable:
         return Text("line {n:,}", n=number) if self.options.separator else Text("row {n:,}", n=number)
 
 
-def reading(progress: float) -> Step:
-    return Step(READING, progress)
+def reading(progress: float) -> Progress:
+    return Progress(READING, progress)
 
 
 def no_rows() -> UserError:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from core.base.arrays import Labels, Matrix, spaced
-from core.base.tasks import Step, Task, finish, quietly
+from core.base.tasks import Progress, Task, finish, quietly
 from core.base.text import Text
 from core.base.workers import Workers
 from core.engine.fit import Fit
@@ -58,7 +58,7 @@ class _Sweeper:
         self._scores: dict[int, Scores] = {}
         self._centres: dict[int, Matrix] = {}
         self._labels: dict[int, Labels] = {}
-        self._waiting = Step(CHOOSING, 0.0)
+        self._waiting = Progress(CHOOSING, 0.0)
 
     def run(self) -> Task[Sweep]:
         rows = yield from quietly(load_rows(self._points, self._workers), self._waiting)
@@ -80,7 +80,7 @@ class _Sweeper:
             if self._promising_edge():
                 end = min(highest, end + EXTENSION)
         sweep = self._sweep(complete=True)
-        yield Step(CHOOSING, 1.0, partial=sweep)
+        yield Progress(CHOOSING, 1.0, partial=sweep)
         return sweep
 
     def _promising_edge(self) -> bool:
@@ -94,8 +94,8 @@ class _Sweeper:
         sample, few = (size if size < self._count else None for size in (len(self._points), len(self._few)))
         return Sweep(tuple(self._scores.values()), dict(self._centres), self._total, sample, few, complete)
 
-    def _show(self, progress: float) -> Step:
-        self._waiting = Step(CHOOSING, max(progress, self._waiting.progress))
+    def _show(self, progress: float) -> Progress:
+        self._waiting = Progress(CHOOSING, max(progress, self._waiting.fraction))
         return replace(self._waiting, partial=self._sweep())
 
     def _add(self, rows: Rows, ks: range) -> Task[None]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.base.arrays import Matrix
 from core.base.errors import UserError
-from core.base.tasks import Step, Task, portion, relay
+from core.base.tasks import Progress, Task, portion, relay
 from core.base.text import Text
 from core.engine.fit import Fit, Soft
 from core.engine.methods.warming import wait_for_kernels
@@ -31,12 +31,12 @@ class Recorder:
     recipe: Recipe
     prepared: Prepared | None = None
     sweep: Sweep | None = None
-    frames: list[Step] = field(default_factory=list)
+    frames: list[Progress] = field(default_factory=list)
     _seen: int = 0
     _stride: int = 1
     _last_is_spare: bool = False
 
-    def note(self, step: Step) -> Step:
+    def note(self, step: Progress) -> Progress:
         if isinstance(step.partial, Prepared):
             self.prepared = step.partial
         elif isinstance(step.partial, Sweep):

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from core.base.arrays import Indices, Labels, Matrix
-from core.base.tasks import Step, Task
+from core.base.tasks import Progress, Task
 from core.engine.fit import Fit
 from core.prepare.recipe import Recipe
 from core.prepare.transform import Transform
@@ -22,10 +22,10 @@ class Result:
     #: The source row of each label. They are in a shuffled order, so any even spacing of them is a fair sample.
     rows: Indices
     fit: Fit
-    #: The prepared matrix. It is empty while the result is shelved.
+    #: The prepared matrix. It is empty after `without_matrix`.
     points: Matrix = field(default_factory=lambda: np.empty((0, 0)))
     #: The iterations, for replaying.
-    trace: tuple[Step, ...] = ()
+    trace: tuple[Progress, ...] = ()
     sweep: Sweep | None = None
     stopped: bool = False
     #: Whether it was refined from another table's centres, in that table's preparation and numbering.
@@ -40,11 +40,11 @@ class Result:
         """Each source row's cluster, or -1 if it was left out."""
         return by_source_row(self.fit.labels, self.rows, self.table.rows, -1)
 
-    def shelved(self) -> "Result":
+    def without_matrix(self) -> "Result":
         """Without the matrix, which is large and can be made again."""
         return replace(self, points=np.empty((0, 0)))
 
-    def unshelved(self) -> Task["Result"]:
+    def with_matrix(self) -> Task["Result"]:
         if len(self.points):
             return self
         return replace(self, points=(yield from self.transform.apply(self.table, self.rows)))

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.base.arrays import Indices, Labels, Matrix, Vector
-from core.base.tasks import Step, Task
+from core.base.tasks import Progress, Task
 
 
 def cluster_means(points: Matrix, labels: Labels, k: int) -> Matrix:
@@ -17,7 +17,7 @@ def cluster_means(points: Matrix, labels: Labels, k: int) -> Matrix:
     return members @ points / np.maximum(members.sum(axis=1), 1)[:, None]
 
 
-def silhouettes(points: Matrix, partitions: Sequence[Labels], waiting: Step) -> Task[list[Vector]]:
+def silhouettes(points: Matrix, partitions: Sequence[Labels], waiting: Progress) -> Task[list[Vector]]:
     """Each row's silhouette in each partition. Only a strip of the distances is in memory at a time."""
     centred = points - np.median(points[:101], axis=0)
     norms = np.einsum("ij,ij->i", centred, centred)

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 
 from core.base.formatting import readable
-from core.base.tasks import Step
+from core.base.tasks import Progress
 from core.base.text import tr
 from core.engine.methods.catalogue import METHODS
 from core.engine.phases import FINAL_ROUNDS, REFINING
@@ -17,7 +17,7 @@ from rimegui.charts.base import Canvas, Plot, pen, span_of
 
 @dataclass(frozen=True, eq=False)
 class ConvergenceData:
-    frames: Sequence[Step]
+    frames: Sequence[Progress]
     method: str
     #: The frame that the replay is at.
     position: int | None = None

@@ -23,8 +23,8 @@ from core.export.sql import DIALECTS, as_sql
 from core.model.apply import apply_model
 from core.model.history import Run
 from core.model.model import Model, model_of
+from core.prepare.inspection import Inspection, inspect_table
 from core.prepare.recipe import ROLES, Recipe
-from core.prepare.survey import Survey, survey_table
 from core.project.saving import Project, open_project, save_project
 from core.readers.reading import read_table
 from core.run.pipeline import run_recipe
@@ -65,9 +65,9 @@ def _pairs(entries: list[str]) -> list[tuple[str, str]]:
     return [(name, value) for name, _, value in (entry.rpartition("=") for entry in entries)]
 
 
-def _recipe(survey: Survey, options: Namespace) -> Recipe:
-    table, given = survey.table, vars(options)
-    recipe = replace(survey.recipe, **{name: given[name] for name in Recipe.settings() if name in given})
+def _recipe(inspection: Inspection, options: Namespace) -> Recipe:
+    table, given = inspection.table, vars(options)
+    recipe = replace(inspection.recipe, **{name: given[name] for name in Recipe.settings() if name in given})
     recipe = replace(
         recipe, params=params_for(recipe.method, {name: given[name] for name in method_settings() if name in given})
     )
@@ -110,13 +110,13 @@ def _load_engine_meanwhile() -> None:
 
 
 def inspect(options: Namespace) -> None:
-    survey = drive(survey_table(_read(options)))
+    inspection = drive(inspect_table(_read(options)))
     if options.json:
-        return show_json(as_json.survey_json(survey))
-    recipe, rows = survey.recipe, list[list[Cell]]()
-    for column in survey.table.columns:
-        facts, role = survey.facts[column.name], str(ROLES[recipe.role(column.name)])
-        reason = str(survey.reason(recipe, column.name))
+        return show_json(as_json.inspection_json(inspection))
+    recipe, rows = inspection.recipe, list[list[Cell]]()
+    for column in inspection.table.columns:
+        facts, role = inspection.facts[column.name], str(ROLES[recipe.role(column.name)])
+        reason = str(inspection.reason(recipe, column.name))
         rows.append(
             [
                 column.name,
@@ -131,12 +131,12 @@ def inspect(options: Namespace) -> None:
         tr(
             "{name}: {rows:,} rows, {columns:,} columns",
             name=options.file.name,
-            rows=survey.table.rows,
+            rows=inspection.table.rows,
             columns=len(rows),
         )
     )
     show_grid(Grid("", [tr("Column"), tr("Kind"), tr("Blanks"), tr("Mean"), tr("Role"), tr("Why")], rows))
-    show_notices(survey.notices(recipe))
+    show_notices(inspection.notices(recipe))
 
 
 def run(options: Namespace) -> None:
@@ -144,15 +144,15 @@ def run(options: Namespace) -> None:
     if options.report and options.report.suffix.lower() not in (".pdf", ".html", ".htm", ".xlsx"):
         raise UserError(Text("A report's name must end with .pdf, .html or .xlsx."))
     _load_engine_meanwhile()
-    survey = drive(survey_table(_read(options)))
-    table, recipe = survey.table, _recipe(survey, options)
+    inspection = drive(inspect_table(_read(options)))
+    table, recipe = inspection.table, _recipe(inspection, options)
     if options.out:
         check_target(options.out, table)
     result = drive(run_recipe(table, recipe))
     parts = PARTS if options.json or options.report else ["verdict", "silhouette", "agreement"]
     findings = drive(more_findings(drive(first_findings(result)), parts))
     model = model_of(findings)
-    notices = [*survey.notices(recipe), *findings.cautions, *findings.failures.values()]
+    notices = [*inspection.notices(recipe), *findings.cautions, *findings.failures.values()]
     if options.out:
         notices += drive(write_labelled(label_table(table, result.rows, findings.placing, model.names), options.out))
     if options.save:
@@ -161,7 +161,7 @@ def run(options: Namespace) -> None:
     if options.report:
         from rimegui.files.reports import write_report_alone
 
-        write_report_alone(survey, findings, model, options.report)
+        write_report_alone(inspection, findings, model, options.report)
     if options.json:
         return show_json({**as_json.findings_json(findings, model.names), "notices": [str(x) for x in notices]})
     _show_findings(findings, model)
@@ -223,16 +223,18 @@ def apply(options: Namespace) -> None:
 
 def compare(options: Namespace) -> None:
     _check_targets(options.file, options.out)
-    survey = drive(survey_table(_read(options)))
-    recipe = _recipe(survey, options)
+    inspection = drive(inspect_table(_read(options)))
+    recipe = _recipe(inspection, options)
     methods = [name.strip() for name in options.methods.split(",")] if options.methods else DEFAULT_METHODS
-    comparison = drive(compare_methods(survey.table, recipe, methods, options.runs))
+    comparison = drive(compare_methods(inspection.table, recipe, methods, options.runs))
     if options.out:
         drive(write_grid(summaries.comparison_grid(comparison), options.out))
     if options.json:
-        return show_json({**as_json.comparison_json(comparison), "notices": [str(x) for x in survey.notices(recipe)]})
+        return show_json(
+            {**as_json.comparison_json(comparison), "notices": [str(x) for x in inspection.notices(recipe)]}
+        )
     show_grid(summaries.comparison_grid(comparison))
-    show_notices(survey.notices(recipe))
+    show_notices(inspection.notices(recipe))
 
 
 def sql(options: Namespace) -> None:

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
-from core.base.tasks import Step, Task, finish
+from core.base.tasks import Progress, Task, finish
 from core.engine.methods.warming import COMPILING
 from core.export.grids import Grid
 
@@ -19,7 +19,7 @@ def drive(task: Task[T]) -> T:
     if not sys.stderr.isatty():
         told = False
 
-        def explain_wait(step: Step) -> None:
+        def explain_wait(step: Progress) -> None:
             nonlocal told
             if step.phase == COMPILING and not told:
                 print(COMPILING, file=sys.stderr)
@@ -30,9 +30,9 @@ def drive(task: Task[T]) -> T:
 
     with tqdm(total=1.0, bar_format="{desc} {bar} {percentage:3.0f}%", leave=False, delay=0.2, miniters=0) as bar:
 
-        def show(step: Step) -> None:
+        def show(step: Progress) -> None:
             bar.set_description_str(str(step.phase), refresh=False)
-            bar.update(step.progress - bar.n)
+            bar.update(step.fraction - bar.n)
 
         return finish(task, show)
 

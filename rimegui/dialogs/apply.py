@@ -12,7 +12,7 @@ from core.export.labelled import label_table
 from core.export.summaries import applied_grid
 from core.model.apply import Applied, MissingColumns, apply_model
 from core.model.model import Model
-from core.prepare.survey import Survey, survey_table
+from core.prepare.inspection import Inspection, inspect_table
 from core.readers.reading import read_table
 from core.run.pipeline import refit, refit_recipe
 from core.table.table import ReadOptions, Table
@@ -87,9 +87,9 @@ class ApplyDialog(Dialog):
         dialog.chosen.connect(self._use_previewed)
         dialog.open()
 
-    def _use_previewed(self, survey: Survey, options: ReadOptions) -> None:
+    def _use_previewed(self, inspection: Inspection, options: ReadOptions) -> None:
         self._options = options
-        self._use(survey.table)
+        self._use(inspection.table)
 
     def _read(self) -> None:
         self._wait(tr("Reading…"))
@@ -154,14 +154,14 @@ class ApplyDialog(Dialog):
         state, opener, reader, options = self._state, self._opener, self._reader, self._options
         assert applied
 
-        def begin(survey: Survey) -> None:
-            opener.show_table(survey, reader, options)
-            state.set_recipe(refit_recipe(survey.recipe, model, applied.matches))
-            state.follow(refit(survey.table, state.recipe, model, applied.matches), dict(enumerate(model.names)))
+        def begin(inspection: Inspection) -> None:
+            opener.show_table(inspection, reader, options)
+            state.set_recipe(refit_recipe(inspection.recipe, model, applied.matches))
+            state.follow(refit(inspection.table, state.recipe, model, applied.matches), dict(enumerate(model.names)))
 
         saver = self._saver
         self.accept()
-        saver.before_replacing(lambda: state.jobs.start("open", survey_table(applied.table), begin))
+        saver.before_replacing(lambda: state.jobs.start("open", inspect_table(applied.table), begin))
 
     def _stop(self) -> None:
         self._state.jobs.cancel("apply")

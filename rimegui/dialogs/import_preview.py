@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from core.base.errors import UserError
 from core.base.tasks import Task
 from core.base.text import tr
-from core.prepare.survey import Survey
+from core.prepare.inspection import Inspection
 from core.table.table import KINDS, ReadOptions, Table
 from rimegui.dialogs.base import Dialog
 from rimegui.state.jobs import Jobs
-from rimegui.state.outcomes import surveyed
+from rimegui.state.outcomes import inspected
 from rimegui.views.rows_view import RowModel, fit_columns, row_table
-from rimegui.widgets.controls import Choice, ElidedLabel, Placeholder, button, column, having, label, row
+from rimegui.widgets.controls import Choice, ElidedLabel, Placeholder, button, column, label, row, with_properties
 from rimegui.widgets.forms import WholeBox
 
 ENCODINGS = {
@@ -41,7 +41,7 @@ class ImportPreview(Dialog):
     ) -> None:
         super().__init__(tr("Import options"), parent, 940, 560)
         self._jobs, self._reader = jobs, reader
-        self._survey: Survey | None = None
+        self._survey: Inspection | None = None
         self._names = {
             "sheet": {} if options.sheet is None else {options.sheet: options.sheet},
             "encoding": ENCODINGS,
@@ -55,7 +55,7 @@ class ImportPreview(Dialog):
             "decimal": tr("Decimal mark"),
         }
         self.choices = {name: Choice(title) for name, title in titles.items()}
-        self.header_row = having(
+        self.header_row = with_properties(
             _HeaderRow(minimum=-1, maximum=9_999), keyboardTracking=False, specialValueText=tr("Auto")
         )
         self.header_row.setAccessibleName(tr("Header row"))
@@ -97,10 +97,10 @@ class ImportPreview(Dialog):
     def _read(self) -> None:
         self.use_button.setEnabled(False)
         self._summary.setText(tr("Reading…"))
-        self._jobs.start("preview", surveyed(self._reader(self.options)), self._show, failed=self._refuse)
+        self._jobs.start("preview", inspected(self._reader(self.options)), self._show, failed=self._refuse)
 
-    def _show(self, survey: Survey) -> None:
-        self._survey, table, source = survey, survey.table, survey.table.source
+    def _show(self, inspection: Inspection) -> None:
+        self._survey, table, source = inspection, inspection.table, inspection.table.source
         self._names["sheet"] = {name: name for name in source.sheets}
         self._fill(self.options, source.options)
         for name, choice in self.choices.items():
@@ -108,7 +108,7 @@ class ImportPreview(Dialog):
         self.header_row.setEnabled(source.options.header_row is not None)
         self.header_row.setSpecialValueText(tr("Auto: {value}", value=source.options.header_row or tr("None")))
         self.model.show(
-            list(table.columns), np.arange(min(table.rows, 1_000)), [_heading(survey, name) for name in table.named]
+            list(table.columns), np.arange(min(table.rows, 1_000)), [_heading(inspection, name) for name in table.named]
         )
         fit_columns(self._table, self.model)
         self.body.say(None)
@@ -132,17 +132,17 @@ class ImportPreview(Dialog):
             self._fill(self.options, ReadOptions())
 
     def _use(self) -> None:
-        survey, options = self._survey, self.options
+        inspection, options = self._survey, self.options
         self.accept()
-        self.chosen.emit(survey, options)
+        self.chosen.emit(inspection, options)
 
     def _stop(self) -> None:
         self._jobs.cancel("preview")
 
 
-def _heading(survey: Survey, name: str) -> str:
+def _heading(inspection: Inspection, name: str) -> str:
     """The kind, and for numbers their range, which shows at once how 1,234 was read."""
-    facts, kind = survey.facts[name], survey.table.named[name].kind
+    facts, kind = inspection.facts[name], inspection.table.named[name].kind
     return (
         tr("{low:z.8g} to {high:z.8g}", low=facts.low, high=facts.high)
         if kind == "number" and facts.distinct

@@ -13,12 +13,12 @@ from core.analysis.findings import more_findings
 from core.base.errors import UserError
 from core.base.files import check_not_source, make_folder, replacing
 from core.base.notices import Notice
-from core.base.tasks import Step, Task
+from core.base.tasks import Progress, Task
 from core.base.text import Text, plural, tr
 from core.export.grids import Grid, write_grid
 from core.export.labelled import EXPORTING, Labelled, write_labelled
 from core.export.report import build_report
-from core.prepare.survey import Survey
+from core.prepare.inspection import Inspection
 from rimegui.files import asking
 from rimegui.state.app_state import AppState, Message
 from rimegui.state.jobs import on_window_thread
@@ -91,29 +91,29 @@ class Exporter(QObject):
 
     def export_report(self) -> None:
         kinds = {".pdf": "PDF", ".html": tr("Web page"), ".xlsx": tr("Excel workbook")}
-        survey, outcome = self._state.survey, self._state.outcome
+        inspection, outcome = self._state.inspection, self._state.outcome
         if (
-            survey
+            inspection
             and outcome
             and (path := self._choose(tr("Export report"), tr("{name} report", name=self._state.stem), kinds))
         ):
-            self._write(path, _write_reports(survey, outcome, [path]))
+            self._write(path, _write_reports(inspection, outcome, [path]))
 
     def export_everything(self) -> None:
         """Into a new folder, so that nothing is replaced."""
-        survey, outcome = self._state.survey, self._state.outcome
-        if survey and outcome and (parent := asking.folder_to_fill(self._window, tr("Export everything"))):
+        inspection, outcome = self._state.inspection, self._state.outcome
+        if inspection and outcome and (parent := asking.folder_to_fill(self._window, tr("Export everything"))):
             try:
                 folder = make_folder(parent, tr("{name} clusters", name=self._state.stem))
             except UserError as error:
                 return self._state.report(error)
-            self._write(folder, _write_all(survey, outcome, folder))
+            self._write(folder, _write_all(inspection, outcome, folder))
 
     def _choose(self, title: str, stem: str, kinds: dict[str, str], parent: QWidget | None = None) -> Path | None:
         path = asking.file_to_save(parent or self._window, title, stem, kinds)
         try:
-            if path and self._state.survey:
-                check_not_source(path, self._state.survey.table.source.path)
+            if path and self._state.inspection:
+                check_not_source(path, self._state.inspection.table.source.path)
         except UserError as error:
             self._state.report(error)
             return None
@@ -129,29 +129,29 @@ class Exporter(QObject):
 
 
 def write_file(path: Path, content: Callable[[], bytes]) -> Task[None]:
-    yield Step(EXPORTING, 0.5)
+    yield Progress(EXPORTING, 0.5)
     with replacing(path) as file:
         file.write(content())
 
 
-def _write_reports(survey: Survey, outcome: Outcome, paths: Sequence[Path]) -> Task[dict[str, QImage]]:
+def _write_reports(inspection: Inspection, outcome: Outcome, paths: Sequence[Path]) -> Task[dict[str, QImage]]:
     """Returns the figures."""
     from rimegui.files.reports import report_figures, write_report
 
-    report = build_report(survey, (yield from more_findings(outcome.findings)), outcome.model)
+    report = build_report(inspection, (yield from more_findings(outcome.findings)), outcome.model)
     figures, images = report_figures(report, outcome.scene.axes), dict[str, QImage]()
-    while drawn := (yield from on_window_thread(lambda: next(figures, None), Step(EXPORTING, len(images) / 10))):
+    while drawn := (yield from on_window_thread(lambda: next(figures, None), Progress(EXPORTING, len(images) / 10))):
         images[drawn[0]] = drawn[1]
     for path in paths:
         yield from write_report(report, images, path)
     return images
 
 
-def _write_all(survey: Survey, outcome: Outcome, folder: Path) -> Task[list[Notice]]:
+def _write_all(inspection: Inspection, outcome: Outcome, folder: Path) -> Task[list[Notice]]:
     from rimegui.files.figures import encoded
 
     images = yield from _write_reports(
-        survey, outcome, [folder / f"report.{suffix}" for suffix in ("pdf", "html", "xlsx")]
+        inspection, outcome, [folder / f"report.{suffix}" for suffix in ("pdf", "html", "xlsx")]
     )
     for name, image in images.items():
         yield from write_file(folder / f"{name}.png", partial(encoded, image))

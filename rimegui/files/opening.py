@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from core.base.errors import UserError
 from core.base.tasks import Task
 from core.base.text import Text, tr
-from core.prepare.survey import Survey
+from core.prepare.inspection import Inspection
 from core.project.saving import SUFFIX, Project
 from core.readers.reading import read_pasted, read_table
 from core.readers.samples import read_sample
@@ -18,7 +18,7 @@ from core.table.table import ReadOptions, Table
 from rimegui.files import asking
 from rimegui.files.saving import Saver
 from rimegui.state.app_state import AppState, Message
-from rimegui.state.outcomes import Outcome, opened_project, surveyed
+from rimegui.state.outcomes import Outcome, inspected, opened_project
 
 Reader = Callable[[ReadOptions], Task[Table]]
 MOST_RECENT = 10
@@ -48,7 +48,7 @@ class Opener(QObject):
 
     def open_sample(self, name: str) -> None:
         self._saver.before_replacing(
-            lambda: self._state.jobs.start("open", surveyed(read_sample(name)), self.show_table)
+            lambda: self._state.jobs.start("open", inspected(read_sample(name)), self.show_table)
         )
 
     def paste(self) -> None:
@@ -65,19 +65,21 @@ class Opener(QObject):
         if chosen := reader or self.reader:
             dialog = ImportPreview(self._state.jobs, chosen, ReadOptions() if reader else self._options, self._window)
             dialog.chosen.connect(
-                lambda survey, options: self._saver.before_replacing(partial(self.show_table, survey, chosen, options))
+                lambda inspection, options: self._saver.before_replacing(
+                    partial(self.show_table, inspection, chosen, options)
+                )
             )
             dialog.open()
 
     def open_project(self, path: Path, home: Path | None) -> None:
         """`home` is where saving will put it. Recovered work has none."""
 
-        def show(found: tuple[Project, Survey | None, Outcome | None]) -> None:
-            project, survey, outcome = found
-            if survey:
-                source = survey.table.source
+        def show(found: tuple[Project, Inspection | None, Outcome | None]) -> None:
+            project, inspection, outcome = found
+            if inspection:
+                source = inspection.table.source
                 self.reader, self._options = partial(read_table, source.path) if source.path else None, source.options
-                self._state.set_table(survey, project, outcome)
+                self._state.set_table(inspection, project, outcome)
                 self._saver.adopt(home)
                 self._state.message.emit(None)
             else:
@@ -96,20 +98,25 @@ class Opener(QObject):
 
         self._state.jobs.start("open", opened_project(path), show)
 
-    def show_table(self, survey: Survey, reader: Reader | None = None, options: ReadOptions | None = None) -> None:
+    def show_table(
+        self, inspection: Inspection, reader: Reader | None = None, options: ReadOptions | None = None
+    ) -> None:
         self.reader, self._options = reader, options or ReadOptions()
-        self._state.set_table(survey)
-        doubt = next((notice for notice in survey.table.notices if notice.preview and notice.warning), None)
+        self._state.set_table(inspection)
+        doubt = next((notice for notice in inspection.table.notices if notice.preview and notice.warning), None)
         self._state.message.emit(doubt and Message(doubt.text, True, (tr("Import options…"), self.preview)))
-        if survey.table.source.path:
-            self._remember(survey.table.source.path)
+        if inspection.table.source.path:
+            self._remember(inspection.table.source.path)
 
     def _read(self, reader: Reader) -> None:
         def refuse(error: UserError) -> None:
             self._state.message.emit(Message(error.text, True, (tr("Import options…"), partial(self.preview, reader))))
 
         self._state.jobs.start(
-            "open", surveyed(reader(ReadOptions())), lambda survey: self.show_table(survey, reader), failed=refuse
+            "open",
+            inspected(reader(ReadOptions())),
+            lambda inspection: self.show_table(inspection, reader),
+            failed=refuse,
         )
 
     def _remember(self, path: Path) -> None:

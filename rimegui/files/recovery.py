@@ -56,8 +56,10 @@ class Recovery(QObject):
 
     def _schedule(self) -> None:
         # A large table takes seconds to write, so it waits for a longer pause.
-        survey = self._state.survey
-        self._timer.start(1_500 + min(20_000, survey.table.rows * len(survey.table.columns) // 3_000 if survey else 0))
+        inspection = self._state.inspection
+        self._timer.start(
+            1_500 + min(20_000, inspection.table.rows * len(inspection.table.columns) // 3_000 if inspection else 0)
+        )
 
     def _write(self) -> None:
         state = self._state

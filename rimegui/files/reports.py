@@ -16,13 +16,13 @@ from core.analysis.projection import Axis, principal_axes
 from core.analysis.replay import Moment
 from core.base.errors import UserError
 from core.base.files import replacing
-from core.base.tasks import Step, Task, finish
+from core.base.tasks import Progress, Task, finish
 from core.base.text import Text
 from core.export.labelled import EXPORTING
 from core.export.report import Report, build_report
 from core.export.report_files import as_html, write_workbook
 from core.model.model import Model
-from core.prepare.survey import Survey
+from core.prepare.inspection import Inspection
 from core.prepare.transform import Prepared
 from rimegui.charts.base import Chart
 from rimegui.charts.cloud import Cloud
@@ -63,7 +63,7 @@ def write_report(report: Report, images: Mapping[str, QImage], path: Path) -> Ta
     suffix = path.suffix.lower()
     if suffix not in FORMATS:
         raise UserError(Text("A report's name must end with .pdf, .html or .xlsx."))
-    yield Step(EXPORTING, 0.5)
+    yield Progress(EXPORTING, 0.5)
     if suffix == ".xlsx":
         return (yield from write_workbook(report, path))
     if suffix == ".pdf":
@@ -97,13 +97,13 @@ def _pdf(report: Report, images: Mapping[str, QImage]) -> Task[bytes]:
                     writer.newPage()
                     painter.translate(0, -page.height())
                 document.drawContents(painter, QRectF(0, number * page.height(), page.width(), page.height()))
-                yield Step(EXPORTING, number / document.pageCount())
+                yield Progress(EXPORTING, number / document.pageCount())
         return contents(buffer)
 
 
-def write_report_alone(survey: Survey, findings: Findings, model: Model, path: Path) -> None:
+def write_report_alone(inspection: Inspection, findings: Findings, model: Model, path: Path) -> None:
     """Without a window."""
-    report, result, images = build_report(survey, findings, model), findings.result, {}
+    report, result, images = build_report(inspection, findings, model), findings.result, {}
     if path.suffix.lower() != ".xlsx":
         if sys.platform == "linux":
             os.environ["QT_QPA_PLATFORM"] = "offscreen"

@@ -75,10 +75,10 @@ class Saver(QObject):
         return asking.file_to_save(self._window, title, stem, {SUFFIX: tr("RimeCluster project")})
 
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
-        state, edits, survey = self._state, self._state.edits, self._state.survey
+        state, edits, inspection = self._state, self._state.edits, self._state.inspection
 
         def done(_: None) -> None:
-            if state.survey is survey:
+            if state.inspection is inspection:
                 state.project_path, state.saved_edits = path, edits
             state.message.emit(Message(Text("Saved “{name}”.", name=path.name)))
             self.saved.emit(path)

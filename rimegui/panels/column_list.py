@@ -32,13 +32,13 @@ class ColumnModel(QAbstractListModel):
         return len(self.names)
 
     def details(self, name: str) -> str:
-        survey, choice = self.state.survey, self.state.recipe.columns[name]
-        assert survey
-        kind, missing = survey.table.named[name].kind, survey.facts[name].missing
+        inspection, choice = self.state.inspection, self.state.recipe.columns[name]
+        assert inspection
+        kind, missing = inspection.table.named[name].kind, inspection.facts[name].missing
         parts: list[object] = [KINDS["category" if choice.as_category else kind]]
         parts += [plural("{n:,} blank", "{n:,} blanks", missing)] * bool(missing)
         parts += [tr("weight {weight:g}", weight=choice.weight)] * (choice.weight != 1)
-        return " · ".join(map(str, [*parts, survey.reason(self.state.recipe, name)]))
+        return " · ".join(map(str, [*parts, inspection.reason(self.state.recipe, name)]))
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         name, result = self.names[index.row()], self.state.result
@@ -63,7 +63,7 @@ class ColumnDelegate(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         model, theme, area = index.model(), look().theme, option.rect
-        assert isinstance(model, ColumnModel) and model.state.survey
+        assert isinstance(model, ColumnModel) and model.state.inspection
         name = model.names[index.row()]
         role, chip = model.state.recipe.role(name), chip_area(area)
         painter.save()
@@ -85,7 +85,7 @@ class ColumnDelegate(QStyledItemDelegate):
             name,
             theme.muted if role == "ignore" else theme.text,
         )
-        counts = model.state.survey.facts[name].histogram
+        counts = model.state.inspection.facts[name].histogram
         for bar, count in enumerate([] if counts is None or not len(counts) else counts / (counts.max() or 1)):
             width, height = shape.width() / max(len(counts), 4), max(1.0, count * shape.height())  # type: ignore[arg-type]
             box = QRectF(shape.left() + bar * width, shape.bottom() - height, width - 0.6, height)

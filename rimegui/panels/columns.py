@@ -90,8 +90,8 @@ class ColumnPanel(QWidget):
         self._open_menu(self.list.viewport().mapToGlobal(at))
 
     def _open_menu(self, at: QPoint) -> None:
-        survey, recipe, names = self._state.survey, self._state.recipe, self.selected
-        if not survey or not names:
+        inspection, recipe, names = self._state.inspection, self._state.recipe, self.selected
+        if not inspection or not names:
             return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -104,11 +104,11 @@ class ColumnPanel(QWidget):
         for role, text in ROLES.items():
             offer(text, all(recipe.role(name) == role for name in names), role=role)
         menu.addSeparator()
-        if all(survey.table.named[name].kind == "number" for name in names):
+        if all(inspection.table.named[name].kind == "number" for name in names):
             already = all(recipe.columns[name].as_category for name in names)
             offer(tr("Treat as categories"), already, as_category=not already)
         code = recipe.columns[names[0]].missing_code
-        if len(names) == 1 and (suspect := survey.facts[names[0]].code if code is None else code) is not None:
+        if len(names) == 1 and (suspect := inspection.facts[names[0]].code if code is None else code) is not None:
             offer(
                 tr("Treat {code:.15g} as blank", code=suspect),
                 code is not None,

@@ -54,6 +54,6 @@ class NoticePanel(QWidget):
         (self._state.run if self._state.outcome else self._state.set_recipe)(recipe)
 
     def _show_rows(self, rows: Sequence[int]) -> None:
-        assert self._state.survey
-        self._state.select(Selection(np.isin(np.arange(self._state.survey.table.rows), rows)))
+        assert self._state.inspection
+        self._state.select(Selection(np.isin(np.arange(self._state.inspection.table.rows), rows)))
         self._state.rows_wanted.emit()

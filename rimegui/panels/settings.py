@@ -14,7 +14,7 @@ from core.engine.methods.catalogue import METHODS
 from core.prepare.recipe import ColumnChoice, Recipe
 from rimegui.panels.columns import ColumnPanel
 from rimegui.state.app_state import AppState
-from rimegui.widgets.controls import STRETCH, Choice, column, empty, frame, having, label, row, tip
+from rimegui.widgets.controls import STRETCH, Choice, column, empty, frame, label, row, tip, with_properties
 from rimegui.widgets.forms import Form
 from rimegui.widgets.theme import icon
 
@@ -38,7 +38,7 @@ class SettingsPanel(QWidget):
         self._method_forms: list[Form] = []
         self._kind: type[Params] | None = None
 
-        self.advanced_button = having(QToolButton(), text=tr("Advanced"), checkable=True)
+        self.advanced_button = with_properties(QToolButton(), text=tr("Advanced"), checkable=True)
         self.advanced_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._advanced = frame(column(self._back, self._general, self._weight, self._weight_hint, gap=5))
         heading = label(tr("Method"), "heading")
@@ -75,7 +75,7 @@ class SettingsPanel(QWidget):
         self.advanced_button.setIcon(icon("down" if self.advanced_button.isChecked() else "right"))
 
     def _refresh(self) -> None:
-        recipe, survey, selected = self._state.recipe, self._state.survey, self._columns.selected
+        recipe, inspection, selected = self._state.recipe, self._state.inspection, self._columns.selected
         if type(recipe.params) is not self._kind:
             self._kind, settings = type(recipe.params), recipe.params.settings()
             self._method_forms = [
@@ -98,7 +98,7 @@ class SettingsPanel(QWidget):
         for form in (self._preparation, self._main, self._general):
             form.show_values(recipe)
         self.control("method").setToolTip(tip(METHODS[recipe.method].summary))
-        facts = survey.facts if survey else {}
+        facts = inspection.facts if inspection else {}
         classes = [name for name, x in facts.items() if 1 < (x.distinct or 0) <= 200 or name == recipe.truth]
         self.truth.fill([(tr("None"), None), *((abridge(name, 60), name) for name in classes)], recipe.truth)
         self._weight.setEnabled(bool(selected))

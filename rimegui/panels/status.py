@@ -89,18 +89,18 @@ class StatusBar(QStatusBar):
             return self._timer.stop()
         self._timer.start()
         self.phase.setText(str(job.step.phase))
-        self.progress.setValue(round(1_000 * job.step.progress))
+        self.progress.setValue(round(1_000 * job.step.fraction))
         self.cancel.setVisible(job.lane != "findings")
 
     def _refresh(self) -> None:
         state, parts = self._state, list[object]()
-        if state.survey:
-            rows = state.survey.table.rows
+        if state.inspection:
+            rows = state.inspection.table.rows
             recipe = state.result.recipe if state.result else state.recipe
             parts.append(plural("{n:,} row", "{n:,} rows", rows))
             if state.result and len(state.result.rows) < rows:
                 parts.append(tr("{n:,} left out", n=rows - len(state.result.rows)))
-            if recipe.blanks == "fill" and (blanks := sum(state.survey.blanks(recipe).values())):
+            if recipe.blanks == "fill" and (blanks := sum(state.inspection.blanks(recipe).values())):
                 parts.append(plural("{n:,} blank filled", "{n:,} blanks filled", blanks))
             if state.outcome:
                 parts += self._scores()

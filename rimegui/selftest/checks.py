@@ -22,7 +22,9 @@ def _check(what: str, holds: object, pilot: Pilot) -> None:
 def _open_everything(pilot: Pilot) -> None:
     for file in sorted((files("resources") / "formats").iterdir(), key=str):
         pilot.do(partial(pilot.window.opener.open_path, Path(str(file))))
-        _check(f"open {file.name}", pilot.state.survey and pilot.state.survey.table.source.name == file.name, pilot)
+        _check(
+            f"open {file.name}", pilot.state.inspection and pilot.state.inspection.table.source.name == file.name, pilot
+        )
     for name, sample in reversed(SAMPLES.items()):
         pilot.do(partial(pilot.window.opener.open_sample, name))
         _check(f"sample {name}", pilot.state.stem == str(sample.title), pilot)

@@ -13,12 +13,12 @@ from core.analysis.findings import Findings, more_findings
 from core.base.arrays import Mask
 from core.base.errors import UserError
 from core.base.notices import Notice
-from core.base.tasks import Step, Task
+from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.model.history import MOST_RUNS, Run
 from core.model.model import Model
+from core.prepare.inspection import Inspection
 from core.prepare.recipe import Recipe
-from core.prepare.survey import Survey
 from core.project.saving import Project
 from core.run.pipeline import Recorder, run_recipe
 from core.run.result import Result
@@ -68,7 +68,7 @@ class AppState(QObject):
         self.jobs, self.undo = Jobs(self), QUndoStack(self)
         self.jobs.problem.connect(self.report)
         self.jobs.changed.connect(self._follow_run)
-        self.survey: Survey | None = None
+        self.inspection: Inspection | None = None
         self.recipe = Recipe()
         self.outcome: Outcome | None = None
         #: The runs on this table, oldest first, and which of them is on screen.
@@ -98,7 +98,7 @@ class AppState(QObject):
     @property
     def stem(self) -> str:
         """What files made from this table are named after."""
-        return Path(self.survey.table.source.name).stem if self.survey else "clusters"
+        return Path(self.inspection.table.source.name).stem if self.inspection else "clusters"
 
     @property
     def is_running(self) -> bool:
@@ -115,16 +115,16 @@ class AppState(QObject):
     @property
     def notices(self) -> list[Notice]:
         cautions = self.outcome.findings.cautions if self.outcome else []
-        found = [*cautions, *(self.survey.notices(self.recipe) if self.survey else [])]
+        found = [*cautions, *(self.inspection.notices(self.recipe) if self.inspection else [])]
         return sorted(found, key=lambda notice: not notice.warning)
 
     def report(self, error: UserError) -> None:
         self.message.emit(Message(error.text, warning=True))
 
-    def set_table(self, survey: Survey, project: Project | None = None, outcome: Outcome | None = None) -> None:
+    def set_table(self, inspection: Inspection, project: Project | None = None, outcome: Outcome | None = None) -> None:
         self.jobs.cancel("run", "findings", "compare", "rows")
         self._remembered = [model for model in self._models() if model.typed][:MOST_RUNS]
-        self.survey, self.recipe = survey, (project and project.recipe) or survey.recipe
+        self.inspection, self.recipe = inspection, (project and project.recipe) or inspection.recipe
         self.history, self.current = (list(project.runs), project.current) if project else ([], None)
         self.view = dict(project.view) if project else {}
         self.comparison = self.project_path = self.lone_model = self.selection = None
@@ -135,7 +135,7 @@ class AppState(QObject):
         self._show(outcome)
 
     def as_project(self) -> Project:
-        table = self.survey.table if self.survey else None
+        table = self.inspection.table if self.inspection else None
         return Project(
             self.outcome.model if self.outcome else None,
             table,
@@ -152,15 +152,15 @@ class AppState(QObject):
             self._edit()
 
     def run(self, recipe: Recipe | None = None) -> None:
-        if self.survey:
+        if self.inspection:
             self.set_recipe(recipe or self.recipe)
-            self.follow(run_recipe(self.survey.table, self.recipe, self.result))
+            self.follow(run_recipe(self.inspection.table, self.recipe, self.result))
 
     def follow(self, run: Task[Result], typed: Mapping[int, str] | None = None) -> None:
         """Show a run of the panel's recipe as it goes, and then its result."""
-        assert self.survey
+        assert self.inspection
         task = with_outcome(run, self._models(), self.outcome.scene if self.outcome else None, typed)
-        self.live, self.live_scene = Recorder(self.survey.table, self.recipe), None
+        self.live, self.live_scene = Recorder(self.inspection.table, self.recipe), None
         self.jobs.start("run", task, self._add, self._note)
         self.message.emit(None)
         self.live_changed.emit()
@@ -202,9 +202,9 @@ class AppState(QObject):
 
     def compare(self, methods: list[str], runs: int) -> None:
         """With K on Auto, the methods are compared at the K on screen."""
-        assert self.survey
+        assert self.inspection
         recipe = replace(self.recipe, k=self.recipe.k or (self.result.fit.k if self.result else None))
-        task = compare_methods(self.survey.table, recipe, methods, runs, self.result)
+        task = compare_methods(self.inspection.table, recipe, methods, runs, self.result)
         self.jobs.start("compare", task, self._set_comparison, lambda step: self._set_comparison(step.partial))
 
     def _set_comparison(self, comparison: Comparison | None) -> None:
@@ -217,7 +217,7 @@ class AppState(QObject):
         on_screen = [self.outcome.model] if self.outcome else []
         return [*on_screen, *(run.model for run in reversed(self.history)), *self._remembered]
 
-    def _note(self, step: Step) -> None:
+    def _note(self, step: Progress) -> None:
         if self.live and (step.centres is not None or step.partial is not None):
             self.live.note(step)
             if isinstance(step.partial, Scene):
@@ -230,7 +230,7 @@ class AppState(QObject):
             self.live_changed.emit()
 
     def _add(self, outcome: Outcome) -> None:
-        self.history = [*self.history[1 - MOST_RUNS :], Run(outcome.result.shelved(), outcome.model)]
+        self.history = [*self.history[1 - MOST_RUNS :], Run(outcome.result.without_matrix(), outcome.model)]
         self.current, self.lone_model = len(self.history) - 1, None
         self.live = self.live_scene = None
         self._show(outcome)

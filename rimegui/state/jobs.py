@@ -11,14 +11,14 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
 from core.base.errors import UserError
-from core.base.tasks import Step, Task
+from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.base.workers import HEARTBEAT
 
 T = TypeVar("T")
 
 
-class _Errand(Future[T]):
+class _WindowCall(Future[T]):
     def __init__(self, function: Callable[[], T]) -> None:
         super().__init__()
         self._function = function
@@ -30,13 +30,13 @@ class _Errand(Future[T]):
             self.set_exception(error)
 
 
-def on_window_thread(function: Callable[[], T], waiting: Step) -> Task[T]:
+def on_window_thread(function: Callable[[], T], waiting: Progress) -> Task[T]:
     """For a job's task: have the window's thread do something that only it may, such as drawing a chart."""
-    errand = _Errand(function)
-    yield replace(waiting, partial=errand)
-    while not wait([errand], HEARTBEAT).done:
+    call = _WindowCall(function)
+    yield replace(waiting, partial=call)
+    while not wait([call], HEARTBEAT).done:
         yield waiting
-    return errand.result()
+    return call.result()
 
 
 class Job(QThread):
@@ -46,9 +46,9 @@ class Job(QThread):
     def __init__(self, lane: str, task: Task[Any], done: Callable[[Any], object]) -> None:
         super().__init__()
         self.lane, self.done = lane, done
-        self.watch: Callable[[Step], object] | None = None
+        self.watch: Callable[[Progress], object] | None = None
         self.failed: Callable[[UserError], object] | None = None
-        self.step = Step(Text("Starting"), 0.0)
+        self.step = Progress(Text("Starting"), 0.0)
         self.cancelled = False
         self._task = task
         # Compiling and some libraries recurse deeper than a thread's usual stack allows on macOS.
@@ -92,7 +92,7 @@ class Jobs(QObject):
         lane: str,
         task: Task[Any],
         done: Callable[[Any], object],
-        watch: Callable[[Step], object] | None = None,
+        watch: Callable[[Progress], object] | None = None,
         failed: Callable[[UserError], object] | None = None,
     ) -> None:
         if lane in self.lanes:
@@ -121,10 +121,10 @@ class Jobs(QObject):
         # A cancelled job's signals may still be in the queue.
         return self.lanes.get(job.lane) is job
 
-    def _stepped(self, job: Job, step: Step) -> None:
+    def _stepped(self, job: Job, step: Progress) -> None:
         if self._is_current(job):
             job.step = step
-            if isinstance(step.partial, _Errand):
+            if isinstance(step.partial, _WindowCall):
                 step.partial.run()
             elif job.watch:
                 job.watch(step)

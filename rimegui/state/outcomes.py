@@ -12,7 +12,7 @@ from core.engine.methods.warming import wait_for_kernels
 from core.export.labelled import Labelled, label_table
 from core.model.history import Run, carried_names
 from core.model.model import Model, model_of
-from core.prepare.survey import Survey, survey_table
+from core.prepare.inspection import Inspection, inspect_table
 from core.prepare.transform import Prepared
 from core.project.saving import Project, open_project
 from core.run.result import Result
@@ -44,8 +44,8 @@ class Outcome:
         return replace(self, model=model, labelled=self.labelled.renamed(model.names))
 
 
-def surveyed(reading: Task[Table]) -> Task[Survey]:
-    return (yield from survey_table((yield from reading)))
+def inspected(reading: Task[Table]) -> Task[Inspection]:
+    return (yield from inspect_table((yield from reading)))
 
 
 def with_outcome(
@@ -82,12 +82,12 @@ def _scene_for(prepared: Prepared, known: Scene | None) -> Task[Scene]:
 
 def revived(run: Run) -> Task[Outcome]:
     """An earlier or saved run, with no refit and under the names that it had."""
-    outcome = yield from with_outcome(run.result.unshelved(), [], typed=run.model.typed)
+    outcome = yield from with_outcome(run.result.with_matrix(), [], typed=run.model.typed)
     return outcome.renamed(run.model)
 
 
-def opened_project(path: Path) -> Task[tuple[Project, Survey | None, Outcome | None]]:
+def opened_project(path: Path) -> Task[tuple[Project, Inspection | None, Outcome | None]]:
     project = yield from open_project(path)
-    survey = (yield from survey_table(project.table)) if project.table else None
+    inspection = (yield from inspect_table(project.table)) if project.table else None
     outcome = None if project.current is None else (yield from revived(project.runs[project.current]))
-    return project, survey, outcome
+    return project, inspection, outcome

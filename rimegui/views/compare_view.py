@@ -24,11 +24,11 @@ from rimegui.widgets.controls import (
     button,
     column,
     frame,
-    having,
     label,
     row,
     tip,
     tool,
+    with_properties,
 )
 from rimegui.widgets.forms import Field
 
@@ -40,7 +40,7 @@ class CompareView(View):
         )
         self.methods, boxes = {}, QGridLayout()
         for place, (name, method) in enumerate(METHODS.items()):
-            self.methods[name] = box = having(QCheckBox(str(method.label)), checked=name in DEFAULT_METHODS)
+            self.methods[name] = box = with_properties(QCheckBox(str(method.label)), checked=name in DEFAULT_METHODS)
             box.setToolTip(tip(method.summary))
             box.setMinimumWidth(60)
             box.toggled.connect(self.invalidate)

@@ -12,7 +12,7 @@ from core.analysis.projection import Axis, column_axis
 from core.analysis.replay import Moment, moment_at, trail_of
 from core.base.arrays import Indices, spaced
 from core.base.formatting import abridge, shorten
-from core.base.tasks import Step, finish
+from core.base.tasks import Progress, finish
 from core.base.text import tr
 from core.prepare.recipe import Recipe
 from core.run.result import by_source_row
@@ -22,7 +22,19 @@ from rimegui.charts.scatter import MapChart, MapData
 from rimegui.state.app_state import AppState, Selection
 from rimegui.state.outcomes import Scene
 from rimegui.views.base import View
-from rimegui.widgets.controls import STRETCH, Choice, Placeholder, button, column, frame, having, label, row, tip, tool
+from rimegui.widgets.controls import (
+    STRETCH,
+    Choice,
+    Placeholder,
+    button,
+    column,
+    frame,
+    label,
+    row,
+    tip,
+    tool,
+    with_properties,
+)
 from rimegui.widgets.theme import icon
 
 #: While centres move, this many rows at most are coloured anew for each frame.
@@ -54,7 +66,7 @@ class MapView(View):
         replay = row(
             self.play_button, (self.slider, 1), self.caption, figure_button(self.convergence), margin=(6, 0, 6, 4)
         )
-        splitter = having(
+        splitter = with_properties(
             QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1), objectName="map"
         )
         splitter.addWidget(frame(column(controls, (self.chart, 1), gap=0)))
@@ -135,17 +147,17 @@ class MapView(View):
         self.invalidate()
 
     def _axis(self, scene: Scene, recipe: Recipe, key: int | str) -> Axis:
-        assert self._state.survey
+        assert self._state.inspection
         if isinstance(key, int):
             return scene.axes[key]
         if (scene, key) not in self._axes:
             self._axes = dict([item for item in self._axes.items() if item[0][0] is scene][-3:])
-            self._axes[scene, key] = column_axis(self._state.survey.table, recipe, scene.prepared, key)
+            self._axes[scene, key] = column_axis(self._state.inspection.table, recipe, scene.prepared, key)
         return self._axes[scene, key]
 
     def _chosen_axes(self, scene: Scene, recipe: Recipe) -> tuple[Axis, Axis]:
-        assert self._state.survey
-        used, columns = recipe.names("use"), self._state.survey.table.named
+        assert self._state.inspection
+        used, columns = recipe.names("use"), self._state.inspection.table.named
         numbers = [name for name in recipe.names("use", "describe") if columns[name].kind == "number"]
         entries: list[tuple[str, int | str]] = [(tr("PC{number}", number=i + 1), i) for i in range(len(scene.axes))]
         entries += [(abridge(name), name) for name in numbers]
@@ -252,5 +264,5 @@ class MapView(View):
         QToolTip.showText(QCursor.pos(), text, self.chart)
 
 
-def _describe(step: Step) -> str:
+def _describe(step: Progress) -> str:
     return tr("{phase} · iteration {n:,}", phase=step.phase, n=step.iteration)

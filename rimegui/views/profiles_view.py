@@ -13,7 +13,7 @@ from rimegui.charts.distributions import DistributionChart, DistributionData, Si
 from rimegui.charts.heatmap import HeatData, HeatMap
 from rimegui.state.app_state import AppState
 from rimegui.views.base import GridView, View
-from rimegui.widgets.controls import STRETCH, Placeholder, column, frame, having, label, row, scrolling
+from rimegui.widgets.controls import STRETCH, Placeholder, column, frame, label, row, scrolling, with_properties
 
 
 class ProfilesView(View):
@@ -52,7 +52,7 @@ class ProfilesView(View):
         for place, (part, (title, content)) in enumerate(pages.items()):
             self.pages[part], self.buttons[part] = (
                 Placeholder(content),
-                having(QToolButton(), text=title, checkable=True, checked=not place),
+                with_properties(QToolButton(), text=title, checkable=True, checked=not place),
             )
             self._stack.addWidget(self.pages[part])
             self._group.addButton(self.buttons[part], place)

@@ -134,15 +134,15 @@ class RowsView(View):
         self.invalidate()
 
     def _select(self) -> None:
-        if self._state.survey and (spans := self.table.selectionModel().selection()):
-            rows = np.zeros(self._state.survey.table.rows, bool)
+        if self._state.inspection and (spans := self.table.selectionModel().selection()):
+            rows = np.zeros(self._state.inspection.table.rows, bool)
             for span in map(spans.at, range(spans.count())):
                 rows[self.model.order[span.top() : span.bottom() + 1]] = True
             self._state.select(Selection(rows, origin=self))
 
     def _refresh(self) -> None:
-        survey, outcome, selection = self._state.survey, self._state.outcome, self._state.selection
-        if not survey:
+        inspection, outcome, selection = self._state.inspection, self._state.outcome, self._state.selection
+        if not inspection:
             return
         entries: list[tuple[str, int | str]] = [(tr("All rows"), "all")]
         entries += [(tr("Selected rows"), "selected")] * bool(selection)
@@ -151,7 +151,7 @@ class RowsView(View):
                 (tr("Borderline rows"), "borderline"),
                 *((name, j) for j, name in enumerate(titled(outcome.model.names))),
             ]
-            entries += [(tr("Rows left out"), -1)] * (len(outcome.result.rows) < survey.table.rows)
+            entries += [(tr("Rows left out"), -1)] * (len(outcome.result.rows) < inspection.table.rows)
         self.filter.fill(entries, self._wanted)
         self._wanted = wanted = self.filter.value
         self.model.lit = selection.rows if selection and wanted != "selected" else None
@@ -164,10 +164,10 @@ class RowsView(View):
         sorting = self._header.sortIndicatorSection(), self._header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         # Selecting among the selected rows must not take the others away.
         filtering = (self._shown[-1] if own and self._shown else selection) if wanted == "selected" else None
-        if (shown := (survey, labelled, wanted, sorting, filtering)) == self._shown:
+        if (shown := (inspection, labelled, wanted, sorting, filtering)) == self._shown:
             return
         self._shown = shown
-        columns: list[Column | Added] = [*(labelled.added if labelled else ()), *survey.table.columns]
+        columns: list[Column | Added] = [*(labelled.added if labelled else ()), *inspection.table.columns]
         if isinstance(filtering, Selection):
             kept: Mask | None = filtering.rows
         else:
@@ -178,12 +178,12 @@ class RowsView(View):
                 if wanted == "borderline"
                 else labelled.labels == wanted
             )
-        rows = np.arange(survey.table.rows) if kept is None else np.flatnonzero(kept)
+        rows = np.arange(inspection.table.rows) if kept is None else np.flatnonzero(kept)
 
         def show(order: Indices) -> None:
             resize = [each.name for each in columns] != [each.name for each in self.model.columns]
             self.model.show(columns, order)
-            self.count.setText(tr("{shown:,} of {total:,} rows", shown=len(order), total=survey.table.rows))
+            self.count.setText(tr("{shown:,} of {total:,} rows", shown=len(order), total=inspection.table.rows))
             if resize:
                 fit_columns(self.table, self.model)
 

@@ -28,7 +28,7 @@ STRETCH = None
 W = TypeVar("W", bound=QWidget)
 
 
-def having(widget: W, **properties: object) -> W:
+def with_properties(widget: W, **properties: object) -> W:
     for name, value in properties.items():
         widget.setProperty(name, value)
     return widget

@@ -61,7 +61,7 @@ def check_views_agree(user):
     assert not state.is_running
     if state.outcome:
         result = state.result
-        assert result.table is state.survey.table and user.names == state.outcome.model.names
+        assert result.table is state.inspection.table and user.names == state.outcome.model.names
         assert state.history[state.current].model.names == user.names and len(set(user.names)) == result.fit.k
         assert space.clusters.outdated.isVisible() == (result.recipe != state.recipe)
         if space.map.isVisible() and space.map.slider.value() == space.map.slider.maximum():

@@ -207,7 +207,7 @@ def test_pasting_and_the_import_preview(user):
     user.wait()
     assert preview.model.headings[1] == "sales\n1.234 to 17"
     user.click(preview.use_button)
-    assert user.state.survey.table.named["sales"].values.tolist() == [1.234, 2.5, 17] and not user.banner
+    assert user.state.inspection.table.named["sales"].values.tolist() == [1.234, 2.5, 17] and not user.banner
 
 
 def test_the_map_identifies_zooms_and_selects(user):
@@ -270,4 +270,4 @@ def test_recent_files_the_theme_and_the_layout_are_remembered(user):
     user.start()
     assert user.window.palette().window().color().lightness() < 60
     user.click(next(x for x in user.window.findChildren(QAbstractButton) if x.accessibleName() == "clean.csv"))
-    assert user.state.survey.table.rows == 20 and user.space.sizes() == sizes
+    assert user.state.inspection.table.rows == 20 and user.space.sizes() == sizes

@@ -242,7 +242,11 @@ def test_a_shared_model_labels_a_file_whose_column_was_renamed_and_is_refitted(d
     done.pick(dialog.mapping["Income"], "Salary")
     done.wait()
     done.click(dialog.refit_button)
-    assert done.names == names and done.state.survey.table.rows == 500 and "Salary" in done.state.result.transform.named
+    assert (
+        done.names == names
+        and done.state.inspection.table.rows == 500
+        and "Salary" in done.state.result.transform.named
+    )
 
 
 def test_one_month_labels_another(user, reference):

@@ -10,7 +10,7 @@ import numpy as np
 from core.analysis.findings import first_findings, more_findings
 from core.base.tasks import finish
 from core.engine.methods.catalogue import params_for
-from core.prepare.survey import survey_table
+from core.prepare.inspection import inspect_table
 from core.readers.reading import read_pasted, read_table
 from core.readers.samples import SAMPLES
 from core.run.pipeline import run_recipe
@@ -47,21 +47,21 @@ def table_of(rows):
     return finish(read_pasted(rows if isinstance(rows, str) else as_csv(rows)))
 
 
-def survey_of(rows):
-    return finish(survey_table(table_of(rows)))
+def inspection_of(rows):
+    return finish(inspect_table(table_of(rows)))
 
 
 def numbers(points):
     return [[f"c{i}" for i in range(points.shape[1])], *points.tolist()]
 
 
-def result_of(survey, recipe=None, method="rime", params=None, **changes):
-    recipe = replace(recipe or survey.recipe, method=method, params=params_for(method, params or {}), **changes)
-    return finish(run_recipe(survey.table, recipe))
+def result_of(inspection, recipe=None, method="rime", params=None, **changes):
+    recipe = replace(recipe or inspection.recipe, method=method, params=params_for(method, params or {}), **changes)
+    return finish(run_recipe(inspection.table, recipe))
 
 
-def findings_of(survey, *parts, **changes):
-    return finish(more_findings(finish(first_findings(result_of(survey, **changes))), parts))
+def findings_of(inspection, *parts, **changes):
+    return finish(more_findings(finish(first_findings(result_of(inspection, **changes))), parts))
 
 
 def blobs(sizes, columns=2, apart=12.0, seed=0):

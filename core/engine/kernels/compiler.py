@@ -11,7 +11,7 @@ from core.engine.kernels import cache
 F = TypeVar("F", bound=Callable[..., Any])
 
 #: Wrap a literal argument in this, or numba compiles another copy of the callee for that one value.
-whole = cast(Callable[[Any], int], np.int64)
+as_int64 = cast(Callable[[Any], int], np.int64)
 
 
 def _compiler(**options: Any) -> Callable[[F], F]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.base.arrays import Labels, Matrix
-from core.engine.kernels.compiler import helper, inlined, whole
+from core.engine.kernels.compiler import as_int64, helper, inlined
 from core.engine.kernels.hartigan import hartigan_pass
 from core.engine.kernels.lloyd import Partition, explained, fill_empty, move_centres, scratch_for, sweep
 from core.engine.kernels.rows import Rows, squared_error
@@ -46,9 +46,9 @@ def descend(
     k, columns = centres.shape
     scratch, means = scratch_for(k, columns), np.empty((k, columns))
     copy_rows(centres, means, k)
-    drift, streak, work, hopeful = np.inf, whole(0), 0, True
+    drift, streak, work, hopeful = np.inf, as_int64(0), 0, True
     for done in range(rounds):
-        work += sweep(rows, centres, part, drift, whole(0), len(rows.tiles), scratch) + 8 * centres.size
+        work += sweep(rows, centres, part, drift, as_int64(0), len(rows.tiles), scratch) + 8 * centres.size
         fill_empty(rows, centres, part)
         drift, gain, streak = move_centres(rows, centres, means, part.sums, streak)
         hopeful = explained(part.sums) + PATIENCE * gain >= needed
@@ -66,7 +66,7 @@ def settle(rows: Rows, centres: Matrix, part: Partition, sse: float, to_beat: fl
     polish = not len(rows.weights) and per_cluster < SMALL_CLUSTERS
     # Leave room for what Hartigan's moves usually add, and for rounding in `explained`.
     margin = (0.05 * sse / per_cluster if polish else 0.0) + 1e-13 * rows.total
-    hopeful, spent = descend(rows, centres, part, whole(300), sse * SETTLED, to_beat - margin)
+    hopeful, spent = descend(rows, centres, part, as_int64(300), sse * SETTLED, to_beat - margin)
     work += spent
     if not hopeful or rows.halt[0]:
         return Particle(centres, part.labels, part.sums, np.inf, work)
@@ -77,5 +77,5 @@ def settle(rows: Rows, centres: Matrix, part: Partition, sse: float, to_beat: fl
             work += spent
             if not moved or rows.halt[0]:
                 break
-    exact = squared_error(rows, centres, part.labels, whole(0), len(rows.tiles))
+    exact = squared_error(rows, centres, part.labels, as_int64(0), len(rows.tiles))
     return Particle(centres, part.labels, part.sums, exact, work + rows.points.size + 4 * len(rows.points))

@@ -4,7 +4,7 @@ It escapes optima at which Lloyd's rounds are stuck, and matters most where clus
 """
 
 from core.base.arrays import Matrix
-from core.engine.kernels.compiler import helper, inlined, whole
+from core.engine.kernels.compiler import as_int64, helper, inlined
 from core.engine.kernels.lanes import LANES, lane
 from core.engine.kernels.lloyd import Partition, Scratch, relabel, tile_cost
 from core.engine.kernels.rows import Rows, distance
@@ -19,7 +19,7 @@ def _try_row(rows: Rows, centres: Matrix, part: Partition, row: int, other: int)
     if distance(rows.points, row, centres, other) * joining / (joining + 1) >= saved * (1 - 1e-12):
         return 0
     relabel(rows, part, row, other)
-    for j in (whole(own), other):
+    for j in (as_int64(own), other):
         for c in range(columns):
             centres[j, c] = rows.origin[c] + part.sums[j, c] / part.sums[j, columns]
     return 1

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.base.arrays import Indices, Labels, Matrix, Singles
-from core.engine.kernels.compiler import helper, inlined, kernel, lean_kernel, whole
+from core.engine.kernels.compiler import as_int64, helper, inlined, kernel, lean_kernel
 from core.engine.kernels.lanes import (
     LANES,
     count_bits,
@@ -75,7 +75,7 @@ def _review(rows: Rows, centres: Matrix, part: Partition, queue: Indices, found:
     """Give rows the labels found, working those out exactly where float32 could not tell. Returns how many moved."""
     moved = 0
     for i in range(len(queue)):
-        row, label = queue[i], whole(found[i])
+        row, label = queue[i], as_int64(found[i])
         if not part.slack[row] > 0:
             least = np.inf
             for j in range(len(centres)):
@@ -146,7 +146,7 @@ def sweep(rows: Rows, centres: Matrix, part: Partition, drift: float, first: int
                 movers += 1
                 due &= due - 1
         while due:
-            _enqueue(rows, scratch, stragglers, start + first_bit(due), whole(0))
+            _enqueue(rows, scratch, stragglers, start + first_bit(due), as_int64(0))
             stragglers += 1
             due &= due - 1
         store(part.slack, start, slack)

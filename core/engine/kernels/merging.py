@@ -4,7 +4,7 @@ import numpy as np
 
 from core.base.arrays import Matrix
 from core.engine.kernels.chance import Stream, uniform
-from core.engine.kernels.compiler import helper, inlined, whole
+from core.engine.kernels.compiler import as_int64, helper, inlined
 from core.engine.kernels.descent import copy_rows
 from core.engine.kernels.lloyd import Partition
 from core.engine.kernels.rows import Rows, distance
@@ -53,8 +53,8 @@ def merge_down(rows: Rows, centres: Matrix, part: Partition, k: int, noise: floa
     placed = 0
     for a in range(count):
         if home[a] == a:
-            copy_rows(centres[a:], centres[placed:], whole(1))
-            copy_rows(sums[a:], sums[placed:], whole(1))
+            copy_rows(centres[a:], centres[placed:], as_int64(1))
+            copy_rows(sums[a:], sums[placed:], as_int64(1))
             home[a] = placed
             placed += 1
         else:

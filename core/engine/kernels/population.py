@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.base.arrays import Indices, Matrix, Vector
-from core.engine.kernels.compiler import kernel, whole
+from core.engine.kernels.compiler import as_int64, kernel
 from core.engine.kernels.descent import copy_rows
 from core.engine.kernels.lanes import LANES, lane
 from core.engine.kernels.lloyd import Partition, move_centres, scratch_for, sweep
@@ -48,6 +48,6 @@ def kmeans_step(rows: Rows, population: Matrix) -> None:
         if rows.halt[0]:
             return
         # The last individual's partition is the start: only rows that differ are summed again.
-        sweep(rows, population[i], part, np.inf, whole(0), len(rows.tiles), scratch)
+        sweep(rows, population[i], part, np.inf, as_int64(0), len(rows.tiles), scratch)
         copy_rows(population[i], means, k)
-        move_centres(rows, population[i], means, part.sums, whole(0))
+        move_centres(rows, population[i], means, part.sums, as_int64(0))

@@ -4,7 +4,7 @@ import numpy as np
 
 from core.base.arrays import Indices, Matrix
 from core.engine.kernels.chance import stream_from, uniform
-from core.engine.kernels.compiler import helper, inlined, kernel, whole
+from core.engine.kernels.compiler import as_int64, helper, inlined, kernel
 from core.engine.kernels.descent import Particle, copy_rows, descend, settle
 from core.engine.kernels.lanes import LANES
 from core.engine.kernels.lloyd import Partition, explained, tile_cost
@@ -43,10 +43,10 @@ def start(rows: Rows, given: Matrix, k: int, seed: int) -> Particle:
     copy_rows(given, centres, len(given))
     work = 0
     if len(given) < k:
-        add_centres(rows, centres, len(given), whole(1) > 0, 1.0, stream)
+        add_centres(rows, centres, len(given), as_int64(1) > 0, 1.0, stream)
         work = (k - len(given)) * len(rows.tiles) * (3 * centres.shape[1] + 30)
-    work += descend(rows, centres, part, whole(2), 0.0, -np.inf)[1]
-    sse = squared_error(rows, centres, part.labels, whole(0), len(rows.tiles))
+    work += descend(rows, centres, part, as_int64(2), 0.0, -np.inf)[1]
+    sse = squared_error(rows, centres, part.labels, as_int64(0), len(rows.tiles))
     merge_down(rows, centres, part, k, 0.0, stream)
     return settle(rows, centres[:k], Partition(part.labels, part.slack, part.sums[:k]), sse, -np.inf, work)
 
@@ -61,7 +61,7 @@ def soft_rime(rows: Rows, parent: Particle, most: int, seed: int) -> Particle:
     reach = 0.05 if uniform(stream) < 0.5 else 1.0
     add_centres(rows, centres, k, uniform(stream) < 0.75, reach, stream)
     work = len(rows.tiles) * (tile_cost(k, columns) + 60 + extra * (2 * columns + 30)) + k * k * (columns + extra)
-    work += descend(rows, centres, part, whole(3), 0.0, -np.inf)[1]
+    work += descend(rows, centres, part, as_int64(3), 0.0, -np.inf)[1]
     merge_down(rows, centres, part, k, uniform(stream), stream)
     part = Partition(part.labels, part.slack, part.sums[:k])
     return settle(rows, centres[:k], part, parent.objective, explained(parent.sums), work)
@@ -101,10 +101,10 @@ def match_region(centres: Matrix, donor: Matrix, seed: int) -> Indices:
 def hard_rime(rows: Rows, parent: Particle, donor: Matrix, seed: int) -> Particle:
     """Take over the donor's centres in one region."""
     k, columns = parent.centres.shape
-    centres, part = _offspring(rows, parent, whole(0))
+    centres, part = _offspring(rows, parent, as_int64(0))
     source = match_region(centres, donor, seed)
     for j in range(k):
         if source[j] >= 0:
-            copy_rows(donor[source[j] :], centres[j:], whole(1))
+            copy_rows(donor[source[j] :], centres[j:], as_int64(1))
     work = k * k * (columns + 10) + 20 * len(rows.tiles)
     return settle(rows, centres, part, parent.objective, explained(parent.sums), work)

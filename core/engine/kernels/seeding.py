@@ -4,7 +4,7 @@ import numpy as np
 
 from core.base.arrays import Matrix, Singles, Vector
 from core.engine.kernels.chance import Stream, uniform
-from core.engine.kernels.compiler import inlined, kernel, whole
+from core.engine.kernels.compiler import as_int64, inlined, kernel
 from core.engine.kernels.lanes import LANES, lane, least, load, multiply_add, spread, store
 from core.engine.kernels.rows import Rows, weight_of
 from core.engine.kernels.scoring import four_distances, measure, narrow, narrow_space
@@ -81,7 +81,7 @@ def add_centres(rows: Rows, centres: Matrix, have: int, greedy: bool, reach: flo
         for c in range(columns):
             centres[0, c] = rows.points[start, c]
         have += 1
-    measure(rows, centres[:have], labels, nearest, whole(0), len(rows.tiles))
+    measure(rows, centres[:have], labels, nearest, as_int64(0), len(rows.tiles))
     trials, drawn, space = np.empty((TRIALS, columns)), np.empty(TRIALS, np.int64), narrow_space(TRIALS, columns)
     for j in range(have, len(centres)):
         _accumulate(nearest, weights, running)

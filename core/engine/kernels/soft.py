@@ -6,7 +6,7 @@ import numpy as np
 
 from core.base.arrays import Labels, Matrix, Singles, Vector
 from core.engine.fit import Soft
-from core.engine.kernels.compiler import helper, inlined, kernel, lean_kernel, whole
+from core.engine.kernels.compiler import as_int64, helper, inlined, kernel, lean_kernel
 from core.engine.kernels.rows import Rows
 
 #: Rows scored at once, laid out by column so that the loops over them vectorise.
@@ -202,7 +202,7 @@ def climb(rows: Rows, model: Soft, floor: Vector, enough: float, to_beat: float)
     previous, rounds = np.inf, 0
     while True:
         collapsed = factorise(model, floor, factors, offsets)
-        objective = expect(rows, model, factors, offsets, whole(0), len(rows.points), sums, nothing)
+        objective = expect(rows, model, factors, offsets, as_int64(0), len(rows.points), sums, nothing)
         rounds += 1
         gain = previous - objective
         if not gain > enough or rounds == 200 or rows.halt[0] or (rounds > 3 and objective - 12 * gain > to_beat):

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from core.base.arrays import Labels, Mask, Matrix, Singles
-from core.base.tasks import Step, Task, quietly
+from core.base.tasks import Progress, Task, quietly
 from core.base.text import Text
 from core.base.workers import Workers
 from core.engine.fit import Fit, Soft
@@ -17,7 +17,7 @@ from core.engine.search.lloyd import Lloyd
 from core.engine.search.loading import aligned, block_edges, load_rows
 from core.engine.search.soft_rounds import memberships_of
 
-PLACING = Step(Text("Labelling the rows"), 0.0)
+PLACING = Progress(Text("Labelling the rows"), 0.0)
 #: A row is borderline when its next cluster is less than this share farther off, or this much less likely.
 BORDER = 0.1
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from core.base.tasks import Step, Task, finish
+from core.base.tasks import Progress, Task, finish
 from core.base.text import Text
 from core.engine.kernels import cache
 from core.engine.methods.catalogue import METHODS
@@ -64,7 +64,7 @@ def wait_for_kernels(*methods: str) -> Task[None]:
         start_compiling()
     while not cache.is_warm(stage) and _compiler is not None and _compiler.poll() is None:
         waited = time.monotonic() - start
-        yield Step(COMPILING, waited / (waited + 10))
+        yield Progress(COMPILING, waited / (waited + 10))
         time.sleep(0.05)
 
 

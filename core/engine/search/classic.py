@@ -15,7 +15,7 @@ from core.engine.methods.settings import ClassicParams
 from core.engine.phases import SEARCHING
 from core.engine.search.kmeans import best_of
 from core.engine.search.loading import load_rows
-from core.engine.search.population import Arena
+from core.engine.search.population import PopulationScorer
 
 
 def soft_rime(best: Vector, low: Vector, high: Vector, count: int, time: float, decay: float, rng: Generator) -> Matrix:
@@ -53,17 +53,17 @@ def _run(rows: Rows, k: int, params: ClassicParams, rng: Generator, workers: Wor
     if params.sample and max(params.sample, k) < count:
         searched = yield from load_rows(rows.points[rng.choice(count, max(params.sample, k), replace=False)], workers)
     blow_up = count / len(searched.points)
-    arena = Arena(searched, k, workers, SEARCHING)
-    low, high = yield from arena.bounds()
+    scorer = PopulationScorer(searched, k, workers, SEARCHING)
+    low, high = yield from scorer.bounds()
     starts = [rng.choice(len(searched.points), k, replace=False) for _ in range(params.population)]
     population = searched.points[np.array(starts)].reshape(params.population, -1)
-    errors, empties = yield from arena.evaluate(population)
+    errors, empties = yield from scorer.evaluate(population)
     penalty = params.penalty * errors[0]
     fitness = errors + penalty * empties
     best, best_fitness = population[fitness.argmin()].copy(), fitness.min()
 
     def offer(places: np.ndarray, candidates: Matrix, temperature: float) -> Task[None]:
-        found, lacking = yield from arena.evaluate(candidates)
+        found, lacking = yield from scorer.evaluate(candidates)
         kept = accepted(fitness[places], found + penalty * lacking, temperature, rng)
         population[places[kept]], fitness[places[kept]] = candidates[kept], (found + penalty * lacking)[kept]
 
@@ -79,6 +79,6 @@ def _run(rows: Rows, k: int, params: ClassicParams, rng: Generator, workers: Wor
             yield from offer(weak, hard_rime(population[weak], best, low, high, chance, rng), temperature)
             if fitness.min() < best_fitness:
                 best, best_fitness = population[fitness.argmin()].copy(), fitness.min()
-        step = arena.step(time, best, best_fitness * blow_up, population, fitness * blow_up)
+        step = scorer.step(time, best, best_fitness * blow_up, population, fitness * blow_up)
         yield replace(step, sampled=searched is not rows)
-    return (yield from arena.refine(rows, best))
+    return (yield from scorer.refine(rows, best))

@@ -10,7 +10,7 @@ from core.engine.fit import Fit
 from core.engine.kernels.rows import Rows
 from core.engine.methods.settings import GeneticParams
 from core.engine.phases import BREEDING
-from core.engine.search.population import Arena
+from core.engine.search.population import PopulationScorer
 
 
 def adaptive(own: Vector, fitness: Vector, most: float, least: float) -> Vector:
@@ -47,8 +47,8 @@ def mutate(
 
 
 def genetic(rows: Rows, k: int, params: GeneticParams, rng: Generator, workers: Workers) -> Task[Fit]:
-    arena = Arena(rows, k, workers, BREEDING)
-    low, high = yield from arena.bounds()
+    scorer = PopulationScorer(rows, k, workers, BREEDING)
+    low, high = yield from scorer.bounds()
     dealt = np.arange(len(rows.points)) % k
     sizes = np.bincount(dealt)
 
@@ -56,19 +56,21 @@ def genetic(rows: Rows, k: int, params: GeneticParams, rng: Generator, workers: 
         labels = stream.permutation(dealt)
         return np.transpose([np.bincount(labels, column) / sizes for column in rows.points.T]).ravel()
 
-    starts = yield from workers.map(20 * rows.points.size, partition_means, rng.spawn(params.population), arena.waiting)
+    starts = yield from workers.map(
+        20 * rows.points.size, partition_means, rng.spawn(params.population), scorer.waiting
+    )
     population = np.array(starts)
-    errors, _ = yield from arena.evaluate(population)
+    errors, _ = yield from scorer.evaluate(population)
     for t in range(params.iterations + 1):
         if t:
             elite, elite_error = population[errors.argmin()], errors.min()
             chosen = roulette(params.b / (1 + errors), rng)
             population = crossover(population[chosen], params.b / (1 + errors[chosen]), params, rng)
-            errors, _ = yield from arena.evaluate(population)
+            errors, _ = yield from scorer.evaluate(population)
             population = mutate(population, params.b / (1 + errors), low, high, params, rng)
-            population = yield from arena.kmeans_step(population)
-            errors, _ = yield from arena.evaluate(population)
+            population = yield from scorer.kmeans_step(population)
+            errors, _ = yield from scorer.evaluate(population)
             worst = errors.argmax()
             population[worst], errors[worst] = elite, elite_error
-        yield arena.step(t / params.iterations, population[errors.argmin()], errors.min(), population, errors)
-    return (yield from arena.refine(rows, population[errors.argmin()]))
+        yield scorer.step(t / params.iterations, population[errors.argmin()], errors.min(), population, errors)
+    return (yield from scorer.refine(rows, population[errors.argmin()]))

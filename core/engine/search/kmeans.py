@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from core.base.tasks import Step, Task, portion, relay
+from core.base.tasks import Progress, Task, portion, relay
 from core.base.workers import Workers
 from core.engine.fit import Fit
 from core.engine.kernels.rows import Rows
@@ -43,7 +43,7 @@ def best_of(restarts: int, run: Callable[[], Task[Fit]]) -> Task[Fit]:
     """The best of several runs. Steps show the best so far, with a run that trails it as a particle."""
     best = yield from portion(run(), 0, 1 / restarts)
 
-    def best_so_far(step: Step) -> Step:
+    def best_so_far(step: Progress) -> Progress:
         if step.centres is not None and step.objective is not None and step.objective > best.sse:
             return replace(step, centres=best.centres, objective=best.sse, particles=(step.centres,))
         return step

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.base.arrays import Matrix
 from core.base.errors import UserError
-from core.base.tasks import Step, Task
+from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.base.workers import Workers
 from core.engine.fit import Fit
@@ -40,7 +40,7 @@ class Lloyd:
         self._drift = np.inf
         self._streak = 0
         self._work = 0
-        self._step = Step(phase, 0.0)
+        self._step = Progress(phase, 0.0)
         self._swept = self._has_empty = False
         #: The SSE of the partition about its means, and what the last round gained.
         self.estimate = self.gain = np.inf
@@ -56,7 +56,7 @@ class Lloyd:
         self._swept = self._drift == 0 and not self._has_empty
         self.estimate = max(self._rows.total - explained(sums), 0.0)
 
-    def race(self, to_beat: float, waiting: Step) -> Task[None]:
+    def race(self, to_beat: float, waiting: Progress) -> Task[None]:
         """Run rounds until the SSE has nearly settled, or plainly will not get below `to_beat`."""
         self._step = waiting
         for done in range(300):
@@ -75,8 +75,8 @@ class Lloyd:
         """
         for done in range(1, max_rounds + 1):
             yield from self.round(momentum)
-            self._step = Step(self._phase, max(done / max_rounds, done / (done + 20)))
-            yield Step(self._phase, self._step.progress, self._means.copy(), self.estimate)
+            self._step = Progress(self._phase, max(done / max_rounds, done / (done + 20)))
+            yield Progress(self._phase, self._step.fraction, self._means.copy(), self.estimate)
             creeping = momentum and self._work > 30 * self._full_sweep and self.gain < 1e-7 * self.estimate
             if self._drift <= least_move or creeping:
                 break

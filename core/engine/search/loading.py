@@ -7,13 +7,13 @@ import numpy as np
 
 from core.base.arrays import Indices, Matrix, Singles, Vector, spaced
 from core.base.errors import UserError
-from core.base.tasks import Step, Task
+from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.base.workers import Workers
 from core.engine.kernels.lanes import LANES
 from core.engine.kernels.rows import Rows, find_distinct, pack
 
-STARTING = Step(Text("Starting"), 0.0)
+STARTING = Progress(Text("Starting"), 0.0)
 
 
 def aligned(*shape: int) -> Singles:

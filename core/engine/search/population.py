@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.base.arrays import Indices, Matrix, Vector
-from core.base.tasks import Step, Task, portion
+from core.base.tasks import Progress, Task, portion
 from core.base.text import Text
 from core.base.workers import Workers
 from core.engine.fit import Fit
@@ -13,13 +13,13 @@ from core.engine.kernels.rows import Rows
 from core.engine.search.lloyd import Lloyd
 
 
-class Arena:
+class PopulationScorer:
     """Judges populations. Each of their rows is one candidate: K centres laid end to end."""
 
     def __init__(self, rows: Rows, k: int, workers: Workers, phase: Text) -> None:
         self.rows, self._k, self._workers, self._phase = rows, k, workers, phase
         self._cost = len(rows.tiles) * (tile_cost(k, len(rows.origin)) + 40)
-        self.waiting = Step(phase, 0.0)
+        self.waiting = Progress(phase, 0.0)
 
     def bounds(self) -> Task[tuple[Vector, Vector]]:
         """The lowest and highest value of each coordinate."""
@@ -51,11 +51,11 @@ class Arena:
         yield from self._workers.map(cost, lambda part: kmeans_step(self.rows, shaped[part]), parts, self.waiting)
         return shaped.reshape(population.shape)
 
-    def step(self, progress: float, best: Vector, objective: float, population: Matrix, errors: Vector) -> Step:
-        self.waiting = Step(self._phase, 0.9 * progress)
+    def step(self, progress: float, best: Vector, objective: float, population: Matrix, errors: Vector) -> Progress:
+        self.waiting = Progress(self._phase, 0.9 * progress)
         particles = tuple(self._shaped(population.copy()))
         centres = best.reshape(self._k, -1).copy()
-        return Step(self._phase, 0.9 * progress, centres, float(objective), float(errors.mean()), particles)
+        return Progress(self._phase, 0.9 * progress, centres, float(objective), float(errors.mean()), particles)
 
     def refine(self, rows: Rows, best: Vector) -> Task[Fit]:
         """Up to 100 Lloyd rounds, until the centres move less than 1e-6. An empty cluster keeps its centre."""

@@ -13,7 +13,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from numpy.random import Generator
 
 from core.base.arrays import Matrix
-from core.base.tasks import Step, Task
+from core.base.tasks import Progress, Task
 from core.base.workers import Workers
 from core.engine.fit import Soft
 from core.engine.phases import SEARCHING
@@ -97,7 +97,7 @@ class _Search(Generic[P]):
 
     def run(self, starts: Sequence[Any]) -> Task[list[P]]:
         plan, population, size = self._plan, self._population, len(starts)
-        waiting = Step(SEARCHING, 0.0)
+        waiting = Progress(SEARCHING, 0.0)
         under_way: deque[Any] = deque(
             self._workers.start(2 * self._moves.cost, self._moves.start, given, self._seed()) for given in starts
         )
@@ -112,7 +112,7 @@ class _Search(Generic[P]):
         if seedings := sorted(self._moves.seedings, key=lambda seeding: seeding[0]):
             objectives, centres = zip(*seedings, strict=True)
             mean = sum(objectives) / len(objectives)
-            yield Step(SEARCHING, 0.0, centres[0], objectives[0], mean, centres[1:], self._moves.sampled)
+            yield Progress(SEARCHING, 0.0, centres[0], objectives[0], mean, centres[1:], self._moves.sampled)
         yield self._step()
 
         turns, work = 0, 0
@@ -132,7 +132,7 @@ class _Search(Generic[P]):
                 under_way.append(self._launch(i))
             if i == size - 1 or not under_way:
                 self._stale += 1
-                waiting = Step(SEARCHING, self._progress)
+                waiting = Progress(SEARCHING, self._progress)
                 yield self._step()
         return sorted(population, key=lambda particle: particle.objective)
 
@@ -159,14 +159,14 @@ class _Search(Generic[P]):
         return [soft, self._moves.hard(particle, donor, seed + 1)]
 
     def _select(self, i: int, candidate: P) -> None:
-        """Greedy selection. A clone may only improve on its twin, so that the population stays varied."""
+        """Greedy selection. A copy of a particle may only replace that one, so the population stays varied."""
         if candidate.objective >= self._population[i].objective:
             return
         self._note(i, candidate.objective)
-        twins = (
+        copies = (
             j for j, other in enumerate(self._population) if self._moves.alike(candidate.objective, other.objective)
         )
-        place = next(twins, i)
+        place = next(copies, i)
         if candidate.objective < self._population[place].objective:
             self._population[place] = candidate
 
@@ -176,11 +176,11 @@ class _Search(Generic[P]):
         elif objective < self._best:
             self._best, self._agreeing, self._stale = objective, {i}, 0
 
-    def _step(self) -> Step:
+    def _step(self) -> Progress:
         best, *others = sorted(self._population, key=lambda particle: particle.objective)
         mean = sum(particle.objective for particle in self._population) / len(self._population)
         particles = tuple(other.centres for other in others)
-        return Step(
+        return Progress(
             SEARCHING,
             self._progress,
             best.centres,

@@ -12,7 +12,7 @@ from core.engine.fit import Fit
 from core.engine.kernels.rows import Rows
 from core.engine.methods.settings import Rime2023Params
 from core.engine.phases import SEARCHING
-from core.engine.search.population import Arena
+from core.engine.search.population import PopulationScorer
 
 
 def move(
@@ -30,15 +30,15 @@ def move(
 
 
 def rime_2023(rows: Rows, k: int, params: Rime2023Params, rng: Generator, workers: Workers) -> Task[Fit]:
-    arena = Arena(rows, k, workers, SEARCHING)
-    low, high = yield from arena.bounds()
+    scorer = PopulationScorer(rows, k, workers, SEARCHING)
+    low, high = yield from scorer.bounds()
     population = low + rng.random((params.population, len(low))) * (high - low)
-    fitness, _ = yield from arena.evaluate(population)
+    fitness, _ = yield from scorer.evaluate(population)
     for t in range(params.iterations + 1):
         if t:
             candidates = move(population, fitness, population[fitness.argmin()], low, high, t / params.iterations, rng)
-            found, _ = yield from arena.evaluate(candidates)
+            found, _ = yield from scorer.evaluate(candidates)
             better = found < fitness
             population[better], fitness[better] = candidates[better], found[better]
-        yield arena.step(t / params.iterations, population[fitness.argmin()], fitness.min(), population, fitness)
-    return (yield from arena.refine(rows, population[fitness.argmin()]))
+        yield scorer.step(t / params.iterations, population[fitness.argmin()], fitness.min(), population, fitness)
+    return (yield from scorer.refine(rows, population[fitness.argmin()]))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.random import Generator
 
 from core.base.arrays import Indices, Matrix
-from core.base.tasks import Step, Task, portion
+from core.base.tasks import Progress, Task, portion
 from core.base.workers import Workers
 from core.engine.fit import Fit
 from core.engine.kernels.descent import Particle
@@ -98,13 +98,13 @@ def _search_samples(
 ) -> Task[list[Particle]]:
     """Search a sample, then larger ones for as long as a sample cannot tell the best solutions apart."""
     count, columns = rows.points.shape
-    waiting = Step(SEARCHING, 0.0)
+    waiting = Progress(SEARCHING, 0.0)
     few = rows.points[np.concatenate([distinct, rng.integers(count, size=max(500, 20 * k))])]
     rough = KMeansMoves((yield from load_rows(few, workers)), k, len(distinct))
     started = workers.start(rough.cost, rough.start, None, int(rng.integers(2**62)))
     centres = (yield from workers.collect(started, waiting)).centres
     sampler = Sampler(rows, distinct, workers)
-    yield from sampler.survey(centres, waiting)
+    yield from sampler.measure_rows(centres, waiting)
 
     plan = plan_for(params, size, k, columns)
     # Small gains on a sample are noise, so waiting long for one is not worth it.
@@ -112,7 +112,7 @@ def _search_samples(
     levels = [size * GROWTH**level for level in range(3) if level == 0 or size * GROWTH**level <= count / 2]
     for level, size in enumerate(levels):
         marks = level / len(levels), (level + 1) / len(levels)
-        sample = yield from sampler.draw(size, rng, Step(SEARCHING, marks[0]))
+        sample = yield from sampler.draw(size, rng, Progress(SEARCHING, marks[0]))
         population = yield from portion(
             search(KMeansMoves(sample, k, len(distinct)), starts, plan, rng, workers), *marks
         )
@@ -146,9 +146,9 @@ def _refine_best(rows: Rows, finalists: list[Particle], workers: Workers) -> Tas
     """Race the finalists on all rows, one after another. The winner runs to the end."""
     winner = Lloyd(rows, finalists[0].centres, workers)
     if len(finalists) > 1:
-        yield from winner.race(math.inf, Step(SEARCHING, 0.0))
+        yield from winner.race(math.inf, Progress(SEARCHING, 0.0))
         for place, finalist in enumerate(finalists[1:], 1):
             rival = Lloyd(rows, finalist.centres, workers)
-            yield from rival.race(winner.estimate, Step(SEARCHING, 0.5 * place / len(finalists)))
+            yield from rival.race(winner.estimate, Progress(SEARCHING, 0.5 * place / len(finalists)))
             winner = min(winner, rival, key=lambda run: run.estimate)
     return (yield from portion(winner.run(500, momentum=True), 0.5, 1))

@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from core.base.arrays import Matrix
 from core.base.limits import check_memory
-from core.base.tasks import Step, Task, portion, relay
+from core.base.tasks import Progress, Task, portion, relay
 from core.base.workers import Workers
 from core.engine.fit import Fit, Soft
 from core.engine.kernels.rime import match_region, start
@@ -128,12 +128,12 @@ def rime_soft(rows: Rows, k: int, params: FuzzyParams | MixtureParams, rng: Gene
         work = effort.work * (4e6 + 80 * moves.round_cost)
         plan = replace(plan, work=work, least_work=work / 10, patience=plan.patience // 2)
 
-    def for_all_rows(step: Step) -> Step:
+    def for_all_rows(step: Progress) -> Progress:
         if step.objective is None or step.mean is None or searched is rows:
             return step
         return replace(step, objective=step.objective * blow_up, mean=step.mean * blow_up, sampled=True)
 
-    yield Step(SEARCHING, 0.0)
+    yield Progress(SEARCHING, 0.0)
     starts = [None] * (params.population or effort.population + effort.population // 4)
     population = yield from relay(portion(search(moves, starts, plan, rng, workers), 0, 0.8), for_all_rows)
     return (yield from portion(refine_soft(rows, population[0].model, 300, workers), 0.8, 1))

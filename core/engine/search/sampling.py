@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from core.base.arrays import Indices, Matrix
-from core.base.tasks import Step, Task, quietly
+from core.base.tasks import Progress, Task, quietly
 from core.base.workers import Workers
 from core.engine.kernels.lanes import LANES
 from core.engine.kernels.lloyd import tile_cost
@@ -27,7 +27,7 @@ class Sampler:
         """`keep` are rows that every sample holds, so that it has enough distinct ones."""
         self._rows, self._keep, self._workers = rows, keep, workers
 
-    def survey(self, rough: Matrix, waiting: Step) -> Task[None]:
+    def measure_rows(self, rough: Matrix, waiting: Progress) -> Task[None]:
         """Measure every row against the rough centres."""
         rows = self._rows
         count, padded = len(rows.points), len(rows.tiles) * LANES
@@ -36,17 +36,17 @@ class Sampler:
         cost = tile_cost(*rough.shape) + 4 * LANES
         self._edges = block_edges(len(rows.tiles), cost)
 
-        def survey_block(block: tuple[int, int]) -> tuple[float, np.ndarray]:
+        def measure_block(block: tuple[int, int]) -> tuple[float, np.ndarray]:
             measure(rows, rough, labels, nearest, *block)
             span, sizes = slice(block[0] * LANES, block[1] * LANES), np.zeros(len(rough))
             return tally(self._labels[span], self._nearest[span], sizes), sizes
 
         blocks = pairwise(self._edges.tolist())
-        tallies = yield from self._workers.map(cost * self._edges[1], survey_block, blocks, waiting)
+        tallies = yield from self._workers.map(cost * self._edges[1], measure_block, blocks, waiting)
         self._error = sum(error for error, _ in tallies)
         self._sizes = np.maximum(np.sum([sizes for _, sizes in tallies], axis=0), 1)
 
-    def draw(self, size: int, rng: Generator, waiting: Step) -> Task[Rows]:
+    def draw(self, size: int, rng: Generator, waiting: Progress) -> Task[Rows]:
         """About `size` rows: 40% of the chances go by error, 15% equally to each cluster and 45% to each row."""
         count = len(self._labels)
         base = size * (0.45 / count + 0.15 / len(self._sizes) / self._sizes)

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.base.arrays import Labels, Matrix, Singles, Vector, spaced
 from core.base.limits import check_memory
-from core.base.tasks import Step, Task
+from core.base.tasks import Progress, Task
 from core.base.workers import Workers
 from core.engine.fit import Fit, Soft
 from core.engine.kernels.lanes import LANES
@@ -34,7 +34,7 @@ def row_cost(k: int, columns: int, depth: int) -> float:
 
 
 def _expect(
-    rows: Rows, model: Soft, floor: Vector, out: Singles, workers: Workers, waiting: Step
+    rows: Rows, model: Soft, floor: Vector, out: Singles, workers: Workers, waiting: Progress
 ) -> Task[tuple[float, Matrix]]:
     k, columns, depth = model.covariances.shape
     factors, offsets = np.empty((k, columns, depth)), np.empty(k)
@@ -58,19 +58,19 @@ def memberships_of(rows: Rows, model: Soft, workers: Workers) -> Task[tuple[Sing
     out = np.empty((len(rows.points), len(model.centres)), np.float32)
     # The covariances already hold their floor. New rows must not bring another.
     floor = np.full(len(rows.origin), 1e-300)
-    objective, _ = yield from _expect(rows, model, floor, out, workers, Step(FINAL_ROUNDS, 1.0))
+    objective, _ = yield from _expect(rows, model, floor, out, workers, Progress(FINAL_ROUNDS, 1.0))
     return out, out.argmax(axis=1).astype(np.int32), objective
 
 
 def refine_soft(rows: Rows, start: Soft, max_rounds: int, workers: Workers) -> Task[Fit]:
     """Improve a model until it has settled. A cluster that is no row's first choice is dropped."""
     model, floor, count = copied(start), variance_floor(rows), len(rows.points)
-    previous, waiting = np.inf, Step(FINAL_ROUNDS, 0.0)
+    previous, waiting = np.inf, Progress(FINAL_ROUNDS, 0.0)
     for done in range(1, max_rounds + 1):
         objective, sums = yield from _expect(rows, model, floor, _NO_MEMBERSHIPS, workers, waiting)
-        waiting = Step(FINAL_ROUNDS, done / (done + 10))
+        waiting = Progress(FINAL_ROUNDS, done / (done + 10))
         shown = copied(model)
-        yield Step(FINAL_ROUNDS, waiting.progress, shown.centres, objective, soft=shown)
+        yield Progress(FINAL_ROUNDS, waiting.fraction, shown.centres, objective, soft=shown)
         if previous - objective <= (
             1e-8 * objective if model.fuzziness else min(1e-5 * count, max(1e-4, 1e-9 * count**2))
         ):

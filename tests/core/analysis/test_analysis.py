@@ -5,17 +5,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from sklearn import metrics
-from support.tables import blobs, distances, findings_of, numbers, read, result_of, sample_rows, survey_of, table_of
+from support.tables import blobs, distances, findings_of, inspection_of, numbers, read, result_of, sample_rows, table_of
 
 from core.analysis import findings as findings_module
 from core.analysis.comparison import compare_methods
 from core.analysis.truth import agreement_of
-from core.base.tasks import Step, finish
+from core.base.tasks import Progress, finish
 from core.base.text import Text
 from core.export.summaries import comparison_grid
 from core.model.history import carried_names
 from core.model.model import model_of
-from core.prepare.survey import survey_table
+from core.prepare.inspection import inspect_table
 from core.run.pipeline import Recorder, run_recipe
 from core.run.scores import silhouettes, spread_scores
 
@@ -24,7 +24,7 @@ RNG = np.random.default_rng(0)
 
 def test_scores_agree_with_scikit_learn():
     points, labels = blobs([300, 150, 1, 60], 5, apart=3)
-    (found,) = finish(silhouettes(points + 1e6, [labels], Step(Text(""), 0)))
+    (found,) = finish(silhouettes(points + 1e6, [labels], Progress(Text(""), 0)))
     assert found == pytest.approx(metrics.silhouette_samples(points, labels), abs=1e-6)
     _, calinski, davies = spread_scores(points, labels, 4)
     assert calinski == pytest.approx(metrics.calinski_harabasz_score(points, labels))
@@ -45,14 +45,14 @@ def test_agreement_with_true_labels():
     ("sizes", "columns"), [([900, 60], 2), ([500, 200, 80, 40, 300], 20), ([40, 400] * 4, 6), ([60, 120] * 11, 3)]
 )
 def test_auto_finds_separated_groups_of_uneven_size(sizes, columns):
-    findings = findings_of(survey_of(numbers(blobs(sizes, columns)[0])), "verdict", "stability")
+    findings = findings_of(inspection_of(numbers(blobs(sizes, columns)[0])), "verdict", "stability")
     assert sorted(findings.result.sizes) == sorted(sizes) and findings.verdict.level == "clear"
     assert findings.stability.jaccard.min() > 0.9 and len(findings.result.sweep.runners_up) == 2
 
 
 @pytest.mark.parametrize(("name", "k"), [("wine", 3), ("r15", 15), ("s1", 15), ("a1", 20)])
 def test_auto_finds_k_on_public_sets(reference, name, k):
-    assert result_of(finish(survey_table(read(reference / "benchmarks" / f"{name}.csv")))).fit.k == k
+    assert result_of(finish(inspect_table(read(reference / "benchmarks" / f"{name}.csv")))).fit.k == k
 
 
 NOISE = {
@@ -65,29 +65,29 @@ NOISE = {
 
 @pytest.mark.parametrize("kind", NOISE)
 def test_noise_has_no_groups_but_still_gets_a_partition(kind):
-    findings = findings_of(survey_of(numbers(NOISE[kind])), "verdict")
+    findings = findings_of(inspection_of(numbers(NOISE[kind])), "verdict")
     assert findings.verdict.level == "none" and findings.result.fit.k > 1
 
 
 def test_an_arbitrary_split_is_unstable_and_touching_groups_are_weak():
     points, groups = blobs([600, 300], 6, apart=30)
-    findings = findings_of(survey_of(numbers(points)), "stability", k=4, scale="none")
+    findings = findings_of(inspection_of(numbers(points)), "stability", k=4, scale="none")
     intact = findings.result.labels[groups == 1][0]
     assert [findings.stability.level(j) == "stable" for j in range(4)] == [j == intact for j in range(4)]
-    assert findings_of(survey_of(sample_rows("wine")), "verdict").verdict.level == "weak"
+    assert findings_of(inspection_of(sample_rows("wine")), "verdict").verdict.level == "weak"
 
 
 @pytest.mark.parametrize("method", ["fuzzy", "mixture"])
 def test_soft_methods_choose_k_and_give_their_membership_as_confidence(method):
-    findings = findings_of(survey_of(sample_rows("three")), *findings_module.PARTS, method=method)
+    findings = findings_of(inspection_of(sample_rows("three")), *findings_module.PARTS, method=method)
     assert findings.result.fit.k == 3 and not findings.failures and findings.agreement.accuracy > 0.98
     assert np.array_equal(findings.placing.confidence, findings.result.fit.memberships.max(axis=1))
 
 
 def test_profiles_traits_rules_and_confidence_are_true_of_the_rows():
-    survey = survey_of(sample_rows("customers"))
-    findings = findings_of(survey, "rules", "typical")
-    result, income = findings.result, survey.table.named["Income"].values
+    inspection = inspection_of(sample_rows("customers"))
+    findings = findings_of(inspection, "rules", "typical")
+    result, income = findings.result, inspection.table.named["Income"].values
     profiles = {profile.name: profile for profile in findings.profiles}
     assert result.fit.k == 4 and len(set(findings.suggested)) == 4 and findings.profiles[-1].name == "Region"
     assert profiles["Income"].means == pytest.approx([np.nanmean(income[result.labels == j]) for j in range(4)])
@@ -98,7 +98,7 @@ def test_profiles_traits_rules_and_confidence_are_true_of_the_rows():
     for j, rule in enumerate(findings.rules):
         meets = np.ones(len(income), bool)
         for condition in rule.conditions:
-            values = survey.table.named[condition.values["name"]].values
+            values = inspection.table.named[condition.values["name"]].values
             above = np.where(np.isnan(values), np.nanmedian(values), values) > float(
                 condition.values["value"].replace(",", "")
             )
@@ -114,7 +114,7 @@ def test_an_analysis_that_fails_says_why_and_the_others_go_on(monkeypatch):
         raise np.linalg.LinAlgError("no convergence")
 
     monkeypatch.setitem(findings_module.PARTS, "verdict", broken)
-    findings = findings_of(survey_of(sample_rows("iris")), *findings_module.PARTS, k=1)
+    findings = findings_of(inspection_of(sample_rows("iris")), *findings_module.PARTS, k=1)
     assert "no convergence" in str(findings.failures["verdict"]) and "two clusters" in str(
         findings.failures["silhouette"]
     )
@@ -123,31 +123,31 @@ def test_an_analysis_that_fails_says_why_and_the_others_go_on(monkeypatch):
 
 @pytest.mark.parametrize("text", ["a\n1\n", "a\n1\n2\n", "a,b\n1,x\n1,y\n1,x\n2,y\n", "a,b\n" + "0,1\n1,0\n" * 20])
 def test_tiny_and_degenerate_tables_get_an_answer(text):
-    survey = survey_of(text)
+    inspection = inspection_of(text)
     findings = findings_of(
-        survey, *findings_module.PARTS, recipe=survey.recipe.with_columns(survey.table.named, role="use")
+        inspection, *findings_module.PARTS, recipe=inspection.recipe.with_columns(inspection.table.named, role="use")
     )
     assert findings.result.sizes.all() and set(findings.failures) <= {"silhouette"}
 
 
 def test_names_follow_their_groups_and_only_those():
     header, *rows = sample_rows("customers")
-    first = findings_of(survey_of([header, *rows]), k=4)
+    first = findings_of(inspection_of([header, *rows]), k=4)
     model = model_of(first, dict(enumerate("ABCD")))
-    again = result_of(survey_of([header, *rows[::-1]]), k=4, seed=5, method="ga")
+    again = result_of(inspection_of([header, *rows[::-1]]), k=4, seed=5, method="ga")
     names = finish(carried_names(again, [model]))
     assert [names[j] for j in again.labels[::-1]] == ["ABCD"[j] for j in first.result.labels]
-    assert len(finish(carried_names(result_of(survey_of([header, *rows]), k=5), [model]))) in (3, 4)
-    assert finish(carried_names(result_of(survey_of([header, *rows]), k=1), [model])) == {}
+    assert len(finish(carried_names(result_of(inspection_of([header, *rows]), k=5), [model]))) in (3, 4)
+    assert finish(carried_names(result_of(inspection_of([header, *rows]), k=1), [model])) == {}
 
 
 def test_a_long_run_is_thinned_and_a_stopped_one_keeps_its_best():
-    survey = survey_of(sample_rows("iris"))
-    trace = result_of(survey, k=3, params={"iterations": 2_000}).trace
+    inspection = inspection_of(sample_rows("iris"))
+    trace = result_of(inspection, k=3, params={"iterations": 2_000}).trace
     assert len(trace) <= 600 and trace[0].iteration == 0 and trace[-1].iteration > 2_000
     for method in ("rime-2023", "mixture"):
-        recipe = replace(survey.recipe.with_method(method), k=3)
-        recorder, task = Recorder(survey.table, recipe), run_recipe(survey.table, recipe)
+        recipe = replace(inspection.recipe.with_method(method), k=3)
+        recorder, task = Recorder(inspection.table, recipe), run_recipe(inspection.table, recipe)
         step = next(step for step in map(recorder.note, task) if step.centres is not None)
         task.close()
         result = finish(recorder.keep_best())
@@ -159,16 +159,18 @@ def test_a_long_run_is_thinned_and_a_stopped_one_keeps_its_best():
 
 
 def test_comparing_methods():
-    survey = survey_of(sample_rows("uneven"))
-    comparison = finish(compare_methods(survey.table, replace(survey.recipe, k=16), ["kmeans", "rime", "fuzzy"], 6))
+    inspection = inspection_of(sample_rows("uneven"))
+    comparison = finish(
+        compare_methods(inspection.table, replace(inspection.recipe, k=16), ["kmeans", "rime", "fuzzy"], 6)
+    )
     conclusions = {name: str(text) for name, text in comparison.conclusions().items()}
     assert comparison.order == ["rime", "kmeans", "fuzzy"] and comparison.reached_best("rime") == 6
     assert conclusions["kmeans"].startswith("Worse than RIME-Kmeans") and "not ranked" in conclusions["fuzzy"]
     trial = comparison.trials["kmeans"][3]
-    assert finish(run_recipe(survey.table, trial.recipe)).fit.sse == trial.sse
+    assert finish(run_recipe(inspection.table, trial.recipe)).fit.sse == trial.sse
     grid = comparison_grid(comparison)
     assert "| RIME-Kmeans |" in grid.markdown() and r"\%" in grid.latex() and "p $<$" not in grid.markdown()
 
-    easy = survey_of(sample_rows("three"))
+    easy = inspection_of(sample_rows("three"))
     comparison = finish(compare_methods(easy.table, replace(easy.recipe, k=3), ["rime", "ga"], 6))
     assert "No difference on this table" in str(comparison.conclusions()["ga"])

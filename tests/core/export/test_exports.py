@@ -14,7 +14,7 @@ import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.tables import DATA, findings_of, read, read_csv, said, sample_rows, survey_of, write_csv
+from support.tables import DATA, findings_of, inspection_of, read, read_csv, said, sample_rows, write_csv
 
 from core import UserError
 from core.analysis.findings import PARTS
@@ -25,13 +25,13 @@ from core.export.report import build_report
 from core.export.report_files import as_html
 from core.export.sql import DIALECTS, as_sql
 from core.model.model import model_of
-from core.prepare.survey import survey_table
+from core.prepare.inspection import inspect_table
 
 TEXTS = json.loads((DATA / "import" / "expected_text.json").read_text("utf-8"))
 
 
 def labelled_of(path, **changes):
-    findings = findings_of(finish(survey_table(read(path))), **{"k": 2, "params": {"effort": "quick"}, **changes})
+    findings = findings_of(finish(inspect_table(read(path))), **{"k": 2, "params": {"effort": "quick"}, **changes})
     result = findings.result
     return label_table(result.table, result.rows, findings.placing, findings.suggested, result.recipe.excluded)
 
@@ -177,10 +177,10 @@ def test_sql_gives_our_labels(dialect, connect, method, blanks):
         ]
         for i in range(300)
     ]
-    survey = survey_of([AWKWARD, *rows])
-    recipe = survey.recipe.with_columns(AWKWARD, role="use").with_columns(["level"], as_category=True, weight=2.0)
+    inspection = inspection_of([AWKWARD, *rows])
+    recipe = inspection.recipe.with_columns(AWKWARD, role="use").with_columns(["level"], as_category=True, weight=2.0)
     findings = findings_of(
-        survey, recipe=recipe.with_columns(["rime_x1"], missing_code=-999.0), k=4, method=method, blanks=blanks
+        inspection, recipe=recipe.with_columns(["rime_x1"], missing_code=-999.0), k=4, method=method, blanks=blanks
     )
     model = model_of(findings, {0: "x'); DROP TABLE t; --"})
     database, kinds = connect(":memory:"), ["DOUBLE", "DOUBLE", "INTEGER", "TEXT", "DOUBLE", "INTEGER"]
@@ -201,9 +201,9 @@ def test_each_dialect_quotes_its_own_way():
 
 def test_a_report_escapes_text_and_holds_no_individual():
     rows = sample_rows("three")[1:]
-    survey = survey_of([["<script>x</script>", "y", "who"], *rows, ["987654.321", "oops", "Ada Lovelace"]])
-    findings = findings_of(survey, *PARTS, k=4, scale="none")
-    page = as_html(build_report(survey, findings, replace(model_of(findings), typed={0: "<b>&"})), {})
+    inspection = inspection_of([["<script>x</script>", "y", "who"], *rows, ["987654.321", "oops", "Ada Lovelace"]])
+    findings = findings_of(inspection, *PARTS, k=4, scale="none")
+    page = as_html(build_report(inspection, findings, replace(model_of(findings), typed={0: "<b>&"})), {})
     assert findings.result.sizes[-1] == 1 and "Too small to describe" in page
     assert "&lt;b&gt;&amp;" in page and "Seed: 0" in page and "RimeCluster 0." in page
     assert not any(text in page for text in ("<script>", "<b>", "987,654", "Lovelace", "oops"))

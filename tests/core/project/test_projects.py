@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.tables import DATA, findings_of, said, sample_rows, survey_of, table_of
+from support.tables import DATA, findings_of, inspection_of, said, sample_rows, table_of
 
 from core import UserError
 from core.base.tasks import finish
@@ -26,8 +26,10 @@ HEADER, *ROWS = sample_rows("customers")
 
 @pytest.fixture(scope="module")
 def model():
-    survey = survey_of([HEADER, *ROWS])
-    return model_of(findings_of(survey, recipe=survey.recipe.with_columns(["Channel"], role="use"), k=4), {1: "Named"})
+    inspection = inspection_of([HEADER, *ROWS])
+    return model_of(
+        findings_of(inspection, recipe=inspection.recipe.with_columns(["Channel"], role="use"), k=4), {1: "Named"}
+    )
 
 
 def applied(model, change=lambda row: row, header=HEADER, rows=ROWS, **options):
@@ -36,16 +38,16 @@ def applied(model, change=lambda row: row, header=HEADER, rows=ROWS, **options):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_project_reopens_exactly_and_gives_its_table_the_same_labels(tmp_path, method):
-    survey = survey_of([HEADER, *ROWS[:300]])
-    findings = findings_of(survey, method=method, blanks="drop", k=None if method in ("rime", "mixture") else 5)
+    inspection = inspection_of([HEADER, *ROWS[:300]])
+    findings = findings_of(inspection, method=method, blanks="drop", k=None if method in ("rime", "mixture") else 5)
     result, model = findings.result, model_of(findings, {0: "高价值"})
     finish(
         save_project(
-            Project(model, survey.table, result.recipe, [Run(result, model)], 0, {"tab": 2}), tmp_path / "a.rime"
+            Project(model, inspection.table, result.recipe, [Run(result, model)], 0, {"tab": 2}), tmp_path / "a.rime"
         )
     )
     project = finish(open_project(tmp_path / "a.rime"))
-    back = finish(project.runs[0].result.unshelved())
+    back = finish(project.runs[0].result.with_matrix())
     assert (back.recipe, back.transform, back.fit.sse, project.view) == (
         result.recipe,
         result.transform,
@@ -61,9 +63,9 @@ def test_a_project_reopens_exactly_and_gives_its_table_the_same_labels(tmp_path,
     ) and project.model.names == model.names
     assert all(
         a.cells.equals(b.cells) and a.kind == b.kind
-        for a, b in zip(back.table.columns, survey.table.columns, strict=True)
+        for a, b in zip(back.table.columns, inspection.table.columns, strict=True)
     )
-    again = finish(apply_model(project.model, survey.table))
+    again = finish(apply_model(project.model, inspection.table))
     assert np.array_equal(again.placing.labels, result.labels[result.labels >= 0])
     assert not any(notice.warning for notice in again.notices)
 
@@ -132,7 +134,7 @@ import os, pathlib, sys
 from core.project.saving import open_project, save_project
 from core.base.tasks import finish
 path = pathlib.Path(sys.argv[1])
-finish(save_project(finish(open_project(path)), path), lambda step: step.progress == 1 and os._exit(9))
+finish(save_project(finish(open_project(path)), path), lambda step: step.fraction == 1 and os._exit(9))
 """
     assert subprocess.run([sys.executable, "-c", script, tmp_path / "a.rime"], check=False).returncode == 9
     assert (tmp_path / "a.rime").read_bytes() == FIXTURE.read_bytes()
@@ -170,9 +172,11 @@ def test_differences_from_the_original_are_reported(model, place, change, words)
 
 
 def test_refitting_keeps_each_group_in_its_place(model):
-    survey = survey_of([[name.lower() for name in HEADER], *ROWS[:200]])
-    first = finish(apply_model(model, survey.table))
-    result = finish(refit(survey.table, refit_recipe(survey.recipe, model, first.matches), model, first.matches))
+    inspection = inspection_of([[name.lower() for name in HEADER], *ROWS[:200]])
+    first = finish(apply_model(model, inspection.table))
+    result = finish(
+        refit(inspection.table, refit_recipe(inspection.recipe, model, first.matches), model, first.matches)
+    )
     assert (result.labels == first.placing.labels).mean() > 0.97 and not np.array_equal(
         result.fit.centres, model.centres
     )

@@ -9,7 +9,7 @@ from support.tables import DATA, read, read_csv, result_of
 
 from core.base.tasks import finish
 from core.model.apply import apply_model
-from core.prepare.survey import survey_table
+from core.prepare.inspection import inspect_table
 from core.project.saving import open_project, save_project
 from core.readers.samples import read_sample
 
@@ -87,20 +87,20 @@ def test_a_released_project_keeps_its_cells_settings_and_view(opened):
 @pytest.mark.parametrize("name", ["hard", "fuzzy", "mixture", "mixture-diagonal", "categories"])
 def test_a_released_recipe_finds_the_same_clusters_again(opened, name):
     project = opened(name)
-    survey = finish(survey_table(project.table))
+    inspection = finish(inspect_table(project.table))
     recipe = project.recipe
 
-    result = result_of(survey, recipe, recipe.method, vars(recipe.params))
+    result = result_of(inspection, recipe, recipe.method, vars(recipe.params))
 
     assert digits(result.labels) == EXPECTED[name]["runs"][0]["first_labels"]
 
 
 @pytest.mark.parametrize("sample", SAMPLE_LABELS)
 def test_each_method_gives_a_sample_the_labels_that_it_did(sample):
-    survey = finish(survey_table(finish(read_sample(sample))))
+    inspection = finish(inspect_table(finish(read_sample(sample))))
     found = {}
     for method in SAMPLE_LABELS[sample]:
-        result = result_of(survey, method=method, k=None if method == "rime" else 3)
+        result = result_of(inspection, method=method, k=None if method == "rime" else 3)
         labels = ",".join(map(str, result.labels + 1))
         found[method] = {
             "sizes": " ".join(map(str, result.sizes)),

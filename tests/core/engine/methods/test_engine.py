@@ -171,7 +171,7 @@ def test_an_easy_table_ends_early_and_given_iterations_are_all_run():
         assert all(a.objective >= b.objective for a, b in pairwise(steps))
         return steps
 
-    assert search(blobs([300] * 8)[0], 8)[-1].progress < 0.2 < 0.9 < search(RANDOM[:2_400], 40)[-1].progress
+    assert search(blobs([300] * 8)[0], 8)[-1].fraction < 0.2 < 0.9 < search(RANDOM[:2_400], 40)[-1].fraction
     # Before the iterations come the seeds, and the particles that they became.
     assert len(search(RANDOM[:200], 3, iterations=17)) == 2 + 17
 

@@ -9,10 +9,10 @@ import numpy as np
 from core.base.arrays import spaced
 from core.base.formatting import listing
 from core.base.notices import Fix, Notice
-from core.base.tasks import Step, Task
+from core.base.tasks import Progress, Task
 from core.base.text import Text, plural
 from core.base.workers import Workers
-from core.prepare.facts import Facts, facts_of
+from core.prepare.facts import ColumnFacts, facts_of
 from core.prepare.recipe import Recipe
 from core.prepare.roles import Default, default_roles, default_truth
 from core.table.table import Table
@@ -21,13 +21,13 @@ _MOST_NOTICES = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class Inspection:
     table: Table
-    facts: Mapping[str, Facts]
+    facts: Mapping[str, ColumnFacts]
     defaults: Mapping[str, Default]
     recipe: Recipe
     #: Groups of number columns that say nearly the same thing.
-    twins: tuple[tuple[str, ...], ...]
+    near_duplicates: tuple[tuple[str, ...], ...]
 
     def reason(self, recipe: Recipe, name: str) -> Text:
         """Why a column has its role."""
@@ -42,7 +42,7 @@ class Survey:
             *self.table.notices,
             *self._blanks(recipe),
             *self._codes(recipe)[:_MOST_NOTICES],
-            *self._twins(recipe)[:_MOST_NOTICES],
+            *self._near_duplicates(recipe)[:_MOST_NOTICES],
             *self._numbered_categories(recipe),
             *_excluded(recipe),
         ]
@@ -92,9 +92,9 @@ class Survey:
                 notices.append(Notice(text, warning=True, fix=fix))
         return notices
 
-    def _twins(self, recipe: Recipe) -> list[Notice]:
+    def _near_duplicates(self, recipe: Recipe) -> list[Notice]:
         notices = []
-        for group in self.twins:
+        for group in self.near_duplicates:
             used = [name for name in group if recipe.role(name) == "use"]
             if len(used) > 1:
                 text = Text(
@@ -129,7 +129,7 @@ class Survey:
             notices.append(Notice(text, fix=Fix(Text("Treat as categories"), change)))
         return notices
 
-    def _looks_numbered(self, facts: Facts) -> bool:
+    def _looks_numbered(self, facts: ColumnFacts) -> bool:
         distinct = facts.distinct or 0
         return (
             facts.whole and facts.low == 1 and facts.high == distinct and 3 <= distinct <= min(8, self.table.rows / 5)
@@ -147,18 +147,20 @@ def _excluded(recipe: Recipe) -> list[Notice]:
     return [Notice(text, fix=Fix(Text("Bring them back"), partial(replace, excluded=())), rows=recipe.excluded)]
 
 
-def survey_table(table: Table) -> Task[Survey]:
-    step = Step(Text("Looking at the columns"), 1.0)
+def inspect_table(table: Table) -> Task[Inspection]:
+    step = Progress(Text("Looking at the columns"), 1.0)
     with Workers() as workers:
         found = yield from workers.map(2e5 + 40 * table.rows, facts_of, table.columns, step)
         facts = dict(zip(table.named, found, strict=True))
-        twins = yield from workers.collect(workers.start(500 * len(facts) ** 2, _find_twins, table, facts), step)
+        near_duplicates = yield from workers.collect(
+            workers.start(500 * len(facts) ** 2, _find_near_duplicates, table, facts), step
+        )
     defaults = default_roles(table, facts)
     recipe = Recipe({name: default.choice for name, default in defaults.items()}, default_truth(table, facts))
-    return Survey(table, facts, defaults, recipe, twins)
+    return Inspection(table, facts, defaults, recipe, near_duplicates)
 
 
-def _find_twins(table: Table, facts: Mapping[str, Facts]) -> tuple[tuple[str, ...], ...]:
+def _find_near_duplicates(table: Table, facts: Mapping[str, ColumnFacts]) -> tuple[tuple[str, ...], ...]:
     """Columns whose ranks correlate above 0.98 in a sample. Ranks keep one shared outlier from deciding."""
     rows = spaced(table.rows, 2_000)
     samples = {

@@ -81,7 +81,7 @@ def test_random_walk(user, seed, request):
     files = [write_csv(user.folder / f"{name}.csv", sample_rows(name)[:400]) for name in ("customers", "three", "iris")]
     files += [write_csv(user.folder / "noise.csv", numbers(np.random.default_rng(0).random((7_000, 3)).round(2)))]
     files += [user.folder / "old.rime", user.folder / "a.rime", *chance.sample(sorted((DATA / "import").iterdir()), 8)]
-    files[4].write_bytes((DATA / "format-1.rime").read_bytes())
+    files[4].write_bytes((DATA / "format-1" / "customers.rime").read_bytes())
     user.drop(files[0])
     for _ in range(request.config.getoption("walk_steps")):
         while popup := QApplication.activePopupWidget():

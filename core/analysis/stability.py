@@ -11,7 +11,7 @@ from core.base.text import Text
 from core.base.workers import Workers
 from core.engine.methods.catalogue import METHODS
 from core.engine.methods.settings import RimeParams
-from core.engine.search.loading import distinct_rows, load_rows
+from core.engine.passes.loading import distinct_rows, load_rows
 from core.run.result import Result
 from core.run.scores import contingency, jaccard
 

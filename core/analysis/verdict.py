@@ -12,7 +12,7 @@ from core.base.arrays import Matrix, spaced
 from core.base.tasks import Progress, Task, finish
 from core.base.text import Text, tr
 from core.base.workers import Workers
-from core.engine.search.loading import distinct_rows, load_rows
+from core.engine.passes.loading import distinct_rows, load_rows
 from core.prepare.transform import Transform
 from core.run.references import box_like, cloud_like, principal_coordinates, quick_optimum
 from core.run.scores import borders

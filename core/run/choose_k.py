@@ -13,7 +13,7 @@ from core.base.workers import Workers
 from core.engine.fit import Fit
 from core.engine.kernels.rows import Rows
 from core.engine.methods.catalogue import METHODS
-from core.engine.search.loading import distinct_rows, load_rows
+from core.engine.passes.loading import distinct_rows, load_rows
 from core.prepare.recipe import Recipe
 from core.run.references import box_like, principal_coordinates, quick_optimum
 from core.run.scores import borders, contingency, jaccard, silhouettes, spread_scores

@@ -1,1 +1,1 @@
-"""The catalogue of methods and their settings. Importing it does not load numba."""
+"""Each method, its settings, and the catalogue. Importing the catalogue does not load numba."""

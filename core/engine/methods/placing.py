@@ -13,8 +13,8 @@ from core.engine.fit import Fit, Soft
 from core.engine.kernels.lanes import LANES
 from core.engine.kernels.lloyd import tile_cost
 from core.engine.kernels.scoring import margins
+from core.engine.passes.loading import aligned, block_edges, load_rows
 from core.engine.search.lloyd import Lloyd
-from core.engine.search.loading import aligned, block_edges, load_rows
 from core.engine.search.soft_rounds import memberships_of
 
 PLACING = Progress(Text("Labelling the rows"), 0.0)

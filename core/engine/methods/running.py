@@ -15,8 +15,8 @@ from core.engine.fit import Fit, Soft
 from core.engine.kernels.rows import Rows
 from core.engine.methods.catalogue import method_named, params_for
 from core.engine.methods.settings import KMeansParams
+from core.engine.passes.loading import distinct_rows, load_rows
 from core.engine.search.lloyd import Lloyd
-from core.engine.search.loading import distinct_rows, load_rows
 from core.engine.search.soft_rounds import refine_soft
 
 

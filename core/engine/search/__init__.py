@@ -1,1 +1,1 @@
-"""Searches for centres. These drive the kernels, on all cores, as tasks."""
+"""What the methods are built from: Lloyd's rounds, the RIME search, samples and populations."""

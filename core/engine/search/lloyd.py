@@ -14,8 +14,8 @@ from core.engine.kernels.descent import PATIENCE, SETTLED
 from core.engine.kernels.lanes import LANES
 from core.engine.kernels.lloyd import Partition, explained, fill_empty, fold, move_centres, sweep_blocks, tile_cost
 from core.engine.kernels.rows import Rows, squared_error
+from core.engine.passes.loading import aligned, block_edges
 from core.engine.phases import REFINING
-from core.engine.search.loading import aligned, block_edges
 
 
 class Lloyd:

@@ -13,7 +13,7 @@ from core.engine.kernels.lloyd import tile_cost
 from core.engine.kernels.rows import Rows
 from core.engine.kernels.sampling import draw_sample, tally
 from core.engine.kernels.scoring import measure
-from core.engine.search.loading import aligned, block_edges, load_rows
+from core.engine.passes.loading import aligned, block_edges, load_rows
 
 
 class Sampler:

@@ -12,8 +12,8 @@ from core.engine.fit import Fit, Soft
 from core.engine.kernels.lanes import LANES
 from core.engine.kernels.rows import Rows, squared_error
 from core.engine.kernels.soft import expect, factorise, maximise
+from core.engine.passes.loading import block_edges
 from core.engine.phases import FINAL_ROUNDS
-from core.engine.search.loading import block_edges
 
 _NO_MEMBERSHIPS: Singles = np.empty((0, 0), np.float32)
 

@@ -13,7 +13,7 @@ from core.base.workers import Workers
 from core.engine.fit import Soft
 from core.engine.kernels import lloyd, population, rime, sampling, scoring, seeding, soft
 from core.engine.kernels.rows import find_distinct, squared_error
-from core.engine.search.loading import load_rows
+from core.engine.passes.loading import load_rows
 
 
 def rows_of(points, weights=None):

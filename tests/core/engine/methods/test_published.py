@@ -8,9 +8,9 @@ from sklearn.datasets import load_iris
 
 from core import cluster
 from core.base.tasks import finish
+from core.engine.methods import classic, genetic, rime_2023
 from core.engine.methods.running import run_method
 from core.engine.methods.settings import ClassicParams, GeneticParams
-from core.engine.search import classic, genetic, rime_2023
 
 LOW, HIGH, BEST = np.array([1.0, 10.0]), np.array([5.0, 30.0]), np.array([2.0, 20.0])
 

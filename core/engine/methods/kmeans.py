@@ -12,9 +12,9 @@ from core.engine.fit import Fit
 from core.engine.kernels.rows import Rows
 from core.engine.kernels.seeding import add_centres
 from core.engine.methods.settings import KMeansParams
+from core.engine.passes.loading import STARTING
 from core.engine.phases import KMEANS
 from core.engine.search.lloyd import Lloyd
-from core.engine.search.loading import STARTING
 
 
 def kmeans(rows: Rows, k: int, params: KMeansParams, rng: Generator, workers: Workers) -> Task[Fit]:

@@ -16,11 +16,11 @@ from core.engine.fit import Fit, Soft
 from core.engine.kernels.rime import match_region, start
 from core.engine.kernels.rows import Rows
 from core.engine.kernels.soft import climb, maximise, tally_labels
+from core.engine.methods.rime_kmeans import EFFORTS, plan_for
 from core.engine.methods.settings import FuzzyParams, MixtureParams
+from core.engine.passes.loading import distinct_rows, load_rows
 from core.engine.phases import SEARCHING
-from core.engine.search.loading import distinct_rows, load_rows
 from core.engine.search.rime import search
-from core.engine.search.rime_kmeans import EFFORTS, plan_for
 from core.engine.search.soft_rounds import copied, refine_soft, row_cost, variance_floor
 
 

@@ -1,0 +1,1 @@
+"""One pass of a kernel over every row, spread over the cores."""

@@ -22,6 +22,7 @@ from common import generated, heading, line, timed
 from PySide6.QtCore import Qt, QTimer
 
 from core.base.tasks import finish
+from core.engine.iteration import Iteration
 from core.engine.methods.running import run_method
 from core.engine.methods.settings import RimeParams
 from rimegui.app import settle_in
@@ -168,7 +169,7 @@ def drawing(pilot: Pilot) -> None:
 
     def alone() -> None:
         task = run_method(state.result.points, 20, "rime", recipe.params, 0)
-        finish(task, lambda step: step.centres is not None and times.append(time.perf_counter()))
+        finish(task, lambda step: isinstance(step, Iteration) and times.append(time.perf_counter()))
 
     def from_first_iteration_to_last(run: Callable[[], None]) -> float:
         times.clear()

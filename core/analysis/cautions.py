@@ -9,6 +9,7 @@ from core.base.arrays import spaced
 from core.base.formatting import listing, percent
 from core.base.notices import Fix, Notice
 from core.base.text import Text, plural
+from core.engine.assigners.soft import FuzzyCentres
 from core.prepare.features import Amount
 from core.prepare.recipe import Recipe
 from core.run.result import Result
@@ -25,7 +26,8 @@ def _dominant_column(result: Result) -> list[Notice]:
     if len(result.transform.features) < 2 or result.fit.k < 2:
         return []
     shares = result.sizes / result.sizes.sum()
-    between = shares @ (result.fit.centres - shares @ result.fit.centres) ** 2
+    centres = result.fit.assigner.cluster_centres
+    between = shares @ (centres - shares @ centres) ** 2
     parts = {name: between[span].sum() / (between.sum() or 1) for name, span in result.transform.spans.items()}
     name = max(parts, key=lambda name: parts[name])
     if parts[name] < (0.9 if len(parts) > 2 else 0.98):
@@ -66,12 +68,12 @@ def _outlier_clusters(result: Result) -> list[Notice]:
 
 def _soft_trouble(result: Result) -> list[Notice]:
     fit, notices = result.fit, []
-    if fit.soft is None or fit.memberships is None:
+    if fit.memberships is None:
         return []
     if result.recipe.k and fit.k < result.recipe.k:
         text = Text("Only {found} of the {k} clusters are any row's first choice.", found=fit.k, k=result.recipe.k)
         notices.append(Notice(text, warning=True))
-    if fit.soft.fuzziness:
+    if isinstance(fit.assigner, FuzzyCentres):
         if fit.k > 1 and fit.memberships[spaced(len(fit.labels), 5_000)].max(axis=1).mean() < 1.15 / fit.k:
             text = Text("Every row belongs about equally to every cluster, as happens with many columns.")
 
@@ -80,7 +82,7 @@ def _soft_trouble(result: Result) -> list[Notice]:
 
             notices.append(Notice(text, warning=True, fix=Fix(Text("Lower the fuzziness"), crisper)))
         return notices
-    variances = np.min([np.diag(fit.soft.covariance(j)) for j in range(fit.k)], axis=0)
+    variances = np.min([np.diag(covariance) for covariance in fit.assigner.covariances], axis=0)
     overall = result.points[spaced(len(fit.labels), 5_000)].var(axis=0)
     flat = [name for name, span in result.transform.spans.items() if (variances[span] < 1e-4 * overall[span]).any()]
     if flat and len(flat) < len(result.transform.features):

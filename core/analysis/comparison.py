@@ -13,6 +13,7 @@ from core.base.params import Params, param
 from core.base.tasks import Progress, Task, finish
 from core.base.text import Text
 from core.base.workers import Workers
+from core.engine.iteration import Iteration
 from core.engine.methods.catalogue import METHODS, method_named
 from core.engine.methods.warming import wait_for_kernels
 from core.prepare.recipe import Recipe
@@ -65,18 +66,21 @@ class Comparison:
     @property
     def ranked(self) -> list[str]:
         """The methods that minimise the SSE and have runs, from the lowest mean."""
-        methods = [name for name, trials in self.trials.items() if trials and not METHODS[name].objective]
+        methods = [name for name, trials in self.trials.items() if trials and METHODS[name].minimises_sse]
         return sorted(methods, key=lambda name: self._levels(name).mean())
 
     @property
     def order(self) -> list[str]:
         """The ranked methods, and then the others that have runs."""
-        return [*self.ranked, *(name for name, trials in self.trials.items() if trials and METHODS[name].objective)]
+        return [
+            *self.ranked,
+            *(name for name, trials in self.trials.items() if trials and not METHODS[name].minimises_sse),
+        ]
 
     @property
     def best_sse(self) -> float:
         return min(
-            (trial.sse for name, trials in self.trials.items() for trial in trials if not METHODS[name].objective),
+            (trial.sse for name, trials in self.trials.items() for trial in trials if METHODS[name].minimises_sse),
             default=0.0,
         )
 
@@ -97,7 +101,11 @@ class Comparison:
         """Each method against the best, by the Mann-Whitney rank test at 5%, with Holm's correction."""
         from scipy.stats import mannwhitneyu
 
-        found = {name: Text("Another objective: not ranked by SSE") for name in self.trials if METHODS[name].objective}
+        found = {
+            name: Text("Another objective: not ranked by SSE")
+            for name in self.trials
+            if not METHODS[name].minimises_sse
+        }
         if not self.ranked:
             return found
         best, *others = self.ranked
@@ -117,6 +125,13 @@ class Comparison:
                     Text("Worse than {best} ({p})") if worse else Text("Usually better than {best} ({p})")
                 ).filled(**values)
         return found
+
+
+@dataclass(frozen=True, eq=False)
+class ComparisonUpdate(Progress):
+    """The runs that have ended so far."""
+
+    comparison: Comparison
 
 
 def compare_methods(
@@ -151,12 +166,13 @@ def compare_methods(
 
             def note(step: Progress) -> None:
                 workers.check_halt(step)
-                if step.objective is not None:
+                if isinstance(step, Iteration):
                     curve.append(step.objective)
                     times.append(time.perf_counter() - start)
 
             fit = finish(run_method(points, k, own.method, own.params, own.seed, threads=1), note)
-            note(Progress(COMPARING, 1.0, objective=fit.sse if fit.objective is None else fit.objective))
+            curve.append(fit.sse if fit.objective is None else fit.objective)
+            times.append(time.perf_counter() - start)
             accuracy = (
                 agreement_of(table.named[own.truth], prepared.rows, fit.labels, fit.k).accuracy if own.truth else None
             )
@@ -170,7 +186,7 @@ def compare_methods(
             for started in [workers.start(1e9, trial, replace(own, seed=seed)) for seed in seeds]:
                 trials[name].append((yield from workers.collect(started, waiting)))
                 waiting = Progress(COMPARING, (place + len(trials[name]) / runs) / len(methods))
-                yield replace(waiting, partial=snapshot())
+                yield ComparisonUpdate(COMPARING, waiting.fraction, snapshot())
             for first in range(0, runs if k > 1 else 0, 20):
                 batch = trials[name][first : first + 20]
                 found = yield from silhouettes(points[sample], [each.sample_labels for each in batch], waiting)

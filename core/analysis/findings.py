@@ -17,13 +17,13 @@ from core.base.errors import UserError
 from core.base.notices import Notice
 from core.base.tasks import Progress, Task, quietly
 from core.base.text import Text
+from core.engine.assigners.assigner import Assignment
 from core.run.result import Result
 from core.run.scores import silhouettes
 
 if TYPE_CHECKING:
     from core.analysis.stability import Stability
     from core.analysis.verdict import Verdict
-    from core.engine.methods.placing import Placing
 
 ANALYSING = Text("Analysing the clusters")
 SILHOUETTE_SAMPLE = 4_000
@@ -47,7 +47,7 @@ class Findings:
     profiles: list[Profile]
     traits: list[list[Trait]]
     suggested: list[str]
-    placing: "Placing"
+    assignment: Assignment
     cautions: list[Notice]
     # Each of these is None until it is known, or if it failed.
     agreement: Agreement | None = None
@@ -64,15 +64,21 @@ class Findings:
         return wanted and getattr(self, part) is None and part not in self.failures
 
 
+@dataclass(frozen=True, eq=False)
+class FindingsUpdate(Progress):
+    """One more part has been worked out."""
+
+    findings: Findings
+
+
 def first_findings(result: Result) -> Task[Findings]:
     """What the cards and a labelled table need."""
-    from core.engine.methods.placing import place
 
     waiting = Progress(ANALYSING, 0.0)
     profiles = yield from quietly(profiles_of(result), waiting)
     traits = traits_of(profiles, result.fit.k, result.recipe.truth)
-    placing = yield from quietly(place(result.points, result.fit), waiting)
-    return Findings(result, profiles, traits, suggest_names(traits), placing, cautions_for(result))
+    assignment = yield from quietly(result.fit.assignment(result.points), waiting)
+    return Findings(result, profiles, traits, suggest_names(traits), assignment, cautions_for(result))
 
 
 def _agreement(findings: Findings) -> Task[Agreement]:
@@ -100,7 +106,7 @@ def _silhouette(findings: Findings) -> Task[Silhouette]:
 
 def _typical(findings: Findings) -> Task[list[Indices]]:
     """The source rows nearest to each centre."""
-    result, distance, typical = findings.result, findings.placing.distance, []
+    result, distance, typical = findings.result, findings.assignment.distance, []
     order = np.argsort(result.fit.labels.astype(np.int16), kind="stable")
     for members in np.split(order, np.cumsum(result.sizes)[:-1]):
         nearest = members[np.argpartition(distance[members], min(TYPICAL_ROWS, len(members) - 1))[:TYPICAL_ROWS]]
@@ -138,5 +144,5 @@ def more_findings(findings: Findings, parts: Iterable[str] = tuple(PARTS)) -> Ta
             getLogger(__name__).exception("Could not work out the %s", part)
             reason = Text("This could not be worked out for this table ({cause}).", cause=error)
             findings = replace(findings, failures={**findings.failures, part: reason})
-        yield Progress(ANALYSING, (done + 1) / len(wanted), partial=findings)
+        yield FindingsUpdate(ANALYSING, (done + 1) / len(wanted), findings)
     return findings

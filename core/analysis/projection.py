@@ -13,6 +13,7 @@ from core.prepare.features import Amount
 from core.prepare.recipe import Recipe
 from core.prepare.transform import Prepared
 from core.prepare.values import amounts, formatter_for, style_of
+from core.run.principal import principal_directions
 from core.table.table import Table
 
 COMPONENTS = 3
@@ -39,17 +40,6 @@ class Axis:
             return None
         along = centres @ self.direction - self.offset
         return self.feature.original(along) if self.feature else along
-
-
-def principal_directions(centred: Matrix, most: int) -> tuple[Vector, Matrix]:
-    """The leading singular values and directions of centred rows."""
-    if min(centred.shape) > 200:
-        from sklearn.utils.extmath import randomized_svd  # Half a second to import, and only wide tables gain.
-
-        _, lengths, directions = randomized_svd(centred, most, random_state=0)
-    else:
-        _, lengths, directions = np.linalg.svd(centred, full_matrices=False)
-    return lengths[:most], directions[:most]
 
 
 def principal_axes(prepared: Prepared) -> Task[list[Axis]]:

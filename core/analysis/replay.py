@@ -6,43 +6,49 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.base.arrays import Indices, Matrix, spaced
-from core.base.tasks import Progress
-from core.engine.fit import Soft
+from core.engine.assigners.assigner import Assigner
+from core.engine.iteration import Iteration
 
-TRAIL = 24
+#: A trail has at most this many positions, and all trails together at most this many, to stay legible.
+LONGEST_TRAIL = 24
+MOST_TRAIL_POSITIONS = 1_000
 
 
 @dataclass(frozen=True, eq=False)
 class Moment:
-    centres: Matrix
-    soft: Soft | None = None
-    #: Earlier positions of the same centres, oldest first.
+    assigner: Assigner
+    #: Earlier positions of the assigner's centres, oldest first.
     trail: Sequence[Matrix] = ()
     particles: Sequence[Matrix] = ()
 
 
-def _order(centres: Matrix, reference: Matrix | None) -> Indices:
-    """Particles list their centres in any order. Matching them to a reference keeps each cluster's colour."""
+def _matching_order(points: Matrix, reference: Matrix) -> Indices:
+    """Which of the points goes with each point of the reference, so that the pairs are closest overall."""
     from scipy.optimize import linear_sum_assignment
     from scipy.spatial.distance import cdist
 
-    if reference is None or reference.shape != centres.shape:
-        return np.arange(len(centres))
-    return linear_sum_assignment(cdist(reference, centres, "sqeuclidean"))[1]
+    if reference.shape != points.shape:
+        return np.arange(len(points))
+    return linear_sum_assignment(cdist(reference, points, "sqeuclidean"))[1]
 
 
-def trail_of(frames: Sequence[Progress], centres: Matrix) -> list[Matrix]:
-    """Where the best centres have been on their way here. Many centres get fewer positions."""
-    places = [step.centres for step in frames if step.centres is not None and step.centres.shape == centres.shape]
-    trail: list[Matrix] = []
-    for i in spaced(len(places), min(TRAIL, 1_000 // len(centres)))[::-1]:
-        trail.insert(0, places[i][_order(places[i], trail[0] if trail else centres)])
-    return trail
+def trail_of(frames: Sequence[Iteration], assigner: Assigner) -> list[Matrix]:
+    """Where the best centres have been on their way to this assigner's."""
+    shape = assigner.centres.shape
+    earlier = [frame.assigner.centres for frame in frames if frame.assigner.centres.shape == shape]
+    length = min(LONGEST_TRAIL, MOST_TRAIL_POSITIONS // len(assigner.centres))
+    trail = []
+    following = assigner.centres
+    for place in spaced(len(earlier), length)[::-1]:
+        following = earlier[place][_matching_order(earlier[place], following)]
+        trail.append(following)
+    return trail[::-1]
 
 
-def moment_at(frames: Sequence[Progress], index: int, reference: Matrix | None) -> Moment:
-    step = frames[index]
-    assert step.centres is not None
-    order = _order(step.centres, reference)
-    centres = step.centres[order]
-    return Moment(centres, step.soft and step.soft.take(order), trail_of(frames[:index], centres), step.particles)
+def moment_at(frames: Sequence[Iteration], index: int, reference: Assigner | None) -> Moment:
+    """Particles number their clusters in any order. Matching them to a reference keeps each cluster's colour."""
+    frame = frames[index]
+    assigner = frame.assigner
+    if reference:
+        assigner = assigner.renumbered(_matching_order(assigner.cluster_centres, reference.cluster_centres))
+    return Moment(assigner, trail=trail_of(frames[:index], assigner), particles=frame.particles)

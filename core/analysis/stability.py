@@ -1,6 +1,6 @@
 """How reliably each cluster comes back when the rows are resampled (Hennig, 2007)."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
@@ -10,6 +10,7 @@ from core.base.tasks import Progress, Task, finish
 from core.base.text import Text
 from core.base.workers import Workers
 from core.engine.methods.catalogue import METHODS
+from core.engine.methods.method import with_effort
 from core.engine.methods.settings import RimeParams
 from core.engine.passes.loading import distinct_rows, load_rows
 from core.run.result import Result
@@ -37,11 +38,17 @@ class Stability:
 
 def stability_of(result: Result) -> Task[Stability]:
     fit, recipe = result.fit, result.recipe
-    method = recipe.method if fit.soft else "rime"
-    params = replace(recipe.params, **{"effort": "quick"}) if fit.soft else RimeParams(effort="quick")
+    method = METHODS[recipe.method]
+    params = with_effort(recipe.params, "quick")
+    if method.minimises_sse:
+        # The question is whether the clusters are in the data, not whether a weak search finds them again.
+        method = METHODS["rime"]
+        params = RimeParams(effort="quick")
     size = max(20 * fit.k, min(SAMPLE, 600_000 // result.points.shape[1]))
     taken, weights = (
-        (spaced(len(fit.labels), size), None) if fit.soft else _with_small_clusters(fit.labels, result.sizes, size)
+        _with_small_clusters(fit.labels, result.sizes, size)
+        if method.takes_weights
+        else (spaced(len(fit.labels), size), None)
     )
     points, labels = result.points[taken], fit.labels[taken]
 
@@ -53,7 +60,7 @@ def stability_of(result: Result) -> Task[Stability]:
             with Workers(1) as own:
                 rows = finish(load_rows(points[drawn], own, counts))
                 k = len(finish(distinct_rows(rows, fit.k)))
-                again = finish(METHODS[method].run(rows, k, params, rng, own), workers.check_halt)
+                again = finish(method.run(rows, k, params, rng, own), workers.check_halt)
             shared = contingency(labels[drawn], again.labels, fit.k, k, counts)
             return np.where(shared.any(axis=1), jaccard(shared).max(axis=1), np.nan)
 

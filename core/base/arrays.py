@@ -17,3 +17,17 @@ def spaced(total: int, most: int) -> Indices:
     """At most `most` positions, evenly spaced over `total`."""
     count = min(total, most)
     return np.arange(count) * total // max(count, 1)
+
+
+def checked(values: np.ndarray, dtype: type, *shape: int | None) -> np.ndarray:
+    """An array from a file, as kernels may trust it: finite, C-ordered, and of this type and shape.
+
+    A length of None may be anything. Raises ValueError or TypeError for an array that is not so.
+    """
+    if values.ndim != len(shape):
+        raise ValueError(f"Expected {len(shape)} dimensions, not {values.ndim}")
+    if any(wanted not in (None, length) for wanted, length in zip(shape, values.shape, strict=True)):
+        raise ValueError(f"Expected the shape {shape}, not {values.shape}")
+    if not np.isfinite(values).all():
+        raise ValueError("Expected finite values")
+    return values.astype(dtype, order="C", casting="same_kind", copy=False)

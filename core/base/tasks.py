@@ -1,68 +1,54 @@
-"""Long operations are generators: they yield steps and return a result. To cancel one, close it."""
+"""Long operations are generators: they yield their progress and return a result. To cancel one, close it."""
 
 from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from core.base.arrays import Matrix
 from core.base.text import Text
-from core.engine.fit import Soft
 
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Progress:
-    """How far an operation has come. A step with centres is one iteration of a method."""
+    """How far an operation has come. A task with more to show, such as an iteration, yields a subclass."""
 
     phase: Text
+    #: From 0 to 1.
     fraction: float
-    centres: Matrix | None = None
-    objective: float | None = None
-    #: The population's mean objective, and the centres of its other particles.
-    mean: float | None = None
-    particles: tuple[Matrix, ...] = ()
-    #: Whether the objective is estimated from a sample of the rows.
-    sampled: bool = False
-    #: For a soft method, the whole model that the centres belong to.
-    soft: Soft | None = None
-    #: A finished part of the work that views can show before the rest.
-    partial: Any = None
-    #: Its number in the run, once it has been recorded.
-    iteration: int = 0
 
 
 Task = Generator[Progress, None, T]
 
 
-def finish(task: Task[T], watch: Callable[[Progress], object] = lambda step: None) -> T:
+def finish(task: Task[T], watch: Callable[[Progress], object] = lambda event: None) -> T:
     """Drive a task to its end."""
     with closing(task):
         while True:
             try:
-                step = next(task)
+                event = next(task)
             except StopIteration as done:
                 return done.value
-            watch(step)
+            watch(event)
 
 
 def relay(task: Task[T], change: Callable[[Progress], Progress]) -> Task[T]:
-    """Run a task, changing each of its steps on the way out."""
+    """Run a task, changing each of its events on the way out."""
     with closing(task):
         while True:
             try:
-                step = next(task)
+                event = next(task)
             except StopIteration as done:
                 return done.value
-            yield change(step)
+            yield change(event)
 
 
 def portion(task: Task[T], start: float, end: float) -> Task[T]:
     """Run a task as the part of a longer one that lies between two marks of progress."""
-    return relay(task, lambda step: replace(step, fraction=start + step.fraction * (end - start)))
+    return relay(task, lambda event: replace(event, fraction=start + event.fraction * (end - start)))
 
 
 def quietly(task: Task[T], instead: Progress) -> Task[T]:
-    """Run a task whose own steps are of no interest, still pausing wherever it does."""
-    return relay(task, lambda step: instead)
+    """Run a task whose own events are of no interest, still pausing wherever it does."""
+    return relay(task, lambda event: instead)

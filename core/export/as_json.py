@@ -80,7 +80,7 @@ def findings_json(findings: Findings, names: Sequence[str]) -> Json:
         "verdict": verdict and verdict.level,
         "verdict_text": verdict and str(verdict.sentence),
         "silhouette": findings.silhouette and findings.silhouette.mean,
-        "borderline_rows": findings.placing.borderline.sum(),
+        "borderline_rows": findings.assignment.borderline.sum(),
         "sampled": {name: part.sample for name, part in sampled.items() if part and part.sample},
         "clusters": [_cluster_json(findings, j, name) for j, name in enumerate(names)],
         "profiles": [_profile_json(profile) for profile in findings.profiles],
@@ -115,7 +115,7 @@ def comparison_json(comparison: Comparison) -> Json:
         name: {
             **{field: [getattr(trial, field) for trial in trials] for field in fields},
             "seeds": [trial.recipe.seed for trial in trials],
-            "ranked": not METHODS[name].objective,
+            "ranked": METHODS[name].minimises_sse,
             "conclusion": str(conclusions[name]),
         }
         for name, trials in comparison.trials.items()

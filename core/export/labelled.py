@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -17,12 +16,10 @@ from core.base.names import unused_name
 from core.base.notices import Notice
 from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
+from core.engine.assigners.assigner import Assignment
 from core.run.result import by_source_row
 from core.table.dates import as_days
 from core.table.table import Column, Table
-
-if TYPE_CHECKING:
-    from core.engine.methods.placing import Placing
 
 EXPORTING = Text("Exporting")
 
@@ -80,7 +77,7 @@ class Labelled:
 
 
 def label_table(
-    table: Table, rows: Indices, placing: "Placing", names: Sequence[str], excluded: Sequence[int] = ()
+    table: Table, rows: Indices, assignment: Assignment, names: Sequence[str], excluded: Sequence[int] = ()
 ) -> Labelled:
     """Column names are never translated, because scripts look for them."""
     taken, k = set(table.named), len(names)
@@ -91,21 +88,21 @@ def label_table(
         codes = np.rint(np.clip(np.nan_to_num(values), 0, 1) * 1000).astype(np.int16)
         return Added(unused_name(name, taken), by_source_row(codes, rows, table.rows, -1), texts, thousandths)
 
-    labels = by_source_row(placing.labels, rows, table.rows, -1)
+    labels = by_source_row(assignment.labels, rows, table.rows, -1)
     added = [
         Added(unused_name("Cluster", taken), labels, [str(j + 1) for j in range(k)], np.arange(1, k + 1).astype(float)),
         Added(unused_name("Cluster name", taken), labels, list(names)),
-        share_column("Confidence", placing.confidence),
+        share_column("Confidence", assignment.confidence),
     ]
-    if placing.memberships is not None:
-        added += [share_column(f"Membership {j + 1}", placing.memberships[:, j]) for j in range(k)]
+    if assignment.memberships is not None:
+        added += [share_column(f"Membership {j + 1}", assignment.memberships[:, j]) for j in range(k)]
     if len(rows) < table.rows:
         reasons = np.where(labels < 0, 0, -1).astype(np.int32)
         reasons[list(excluded)] = 1
         added.append(
             Added(unused_name("Not clustered because", taken), reasons, [tr("It has a blank"), tr("It is an outlier")])
         )
-    return Labelled(table, tuple(added), by_source_row(placing.borderline, rows, table.rows, False))
+    return Labelled(table, tuple(added), by_source_row(assignment.borderline, rows, table.rows, False))
 
 
 def sorted_rows(column: Column | Added, rows: Indices, descending: bool) -> Task[Indices]:

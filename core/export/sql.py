@@ -3,11 +3,10 @@
 import re
 from dataclasses import dataclass
 
-import numpy as np
-
 from core.base.errors import UserError
 from core.base.names import unused_name
 from core.base.text import Text
+from core.engine.assigners.sql import sql_number
 from core.model.model import Model
 from core.prepare.features import Amount, Category
 from core.table.table import BLANKS
@@ -57,20 +56,6 @@ DIALECTS = {
 }
 
 
-def _number(value: float) -> str:
-    """With an exponent, which makes it a double everywhere."""
-    text = repr(float(value))
-    text += "" if "e" in text else "e0"
-    return f"({text})" if value < 0 or text[0] == "-" else text
-
-
-def _sum(terms: list[str]) -> str:
-    """Bracketed in runs, because parsers limit how deep an expression may nest."""
-    while len(terms) > 40:
-        terms = ["(" + " + ".join(terms[first : first + 40]) + ")" for first in range(0, len(terms), 40)]
-    return " + ".join(terms)
-
-
 def _amount(feature: Amount, dialect: Dialect, fill: bool) -> list[str]:
     if feature.style == "date":
         raise UserError(
@@ -78,17 +63,19 @@ def _amount(feature: Amount, dialect: Dialect, fill: bool) -> list[str]:
         )
     value = dialect.name(feature.name)
     if feature.missing_code is not None:
-        value = f"NULLIF({value}, {_number(feature.missing_code)})"
+        value = f"NULLIF({value}, {sql_number(feature.missing_code)})"
     value = f"{value} * 1e0"
     if fill:
-        value = f"COALESCE({value}, {_number(feature.fill)})"
+        value = f"COALESCE({value}, {sql_number(feature.fill)})"
     if feature.log_unit:
-        value = f"{dialect.logarithm}(1 + CASE WHEN {value} < 0 THEN 0 ELSE {value} END / {_number(feature.log_unit)})"
-    value = f"({value} - {_number(feature.centre)}) / {_number(feature.spread)}"
+        value = (
+            f"{dialect.logarithm}(1 + CASE WHEN {value} < 0 THEN 0 ELSE {value} END / {sql_number(feature.log_unit)})"
+        )
+    value = f"({value} - {sql_number(feature.centre)}) / {sql_number(feature.spread)}"
     if feature.cap:
-        low, high = _number(-feature.cap), _number(feature.cap)
+        low, high = sql_number(-feature.cap), sql_number(feature.cap)
         value = f"CASE WHEN {value} < {low} THEN {low} WHEN {value} > {high} THEN {high} ELSE {value} END"
-    return [value if feature.factor == 1 else f"{value} * {_number(feature.factor)}"]
+    return [value if feature.factor == 1 else f"{value} * {sql_number(feature.factor)}"]
 
 
 def _category(feature: Category, dialect: Dialect, fill: bool) -> list[str]:
@@ -102,34 +89,21 @@ def _category(feature: Category, dialect: Dialect, fill: bool) -> list[str]:
         if not level:
             return blank
         if feature.numeric:
-            return f"{column} = {_number(float(level))}"
+            return f"{column} = {sql_number(float(level))}"
         return (
             f"LOWER({text}) = LOWER({dialect.string(level)})" if len(level) > 1 else f"{text} = {dialect.string(level)}"
         )
 
     left_out = "" if fill else f"WHEN {blank} THEN NULL "
     return [
-        f"CASE {left_out}WHEN {test(level)} THEN {_number(feature.factor)} ELSE 0e0 END" for level in feature.levels
+        f"CASE {left_out}WHEN {test(level)} THEN {sql_number(feature.factor)} ELSE 0e0 END" for level in feature.levels
     ]
-
-
-def _score(model: Model, cluster: int, inputs: list[str]) -> str:
-    """The lowest wins: the squared distance, or for a mixture minus twice the log density."""
-    offsets = [f"({x} - {_number(c)})" for x, c in zip(inputs, model.centres[cluster], strict=True)]
-    if model.soft is None or model.soft.fuzziness:
-        return _sum([f"POWER({offset}, 2)" for offset in offsets])
-    lower = np.linalg.cholesky(model.soft.covariance(cluster))
-    whitened = [
-        _sum([f"{_number(factor)} * {offset}" for factor, offset in zip(row, offsets, strict=True) if factor])
-        for row in np.tril(np.linalg.inv(lower))
-    ]
-    constant = 2 * np.log(np.diag(lower)).sum() - 2 * np.log(model.soft.shares[cluster])
-    return _sum([_number(constant), *(f"POWER({each}, 2)" for each in whitened)])
 
 
 def as_sql(model: Model, table: str, dialect_name: str = "standard") -> str:
     """The table must have the columns of the one that was clustered. Dots in its name part schema from table."""
-    dialect, fill, k = DIALECTS[dialect_name], model.recipe.blanks == "fill", len(model.centres)
+    dialect = DIALECTS[dialect_name]
+    fill = model.recipe.blanks == "fill"
     taken = {name.lower() for name in model.recipe.columns}
 
     def fresh(name: str) -> str:
@@ -140,16 +114,10 @@ def as_sql(model: Model, table: str, dialect_name: str = "standard") -> str:
         for x in model.transform.features
         for expression in (_amount(x, dialect, fill) if isinstance(x, Amount) else _category(x, dialect, fill))
     ]
-    inputs, scores = (
-        [fresh(f"rime_x{i + 1}") for i in range(len(prepared))],
-        [fresh(f"rime_d{j + 1}") for j in range(k)],
-    )
+    inputs = [fresh(f"rime_x{i + 1}") for i in range(len(prepared))]
+    form = model.assigner.sql_form(inputs, fresh)
     number, label = fresh("Cluster"), fresh("Cluster name")
-    wins = [
-        " AND ".join(f"{scores[j]} <= {other}" for other in scores[j + 1 :]) or f"{scores[j]} IS NOT NULL"
-        for j in range(k)
-    ]
-    chosen = "CASE" + "".join(f"\n      WHEN {test} THEN {j + 1}" for j, test in enumerate(wins)) + "\n    END"
+    chosen = form.cluster.replace("\n", "\n    ")
     named = f"CASE {number}" + "".join(
         f"\n    WHEN {j + 1} THEN {dialect.string(x)}" for j, x in enumerate(model.names)
     )
@@ -157,7 +125,7 @@ def as_sql(model: Model, table: str, dialect_name: str = "standard") -> str:
     prepared_list = ",\n        ".join(
         f"{expression} AS {name}" for expression, name in zip(prepared, inputs, strict=True)
     )
-    score_list = ",\n      ".join(f"{_score(model, j, inputs)} AS {name}" for j, name in enumerate(scores))
+    score_list = ",\n      ".join(f"{score} AS {name}" for name, score in form.scores.items())
     return f"""SELECT {columns}, {number},
   {named}
   END AS {label}

@@ -184,7 +184,9 @@ def comparison_grid(comparison: Comparison, digits: int = 7) -> Grid:
         deviation = sse.std(ddof=1) if len(sse) > 1 else np.nan
         scored = [trial.silhouette for trial in trials if trial.silhouette is not None]
         hits = comparison.reached_best(name)
-        reached = "–" if METHODS[name].objective else Figure(hits, tr("{n} of {runs}", n=hits, runs=len(trials)))
+        reached = (
+            "–" if not METHODS[name].minimises_sse else Figure(hits, tr("{n} of {runs}", n=hits, runs=len(trials)))
+        )
         accuracy = float(np.mean([trial.accuracy or 0 for trial in trials]))
         rows.append(
             [

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,14 +12,12 @@ from core.base.names import name_key
 from core.base.notices import Notice
 from core.base.tasks import Task
 from core.base.text import Text, plural
+from core.engine.assigners.assigner import LABELLING, Assignment
 from core.engine.methods.warming import wait_for_kernels
 from core.model.model import Model, shares
 from core.prepare.features import CAP, Amount, Category, Feature
 from core.prepare.values import shown
 from core.table.table import Column, Table
-
-if TYPE_CHECKING:
-    from core.engine.methods.placing import Placing
 
 
 class MissingColumns(UserError):
@@ -43,7 +40,7 @@ class Applied:
     #: The table's name for each of the model's columns.
     matches: Mapping[str, str]
     rows: Indices
-    placing: "Placing"
+    assignment: Assignment
     sizes: Indices
     notices: list[Notice]
 
@@ -99,19 +96,18 @@ def apply_model(model: Model, table: Table, mapping: Mapping[str, str] | None = 
         raise UserError(Text("Every row has a blank, and these clusters leave such rows out."))
     points = yield from model.transform.matrix(sources, rows)
     yield from wait_for_kernels(model.recipe.method)
-    from core.engine.methods.placing import PLACING, place
 
-    placing = yield from place(points, model.shape)
-    sizes = np.bincount(placing.labels, minlength=len(model.centres))
+    assignment = yield from model.assigner.assign(points)
+    sizes = np.bincount(assignment.labels, minlength=model.k)
     notices = [*table.notices, *_blank_notice(model, columns, blanks)]
-    far = placing.distance > model.reach
+    far = assignment.distance > model.reach
     for feature, column, source in zip(features, columns, sources, strict=True):
         if isinstance(feature, Category):
             notices += _new_levels(feature, column, source)
         else:
             notices += _shift(feature, column, source)
             far |= _wild(feature, source)[rows]
-        yield PLACING
+        yield LABELLING
     if far.any():
         notices.append(
             Notice(
@@ -126,7 +122,7 @@ def apply_model(model: Model, table: Table, mapping: Mapping[str, str] | None = 
         )
     notices.append(_shares_notice(model, sizes))
     matches = {feature.name: column.name for feature, column in zip(features, columns, strict=True)}
-    return Applied(table, model, matches, rows, placing, sizes, notices)
+    return Applied(table, model, matches, rows, assignment, sizes, notices)
 
 
 def _blank_notice(model: Model, columns: Sequence[Column], blanks: Sequence[Mask]) -> list[Notice]:

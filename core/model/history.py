@@ -29,7 +29,6 @@ def carried_names(result: Result, earlier: Sequence[Model]) -> Task[dict[int, st
 
     An old model labels the new rows, so that neither their order nor the numbering of the clusters matters.
     """
-    from core.engine.methods.placing import labels_for
 
     names: dict[int, str] = {}
     decided: set[int] = set()
@@ -41,8 +40,8 @@ def carried_names(result: Result, earlier: Sequence[Model]) -> Task[dict[int, st
             points = yield from matrix_for(model, result.table, result.rows[taken])
         except UserError:
             continue  # It was made from another kind of table.
-        old = yield from labels_for(points, model.shape)
-        overlap = jaccard(contingency(result.fit.labels[taken], old, result.fit.k, len(model.centres)))
+        old = yield from model.assigner.label(points)
+        overlap = jaccard(contingency(result.fit.labels[taken], old, result.fit.k, model.k))
         for new, former in np.argwhere(overlap > SAME_GROUP).tolist():
             if new not in decided and model.typed.get(former) not in (None, *names.values()):
                 names[new] = model.typed[former]

@@ -1,4 +1,4 @@
-"""What it takes to label other rows: the preparation, the centres and the names. It holds no rows."""
+"""What it takes to label other rows: the preparation, the assigner and the names. It holds no rows."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.analysis.findings import Findings
-from core.base.arrays import Indices, Matrix
+from core.base.arrays import Indices
 from core.base.names import unused_name
-from core.engine.fit import Soft
+from core.engine.assigners.assigner import Assigner
 from core.prepare.recipe import Recipe
 from core.prepare.transform import Transform
 
@@ -17,8 +17,7 @@ from core.prepare.transform import Transform
 class Model:
     recipe: Recipe
     transform: Transform
-    centres: Matrix
-    soft: Soft | None
+    assigner: Assigner
     sizes: Indices
     #: A row farther than this from every centre is unlike those that were clustered.
     reach: float
@@ -32,8 +31,8 @@ class Model:
         return [self.typed.get(j) or unused_name(name, taken) for j, name in enumerate(self.suggested)]
 
     @property
-    def shape(self) -> Matrix | Soft:
-        return self.soft or self.centres
+    def k(self) -> int:
+        return self.assigner.k
 
     def renamed(self, cluster: int, name: str) -> "Model":
         """An empty name brings back the suggested one."""
@@ -43,12 +42,10 @@ class Model:
 
 
 def model_of(findings: Findings, typed: Mapping[int, str] | None = None) -> Model:
-    result, distance = findings.result, findings.placing.distance
+    result, distance = findings.result, findings.assignment.distance
     reach = 1.25 * float(np.quantile(distance, 0.999))
     recipe, fit = replace(result.recipe, excluded=()), result.fit
-    return Model(
-        recipe, result.transform, fit.centres, fit.soft, result.sizes, reach, tuple(findings.suggested), typed or {}
-    )
+    return Model(recipe, result.transform, fit.assigner, result.sizes, reach, tuple(findings.suggested), typed or {})
 
 
 def shares(sizes: Sequence[int] | Indices) -> np.ndarray:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from core.base.params import Params, param
 from core.base.text import Text
-from core.engine.methods.catalogue import METHODS
+from core.engine.methods.catalogue import METHODS, MethodLabels
 from core.engine.methods.settings import RimeParams
 
 Role = Literal["use", "describe", "ignore"]
@@ -51,7 +51,7 @@ class Recipe(Params):
         "rime",
         Text("Method"),
         help=Text("How the clusters are found."),
-        choices={name: method.label for name, method in METHODS.items()},
+        choices=MethodLabels(),
     )
     params: Params = field(default_factory=RimeParams)
     scale: str = param(

@@ -1,7 +1,7 @@
 """The fitted preparation of a whole table. Fitting, the analyses and labelling a new file all share it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -72,7 +72,23 @@ class Prepared:
     transform: Transform
     #: The source row of each row of the matrix. Their order is shuffled, and set by their values alone.
     rows: Indices
+    #: The matrix. It has no rows after `without_matrix`.
     points: Matrix
+
+    @property
+    def has_matrix(self) -> bool:
+        return len(self.points) > 0
+
+    def without_matrix(self) -> "Prepared":
+        """The matrix is large, and can be made again."""
+        return replace(self, points=np.empty((0, 0)))
+
+
+@dataclass(frozen=True, eq=False)
+class MatrixReady(Progress):
+    """The matrix has been prepared, so its rows can be drawn before any cluster is found."""
+
+    prepared: Prepared
 
 
 def prepare(table: Table, recipe: Recipe) -> Task[Prepared]:

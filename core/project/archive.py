@@ -7,24 +7,27 @@ from typing import Any
 
 import numpy as np
 
+from core.base.arrays import checked
+
 FORMAT = "rimecluster-project"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DOCUMENT = "project.json"
+
+Json = dict[str, Any]
 
 
 class Packer:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self.archive = archive
 
-    def array(self, values: np.ndarray | None) -> str | None:
-        if values is None:
-            return None
+    def array(self, values: np.ndarray) -> str:
+        """Write an array, and return the name by which the document refers to it."""
         name = f"arrays/{len(self.archive.filelist)}.npy"
         with self.archive.open(name, "w", force_zip64=True) as file:
             np.save(file, values, allow_pickle=False)
         return name
 
-    def document(self, content: dict[str, Any]) -> None:
+    def document(self, content: Json) -> None:
         text = json.dumps({"format": FORMAT, "version": FORMAT_VERSION, **content}, indent=1, allow_nan=False)
         self.archive.writestr(DOCUMENT, text, zipfile.ZIP_DEFLATED)
 
@@ -34,17 +37,27 @@ class Unpacker:
 
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self.archive = archive
+        self._added: dict[str, np.ndarray] = {}
 
-    def array(self, name: str, dtype: type, *shape: int | None) -> np.ndarray:
-        values = np.load(io.BytesIO(self.archive.read(name)), allow_pickle=False)
-        fits = values.ndim == len(shape) and all(
-            want in (None, got) for want, got in zip(shape, values.shape, strict=True)
-        )
-        require(fits and np.isfinite(values).all())
-        return np.ascontiguousarray(values.astype(dtype, casting="same_kind"))
+    def add(self, values: np.ndarray) -> str:
+        """Give a name to an array that a migration has made, as if the archive held it."""
+        name = f"added/{len(self._added)}"
+        self._added[name] = values
+        return name
 
-    def positions(self, name: str, dtype: type, count: int | None, below: int) -> np.ndarray:
-        values = self.array(name, np.int64, count)
+    def unchecked(self, name: str) -> np.ndarray:
+        """For a reader that does its own checking."""
+        if name in self._added:
+            return self._added[name]
+        return np.load(io.BytesIO(self.archive.read(name)), allow_pickle=False)
+
+    def array(self, name: str, dtype: type, shape: tuple[int | None, ...]) -> np.ndarray:
+        """A length of None may be anything."""
+        return checked(self.unchecked(name), dtype, *shape)
+
+    def positions(self, name: str, dtype: type, *, count: int | None, below: int) -> np.ndarray:
+        """`count` places in something of length `below`."""
+        values = self.array(name, np.int64, (count,))
         require(len(values) and values.min() >= 0 and values.max() < below)
         return values.astype(dtype)
 

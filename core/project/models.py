@@ -1,84 +1,58 @@
-"""The saved form of recipes and models."""
+"""The saved form of a model."""
 
 from dataclasses import asdict
-from typing import Any
 
 import numpy as np
 
-from core.engine.fit import Soft
-from core.engine.methods.catalogue import METHODS
 from core.model.model import Model
 from core.prepare.features import Amount, Category, Feature
-from core.prepare.recipe import ROLES, ColumnChoice, Recipe
 from core.prepare.transform import Transform
-from core.project.archive import Packer, Unpacker, require
+from core.project.archive import Json, Packer, Unpacker, require
+from core.project.assigners import pack_assigner, unpack_assigner
+from core.project.recipes import pack_recipe, unpack_recipe
 
-Json = dict[str, Any]
-
-
-def pack_recipe(recipe: Recipe) -> Json:
-    columns = [{"name": name, **asdict(choice)} for name, choice in recipe.columns.items()]
-    return {**asdict(recipe), "columns": columns}
-
-
-def unpack_recipe(saved: Json) -> Recipe:
-    columns = {
-        each["name"]: ColumnChoice(**{key: x for key, x in each.items() if key != "name"}) for each in saved["columns"]
-    }
-    require(all(choice.role in ROLES for choice in columns.values()) and saved["truth"] in (None, *columns))
-    params = METHODS[saved["method"]].params(**saved["params"])
-    return Recipe(**{**saved, "columns": columns, "params": params, "excluded": tuple(map(int, saved["excluded"]))})
-
-
-def _unpack_feature(saved: Json) -> Feature:
-    values: Json = {
-        key: tuple(value) if isinstance(value, list) else value for key, value in saved.items() if key != "type"
-    }
-    return {"amount": Amount, "category": Category}[saved["type"]](**values)
-
-
-def pack_soft(soft: Soft | None, packer: Packer) -> Json | None:
-    if soft is None:
-        return None
-    return {
-        "covariances": packer.array(soft.covariances),
-        "shares": packer.array(soft.shares),
-        "fuzziness": soft.fuzziness,
-    }
+_FEATURES: dict[str, type[Feature]] = {"amount": Amount, "category": Category}
+_FEATURE_NAMES = {kind: name for name, kind in _FEATURES.items()}
 
 
 def pack_model(model: Model, packer: Packer) -> Json:
+    clusters = [
+        {"size": int(model.sizes[cluster]), "suggested": model.suggested[cluster], "typed": model.typed.get(cluster)}
+        for cluster in range(model.k)
+    ]
     return {
         "recipe": pack_recipe(model.recipe),
-        "features": [{"type": type(each).__name__.lower(), **asdict(each)} for each in model.transform.features],
-        "centres": packer.array(model.centres),
-        "soft": pack_soft(model.soft, packer),
+        "features": [_pack_feature(feature) for feature in model.transform.features],
+        "assigner": pack_assigner(model.assigner, packer),
         "reach": model.reach,
-        "clusters": [
-            {"size": int(size), "suggested": name, "typed": model.typed.get(j)}
-            for j, (size, name) in enumerate(zip(model.sizes, model.suggested, strict=True))
-        ],
+        "clusters": clusters,
     }
 
 
 def unpack_model(saved: Json, unpacker: Unpacker) -> Model:
-    recipe, clusters = unpack_recipe(saved["recipe"]), saved["clusters"]
-    transform = Transform(tuple(map(_unpack_feature, saved["features"])))
-    require(clusters and transform.width and transform.named.keys() <= recipe.columns.keys())
-    k, columns = len(clusters), transform.width
-    centres, soft = unpacker.array(saved["centres"], np.float64, k, columns), None
-    if saved["soft"] is not None:
-        covariances = unpacker.array(saved["soft"]["covariances"], np.float64, k, columns, None)
-        require(covariances.shape[2] in (0, 1, columns))
-        shares = unpacker.array(saved["soft"]["shares"], np.float64, k)
-        soft = Soft(centres, covariances, shares, float(saved["soft"]["fuzziness"]))
+    recipe = unpack_recipe(saved["recipe"])
+    transform = Transform(tuple(_unpack_feature(feature) for feature in saved["features"]))
+    require(transform.width)
+    require(transform.named.keys() <= recipe.columns.keys())
+    assigner = unpack_assigner(saved["assigner"], transform.width, unpacker)
+    clusters = saved["clusters"]
+    require(len(clusters) == assigner.k)
     return Model(
-        recipe,
-        transform,
-        centres,
-        soft,
-        np.array([each["size"] for each in clusters], np.int64),
-        float(saved["reach"]),
-        tuple(str(each["suggested"]) for each in clusters),
-        {j: str(each["typed"]) for j, each in enumerate(clusters) if each["typed"]},
+        recipe=recipe,
+        transform=transform,
+        assigner=assigner,
+        sizes=np.array([cluster["size"] for cluster in clusters], np.int64),
+        reach=float(saved["reach"]),
+        suggested=tuple(str(cluster["suggested"]) for cluster in clusters),
+        typed={number: str(cluster["typed"]) for number, cluster in enumerate(clusters) if cluster["typed"]},
     )
+
+
+def _pack_feature(feature: Feature) -> Json:
+    return {"type": _FEATURE_NAMES[type(feature)], **asdict(feature)}
+
+
+def _unpack_feature(saved: Json) -> Feature:
+    fields: Json = {name: tuple(value) if isinstance(value, list) else value for name, value in saved.items()}
+    kind = _FEATURES[fields.pop("type")]
+    return kind(**fields)

@@ -11,74 +11,108 @@ from core.base.limits import check_memory, check_shape
 from core.base.notices import Notice
 from core.base.tasks import Progress, Task
 from core.base.text import Text
-from core.project.archive import Packer, Unpacker, require
-from core.project.models import Json
+from core.project.archive import Json, Packer, Unpacker, require
 from core.table.table import KINDS, Column, ReadOptions, Source, Table
 
 ENTRY = "table.parquet"
 
+#: A row group holds about this many values, so that saving pauses often, but no fewer rows than compress well.
+VALUES_IN_A_GROUP = 2_000_000
+FEWEST_ROWS_IN_A_GROUP = 5_000
+#: Roughly what a cell takes once it is unpacked: its text, its offset and its number.
+BYTES_FOR_A_CELL = 25
+
 
 def pack_table(table: Table, packer: Packer, waiting: Progress) -> Task[Json]:
-    parts = {
-        f"{part} {place}": values
-        for place, column in enumerate(table.columns)
-        for part, values in (("cells", column.cells), ("values", column.values), ("stored", column.stored))
-        if values is not None
-    }
-    whole, chunk = pa.table(parts), max(5_000, 2_000_000 // len(parts))
-    with (
-        packer.archive.open(ENTRY, "w", force_zip64=True) as file,
-        pq.ParquetWriter(
-            file, whole.schema, compression="zstd", use_dictionary=False, write_statistics=False
-        ) as writer,
-    ):
-        for first in range(0, table.rows, chunk):
-            writer.write_table(whole.slice(first, chunk))
-            yield Progress(waiting.phase, first / table.rows)
+    yield from _write_cells(table, packer, waiting)
     source = table.source
     return {
         "name": source.name,
-        "path": source.path and str(source.path.resolve()),
+        "path": str(source.path.resolve()) if source.path else None,
         "options": asdict(source.options),
         "sheets": source.sheets,
         "columns": [
-            {"name": x.name, "kind": x.kind, "is_code": x.is_code, "decimal": x.decimal} for x in table.columns
+            {"name": column.name, "kind": column.kind, "is_code": column.is_code, "decimal": column.decimal}
+            for column in table.columns
         ],
         "notices": [
-            {"text": str(x), "warning": x.warning, "preview": x.preview, "rows": x.rows} for x in table.notices
+            {"text": str(notice), "warning": notice.warning, "preview": notice.preview, "rows": notice.rows}
+            for notice in table.notices
         ],
     }
 
 
 def unpack_table(saved: Json, unpacker: Unpacker, waiting: Progress) -> Task[Table]:
+    parts = yield from _read_cells(len(saved["columns"]), unpacker, waiting)
+    columns = tuple(_unpack_column(column, place, parts) for place, column in enumerate(saved["columns"]))
+    require(columns)
+    source = Source(
+        name=str(saved["name"]),
+        path=_local_path(saved["path"]),
+        options=ReadOptions(**saved["options"]),
+        sheets=tuple(saved["sheets"]),
+    )
+    return Table(columns, source, tuple(_unpack_notice(notice) for notice in saved["notices"]))
+
+
+def _write_cells(table: Table, packer: Packer, waiting: Progress) -> Task[None]:
+    parts = {
+        f"{part} {place}": values
+        for place, column in enumerate(table.columns)
+        for part, values in {"cells": column.cells, "values": column.values, "stored": column.stored}.items()
+        if values is not None
+    }
+    joined = pa.table(parts)
+    group_rows = max(FEWEST_ROWS_IN_A_GROUP, VALUES_IN_A_GROUP // len(parts))
+    with (
+        packer.archive.open(ENTRY, "w", force_zip64=True) as file,
+        pq.ParquetWriter(
+            file, joined.schema, compression="zstd", use_dictionary=False, write_statistics=False
+        ) as writer,
+    ):
+        for first in range(0, table.rows, group_rows):
+            writer.write_table(joined.slice(first, group_rows))
+            yield Progress(waiting.phase, first / table.rows)
+
+
+def _read_cells(columns: int, unpacker: Unpacker, waiting: Progress) -> Task[dict[str, pa.ChunkedArray]]:
     file = pq.ParquetFile(pa.BufferReader(unpacker.archive.read(ENTRY)))
-    rows, columns = file.metadata.num_rows, []
-    check_shape(rows, len(saved["columns"]))
-    check_memory(25 * rows * len(saved["columns"]))
+    rows = file.metadata.num_rows
+    require(rows)
+    check_shape(rows, columns)
+    check_memory(BYTES_FOR_A_CELL * rows * columns)
     groups = []
     for group in range(file.num_row_groups):
         groups.append(file.read_row_group(group))
         yield Progress(waiting.phase, group / file.num_row_groups)
     joined = pa.concat_tables(groups)
-    whole = dict(zip(joined.column_names, joined.columns, strict=True))
-    for place, each in enumerate(saved["columns"]):
-        cells = whole[f"cells {place}"]
-        require(
-            cells.type == pa.string()
-            and not cells.null_count
-            and each["kind"] in KINDS
-            and each["decimal"] in (".", ",")
-        )
-        values = np.array(whole[f"values {place}"], np.float64) if each["kind"] == "number" else None
-        stored = np.array(whole[f"stored {place}"], bool) if f"stored {place}" in whole else None
-        columns.append(Column(str(each["name"]), each["kind"], cells, values, each["is_code"], stored, each["decimal"]))
-    require(rows and columns)
-    path = Path(saved["path"]) if saved["path"] else None
-    # A path to another computer would have this one go to the network as soon as it was looked at.
-    path = None if path and str(path).startswith(("\\\\", "//")) else path
-    source = Source(str(saved["name"]), path, ReadOptions(**saved["options"]), tuple(saved["sheets"]))
-    notices = [
-        Notice(Text("{text}", text=x["text"]), x["warning"], None, x["preview"], tuple(x["rows"]))
-        for x in saved["notices"]
-    ]
-    return Table(tuple(columns), source, tuple(notices))
+    return dict(zip(joined.column_names, joined.columns, strict=True))
+
+
+def _unpack_column(saved: Json, place: int, parts: dict[str, pa.ChunkedArray]) -> Column:
+    cells = parts[f"cells {place}"]
+    stored = parts.get(f"stored {place}")
+    require(cells.type == pa.string() and not cells.null_count)
+    require(saved["kind"] in KINDS)
+    require(saved["decimal"] in (".", ","))
+    return Column(
+        name=str(saved["name"]),
+        kind=saved["kind"],
+        cells=cells,
+        values=np.array(parts[f"values {place}"], np.float64) if saved["kind"] == "number" else None,
+        is_code=saved["is_code"],
+        stored=None if stored is None else np.array(stored, bool),
+        decimal=saved["decimal"],
+    )
+
+
+def _local_path(saved: str | None) -> Path | None:
+    """A path to another computer would have this one go to the network as soon as it was looked at."""
+    if not saved or str(Path(saved)).startswith(("\\\\", "//")):
+        return None
+    return Path(saved)
+
+
+def _unpack_notice(saved: Json) -> Notice:
+    text = Text("{text}", text=saved["text"])
+    return Notice(text, warning=saved["warning"], preview=saved["preview"], rows=tuple(saved["rows"]))

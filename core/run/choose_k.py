@@ -10,14 +10,16 @@ from core.base.arrays import Labels, Matrix, spaced
 from core.base.tasks import Progress, Task, finish, quietly
 from core.base.text import Text
 from core.base.workers import Workers
+from core.engine.assigners.nearest_centre import NearestCentre
 from core.engine.fit import Fit
 from core.engine.kernels.rows import Rows
 from core.engine.methods.catalogue import METHODS
+from core.engine.methods.method import with_effort
 from core.engine.passes.loading import distinct_rows, load_rows
 from core.prepare.recipe import Recipe
 from core.run.references import box_like, principal_coordinates, quick_optimum
 from core.run.scores import borders, contingency, jaccard, silhouettes, spread_scores
-from core.run.sweep import Scores, Sweep
+from core.run.sweep import Scores, Sweep, SweepUpdate
 
 CHOOSING = Text("Choosing K")
 FIRST_RANGE, EXTENSION, HIGHEST = 15, 10, 65
@@ -56,7 +58,7 @@ class _Sweeper:
         self._few = spaced(len(self._points), SMALL_SAMPLE)
         self._total = float(self._points.var(axis=0).sum() * self._count)
         self._scores: dict[int, Scores] = {}
-        self._centres: dict[int, Matrix] = {}
+        self._assigners: dict[int, NearestCentre] = {}
         self._labels: dict[int, Labels] = {}
         self._waiting = Progress(CHOOSING, 0.0)
 
@@ -80,7 +82,7 @@ class _Sweeper:
             if self._promising_edge():
                 end = min(highest, end + EXTENSION)
         sweep = self._sweep(complete=True)
-        yield Progress(CHOOSING, 1.0, partial=sweep)
+        yield SweepUpdate(CHOOSING, 1.0, sweep)
         return sweep
 
     def _promising_edge(self) -> bool:
@@ -92,26 +94,27 @@ class _Sweeper:
 
     def _sweep(self, complete: bool = False) -> Sweep:
         sample, few = (size if size < self._count else None for size in (len(self._points), len(self._few)))
-        return Sweep(tuple(self._scores.values()), dict(self._centres), self._total, sample, few, complete)
+        return Sweep(tuple(self._scores.values()), dict(self._assigners), self._total, sample, few, complete)
 
     def _show(self, progress: float) -> Progress:
         self._waiting = Progress(CHOOSING, max(progress, self._waiting.fraction))
-        return replace(self._waiting, partial=self._sweep())
+        return SweepUpdate(CHOOSING, self._waiting.fraction, self._sweep())
 
     def _add(self, rows: Rows, ks: range) -> Task[None]:
         cost = 30.0 * self._points.size * ks[-1]
-        if METHODS[self._recipe.method].objective:
+        if not METHODS[self._recipe.method].minimises_sse:
             for k in ks:
-                yield from self._add_soft(rows, k)
+                yield from self._add_by_own_method(rows, k)
                 yield self._show(0.7 * k / ks[-1])
         else:
             best: dict[int, tuple[float, Matrix, Labels]] = {}
             for k in ks:
                 # One particle grows from the K below and one starts afresh.
-                starts = [(k, self._centres.get(k - 1), 4), (k, None, 4)]
+                below = self._assigners.get(k - 1)
+                starts = [(k, below.centres if below else None, 4), (k, None, 4)]
                 yield from self._try(rows, starts, best, cost)
                 yield self._show(0.5 * k / ks[-1])
-            yield from self._try(rows, [(k, self._centres[k + 1], 1) for k in ks[:-1]], best, cost)
+            yield from self._try(rows, [(k, self._assigners[k + 1].centres, 1) for k in ks[:-1]], best, cost)
             yield self._show(0.7)
 
         few = self._points[self._few]
@@ -156,22 +159,22 @@ class _Sweeper:
                 best[k] = found
                 improved.add(k)
         for k in sorted(improved):
-            self._record(k, best[k][1], best[k][2])
+            self._record(k, NearestCentre(best[k][1]), best[k][2])
             yield self._waiting
 
-    def _add_soft(self, rows: Rows, k: int) -> Task[None]:
-        params = replace(self._recipe.params, **{"effort": "quick"})
+    def _add_by_own_method(self, rows: Rows, k: int) -> Task[None]:
+        params = with_effort(self._recipe.params, "quick")
         task = METHODS[self._recipe.method].run(rows, k, params, self._rng, self._workers)
         fit: Fit = yield from quietly(task, self._waiting)
-        assert fit.soft and fit.objective is not None
-        self._record(k, fit.centres, fit.labels)
-        _, columns, depth = fit.soft.covariances.shape
-        if depth:
-            free = k * (1 + columns + columns * (depth + 1) / 2) - 1
+        # Only the centres are kept: a mixture's covariances at every K would outweigh the table.
+        self._record(k, NearestCentre(fit.assigner.centres, fit.assigner.clusters), fit.labels)
+        free = fit.assigner.free_parameters
+        if free is not None and fit.objective is not None:
             self._scores[k] = replace(self._scores[k], bic=2 * fit.objective + free * math.log(len(fit.labels)))
 
-    def _record(self, k: int, centres: Matrix, labels: Labels) -> None:
+    def _record(self, k: int, assigner: NearestCentre, labels: Labels) -> None:
         sse, calinski, davies = spread_scores(self._points, labels, k)
         crowding = float(borders(self._points, labels, k).max())
-        self._centres[k], self._labels[k] = centres, labels
+        self._assigners[k] = assigner
+        self._labels[k] = labels
         self._scores[k] = Scores(k, sse * self._count / len(labels), calinski, davies, crowding)

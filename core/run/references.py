@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.random import Generator
 
-from core.analysis.projection import principal_directions
 from core.base.arrays import Matrix
 from core.engine.kernels.descent import Particle
 from core.engine.kernels.rows import Rows
 from core.engine.search.kmeans_moves import KMeansMoves, most_growth
+from core.run.principal import principal_directions
 
 #: Wider tables are compared in this many principal components.
 MOST_DIRECTIONS = 30

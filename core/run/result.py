@@ -1,35 +1,47 @@
 """A finished run. Every view and export reads this, and none refits."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from core.base.arrays import Indices, Labels, Matrix
-from core.base.tasks import Progress, Task
+from core.base.tasks import Task
 from core.engine.fit import Fit
+from core.engine.iteration import Iteration
 from core.prepare.recipe import Recipe
-from core.prepare.transform import Transform
+from core.prepare.transform import Prepared, Transform
 from core.run.sweep import Sweep
 from core.table.table import Table
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Result:
+    """A `Fit`, with the table and the recipe that it came from."""
+
     table: Table
     recipe: Recipe
-    transform: Transform
-    #: The source row of each label. They are in a shuffled order, so any even spacing of them is a fair sample.
-    rows: Indices
+    prepared: Prepared
     fit: Fit
-    #: The prepared matrix. It is empty after `without_matrix`.
-    points: Matrix = field(default_factory=lambda: np.empty((0, 0)))
     #: The iterations, for replaying.
-    trace: tuple[Progress, ...] = ()
+    trace: tuple[Iteration, ...] = ()
     sweep: Sweep | None = None
     stopped: bool = False
     #: Whether it was refined from another table's centres, in that table's preparation and numbering.
     refitted: bool = False
+
+    @property
+    def transform(self) -> Transform:
+        return self.prepared.transform
+
+    @property
+    def rows(self) -> Indices:
+        """The source row of each of the fit's labels. They are shuffled, so any even spacing is a fair sample."""
+        return self.prepared.rows
+
+    @property
+    def points(self) -> Matrix:
+        return self.prepared.points
 
     @cached_property
     def sizes(self) -> Indices:
@@ -38,20 +50,20 @@ class Result:
     @cached_property
     def labels(self) -> Labels:
         """Each source row's cluster, or -1 if it was left out."""
-        return by_source_row(self.fit.labels, self.rows, self.table.rows, -1)
+        return by_source_row(self.fit.labels, self.rows, self.table.rows, absent=-1)
 
     def without_matrix(self) -> "Result":
-        """Without the matrix, which is large and can be made again."""
-        return replace(self, points=np.empty((0, 0)))
+        return replace(self, prepared=self.prepared.without_matrix())
 
     def with_matrix(self) -> Task["Result"]:
-        if len(self.points):
+        if self.prepared.has_matrix:
             return self
-        return replace(self, points=(yield from self.transform.apply(self.table, self.rows)))
+        points = yield from self.transform.apply(self.table, self.rows)
+        return replace(self, prepared=replace(self.prepared, points=points))
 
 
 def by_source_row(values: np.ndarray, rows: Indices, count: int, absent: float) -> np.ndarray:
-    """Values that follow `rows`, put in the order of the source."""
+    """Values that follow `rows`, put in the order of the source, which has `count` rows."""
     ordered = np.full((count, *values.shape[1:]), absent, values.dtype)
     ordered[rows] = values
     return ordered

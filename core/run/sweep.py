@@ -7,9 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from core.base.arrays import Matrix
 from core.base.formatting import listing
+from core.base.tasks import Progress
 from core.base.text import Text, tr
+from core.engine.assigners.assigner import Assigner
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,8 @@ GAP = 0.45
 class Sweep:
     #: For K = 2, 3 and so on.
     scores: tuple[Scores, ...]
-    centres: Mapping[int, Matrix]
+    #: The clusters that were scored at each K.
+    assigners: Mapping[int, Assigner]
     #: The SSE at K = 1.
     total: float
     #: The rows that were clustered and that silhouettes were taken from, if fewer than the table's.
@@ -126,3 +128,10 @@ class Sweep:
         if not reasons:
             return Text("No K stands out. {k} best balances separation and stability.", k=k)
         return Text("{k} clusters are recommended: {reasons}.", k=k, reasons=tr("; ").join(map(str, reasons)))
+
+
+@dataclass(frozen=True, eq=False)
+class SweepUpdate(Progress):
+    """The Ks that have been scored so far."""
+
+    sweep: Sweep

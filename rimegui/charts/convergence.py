@@ -8,16 +8,15 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 
 from core.base.formatting import readable
-from core.base.tasks import Progress
 from core.base.text import tr
+from core.engine.iteration import FINAL_ROUNDS, REFINING, Iteration
 from core.engine.methods.catalogue import METHODS
-from core.engine.phases import FINAL_ROUNDS, REFINING
 from rimegui.charts.base import Canvas, Plot, pen, span_of
 
 
 @dataclass(frozen=True, eq=False)
 class ConvergenceData:
-    frames: Sequence[Progress]
+    frames: Sequence[Iteration]
     method: str
     #: The frame that the replay is at.
     position: int | None = None
@@ -25,7 +24,7 @@ class ConvergenceData:
     @property
     def curves(self) -> np.ndarray:
         """Iterations, best and mean."""
-        return np.array([(step.iteration, step.objective, step.mean) for step in self.frames], float).reshape(-1, 3).T
+        return np.array([(step.number, step.objective, step.mean) for step in self.frames], float).reshape(-1, 3).T
 
 
 class ConvergenceChart(Plot[ConvergenceData]):
@@ -88,9 +87,9 @@ class ConvergenceChart(Plot[ConvergenceData]):
             (a for a, b in pairwise(frames) if a.phase != b.phase and b.phase in (REFINING, FINAL_ROUNDS)), None
         )
         if start:
-            canvas.upright(start.iteration, pen(theme.muted, 1, dashed=True))
+            canvas.upright(start.number, pen(theme.muted, 1, dashed=True))
             text = str(frames[-1].phase if frames[-1].phase == FINAL_ROUNDS else REFINING)
-            at, width = canvas.x(start.iteration), metrics.horizontalAdvance(text) + 12
+            at, width = canvas.x(start.number), metrics.horizontalAdvance(text) + 12
             fits = at + width < canvas.area.width()
             canvas.text(QRectF(at if fits else at - width, 0 if at - width > x else 16, width, 16), text, theme.muted)
         if len(frames):

@@ -126,17 +126,19 @@ class MapChart(Plot[MapData]):
         if not moment:
             return
         if self._is_measured:
-            for particle in moment.particles[: 1 + 600 // len(moment.centres)]:
+            for particle in moment.particles[: 1 + 600 // len(moment.assigner.centres)]:
                 for at in zip(*self._place(particle), strict=True):
                     canvas.dot(canvas.point(*at), 3.2, QColor(0, 0, 0, 0), pen(faded(self.theme.text, 0.4), 1.1))
-            paths = np.array([self._place(centres) for centres in (*moment.trail, moment.centres)])
-            for j in range(len(moment.centres) if moment.trail and (moment.particles or not self.on_paper) else 0):
+            paths = np.array([self._place(centres) for centres in (*moment.trail, moment.assigner.centres)])
+            for j in range(
+                len(moment.assigner.centres) if moment.trail and (moment.particles or not self.on_paper) else 0
+            ):
                 canvas.line(paths[:, 0, j], paths[:, 1, j], pen(faded(self.theme.text, 0.55), 1.3))
             self._draw_ellipses(canvas, moment)
         canvas.painter.setFont(chart_font(11, bold=True))
-        for j, at in enumerate(zip(*self._centres(moment), strict=True)):
+        for j, at in zip(moment.assigner.clusters.tolist(), zip(*self._centres(moment), strict=True), strict=True):
             if np.isfinite(at).all():
-                point, many = canvas.point(*at), len(moment.centres) > 60
+                point, many = canvas.point(*at), len(moment.assigner.centres) > 60
                 canvas.dot(point, 3 if many else 10, self.theme.surface, pen(cluster_colour(j), 2.5))
                 canvas.text(
                     QRectF(point - QPointF(15, 10), point + QPointF(15, 10)),
@@ -152,27 +154,27 @@ class MapChart(Plot[MapData]):
         return [axis.place(centres) for axis in self._axes]
 
     def _centres(self, moment: Moment) -> list[np.ndarray]:
-        """On a column that was not clustered on, a centre is the mean of its rows."""
+        """On a column that was not clustered on, a centre is at the mean of its cluster's rows."""
         assert self.data
-        cloud, found = self.data.cloud, self._place(moment.centres)
+        cloud, found = self.data.cloud, self._place(moment.assigner.centres)
         for i, positions in enumerate((cloud.xs, cloud.ys)):
             if found[i] is None and cloud.labels is not None:
                 taken = spaced(len(positions), 50_000)
                 taken = taken[~np.isnan(positions[taken])]
-                counts = np.bincount(cloud.labels[taken], minlength=len(moment.centres))
-                found[i] = np.bincount(cloud.labels[taken], positions[taken], len(counts)) / np.where(
-                    counts, counts, np.nan
-                )
+                counts = np.bincount(cloud.labels[taken], minlength=moment.assigner.k)
+                sums = np.bincount(cloud.labels[taken], positions[taken], len(counts))
+                found[i] = (sums / np.where(counts, counts, np.nan))[moment.assigner.clusters]
         return found
 
     def _draw_ellipses(self, canvas: Canvas, moment: Moment) -> None:
         """Two deviations around each component of a mixture."""
-        if moment.soft is None or moment.soft.fuzziness:
-            return
+        assigner = moment.assigner
         directions = np.array([axis.direction for axis in self._axes], float)
         angles = np.linspace(0, 2 * np.pi, 73)
-        for j, centre in enumerate(moment.centres):
-            variances, turn = np.linalg.eigh(directions @ moment.soft.covariance(j) @ directions.T)
+        for j, centre, covariance in zip(
+            assigner.clusters.tolist(), assigner.centres, assigner.covariances, strict=False
+        ):
+            variances, turn = np.linalg.eigh(directions @ covariance @ directions.T)
             ring = turn @ (2 * np.sqrt(np.maximum(variances, 0))[:, None] * [np.cos(angles), np.sin(angles)])
             xs, ys = (
                 axis.place(centre + np.outer(offsets, direction))

@@ -57,7 +57,7 @@ class SweepChart(Plot[SweepData]):
         at = self.mapToScene(event.position().toPoint())
         for panel in self.panels:
             k = round(panel.vb.mapSceneToView(at).x())
-            if self.data and panel.vb.sceneBoundingRect().contains(at) and k in self.data.sweep.centres:
+            if self.data and panel.vb.sceneBoundingRect().contains(at) and k in self.data.sweep.assigners:
                 self.picked.emit(k)
         super().mouseReleaseEvent(event)
 

@@ -25,7 +25,9 @@ from core.model.history import Run
 from core.model.model import Model, model_of
 from core.prepare.inspection import Inspection, inspect_table
 from core.prepare.recipe import ROLES, Recipe
-from core.project.saving import Project, open_project, save_project
+from core.project.loading import open_model
+from core.project.project import Project
+from core.project.saving import save_project
 from core.readers.reading import read_table
 from core.run.pipeline import run_recipe
 from core.table.table import KINDS, ReadOptions, Table
@@ -154,7 +156,7 @@ def run(options: Namespace) -> None:
     model = model_of(findings)
     notices = [*inspection.notices(recipe), *findings.cautions, *findings.failures.values()]
     if options.out:
-        notices += drive(write_labelled(label_table(table, result.rows, findings.placing, model.names), options.out))
+        notices += drive(write_labelled(label_table(table, result.rows, findings.assignment, model.names), options.out))
     if options.save:
         project = Project(model) if options.model_only else Project(model, table, recipe, [Run(result, model)], 0)
         drive(save_project(project, options.save))
@@ -197,15 +199,9 @@ def _show_findings(findings: Findings, model: Model) -> None:
     show_grid(summaries.profiles_grid([profile for profile in findings.profiles if profile.used][:40], result.fit.k))
 
 
-def _saved_model(path: Path) -> Model:
-    model = drive(open_project(path, model_only=True)).model
-    assert model
-    return model
-
-
 def apply(options: Namespace) -> None:
     _check_targets(options.file, options.out)
-    model = _saved_model(options.project)
+    model = open_model(options.project)
     _load_engine_meanwhile()
     table = _read(options)
     if options.out:
@@ -213,7 +209,7 @@ def apply(options: Namespace) -> None:
     applied = drive(apply_model(model, table, dict(_pairs(options.map))))
     notices = list(applied.notices)
     if options.out:
-        notices += drive(write_labelled(label_table(table, applied.rows, applied.placing, model.names), options.out))
+        notices += drive(write_labelled(label_table(table, applied.rows, applied.assignment, model.names), options.out))
     if options.json:
         return show_json({**as_json.applied_json(applied), "notices": [str(notice) for notice in notices]})
     say(tr("Labelled {n:,} of {rows:,} rows.", n=len(applied.rows), rows=table.rows))
@@ -240,7 +236,7 @@ def compare(options: Namespace) -> None:
 def sql(options: Namespace) -> None:
     if options.dialect not in DIALECTS:
         raise UserError(Text("The dialect must be one of: {choices}.", choices=listing(list(DIALECTS), 10)))
-    print(as_sql(_saved_model(options.project), options.table, options.dialect), end="")
+    print(as_sql(open_model(options.project), options.table, options.dialect), end="")
 
 
 def self_test(options: Namespace) -> None:

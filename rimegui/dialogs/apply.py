@@ -12,9 +12,9 @@ from core.export.labelled import label_table
 from core.export.summaries import applied_grid
 from core.model.apply import Applied, MissingColumns, apply_model
 from core.model.model import Model
+from core.model.refit import refit, refit_recipe
 from core.prepare.inspection import Inspection, inspect_table
 from core.readers.reading import read_table
-from core.run.pipeline import refit, refit_recipe
 from core.table.table import ReadOptions, Table
 from rimegui.dialogs.base import Dialog
 from rimegui.dialogs.import_preview import ImportPreview
@@ -146,7 +146,7 @@ class ApplyDialog(Dialog):
     def _export(self) -> None:
         if applied := self.applied:
             self._exporter.export_rows(
-                label_table(applied.table, applied.rows, applied.placing, self._model.names), self
+                label_table(applied.table, applied.rows, applied.assignment, self._model.names), self
             )
 
     def _refit(self) -> None:

@@ -11,7 +11,7 @@ from core.base.errors import UserError
 from core.base.tasks import Task
 from core.base.text import Text, tr
 from core.prepare.inspection import Inspection
-from core.project.saving import SUFFIX, Project
+from core.project.project import SUFFIX, Project
 from core.readers.reading import read_pasted, read_table
 from core.readers.samples import read_sample
 from core.table.table import ReadOptions, Table

@@ -10,7 +10,8 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from core.base.text import Text, tr
-from core.project.saving import SUFFIX, save_project
+from core.project.project import SUFFIX
+from core.project.saving import save_project
 from rimegui.files.asking import data_folder
 from rimegui.files.saving import Saver
 from rimegui.state.app_state import AppState, Message

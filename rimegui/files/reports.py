@@ -23,7 +23,6 @@ from core.export.report import Report, build_report
 from core.export.report_files import as_html, write_workbook
 from core.model.model import Model
 from core.prepare.inspection import Inspection
-from core.prepare.transform import Prepared
 from rimegui.charts.base import Chart
 from rimegui.charts.cloud import Cloud
 from rimegui.charts.convergence import ConvergenceChart, ConvergenceData
@@ -43,7 +42,7 @@ def report_figures(report: Report, axes: Sequence[Axis]) -> Iterator[tuple[str, 
     across, up = axes[:2]
     cloud, moment = (
         Cloud(across.positions, up.positions, result.fit.labels),
-        Moment(result.fit.centres, result.fit.soft),
+        Moment(result.fit.assigner),
     )
     charts: dict[str, tuple[Any, object]] = {
         "map": (MapChart, MapData(across, up, cloud, moment, names)),
@@ -109,6 +108,6 @@ def write_report_alone(inspection: Inspection, findings: Findings, model: Model,
             os.environ["QT_QPA_PLATFORM"] = "offscreen"
         _app = QApplication.instance() or QApplication([])
         add_bundled_fonts()
-        axes = finish(principal_axes(Prepared(result.transform, result.rows, result.points)))
+        axes = finish(principal_axes(result.prepared))
         images = dict(report_figures(report, axes))
     finish(write_report(report, images, path))

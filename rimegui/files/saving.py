@@ -7,7 +7,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from core.base.text import Text, tr
-from core.project.saving import SUFFIX, Project, save_project
+from core.project.project import SUFFIX, Project
+from core.project.saving import save_project
 from rimegui.files import asking
 from rimegui.files.asking import Button
 from rimegui.state.app_state import AppState, Message

@@ -70,7 +70,7 @@ def _export_everything(pilot: Pilot) -> None:
     after = pilot.state.result
     _check("reopen", before and after and after is not before and (after.labels == before.labels).all(), pilot)
     pilot.do(commands.apply, "rows.xlsx")
-    _check("apply", after and (pilot.dialog.applied.placing.labels == after.labels).all(), pilot)
+    _check("apply", after and (pilot.dialog.applied.assignment.labels == after.labels).all(), pilot)
     pilot.dialog.close()
     pilot.do(commands.help)
     _check("help", "Ctrl+R" in pilot.dialog.page.toPlainText(), pilot)

@@ -8,8 +8,8 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from core.analysis.comparison import Comparison, compare_methods
-from core.analysis.findings import Findings, more_findings
+from core.analysis.comparison import Comparison, ComparisonUpdate, compare_methods
+from core.analysis.findings import Findings, FindingsUpdate, more_findings
 from core.base.arrays import Mask
 from core.base.errors import UserError
 from core.base.notices import Notice
@@ -19,11 +19,12 @@ from core.model.history import MOST_RUNS, Run
 from core.model.model import Model
 from core.prepare.inspection import Inspection
 from core.prepare.recipe import Recipe
-from core.project.saving import Project
-from core.run.pipeline import Recorder, run_recipe
+from core.project.project import Project
+from core.run.pipeline import run_recipe
+from core.run.recorder import Recorder
 from core.run.result import Result
 from rimegui.state.jobs import Jobs
-from rimegui.state.outcomes import Outcome, Scene, revived, with_outcome
+from rimegui.state.outcomes import Outcome, Scene, SceneReady, revived, with_outcome
 
 
 @dataclass(frozen=True)
@@ -205,12 +206,15 @@ class AppState(QObject):
         assert self.inspection
         recipe = replace(self.recipe, k=self.recipe.k or (self.result.fit.k if self.result else None))
         task = compare_methods(self.inspection.table, recipe, methods, runs, self.result)
-        self.jobs.start("compare", task, self._set_comparison, lambda step: self._set_comparison(step.partial))
+        self.jobs.start("compare", task, self._set_comparison, self._note_comparison)
 
-    def _set_comparison(self, comparison: Comparison | None) -> None:
-        if comparison:
-            self.comparison = comparison
-            self.comparison_changed.emit()
+    def _note_comparison(self, event: Progress) -> None:
+        if isinstance(event, ComparisonUpdate):
+            self._set_comparison(event.comparison)
+
+    def _set_comparison(self, comparison: Comparison) -> None:
+        self.comparison = comparison
+        self.comparison_changed.emit()
 
     def _models(self) -> list[Model]:
         """Those that names may be carried from, newest first."""
@@ -218,10 +222,10 @@ class AppState(QObject):
         return [*on_screen, *(run.model for run in reversed(self.history)), *self._remembered]
 
     def _note(self, step: Progress) -> None:
-        if self.live and (step.centres is not None or step.partial is not None):
+        if self.live and type(step) is not Progress:
             self.live.note(step)
-            if isinstance(step.partial, Scene):
-                self.live_scene = step.partial
+            if isinstance(step, SceneReady):
+                self.live_scene = step.scene
             self.live_changed.emit()
 
     def _follow_run(self) -> None:
@@ -242,12 +246,16 @@ class AppState(QObject):
         self.undo.clear()
         if outcome:
             task = more_findings(outcome.findings)
-            self.jobs.start("findings", task, self._set_findings, lambda step: self._set_findings(step.partial))
+            self.jobs.start("findings", task, self._set_findings, self._note_findings)
         self.result_changed.emit()
         self.selection_changed.emit()
 
-    def _set_findings(self, findings: Findings | None) -> None:
-        if findings and self.outcome:
+    def _note_findings(self, event: Progress) -> None:
+        if isinstance(event, FindingsUpdate):
+            self._set_findings(event.findings)
+
+    def _set_findings(self, findings: Findings) -> None:
+        if self.outcome:
             self.outcome = replace(self.outcome, findings=findings)
             self.details_changed.emit()
 

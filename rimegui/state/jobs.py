@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
@@ -30,10 +30,15 @@ class _WindowCall(Future[T]):
             self.set_exception(error)
 
 
+@dataclass(frozen=True, eq=False)
+class _WindowCallWanted(Progress):
+    call: _WindowCall[Any]
+
+
 def on_window_thread(function: Callable[[], T], waiting: Progress) -> Task[T]:
     """For a job's task: have the window's thread do something that only it may, such as drawing a chart."""
     call = _WindowCall(function)
-    yield replace(waiting, partial=call)
+    yield _WindowCallWanted(waiting.phase, waiting.fraction, call)
     while not wait([call], HEARTBEAT).done:
         yield waiting
     return call.result()
@@ -124,8 +129,8 @@ class Jobs(QObject):
     def _stepped(self, job: Job, step: Progress) -> None:
         if self._is_current(job):
             job.step = step
-            if isinstance(step.partial, _WindowCall):
-                step.partial.run()
+            if isinstance(step, _WindowCallWanted):
+                step.call.run()
             elif job.watch:
                 job.watch(step)
 

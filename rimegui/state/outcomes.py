@@ -7,14 +7,15 @@ from pathlib import Path
 
 from core.analysis.findings import Findings, first_findings
 from core.analysis.projection import Axis, principal_axes
-from core.base.tasks import Task
+from core.base.tasks import Progress, Task
 from core.engine.methods.warming import wait_for_kernels
 from core.export.labelled import Labelled, label_table
 from core.model.history import Run, carried_names
 from core.model.model import Model, model_of
 from core.prepare.inspection import Inspection, inspect_table
-from core.prepare.transform import Prepared
-from core.project.saving import Project, open_project
+from core.prepare.transform import MatrixReady, Prepared
+from core.project.loading import open_project
+from core.project.project import Project
 from core.run.result import Result
 from core.table.table import Table
 
@@ -25,6 +26,11 @@ class Scene:
 
     prepared: Prepared
     axes: Sequence[Axis]
+
+
+@dataclass(frozen=True, eq=False)
+class SceneReady(Progress):
+    scene: Scene
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,14 +69,14 @@ def with_outcome(
                 result: Result = end.value
                 break
             yield step
-            if isinstance(step.partial, Prepared):
-                scene = yield from _scene_for(step.partial, scene)
-                yield replace(step, partial=scene)
-    scene = yield from _scene_for(Prepared(result.transform, result.rows, result.points), scene)
+            if isinstance(step, MatrixReady):
+                scene = yield from _scene_for(step.prepared, scene)
+                yield SceneReady(step.phase, step.fraction, scene)
+    scene = yield from _scene_for(result.prepared, scene)
     yield from wait_for_kernels(result.recipe.method)
     findings = yield from first_findings(result)
     model = model_of(findings, (yield from carried_names(result, earlier)) if typed is None else typed)
-    labelled = label_table(result.table, result.rows, findings.placing, model.names, result.recipe.excluded)
+    labelled = label_table(result.table, result.rows, findings.assignment, model.names, result.recipe.excluded)
     return Outcome(findings, model, scene, labelled)
 
 

@@ -12,8 +12,10 @@ from core.analysis.projection import Axis, column_axis
 from core.analysis.replay import Moment, moment_at, trail_of
 from core.base.arrays import Indices, spaced
 from core.base.formatting import abridge, shorten
-from core.base.tasks import Progress, finish
+from core.base.tasks import finish
 from core.base.text import tr
+from core.engine.assigners.assigner import Assigner
+from core.engine.iteration import Iteration
 from core.prepare.recipe import Recipe
 from core.run.result import by_source_row
 from rimegui.charts.cloud import Cloud
@@ -96,7 +98,7 @@ class MapView(View):
         self._axes: dict[tuple[Scene, int | str], Axis] = {}
         self._final: tuple[object, Cloud] | None = None
         self._taken: Indices | None = None
-        self._last_centres: np.ndarray | None = None
+        self._last_assigner: Assigner | None = None
         self.chart.clear_data()
         self.invalidate()
 
@@ -185,22 +187,22 @@ class MapView(View):
         self._body.say(None)
         if live:
             recipe, frames, position = live.recipe, live.frames, len(live.frames) - 1
-            reference = self._last_centres
+            reference = self._last_assigner
         else:
             assert outcome
             recipe, frames, position = outcome.result.recipe, list(outcome.result.trace), self.slider.value()
-            reference = outcome.result.fit.centres
+            reference = outcome.result.fit.assigner
         across, up = self._chosen_axes(scene, recipe)
         if live or position < len(frames):
             moment = moment_at(frames, position, reference) if frames else None
-            self._last_centres = moment.centres if moment else None
+            self._last_assigner = moment.assigner if moment else None
             cloud = self._moving_cloud(scene, across, up, moment)
             self.caption.setText(_describe(frames[position]) if frames else "")
         else:
             assert outcome
             fit, self._taken = outcome.result.fit, None
-            moment, cloud = Moment(fit.centres, fit.soft, trail_of(frames, fit.centres)), self._final_cloud(across, up)
-            self.caption.setText(tr("Result after {n:,} iterations", n=frames[-1].iteration) if frames else "")
+            moment, cloud = Moment(fit.assigner, trail_of(frames, fit.assigner)), self._final_cloud(across, up)
+            self.caption.setText(tr("Result after {n:,} iterations", n=frames[-1].number) if frames else "")
         self.chart.show_data(MapData(across, up, cloud, moment, outcome.model.names if outcome and not live else ()))
         self.convergence.show_data(
             ConvergenceData(tuple(frames), recipe.method, position if 0 <= position < len(frames) else None)
@@ -208,16 +210,10 @@ class MapView(View):
 
     def _moving_cloud(self, scene: Scene, across: Axis, up: Axis, moment: Moment | None) -> Cloud:
         points, labels = scene.prepared.points, None
-        cost = (
-            points.shape[1] * (1 + len(moment.centres) / 10) * (points.shape[1] / 2 if moment.soft else 1)
-            if moment
-            else 1
-        )
+        cost = moment.assigner.row_cost if moment else 1
         self._taken = taken = spaced(len(points), int(max(1_000, min(LIVE_ROWS, 600_000 / cost))))
         if moment:
-            from core.engine.methods.placing import labels_for
-
-            labels = finish(labels_for(points[taken], moment.soft or moment.centres, threads=1))
+            labels = finish(moment.assigner.label(points[taken], threads=1))
         elif (
             self.chart.data
             and self.chart.data.cloud.labels is None
@@ -235,7 +231,7 @@ class MapView(View):
         if not self._final or self._final[0] != key:
             lit = selection.rows[outcome.result.rows] if selection else None
             if self.borderline.isChecked():
-                lit = outcome.findings.placing.borderline & (True if lit is None else lit)
+                lit = outcome.findings.assignment.borderline & (True if lit is None else lit)
             self._final = key, Cloud(across.positions, up.positions, outcome.result.fit.labels, lit)
         return self._final[1]
 
@@ -264,5 +260,5 @@ class MapView(View):
         QToolTip.showText(QCursor.pos(), text, self.chart)
 
 
-def _describe(step: Progress) -> str:
-    return tr("{phase} · iteration {n:,}", phase=step.phase, n=step.iteration)
+def _describe(step: Iteration) -> str:
+    return tr("{phase} · iteration {n:,}", phase=step.phase, n=step.number)

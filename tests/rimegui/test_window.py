@@ -103,7 +103,7 @@ def test_every_method_has_controls_runs_and_replays(user, method):
     assert result.recipe.method == method and np.array_equal(view.chart.data.cloud.labels, result.fit.labels)
     user.qtbot.keyClick(view.slider, Qt.Key.Key_Home)
     assert "iteration 0" in view.caption.text() and view.convergence.data.position == 0
-    assert sorted(view.chart.data.moment.centres.tolist()) == sorted(result.trace[0].centres.tolist())
+    assert sorted(view.chart.data.moment.assigner.centres.tolist()) == sorted(result.trace[0].assigner.centres.tolist())
     view.slider.setValue(view.slider.maximum() - 2)
     user.click(view.play_button)
     user.until(lambda: view.caption.text().startswith("Result"))
@@ -123,7 +123,7 @@ def test_running_again_opening_and_closing_in_mid_run_are_safe(user):
     user.set("k", 30)
     user.press("Ctrl+R", wait=False)
     user.until(lambda: user.state.live.frames)
-    assert {len(step.centres) for step in user.state.live.frames} == {30}
+    assert {step.assigner.k for step in user.state.live.frames} == {30}
     user.drop(DATA / "import" / "clean.csv")
     assert user.state.result is None and not user.state.is_running and user.space.map.chart.data is None
     user.set("iterations", 100_000)

@@ -125,12 +125,36 @@ def measure(rows: Rows, centres: Matrix, labels: Labels, nearest: Singles, first
         store(nearest, tile * LANES, squared)
 
 
+@inlined
+def _nearest_and_rival(tile: Singles, groups: Singles, clusters: Labels) -> tuple[Lanes, Lanes]:
+    """The squared distance from each row to its nearest centre, and to the nearest centre of any other cluster."""
+    infinity = spread(np.inf)
+    own_cluster = spread(0.0)
+    nearest = infinity
+    rival = infinity
+    for g in range(len(groups)):
+        distances = four_distances(tile, groups[g])
+        for j in range(min(4, len(clusters) - 4 * g)):
+            cluster = spread(clusters[4 * g + j])
+            apart = cluster - own_cluster
+            # Whichever of two clusters is the farther is a rival. Another centre of the row's own cluster is none.
+            farther = if_less(apart * apart, spread(0.5), infinity, most(distances[j], nearest))
+            rival = least(farther, rival)
+            own_cluster = if_less(distances[j], nearest, cluster, own_cluster)
+            nearest = least(distances[j], nearest)
+    return nearest, rival
+
+
 @kernel
-def margins(rows: Rows, centres: Matrix, nearest: Singles, ratios: Singles, first: int, last: int) -> None:
-    """Write each row's distance to its nearest centre, in the tiles' units, and 1 less its ratio to the next."""
+def margins(
+    rows: Rows, centres: Matrix, clusters: Labels, nearest: Singles, ratios: Singles, first: int, last: int
+) -> None:
+    """Write each row's distance to its nearest centre, in the tiles' units, and 1 less its ratio to the distance to
+    the next cluster. `clusters` holds the cluster of each centre.
+    """
     groups = narrow_space(len(centres), centres.shape[1])
     narrow(rows, centres, groups)
     for tile in range(first, last):
-        _, squared, runner_up = two_nearest(rows.tiles[tile], groups)
+        squared, rival = _nearest_and_rival(rows.tiles[tile], groups, clusters)
         store(nearest, tile * LANES, root(squared))
-        store(ratios, tile * LANES, spread(1.0) - root(squared / most(runner_up, spread(1e-37))))
+        store(ratios, tile * LANES, spread(1.0) - root(squared / most(rival, spread(1e-37))))

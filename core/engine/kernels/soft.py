@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from core.base.arrays import Labels, Matrix, Singles, Vector
-from core.engine.fit import Soft
 from core.engine.kernels.compiler import as_int64, helper, inlined, kernel, lean_kernel
+from core.engine.kernels.components import Components
 from core.engine.kernels.rows import Rows
 
 #: Rows scored at once, laid out by column so that the loops over them vectorise.
@@ -16,7 +16,7 @@ NEGLIGIBLE = 1e-9
 
 
 @kernel
-def factorise(model: Soft, floor: Vector, factors: Matrix, offsets: Vector) -> bool:
+def factorise(model: Components, floor: Vector, factors: Matrix, offsets: Vector) -> bool:
     """Write each covariance's inverse Cholesky factor, and the log of its share over its normaliser.
 
     Returns whether some cluster's variance, in some direction, has collapsed to about the floor.
@@ -122,7 +122,7 @@ def _add_row(values: Vector, centre: Vector, weight: float, moved: Vector, sums:
 
 @kernel
 def expect(
-    rows: Rows, model: Soft, factors: Matrix, offsets: Vector, first: int, last: int, sums: Matrix, out: Singles
+    rows: Rows, model: Components, factors: Matrix, offsets: Vector, first: int, last: int, sums: Matrix, out: Singles
 ) -> float:
     """The objective over a range of rows. Fills `sums` for `maximise`, and `out`, if it has rows, with shares."""
     k, columns = model.centres.shape
@@ -163,7 +163,7 @@ def tally_labels(rows: Rows, centres: Matrix, labels: Labels, sums: Matrix) -> N
 
 
 @lean_kernel
-def maximise(model: Soft, sums: Matrix, floor: Vector) -> None:
+def maximise(model: Components, sums: Matrix, floor: Vector) -> None:
     """Set the model to the best one for these sums. The floor is added to each variance."""
     k, columns, depth = model.covariances.shape
     total = 0.0
@@ -186,13 +186,13 @@ def maximise(model: Soft, sums: Matrix, floor: Vector) -> None:
 
 
 @helper
-def _room(model: Soft) -> tuple[Matrix, Vector, Matrix]:
+def _room(model: Components) -> tuple[Matrix, Vector, Matrix]:
     k, columns, depth = model.covariances.shape
     return np.empty((k, columns, depth)), np.empty(k), np.empty((k, columns + 1, depth + 1))
 
 
 @kernel
-def climb(rows: Rows, model: Soft, floor: Vector, enough: float, to_beat: float) -> tuple[float, int, bool]:
+def climb(rows: Rows, model: Components, floor: Vector, enough: float, to_beat: float) -> tuple[float, int, bool]:
     """Improve the model in place until a round gains no more than `enough`, or it cannot catch `to_beat`.
 
     Returns its objective, the rounds taken and whether it has collapsed.

@@ -1,16 +1,13 @@
 """Every method, by the name that scripts and project files use."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from pkgutil import resolve_name
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from core.base.errors import UserError
 from core.base.formatting import listing
 from core.base.params import Params
-from core.base.tasks import Task
 from core.base.text import Text
-from core.engine.fit import Fit
+from core.engine.methods.method import Method, imported_late
 from core.engine.methods.settings import (
     ClassicParams,
     FuzzyParams,
@@ -21,73 +18,59 @@ from core.engine.methods.settings import (
     RimeParams,
 )
 
-
-@dataclass(frozen=True)
-class Method:
-    label: Text
-    summary: Text
-    params: type[Params]
-    #: The generator function, as "module:name", so that listing the methods does not load the kernels.
-    source: str
-    #: What a soft method minimises instead of the SSE.
-    objective: Text | None = None
-
-    @property
-    def run(self) -> Callable[..., Task[Fit]]:
-        """Takes rows, k, params, a random generator and workers."""
-        return resolve_name(self.source)
-
-
 METHODS = {
     "rime": Method(
-        Text("RIME-Kmeans"),
-        Text("Searches for the best centres, so the answer does not depend on a lucky start."),
-        RimeParams,
-        "core.engine.methods.rime_kmeans:rime_kmeans",
+        label=Text("RIME-Kmeans"),
+        summary=Text("Searches for the best centres, so the answer does not depend on a lucky start."),
+        params=RimeParams,
+        run=imported_late("core.engine.methods.rime_kmeans:rime_kmeans"),
+        takes_weights=True,
     ),
     "rime-classic": Method(
-        Text("RIME-Kmeans, as published"),
-        Text("The article's method, rule for rule: a baseline that is weaker than the default."),
-        ClassicParams,
-        "core.engine.methods.classic:rime_classic",
+        label=Text("RIME-Kmeans, as published"),
+        summary=Text("The article's method, rule for rule: a baseline that is weaker than the default."),
+        params=ClassicParams,
+        run=imported_late("core.engine.methods.classic:rime_classic"),
     ),
     "rime-2023": Method(
-        Text("Original RIME (2023)"),
-        Text("The general-purpose RIME of Su and others, followed by K-means."),
-        Rime2023Params,
-        "core.engine.methods.rime_2023:rime_2023",
+        label=Text("Original RIME (2023)"),
+        summary=Text("The general-purpose RIME of Su and others, followed by K-means."),
+        params=Rime2023Params,
+        run=imported_late("core.engine.methods.rime_2023:rime_2023"),
     ),
     "ga": Method(
-        Text("Genetic K-means"),
-        Text("Breeds sets of centres, with adaptive crossover and mutation."),
-        GeneticParams,
-        "core.engine.methods.genetic:genetic",
+        label=Text("Genetic K-means"),
+        summary=Text("Breeds sets of centres, with adaptive crossover and mutation."),
+        params=GeneticParams,
+        run=imported_late("core.engine.methods.genetic:genetic"),
     ),
     "kmeans": Method(
-        Text("K-means"),
-        Text("Starts from random rows, and often sticks at a poor answer."),
-        KMeansParams,
-        "core.engine.methods.kmeans:kmeans",
+        label=Text("K-means"),
+        summary=Text("Starts from random rows, and often sticks at a poor answer."),
+        params=KMeansParams,
+        run=imported_late("core.engine.methods.kmeans:kmeans"),
     ),
     "kmeans++": Method(
-        Text("K-means++"),
-        Text("Starts from rows that are far apart, as most other tools do."),
-        KMeansParams,
-        "core.engine.methods.kmeans:kmeans_plus_plus",
+        label=Text("K-means++"),
+        summary=Text("Starts from rows that are far apart, as most other tools do."),
+        params=KMeansParams,
+        run=imported_late("core.engine.methods.kmeans:kmeans_plus_plus"),
     ),
     "fuzzy": Method(
-        Text("Fuzzy c-means"),
-        Text("Gives each row a share in every cluster."),
-        FuzzyParams,
-        "core.engine.methods.rime_soft:rime_soft",
-        Text("Fuzzy SSE"),
+        label=Text("Fuzzy c-means"),
+        summary=Text("Gives each row a share in every cluster."),
+        params=FuzzyParams,
+        run=imported_late("core.engine.methods.rime_soft:rime_soft"),
+        objective=Text("Fuzzy SSE"),
+        soft=True,
     ),
     "mixture": Method(
-        Text("Gaussian mixture"),
-        Text("Lets clusters differ in spread and shape, and gives each row a probability for each."),
-        MixtureParams,
-        "core.engine.methods.rime_soft:rime_soft",
-        Text("Negative log-likelihood"),
+        label=Text("Gaussian mixture"),
+        summary=Text("Lets clusters differ in spread and shape, and gives each row a probability for each."),
+        params=MixtureParams,
+        run=imported_late("core.engine.methods.rime_soft:rime_soft"),
+        objective=Text("Negative log-likelihood"),
+        soft=True,
     ),
 }
 
@@ -102,8 +85,23 @@ def method_named(name: str) -> Method:
 def params_for(method: str, values: Mapping[str, Any]) -> Params:
     """A method's settings from values by name. Any method accepts an effort, though only some have use for it."""
     declared = method_named(method).params
-    RimeParams.settings()["effort"].check(values.get("effort", "standard"))
+    settings = declared.settings()
+    if "effort" in values:
+        RimeParams.settings()["effort"].check(values["effort"])
     for name in values:
-        if name not in declared.settings() and name != "effort":
+        if name not in settings and name != "effort":
             raise UserError(Text("The method “{method}” has no setting “{name}”.", method=method, name=name))
-    return declared(**{name: value for name, value in values.items() if name in declared.settings()})
+    return declared(**{name: value for name, value in values.items() if name in settings})
+
+
+class MethodLabels(Mapping[str, Text]):
+    """Each method's label by its name: the choices of a setting, which follow the catalogue."""
+
+    def __getitem__(self, name: str) -> Text:
+        return METHODS[name].label
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(METHODS)
+
+    def __len__(self) -> int:
+        return len(METHODS)

@@ -10,11 +10,11 @@ from core.base.arrays import Mask, Matrix, Vector
 from core.base.tasks import Task
 from core.base.workers import Workers
 from core.engine.fit import Fit
+from core.engine.iteration import SEARCHING
 from core.engine.kernels.rows import Rows
 from core.engine.methods.kmeans import best_of
 from core.engine.methods.settings import ClassicParams
 from core.engine.passes.loading import load_rows
-from core.engine.phases import SEARCHING
 from core.engine.search.population import PopulationScorer
 
 

@@ -7,9 +7,9 @@ from core.base.arrays import Indices, Matrix, Vector
 from core.base.tasks import Task
 from core.base.workers import Workers
 from core.engine.fit import Fit
+from core.engine.iteration import BREEDING
 from core.engine.kernels.rows import Rows
 from core.engine.methods.settings import GeneticParams
-from core.engine.phases import BREEDING
 from core.engine.search.population import PopulationScorer
 
 

@@ -9,11 +9,11 @@ from numpy.random import Generator
 from core.base.tasks import Progress, Task, portion, relay
 from core.base.workers import Workers
 from core.engine.fit import Fit
+from core.engine.iteration import KMEANS, Iteration
 from core.engine.kernels.rows import Rows
 from core.engine.kernels.seeding import add_centres
 from core.engine.methods.settings import KMeansParams
 from core.engine.passes.loading import STARTING
-from core.engine.phases import KMEANS
 from core.engine.search.lloyd import Lloyd
 
 
@@ -44,8 +44,8 @@ def best_of(restarts: int, run: Callable[[], Task[Fit]]) -> Task[Fit]:
     best = yield from portion(run(), 0, 1 / restarts)
 
     def best_so_far(step: Progress) -> Progress:
-        if step.centres is not None and step.objective is not None and step.objective > best.sse:
-            return replace(step, centres=best.centres, objective=best.sse, particles=(step.centres,))
+        if isinstance(step, Iteration) and step.objective > best.sse:
+            return replace(step, assigner=best.assigner, objective=best.sse, particles=(step.assigner.centres,))
         return step
 
     for done in range(1, restarts):

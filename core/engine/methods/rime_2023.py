@@ -9,9 +9,9 @@ from core.base.arrays import Matrix, Vector
 from core.base.tasks import Task
 from core.base.workers import Workers
 from core.engine.fit import Fit
+from core.engine.iteration import SEARCHING
 from core.engine.kernels.rows import Rows
 from core.engine.methods.settings import Rime2023Params
-from core.engine.phases import SEARCHING
 from core.engine.search.population import PopulationScorer
 
 

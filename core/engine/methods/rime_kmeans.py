@@ -14,11 +14,11 @@ from core.base.arrays import Indices, Matrix
 from core.base.tasks import Progress, Task, portion
 from core.base.workers import Workers
 from core.engine.fit import Fit
+from core.engine.iteration import SEARCHING
 from core.engine.kernels.descent import Particle
 from core.engine.kernels.rows import Rows
 from core.engine.methods.settings import RimeParams
 from core.engine.passes.loading import distinct_rows, load_rows
-from core.engine.phases import SEARCHING
 from core.engine.search.kmeans_moves import KMeansMoves, most_growth
 from core.engine.search.lloyd import Lloyd
 from core.engine.search.rime import Plan, search

@@ -12,20 +12,23 @@ from core.base.arrays import Matrix
 from core.base.limits import check_memory
 from core.base.tasks import Progress, Task, portion, relay
 from core.base.workers import Workers
-from core.engine.fit import Fit, Soft
+from core.engine.assigners.soft import SoftAssigner, soft_assigner
+from core.engine.fit import Fit
+from core.engine.iteration import SEARCHING, Iteration
+from core.engine.kernels.components import Components
 from core.engine.kernels.rime import match_region, start
 from core.engine.kernels.rows import Rows
 from core.engine.kernels.soft import climb, maximise, tally_labels
 from core.engine.methods.rime_kmeans import EFFORTS, plan_for
 from core.engine.methods.settings import FuzzyParams, MixtureParams
+from core.engine.passes.expectation import row_cost
 from core.engine.passes.loading import distinct_rows, load_rows
-from core.engine.phases import SEARCHING
 from core.engine.search.rime import search
-from core.engine.search.soft_rounds import copied, refine_soft, row_cost, variance_floor
+from core.engine.search.soft_rounds import refine_soft, variance_floor
 
 
 class SoftParticle(NamedTuple):
-    model: Soft
+    model: Components
     objective: float
     work: int
     #: Whether a component has no spread in some direction, and how many have too few rows to have a shape.
@@ -56,14 +59,14 @@ class SoftMoves:
         self.cost = 15 * self.round_cost
         self._fewest_rows = min(2 * (self._depth + 1), count / k / 4) if self._depth else 0
 
-    def soft_model(self, particle: SoftParticle) -> Soft:
-        return particle.model
+    def assigner(self, particle: SoftParticle) -> SoftAssigner:
+        return soft_assigner(particle.model)
 
     def start(self, given: Matrix | None, seed: int) -> SoftParticle:
         """From a K-means optimum."""
         k, columns = self._k, len(self._rows.origin)
         hard = start(self._rows, np.empty((0, columns)) if given is None else given, k, seed)
-        model = Soft(hard.centres.copy(), np.zeros((k, columns, self._depth)), np.empty(k), self._fuzziness)
+        model = Components(hard.centres.copy(), np.zeros((k, columns, self._depth)), np.empty(k), self._fuzziness)
         sums = np.empty((k, columns + 1, self._depth + 1))
         tally_labels(self._rows, model.centres, hard.labels, sums)
         maximise(model, sums, self._floor)
@@ -71,7 +74,7 @@ class SoftMoves:
 
     def soft(self, particle: SoftParticle, beta: float, seed: int) -> SoftParticle:
         """Move a few clusters, small ones more often, to split others."""
-        chance, model, points = random.Random(seed), copied(particle.model), self._rows.points
+        chance, model, points = random.Random(seed), particle.model.copy(), self._rows.points
         if self._k == 1:
             return particle._replace(work=0)
         for _ in range(chance.randint(1, max(1, round(beta * self._k / 4)))):
@@ -89,7 +92,7 @@ class SoftMoves:
         return self._climb(model, particle, particle.objective)
 
     def hard(self, particle: SoftParticle, donor: SoftParticle, seed: int) -> SoftParticle:
-        model, source = copied(particle.model), match_region(particle.centres, donor.centres, seed)
+        model, source = particle.model.copy(), match_region(particle.centres, donor.centres, seed)
         for own, theirs in zip(model[:3], donor.model[:3], strict=True):
             own[source >= 0] = theirs[source[source >= 0]]
         return self._climb(model, particle, particle.objective)
@@ -99,7 +102,7 @@ class SoftMoves:
 
     as_good = alike
 
-    def _climb(self, model: Soft, parent: SoftParticle | None, sse: float) -> SoftParticle:
+    def _climb(self, model: Components, parent: SoftParticle | None, sse: float) -> SoftParticle:
         count = len(self._rows.points)
         model.shares[:] /= model.shares.sum()
         enough = 1e-5 * sse if self._fuzziness else 2e-4 * count
@@ -129,7 +132,7 @@ def rime_soft(rows: Rows, k: int, params: FuzzyParams | MixtureParams, rng: Gene
         plan = replace(plan, work=work, least_work=work / 10, patience=plan.patience // 2)
 
     def for_all_rows(step: Progress) -> Progress:
-        if step.objective is None or step.mean is None or searched is rows:
+        if not isinstance(step, Iteration) or step.mean is None or searched is rows:
             return step
         return replace(step, objective=step.objective * blow_up, mean=step.mean * blow_up, sampled=True)
 

@@ -11,13 +11,15 @@ from core.base.params import Params
 from core.base.tasks import Task, finish
 from core.base.text import Text, plural
 from core.base.workers import Workers
-from core.engine.fit import Fit, Soft
+from core.engine.assigners.assigner import Assigner
+from core.engine.assigners.nearest_centre import NearestCentre
+from core.engine.assigners.soft import SoftAssigner
+from core.engine.fit import Fit
 from core.engine.kernels.rows import Rows
 from core.engine.methods.catalogue import method_named, params_for
 from core.engine.methods.settings import KMeansParams
 from core.engine.passes.loading import distinct_rows, load_rows
-from core.engine.search.lloyd import Lloyd
-from core.engine.search.soft_rounds import refine_soft
+from core.engine.search.refining import refine_assigner
 
 
 def cluster(
@@ -48,7 +50,7 @@ def cluster(
         raise UserError(Text("A start can only be given to the method “kmeans”."))
     if centres.shape != (k, matrix.shape[1]) or not np.isfinite(centres).all():
         raise UserError(Text("start must hold {k} rows of {n} finite numbers.", k=k, n=matrix.shape[1]))
-    return finish(refine(matrix, centres, params.max_rounds, threads))
+    return finish(refine(matrix, NearestCentre(centres), params.max_rounds, threads))
 
 
 def _as_matrix(values: Any, name: str) -> Matrix:
@@ -70,13 +72,13 @@ def run_method(points: Matrix, k: int, method: str, params: Params, seed: int, t
         return (yield from method_named(method).run(rows, k, params, np.random.default_rng(seed), workers))
 
 
-def refine(points: Matrix, start: Matrix | Soft, max_rounds: int, threads: int | None = None) -> Task[Fit]:
-    """Plain rounds from given centres, or from a soft model. With no rounds, it only labels the rows."""
+def refine(points: Matrix, start: Assigner, max_rounds: int, threads: int | None = None) -> Task[Fit]:
+    """Plain rounds from an assigner's centres. With no rounds, it only labels the rows."""
     with Workers(threads) as workers:
-        if isinstance(start, Soft):
-            return (yield from refine_soft((yield from load_rows(points, workers)), start, max_rounds, workers))
-        rows = yield from _checked_rows(points, len(start), workers)
-        return (yield from Lloyd(rows, start, workers).run(max_rounds))
+        # A soft cluster that is left without rows is dropped, where any other centre needs a row of its own.
+        fewest_distinct = 1 if isinstance(start, SoftAssigner) else len(start.centres)
+        rows = yield from _checked_rows(points, fewest_distinct, workers)
+        return (yield from refine_assigner(rows, start, max_rounds, workers))
 
 
 def _checked_rows(points: Matrix, k: int, workers: Workers) -> Task[Rows]:

@@ -26,11 +26,11 @@ _compiler: subprocess.Popen[bytes] | None = None
 
 def exercise_kernels(methods: Iterable[str]) -> None:
     """Call the kernels of these methods once, which compiles them or loads them from the cache."""
-    from core.engine.methods.placing import place
     from core.engine.methods.running import cluster
 
     points = np.random.default_rng(0).random((20_000, 2))
-    finish(place(points, cluster(points, 3, effort="quick")))
+    fit = cluster(points, 3, effort="quick")
+    finish(fit.assigner.assign(points))
     cluster(points[:40].round(), 4, "kmeans", start=np.zeros((4, 2)))
     for method in methods:
         cluster(points[:40], 2, method, effort="quick")

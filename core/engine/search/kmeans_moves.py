@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.base.arrays import Matrix
+from core.engine.assigners.nearest_centre import NearestCentre
 from core.engine.kernels import rime
 from core.engine.kernels.descent import Particle
 from core.engine.kernels.lloyd import tile_cost
@@ -27,8 +28,8 @@ class KMeansMoves:
         self._tolerance = 1e-4 if self.sampled else 1e-5 * min(1.0, len(rows.points) / k / 500) ** 2
         self._noise = max(self._tolerance, 0.1 / len(rows.points) ** 0.5 if self.sampled else 0.0)
 
-    def soft_model(self, particle: Particle) -> None:
-        return None
+    def assigner(self, particle: Particle) -> NearestCentre:
+        return NearestCentre(particle.centres)
 
     def start(self, given: Matrix | None, seed: int) -> Particle:
         if given is None:

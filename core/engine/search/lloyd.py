@@ -9,13 +9,14 @@ from core.base.errors import UserError
 from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.base.workers import Workers
+from core.engine.assigners.nearest_centre import NearestCentre
 from core.engine.fit import Fit
+from core.engine.iteration import REFINING, Iteration
 from core.engine.kernels.descent import PATIENCE, SETTLED
 from core.engine.kernels.lanes import LANES
 from core.engine.kernels.lloyd import Partition, explained, fill_empty, fold, move_centres, sweep_blocks, tile_cost
 from core.engine.kernels.rows import Rows, squared_error
 from core.engine.passes.loading import aligned, block_edges
-from core.engine.phases import REFINING
 
 
 class Lloyd:
@@ -76,7 +77,9 @@ class Lloyd:
         for done in range(1, max_rounds + 1):
             yield from self.round(momentum)
             self._step = Progress(self._phase, max(done / max_rounds, done / (done + 20)))
-            yield Progress(self._phase, self._step.fraction, self._means.copy(), self.estimate)
+            yield Iteration(
+                self._phase, self._step.fraction, assigner=NearestCentre(self._means.copy()), objective=self.estimate
+            )
             creeping = momentum and self._work > 30 * self._full_sweep and self.gain < 1e-7 * self.estimate
             if self._drift <= least_move or creeping:
                 break
@@ -106,12 +109,7 @@ class Lloyd:
             blocks,
             self._step,
         )
-        return Fit(self.centres.copy(), labels[: len(rows.points)], sum(errors))
-
-    def nearest(self) -> Task[np.ndarray]:
-        """Each row's nearest centre, leaving the centres alone even if some have no rows."""
-        yield from self._assign()
-        return self._part.labels[: len(self._rows.points)]
+        return Fit(labels[: len(rows.points)], NearestCentre(self.centres.copy()), sse=sum(errors))
 
     def _place(self, centres: Matrix) -> None:
         self._drift += 2 * float(np.linalg.norm(centres - self.centres, axis=1).max())

@@ -6,7 +6,9 @@ from core.base.arrays import Indices, Matrix, Vector
 from core.base.tasks import Progress, Task, portion
 from core.base.text import Text
 from core.base.workers import Workers
+from core.engine.assigners.nearest_centre import NearestCentre
 from core.engine.fit import Fit
+from core.engine.iteration import Iteration
 from core.engine.kernels.lloyd import tile_cost
 from core.engine.kernels.population import evaluate, kmeans_step
 from core.engine.kernels.rows import Rows
@@ -51,11 +53,18 @@ class PopulationScorer:
         yield from self._workers.map(cost, lambda part: kmeans_step(self.rows, shaped[part]), parts, self.waiting)
         return shaped.reshape(population.shape)
 
-    def step(self, progress: float, best: Vector, objective: float, population: Matrix, errors: Vector) -> Progress:
+    def step(self, progress: float, best: Vector, objective: float, population: Matrix, errors: Vector) -> Iteration:
         self.waiting = Progress(self._phase, 0.9 * progress)
         particles = tuple(self._shaped(population.copy()))
         centres = best.reshape(self._k, -1).copy()
-        return Progress(self._phase, 0.9 * progress, centres, float(objective), float(errors.mean()), particles)
+        return Iteration(
+            self._phase,
+            0.9 * progress,
+            assigner=NearestCentre(centres),
+            objective=float(objective),
+            mean=float(errors.mean()),
+            particles=particles,
+        )
 
     def refine(self, rows: Rows, best: Vector) -> Task[Fit]:
         """Up to 100 Lloyd rounds, until the centres move less than 1e-6. An empty cluster keeps its centre."""

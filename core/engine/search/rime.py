@@ -15,8 +15,9 @@ from numpy.random import Generator
 from core.base.arrays import Matrix
 from core.base.tasks import Progress, Task
 from core.base.workers import Workers
-from core.engine.fit import Soft
-from core.engine.phases import SEARCHING
+from core.engine.assigners.assigner import Assigner
+from core.engine.assigners.nearest_centre import NearestCentre
+from core.engine.iteration import SEARCHING, Iteration
 
 #: The work that a move costs outside the kernels.
 OVERHEAD = 30_000
@@ -42,7 +43,7 @@ class Moves(Protocol[P]):
     #: The objective and centres that each new particle had before it was refined, if that is known.
     seedings: list[tuple[float, Matrix]]
 
-    def soft_model(self, particle: P) -> Soft | None: ...
+    def assigner(self, particle: P) -> Assigner: ...
 
     def start(self, given: Any, seed: int) -> P:
         """A particle from what an earlier search found, or from nothing if that is None."""
@@ -112,7 +113,15 @@ class _Search(Generic[P]):
         if seedings := sorted(self._moves.seedings, key=lambda seeding: seeding[0]):
             objectives, centres = zip(*seedings, strict=True)
             mean = sum(objectives) / len(objectives)
-            yield Progress(SEARCHING, 0.0, centres[0], objectives[0], mean, centres[1:], self._moves.sampled)
+            yield Iteration(
+                SEARCHING,
+                0.0,
+                assigner=NearestCentre(centres[0]),
+                objective=objectives[0],
+                mean=mean,
+                particles=centres[1:],
+                sampled=self._moves.sampled,
+            )
         yield self._step()
 
         turns, work = 0, 0
@@ -176,17 +185,16 @@ class _Search(Generic[P]):
         elif objective < self._best:
             self._best, self._agreeing, self._stale = objective, {i}, 0
 
-    def _step(self) -> Progress:
+    def _step(self) -> Iteration:
         best, *others = sorted(self._population, key=lambda particle: particle.objective)
         mean = sum(particle.objective for particle in self._population) / len(self._population)
         particles = tuple(other.centres for other in others)
-        return Progress(
+        return Iteration(
             SEARCHING,
             self._progress,
-            best.centres,
-            best.objective,
-            mean,
-            particles,
-            self._moves.sampled,
-            self._moves.soft_model(best),
+            assigner=self._moves.assigner(best),
+            objective=best.objective,
+            mean=mean,
+            particles=particles,
+            sampled=self._moves.sampled,
         )

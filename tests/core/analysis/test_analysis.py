@@ -12,11 +12,13 @@ from core.analysis.comparison import compare_methods
 from core.analysis.truth import agreement_of
 from core.base.tasks import Progress, finish
 from core.base.text import Text
+from core.engine.iteration import Iteration
 from core.export.summaries import comparison_grid
 from core.model.history import carried_names
 from core.model.model import model_of
 from core.prepare.inspection import inspect_table
-from core.run.pipeline import Recorder, run_recipe
+from core.run.pipeline import run_recipe
+from core.run.recorder import Recorder
 from core.run.scores import silhouettes, spread_scores
 
 RNG = np.random.default_rng(0)
@@ -81,7 +83,7 @@ def test_an_arbitrary_split_is_unstable_and_touching_groups_are_weak():
 def test_soft_methods_choose_k_and_give_their_membership_as_confidence(method):
     findings = findings_of(inspection_of(sample_rows("three")), *findings_module.PARTS, method=method)
     assert findings.result.fit.k == 3 and not findings.failures and findings.agreement.accuracy > 0.98
-    assert np.array_equal(findings.placing.confidence, findings.result.fit.memberships.max(axis=1))
+    assert np.array_equal(findings.assignment.confidence, findings.result.fit.memberships.max(axis=1))
 
 
 def test_profiles_traits_rules_and_confidence_are_true_of_the_rows():
@@ -104,8 +106,8 @@ def test_profiles_traits_rules_and_confidence_are_true_of_the_rows():
             )
             meets &= above == (">" in condition.template)
         assert rule.right == pytest.approx((result.labels[meets] == j).mean()) and rule.right > 0.9
-    nearest = np.sqrt(np.sort(distances(result.points, result.fit.centres)))
-    assert findings.placing.confidence == pytest.approx(1 - nearest[:, 0] / nearest[:, 1], abs=1e-5)
+    nearest = np.sqrt(np.sort(distances(result.points, result.fit.assigner.centres)))
+    assert findings.assignment.confidence == pytest.approx(1 - nearest[:, 0] / nearest[:, 1], abs=1e-5)
     assert result.rows[nearest[:, 0].argmin()] in [rows[0] for rows in findings.typical]
 
 
@@ -144,11 +146,11 @@ def test_names_follow_their_groups_and_only_those():
 def test_a_long_run_is_thinned_and_a_stopped_one_keeps_its_best():
     inspection = inspection_of(sample_rows("iris"))
     trace = result_of(inspection, k=3, params={"iterations": 2_000}).trace
-    assert len(trace) <= 600 and trace[0].iteration == 0 and trace[-1].iteration > 2_000
+    assert len(trace) <= 600 and trace[0].number == 0 and trace[-1].number > 2_000
     for method in ("rime-2023", "mixture"):
         recipe = replace(inspection.recipe.with_method(method), k=3)
         recorder, task = Recorder(inspection.table, recipe), run_recipe(inspection.table, recipe)
-        step = next(step for step in map(recorder.note, task) if step.centres is not None)
+        step = next(step for step in map(recorder.note, task) if isinstance(step, Iteration))
         task.close()
         result = finish(recorder.keep_best())
         assert (

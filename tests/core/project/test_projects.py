@@ -17,8 +17,10 @@ from core.engine.methods.catalogue import METHODS
 from core.model.apply import MissingColumns, apply_model
 from core.model.history import Run
 from core.model.model import model_of
-from core.project.saving import Project, open_project, save_project
-from core.run.pipeline import refit, refit_recipe
+from core.model.refit import refit, refit_recipe
+from core.project.loading import open_project
+from core.project.project import Project
+from core.project.saving import save_project
 
 FIXTURE = DATA / "format-1" / "customers.rime"
 HEADER, *ROWS = sample_rows("customers")
@@ -66,7 +68,7 @@ def test_a_project_reopens_exactly_and_gives_its_table_the_same_labels(tmp_path,
         for a, b in zip(back.table.columns, inspection.table.columns, strict=True)
     )
     again = finish(apply_model(project.model, inspection.table))
-    assert np.array_equal(again.placing.labels, result.labels[result.labels >= 0])
+    assert np.array_equal(again.assignment.labels, result.labels[result.labels >= 0])
     assert not any(notice.warning for notice in again.notices)
 
 
@@ -80,13 +82,15 @@ def test_the_first_format_still_opens_whole():
     assert [run.result.recipe.method for run in project.runs] == ["rime", "mixture"]
     assert project.runs[0].result.sweep.recommended == 4 and project.model.names[0] == "Regulars"
     for run in project.runs:
-        assert np.array_equal(finish(apply_model(run.model, project.table)).placing.labels, run.result.labels)
+        assert np.array_equal(finish(apply_model(run.model, project.table)).assignment.labels, run.result.labels)
 
 
 def test_a_model_alone_holds_no_rows(tmp_path, model):
     finish(save_project(Project(model), tmp_path / "a.rime"))
     with zipfile.ZipFile(tmp_path / "a.rime") as archive:
-        assert archive.namelist() == ["arrays/0.npy", "project.json"] and b"00001" not in archive.read("project.json")
+        assert archive.namelist() == ["arrays/0.npy", "arrays/1.npy", "project.json"] and b"00001" not in archive.read(
+            "project.json"
+        )
     assert finish(open_project(tmp_path / "a.rime")).model.names == model.names
 
 
@@ -102,7 +106,7 @@ def rewritten(path, change):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda saved: saved.update(version=2), "newer RimeCluster"),
+        (lambda saved: saved.update(version=3), "newer RimeCluster"),
         (lambda saved: saved.pop("runs"), "damaged"),
         (lambda saved: saved["model"]["features"].pop(), "damaged"),
         (lambda saved: saved["runs"][0].update(labels=saved["runs"][0]["rows"]), "damaged"),
@@ -131,7 +135,8 @@ def test_a_kill_during_saving_leaves_the_old_project(tmp_path):
     (tmp_path / "a.rime").write_bytes(FIXTURE.read_bytes())
     script = """
 import os, pathlib, sys
-from core.project.saving import open_project, save_project
+from core.project.loading import open_project
+from core.project.saving import save_project
 from core.base.tasks import finish
 path = pathlib.Path(sys.argv[1])
 finish(save_project(finish(open_project(path)), path), lambda step: step.fraction == 1 and os._exit(9))
@@ -142,7 +147,7 @@ finish(save_project(finish(open_project(path)), path), lambda step: step.fractio
 
 def test_columns_match_whatever_their_order_case_or_spaces(model):
     turned = applied(model, lambda row: row[::-1], [f" {name.upper()} " for name in HEADER[::-1]])
-    assert np.array_equal(turned.placing.labels, applied(model).placing.labels) and np.array_equal(
+    assert np.array_equal(turned.assignment.labels, applied(model).assignment.labels) and np.array_equal(
         turned.sizes, model.sizes
     )
 
@@ -177,6 +182,6 @@ def test_refitting_keeps_each_group_in_its_place(model):
     result = finish(
         refit(inspection.table, refit_recipe(inspection.recipe, model, first.matches), model, first.matches)
     )
-    assert (result.labels == first.placing.labels).mean() > 0.97 and not np.array_equal(
-        result.fit.centres, model.centres
+    assert (result.labels == first.assignment.labels).mean() > 0.97 and not np.array_equal(
+        result.fit.centres, model.assigner.cluster_centres
     )

@@ -10,7 +10,8 @@ from support.tables import DATA, read, read_csv, result_of
 from core.base.tasks import finish
 from core.model.apply import apply_model
 from core.prepare.inspection import inspect_table
-from core.project.saving import open_project, save_project
+from core.project.loading import open_project
+from core.project.saving import save_project
 from core.readers.samples import read_sample
 
 FOLDER = DATA / "format-1"
@@ -40,12 +41,12 @@ def check_model(model, expected):
     second = read(FOLDER / "second.csv")
     applied = finish(apply_model(model, second))
     labels = np.full(second.rows, -1)
-    labels[applied.rows] = applied.placing.labels
+    labels[applied.rows] = applied.assignment.labels
     confidence = [float(value) for value in expected["second_confidence"].split()]
 
     assert model.names == expected["names"]
     assert digits(labels) == expected["second_labels"]
-    assert applied.placing.confidence == pytest.approx(confidence, abs=0.0006)
+    assert applied.assignment.confidence == pytest.approx(confidence, abs=0.0006)
 
 
 @pytest.mark.parametrize("name", EXPECTED)

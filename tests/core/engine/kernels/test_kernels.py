@@ -10,8 +10,9 @@ from support.tables import blobs, distances
 
 from core.base.tasks import finish
 from core.base.workers import Workers
-from core.engine.fit import Soft
+from core.engine.assigners.soft import GaussianMixture
 from core.engine.kernels import lloyd, population, rime, sampling, scoring, seeding, soft
+from core.engine.kernels.components import Components
 from core.engine.kernels.rows import find_distinct, squared_error
 from core.engine.passes.loading import load_rows
 
@@ -49,7 +50,7 @@ def test_measure_and_margins_find_the_two_nearest(case):
     count, exact = len(points), distances(points, centres)
     labels, squared, nearest, ratios = np.empty(400, np.int32), *np.empty((3, 400), np.float32)
     scoring.measure(rows, centres, labels, squared, 0, len(rows.tiles))
-    scoring.margins(rows, centres, nearest, ratios, 0, len(rows.tiles))
+    scoring.margins(rows, centres, np.arange(len(centres), dtype=np.int32), nearest, ratios, 0, len(rows.tiles))
     first, second = np.sqrt(np.sort(exact)[:, :2].T)
     assert np.array_equal(labels[:count], exact.argmin(axis=1))
     assert squared[:count] == pytest.approx(first**2, abs=1e-3)
@@ -170,7 +171,7 @@ def test_a_soft_round_is_textbook_em_or_fuzzy_c_means(depth, fuzziness):
     rng = np.random.default_rng(0)
     points, turn = rng.normal(size=(300, 6)), rng.normal(size=(3, 6, 6))
     covariances = turn @ turn.transpose(0, 2, 1) + np.eye(6) if depth == 6 else rng.uniform(1, 2, (3, 6, depth))
-    model = Soft(rng.normal(size=(3, 6)), covariances, np.array([0.5, 0.3, 0.2]), fuzziness)
+    model = Components(rng.normal(size=(3, 6)), covariances, np.array([0.5, 0.3, 0.2]), fuzziness)
     if fuzziness:
         shares = distances(points, model.centres) ** (-1 / (fuzziness - 1))
         shares /= shares.sum(axis=1, keepdims=True)
@@ -178,7 +179,10 @@ def test_a_soft_round_is_textbook_em_or_fuzzy_c_means(depth, fuzziness):
         objective = (weights * distances(points, model.centres)).sum()
     else:
         logs = np.transpose(
-            [multivariate_normal(model.centres[j], model.covariance(j)).logpdf(points) for j in range(3)]
+            [
+                multivariate_normal(model.centres[j], GaussianMixture(model).covariances[j]).logpdf(points)
+                for j in range(3)
+            ]
         )
         logs += np.log(model.shares)
         shares = weights = np.exp(logs - logsumexp(logs, axis=1, keepdims=True))
@@ -193,4 +197,6 @@ def test_a_soft_round_is_textbook_em_or_fuzzy_c_means(depth, fuzziness):
     assert model.centres == pytest.approx(weights.T @ points / weights.sum(axis=0)[:, None])
     for j in range(3 if depth else 0):
         expected = np.cov(points.T, aweights=weights[:, j], bias=True) + np.diag(floor)
-        assert model.covariance(j) == pytest.approx(expected if depth > 1 else np.diag(np.diag(expected)), abs=1e-7)
+        assert GaussianMixture(model).covariances[j] == pytest.approx(
+            expected if depth > 1 else np.diag(np.diag(expected)), abs=1e-7
+        )

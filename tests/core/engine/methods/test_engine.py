@@ -15,6 +15,7 @@ from support.tables import blobs, distances, sample_rows
 
 from core import UserError, cluster
 from core.base.tasks import finish
+from core.engine.iteration import Iteration
 from core.engine.methods.catalogue import METHODS, params_for
 from core.engine.methods.running import run_method
 
@@ -167,7 +168,7 @@ def test_an_easy_table_ends_early_and_given_iterations_are_all_run():
     def search(points, k, **settings):
         steps = []
         finish(run_method(points, k, "rime", params_for("rime", settings), 0), steps.append)
-        steps = [step for step in steps if step.mean is not None]
+        steps = [step for step in steps if isinstance(step, Iteration) and step.mean is not None]
         assert all(a.objective >= b.objective for a, b in pairwise(steps))
         return steps
 
@@ -180,7 +181,7 @@ def test_an_easy_table_ends_early_and_given_iterations_are_all_run():
 def test_closing_a_run_leaves_no_thread(method):
     task = run_method(RANDOM, 30, method, params_for(method, {"effort": "thorough"}), 0)
     before = set(threading.enumerate())
-    next(step for step in task if step.centres is not None)
+    next(step for step in task if isinstance(step, Iteration))
     task.close()
     assert set(threading.enumerate()) <= before
 

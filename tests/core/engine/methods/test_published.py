@@ -8,6 +8,7 @@ from sklearn.datasets import load_iris
 
 from core import cluster
 from core.base.tasks import finish
+from core.engine.iteration import Iteration
 from core.engine.methods import classic, genetic, rime_2023
 from core.engine.methods.running import run_method
 from core.engine.methods.settings import ClassicParams, GeneticParams
@@ -92,7 +93,7 @@ def test_each_classic_option_changes_the_search():
     def curve(**settings):
         steps = []
         finish(run_method(load_iris().data, 7, "rime-classic", ClassicParams(**settings), 1), steps.append)
-        return tuple(step.mean for step in steps if step.mean is not None)
+        return tuple(step.mean for step in steps if isinstance(step, Iteration) and step.mean is not None)
 
     options = [{}, {"decay": 1.0}, {"puncture_schedule": "rising"}, {"acceptance": "metropolis"}, {"penalty": 0.0}]
     curves = [curve(**each) for each in [*options, {"sample": 60}, {"restarts": 2}]]

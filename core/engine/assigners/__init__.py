@@ -1,0 +1,1 @@
+"""How a row gets its cluster. Importing these does not load numba: labelling does."""

@@ -1,0 +1,150 @@
+"""The one way in which a row gets its cluster and its confidence: here, in a database, and after reopening."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar, Self
+
+import numpy as np
+
+from core.base.arrays import Indices, Labels, Mask, Matrix, Singles
+from core.base.tasks import Progress, Task, quietly
+from core.base.text import Text
+from core.base.workers import Workers
+from core.engine.assigners.sql import SqlForm, lowest_score
+
+if TYPE_CHECKING:
+    from core.engine.kernels.rows import Rows
+
+LABELLING = Progress(Text("Labelling the rows"), 0.0)
+
+#: An assigner as plain arrays, by name.
+SavedForm = Mapping[str, np.ndarray]
+
+
+@dataclass(frozen=True, eq=False)
+class Decision:
+    """Each row's cluster, counted from 0, and from a soft assigner its share in every cluster."""
+
+    labels: Labels
+    memberships: Singles | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    """Each row's cluster, and how sure that is."""
+
+    labels: Labels
+    memberships: Singles | None
+    #: From 0 to 1. Each kind of assigner says what it measures.
+    confidence: Singles
+    #: Whether the row could as well be in another cluster.
+    borderline: Mask
+    #: To the nearest centre.
+    distance: Singles
+
+
+class Assigner(ABC):
+    """Labels rows of the prepared matrix. It never changes, and holds no rows.
+
+    A cluster may have any number of centres, in any order, so `centres[j]` need not belong to cluster j.
+    """
+
+    #: Its name in project files.
+    kind: ClassVar[str]
+
+    @property
+    @abstractmethod
+    def centres(self) -> Matrix:
+        """Every centre, in the prepared columns."""
+
+    @property
+    @abstractmethod
+    def clusters(self) -> Labels:
+        """The cluster of each centre. Every cluster has at least one."""
+
+    @cached_property
+    def k(self) -> int:
+        return int(self.clusters.max()) + 1
+
+    @cached_property
+    def cluster_centres(self) -> Matrix:
+        """One point for each cluster, in order: the mean of its centres. It describes, and decides no label."""
+        sums = np.zeros((self.k, self.centres.shape[1]))
+        np.add.at(sums, self.clusters, self.centres)
+        return sums / np.bincount(self.clusters)[:, None]
+
+    @property
+    def covariances(self) -> Sequence[Matrix]:
+        """The shape around each centre as a square matrix. Empty for a kind that has no shapes."""
+        return ()
+
+    @property
+    def free_parameters(self) -> int | None:
+        """How many numbers were fitted, for a kind that has a likelihood to hold them against."""
+        return None
+
+    @property
+    def row_cost(self) -> float:
+        """Roughly the work of labelling one row, in units of reading one of its values."""
+        count, columns = self.centres.shape
+        centres_for_one_read = 10
+        return columns * (1 + count / centres_for_one_read)
+
+    def label(self, points: Matrix, threads: int | None = None) -> Task[Labels]:
+        """Each row's cluster. A cluster may get no rows."""
+        from core.engine.passes.loading import load_rows
+
+        with Workers(threads) as workers:
+            rows = yield from quietly(load_rows(points, workers), LABELLING)
+            decision = yield from self._decide(rows, workers)
+        return decision.labels
+
+    def assign(self, points: Matrix, known: Decision | None = None) -> Task[Assignment]:
+        """Each row's cluster and confidence. What is `known` of these same rows is not worked out again."""
+        from core.engine.passes.loading import load_rows
+        from core.engine.passes.nearest import margins_of
+
+        with Workers() as workers:
+            rows = yield from quietly(load_rows(points, workers), LABELLING)
+            decision = known or (yield from self._decide(rows, workers))
+            distance, margin = yield from margins_of(rows, self.centres, self.clusters, workers, waiting=LABELLING)
+        confidence, borderline = self._confidence(decision, margin)
+        return Assignment(
+            labels=decision.labels,
+            memberships=decision.memberships,
+            confidence=confidence,
+            borderline=borderline,
+            distance=distance,
+        )
+
+    def sql_form(self, inputs: Sequence[str], new_name: Callable[[str], str]) -> SqlForm:
+        """`inputs` name the prepared columns. `new_name` turns a suggestion into a quoted name that is free."""
+        scores = {new_name(f"rime_d{i + 1}"): self._sql_score(i, inputs) for i in range(len(self.centres))}
+        numbers = (self.clusters + 1).tolist()
+        return SqlForm(scores=scores, cluster=lowest_score(list(scores), numbers))
+
+    @abstractmethod
+    def renumbered(self, order: Indices) -> Self:
+        """The same borders, where cluster j is the one that was `order[j]`."""
+
+    @abstractmethod
+    def saved_form(self) -> SavedForm:
+        """All that `from_saved_form` needs."""
+
+    @classmethod
+    @abstractmethod
+    def from_saved_form(cls, saved: SavedForm, columns: int) -> Self:
+        """Raises ValueError, TypeError or LookupError for arrays that are no such assigner for so many columns."""
+
+    @abstractmethod
+    def _decide(self, rows: "Rows", workers: Workers) -> Task[Decision]: ...
+
+    @abstractmethod
+    def _confidence(self, decision: Decision, margin: Singles) -> tuple[Singles, Mask]:
+        """Each row's confidence, and whether it is borderline. `margin` is that of `passes.nearest.Margins`."""
+
+    @abstractmethod
+    def _sql_score(self, centre: int, inputs: Sequence[str]) -> str:
+        """A row goes to the centre whose score is lowest."""

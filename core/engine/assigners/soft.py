@@ -1,0 +1,127 @@
+"""A row has a share in every cluster, and goes to the one in which that is largest."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from core.base.arrays import Indices, Labels, Mask, Matrix, Singles, checked
+from core.base.tasks import Task
+from core.base.workers import Workers
+from core.engine.assigners.assigner import LABELLING, Assigner, Decision, SavedForm
+from core.engine.assigners.sql import offsets_from, sql_number, sql_sum, squared_distance, squares
+from core.engine.kernels.components import Components
+
+if TYPE_CHECKING:
+    from core.engine.kernels.rows import Rows
+
+#: A row is borderline when its share in another cluster falls short of that in its own by less than this share.
+BORDERLINE_SHORTFALL = 0.2
+
+
+class SoftAssigner(Assigner):
+    """Confidence is the row's share in its own cluster."""
+
+    def __init__(self, components: Components) -> None:
+        self.components = components
+
+    @property
+    def centres(self) -> Matrix:
+        return self.components.centres
+
+    @property
+    def clusters(self) -> Labels:
+        return np.arange(len(self.centres), dtype=np.int32)
+
+    @property
+    def row_cost(self) -> float:
+        # A full covariance multiplies the row by a triangular matrix.
+        return super().row_cost * self.centres.shape[1] / 2
+
+    def renumbered(self, order: Indices) -> Self:
+        return type(self)(self.components.take(order))
+
+    def _decide(self, rows: "Rows", workers: Workers) -> Task[Decision]:
+        from core.engine.passes.expectation import memberships_of
+
+        memberships, labels, _ = yield from memberships_of(rows, self.components, workers, waiting=LABELLING)
+        return Decision(labels, memberships)
+
+    def _confidence(self, decision: Decision, margin: Singles) -> tuple[Singles, Mask]:
+        assert decision.memberships is not None
+        own = decision.memberships[np.arange(len(decision.labels)), decision.labels]
+        nearly_as_large = own - np.float32(BORDERLINE_SHORTFALL) * own
+        contenders = (decision.memberships > nearly_as_large[:, None]).sum(axis=1)
+        return own, contenders > 1
+
+
+class FuzzyCentres(SoftAssigner):
+    """A row's shares fall with its distances, so the largest is that of the nearest centre."""
+
+    kind = "fuzzy"
+
+    def saved_form(self) -> SavedForm:
+        return {"centres": self.centres, "fuzziness": np.array(self.components.fuzziness)}
+
+    @classmethod
+    def from_saved_form(cls, saved: SavedForm, columns: int) -> Self:
+        centres = checked(saved["centres"], np.float64, None, columns)
+        fuzziness = float(checked(saved["fuzziness"], np.float64))
+        k = len(centres)
+        if not k or fuzziness <= 1:
+            raise ValueError("Expected a centre, and a fuzziness above 1")
+        # Fuzzy c-means has no use for covariances or for the clusters' shares.
+        no_covariances = np.zeros((k, columns, 0))
+        return cls(Components(centres, covariances=no_covariances, shares=np.full(k, 1 / k), fuzziness=fuzziness))
+
+    def _sql_score(self, centre: int, inputs: Sequence[str]) -> str:
+        return squared_distance(self.centres[centre], inputs)
+
+
+class GaussianMixture(SoftAssigner):
+    """A row's share in a cluster is the probability that it came from that one."""
+
+    kind = "mixture"
+
+    @property
+    def covariances(self) -> Sequence[Matrix]:
+        return [self._covariance(cluster) for cluster in range(self.k)]
+
+    @property
+    def free_parameters(self) -> int:
+        k, columns, depth = self.components.covariances.shape
+        in_a_covariance = columns * (depth + 1) // 2
+        # The shares add up to 1, so the last of them is not free.
+        return k * (columns + in_a_covariance) + k - 1
+
+    def saved_form(self) -> SavedForm:
+        return {"centres": self.centres, "covariances": self.components.covariances, "shares": self.components.shares}
+
+    @classmethod
+    def from_saved_form(cls, saved: SavedForm, columns: int) -> Self:
+        centres = checked(saved["centres"], np.float64, None, columns)
+        covariances = checked(saved["covariances"], np.float64, len(centres), columns, None)
+        shares = checked(saved["shares"], np.float64, len(centres))
+        if not len(centres) or covariances.shape[2] not in (1, columns):
+            raise ValueError("Expected a centre, and full or diagonal covariances")
+        return cls(Components(centres, covariances=covariances, shares=shares, fuzziness=0.0))
+
+    def _covariance(self, cluster: int) -> Matrix:
+        stored = self.components.covariances[cluster]
+        return stored if stored.shape[1] > 1 else np.diag(stored[:, 0])
+
+    def _sql_score(self, centre: int, inputs: Sequence[str]) -> str:
+        """Minus twice the log of the cluster's share times its density, less what all clusters have in common."""
+        offsets = offsets_from(self.centres[centre], inputs)
+        lower = np.linalg.cholesky(self._covariance(centre))
+        whitened = []
+        for factors in np.tril(np.linalg.inv(lower)):
+            products = zip(factors, offsets, strict=True)
+            whitened.append(sql_sum([f"{sql_number(factor)} * {offset}" for factor, offset in products if factor]))
+        log_determinant = 2 * np.log(np.diag(lower)).sum()
+        constant = log_determinant - 2 * np.log(self.components.shares[centre])
+        return sql_sum([sql_number(constant), *squares(whitened)])
+
+
+def soft_assigner(components: Components) -> SoftAssigner:
+    return FuzzyCentres(components) if components.fuzziness else GaussianMixture(components)

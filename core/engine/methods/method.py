@@ -1,0 +1,56 @@
+"""What a method declares about itself. The panel, the options, Compare and the shared tests read this."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
+
+from numpy.random import Generator
+
+from core.base.params import Params
+from core.base.tasks import Task
+from core.base.text import Text
+from core.base.workers import Workers
+from core.engine.fit import Fit
+
+if TYPE_CHECKING:
+    from core.engine.kernels.rows import Rows
+
+#: Takes the rows, K, the method's own `Params`, the only source of randomness, and the threads to use.
+#: It yields an `Iteration` for each of its iterations. The rows hold at least K different ones.
+Run = Callable[["Rows", int, Any, Generator, Workers], Task[Fit]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method:
+    label: Text
+    summary: Text
+    params: type[Params]
+    run: Run
+    #: What it minimises, where that is not the SSE. Its fits then have an `objective`.
+    objective: Text | None = None
+    #: Whether each row gets a share in every cluster. Its fits then have `memberships`.
+    soft: bool = False
+    #: Whether it minimises the weighted objective when its rows have weights. No other method is given any.
+    takes_weights: bool = False
+
+    @property
+    def minimises_sse(self) -> bool:
+        """Such methods look for the same clusters, so they can be ranked, and can stand in for each other."""
+        return self.objective is None
+
+
+def imported_late(name: str) -> Run:
+    """The function called "module:function", imported when it is first run, so that listing methods loads no kernel."""
+
+    def run(rows: "Rows", k: int, params: Params, rng: Generator, workers: Workers) -> Task[Fit]:
+        return resolve_name(name)(rows, k, params, rng, workers)
+
+    return run
+
+
+def with_effort(params: Params, effort: str) -> Params:
+    """The same settings at another effort, if the method has one."""
+    if "effort" not in params.settings():
+        return params
+    return replace(params, **{"effort": effort})

@@ -1,0 +1,48 @@
+"""Lets a model's centres settle on another table, with no search."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from core.base.errors import UserError
+from core.base.tasks import Task, relay
+from core.base.text import Text
+from core.model.model import Model
+from core.prepare.recipe import Recipe
+from core.prepare.transform import PREPARING, MatrixReady, Prepared, Transform, prepare
+from core.run.recorder import Recorder
+from core.run.result import Result
+from core.table.table import Table
+
+#: The rounds nearly always end far sooner, once no row changes cluster.
+MOST_ROUNDS = 300
+
+
+def refit_recipe(default: Recipe, model: Model, matches: Mapping[str, str]) -> Recipe:
+    """A model's recipe for another table. `matches` is that table's name for each of the model's columns."""
+    aside = [name for name in default.names("use") if name not in matches.values()]
+    used = {new: model.recipe.columns[old] for old, new in matches.items()}
+    columns = {**default.with_columns(aside, role="describe").columns, **used}
+    truth = default.truth if default.truth not in used else None
+    return replace(model.recipe, columns=columns, truth=truth, k=model.k)
+
+
+def refit(table: Table, recipe: Recipe, model: Model, matches: Mapping[str, str]) -> Task[Result]:
+    """Plain rounds on another table, from a model's centres and in its preparation. Clusters keep their numbers."""
+    recorder = Recorder(table, recipe)
+    return relay(_refit(recorder, model, matches), recorder.note)
+
+
+def _refit(recorder: Recorder, model: Model, matches: Mapping[str, str]) -> Task[Result]:
+    from core.engine.methods.running import refine
+
+    renamed = (replace(feature, name=matches[feature.name]) for feature in model.transform.features)
+    transform = Transform(tuple(renamed))
+    rows = (yield from prepare(recorder.table, recorder.recipe)).rows
+    points = yield from transform.apply(recorder.table, rows)
+    yield MatrixReady(PREPARING.phase, 0.0, Prepared(transform, rows, points))
+    fit = yield from refine(points, model.assigner, MOST_ROUNDS)
+    if fit.k < model.k:
+        raise UserError(
+            Text("One of the clusters has no rows in this table, so it cannot be refitted: press Run instead.")
+        )
+    return recorder.result(fit, refitted=True)

@@ -1,0 +1,87 @@
+"""Reads a project file of any released format."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pyarrow as pa
+
+from core.base.errors import UserError
+from core.base.files import opened
+from core.base.limits import check_memory
+from core.base.tasks import Progress, Task
+from core.base.text import Text
+from core.model.model import Model
+from core.project import version_1
+from core.project.archive import DOCUMENT, FORMAT, FORMAT_VERSION, Json, Unpacker, require
+from core.project.models import unpack_model
+from core.project.project import Project
+from core.project.recipes import unpack_recipe
+from core.project.runs import unpack_run
+from core.project.tables import unpack_table
+
+OPENING = Progress(Text("Opening"), 1.0)
+
+#: For each earlier version of the format, what converts its document to the next.
+_MIGRATIONS = {1: version_1.to_version_2}
+
+_UNREADABLE_BYTES = (zipfile.BadZipFile, zlib.error, pa.ArrowException, OSError, EOFError, RuntimeError)
+_WRONG_CONTENTS = (LookupError, ValueError, TypeError, AttributeError, OverflowError)
+
+
+def open_project(path: Path) -> Task[Project]:
+    with _unpacking(path) as unpacker:
+        saved = _document(unpacker)
+        if "table" not in saved:
+            return Project(_model_to_apply(saved, unpacker))
+        model = unpack_model(saved["model"], unpacker) if saved["model"] else None
+        table = yield from unpack_table(saved["table"], unpacker, OPENING)
+        recipe = unpack_recipe(saved["recipe"])
+        require(list(recipe.columns) == list(table.named))
+        runs = []
+        for run in saved["runs"]:
+            runs.append(unpack_run(run, table, unpacker))
+            yield OPENING
+        require(saved["current"] in (None, *range(len(runs))))
+        return Project(model, table=table, recipe=recipe, runs=runs, current=saved["current"], view=dict(saved["view"]))
+
+
+def open_model(path: Path) -> Model:
+    """The clusters that were on screen, without the wait for the project's rows."""
+    with _unpacking(path) as unpacker:
+        return _model_to_apply(_document(unpacker), unpacker)
+
+
+@contextmanager
+def _unpacking(path: Path) -> Iterator[Unpacker]:
+    """Whatever goes wrong with the contents, the user is told that the file is damaged."""
+    with opened(path) as file:
+        try:
+            archive = zipfile.ZipFile(file)
+            # Each entry is held as bytes and again as what is made from them.
+            check_memory(2 * sum(entry.file_size for entry in archive.infolist()))
+            yield Unpacker(archive)
+        except UserError:
+            raise
+        except (*_UNREADABLE_BYTES, *_WRONG_CONTENTS) as error:
+            raise UserError(Text("“{name}” is damaged, or is not a RimeCluster project.", name=path.name)) from error
+
+
+def _document(unpacker: Unpacker) -> Json:
+    """The document, in today's format."""
+    saved = json.loads(unpacker.archive.read(DOCUMENT))
+    require(saved["format"] == FORMAT)
+    if saved["version"] > FORMAT_VERSION:
+        raise UserError(Text("This project was saved by a newer RimeCluster: update the application to open it."))
+    while saved["version"] < FORMAT_VERSION:
+        saved = _MIGRATIONS[saved["version"]](saved, unpacker)
+    return saved
+
+
+def _model_to_apply(saved: Json, unpacker: Unpacker) -> Model:
+    if not saved["model"]:
+        raise UserError(Text("This project has no clusters yet: open it, run it and save it first."))
+    return unpack_model(saved["model"], unpacker)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.analysis.profiles import AmountProfile, CategoryProfile, Profile
+from core.base import vocabulary
 from core.base.formatting import abridge, percent, shorten
 from core.base.names import unused_name
 from core.base.text import Text, tr
@@ -94,9 +95,9 @@ def _without_aside(text: str) -> str:
 
 
 def _level_phrase(name: str, level: str, in_full: str = "") -> str:
-    if level.casefold() in ("yes", "y", "true", "是"):
+    if level.casefold() in vocabulary.words("cells.yes"):
         return tr("with {name}", name=name)
-    if level.casefold() in ("no", "n", "false", "否"):
+    if level.casefold() in vocabulary.words("cells.no"):
         return tr("no {name}", name=name)
     # A level such as "No internet service" explains itself, and "A" or "2" does not.
     return level if len(in_full.split()) > 2 else tr("{name} {level}", name=name, level=level)

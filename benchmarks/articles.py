@@ -4,7 +4,6 @@ uv run benchmarks/articles.py FOLDER    (the folder that holds weka_iris.arff an
 """
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 from core.analysis.comparison import compare_methods
@@ -52,7 +51,7 @@ repository. The three groups are the application's generated sample.
 
 def experiment(title: str, reading: Task[Table], k: int, scale: str, methods: list[str], only: str = "") -> str:
     inspection = finish(inspect_table(finish(reading)))
-    recipe = replace(inspection.recipe.with_truth(inspection.table.columns[-1].name), k=k, scale=scale)
+    recipe = inspection.recipe.with_truth(inspection.table.columns[-1].name).with_settings(k=k, scale=scale)
     recipe = recipe.with_columns([name for name in recipe.names("use") if only not in name], role="describe")
     grid = comparison_grid(finish(compare_methods(inspection.table, recipe, methods, 20)), digits=8)
     return f"### {title}, K = {k}\n\n{grid.markdown()}"

@@ -15,9 +15,9 @@ from sklearn.metrics import silhouette_score
 
 from core.analysis.findings import first_findings, more_findings
 from core.base.tasks import finish
-from core.prepare.recipe import ColumnChoice, Recipe
+from core.prepare.recipe import ColumnChoice, Recipe, Search
 from core.run.choose_k import sweep_k
-from core.run.pipeline import run_recipe
+from core.run.running import run_recipe
 from core.table.table import Column, ReadOptions, Source, Table
 
 
@@ -26,7 +26,7 @@ def auto(points: np.ndarray) -> tuple[int, str]:
     cells = pa.chunked_array([[""] * len(points)])
     columns = tuple(Column(str(c), "number", cells, values.copy()) for c, values in enumerate(points.T))
     table = Table(columns, Source("generated", None, ReadOptions()))
-    result = finish(run_recipe(table, Recipe({name: ColumnChoice("use") for name in table.named})))
+    result = finish(run_recipe(table, Recipe().with_all_columns({name: ColumnChoice("use") for name in table.named})))
     return result.fit.k, finish(more_findings(finish(first_findings(result)), ["verdict"])).verdict.level
 
 
@@ -98,7 +98,7 @@ def speed(folder: Path) -> None:
 
     for count in (10_000, 1_000_000):
         points = generated("overlapping", count, 10, 6)
-        sweep, fast = fastest(2, lambda points=points: finish(sweep_k(points, Recipe())))
+        sweep, fast = fastest(2, lambda points=points: finish(sweep_k(points, Search())))
         _, slow = fastest(1, loop, points, [scores.k for scores in sweep.scores])
         line([f"{count:,} × 10", f"{fast:.2f}", f"{slow / fast:.1f}×"])
 

@@ -24,7 +24,7 @@ from PySide6.QtCore import Qt, QTimer
 from core.base.tasks import finish
 from core.engine.iteration import Iteration
 from core.engine.methods.running import run_method
-from core.engine.methods.settings import RimeParams
+from core.engine.methods.settings import MixtureParams, RimeParams
 from rimegui.app import settle_in
 from rimegui.charts.base import pg
 from rimegui.selftest.pilot import Pilot, piloted
@@ -84,7 +84,7 @@ def time_features(pilot: Pilot, source: Path) -> dict[str, str]:
     note("Open", commands.open, source)
     space = pilot.space
     note("Run on Auto, with every analysis", commands.run)
-    note("Run with another K", lambda: state.run(replace(state.recipe, k=7)))
+    note("Run with another K", lambda: state.run(state.recipe.with_settings(k=7)))
     note("Select a cluster", lambda: pilot.space.clusters.cards.toggle(1))
     note("Zoom the map", lambda: space.map.chart.view.scaleBy((0.5, 0.5)))
     note("Replay one step", lambda: space.map.slider.setValue(1))
@@ -105,14 +105,8 @@ def time_features(pilot: Pilot, source: Path) -> dict[str, str]:
     note("Reopen", commands.open, "work.rime")
     note("Apply", commands.apply, source)
     pilot.dialog.close()
-    note(
-        "Run a diagonal mixture",
-        lambda: state.run(
-            replace(
-                mixture := state.recipe.with_method("mixture"), params=replace(mixture.params, covariance="diagonal")
-            )
-        ),
-    )
+    mixture = state.recipe.with_settings(method="mixture", params=MixtureParams(covariance="diagonal"))
+    note("Run a diagonal mixture", lambda: state.run(mixture))
     state.jobs.cancel("autosave")
     state.saved_edits, out = state.edits, pilot.folder / "cli.csv"
     found["`inspect`"] = command("inspect", source)
@@ -133,7 +127,7 @@ def drawing(pilot: Pilot) -> None:
     """The map at a million rows against a ScatterPlotItem, and what the live views cost the engine."""
     state = pilot.state
     pilot.do(pilot.commands.open, write_table(pilot.folder / "in.csv", 1_000_000, 12))
-    pilot.do(lambda: state.run(replace(state.recipe, k=7)))
+    pilot.do(lambda: state.run(state.recipe.with_settings(k=7)))
     state.saved_edits, chart = state.edits, pilot.space.map.chart
     cloud, peer, item = chart.data.cloud, pg.PlotWidget(), pg.ScatterPlotItem(pen=None, size=2)
     brushes = np.array([pg.mkBrush(pg.intColor(j)) for j in range(7)])
@@ -160,7 +154,7 @@ def drawing(pilot: Pilot) -> None:
         line([name, f"{1_000 * fast:.0f}", f"{slow / fast:.0f}×"])
     peer.close()
 
-    recipe, times = replace(state.recipe, k=20, params=RimeParams(iterations=150)), []
+    recipe, times = state.recipe.with_settings(k=20, params=RimeParams(iterations=150)), []
     state.live_changed.connect(lambda: state.live and state.live.frames and times.append(time.perf_counter()))
 
     def watched() -> None:
@@ -168,7 +162,7 @@ def drawing(pilot: Pilot) -> None:
         state.saved_edits = state.edits
 
     def alone() -> None:
-        task = run_method(state.result.points, 20, "rime", recipe.params, 0)
+        task = run_method(state.result.points, 20, "rime", recipe.search.params, 0)
         finish(task, lambda step: isinstance(step, Iteration) and times.append(time.perf_counter()))
 
     def from_first_iteration_to_last(run: Callable[[], None]) -> float:

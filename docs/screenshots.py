@@ -6,7 +6,6 @@ xvfb-run -s "-screen 0 2800x1600x24" ./run uv run docs/screenshots.py [FOLDER]  
 import os
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -35,7 +34,7 @@ def screens(pilot: Pilot) -> Iterator[tuple[str, QWidget]]:
         yield name, window
     pilot.do(commands.export_rows, "February.csv")
     window.banner.hide()
-    pilot.do(lambda: state.run(replace(state.recipe.with_truth("Channel"), k=7)))
+    pilot.do(lambda: state.run(state.recipe.with_truth("Channel").with_settings(k=7)))
     space.tabs.setCurrentWidget(space.profiles)
     for name, button in list(space.profiles.buttons.items())[1:]:
         button.click()
@@ -45,8 +44,8 @@ def screens(pilot: Pilot) -> Iterator[tuple[str, QWidget]]:
     yield "compare", window
     space.tabs.setCurrentWidget(space.map)
     space.settings.advanced_button.click()
-    pilot.do(lambda: state.run(replace(state.recipe.with_method("mixture"), k=4)))
-    state.set_recipe(replace(state.recipe, seed=1))
+    pilot.do(lambda: state.run(state.recipe.with_method("mixture").with_settings(k=4)))
+    state.set_recipe(state.recipe.with_settings(seed=1))
     space.clusters.cards.toggle(0)
     yield "advanced", window
 

@@ -37,8 +37,8 @@ def _dominant_column(result: Result) -> list[Notice]:
         name=name,
         share=percent(round(parts[name], 6)),
     )
-    if result.recipe.scale != "auto" and isinstance(result.transform.named[name], Amount):
-        fix = Fix(Text("Scale automatically"), partial(replace, scale="auto"))
+    if result.recipe.preparation.scale != "auto" and isinstance(result.transform.named[name], Amount):
+        fix = Fix(Text("Scale automatically"), partial(Recipe.with_settings, scale="auto"))
     else:
         fix = Fix(Text("Only describe with it"), partial(Recipe.with_columns, names=[name], role="describe"))
     return [Notice(text, warning=True, fix=fix)]
@@ -61,7 +61,7 @@ def _outlier_clusters(result: Result) -> list[Notice]:
     )
 
     def leave_out(recipe: Recipe) -> Recipe:
-        return replace(recipe, excluded=tuple(sorted({*recipe.excluded, *rows})))
+        return recipe.with_settings(excluded=tuple(sorted({*recipe.preparation.excluded, *rows})))
 
     return [Notice(text, warning=True, fix=Fix(Text("Leave them out"), leave_out), rows=rows)]
 
@@ -70,15 +70,19 @@ def _soft_trouble(result: Result) -> list[Notice]:
     fit, notices = result.fit, []
     if fit.memberships is None:
         return []
-    if result.recipe.k and fit.k < result.recipe.k:
-        text = Text("Only {found} of the {k} clusters are any row's first choice.", found=fit.k, k=result.recipe.k)
+    if result.recipe.search.k and fit.k < result.recipe.search.k:
+        text = Text(
+            "Only {found} of the {k} clusters are any row's first choice.", found=fit.k, k=result.recipe.search.k
+        )
         notices.append(Notice(text, warning=True))
     if isinstance(fit.assigner, FuzzyCentres):
         if fit.k > 1 and fit.memberships[spaced(len(fit.labels), 5_000)].max(axis=1).mean() < 1.15 / fit.k:
             text = Text("Every row belongs about equally to every cluster, as happens with many columns.")
 
             def crisper(recipe: Recipe) -> Recipe:
-                return replace(recipe, params=replace(result.recipe.params, **{"fuzziness": 1.2}), method="fuzzy")
+                return recipe.with_settings(
+                    params=replace(result.recipe.search.params, **{"fuzziness": 1.2}), method="fuzzy"
+                )
 
             notices.append(Notice(text, warning=True, fix=Fix(Text("Lower the fuzziness"), crisper)))
         return notices

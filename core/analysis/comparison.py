@@ -17,8 +17,8 @@ from core.engine.iteration import Iteration
 from core.engine.methods.catalogue import METHODS, method_named
 from core.engine.methods.warming import wait_for_kernels
 from core.prepare.recipe import Recipe
-from core.run.pipeline import prepared_for
 from core.run.result import Result
+from core.run.running import prepared_for
 from core.run.scores import silhouettes
 from core.table.table import Table
 
@@ -91,8 +91,8 @@ class Comparison:
 
     def applies_to(self, recipe: Recipe) -> bool:
         """Whether a recipe has the same matrix and K, whatever its method and seed."""
-        own = self.recipe
-        return replace(recipe, k=recipe.k or own.k, method=own.method, params=own.params, seed=own.seed) == own
+        same_k = recipe.search.k in (None, self.recipe.search.k)
+        return same_k and replace(recipe, search=self.recipe.search) == self.recipe
 
     def reached_best(self, method: str) -> int:
         return int((self._levels(method) == 0).sum())
@@ -139,12 +139,12 @@ def compare_methods(
 ) -> Task[Comparison]:
     """Each run has one core. The recipe's own method keeps its settings, and the others have their defaults."""
     CompareParams(runs)
-    k, methods = recipe.k, list(dict.fromkeys(methods))
+    k, methods = recipe.search.k, list(dict.fromkeys(methods))
     if k is None or not methods:
         raise UserError(Text("Choose a number of clusters and at least one method to compare."))
     for name in methods:
         method_named(name)
-    prepared = yield from prepared_for(table, recipe, earlier)
+    prepared = yield from prepared_for(table, recipe.preparation, earlier)
     yield from wait_for_kernels(*methods)
     from core.engine.methods.running import run_method
 
@@ -170,7 +170,7 @@ def compare_methods(
                     curve.append(step.objective)
                     times.append(time.perf_counter() - start)
 
-            fit = finish(run_method(points, k, own.method, own.params, own.seed, threads=1), note)
+            fit = finish(run_method(points, k, own.search.method, own.search.params, own.search.seed, threads=1), note)
             curve.append(fit.sse if fit.objective is None else fit.objective)
             times.append(time.perf_counter() - start)
             accuracy = (
@@ -179,11 +179,11 @@ def compare_methods(
             return Trial(own, fit.sse, times[-1], np.array(curve), np.array(times), accuracy, fit.labels[sample])
 
         for place, name in enumerate(methods):
-            own = recipe if name == recipe.method else recipe.with_method(name)
+            own = recipe if name == recipe.search.method else recipe.with_method(name)
             waiting = Progress(COMPARING, place / len(methods))
             yield from workers.collect(workers.start(1e9, warm_up, name), waiting)
-            seeds = [(recipe.seed + run) % 2**31 for run in range(runs)]
-            for started in [workers.start(1e9, trial, replace(own, seed=seed)) for seed in seeds]:
+            seeds = [(recipe.search.seed + run) % 2**31 for run in range(runs)]
+            for started in [workers.start(1e9, trial, own.with_settings(seed=seed)) for seed in seeds]:
                 trials[name].append((yield from workers.collect(started, waiting)))
                 waiting = Progress(COMPARING, (place + len(trials[name]) / runs) / len(methods))
                 yield ComparisonUpdate(COMPARING, waiting.fraction, snapshot())

@@ -91,7 +91,7 @@ def _verdict(findings: Findings) -> Task["Verdict"]:
     from core.analysis.verdict import judge
 
     result = findings.result
-    return judge(result.points, result.fit.labels, result.fit.k, result.transform, result.recipe.seed)
+    return judge(result.points, result.fit.labels, result.fit.k, result.transform, result.recipe.search.seed)
 
 
 def _silhouette(findings: Findings) -> Task[Silhouette]:

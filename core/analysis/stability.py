@@ -38,8 +38,8 @@ class Stability:
 
 def stability_of(result: Result) -> Task[Stability]:
     fit, recipe = result.fit, result.recipe
-    method = METHODS[recipe.method]
-    params = with_effort(recipe.params, "quick")
+    method = METHODS[recipe.search.method]
+    params = with_effort(recipe.search.params, "quick")
     if method.minimises_sse:
         # The question is whether the clusters are in the data, not whether a weak search finds them again.
         method = METHODS["rime"]
@@ -64,7 +64,7 @@ def stability_of(result: Result) -> Task[Stability]:
             shared = contingency(labels[drawn], again.labels, fit.k, k, counts)
             return np.where(shared.any(axis=1), jaccard(shared).max(axis=1), np.nan)
 
-        streams = np.random.default_rng(recipe.seed).spawn(RESAMPLES)
+        streams = np.random.default_rng(recipe.search.seed).spawn(RESAMPLES)
         found = np.array((yield from workers.map(1e8, overlaps, streams, Progress(Text("Resampling"), 0.0))))
     seen = (~np.isnan(found)).sum(axis=0)
     return Stability(

@@ -61,3 +61,6 @@ class Params:
     @classmethod
     def settings(cls) -> dict[str, Setting]:
         return {each.name: each.metadata["setting"] for each in fields(cls) if "setting" in each.metadata}
+
+    def setting(self, name: str) -> Any:
+        return getattr(self, name)

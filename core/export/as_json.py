@@ -73,8 +73,8 @@ def findings_json(findings: Findings, names: Sequence[str]) -> Json:
     content = {
         "k": result.fit.k,
         "rows": len(result.rows),
-        "method": result.recipe.method,
-        "seed": result.recipe.seed,
+        "method": result.recipe.search.method,
+        "seed": result.recipe.search.seed,
         "sse": result.fit.sse,
         "objective": result.fit.objective,
         "verdict": verdict and verdict.level,
@@ -114,10 +114,10 @@ def comparison_json(comparison: Comparison) -> Json:
     methods = {
         name: {
             **{field: [getattr(trial, field) for trial in trials] for field in fields},
-            "seeds": [trial.recipe.seed for trial in trials],
+            "seeds": [trial.recipe.search.seed for trial in trials],
             "ranked": METHODS[name].minimises_sse,
             "conclusion": str(conclusions[name]),
         }
         for name, trials in comparison.trials.items()
     }
-    return {"k": comparison.recipe.k, "methods": methods}
+    return {"k": comparison.recipe.search.k, "methods": methods}

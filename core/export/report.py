@@ -1,7 +1,8 @@
 """What a report says, whatever its format."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from core.analysis.findings import Findings
 from core.analysis.profiles import AmountProfile, Profile
 from core.analysis.rules import Rule
 from core.base.formatting import readable
-from core.base.params import Params
+from core.base.params import Setting
 from core.base.text import tr
 from core.base.version import VERSION
 from core.engine.methods.catalogue import METHODS
@@ -18,7 +19,7 @@ from core.export.grids import Cell, Grid
 from core.export.summaries import from_sample
 from core.model.model import Model
 from core.prepare.inspection import Inspection
-from core.prepare.recipe import ROLES
+from core.prepare.recipe import ROLES, Recipe
 
 #: The means of a smaller cluster would give its rows away.
 FEWEST_SHOWN = 3
@@ -114,10 +115,10 @@ def _quality(findings: Findings) -> list[str]:
     return lines + [str(reason) for reason in findings.failures.values()]
 
 
-def describe_settings(params: Params) -> str:
+def describe_settings(settings: Mapping[str, Setting], value_of: Callable[[str], Any]) -> str:
     parts = []
-    for name, setting in params.settings().items():
-        value = getattr(params, name)
+    for name, setting in settings.items():
+        value = value_of(name)
         shown = setting.auto if value is None else setting.choices[value] if setting.choices else value
         parts.append(tr("{label}: {value}", label=setting.label, value=shown))
     return tr("; ").join(parts)
@@ -130,10 +131,10 @@ def _method(inspection: Inspection, findings: Findings) -> list[str]:
         tr(
             "Made with RimeCluster {version}, by {method}. {summary} Settings: {general}; {own}.",
             version=VERSION,
-            method=METHODS[recipe.method].label,
-            summary=METHODS[recipe.method].summary,
-            general=describe_settings(recipe),
-            own=describe_settings(recipe.params),
+            method=METHODS[recipe.search.method].label,
+            summary=METHODS[recipe.search.method].summary,
+            general=describe_settings(Recipe.settings(), recipe.setting),
+            own=describe_settings(recipe.search.params.settings(), recipe.search.params.setting),
         )
     ]
     if result.refitted:

@@ -103,7 +103,7 @@ def _category(feature: Category, dialect: Dialect, fill: bool) -> list[str]:
 def as_sql(model: Model, table: str, dialect_name: str = "standard") -> str:
     """The table must have the columns of the one that was clustered. Dots in its name part schema from table."""
     dialect = DIALECTS[dialect_name]
-    fill = model.recipe.blanks == "fill"
+    fill = model.recipe.preparation.blanks == "fill"
     taken = {name.lower() for name in model.recipe.columns}
 
     def fresh(name: str) -> str:

@@ -117,7 +117,11 @@ def typical_grid(findings: Findings) -> Grid:
 
 def run_title(place: int, result: Result) -> str:
     recipe = result.recipe
-    values = {"method": METHODS[recipe.method].label, "columns": len(result.transform.features), "seed": recipe.seed}
+    values = {
+        "method": METHODS[recipe.search.method].label,
+        "columns": len(result.transform.features),
+        "seed": recipe.search.seed,
+    }
     return tr("Run {n} · K = {k} · {method}, {columns:,} columns, seed {seed}", n=place + 1, k=result.fit.k, **values)
 
 

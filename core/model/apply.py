@@ -90,12 +90,12 @@ def apply_model(model: Model, table: Table, mapping: Mapping[str, str] | None = 
     columns, features = match_columns(model, table, mapping), model.transform.features
     sources = yield from model.transform.sources(columns)
     blanks = [feature.blank(source) for feature, source in zip(features, sources, strict=True)]
-    kept = ~np.any(blanks, axis=0) if model.recipe.blanks == "drop" else np.ones(table.rows, bool)
+    kept = ~np.any(blanks, axis=0) if model.recipe.preparation.blanks == "drop" else np.ones(table.rows, bool)
     rows = np.flatnonzero(kept)
     if not len(rows):
         raise UserError(Text("Every row has a blank, and these clusters leave such rows out."))
     points = yield from model.transform.matrix(sources, rows)
-    yield from wait_for_kernels(model.recipe.method)
+    yield from wait_for_kernels(model.recipe.search.method)
 
     assignment = yield from model.assigner.assign(points)
     sizes = np.bincount(assignment.labels, minlength=model.k)
@@ -129,7 +129,7 @@ def _blank_notice(model: Model, columns: Sequence[Column], blanks: Sequence[Mask
     where = [f"“{column.name}” ({blank.sum():,})" for column, blank in zip(columns, blanks, strict=True) if blank.any()]
     if not where:
         return []
-    if model.recipe.blanks == "drop":
+    if model.recipe.preparation.blanks == "drop":
         return [Notice(Text("Rows with a blank are left out: {where}.", where=listing(where)))]
     text = Text("Blanks are treated as in the original table, with its medians: {where}.", where=listing(where))
     return [Notice(text, warning=any(blank.mean() > 0.2 for blank in blanks))]

@@ -44,7 +44,7 @@ class Model:
 def model_of(findings: Findings, typed: Mapping[int, str] | None = None) -> Model:
     result, distance = findings.result, findings.assignment.distance
     reach = 1.25 * float(np.quantile(distance, 0.999))
-    recipe, fit = replace(result.recipe, excluded=()), result.fit
+    recipe, fit = result.recipe.with_settings(excluded=()), result.fit
     return Model(recipe, result.transform, fit.assigner, result.sizes, reach, tuple(findings.suggested), typed or {})
 
 

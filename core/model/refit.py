@@ -23,7 +23,7 @@ def refit_recipe(default: Recipe, model: Model, matches: Mapping[str, str]) -> R
     used = {new: model.recipe.columns[old] for old, new in matches.items()}
     columns = {**default.with_columns(aside, role="describe").columns, **used}
     truth = default.truth if default.truth not in used else None
-    return replace(model.recipe, columns=columns, truth=truth, k=model.k)
+    return model.recipe.with_all_columns(columns, truth).with_settings(k=model.k)
 
 
 def refit(table: Table, recipe: Recipe, model: Model, matches: Mapping[str, str]) -> Task[Result]:
@@ -37,7 +37,7 @@ def _refit(recorder: Recorder, model: Model, matches: Mapping[str, str]) -> Task
 
     renamed = (replace(feature, name=matches[feature.name]) for feature in model.transform.features)
     transform = Transform(tuple(renamed))
-    rows = (yield from prepare(recorder.table, recorder.recipe)).rows
+    rows = (yield from prepare(recorder.table, recorder.recipe.preparation)).rows
     points = yield from transform.apply(recorder.table, rows)
     yield MatrixReady(PREPARING.phase, 0.0, Prepared(transform, rows, points))
     fit = yield from refine(points, model.assigner, MOST_ROUNDS)

@@ -1,7 +1,7 @@
 """A first look at a whole table: the facts, the default recipe, and what to tell the user about a recipe."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -60,9 +60,9 @@ class Inspection:
         if not counts:
             return []
         where = listing([f"“{name}”" + f" ({count:,})" * (len(counts) > 1) for name, count in counts.items()], 4)
-        if recipe.blanks == "drop":
+        if recipe.preparation.blanks == "drop":
             text = Text("Rows with a blank are left out: {where}.", where=where)
-            return [Notice(text, fix=Fix(Text("Fill the blanks"), partial(replace, blanks="fill")))]
+            return [Notice(text, fix=Fix(Text("Fill the blanks"), partial(Recipe.with_settings, blanks="fill")))]
         if all(self.table.named[name].kind == "number" for name in counts):
             text = plural(
                 "{n:,} blank is filled with the median: {where}.",
@@ -74,7 +74,7 @@ class Inspection:
             text = Text(
                 "Blank numbers are filled with the median, and blank categories are a category: {where}.", where=where
             )
-        return [Notice(text, fix=Fix(Text("Leave those rows out"), partial(replace, blanks="drop")))]
+        return [Notice(text, fix=Fix(Text("Leave those rows out"), partial(Recipe.with_settings, blanks="drop")))]
 
     def _codes(self, recipe: Recipe) -> list[Notice]:
         notices = []
@@ -141,10 +141,16 @@ def _named(names: list[str]) -> str:
 
 
 def _excluded(recipe: Recipe) -> list[Notice]:
-    if not recipe.excluded:
+    if not recipe.preparation.excluded:
         return []
-    text = plural("{n:,} outlier is left out.", "{n:,} outliers are left out.", len(recipe.excluded))
-    return [Notice(text, fix=Fix(Text("Bring them back"), partial(replace, excluded=())), rows=recipe.excluded)]
+    text = plural("{n:,} outlier is left out.", "{n:,} outliers are left out.", len(recipe.preparation.excluded))
+    return [
+        Notice(
+            text,
+            fix=Fix(Text("Bring them back"), partial(Recipe.with_settings, excluded=())),
+            rows=recipe.preparation.excluded,
+        )
+    ]
 
 
 def inspect_table(table: Table) -> Task[Inspection]:
@@ -156,7 +162,9 @@ def inspect_table(table: Table) -> Task[Inspection]:
             workers.start(500 * len(facts) ** 2, _find_near_duplicates, table, facts), step
         )
     defaults = default_roles(table, facts)
-    recipe = Recipe({name: default.choice for name, default in defaults.items()}, default_truth(table, facts))
+    recipe = Recipe().with_all_columns(
+        {name: default.choice for name, default in defaults.items()}, default_truth(table, facts)
+    )
     return Inspection(table, facts, defaults, recipe, near_duplicates)
 
 

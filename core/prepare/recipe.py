@@ -1,12 +1,18 @@
-"""Every choice that affects a result."""
+"""Every choice that affects a result, in parts.
+
+Each stage of the work is handed only its own part. So earlier work can be reused exactly when that part is equal,
+and a setting that is added to a part is taken into account with no further change.
+"""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any, Literal
 
-from core.base.params import Params, param
+from core.base.params import Params, Setting, param
 from core.base.text import Text
 from core.engine.methods.catalogue import METHODS, MethodLabels
+from core.engine.methods.method import with_effort
 from core.engine.methods.settings import RimeParams
 
 Role = Literal["use", "describe", "ignore"]
@@ -32,28 +38,14 @@ class ColumnChoice(Params):
     )
 
 
-@dataclass(frozen=True)
-class Recipe(Params):
+@dataclass(frozen=True, kw_only=True)
+class Preparation(Params):
+    """All that turns a table into the matrix."""
+
+    #: The columns that are clustered on, in the table's order.
     columns: Mapping[str, ColumnChoice] = field(default_factory=dict)
-    #: The column of true labels. It is never clustered on.
-    truth: str | None = None
     #: Source rows that are left out.
     excluded: tuple[int, ...] = ()
-    k: int | None = param(
-        None,
-        Text("Clusters (K)"),
-        help=Text("How many clusters to make; Auto tries many numbers and recommends one."),
-        low=1,
-        high=MOST_CLUSTERS,
-        auto=Text("Auto"),
-    )
-    method: str = param(
-        "rime",
-        Text("Method"),
-        help=Text("How the clusters are found."),
-        choices=MethodLabels(),
-    )
-    params: Params = field(default_factory=RimeParams)
     scale: str = param(
         "auto",
         Text("Scaling"),
@@ -73,6 +65,28 @@ class Recipe(Params):
         choices={"fill": Text("Fill with the median"), "drop": Text("Leave those rows out")},
         advanced=True,
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Search(Params):
+    """All that turns the matrix into clusters."""
+
+    k: int | None = param(
+        None,
+        Text("Clusters (K)"),
+        help=Text("How many clusters to make; Auto tries many numbers and recommends one."),
+        low=1,
+        high=MOST_CLUSTERS,
+        auto=Text("Auto"),
+    )
+    method: str = param(
+        "rime",
+        Text("Method"),
+        help=Text("How the clusters are found."),
+        choices=MethodLabels(),
+    )
+    #: The method's own settings.
+    params: Params = field(default_factory=RimeParams)
     seed: int = param(
         0,
         Text("Seed"),
@@ -82,26 +96,98 @@ class Recipe(Params):
         advanced=True,
     )
 
+    @property
+    def on_auto(self) -> "Search":
+        """The same search with K left open, which is all that a sweep of Ks depends on."""
+        return replace(self, k=None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Description:
+    """What changes how the clusters are described, but no row's label."""
+
+    #: The columns that are not clustered on.
+    columns: Mapping[str, ColumnChoice] = field(default_factory=dict)
+    #: Which of them holds true labels.
+    truth: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    preparation: Preparation = field(default_factory=Preparation)
+    search: Search = field(default_factory=Search)
+    description: Description = field(default_factory=Description)
+    #: The names of all the table's columns.
+    column_order: tuple[str, ...] = ()
+
+    @staticmethod
+    def settings() -> dict[str, Setting]:
+        """The declared settings of all the parts, in the order in which users meet them."""
+        search = Search.settings()
+        first = {name: setting for name, setting in search.items() if not setting.advanced}
+        return first | Preparation.settings() | search
+
+    def setting(self, name: str) -> Any:
+        part = self.search if name in Search.settings() else self.preparation
+        return getattr(part, name)
+
+    @cached_property
+    def columns(self) -> Mapping[str, ColumnChoice]:
+        """The choices for all the table's columns, in its order."""
+        choices = {**self.preparation.columns, **self.description.columns}
+        return {name: choices[name] for name in self.column_order}
+
+    @property
+    def truth(self) -> str | None:
+        return self.description.truth
+
     def role(self, name: str) -> Role:
-        role = self.columns[name].role
-        return "describe" if name == self.truth and role == "use" else role
+        return self.columns[name].role
 
     def names(self, *roles: Role) -> list[str]:
-        return [name for name in self.columns if self.role(name) in roles]
+        return [name for name, choice in self.columns.items() if choice.role in roles]
 
-    def with_columns(self, names: Iterable[str], **changes: Any) -> "Recipe":
-        """Change these columns' choices. Using the true labels ends their being that."""
-        changed = {name: replace(self.columns[name], **changes) for name in names}
-        truth = None if changes.get("role") == "use" and self.truth in changed else self.truth
-        return replace(self, columns={**self.columns, **changed}, truth=truth)
-
-    def with_truth(self, name: str | None) -> "Recipe":
-        """True labels describe the clusters, as categories."""
-        return replace(self.with_columns([name] if name else [], role="describe", as_category=True), truth=name)
+    def with_settings(self, **values: Any) -> "Recipe":
+        """Change fields of the search or the preparation by name, whichever of them each belongs to."""
+        in_search = {each.name for each in fields(Search)}
+        searching = {name: value for name, value in values.items() if name in in_search}
+        preparing = {name: value for name, value in values.items() if name not in in_search}
+        return replace(
+            self, search=replace(self.search, **searching), preparation=replace(self.preparation, **preparing)
+        )
 
     def with_method(self, method: str) -> "Recipe":
         """Another method with its own defaults, keeping the effort if both have one."""
         params = METHODS[method].params()
-        if hasattr(params, "effort") and hasattr(self.params, "effort"):
-            params = replace(params, **{"effort": self.params.effort})
-        return replace(self, method=method, params=params)
+        if effort := getattr(self.search.params, "effort", None):
+            params = with_effort(params, effort)
+        return self.with_settings(method=method, params=params)
+
+    def with_all_columns(self, columns: Mapping[str, ColumnChoice], truth: str | None = None) -> "Recipe":
+        """The same settings with these choices, one for each of a table's columns. True labels are never used."""
+        used = {}
+        others = {}
+        for name, choice in columns.items():
+            if choice.role != "use":
+                others[name] = choice
+            elif name == truth:
+                others[name] = replace(choice, role="describe")
+            else:
+                used[name] = choice
+        return replace(
+            self,
+            preparation=replace(self.preparation, columns=used),
+            description=replace(self.description, columns=others, truth=truth),
+            column_order=tuple(columns),
+        )
+
+    def with_columns(self, names: Iterable[str], **changes: Any) -> "Recipe":
+        """Change these columns' choices. Using the true labels ends their being that."""
+        changed = {name: replace(self.columns[name], **changes) for name in names}
+        truth_is_used = self.truth in changed and changes.get("role") == "use"
+        return self.with_all_columns({**self.columns, **changed}, truth=None if truth_is_used else self.truth)
+
+    def with_truth(self, name: str | None) -> "Recipe":
+        """True labels describe the clusters, as categories."""
+        described = self.with_columns([name] if name else [], role="describe", as_category=True)
+        return described.with_all_columns(described.columns, truth=name)

@@ -13,7 +13,7 @@ from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.base.workers import Workers
 from core.prepare.features import Feature, fit_amount, fit_category
-from core.prepare.recipe import Recipe
+from core.prepare.recipe import Preparation
 from core.prepare.values import amounts, is_amount
 from core.table.table import Column, Table
 
@@ -91,14 +91,14 @@ class MatrixReady(Progress):
     prepared: Prepared
 
 
-def prepare(table: Table, recipe: Recipe) -> Task[Prepared]:
-    columns = [table.named[name] for name in recipe.names("use")]
+def prepare(table: Table, preparation: Preparation) -> Task[Prepared]:
+    columns = [table.named[name] for name in preparation.columns]
     if not columns:
         raise UserError(Text("No column is set to Use: choose at least one column of numbers or categories."))
     kept = np.ones(table.rows, bool)
-    kept[list(recipe.excluded)] = False
-    for column in columns if recipe.blanks == "drop" else []:
-        choice = recipe.columns[column.name]
+    kept[list(preparation.excluded)] = False
+    for column in columns if preparation.blanks == "drop" else []:
+        choice = preparation.columns[column.name]
         kept &= (
             ~np.isnan(amounts(column, choice.missing_code))
             if is_amount(column, choice)
@@ -111,9 +111,9 @@ def prepare(table: Table, recipe: Recipe) -> Task[Prepared]:
     among = slice(None) if kept.all() else rows
 
     def fit(column: Column) -> Feature:
-        choice = recipe.columns[column.name]
+        choice = preparation.columns[column.name]
         if is_amount(column, choice):
-            return fit_amount(column, among, recipe.scale, choice.missing_code, choice.weight)
+            return fit_amount(column, among, preparation.scale, choice.missing_code, choice.weight)
         return fit_category(column, among, choice.weight)
 
     with Workers() as workers:

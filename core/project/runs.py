@@ -1,7 +1,5 @@
 """The saved form of a run."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from core.engine.assigners.soft import SoftAssigner
@@ -22,7 +20,7 @@ def pack_run(run: Run, packer: Packer) -> Json:
     fit = result.fit
     return {
         "model": pack_model(run.model, packer),
-        "excluded": list(result.recipe.excluded),
+        "excluded": list(result.recipe.preparation.excluded),
         "rows": packer.array(result.rows.astype(np.uint32)),
         "labels": packer.array(fit.labels.astype(np.uint16)),
         "memberships": None if fit.memberships is None else packer.array(fit.memberships),
@@ -44,7 +42,7 @@ def unpack_run(saved: Json, table: Table, unpacker: Unpacker) -> Run:
     rows = unpacker.positions(saved["rows"], np.int64, count=None, below=table.rows)
     result = Result(
         table=table,
-        recipe=replace(model.recipe, excluded=excluded),
+        recipe=model.recipe.with_settings(excluded=excluded),
         prepared=Prepared(model.transform, rows, points=np.empty((0, 0))),
         fit=_unpack_fit(saved, model, len(rows), unpacker),
         trace=unpack_trace(saved["trace"], columns, unpacker),

@@ -16,7 +16,7 @@ from core.engine.kernels.rows import Rows
 from core.engine.methods.catalogue import METHODS
 from core.engine.methods.method import with_effort
 from core.engine.passes.loading import distinct_rows, load_rows
-from core.prepare.recipe import Recipe
+from core.prepare.recipe import Search
 from core.run.references import box_like, principal_coordinates, quick_optimum
 from core.run.scores import borders, contingency, jaccard, silhouettes, spread_scores
 from core.run.sweep import Scores, Sweep, SweepUpdate
@@ -28,9 +28,9 @@ SAMPLE, SMALL_SAMPLE = 10_000, 1_500
 RESAMPLES, REFERENCES = 6, 2
 
 
-def sweep_k(points: Matrix, recipe: Recipe) -> Task[Sweep]:
+def sweep_k(points: Matrix, search: Search) -> Task[Sweep]:
     with Workers() as workers:
-        return (yield from _Sweeper(points, recipe, workers).run())
+        return (yield from _Sweeper(points, search, workers).run())
 
 
 class _Chain:
@@ -51,9 +51,9 @@ class _Chain:
 
 
 class _Sweeper:
-    def __init__(self, points: Matrix, recipe: Recipe, workers: Workers) -> None:
-        self._recipe, self._workers, self._count = recipe, workers, len(points)
-        self._rng = np.random.default_rng(recipe.seed)
+    def __init__(self, points: Matrix, search: Search, workers: Workers) -> None:
+        self._search, self._workers, self._count = search, workers, len(points)
+        self._rng = np.random.default_rng(search.seed)
         self._points = points[spaced(len(points), max(3_000, min(SAMPLE, 1_000_000 // points.shape[1])))]
         self._few = spaced(len(self._points), SMALL_SAMPLE)
         self._total = float(self._points.var(axis=0).sum() * self._count)
@@ -102,7 +102,7 @@ class _Sweeper:
 
     def _add(self, rows: Rows, ks: range) -> Task[None]:
         cost = 30.0 * self._points.size * ks[-1]
-        if not METHODS[self._recipe.method].minimises_sse:
+        if not METHODS[self._search.method].minimises_sse:
             for k in ks:
                 yield from self._add_by_own_method(rows, k)
                 yield self._show(0.7 * k / ks[-1])
@@ -163,8 +163,8 @@ class _Sweeper:
             yield self._waiting
 
     def _add_by_own_method(self, rows: Rows, k: int) -> Task[None]:
-        params = with_effort(self._recipe.params, "quick")
-        task = METHODS[self._recipe.method].run(rows, k, params, self._rng, self._workers)
+        params = with_effort(self._search.params, "quick")
+        task = METHODS[self._search.method].run(rows, k, params, self._rng, self._workers)
         fit: Fit = yield from quietly(task, self._waiting)
         # Only the centres are kept: a mixture's covariances at every K would outweigh the table.
         self._record(k, NearestCentre(fit.assigner.centres, fit.assigner.clusters), fit.labels)

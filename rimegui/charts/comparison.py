@@ -45,7 +45,11 @@ class ComparisonChart(Plot[Comparison]):
 
     @property
     def title(self) -> str:
-        return tr("{runs} runs of each method, K = {k}", runs=self.data.runs, k=self.data.recipe.k) if self.data else ""
+        return (
+            tr("{runs} runs of each method, K = {k}", runs=self.data.runs, k=self.data.recipe.search.k)
+            if self.data
+            else ""
+        )
 
     def legend(self) -> Sequence[tuple[int, str]]:
         return [(colour_of(name), str(METHODS[name].label)) for name in self._bands]

@@ -3,7 +3,6 @@
 import csv
 import threading
 from argparse import Namespace
-from dataclasses import replace
 from pathlib import Path
 
 import core
@@ -29,7 +28,7 @@ from core.project.loading import open_model
 from core.project.project import Project
 from core.project.saving import save_project
 from core.readers.reading import read_table
-from core.run.pipeline import run_recipe
+from core.run.running import run_recipe
 from core.table.table import KINDS, ReadOptions, Table
 from rimegui.cli.main import method_settings
 from rimegui.cli.terminal import drive, say, show_grid, show_json, show_notices
@@ -69,9 +68,9 @@ def _pairs(entries: list[str]) -> list[tuple[str, str]]:
 
 def _recipe(inspection: Inspection, options: Namespace) -> Recipe:
     table, given = inspection.table, vars(options)
-    recipe = replace(inspection.recipe, **{name: given[name] for name in Recipe.settings() if name in given})
-    recipe = replace(
-        recipe, params=params_for(recipe.method, {name: given[name] for name in method_settings() if name in given})
+    recipe = inspection.recipe.with_settings(**{name: given[name] for name in Recipe.settings() if name in given})
+    recipe = recipe.with_settings(
+        params=params_for(recipe.search.method, {name: given[name] for name in method_settings() if name in given})
     )
     if options.columns is not None:
         recipe = recipe.with_columns(recipe.names("use"), role="describe").with_columns(
@@ -178,7 +177,7 @@ def _show_findings(findings: Findings, model: Model) -> None:
             rows=len(result.rows),
             k=result.fit.k,
             sse=readable(result.fit.sse, 7),
-            seed=result.recipe.seed,
+            seed=result.recipe.search.seed,
         )
     )
     if result.sweep:

@@ -48,7 +48,7 @@ def report_figures(report: Report, axes: Sequence[Axis]) -> Iterator[tuple[str, 
         "map": (MapChart, MapData(across, up, cloud, moment, names)),
         "profiles": (HeatMap, HeatData(findings.profiles, names)),
         "choose-k": (SweepChart, result.sweep and SweepData(result.sweep, result.fit.k)),
-        "convergence": (ConvergenceChart, ConvergenceData(result.trace, result.recipe.method)),
+        "convergence": (ConvergenceChart, ConvergenceData(result.trace, result.recipe.search.method)),
         "silhouette": (SilhouetteChart, findings.silhouette and SilhouetteData(findings.silhouette, names)),
     }
     for name in (name for section in report.sections for name in section.figures):

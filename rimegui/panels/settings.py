@@ -62,10 +62,10 @@ class SettingsPanel(QWidget):
 
     def _set(self, name: str, value: Any) -> None:
         recipe = self._state.recipe
-        self._state.set_recipe(recipe.with_method(value) if name == "method" else replace(recipe, **{name: value}))
+        self._state.set_recipe(recipe.with_method(value) if name == "method" else recipe.with_settings(**{name: value}))
 
     def _set_param(self, name: str, value: Any) -> None:
-        self._set("params", replace(self._state.recipe.params, **{name: value}))
+        self._set("params", replace(self._state.recipe.search.params, **{name: value}))
 
     def _set_truth(self) -> None:
         self._state.set_recipe(self._state.recipe.with_truth(self.truth.value))
@@ -76,8 +76,8 @@ class SettingsPanel(QWidget):
 
     def _refresh(self) -> None:
         recipe, inspection, selected = self._state.recipe, self._state.inspection, self._columns.selected
-        if type(recipe.params) is not self._kind:
-            self._kind, settings = type(recipe.params), recipe.params.settings()
+        if type(recipe.search.params) is not self._kind:
+            self._kind, settings = type(recipe.search.params), recipe.search.params.settings()
             self._method_forms = [
                 Form({name: x for name, x in settings.items() if x.advanced == advanced}, self._set_param)
                 for advanced in (False, True)
@@ -94,10 +94,10 @@ class SettingsPanel(QWidget):
             for before, after in pairwise(order):
                 QWidget.setTabOrder(before, after)
         for form in self._method_forms:
-            form.show_values(recipe.params)
+            form.show_values(recipe.search.params)
         for form in (self._preparation, self._main, self._general):
             form.show_values(recipe)
-        self.control("method").setToolTip(tip(METHODS[recipe.method].summary))
+        self.control("method").setToolTip(tip(METHODS[recipe.search.method].summary))
         facts = inspection.facts if inspection else {}
         classes = [name for name, x in facts.items() if 1 < (x.distinct or 0) <= 200 or name == recipe.truth]
         self.truth.fill([(tr("None"), None), *((abridge(name, 60), name) for name in classes)], recipe.truth)

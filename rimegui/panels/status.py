@@ -100,11 +100,11 @@ class StatusBar(QStatusBar):
             parts.append(plural("{n:,} row", "{n:,} rows", rows))
             if state.result and len(state.result.rows) < rows:
                 parts.append(tr("{n:,} left out", n=rows - len(state.result.rows)))
-            if recipe.blanks == "fill" and (blanks := sum(state.inspection.blanks(recipe).values())):
+            if recipe.preparation.blanks == "fill" and (blanks := sum(state.inspection.blanks(recipe).values())):
                 parts.append(plural("{n:,} blank filled", "{n:,} blanks filled", blanks))
             if state.outcome:
                 parts += self._scores()
-            parts.append(tr("seed {seed}", seed=recipe.seed))
+            parts.append(tr("seed {seed}", seed=recipe.search.seed))
             parts += [tr("from earlier settings")] * state.result_is_outdated
         self.summary.setText(" · ".join(map(str, parts)))
         self.summary.setToolTip(tip(self.summary.text()))
@@ -118,7 +118,7 @@ class StatusBar(QStatusBar):
             tr("SSE {sse}", sse=readable(fit.sse, 6)),
         ]
         if fit.objective is not None:
-            parts.append(f"{METHODS[findings.result.recipe.method].objective} {readable(fit.objective, 6)}")
+            parts.append(f"{METHODS[findings.result.recipe.search.method].objective} {readable(fit.objective, 6)}")
         if silhouette:
             parts.append(
                 (

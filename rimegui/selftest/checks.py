@@ -3,7 +3,6 @@
 An installer that lacks a module or a resource fails here rather than at a user's desk.
 """
 
-from dataclasses import replace
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
@@ -34,7 +33,7 @@ def _run_everything(pilot: Pilot) -> None:
     state = pilot.state
     for method in reversed(METHODS):
         state.set_recipe(
-            replace(state.recipe.with_method(method).with_truth("Channel"), k=None if method == "rime" else 4)
+            state.recipe.with_method(method).with_truth("Channel").with_settings(k=None if method == "rime" else 4)
         )
         pilot.do(pilot.commands.run)
         findings = state.outcome.findings if state.outcome and not state.result_is_outdated else None

@@ -20,9 +20,9 @@ from core.model.model import Model
 from core.prepare.inspection import Inspection
 from core.prepare.recipe import Recipe
 from core.project.project import Project
-from core.run.pipeline import run_recipe
 from core.run.recorder import Recorder
 from core.run.result import Result
+from core.run.running import run_recipe
 from rimegui.state.jobs import Jobs
 from rimegui.state.outcomes import Outcome, Scene, SceneReady, revived, with_outcome
 
@@ -204,7 +204,7 @@ class AppState(QObject):
     def compare(self, methods: list[str], runs: int) -> None:
         """With K on Auto, the methods are compared at the K on screen."""
         assert self.inspection
-        recipe = replace(self.recipe, k=self.recipe.k or (self.result.fit.k if self.result else None))
+        recipe = self.recipe.with_settings(k=self.recipe.search.k or (self.result.fit.k if self.result else None))
         task = compare_methods(self.inspection.table, recipe, methods, runs, self.result)
         self.jobs.start("compare", task, self._set_comparison, self._note_comparison)
 

@@ -73,10 +73,12 @@ def with_outcome(
                 scene = yield from _scene_for(step.prepared, scene)
                 yield SceneReady(step.phase, step.fraction, scene)
     scene = yield from _scene_for(result.prepared, scene)
-    yield from wait_for_kernels(result.recipe.method)
+    yield from wait_for_kernels(result.recipe.search.method)
     findings = yield from first_findings(result)
     model = model_of(findings, (yield from carried_names(result, earlier)) if typed is None else typed)
-    labelled = label_table(result.table, result.rows, findings.assignment, model.names, result.recipe.excluded)
+    labelled = label_table(
+        result.table, result.rows, findings.assignment, model.names, result.recipe.preparation.excluded
+    )
     return Outcome(findings, model, scene, labelled)
 
 

@@ -1,7 +1,6 @@
 """The Choose K tab."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -34,10 +33,10 @@ class ChooseKView(View):
         self.chart.clear_data()
 
     def _sweep(self) -> None:
-        self._state.run(replace(self._state.recipe, k=None))
+        self._state.run(self._state.recipe.with_settings(k=None))
 
     def _switch(self, k: int) -> None:
-        self._state.run(replace(self._state.recipe, k=k))
+        self._state.run(self._state.recipe.with_settings(k=k))
 
     def _refresh(self) -> None:
         live, result = self._state.live, self._state.result
@@ -50,7 +49,7 @@ class ChooseKView(View):
                 else tr("This tab scores each number of clusters and recommends one.")
             )
         self._body.say(None)
-        current = live.recipe.k if live else result.fit.k if result else None
+        current = live.recipe.search.k if live else result.fit.k if result else None
         if self.chart.data and (self.chart.data.sweep, self.chart.data.current) == (sweep, current):
             return
         self.chart.show_data(SweepData(sweep, current))

@@ -105,7 +105,7 @@ class CompareView(View):
                 tr(
                     "{method}, seed {seed}: SSE {sse}",
                     method=METHODS[name].label,
-                    seed=x.recipe.seed,
+                    seed=x.recipe.search.seed,
                     sse=readable(x.sse, 7),
                 )
                 for x in trials
@@ -114,12 +114,12 @@ class CompareView(View):
 
     def _refresh(self) -> None:
         state, comparison = self._state, self._state.comparison
-        busy, k = "compare" in state.jobs.lanes, state.recipe.k or (state.result and state.result.fit.k)
+        busy, k = "compare" in state.jobs.lanes, state.recipe.search.k or (state.result and state.result.fit.k)
         self.start_button.setText(tr("Cancel") if busy else tr("Compare"))
         self.start_button.setEnabled(busy or bool(k and any(box.isChecked() for box in self.methods.values())))
         notes = [tr("with K = {k}", k=k) if k else tr("Set K, or run once, first.")]
         if comparison:
-            notes = [tr("Shown for K = {k}", k=comparison.recipe.k)]
+            notes = [tr("Shown for K = {k}", k=comparison.recipe.search.k)]
             notes += [tr("stopped early")] * (not comparison.complete and not busy)
             notes += [tr("from earlier settings")] * (not comparison.applies_to(state.recipe))
             notes += [tr("silhouettes from {n:,} rows", n=comparison.silhouette_sample or 0)] * bool(

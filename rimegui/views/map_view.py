@@ -205,7 +205,7 @@ class MapView(View):
             self.caption.setText(tr("Result after {n:,} iterations", n=frames[-1].number) if frames else "")
         self.chart.show_data(MapData(across, up, cloud, moment, outcome.model.names if outcome and not live else ()))
         self.convergence.show_data(
-            ConvergenceData(tuple(frames), recipe.method, position if 0 <= position < len(frames) else None)
+            ConvergenceData(tuple(frames), recipe.search.method, position if 0 <= position < len(frames) else None)
         )
 
     def _moving_cloud(self, scene: Scene, across: Axis, up: Axis, moment: Moment | None) -> Cloud:

@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
-from core.base.params import Setting
+from core.base.params import Params, Setting
+from core.prepare.recipe import Recipe
 from rimegui.widgets.controls import Choice, label, tip
 
 LABEL_WIDTH = 92
@@ -87,6 +88,6 @@ class Form(QWidget):
         caption.setBuddy(widget)
         self._layout.addRow(caption, widget)
 
-    def show_values(self, values: object) -> None:
+    def show_values(self, values: Params | Recipe) -> None:
         for name, field in self.fields.items():
-            field.show(getattr(values, name))
+            field.show(values.setting(name))

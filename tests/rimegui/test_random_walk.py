@@ -73,7 +73,7 @@ def check_views_agree(user):
             assert space.profiles.heat_map.data.names == user.names
     else:
         assert not user.names
-    assert space.settings.control("method").value == state.recipe.method
+    assert space.settings.control("method").value == state.recipe.search.method
 
 
 def test_random_walk(user, seed, request):

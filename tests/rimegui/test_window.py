@@ -100,7 +100,7 @@ def test_every_method_has_controls_runs_and_replays(user, method):
     assert all(user.space.settings.control(name).toolTip() for name in METHODS[method].params.settings())
     user.run(3)
     view, result = user.space.map, user.state.result
-    assert result.recipe.method == method and np.array_equal(view.chart.data.cloud.labels, result.fit.labels)
+    assert result.recipe.search.method == method and np.array_equal(view.chart.data.cloud.labels, result.fit.labels)
     user.qtbot.keyClick(view.slider, Qt.Key.Key_Home)
     assert "iteration 0" in view.caption.text() and view.convergence.data.position == 0
     assert sorted(view.chart.data.moment.assigner.centres.tolist()) == sorted(result.trace[0].assigner.centres.tolist())

@@ -2,7 +2,6 @@
 
 import csv
 import io
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +12,7 @@ from core.engine.methods.catalogue import params_for
 from core.prepare.inspection import inspect_table
 from core.readers.reading import read_pasted, read_table
 from core.readers.samples import SAMPLES
-from core.run.pipeline import run_recipe
+from core.run.running import run_recipe
 from core.table.table import ReadOptions
 
 DATA = Path(__file__).parents[1] / "data"
@@ -56,7 +55,9 @@ def numbers(points):
 
 
 def result_of(inspection, recipe=None, method="rime", params=None, **changes):
-    recipe = replace(recipe or inspection.recipe, method=method, params=params_for(method, params or {}), **changes)
+    recipe = (recipe or inspection.recipe).with_settings(
+        method=method, params=params_for(method, params or {}), **changes
+    )
     return finish(run_recipe(inspection.table, recipe))
 
 

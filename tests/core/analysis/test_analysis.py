@@ -1,7 +1,5 @@
 """Scores, the choice of K, the verdict, and what is said about each cluster."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from sklearn import metrics
@@ -17,8 +15,8 @@ from core.export.summaries import comparison_grid
 from core.model.history import carried_names
 from core.model.model import model_of
 from core.prepare.inspection import inspect_table
-from core.run.pipeline import run_recipe
 from core.run.recorder import Recorder
+from core.run.running import run_recipe
 from core.run.scores import silhouettes, spread_scores
 
 RNG = np.random.default_rng(0)
@@ -148,7 +146,7 @@ def test_a_long_run_is_thinned_and_a_stopped_one_keeps_its_best():
     trace = result_of(inspection, k=3, params={"iterations": 2_000}).trace
     assert len(trace) <= 600 and trace[0].number == 0 and trace[-1].number > 2_000
     for method in ("rime-2023", "mixture"):
-        recipe = replace(inspection.recipe.with_method(method), k=3)
+        recipe = inspection.recipe.with_method(method).with_settings(k=3)
         recorder, task = Recorder(inspection.table, recipe), run_recipe(inspection.table, recipe)
         step = next(step for step in map(recorder.note, task) if isinstance(step, Iteration))
         task.close()
@@ -163,7 +161,7 @@ def test_a_long_run_is_thinned_and_a_stopped_one_keeps_its_best():
 def test_comparing_methods():
     inspection = inspection_of(sample_rows("uneven"))
     comparison = finish(
-        compare_methods(inspection.table, replace(inspection.recipe, k=16), ["kmeans", "rime", "fuzzy"], 6)
+        compare_methods(inspection.table, inspection.recipe.with_settings(k=16), ["kmeans", "rime", "fuzzy"], 6)
     )
     conclusions = {name: str(text) for name, text in comparison.conclusions().items()}
     assert comparison.order == ["rime", "kmeans", "fuzzy"] and comparison.reached_best("rime") == 6
@@ -174,5 +172,5 @@ def test_comparing_methods():
     assert "| RIME-Kmeans |" in grid.markdown() and r"\%" in grid.latex() and "p $<$" not in grid.markdown()
 
     easy = inspection_of(sample_rows("three"))
-    comparison = finish(compare_methods(easy.table, replace(easy.recipe, k=3), ["rime", "ga"], 6))
+    comparison = finish(compare_methods(easy.table, easy.recipe.with_settings(k=3), ["rime", "ga"], 6))
     assert "No difference on this table" in str(comparison.conclusions()["ga"])

@@ -33,7 +33,9 @@ TEXTS = json.loads((DATA / "import" / "expected_text.json").read_text("utf-8"))
 def labelled_of(path, **changes):
     findings = findings_of(finish(inspect_table(read(path))), **{"k": 2, "params": {"effort": "quick"}, **changes})
     result = findings.result
-    return label_table(result.table, result.rows, findings.assignment, findings.suggested, result.recipe.excluded)
+    return label_table(
+        result.table, result.rows, findings.assignment, findings.suggested, result.recipe.preparation.excluded
+    )
 
 
 def export(source, target, **changes):

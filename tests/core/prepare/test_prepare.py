@@ -1,7 +1,5 @@
 """Default roles, scaling, and the notices with their fixes."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from sklearn.preprocessing import MinMaxScaler, RobustScaler, StandardScaler
@@ -20,7 +18,7 @@ def columns(**named):
 
 
 def matrix(inspection, recipe=None, **changes):
-    prepared = finish(prepare(inspection.table, replace(recipe or inspection.recipe, **changes)))
+    prepared = finish(prepare(inspection.table, (recipe or inspection.recipe).with_settings(**changes).preparation))
     return prepared.points[np.argsort(prepared.rows)]
 
 
@@ -131,7 +129,7 @@ def test_notices_after_a_run_and_their_fixes():
     inspection = inspection_of(numbers(np.vstack([points, points[:2] + 500])))
     findings = findings_of(inspection, k=3, scale="zscore")
     recipe = fixed(findings.cautions, "handful of outliers", findings.result.recipe)
-    assert recipe.excluded == (300, 301) and result_of(inspection, recipe).labels[-2:].tolist() == [-1, -1]
+    assert recipe.preparation.excluded == (300, 301) and result_of(inspection, recipe).labels[-2:].tolist() == [-1, -1]
 
 
 @pytest.mark.parametrize("k", [None, 7])

@@ -79,7 +79,7 @@ def test_the_first_format_still_opens_whole():
         "00001",
         1,
     )
-    assert [run.result.recipe.method for run in project.runs] == ["rime", "mixture"]
+    assert [run.result.recipe.search.method for run in project.runs] == ["rime", "mixture"]
     assert project.runs[0].result.sweep.recommended == 4 and project.model.names[0] == "Regulars"
     for run in project.runs:
         assert np.array_equal(finish(apply_model(run.model, project.table)).assignment.labels, run.result.labels)

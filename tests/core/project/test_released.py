@@ -61,11 +61,11 @@ def test_a_released_project_keeps_every_run(opened, name):
     assert project.current == EXPECTED[name]["current"]
     for run, expected in zip(project.runs, EXPECTED[name]["runs"], strict=True):
         result = run.result
-        assert result.recipe.method == expected["method"]
+        assert result.recipe.search.method == expected["method"]
         assert result.fit.sse == expected["sse"]
         assert result.stopped == expected["stopped"]
         assert result.refitted == expected["refitted"]
-        assert list(result.recipe.excluded) == expected["excluded"]
+        assert list(result.recipe.preparation.excluded) == expected["excluded"]
         assert len(result.trace) == expected["iterations"]
         assert (result.sweep and result.sweep.recommended) == expected["recommended"]
         assert digits(result.labels) == expected["first_labels"]
@@ -78,9 +78,9 @@ def test_a_released_project_keeps_its_cells_settings_and_view(opened):
 
     assert list(project.table.named) == header
     assert [column.cells.to_pylist() for column in project.table.columns] == np.transpose(rows).tolist()
-    assert project.recipe.k == 6
+    assert project.recipe.search.k == 6
     assert project.recipe.truth == "Channel"
-    assert project.recipe.excluded == (4, 17)
+    assert project.recipe.preparation.excluded == (4, 17)
     assert project.recipe.columns["Rating"].missing_code == -99
     assert project.view == {"tab": 1, "axes": ["Age", 0]}
 
@@ -91,7 +91,7 @@ def test_a_released_recipe_finds_the_same_clusters_again(opened, name):
     inspection = finish(inspect_table(project.table))
     recipe = project.recipe
 
-    result = result_of(inspection, recipe, recipe.method, vars(recipe.params))
+    result = result_of(inspection, recipe, recipe.search.method, vars(recipe.search.params))
 
     assert digits(result.labels) == EXPECTED[name]["runs"][0]["first_labels"]
 

@@ -1,0 +1,67 @@
+"""A table and a recipe in, a `Result` out."""
+
+from core.base.tasks import Task, portion, relay
+from core.engine.methods.warming import wait_for_kernels
+from core.prepare.recipe import Preparation, Recipe, Search
+from core.prepare.transform import PREPARING, MatrixReady, Prepared, prepare
+from core.run.recorder import Recorder
+from core.run.result import Result
+from core.run.sweep import Sweep, SweepUpdate
+from core.table.table import Table
+
+#: Choosing K takes about this share of a run's time.
+SWEEP_SHARE = 0.5
+
+
+def run_recipe(table: Table, recipe: Recipe, earlier: Result | None = None) -> Task[Result]:
+    """An `earlier` result lends its matrix and its sweep of Ks, where the parts that made them are the same."""
+    recorder = Recorder(table, recipe)
+    return relay(_run(recorder, earlier), recorder.note)
+
+
+def prepared_for(table: Table, preparation: Preparation, earlier: Result | None) -> Task[Prepared]:
+    if earlier and _is_prepared_by(earlier, table, preparation) and earlier.prepared.has_matrix:
+        return earlier.prepared
+    return (yield from prepare(table, preparation))
+
+
+def _run(recorder: Recorder, earlier: Result | None) -> Task[Result]:
+    table = recorder.table
+    preparation = recorder.recipe.preparation
+    search = recorder.recipe.search
+
+    prepared = yield from prepared_for(table, preparation, earlier)
+    yield MatrixReady(PREPARING.phase, 0.0, prepared)
+
+    yield from wait_for_kernels(search.method)
+    from core.engine.methods.running import run_method
+    from core.run.choose_k import sweep_k
+
+    sweep = None
+    if earlier and _is_prepared_by(earlier, table, preparation):
+        sweep = _finished_sweep(earlier, search)
+    done = 0.0
+    if sweep:
+        yield SweepUpdate(PREPARING.phase, 0.0, sweep)
+    elif search.k is None:
+        sweep = yield from portion(sweep_k(prepared.points, search), 0, SWEEP_SHARE)
+        done = SWEEP_SHARE
+
+    k = search.k
+    if k is None:
+        assert sweep
+        k = sweep.recommended
+    fitting = run_method(prepared.points, k, method=search.method, params=search.params, seed=search.seed)
+    fit = yield from portion(fitting, done, 1)
+    return recorder.result(fit)
+
+
+def _is_prepared_by(result: Result, table: Table, preparation: Preparation) -> bool:
+    # A refitted result is scaled as another table was, whatever its recipe would make of this one.
+    return result.table is table and result.recipe.preparation == preparation and not result.refitted
+
+
+def _finished_sweep(result: Result, search: Search) -> Sweep | None:
+    if result.sweep and result.sweep.complete and result.recipe.search.on_auto == search.on_auto:
+        return result.sweep
+    return None

@@ -31,7 +31,7 @@ class Actions(QObject):
             return state.inspection
 
         def has_result() -> object:
-            return state.outcome and not state.is_running
+            return state.explanation and not state.is_running
 
         def has_model() -> object:
             return state.model and not state.is_running

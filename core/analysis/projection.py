@@ -1,6 +1,6 @@
 """The axes of the map: principal components, or any number column."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,6 +40,30 @@ class Axis:
             return None
         along = centres @ self.direction - self.offset
         return self.feature.original(along) if self.feature else along
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    """Where the rows of a matrix lie on the map."""
+
+    prepared: Prepared
+    #: The principal components. There are at least two.
+    axes: Sequence[Axis]
+
+
+@dataclass(frozen=True, eq=False)
+class ProjectionReady(Progress):
+    """The rows can be drawn, though no cluster has been found yet."""
+
+    projection: Projection
+
+
+def projection_of(prepared: Prepared, known: Projection | None = None) -> Task[Projection]:
+    """A `known` projection of the same matrix is kept."""
+    if known and known.prepared.points is prepared.points:
+        return known
+    axes = yield from principal_axes(prepared)
+    return Projection(prepared, axes)
 
 
 def principal_axes(prepared: Prepared) -> Task[list[Axis]]:

@@ -2,6 +2,8 @@
 
 from core.base.text import Text
 
+OUT_OF_MEMORY = Text("The computer ran out of memory: close other programs, or use fewer rows or columns.")
+
 
 class UserError(ValueError):
     """Something that the user can put right. The message says how."""

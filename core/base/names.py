@@ -1,6 +1,7 @@
 """Telling names apart: those of columns, clusters and files."""
 
 import unicodedata
+from collections.abc import Collection
 
 from core.base.formatting import one_line
 
@@ -8,6 +9,14 @@ from core.base.formatting import one_line
 def name_key(name: str) -> str:
     """What spellings of one column name share."""
     return one_line(unicodedata.normalize("NFKC", name)).casefold()
+
+
+def find_name(wanted: str, names: Collection[str]) -> str | None:
+    """The name itself, or else the only one that differs from it just in case and spaces."""
+    if wanted in names:
+        return wanted
+    alike = [name for name in names if name_key(name) == name_key(wanted)]
+    return alike[0] if len(alike) == 1 else None
 
 
 def unused_name(name: str, taken: set[str]) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -11,9 +10,7 @@ import pyarrow.compute as pc
 
 from core.base.arrays import Indices, Labels, Mask, Vector
 from core.base.errors import UserError
-from core.base.files import check_not_source, replacing
 from core.base.names import unused_name
-from core.base.notices import Notice
 from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.engine.assigners.assigner import Assignment
@@ -116,28 +113,3 @@ def sorted_rows(column: Column | Added, rows: Indices, descending: bool) -> Task
             with suppress(UserError):
                 keys = pa.array(as_days(column)[rows])
     return rows[pc.array_sort_indices(keys, "descending" if descending else "ascending").to_numpy()]
-
-
-def check_target(path: Path, table: Table) -> None:
-    """Refuse at once what `write_labelled` would refuse later."""
-    from core.export.xlsx import check_fits
-
-    check_not_source(path, table.source.path)
-    if path.suffix.lower() not in (".csv", ".tsv", ".txt", ".xlsx"):
-        raise UserError(Text("Labelled rows are written as CSV or XLSX: end the name with .csv or .xlsx."))
-    if path.suffix.lower() == ".xlsx":
-        check_fits(table.rows)
-
-
-def write_labelled(labelled: Labelled, path: Path) -> Task[list[Notice]]:
-    from core.export.delimited import write_delimited
-    from core.export.xlsx import Book
-
-    check_target(path, labelled.table)
-    with replacing(path) as file:
-        if path.suffix.lower() != ".xlsx":
-            return (yield from write_delimited(labelled, file, tabs=path.suffix.lower() == ".tsv"))
-        with Book(file) as book:
-            yield from book.add_labelled(labelled)
-            yield from book.save()
-    return []

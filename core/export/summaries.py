@@ -14,7 +14,7 @@ from core.base.text import tr
 from core.engine.methods.catalogue import METHODS
 from core.export.grids import Cell, Figure, Grid
 from core.model.apply import Applied
-from core.model.history import Run, moves_between
+from core.model.history import HistoryEntry, moves_between
 from core.model.model import shares
 from core.run.result import Result
 from core.run.sweep import CURVES, Sweep
@@ -168,7 +168,7 @@ def applied_grid(applied: Applied) -> Grid:
     return Grid(tr("Clusters"), [tr("Cluster"), tr("Name"), tr("Rows"), tr("Share now"), tr("Share then")], rows)
 
 
-def moves_grid(before: Run, after: Run) -> Grid:
+def moves_grid(before: HistoryEntry, after: HistoryEntry) -> Grid:
     moved = moves_between(before.result, after.result)
     sources, targets = ([*titled(run.model.names), tr("Left out")] for run in (before, after))
     kept = np.flatnonzero(moved.any(axis=0))

@@ -19,7 +19,9 @@ SAME_GROUP = 0.6
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class HistoryEntry:
+    """A run as the history and a project keep it: its result, without the matrix, and the model with its names."""
+
     result: Result
     model: Model
 

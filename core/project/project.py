@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from core.model.history import Run
+from core.model.history import HistoryEntry
 from core.model.model import Model
 from core.prepare.recipe import Recipe
 from core.table.table import Table
@@ -22,7 +22,7 @@ class Project:
     #: The settings in the panel, which may be newer than any run.
     recipe: Recipe | None = None
     #: Oldest first, and which of them is on screen.
-    runs: Sequence[Run] = ()
+    runs: Sequence[HistoryEntry] = ()
     current: int | None = None
     #: What the window was showing.
     view: Mapping[str, Any] = field(default_factory=dict)

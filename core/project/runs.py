@@ -4,7 +4,7 @@ import numpy as np
 
 from core.engine.assigners.soft import SoftAssigner
 from core.engine.fit import Fit
-from core.model.history import Run
+from core.model.history import HistoryEntry
 from core.model.model import Model
 from core.prepare.transform import Prepared
 from core.project.archive import Json, Packer, Unpacker, require
@@ -15,7 +15,7 @@ from core.run.result import Result
 from core.table.table import Table
 
 
-def pack_run(run: Run, packer: Packer) -> Json:
+def pack_run(run: HistoryEntry, packer: Packer) -> Json:
     result = run.result
     fit = result.fit
     return {
@@ -33,7 +33,7 @@ def pack_run(run: Run, packer: Packer) -> Json:
     }
 
 
-def unpack_run(saved: Json, table: Table, unpacker: Unpacker) -> Run:
+def unpack_run(saved: Json, table: Table, unpacker: Unpacker) -> HistoryEntry:
     model = unpack_model(saved["model"], unpacker)
     columns = model.transform.width
     excluded = tuple(int(row) for row in saved["excluded"])
@@ -50,7 +50,7 @@ def unpack_run(saved: Json, table: Table, unpacker: Unpacker) -> Run:
         stopped=bool(saved["stopped"]),
         refitted=bool(saved["refitted"]),
     )
-    return Run(result, model)
+    return HistoryEntry(result, model)
 
 
 def _unpack_fit(saved: Json, model: Model, rows: int, unpacker: Unpacker) -> Fit:

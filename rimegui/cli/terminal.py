@@ -4,7 +4,8 @@ import json
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any, TypeVar
 
 from core.base.tasks import Progress, Task, finish
@@ -13,59 +14,82 @@ from core.export.grids import Grid
 
 T = TypeVar("T")
 
+#: A task that ends sooner gets no bar, which would only flicker.
+SECONDS_BEFORE_A_BAR = 0.2
+
 
 def drive(task: Task[T]) -> T:
     """Run a task, with a progress bar if somebody is watching."""
-    if not sys.stderr.isatty():
-        told = False
+    return _drive_with_bar(task) if sys.stderr.isatty() else _drive_for_a_log(task)
 
-        def explain_wait(step: Progress) -> None:
-            nonlocal told
-            if step.phase == COMPILING and not told:
-                print(COMPILING, file=sys.stderr)
-                told = True
 
-        return finish(task, explain_wait)
+def _drive_with_bar(task: Task[T]) -> T:
     from tqdm import tqdm
 
-    with tqdm(total=1.0, bar_format="{desc} {bar} {percentage:3.0f}%", leave=False, delay=0.2, miniters=0) as bar:
+    layout = "{desc} {bar} {percentage:3.0f}%"
+    with tqdm(total=1.0, bar_format=layout, leave=False, delay=SECONDS_BEFORE_A_BAR, miniters=0) as bar:
 
-        def show(step: Progress) -> None:
-            bar.set_description_str(str(step.phase), refresh=False)
-            bar.update(step.fraction - bar.n)
+        def show(progress: Progress) -> None:
+            bar.set_description_str(str(progress.phase), refresh=False)
+            bar.update(progress.fraction - bar.n)
 
         return finish(task, show)
 
 
-def say(*lines: object) -> None:
+def _drive_for_a_log(task: Task[T]) -> T:
+    """Silently, but for one line if the long wait for the compiler comes."""
+    told = False
+
+    def explain_wait(progress: Progress) -> None:
+        nonlocal told
+        if progress.phase == COMPILING and not told:
+            print(COMPILING, file=sys.stderr)
+            told = True
+
+    return finish(task, explain_wait)
+
+
+def say(line: object) -> None:
     """Print text that may quote a file, whose control characters must not reach the terminal."""
-    for line in lines:
-        print(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(line)))
-
-
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+    print(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(line)))
 
 
 def show_grid(grid: Grid) -> None:
-    rows = [[cell.splitlines() or [""] for cell in row] for row in grid.texts()]
-    widths = [max(_width(line) for row in rows for line in row[c]) for c in range(len(grid.header))]
-    right = [grid.is_numeric(c) for c in range(len(widths))]
+    """In aligned columns, with figures to the right. A cell may have several lines."""
+    lines: list[tuple[str, ...]] = []
+    for row in grid.texts():
+        lines += zip_longest(*(cell.splitlines() or [""] for cell in row), fillvalue="")
+    columns = [
+        _aligned(texts, to_the_right=grid.is_numeric(place)) for place, texts in enumerate(zip(*lines, strict=True))
+    ]
     print()
-    for row in rows:
-        for line in range(max(map(len, row))):
-            texts = [cell[line] if line < len(cell) else "" for cell in row]
-            gaps = [" " * (width - _width(text)) for text, width in zip(texts, widths, strict=True)]
-            cells = (gap + text if side else text + gap for text, gap, side in zip(texts, gaps, right, strict=True))
-            say("  ".join(cells).rstrip())
+    for cells in zip(*columns, strict=True):
+        say("  ".join(cells).rstrip())
 
 
-def show_notices(notices: Iterable[object]) -> None:
-    for place, notice in enumerate(notices):
-        say(*[""] * (place == 0), f"• {notice}")
+def _aligned(texts: Sequence[str], to_the_right: bool) -> list[str]:
+    widest = max(_width(text) for text in texts)
+    padded = []
+    for text in texts:
+        padding = " " * (widest - _width(text))
+        padded.append(padding + text if to_the_right else text + padding)
+    return padded
+
+
+def _width(text: str) -> int:
+    """Chinese characters and their like take two places."""
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+
+
+def show_notices(notices: Sequence[object]) -> None:
+    if notices:
+        print()
+    for notice in notices:
+        say(f"• {notice}")
 
 
 def show_json(content: dict[str, Any]) -> None:
+    with_nan = json.dumps(content, default=lambda array: array.tolist())
     # A round trip turns NaN, which JSON does not have, into null.
-    plain = json.loads(json.dumps(content, default=lambda value: value.tolist()), parse_constant=lambda _: None)
+    plain = json.loads(with_nan, parse_constant=lambda _: None)
     print(json.dumps(plain, indent=1))

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 from core.base.errors import UserError
 from core.base.formatting import abridge
 from core.base.text import plural, tr
-from core.export.labelled import label_table
 from core.export.summaries import applied_grid
+from core.jobs.applying import labelled_rows, refit_clusters
 from core.model.apply import Applied, MissingColumns, apply_model
 from core.model.model import Model
-from core.model.refit import refit, refit_recipe
+from core.model.refit import refit_recipe
 from core.prepare.inspection import Inspection, inspect_table
 from core.readers.reading import read_table
 from core.table.table import ReadOptions, Table
@@ -145,9 +145,7 @@ class ApplyDialog(Dialog):
 
     def _export(self) -> None:
         if applied := self.applied:
-            self._exporter.export_rows(
-                label_table(applied.table, applied.rows, applied.assignment, self._model.names), self
-            )
+            self._exporter.export_rows(labelled_rows(applied), self)
 
     def _refit(self) -> None:
         applied, model = self.applied, self._model
@@ -157,7 +155,7 @@ class ApplyDialog(Dialog):
         def begin(inspection: Inspection) -> None:
             opener.show_table(inspection, reader, options)
             state.set_recipe(refit_recipe(inspection.recipe, model, applied.matches))
-            state.follow(refit(inspection.table, state.recipe, model, applied.matches), dict(enumerate(model.names)))
+            state.follow(refit_clusters(applied, state.recipe))
 
         saver = self._saver
         self.accept()

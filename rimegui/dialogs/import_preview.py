@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from core.base.errors import UserError
 from core.base.tasks import Task
 from core.base.text import tr
+from core.jobs.opening import open_table
 from core.prepare.inspection import Inspection
 from core.table.table import KINDS, ReadOptions, Table
 from rimegui.dialogs.base import Dialog
 from rimegui.state.jobs import Jobs
-from rimegui.state.outcomes import inspected
 from rimegui.views.rows_view import RowModel, fit_columns, row_table
 from rimegui.widgets.controls import Choice, ElidedLabel, Placeholder, button, column, label, row, with_properties
 from rimegui.widgets.forms import WholeBox
@@ -97,7 +97,7 @@ class ImportPreview(Dialog):
     def _read(self) -> None:
         self.use_button.setEnabled(False)
         self._summary.setText(tr("Reading…"))
-        self._jobs.start("preview", inspected(self._reader(self.options)), self._show, failed=self._refuse)
+        self._jobs.start("preview", open_table(self._reader(self.options)), self._show, failed=self._refuse)
 
     def _show(self, inspection: Inspection) -> None:
         self._survey, table, source = inspection, inspection.table, inspection.table.source

@@ -6,14 +6,14 @@ from PySide6.QtWidgets import QWidget
 
 from core.base.text import tr
 from core.export.summaries import moves_grid, run_title
-from core.model.history import Run
+from core.model.history import HistoryEntry
 from rimegui.dialogs.base import Dialog
 from rimegui.views.base import GridView
 from rimegui.widgets.controls import STRETCH, Choice, button, column, label, row
 
 
 class MovesDialog(Dialog):
-    def __init__(self, runs: Sequence[Run], current: int, parent: QWidget) -> None:
+    def __init__(self, runs: Sequence[HistoryEntry], current: int, parent: QWidget) -> None:
         super().__init__(tr("How rows moved"), parent, 860, 420)
         self._runs = list(runs)
         self.before, self.after, self.grid = Choice(tr("From")), Choice(tr("To")), GridView(tr("Moves"))

@@ -1,31 +1,27 @@
 """The window's exports. Each asks where, takes a snapshot, and writes it in the background."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
-from core.analysis.findings import more_findings
 from core.base.errors import UserError
-from core.base.files import check_not_source, make_folder, replacing
-from core.base.notices import Notice
-from core.base.tasks import Progress, Task
+from core.base.files import check_not_source, make_folder
+from core.base.tasks import Task
 from core.base.text import Text, plural, tr
 from core.export.grids import Grid, write_grid
-from core.export.labelled import EXPORTING, Labelled, write_labelled
-from core.export.report import build_report
-from core.prepare.inspection import Inspection
+from core.export.labelled import Labelled
+from core.export.labelled_files import write_labelled
+from core.jobs.exporting import export_everything, export_report, write_file
 from rimegui.files import asking
 from rimegui.state.app_state import AppState, Message
 from rimegui.state.jobs import on_window_thread
-from rimegui.state.outcomes import Outcome
 
 if TYPE_CHECKING:
     from rimegui.charts.base import Chart
+    from rimegui.files.reports import QtReportPainter
 
 
 class Exporter(QObject):
@@ -37,7 +33,7 @@ class Exporter(QObject):
 
     def export_rows(self, labelled: Labelled | None = None, parent: QWidget | None = None) -> None:
         outdated = labelled is None and self._state.result_is_outdated
-        labelled = labelled or (self._state.outcome.labelled if self._state.outcome else None)
+        labelled = labelled or (self._state.explanation.labelled if self._state.explanation else None)
         if not labelled:
             return
         kinds = {".csv": tr("CSV"), ".xlsx": tr("Excel workbook")}
@@ -91,23 +87,23 @@ class Exporter(QObject):
 
     def export_report(self) -> None:
         kinds = {".pdf": "PDF", ".html": tr("Web page"), ".xlsx": tr("Excel workbook")}
-        inspection, outcome = self._state.inspection, self._state.outcome
+        inspection, explanation = self._state.inspection, self._state.explanation
         if (
             inspection
-            and outcome
+            and explanation
             and (path := self._choose(tr("Export report"), tr("{name} report", name=self._state.stem), kinds))
         ):
-            self._write(path, _write_reports(inspection, outcome, [path]))
+            self._write(path, export_report(inspection, explanation, path, painter=_painter()))
 
     def export_everything(self) -> None:
         """Into a new folder, so that nothing is replaced."""
-        inspection, outcome = self._state.inspection, self._state.outcome
-        if inspection and outcome and (parent := asking.folder_to_fill(self._window, tr("Export everything"))):
+        inspection, explanation = self._state.inspection, self._state.explanation
+        if inspection and explanation and (parent := asking.folder_to_fill(self._window, tr("Export everything"))):
             try:
                 folder = make_folder(parent, tr("{name} clusters", name=self._state.stem))
             except UserError as error:
                 return self._state.report(error)
-            self._write(folder, _write_all(inspection, outcome, folder))
+            self._write(folder, export_everything(inspection, explanation, folder, painter=_painter()))
 
     def _choose(self, title: str, stem: str, kinds: dict[str, str], parent: QWidget | None = None) -> Path | None:
         path = asking.file_to_save(parent or self._window, title, stem, kinds)
@@ -128,31 +124,7 @@ class Exporter(QObject):
         self._state.jobs.start(f"export {path}", task, tell)
 
 
-def write_file(path: Path, content: Callable[[], bytes]) -> Task[None]:
-    yield Progress(EXPORTING, 0.5)
-    with replacing(path) as file:
-        file.write(content())
+def _painter() -> "QtReportPainter":
+    from rimegui.files.reports import QtReportPainter
 
-
-def _write_reports(inspection: Inspection, outcome: Outcome, paths: Sequence[Path]) -> Task[dict[str, QImage]]:
-    """Returns the figures."""
-    from rimegui.files.reports import report_figures, write_report
-
-    report = build_report(inspection, (yield from more_findings(outcome.findings)), outcome.model)
-    figures, images = report_figures(report, outcome.scene.axes), dict[str, QImage]()
-    while drawn := (yield from on_window_thread(lambda: next(figures, None), Progress(EXPORTING, len(images) / 10))):
-        images[drawn[0]] = drawn[1]
-    for path in paths:
-        yield from write_report(report, images, path)
-    return images
-
-
-def _write_all(inspection: Inspection, outcome: Outcome, folder: Path) -> Task[list[Notice]]:
-    from rimegui.files.figures import encoded
-
-    images = yield from _write_reports(
-        inspection, outcome, [folder / f"report.{suffix}" for suffix in ("pdf", "html", "xlsx")]
-    )
-    for name, image in images.items():
-        yield from write_file(folder / f"{name}.png", partial(encoded, image))
-    return (yield from write_labelled(outcome.labelled, folder / "rows.csv"))
+    return QtReportPainter(on_window_thread)

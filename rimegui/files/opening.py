@@ -10,15 +10,15 @@ from PySide6.QtWidgets import QApplication, QWidget
 from core.base.errors import UserError
 from core.base.tasks import Task
 from core.base.text import Text, tr
+from core.jobs.opening import ResumedProject, open_table, resume_project
 from core.prepare.inspection import Inspection
-from core.project.project import SUFFIX, Project
+from core.project.project import SUFFIX
 from core.readers.reading import read_pasted, read_table
 from core.readers.samples import read_sample
 from core.table.table import ReadOptions, Table
 from rimegui.files import asking
 from rimegui.files.saving import Saver
 from rimegui.state.app_state import AppState, Message
-from rimegui.state.outcomes import Outcome, inspected, opened_project
 
 Reader = Callable[[ReadOptions], Task[Table]]
 MOST_RECENT = 10
@@ -48,7 +48,7 @@ class Opener(QObject):
 
     def open_sample(self, name: str) -> None:
         self._saver.before_replacing(
-            lambda: self._state.jobs.start("open", inspected(read_sample(name)), self.show_table)
+            lambda: self._state.jobs.start("open", open_table(read_sample(name)), self.show_table)
         )
 
     def paste(self) -> None:
@@ -74,12 +74,13 @@ class Opener(QObject):
     def open_project(self, path: Path, home: Path | None) -> None:
         """`home` is where saving will put it. Recovered work has none."""
 
-        def show(found: tuple[Project, Inspection | None, Outcome | None]) -> None:
-            project, inspection, outcome = found
+        def show(resumed: ResumedProject) -> None:
+            project = resumed.project
+            inspection = resumed.inspection
             if inspection:
                 source = inspection.table.source
                 self.reader, self._options = partial(read_table, source.path) if source.path else None, source.options
-                self._state.set_table(inspection, project, outcome)
+                self._state.set_table(inspection, project, resumed.explanation)
                 self._saver.adopt(home)
                 self._state.message.emit(None)
             else:
@@ -96,7 +97,7 @@ class Opener(QObject):
             if home:
                 self._remember(home)
 
-        self._state.jobs.start("open", opened_project(path), show)
+        self._state.jobs.start("open", resume_project(path), show)
 
     def show_table(
         self, inspection: Inspection, reader: Reader | None = None, options: ReadOptions | None = None
@@ -114,7 +115,7 @@ class Opener(QObject):
 
         self._state.jobs.start(
             "open",
-            inspected(reader(ReadOptions())),
+            open_table(reader(ReadOptions())),
             lambda inspection: self.show_table(inspection, reader),
             failed=refuse,
         )

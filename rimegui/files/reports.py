@@ -1,28 +1,21 @@
-"""Draws a report's figures and writes it out. The command line loads Qt only for this."""
+"""Draws a report's figures and prints its PDF. The command line loads Qt only for this."""
 
-import base64
 import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Any
 
-from PySide6.QtCore import QMarginsF, QRectF, QSizeF, QUrl
+from PySide6.QtCore import QCoreApplication, QMarginsF, QRectF, QSizeF, QUrl
 from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
 from PySide6.QtWidgets import QApplication
 
-from core.analysis.findings import Findings
-from core.analysis.projection import Axis, principal_axes
+from core.analysis.projection import Axis, Projection
 from core.analysis.replay import Moment
-from core.base.errors import UserError
-from core.base.files import replacing
-from core.base.tasks import Progress, Task, finish
-from core.base.text import Text
+from core.base.tasks import Progress, Task
 from core.export.labelled import EXPORTING
-from core.export.report import Report, build_report
-from core.export.report_files import as_html, write_workbook
-from core.model.model import Model
-from core.prepare.inspection import Inspection
+from core.export.report import Report
+from core.export.report_files import as_html
 from rimegui.charts.base import Chart
 from rimegui.charts.cloud import Cloud
 from rimegui.charts.convergence import ConvergenceChart, ConvergenceData
@@ -33,7 +26,34 @@ from rimegui.charts.sweep import SweepChart, SweepData
 from rimegui.files.figures import SCREEN_DPI, Paper, contents, encoded, figure_image, memory_file
 from rimegui.widgets.theme import add_bundled_fonts
 
-FORMATS = (".pdf", ".html", ".htm", ".xlsx")
+#: The next figure with its name, or None after the last.
+Drawn = tuple[str, QImage] | None
+
+
+class QtReportPainter:
+    """A `core.jobs.exporting.ReportPainter`."""
+
+    def __init__(self, on_main_thread: Callable[[Callable[[], Drawn], Progress], Task[Drawn]]) -> None:
+        """Charts are widgets, so `on_main_thread` must have the application's own thread call what it is given."""
+        self._on_main_thread = on_main_thread
+
+    def figures(self, report: Report, projection: Projection) -> Task[Mapping[str, QImage]]:
+        drawing = report_figures(report, projection.axes)
+        count = sum(len(section.figures) for section in report.sections)
+        images: dict[str, QImage] = {}
+        while True:
+            waiting = Progress(EXPORTING, 0.5 * len(images) / count)
+            drawn = yield from self._on_main_thread(lambda: next(drawing, None), waiting)
+            if drawn is None:
+                return images
+            name, image = drawn
+            images[name] = image
+
+    def png(self, picture: QImage) -> bytes:
+        return encoded(picture)
+
+    def pdf(self, report: Report, figures: Mapping[str, QImage]) -> Task[bytes]:
+        return _pdf(report, figures)
 
 
 def report_figures(report: Report, axes: Sequence[Axis]) -> Iterator[tuple[str, QImage]]:
@@ -56,24 +76,6 @@ def report_figures(report: Report, axes: Sequence[Axis]) -> Iterator[tuple[str, 
         chart: Chart[Any] = kind(on_paper=True)
         chart.show_data(data)
         yield name, figure_image(chart, Paper(dpi=192 if chart.natural_size().width() < 2_000 else 96))
-
-
-def write_report(report: Report, images: Mapping[str, QImage], path: Path) -> Task[None]:
-    suffix = path.suffix.lower()
-    if suffix not in FORMATS:
-        raise UserError(Text("A report's name must end with .pdf, .html or .xlsx."))
-    yield Progress(EXPORTING, 0.5)
-    if suffix == ".xlsx":
-        return (yield from write_workbook(report, path))
-    if suffix == ".pdf":
-        content = yield from _pdf(report, images)
-    else:
-        addresses = {
-            name: "data:image/png;base64," + base64.b64encode(encoded(x)).decode() for name, x in images.items()
-        }
-        content = as_html(report, addresses).encode()
-    with replacing(path) as file:
-        file.write(content)
 
 
 def _pdf(report: Report, images: Mapping[str, QImage]) -> Task[bytes]:
@@ -100,14 +102,21 @@ def _pdf(report: Report, images: Mapping[str, QImage]) -> Task[bytes]:
         return contents(buffer)
 
 
-def write_report_alone(inspection: Inspection, findings: Findings, model: Model, path: Path) -> None:
-    """Without a window."""
-    report, result, images = build_report(inspection, findings, model), findings.result, {}
-    if path.suffix.lower() != ".xlsx":
-        if sys.platform == "linux":
-            os.environ["QT_QPA_PLATFORM"] = "offscreen"
-        _app = QApplication.instance() or QApplication([])
-        add_bundled_fonts()
-        axes = finish(principal_axes(result.prepared))
-        images = dict(report_figures(report, axes))
-    finish(write_report(report, images, path))
+def windowless_painter() -> QtReportPainter:
+    """For a process that has no window, and drives its tasks on its main thread. Qt starts at the first figure."""
+
+    def here(draw: Callable[[], Drawn], waiting: Progress) -> Task[Drawn]:
+        yield waiting
+        _start_qt()
+        return draw()
+
+    return QtReportPainter(here)
+
+
+@cache
+def _start_qt() -> QCoreApplication:
+    if sys.platform == "linux":
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    application = QApplication.instance() or QApplication([])
+    add_bundled_fonts()
+    return application

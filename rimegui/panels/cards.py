@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 from core.base.formatting import percent
 from core.base.text import plural, tr
 from core.export.summaries import from_sample
+from core.jobs.explaining import Explanation
 from rimegui.panels.column_list import Index
 from rimegui.state.app_state import AppState, Selection
-from rimegui.state.outcomes import Outcome
 from rimegui.widgets.controls import tip
 from rimegui.widgets.theme import cluster_colour, draw_icon, draw_mark, look
 
@@ -25,7 +25,7 @@ class CardModel(QAbstractListModel):
         super().__init__()
         self.state = state
         #: Its own, because Qt may lay the cards out between a change of state and the signal that says so.
-        self.outcome: Outcome | None = None
+        self.explanation: Explanation | None = None
         self.names: list[str] = []
         #: How many of each cluster's rows are selected elsewhere.
         self.lit: np.ndarray | None = None
@@ -37,23 +37,23 @@ class CardModel(QAbstractListModel):
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
     def size_line(self, cluster: int) -> str:
-        assert self.outcome
-        sizes = self.outcome.result.sizes
+        assert self.explanation
+        sizes = self.explanation.result.sizes
         parts = [plural("{n:,} row", "{n:,} rows", int(sizes[cluster])), percent(sizes[cluster] / sizes.sum())]
         parts += [] if self.lit is None else [tr("{n:,} selected", n=int(self.lit[cluster]))]
         return " · ".join(map(str, parts))
 
     def traits(self, cluster: int) -> str:
-        assert self.outcome
-        return "\n".join(" ".join(str(trait.sentence).split()) for trait in self.outcome.findings.traits[cluster])
+        assert self.explanation
+        return "\n".join(" ".join(str(trait.sentence).split()) for trait in self.explanation.findings.traits[cluster])
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        j, outcome = index.row(), self.outcome
+        j, explanation = index.row(), self.explanation
         if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole):
             return self.names[j]
-        if outcome and role in (Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.AccessibleTextRole):
+        if explanation and role in (Qt.ItemDataRole.ToolTipRole, Qt.ItemDataRole.AccessibleTextRole):
             lines = [self.names[j], self.size_line(j), self.traits(j)]
-            if stability := outcome.findings.stability:
+            if stability := explanation.findings.stability:
                 values = {
                     "value": stability.jaccard[j],
                     "word": stability.word(j),
@@ -106,8 +106,8 @@ class CardDelegate(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         model, theme, j, (bold, small) = self._view.cards, look().theme, index.row(), self._fonts()
-        outcome, selection = model.outcome, model.state.selection
-        assert outcome
+        explanation, selection = model.explanation, model.state.selection
+        assert explanation
         name, sizes, traits = self._areas(j, option.rect.top())
         chosen = selection is not None and selection.cluster == j
         focused = bool(option.state & QStyle.StateFlag.State_HasFocus)
@@ -131,12 +131,12 @@ class CardDelegate(QStyledItemDelegate):
         painter.drawText(traits, _WRAP, model.traits(j))
         painter.setPen(QColor(theme.muted))
         painter.drawText(sizes, Qt.AlignmentFlag.AlignLeft, model.size_line(j))
-        if (stability := outcome.findings.stability) and model.lit is None:
+        if (stability := explanation.findings.stability) and model.lit is None:
             painter.setPen(QColor(theme.good if stability.level(j) == "stable" else theme.warning))
             painter.drawText(sizes, Qt.AlignmentFlag.AlignRight, str(stability.word(j)))
         bar = QRectF(PAD, sizes.bottom() + 4, sizes.width(), 3)
         painter.fillRect(bar, QColor(theme.line))
-        bar.setWidth(max(2.0, bar.width() * outcome.result.sizes[j] / len(outcome.result.rows)))
+        bar.setWidth(max(2.0, bar.width() * explanation.result.sizes[j] / len(explanation.result.rows)))
         painter.fillRect(bar, cluster_colour(j))
         painter.restore()
 
@@ -188,18 +188,18 @@ class CardList(QListView):
 
     def _reset(self) -> None:
         self.cards.beginResetModel()
-        self.cards.names, self.cards.lit = self._state.outcome.model.names if self._state.outcome else [], None
-        self.cards.outcome = self._state.outcome
+        self.cards.names, self.cards.lit = self._state.explanation.model.names if self._state.explanation else [], None
+        self.cards.explanation = self._state.explanation
         self.cards.endResetModel()
 
     def _update(self) -> None:
-        outcome, selection = self._state.outcome, self._state.selection
-        self.cards.outcome, self.cards.lit = outcome, None
-        if outcome and selection and selection.cluster is None:
-            self.cards.lit = np.bincount(outcome.result.labels[selection.rows] + 1, minlength=outcome.result.fit.k + 1)[
-                1:
-            ]
-        if outcome and outcome.model.names != self.cards.names:
-            self.cards.names = outcome.model.names
+        explanation, selection = self._state.explanation, self._state.selection
+        self.cards.explanation, self.cards.lit = explanation, None
+        if explanation and selection and selection.cluster is None:
+            self.cards.lit = np.bincount(
+                explanation.result.labels[selection.rows] + 1, minlength=explanation.result.fit.k + 1
+            )[1:]
+        if explanation and explanation.model.names != self.cards.names:
+            self.cards.names = explanation.model.names
             self.scheduleDelayedItemsLayout()
         self.viewport().update()

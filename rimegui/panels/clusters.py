@@ -49,8 +49,8 @@ class ClusterPanel(QWidget):
         MovesDialog(self._state.history, self._state.current or 0, self).open()
 
     def _refresh(self) -> None:
-        state, outcome = self._state, self._state.outcome
-        shown = (id(outcome), state.is_running, state.result_is_outdated, state.current, len(state.history))
+        state, explanation = self._state, self._state.explanation
+        shown = (id(explanation), state.is_running, state.result_is_outdated, state.current, len(state.history))
         if shown == self._shown and state.is_running:
             return
         self._shown = shown
@@ -61,17 +61,17 @@ class ClusterPanel(QWidget):
             widget.setVisible(len(state.history) > 1)
         self.outdated.setVisible(state.result_is_outdated and not state.is_running)
         self._body.say(
-            tr("Finding clusters…") if state.is_running else None if outcome else tr("Press Run to find clusters.")
+            tr("Finding clusters…") if state.is_running else None if explanation else tr("Press Run to find clusters.")
         )
-        if not outcome:
+        if not explanation:
             return
-        verdict = outcome.findings.verdict
+        verdict = explanation.findings.verdict
         self.headline.setText(str(verdict.headline) if verdict else tr("Are the groups real?"))
         self._sentence.setText(
             str(
                 verdict.sentence
                 if verdict
-                else outcome.findings.failures.get("verdict", tr("Comparing with structureless data…"))
+                else explanation.findings.failures.get("verdict", tr("Comparing with structureless data…"))
             )
         )
         if verdict:

@@ -51,7 +51,7 @@ class NoticePanel(QWidget):
     def _fix(self, fix: Fix) -> None:
         """Where there is a result, the fix is seen at once."""
         recipe = fix.apply(self._state.recipe)
-        (self._state.run if self._state.outcome else self._state.set_recipe)(recipe)
+        (self._state.run if self._state.explanation else self._state.set_recipe)(recipe)
 
     def _show_rows(self, rows: Sequence[int]) -> None:
         assert self._state.inspection

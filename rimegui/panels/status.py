@@ -102,7 +102,7 @@ class StatusBar(QStatusBar):
                 parts.append(tr("{n:,} left out", n=rows - len(state.result.rows)))
             if recipe.preparation.blanks == "fill" and (blanks := sum(state.inspection.blanks(recipe).values())):
                 parts.append(plural("{n:,} blank filled", "{n:,} blanks filled", blanks))
-            if state.outcome:
+            if state.explanation:
                 parts += self._scores()
             parts.append(tr("seed {seed}", seed=recipe.search.seed))
             parts += [tr("from earlier settings")] * state.result_is_outdated
@@ -110,8 +110,8 @@ class StatusBar(QStatusBar):
         self.summary.setToolTip(tip(self.summary.text()))
 
     def _scores(self) -> list[object]:
-        assert self._state.outcome
-        findings = self._state.outcome.findings
+        assert self._state.explanation
+        findings = self._state.explanation.findings
         fit, silhouette = findings.result.fit, findings.silhouette
         parts: list[object] = [
             plural("{n:,} cluster", "{n:,} clusters", fit.k),

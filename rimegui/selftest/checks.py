@@ -36,7 +36,7 @@ def _run_everything(pilot: Pilot) -> None:
             state.recipe.with_method(method).with_truth("Channel").with_settings(k=None if method == "rime" else 4)
         )
         pilot.do(pilot.commands.run)
-        findings = state.outcome.findings if state.outcome and not state.result_is_outdated else None
+        findings = state.explanation.findings if state.explanation and not state.result_is_outdated else None
         _check(
             f"run {method}", findings and findings.result.fit.k == 4 and findings.rules and not findings.failures, pilot
         )

@@ -1,6 +1,6 @@
 """Everything that the window shows. Controls call its methods; views listen to it, and never to each other."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -8,23 +8,24 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from core.analysis.comparison import Comparison, ComparisonUpdate, compare_methods
-from core.analysis.findings import Findings, FindingsUpdate, more_findings
+from core.analysis.comparison import Comparison, ComparisonUpdate
+from core.analysis.findings import Findings, FindingsUpdate
+from core.analysis.projection import Projection, ProjectionReady
 from core.base.arrays import Mask
 from core.base.errors import UserError
 from core.base.notices import Notice
 from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
-from core.model.history import MOST_RUNS, Run
+from core.jobs.explaining import Explanation, complete, explain_again
+from core.jobs.running import compare, find_clusters, keep_best, on_the_map
+from core.model.history import MOST_RUNS, HistoryEntry
 from core.model.model import Model
 from core.prepare.inspection import Inspection
 from core.prepare.recipe import Recipe
 from core.project.project import Project
 from core.run.recorder import Recorder
 from core.run.result import Result
-from core.run.running import run_recipe
 from rimegui.state.jobs import Jobs
-from rimegui.state.outcomes import Outcome, Scene, SceneReady, revived, with_outcome
 
 
 @dataclass(frozen=True)
@@ -71,13 +72,13 @@ class AppState(QObject):
         self.jobs.changed.connect(self._follow_run)
         self.inspection: Inspection | None = None
         self.recipe = Recipe()
-        self.outcome: Outcome | None = None
+        self.explanation: Explanation | None = None
         #: The runs on this table, oldest first, and which of them is on screen.
-        self.history: list[Run] = []
+        self.history: list[HistoryEntry] = []
         self.current: int | None = None
-        #: While a run lasts: its steps, and the scene that they move in.
+        #: While a run lasts: its steps, and the projection that they move in.
         self.live: Recorder | None = None
-        self.live_scene: Scene | None = None
+        self.live_projection: Projection | None = None
         self.selection: Selection | None = None
         self.comparison: Comparison | None = None
         self.project_path: Path | None = None
@@ -90,11 +91,11 @@ class AppState(QObject):
 
     @property
     def result(self) -> Result | None:
-        return self.outcome.result if self.outcome else None
+        return self.explanation.result if self.explanation else None
 
     @property
     def model(self) -> Model | None:
-        return self.lone_model or (self.outcome.model if self.outcome else None)
+        return self.lone_model or (self.explanation.model if self.explanation else None)
 
     @property
     def stem(self) -> str:
@@ -115,30 +116,32 @@ class AppState(QObject):
 
     @property
     def notices(self) -> list[Notice]:
-        cautions = self.outcome.findings.cautions if self.outcome else []
+        cautions = self.explanation.findings.cautions if self.explanation else []
         found = [*cautions, *(self.inspection.notices(self.recipe) if self.inspection else [])]
         return sorted(found, key=lambda notice: not notice.warning)
 
     def report(self, error: UserError) -> None:
         self.message.emit(Message(error.text, warning=True))
 
-    def set_table(self, inspection: Inspection, project: Project | None = None, outcome: Outcome | None = None) -> None:
+    def set_table(
+        self, inspection: Inspection, project: Project | None = None, explanation: Explanation | None = None
+    ) -> None:
         self.jobs.cancel("run", "findings", "compare", "rows")
         self._remembered = [model for model in self._models() if model.typed][:MOST_RUNS]
         self.inspection, self.recipe = inspection, (project and project.recipe) or inspection.recipe
         self.history, self.current = (list(project.runs), project.current) if project else ([], None)
         self.view = dict(project.view) if project else {}
         self.comparison = self.project_path = self.lone_model = self.selection = None
-        self.outcome, self.saved_edits = outcome, self.edits
+        self.explanation, self.saved_edits = explanation, self.edits
         self.table_changed.emit()
         self.recipe_changed.emit()
         self.comparison_changed.emit()
-        self._show(outcome)
+        self._show(explanation)
 
     def as_project(self) -> Project:
         table = self.inspection.table if self.inspection else None
         return Project(
-            self.outcome.model if self.outcome else None,
+            self.explanation.model if self.explanation else None,
             table,
             self.recipe,
             list(self.history),
@@ -155,13 +158,15 @@ class AppState(QObject):
     def run(self, recipe: Recipe | None = None) -> None:
         if self.inspection:
             self.set_recipe(recipe or self.recipe)
-            self.follow(run_recipe(self.inspection.table, self.recipe, self.result))
+            self.follow(
+                find_clusters(self.inspection.table, self.recipe, earlier=self.explanation, names_from=self._models())
+            )
 
-    def follow(self, run: Task[Result], typed: Mapping[int, str] | None = None) -> None:
+    def follow(self, run: Task[Explanation]) -> None:
         """Show a run of the panel's recipe as it goes, and then its result."""
         assert self.inspection
-        task = with_outcome(run, self._models(), self.outcome.scene if self.outcome else None, typed)
-        self.live, self.live_scene = Recorder(self.inspection.table, self.recipe), None
+        task = on_the_map(run, self.explanation.projection if self.explanation else None)
+        self.live, self.live_projection = Recorder(self.inspection.table, self.recipe), None
         self.jobs.start("run", task, self._add, self._note)
         self.message.emit(None)
         self.live_changed.emit()
@@ -170,29 +175,31 @@ class AppState(QObject):
         """End the run and keep its best so far. Stopping again gives that up too."""
         live, job = self.live, self.jobs.lanes.get("run")
         if live and job and job.watch and live.prepared and live.best is not None:
-            self.jobs.start("run", with_outcome(live.keep_best(), self._models(), self.live_scene), self._add)
+            self.jobs.start(
+                "run", on_the_map(keep_best(live, names_from=self._models()), self.live_projection), self._add
+            )
         elif live:
             self.jobs.cancel("run")
             self.message.emit(Message(Text("Stopped before any clusters were found.")))
 
     def go_back(self, index: int) -> None:
-        def arrive(outcome: Outcome) -> None:
+        def arrive(explanation: Explanation) -> None:
             self.current = index
-            self.set_recipe(outcome.result.recipe)
-            self._show(outcome)
+            self.set_recipe(explanation.result.recipe)
+            self._show(explanation)
             self._edit()
 
         self.live = None
         self.live_changed.emit()
-        self.jobs.start("run", revived(self.history[index]), arrive)
+        self.jobs.start("run", explain_again(self.history[index]), arrive)
 
     def rename(self, cluster: int, name: str) -> None:
-        if self.outcome and name.strip() != self.outcome.model.names[cluster]:
-            self.undo.push(_Rename(self, self.outcome.model, self.outcome.model.renamed(cluster, name)))
+        if self.explanation and name.strip() != self.explanation.model.names[cluster]:
+            self.undo.push(_Rename(self, self.explanation.model, self.explanation.model.renamed(cluster, name)))
 
     def set_model(self, model: Model) -> None:
-        assert self.outcome and self.current is not None
-        self.outcome = self.outcome.renamed(model)
+        assert self.explanation and self.current is not None
+        self.explanation = self.explanation.with_names_of(model)
         self.history[self.current] = replace(self.history[self.current], model=model)
         self.details_changed.emit()
         self._edit()
@@ -202,10 +209,8 @@ class AppState(QObject):
         self.selection_changed.emit()
 
     def compare(self, methods: list[str], runs: int) -> None:
-        """With K on Auto, the methods are compared at the K on screen."""
         assert self.inspection
-        recipe = self.recipe.with_settings(k=self.recipe.search.k or (self.result.fit.k if self.result else None))
-        task = compare_methods(self.inspection.table, recipe, methods, runs, self.result)
+        task = compare(self.inspection.table, self.recipe, methods=methods, runs=runs, shown=self.result)
         self.jobs.start("compare", task, self._set_comparison, self._note_comparison)
 
     def _note_comparison(self, event: Progress) -> None:
@@ -218,35 +223,35 @@ class AppState(QObject):
 
     def _models(self) -> list[Model]:
         """Those that names may be carried from, newest first."""
-        on_screen = [self.outcome.model] if self.outcome else []
+        on_screen = [self.explanation.model] if self.explanation else []
         return [*on_screen, *(run.model for run in reversed(self.history)), *self._remembered]
 
     def _note(self, step: Progress) -> None:
         if self.live and type(step) is not Progress:
             self.live.note(step)
-            if isinstance(step, SceneReady):
-                self.live_scene = step.scene
+            if isinstance(step, ProjectionReady):
+                self.live_projection = step.projection
             self.live_changed.emit()
 
     def _follow_run(self) -> None:
         if self.live and "run" not in self.jobs.lanes:
-            self.live = self.live_scene = None
+            self.live = self.live_projection = None
             self.live_changed.emit()
 
-    def _add(self, outcome: Outcome) -> None:
-        self.history = [*self.history[1 - MOST_RUNS :], Run(outcome.result.without_matrix(), outcome.model)]
+    def _add(self, explanation: Explanation) -> None:
+        self.history = [*self.history[1 - MOST_RUNS :], explanation.history_entry]
         self.current, self.lone_model = len(self.history) - 1, None
-        self.live = self.live_scene = None
-        self._show(outcome)
+        self.live = self.live_projection = None
+        self._show(explanation)
         self.live_changed.emit()
         self._edit()
 
-    def _show(self, outcome: Outcome | None) -> None:
-        self.outcome, self.selection = outcome, None
+    def _show(self, explanation: Explanation | None) -> None:
+        self.explanation, self.selection = explanation, None
         self.undo.clear()
-        if outcome:
-            task = more_findings(outcome.findings)
-            self.jobs.start("findings", task, self._set_findings, self._note_findings)
+        if explanation:
+            task = complete(explanation)
+            self.jobs.start("findings", task, lambda _: None, self._note_findings)
         self.result_changed.emit()
         self.selection_changed.emit()
 
@@ -255,8 +260,8 @@ class AppState(QObject):
             self._set_findings(event.findings)
 
     def _set_findings(self, findings: Findings) -> None:
-        if self.outcome:
-            self.outcome = replace(self.outcome, findings=findings)
+        if self.explanation:
+            self.explanation = replace(self.explanation, findings=findings)
             self.details_changed.emit()
 
     def _edit(self) -> None:

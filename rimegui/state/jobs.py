@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
-from core.base.errors import UserError
+from core.base.errors import OUT_OF_MEMORY, UserError
 from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.base.workers import HEARTBEAT
@@ -67,8 +67,7 @@ class Job(QThread):
         except StopIteration as end:
             self.ended.emit(self, end.value, None)
         except MemoryError:
-            problem = Text("The computer ran out of memory: close other programs, or use fewer rows or columns.")
-            self.ended.emit(self, None, UserError(problem))
+            self.ended.emit(self, None, UserError(OUT_OF_MEMORY))
         except Exception as error:
             self.ended.emit(self, None, error)
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, QRectF, Qt, QTimer
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QCheckBox, QSlider, QSplitter, QToolTip
 
-from core.analysis.projection import Axis, column_axis
+from core.analysis.projection import Axis, Projection, column_axis
 from core.analysis.replay import Moment, moment_at, trail_of
 from core.base.arrays import Indices, spaced
 from core.base.formatting import abridge, shorten
@@ -22,7 +22,6 @@ from rimegui.charts.cloud import Cloud
 from rimegui.charts.convergence import ConvergenceChart, ConvergenceData
 from rimegui.charts.scatter import MapChart, MapData
 from rimegui.state.app_state import AppState, Selection
-from rimegui.state.outcomes import Scene
 from rimegui.views.base import View
 from rimegui.widgets.controls import (
     STRETCH,
@@ -95,7 +94,7 @@ class MapView(View):
         self._rewind()
 
     def forget(self) -> None:
-        self._axes: dict[tuple[Scene, int | str], Axis] = {}
+        self._axes: dict[tuple[Projection, int | str], Axis] = {}
         self._final: tuple[object, Cloud] | None = None
         self._taken: Indices | None = None
         self._last_assigner: Assigner | None = None
@@ -148,35 +147,39 @@ class MapView(View):
         self._state.view["axes"] = [self.across.value, self.up.value]
         self.invalidate()
 
-    def _axis(self, scene: Scene, recipe: Recipe, key: int | str) -> Axis:
+    def _axis(self, projection: Projection, recipe: Recipe, key: int | str) -> Axis:
         assert self._state.inspection
         if isinstance(key, int):
-            return scene.axes[key]
-        if (scene, key) not in self._axes:
-            self._axes = dict([item for item in self._axes.items() if item[0][0] is scene][-3:])
-            self._axes[scene, key] = column_axis(self._state.inspection.table, recipe, scene.prepared, key)
-        return self._axes[scene, key]
+            return projection.axes[key]
+        if (projection, key) not in self._axes:
+            self._axes = dict([item for item in self._axes.items() if item[0][0] is projection][-3:])
+            self._axes[projection, key] = column_axis(self._state.inspection.table, recipe, projection.prepared, key)
+        return self._axes[projection, key]
 
-    def _chosen_axes(self, scene: Scene, recipe: Recipe) -> tuple[Axis, Axis]:
+    def _chosen_axes(self, projection: Projection, recipe: Recipe) -> tuple[Axis, Axis]:
         assert self._state.inspection
         used, columns = recipe.names("use"), self._state.inspection.table.named
         numbers = [name for name in recipe.names("use", "describe") if columns[name].kind == "number"]
-        entries: list[tuple[str, int | str]] = [(tr("PC{number}", number=i + 1), i) for i in range(len(scene.axes))]
+        entries: list[tuple[str, int | str]] = [
+            (tr("PC{number}", number=i + 1), i) for i in range(len(projection.axes))
+        ]
         entries += [(abridge(name), name) for name in numbers]
         # Two columns need no projection.
-        defaults = used if len(used) == scene.prepared.transform.width == 2 and set(used) <= set(numbers) else [0, 1]
+        defaults = (
+            used if len(used) == projection.prepared.transform.width == 2 and set(used) <= set(numbers) else [0, 1]
+        )
         wanted = self._state.view.get("axes", defaults)
         for choice, key, default in zip((self.across, self.up), wanted, defaults, strict=False):
             choice.fill(entries, key if key in [value for _, value in entries] else default)
-        return self._axis(scene, recipe, self.across.value), self._axis(scene, recipe, self.up.value)
+        return self._axis(projection, recipe, self.across.value), self._axis(projection, recipe, self.up.value)
 
     def _refresh(self) -> None:
-        state, live, outcome = self._state, self._state.live, self._state.outcome
-        scene = state.live_scene if live else outcome and outcome.scene
+        state, live, explanation = self._state, self._state.live, self._state.explanation
+        projection = state.live_projection if live else explanation and explanation.projection
         self._run_button.setVisible(not live)
         for widget in (self.slider, self.play_button, self.borderline):
             widget.setEnabled(not live)
-        if not scene:
+        if not projection:
             if not (live and self.chart.data):
                 self._body.say(
                     tr("Preparing the columns…")
@@ -189,27 +192,29 @@ class MapView(View):
             recipe, frames, position = live.recipe, live.frames, len(live.frames) - 1
             reference = self._last_assigner
         else:
-            assert outcome
-            recipe, frames, position = outcome.result.recipe, list(outcome.result.trace), self.slider.value()
-            reference = outcome.result.fit.assigner
-        across, up = self._chosen_axes(scene, recipe)
+            assert explanation
+            recipe, frames, position = explanation.result.recipe, list(explanation.result.trace), self.slider.value()
+            reference = explanation.result.fit.assigner
+        across, up = self._chosen_axes(projection, recipe)
         if live or position < len(frames):
             moment = moment_at(frames, position, reference) if frames else None
             self._last_assigner = moment.assigner if moment else None
-            cloud = self._moving_cloud(scene, across, up, moment)
+            cloud = self._moving_cloud(projection, across, up, moment)
             self.caption.setText(_describe(frames[position]) if frames else "")
         else:
-            assert outcome
-            fit, self._taken = outcome.result.fit, None
+            assert explanation
+            fit, self._taken = explanation.result.fit, None
             moment, cloud = Moment(fit.assigner, trail_of(frames, fit.assigner)), self._final_cloud(across, up)
             self.caption.setText(tr("Result after {n:,} iterations", n=frames[-1].number) if frames else "")
-        self.chart.show_data(MapData(across, up, cloud, moment, outcome.model.names if outcome and not live else ()))
+        self.chart.show_data(
+            MapData(across, up, cloud, moment, explanation.model.names if explanation and not live else ())
+        )
         self.convergence.show_data(
             ConvergenceData(tuple(frames), recipe.search.method, position if 0 <= position < len(frames) else None)
         )
 
-    def _moving_cloud(self, scene: Scene, across: Axis, up: Axis, moment: Moment | None) -> Cloud:
-        points, labels = scene.prepared.points, None
+    def _moving_cloud(self, projection: Projection, across: Axis, up: Axis, moment: Moment | None) -> Cloud:
+        points, labels = projection.prepared.points, None
         cost = moment.assigner.row_cost if moment else 1
         self._taken = taken = spaced(len(points), int(max(1_000, min(LIVE_ROWS, 600_000 / cost))))
         if moment:
@@ -225,23 +230,25 @@ class MapView(View):
 
     def _final_cloud(self, across: Axis, up: Axis) -> Cloud:
         """The same object for as long as it would look the same, so that the chart need not paint it again."""
-        outcome, selection = self._state.outcome, self._state.selection
-        assert outcome
-        key = (outcome.result, across, up, selection, self.borderline.isChecked())
+        explanation, selection = self._state.explanation, self._state.selection
+        assert explanation
+        key = (explanation.result, across, up, selection, self.borderline.isChecked())
         if not self._final or self._final[0] != key:
-            lit = selection.rows[outcome.result.rows] if selection else None
+            lit = selection.rows[explanation.result.rows] if selection else None
             if self.borderline.isChecked():
-                lit = outcome.findings.assignment.borderline & (True if lit is None else lit)
-            self._final = key, Cloud(across.positions, up.positions, outcome.result.fit.labels, lit)
+                lit = explanation.findings.assignment.borderline & (True if lit is None else lit)
+            self._final = key, Cloud(across.positions, up.positions, explanation.result.fit.labels, lit)
         return self._final[1]
 
     def describe_row(self, place: int) -> str:
         """Which row is at a place in the cloud, and what it holds."""
-        outcome = self._state.outcome
-        assert outcome
-        table, recipe = outcome.result.table, outcome.result.recipe
-        source = int(outcome.result.rows[place if self._taken is None else self._taken[place]])
-        number, name, confidence = (added.cells(np.array([source]))[0].as_py() for added in outcome.labelled.added[:3])
+        explanation = self._state.explanation
+        assert explanation
+        table, recipe = explanation.result.table, explanation.result.recipe
+        source = int(explanation.result.rows[place if self._taken is None else self._taken[place]])
+        number, name, confidence = (
+            added.cells(np.array([source]))[0].as_py() for added in explanation.labelled.added[:3]
+        )
         names = [table.columns[0].name, self.across.value, self.up.value, *recipe.names("use")]
         shown: Sequence[str] = [each for each in dict.fromkeys(names) if isinstance(each, str)][:7]
         lines = [f"{abridge(each)}: {shorten(table.named[each].cells[source].as_py())}" for each in shown]
@@ -254,7 +261,7 @@ class MapView(View):
         return "\n".join([heading, name, *lines])
 
     def _identify(self) -> None:
-        ready = self._state.outcome and not self._state.is_running and self.isVisible()
+        ready = self._state.explanation and not self._state.is_running and self.isVisible()
         place = self.chart.row_near(self.chart.viewport().mapFromGlobal(QCursor.pos())) if ready else None
         text = "" if place is None else tip(self.describe_row(place)).replace("<qt>", "<qt><p style='white-space:pre'>")
         QToolTip.showText(QCursor.pos(), text, self.chart)

@@ -71,11 +71,15 @@ class ProfilesView(View):
         self.invalidate()
 
     def _refresh(self) -> None:
-        outcome = self._state.outcome
-        self._body.say(None if outcome else tr("Press Run, and this tab will show what is in each cluster."))
-        if not outcome:
+        explanation = self._state.explanation
+        self._body.say(None if explanation else tr("Press Run, and this tab will show what is in each cluster."))
+        if not explanation:
             return
-        findings, names, part = outcome.findings, outcome.model.names, list(self.pages)[self._stack.currentIndex()]
+        findings, names, part = (
+            explanation.findings,
+            explanation.model.names,
+            list(self.pages)[self._stack.currentIndex()],
+        )
         marks = list(range(len(names)))
         if getattr(findings, part) is None:
             no_truth = tr("If a column holds known groups, choose it under True labels and run again.")
@@ -100,9 +104,9 @@ class ProfilesView(View):
             self.confusion.show_grid(summaries.confusion_grid(findings.agreement, names), marks)
 
     def _show_distribution(self) -> None:
-        outcome = self._state.outcome
-        if outcome and self.heat_map.data:
-            profile, result = self.heat_map.data.profiles[self.heat_map.current], outcome.result
+        explanation = self._state.explanation
+        if explanation and self.heat_map.data:
+            profile, result = self.heat_map.data.profiles[self.heat_map.current], explanation.result
             quantiles = quantiles_of(result, profile.name) if isinstance(profile, AmountProfile) else None
             sample = QUANTILE_SAMPLE if len(result.rows) > QUANTILE_SAMPLE else None
-            self.distribution.show_data(DistributionData(profile, outcome.model.names, quantiles, sample))
+            self.distribution.show_data(DistributionData(profile, explanation.model.names, quantiles, sample))

@@ -141,17 +141,17 @@ class RowsView(View):
             self._state.select(Selection(rows, origin=self))
 
     def _refresh(self) -> None:
-        inspection, outcome, selection = self._state.inspection, self._state.outcome, self._state.selection
+        inspection, explanation, selection = self._state.inspection, self._state.explanation, self._state.selection
         if not inspection:
             return
         entries: list[tuple[str, int | str]] = [(tr("All rows"), "all")]
         entries += [(tr("Selected rows"), "selected")] * bool(selection)
-        if outcome:
+        if explanation:
             entries += [
                 (tr("Borderline rows"), "borderline"),
-                *((name, j) for j, name in enumerate(titled(outcome.model.names))),
+                *((name, j) for j, name in enumerate(titled(explanation.model.names))),
             ]
-            entries += [(tr("Rows left out"), -1)] * (len(outcome.result.rows) < inspection.table.rows)
+            entries += [(tr("Rows left out"), -1)] * (len(explanation.result.rows) < inspection.table.rows)
         self.filter.fill(entries, self._wanted)
         self._wanted = wanted = self.filter.value
         self.model.lit = selection.rows if selection and wanted != "selected" else None
@@ -160,7 +160,7 @@ class RowsView(View):
             self.table.selectionModel().clearSelection()
         self.table.viewport().update()
 
-        labelled = outcome and outcome.labelled
+        labelled = explanation and explanation.labelled
         sorting = self._header.sortIndicatorSection(), self._header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         # Selecting among the selected rows must not take the others away.
         filtering = (self._shown[-1] if own and self._shown else selection) if wanted == "selected" else None

@@ -59,9 +59,9 @@ def poke(user, chance, within):
 def check_views_agree(user):
     state, space = user.state, user.space
     assert not state.is_running
-    if state.outcome:
+    if state.explanation:
         result = state.result
-        assert result.table is state.inspection.table and user.names == state.outcome.model.names
+        assert result.table is state.inspection.table and user.names == state.explanation.model.names
         assert state.history[state.current].model.names == user.names and len(set(user.names)) == result.fit.k
         assert space.clusters.outdated.isVisible() == (result.recipe != state.recipe)
         if space.map.isVisible() and space.map.slider.value() == space.map.slider.maximum():

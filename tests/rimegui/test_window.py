@@ -150,7 +150,7 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_window_goes_on(user, mo
     hook = ErrorHook(user.window)
     with monkeypatch.context() as patch:
         patch.setattr(sys, "excepthook", hook)
-        patch.setattr("rimegui.state.app_state.run_recipe", broken)
+        patch.setattr("core.jobs.running.run_recipe", broken)
         user.run()
     dialog = user.dialog(ErrorDialog)
     user.click(dialog.copy_button)

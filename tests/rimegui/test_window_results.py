@@ -183,7 +183,7 @@ def test_a_project_reopens_as_it_was_left_without_its_source(done, monkeypatch):
     done.leave()
     assert not done.questions
     (done.folder / "january.csv").unlink()
-    monkeypatch.setattr("rimegui.state.app_state.run_recipe", None)
+    monkeypatch.setattr("core.jobs.running.run_recipe", None)
     done.start()
     done.drop(project)
     assert done.names == names and done.space.tabs.currentWidget() is done.space.rows and done.state.result_is_outdated

@@ -20,6 +20,13 @@ FIRST = ("rime", "kmeans", "kmeans++")
 #: What a frozen application is started with to run `compile_all`.
 FROZEN_FLAG = "--compile-kernels"
 
+#: The compiler does not say how far it is, so the bar creeps on, and is half full after this many seconds.
+SECONDS_TO_HALFWAY = 10
+SECONDS_BETWEEN_LOOKS = 0.05
+#: Enough rows that the default method searches a sample, and few enough that any method is quick.
+SAMPLED_ROWS = 20_000
+FEW_ROWS = 40
+
 _lock = threading.Lock()
 _compiler: subprocess.Popen[bytes] | None = None
 
@@ -28,18 +35,21 @@ def exercise_kernels(methods: Iterable[str]) -> None:
     """Call the kernels of these methods once, which compiles them or loads them from the cache."""
     from core.engine.methods.running import cluster
 
-    points = np.random.default_rng(0).random((20_000, 2))
-    fit = cluster(points, 3, effort="quick")
-    finish(fit.assigner.assign(points))
-    cluster(points[:40].round(), 4, "kmeans", start=np.zeros((4, 2)))
+    many = np.random.default_rng(0).random((SAMPLED_ROWS, 2))
+    few = many[:FEW_ROWS]
+    fit = cluster(many, 3, effort="quick")
+    finish(fit.assigner.assign(many))
+    # Centres that all start in one place leave clusters empty, which takes a kernel of its own.
+    cluster(few.round(), 4, method="kmeans", start=np.zeros((4, 2)))
     for method in methods:
-        cluster(points[:40], 2, method, effort="quick")
+        cluster(few, 2, method=method, effort="quick")
 
 
 def compile_all() -> None:
-    for stage, methods in (("first", FIRST), ("all", METHODS)):
-        exercise_kernels(methods)
-        cache.mark_warm(stage)
+    exercise_kernels(FIRST)
+    cache.mark_warm("first")
+    exercise_kernels(METHODS)
+    cache.mark_warm("all")
 
 
 def start_compiling() -> None:
@@ -59,13 +69,26 @@ def start_compiling() -> None:
 
 def wait_for_kernels(*methods: str) -> Task[None]:
     """Wait for the compiler, saying so. If it fails, each kernel is simply compiled when it is first called."""
-    stage, start = "first" if set(methods) <= set(FIRST) else "all", time.monotonic()
+    stage = "first" if set(methods) <= set(FIRST) else "all"
+    start = time.monotonic()
     if not cache.is_warm(stage):
         start_compiling()
     while not cache.is_warm(stage) and _compiler is not None and _compiler.poll() is None:
         waited = time.monotonic() - start
-        yield Progress(COMPILING, waited / (waited + 10))
-        time.sleep(0.05)
+        yield Progress(COMPILING, waited / (waited + SECONDS_TO_HALFWAY))
+        time.sleep(SECONDS_BETWEEN_LOOKS)
+
+
+def load_kernels_meanwhile() -> None:
+    """Load numba and the compiled kernels on another thread. Reading a file mostly leaves the interpreter free."""
+
+    def load() -> None:
+        if cache.is_warm("first"):
+            from core.engine.methods.running import cluster
+
+            cluster([[0.0], [1.0], [3.0]], 2, effort="quick")
+
+    threading.Thread(target=load).start()
 
 
 if __name__ == "__main__":

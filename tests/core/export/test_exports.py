@@ -20,7 +20,8 @@ from core import UserError
 from core.analysis.findings import PARTS
 from core.base.tasks import finish
 from core.export import xlsx
-from core.export.labelled import label_table, write_labelled
+from core.export.labelled import label_table
+from core.export.labelled_files import write_labelled
 from core.export.report import build_report
 from core.export.report_files import as_html
 from core.export.sql import DIALECTS, as_sql

@@ -59,7 +59,7 @@ def test_in_a_mostly_categorical_table_each_category_weighs_as_one_column():
             n=RNG.normal(size=120),
         )
     )
-    prepared = finish(prepare(inspection.table, inspection.recipe))
+    prepared = finish(prepare(inspection.table, inspection.recipe.preparation))
     assert [prepared.points[:, span].var(axis=0).sum() for span in prepared.transform.spans.values()] == pytest.approx(
         [1] * 4
     )
@@ -125,7 +125,7 @@ def test_notices_after_a_run_and_their_fixes():
     points = blobs([150, 150], 3)[0]
     inspection = inspection_of(numbers(points * [1, 1e5, 1]))
     findings = findings_of(inspection, k=2, scale="none")
-    assert fixed(findings.cautions, "“c1” alone decides", findings.result.recipe).scale == "auto"
+    assert fixed(findings.cautions, "“c1” alone decides", findings.result.recipe).preparation.scale == "auto"
     inspection = inspection_of(numbers(np.vstack([points, points[:2] + 500])))
     findings = findings_of(inspection, k=3, scale="zscore")
     recipe = fixed(findings.cautions, "handful of outliers", findings.result.recipe)

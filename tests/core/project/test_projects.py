@@ -15,7 +15,7 @@ from core import UserError
 from core.base.tasks import finish
 from core.engine.methods.catalogue import METHODS
 from core.model.apply import MissingColumns, apply_model
-from core.model.history import Run
+from core.model.history import HistoryEntry
 from core.model.model import model_of
 from core.model.refit import refit, refit_recipe
 from core.project.loading import open_project
@@ -45,7 +45,8 @@ def test_a_project_reopens_exactly_and_gives_its_table_the_same_labels(tmp_path,
     result, model = findings.result, model_of(findings, {0: "高价值"})
     finish(
         save_project(
-            Project(model, inspection.table, result.recipe, [Run(result, model)], 0, {"tab": 2}), tmp_path / "a.rime"
+            Project(model, inspection.table, result.recipe, [HistoryEntry(result, model)], 0, {"tab": 2}),
+            tmp_path / "a.rime",
         )
     )
     project = finish(open_project(tmp_path / "a.rime"))

@@ -1,0 +1,1 @@
+"""The jobs, from start to end, that the window and the command line both call."""

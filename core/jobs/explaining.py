@@ -1,0 +1,76 @@
+"""Explaining a result: what its clusters are like, what they are called, and the table with their labels."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from core.analysis.findings import PARTS, Findings, first_findings, more_findings
+from core.analysis.projection import Projection, projection_of
+from core.base.tasks import Task
+from core.engine.methods.warming import wait_for_kernels
+from core.export.labelled import Labelled, label_table
+from core.model.history import HistoryEntry, carried_names
+from core.model.model import Model, model_of
+from core.run.result import Result
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Explanation:
+    """A result with all that is shown or exported of it."""
+
+    findings: Findings
+    model: Model
+    labelled: Labelled
+    #: For the map. It is worked out only for a caller that draws one.
+    projection: Projection | None = None
+
+    @property
+    def result(self) -> Result:
+        return self.findings.result
+
+    @property
+    def history_entry(self) -> HistoryEntry:
+        return HistoryEntry(self.result.without_matrix(), self.model)
+
+    def with_names_of(self, model: Model) -> "Explanation":
+        """`model` is of the same clusters."""
+        return replace(self, model=model, labelled=self.labelled.renamed(model.names))
+
+
+def explain(
+    result: Result, *, names_from: Sequence[Model] = (), typed: Mapping[int, str] | None = None
+) -> Task[Explanation]:
+    """The quick findings, which the cards and a labelled table need. `complete` adds the rest.
+
+    Unless the names are `typed` already, a group that was named in one of the models `names_from` keeps its name.
+    """
+    yield from wait_for_kernels(result.recipe.search.method)
+    findings = yield from first_findings(result)
+    if typed is None:
+        typed = yield from carried_names(result, names_from)
+    model = model_of(findings, typed)
+    labelled = label_table(
+        table=result.table,
+        rows=result.rows,
+        assignment=findings.assignment,
+        names=model.names,
+        excluded=result.recipe.preparation.excluded,
+    )
+    return Explanation(findings=findings, model=model, labelled=labelled)
+
+
+def explain_again(entry: HistoryEntry) -> Task[Explanation]:
+    """An earlier or a saved run, ready to draw, with no refit and under the names that it had."""
+    result = yield from entry.result.with_matrix()
+    explanation = yield from explain(result, typed=entry.model.typed)
+    return (yield from with_projection(explanation.with_names_of(entry.model)))
+
+
+def complete(explanation: Explanation, parts: Iterable[str] = tuple(PARTS)) -> Task[Explanation]:
+    """Add the slower findings, yielding a `FindingsUpdate` as each is done. One that is known already is kept."""
+    findings = yield from more_findings(explanation.findings, parts)
+    return replace(explanation, findings=findings)
+
+
+def with_projection(explanation: Explanation, known: Projection | None = None) -> Task[Explanation]:
+    projection = yield from projection_of(explanation.result.prepared, explanation.projection or known)
+    return replace(explanation, projection=projection)

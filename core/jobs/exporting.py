@@ -1,0 +1,125 @@
+"""Handing a result on: a report, a project, or everything at once."""
+
+import base64
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+from core.analysis.projection import Projection, projection_of
+from core.base.errors import UserError
+from core.base.files import check_not_source, check_writable, replacing
+from core.base.notices import Notice
+from core.base.tasks import Progress, Task
+from core.base.text import Text
+from core.export.labelled import EXPORTING
+from core.export.labelled_files import write_labelled
+from core.export.report import Report, build_report
+from core.export.report_files import as_html, write_workbook
+from core.jobs.explaining import Explanation, complete
+from core.prepare.inspection import Inspection
+from core.project.project import Project
+from core.project.saving import save_project
+
+Picture = TypeVar("Picture")
+
+REPORT_SUFFIXES = (".pdf", ".html", ".htm", ".xlsx")
+
+
+class ReportPainter(Protocol[Picture]):
+    """The parts of a report that take a graphics library, which `core` does without."""
+
+    def figures(self, report: Report, projection: Projection) -> Task[Mapping[str, Picture]]:
+        """Each figure that the report's sections name."""
+
+    def png(self, picture: Picture) -> bytes: ...
+
+    def pdf(self, report: Report, figures: Mapping[str, Picture]) -> Task[bytes]: ...
+
+
+def check_targets(source: Path, targets: Sequence[Path]) -> None:
+    """Refuse a bad place to write before the work rather than after it."""
+    if len({path.resolve() for path in targets}) < len(targets):
+        raise UserError(Text("Two of the files have the same name: give each its own."))
+    for path in targets:
+        check_not_source(path, source)
+        check_writable(path)
+
+
+def check_report_name(path: Path) -> None:
+    if path.suffix.lower() not in REPORT_SUFFIXES:
+        raise UserError(Text("A report's name must end with .pdf, .html or .xlsx."))
+
+
+def write_file(path: Path, content: Callable[[], bytes]) -> Task[None]:
+    """`content` is called within the task, so that slow encoding stays off the caller's thread."""
+    yield Progress(EXPORTING, 0.5)
+    with replacing(path) as file:
+        file.write(content())
+
+
+def save_run(explanation: Explanation, path: Path) -> Task[None]:
+    """A project of one run, with its table."""
+    result = explanation.result
+    project = Project(
+        model=explanation.model, table=result.table, recipe=result.recipe, runs=[explanation.history_entry], current=0
+    )
+    return save_project(project, path)
+
+
+def export_report(
+    inspection: Inspection, explanation: Explanation, path: Path, *, painter: ReportPainter[Picture]
+) -> Task[None]:
+    check_report_name(path)
+    report = yield from _report_of(inspection, explanation)
+    figures: Mapping[str, Picture] = {}
+    if path.suffix.lower() != ".xlsx":
+        figures = yield from _figures_of(report, explanation, painter)
+    yield from _write_report(report, figures, path, painter=painter)
+
+
+def export_everything(
+    inspection: Inspection, explanation: Explanation, folder: Path, *, painter: ReportPainter[Picture]
+) -> Task[list[Notice]]:
+    """The report in each format, each of its figures, and the labelled rows."""
+    report = yield from _report_of(inspection, explanation)
+    figures = yield from _figures_of(report, explanation, painter)
+    for name in ("report.pdf", "report.html", "report.xlsx"):
+        yield from _write_report(report, figures, folder / name, painter=painter)
+    for name, picture in figures.items():
+        yield from write_file(folder / f"{name}.png", partial(painter.png, picture))
+    return (yield from write_labelled(explanation.labelled, folder / "rows.csv"))
+
+
+def _report_of(inspection: Inspection, explanation: Explanation) -> Task[Report]:
+    explanation = yield from complete(explanation)
+    return build_report(inspection, explanation.findings, explanation.model)
+
+
+def _figures_of(
+    report: Report, explanation: Explanation, painter: ReportPainter[Picture]
+) -> Task[Mapping[str, Picture]]:
+    projection = yield from projection_of(explanation.result.prepared, known=explanation.projection)
+    return (yield from painter.figures(report, projection))
+
+
+def _write_report(
+    report: Report, figures: Mapping[str, Picture], path: Path, *, painter: ReportPainter[Picture]
+) -> Task[None]:
+    yield Progress(EXPORTING, 0.5)
+    suffix = path.suffix.lower()
+    if suffix == ".xlsx":
+        yield from write_workbook(report, path)
+        return
+    if suffix == ".pdf":
+        content = yield from painter.pdf(report, figures)
+    else:
+        addresses = {name: _data_address(painter.png(picture)) for name, picture in figures.items()}
+        content = as_html(report, addresses).encode()
+    with replacing(path) as file:
+        file.write(content)
+
+
+def _data_address(png: bytes) -> str:
+    """The picture inside its own address, so that the page is one file."""
+    return "data:image/png;base64," + base64.b64encode(png).decode()

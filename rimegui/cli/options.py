@@ -1,0 +1,123 @@
+"""The commands and their options. A declared setting gets its option from its declaration."""
+
+import argparse
+from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from core.base.params import Setting
+from core.base.text import tr
+from core.base.version import VERSION
+from core.engine.methods.catalogue import METHODS
+from core.prepare.recipe import Recipe
+
+#: Separators that are awkward to type in a shell, by name.
+SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+
+
+def method_settings() -> dict[str, Setting]:
+    """Every method's settings by name. Where two share a name, the first describes it."""
+    settings: dict[str, Setting] = {}
+    for method in reversed(METHODS.values()):
+        settings |= method.params.settings()
+    return settings
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("rimecluster", description=tr("Cluster a table with RIME-Kmeans."))
+    parser.add_argument("--version", action="version", version=f"RimeCluster {VERSION}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    _add_file(commands.add_parser("inspect", help=tr("Show how a file is read, and each column's role.")))
+    _add_run(commands.add_parser("run", help=tr("Find clusters.")))
+    _add_apply(commands.add_parser("apply", help=tr("Label another table with saved clusters.")))
+    _add_compare(commands.add_parser("compare", help=tr("Run several methods many times.")))
+    _add_sql(commands.add_parser("sql", help=tr("Print a SELECT that labels a database table with saved clusters.")))
+    _add_self_test(commands.add_parser("self-test", help=tr("Check that this installation can do everything.")))
+    return parser
+
+
+def _add_run(parser: argparse.ArgumentParser) -> None:
+    _add_file(parser)
+    _add_recipe(parser)
+    _add_labelled_output(parser)
+    parser.add_argument("--save", type=Path, metavar="X.rime", help=tr("Save a project."))
+    parser.add_argument("--model-only", action="store_true", help=tr("Leave the rows out of the saved project."))
+    parser.add_argument("--report", type=Path, metavar="X.pdf|html|xlsx", help=tr("Write a report."))
+    _add_settings(parser.add_argument_group(tr("settings of the methods")), method_settings())
+
+
+def _add_apply(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("project", type=Path, metavar="X.rime")
+    _add_file(parser)
+    _add_labelled_output(parser)
+    parser.add_argument("--map", action="append", default=[], metavar="OLD=NEW", help=tr("A column that was renamed."))
+
+
+def _add_compare(parser: argparse.ArgumentParser) -> None:
+    _add_file(parser)
+    _add_recipe(parser, without=["method"])
+    parser.add_argument("--methods", metavar="A,B", help=tr("By default, all that minimise the SSE."))
+    parser.add_argument("--runs", type=int, default=20, metavar="N")
+    parser.add_argument("--out", type=Path, metavar="X.csv|xlsx", help=tr("Write the table of results."))
+
+
+def _add_sql(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("project", type=Path, metavar="X.rime")
+    parser.add_argument("--table", default="my_table", metavar="NAME")
+    dialects = "standard|sqlite|snowflake|mysql|sqlserver|spark|bigquery"
+    parser.add_argument("--dialect", default="standard", metavar=dialects)
+
+
+def _add_self_test(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--screenshot", type=Path, metavar="X.png", help=tr("Keep a picture of the window."))
+
+
+def _add_file(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("--json", action="store_true", help=tr("Print one JSON object."))
+    group = parser.add_argument_group(tr("reading the file (worked out unless given)"))
+    group.add_argument("--sheet", metavar="NAME")
+    group.add_argument("--encoding", metavar="NAME")
+    group.add_argument("--separator", metavar="CHARACTER|tab|space", type=lambda text: SEPARATORS.get(text, text))
+    group.add_argument("--header-row", type=int, metavar="N", help=tr("The line with the column names, or 0 for none."))
+    group.add_argument("--decimal", choices=[".", ","], metavar=".|,")
+
+
+def _add_recipe(parser: argparse.ArgumentParser, *, without: Collection[str] = ()) -> None:
+    _add_settings(parser, {name: setting for name, setting in Recipe.settings().items() if name not in without})
+    parser.add_argument("--columns", metavar="A,B", help=tr("Cluster on these columns; the others only describe."))
+    parser.add_argument("--truth", metavar="COLUMN", help=tr("A column of true labels to score the clusters against."))
+    parser.add_argument("--categories", metavar="A,B", help=tr("Treat these number columns as categories."))
+    parser.add_argument("--weight", action="append", default=[], metavar="COLUMN=N", help=tr("A column's weight."))
+    parser.add_argument("--missing", action="append", default=[], metavar="COLUMN=N", help=tr("A code for “missing”."))
+
+
+def _add_labelled_output(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, metavar="LABELLED", help=tr("Write the labelled rows, as .csv or .xlsx."))
+
+
+def _add_settings(group: argparse._ActionsContainer, settings: Mapping[str, Setting]) -> None:
+    """An option that is not given is absent from the result, so that the setting keeps its default."""
+    for name, setting in settings.items():
+        group.add_argument(
+            "-k" if name == "k" else "--" + name.replace("_", "-"),
+            dest=name,
+            type=_converter(setting),
+            metavar=_placeholder(setting),
+            default=argparse.SUPPRESS,
+            help=str(setting.help).replace("%", "%%"),
+        )
+
+
+def _placeholder(setting: Setting) -> str:
+    if setting.choices:
+        return "|".join(setting.choices)
+    return "N|auto" if setting.auto else "N"
+
+
+def _converter(setting: Setting) -> Callable[[str], Any]:
+    def convert(text: str) -> Any:
+        return None if setting.auto and text.lower() == "auto" else setting.kind(text)
+
+    convert.__name__ = setting.kind.__name__  # argparse names it when the text will not convert.
+    return convert

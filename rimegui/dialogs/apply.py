@@ -24,7 +24,6 @@ from rimegui.files.saving import Saver
 from rimegui.panels.notices import notice_box
 from rimegui.panels.status import Banner
 from rimegui.state.app_state import AppState
-from rimegui.views.base import GridView
 from rimegui.widgets.controls import (
     STRETCH,
     Choice,
@@ -38,6 +37,7 @@ from rimegui.widgets.controls import (
     scrolling,
     tip,
 )
+from rimegui.widgets.grid_view import GridView
 
 
 class ApplyDialog(Dialog):

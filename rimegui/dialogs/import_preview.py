@@ -14,9 +14,9 @@ from core.prepare.inspection import Inspection
 from core.table.table import KINDS, ReadOptions, Table
 from rimegui.dialogs.base import Dialog
 from rimegui.state.jobs import Jobs
-from rimegui.views.rows_view import RowModel, fit_columns, row_table
 from rimegui.widgets.controls import Choice, ElidedLabel, Placeholder, button, column, label, row, with_properties
 from rimegui.widgets.forms import WholeBox
+from rimegui.widgets.row_table import RowModel, fit_columns, row_table
 
 ENCODINGS = {
     "utf-8": "UTF-8", "utf-16le": "UTF-16", "gb18030": "GBK, GB18030 (简体中文)", "big5": "Big5 (繁體中文)",

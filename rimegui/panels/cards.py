@@ -11,9 +11,9 @@ from core.base.formatting import percent
 from core.base.text import plural, tr
 from core.export.summaries import from_sample
 from core.jobs.explaining import Explanation
-from rimegui.panels.column_list import Index
 from rimegui.state.app_state import AppState, Selection
 from rimegui.widgets.controls import tip
+from rimegui.widgets.items import Index
 from rimegui.widgets.theme import cluster_colour, draw_icon, draw_mark, look
 
 PAD, GAP = 10, 6

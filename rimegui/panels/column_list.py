@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QAbstractListModel, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -11,9 +11,9 @@ from core.prepare.recipe import ROLES
 from core.table.table import KINDS
 from rimegui.state.app_state import AppState
 from rimegui.widgets.controls import tip
+from rimegui.widgets.items import Index
 from rimegui.widgets.theme import faded, look
 
-Index = QModelIndex | QPersistentModelIndex
 CHIP_WIDTH, SHAPE_WIDTH = 66, 40
 
 

@@ -15,7 +15,7 @@ from core.export.grids import Grid
 from core.export.summaries import comparison_grid
 from rimegui.charts.comparison import ComparisonChart, colour_of
 from rimegui.state.app_state import AppState
-from rimegui.views.base import GridView, View
+from rimegui.views.base import View
 from rimegui.widgets.controls import (
     STRETCH,
     Choice,
@@ -31,6 +31,7 @@ from rimegui.widgets.controls import (
     with_properties,
 )
 from rimegui.widgets.forms import Field
+from rimegui.widgets.grid_view import GridView
 
 
 class CompareView(View):

@@ -12,8 +12,9 @@ from core.export import summaries
 from rimegui.charts.distributions import DistributionChart, DistributionData, SilhouetteChart, SilhouetteData
 from rimegui.charts.heatmap import HeatData, HeatMap
 from rimegui.state.app_state import AppState
-from rimegui.views.base import GridView, View
+from rimegui.views.base import View
 from rimegui.widgets.controls import STRETCH, Placeholder, column, frame, label, row, scrolling, with_properties
+from rimegui.widgets.grid_view import GridView
 
 
 class ProfilesView(View):

@@ -8,13 +8,17 @@ import pyarrow.compute as pc
 
 from core.base.arrays import Indices, Mask
 
+#: The spaces that stand before a word in a cell: those of ASCII, the no-break, the thin and the ideographic one.
+_LEADING_SPACES = " \t\r\n\u00a0\u2009\u3000"
+
 
 def take(cells: pa.ChunkedArray, rows: Indices) -> pa.ChunkedArray:
-    """The cells of ascending rows, without the copy of the whole column that Arrow's own `take` makes."""
-    ends = np.cumsum([0, *map(len, cells.chunks)])
-    cuts = np.searchsorted(rows, ends)
+    """The cells of ascending rows, without the copy of the entire column that Arrow's own `take` makes."""
+    chunk_starts = np.cumsum([0, *map(len, cells.chunks)])
+    # The rows that lie in a chunk are those between two neighbouring cuts.
+    cuts = np.searchsorted(rows, chunk_starts)
     parts = [
-        chunk.take(rows[cuts[i] : cuts[i + 1]] - ends[i])
+        chunk.take(rows[cuts[i] : cuts[i + 1]] - chunk_starts[i])
         for i, chunk in enumerate(cells.chunks)
         if cuts[i] < cuts[i + 1]
     ]
@@ -27,30 +31,55 @@ def flags(values: pa.ChunkedArray) -> Mask:
 
 
 def matches(cells: pa.ChunkedArray, pattern: str) -> Mask:
+    """Which cells hold a match of a regular expression, in the syntax of RE2."""
     return flags(pc.match_substring_regex(cells, pattern))
+
+
+def is_blank(cells: pa.ChunkedArray) -> Mask:
+    """Which cells are empty or hold only spaces."""
+    return flags(pc.equal(pc.utf8_trim_whitespace(cells), ""))
+
+
+def is_one_of(cells: pa.ChunkedArray, words: Collection[str]) -> Mask:
+    """Which cells are one of these lower-case words, whatever their case and outer spaces."""
+    return flags(pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(cells)), pa.array(list(words))))
 
 
 def bytes_of(cells: pa.Array) -> tuple[np.ndarray, np.ndarray]:
     """The cells' text laid end to end, and where each starts in it."""
-    offsets = np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
-    return np.frombuffer(cells.buffers()[2] or b"", np.uint8)[offsets[0] : offsets[-1]], offsets[:-1] - offsets[0]
+    _, offset_buffer, text_buffer = cells.buffers()
+    # A slice shares the buffers of the array that it was cut from.
+    skipped_bytes = cells.offset * np.dtype(np.int32).itemsize
+    offsets = np.frombuffer(offset_buffer, np.int32, count=len(cells) + 1, offset=skipped_bytes)
+    text = np.frombuffer(text_buffer or b"", np.uint8)[offsets[0] : offsets[-1]]
+    return text, offsets[:-1] - offsets[0]
 
 
 def rows_holding(cells: pa.ChunkedArray, words: Collection[str]) -> Indices:
-    """The rows whose cell is one of these lower-case words, whatever its case and outer spaces.
+    """The rows for which `is_one_of` holds, for words that are rare in the column.
 
     A look at each cell's first byte rules out nearly all of them, in a tenth of the time that trimming takes.
     """
-    possible = np.zeros(256, bool)
-    for start in [*" \t\r\n\u00a0\u2009\u3000", *(word[0] for word in words if word)]:
-        possible[[start.encode()[0], start.upper().encode()[0]]] = True
-    found, done = [np.empty(0, np.int64)], 0
+    candidates = _rows_starting_like(cells, words)
+    return candidates[is_one_of(take(cells, candidates), words)]
+
+
+def _rows_starting_like(cells: pa.ChunkedArray, words: Collection[str]) -> Indices:
+    """The rows whose first byte could begin one of the words, or the spaces before one."""
+    can_start = np.zeros(256, bool)
+    for character in [*_LEADING_SPACES, *(word[0] for word in words if word)]:
+        can_start[character.encode()[0]] = True
+        can_start[character.upper().encode()[0]] = True
+
+    rows = [np.empty(0, np.int64)]
+    first_row = 0
     for chunk in filter(len, cells.chunks):
         text, starts = bytes_of(chunk)
-        suspect = np.diff(starts, append=len(text)) == 0 if "" in words else np.zeros(len(chunk), bool)
+        is_candidate = np.zeros(len(chunk), bool)
+        if "" in words:
+            is_candidate |= np.diff(starts, append=len(text)) == 0
         if len(text):
-            suspect |= possible.take(text.take(starts, mode="clip"))
-        found.append(done + np.flatnonzero(suspect))
-        done += len(chunk)
-    rows = np.concatenate(found)
-    return rows[flags(pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(take(cells, rows))), pa.array(list(words))))]
+            is_candidate |= can_start.take(text.take(starts, mode="clip"))
+        rows.append(first_row + np.flatnonzero(is_candidate))
+        first_row += len(chunk)
+    return np.concatenate(rows)

@@ -14,7 +14,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from core.base import vocabulary
 from core.base.arrays import Labels, Mask, Vector
+from core.base.formatting import one_line
 from core.base.notices import Notice
 from core.base.text import Text
 
@@ -27,7 +29,7 @@ KINDS: dict[str, Text] = {
 }
 
 #: Text that means "no value" among categories too. "NA" and "None" are real values there.
-BLANKS = frozenset({"", "?", "n/a", "#n/a", "null", "nan", "#value!", "#ref!", "#div/0!", "#name?", "#num!"})
+BLANKS = vocabulary.words("cells.blank") | {""}
 
 
 @dataclass(frozen=True)
@@ -45,15 +47,21 @@ class ReadOptions:
 
 @dataclass(frozen=True)
 class Source:
+    """Where a table came from, and how it was read."""
+
     name: str
+    #: None for pasted cells and for the samples.
     path: Path | None
     #: The options that were in force, whether given or worked out. Those that do not apply are None.
     options: ReadOptions
+    #: All the sheets of a workbook, or the matrices of a MAT file.
     sheets: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Categories:
+    """A column's different values, which are its levels, and which of them each row has."""
+
     #: Each row's position in `levels`, or -1 for a blank.
     codes: Labels
     levels: tuple[str, ...]
@@ -61,7 +69,7 @@ class Categories:
 
 def level_key(text: str) -> str:
     """What spellings of one category share: "North", "north " and "NORTH". Single letters keep their case."""
-    text = " ".join(unicodedata.normalize("NFKC", text).split())
+    text = one_line(unicodedata.normalize("NFKC", text))
     return text.casefold() if len(text) > 1 else text
 
 
@@ -82,6 +90,7 @@ class Column:
 
     @cached_property
     def missing(self) -> int:
+        """How many rows have no value."""
         if self.values is not None:
             return int(np.isnan(self.values).sum())
         if self.kind == "category":
@@ -92,26 +101,45 @@ class Column:
     def categories(self) -> Categories:
         """The column's different values, in an order that does not depend on that of the rows."""
         if self.values is not None:
-            distinct = np.unique(self.values[~np.isnan(self.values)])
-            codes = np.where(np.isnan(self.values), -1, np.searchsorted(distinct, self.values)).astype(np.int32)
-            return Categories(codes, tuple(f"{value:z.15g}" for value in distinct))
-        encoded = pc.dictionary_encode(self.cells).combine_chunks()
-        indices, spellings = encoded.indices.to_numpy(), encoded.dictionary.to_pylist()
-        keys = [level_key(spelling) for spelling in spellings]
-        counts: Counter[str] = Counter()
-        for spelling, count in zip(spellings, np.bincount(indices).tolist(), strict=True):
-            counts[" ".join(spelling.split())] += count
-        # Each level is shown in its commonest spelling, which is written last.
-        shown = {level_key(text): text for text in sorted(counts, key=lambda text: (counts[text], text))}
-        places = {key: place for place, key in enumerate(sorted(shown.keys() - BLANKS))}
-        codes = np.array([places.get(key, -1) for key in keys], np.int32)[indices]
-        return Categories(codes, tuple(shown[key] for key in places))
+            return _categories_of_numbers(self.values)
+        return _categories_of_text(self.cells)
+
+
+def _categories_of_numbers(values: Vector) -> Categories:
+    is_missing = np.isnan(values)
+    distinct = np.unique(values[~is_missing])
+    codes = np.where(is_missing, -1, np.searchsorted(distinct, values)).astype(np.int32)
+    # The "z" writes -0 as 0.
+    return Categories(codes, tuple(f"{value:z.15g}" for value in distinct))
+
+
+def _categories_of_text(cells: pa.ChunkedArray) -> Categories:
+    encoded = pc.dictionary_encode(cells).combine_chunks()
+    spellings = encoded.dictionary.to_pylist()
+    spelling_of_row = encoded.indices.to_numpy()
+    commonest = _commonest_spellings(spellings, np.bincount(spelling_of_row).tolist())
+    code_of_key = {key: code for code, key in enumerate(sorted(commonest.keys() - BLANKS))}
+    code_of_spelling = np.array([code_of_key.get(level_key(spelling), -1) for spelling in spellings], np.int32)
+    return Categories(code_of_spelling[spelling_of_row], tuple(commonest[key] for key in code_of_key))
+
+
+def _commonest_spellings(spellings: list[str], counts: list[int]) -> dict[str, str]:
+    """For each `level_key`, the spelling in which its level is shown."""
+    totals: Counter[str] = Counter()
+    for spelling, count in zip(spellings, counts, strict=True):
+        totals[one_line(spelling)] += count
+    rarest_first = sorted(totals, key=lambda spelling: (totals[spelling], spelling))
+    # A later spelling replaces an earlier one of the same key.
+    return {level_key(spelling): spelling for spelling in rarest_first}
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """At least one column, all of one length, and no two of one name."""
+
     columns: tuple[Column, ...]
     source: Source
+    #: What reading skipped, or had to guess.
     notices: tuple[Notice, ...] = ()
 
     @property
@@ -120,4 +148,5 @@ class Table:
 
     @cached_property
     def named(self) -> dict[str, Column]:
+        """The columns by name, in their order."""
         return {column.name: column for column in self.columns}

@@ -1,4 +1,7 @@
-"""Finds where a table starts, in the first rows of a text file or a sheet."""
+"""Finds where a table starts, in the first rows of a text file or a sheet.
+
+The data shows which columns hold numbers or dates. The header is the row above it that has words there instead.
+"""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -6,120 +9,209 @@ from itertools import pairwise
 
 from core.base.errors import UserError
 from core.base.text import Text
-from core.readers.numbers import cell_kind
+from core.readers.cell_kinds import CellKind, cell_kind
 
 #: How many rows are looked at, and how many of their cells.
 HEAD_ROWS = 80
 _HEAD_COLUMNS = 100
+#: The user's choice that the table has no column names.
+NO_HEADER = -1
+
+#: The names may stand this many rows below a line such as "Year:, 2024".
+_LONGEST_PREAMBLE = 15
+#: A first row of numbers is held against this many later rows.
+_ROWS_TO_COMPARE = 5
+#: Whole numbers in this range may be years that name columns.
+_EARLIEST_YEAR = 1900
+_LATEST_YEAR = 2100
+#: Any two numbers are evenly spaced, so a series needs this many.
+_SHORTEST_SERIES = 3
 
 
 @dataclass(frozen=True)
 class Layout:
-    #: Positions in the grid. Rows between the header and the first data row hold units or descriptions.
+    """Positions among the first rows. Those between the header and the data hold units or descriptions."""
+
     header: int | None
-    first: int
+    first_data: int
 
 
-def find_layout(head: list[list[str]], header: int | None = None) -> Layout:
-    """`header` is the user's choice: a position in `head`, or -1 for none."""
-    kinds = [[cell_kind(cell) for cell in row[:_HEAD_COLUMNS]] for row in head]
-    filled = [sum(kind != "blank" for kind in row) for row in kinds]
-    used = [i for i, count in enumerate(filled) if count]
-    if not used:
-        raise UserError(Text("The file is empty."))
-    if header is not None:
-        return Layout(None, used[0]) if header < 0 else Layout(header, header + 1)
+class _Head:
+    """The first rows, and what their cells hold. A `row` is a position among them."""
 
-    usual = sorted(filled[i] for i in used)[len(used) * 3 // 4]
-    wide = [i for i in used if filled[i] > usual / 2]
-    expected = _value_columns([kinds[i] for i in wide[1:] or wide])
+    def __init__(self, cells: list[list[str]]) -> None:
+        self.cells = cells
+        self.kinds = [[cell_kind(cell) for cell in row[:_HEAD_COLUMNS]] for row in cells]
+        #: How many cells of each row are not blank.
+        self.filled = [sum(kind != "blank" for kind in kinds) for kinds in self.kinds]
+        self.used_rows = [row for row, count in enumerate(self.filled) if count]
+        if not self.used_rows:
+            raise UserError(Text("The file is empty."))
+        #: The upper quartile of the filled cells, which neither titles nor a few blanks pull down.
+        self.usual_width = sorted(self.filled[row] for row in self.used_rows)[len(self.used_rows) * 3 // 4]
+        #: The rows that are too full to be titles.
+        self.wide_rows = [row for row in self.used_rows if self.filled[row] > self.usual_width / 2]
+        # The first wide row is left out, since it is likely the header.
+        self.value_columns = _value_columns([self.kinds[row] for row in self.wide_rows[1:] or self.wide_rows])
 
-    def values(i: int) -> int:
-        return sum(kinds[i][c] == kind for c, kind in expected.items() if c < len(kinds[i]))
+    def values(self, row: int) -> int:
+        """In how many value columns the row has the number or date that belongs there."""
+        kinds = self.kinds[row]
+        return sum(kinds[column] == kind for column, kind in self.value_columns.items() if column < len(kinds))
 
-    def words(i: int) -> int:
-        return sum(kinds[i][c] not in (kind, "blank", "missing") for c, kind in expected.items() if c < len(kinds[i]))
-
-    if not expected:
-        top = next(i for i in wide if filled[i] >= usual - 1 and (filled[i] > 1 or usual == 1))
-        return Layout(top, top + 1)
-
-    first = next((i for i in wide if values(i)), wide[-1] + 1)
-    if not any(filled[i] >= usual for i in wide if i < first):
-        # Lines such as "Year:, 2024" look like data, but names follow them, set apart or wider.
-        for i in (i for i in wide if first < i <= first + 15 and not values(i) and words(i) == len(expected)):
-            before = [j for j in used if j < i]
-            if not filled[i - 1] or all(filled[j] < filled[i] or head[j][0].strip().endswith(":") for j in before):
-                first = next((j for j in wide if j > i and values(j)), i + 1)
-                break
-    above = [i for i in wide if i < first and not values(i)]
-    above = [i for i in above if words(i)] or above
-    if first < len(head) and not any(filled[i] >= filled[first] - 1 for i in above):
-        following = [head[i] for i in wide if i > first][:5]
-        if words(first) or _names_are_numbers(head[first], following, list(expected)):
-            return Layout(first, first + 1)
-    if not above:
-        narrow = [i for i in used if i == first - 1 and words(i) and filled[i] > 1]
-        if narrow:
-            return Layout(narrow[0], first)
-        return Layout(None, next(i for i in used if i >= first or (values(i) and not words(i))))
-
-    # Of the block of text just above the data, the first of the fullest rows holds the names.
-    block = above[-1:]
-    while usual > 1 and block[0] - 1 in above:
-        block.insert(0, block[0] - 1)
-    top = max(block, key=lambda i: filled[i] + (kinds[i][0] == "blank" and i < block[-1]))
-    first = top + 1
-    while first in used[:-1] and not values(first) and _describes(head[first], kinds[first], expected):
-        first += 1
-    return Layout(top, first)
-
-
-def _value_columns(rows: list[list[str]]) -> dict[int, str]:
-    """The columns that mostly hold numbers or dates, and which of the two."""
-    found = {}
-    for c in range(max(map(len, rows))):
-        counts = Counter(row[c] for row in rows if c < len(row))
-        kind = "number" if counts["number"] >= counts["date"] else "date"
-        if counts[kind] and counts[kind] >= counts["text"]:
-            found[c] = kind
-    return found
-
-
-def _describes(row: list[str], kinds: list[str], expected: dict[int, str]) -> bool:
-    """Whether a row under the names gives units or descriptions, rather than being data with a stray word."""
-    cells = [(row[c].strip(), kinds[c]) for c in expected if c < len(row) and kinds[c] != "blank"]
-    words = [cell for cell, kind in cells if kind == "text"]
-    unlabelled = len(row) > 1 and all(kind in ("blank", "missing") for c, kind in enumerate(kinds) if c not in expected)
-    if unlabelled and cells and all(kind == "text" or set(cell) <= set("-–—") for cell, kind in cells):
-        return True
-    return len(words) > 1 or any(word[0] in "([（" for word in words)
-
-
-def _names_are_numbers(row: list[str], following: list[list[str]], columns: list[int]) -> bool:
-    """Whether a first row of numbers is years, or an even series such as 0, 1, 2, that no later row resembles."""
-
-    def series(cells: list[str]) -> bool:
-        try:
-            numbers = [int(cells[c]) for c in columns]
-        except (ValueError, IndexError):
-            return False
-        if cells[0].strip() and cell_kind(cells[0]) == "number" and len(numbers) > 3 and numbers[0] == 1:
-            return False  # A row counter and small whole numbers.
-        steps = {b - a for a, b in pairwise(numbers)}
-        if all(1900 <= number <= 2100 for number in numbers):
-            return all(step > 0 for step in steps) or all(step < 0 for step in steps)
-        labelled = cell_kind(cells[0]) != "number"
-        return len(numbers) >= 3 and len(steps) == 1 and min(steps) > 0 and (labelled or numbers[:2] == [0, 1])
-
-    def small_whole_numbers(cells: list[str]) -> bool:
-        return all(c < len(cells) and cells[c].strip().isdigit() and len(cells[c].strip()) == 1 for c in columns)
-
-    def year_like(cells: list[str]) -> bool:
-        return all(
-            c < len(cells) and cells[c].strip()[:2] in ("19", "20") and len(cells[c].strip()) == 4 for c in columns
+    def words(self, row: int) -> int:
+        """In how many value columns the row has something else, which could be a name."""
+        kinds = self.kinds[row]
+        return sum(
+            kinds[column] not in (kind, "blank", "missing")
+            for column, kind in self.value_columns.items()
+            if column < len(kinds)
         )
 
-    resembles = any(series(other) for other in following)
-    alike = any(all(map(like, [row, *following])) for like in (small_whole_numbers, year_like))
-    return series(row) and not resembles and not alike
+
+def find_layout(cells: list[list[str]], header: int | None = None) -> Layout:
+    """Where the names and the data start in a table's first rows. `header` is the user's choice, if there is one."""
+    head = _Head(cells)
+    if header is not None:
+        return Layout(None, head.used_rows[0]) if header <= NO_HEADER else _named_by(header)
+    if not head.value_columns:
+        return _named_by(_first_full_row(head))
+
+    first_values = _first_row_of_values(head)
+    candidates = [row for row in head.wide_rows if row < first_values and not head.values(row)]
+    candidates = [row for row in candidates if head.words(row)] or candidates
+    if _holds_the_names(head, first_values, candidates):
+        return _named_by(first_values)
+    if not candidates:
+        return _layout_without_wide_header(head, first_values)
+    header = _best_header(head, candidates)
+    return Layout(header, _first_row_after_units(head, header))
+
+
+def _named_by(row: int) -> Layout:
+    return Layout(header=row, first_data=row + 1)
+
+
+def _value_columns(rows: list[list[CellKind]]) -> dict[int, CellKind]:
+    """The columns that mostly hold numbers or dates, and which of the two."""
+    columns = {}
+    for column in range(max(map(len, rows))):
+        counts = Counter(kinds[column] for kinds in rows if column < len(kinds))
+        kind: CellKind = "number" if counts["number"] >= counts["date"] else "date"
+        if counts[kind] and counts[kind] >= counts["text"]:
+            columns[column] = kind
+    return columns
+
+
+def _first_full_row(head: _Head) -> int:
+    """The header of a table of text alone. It may leave one column unnamed, but a lone cell is a title."""
+    fewest_names = 1 if head.usual_width == 1 else max(2, head.usual_width - 1)
+    return next(row for row in head.wide_rows if head.filled[row] >= fewest_names)
+
+
+def _first_row_of_values(head: _Head) -> int:
+    """The first wide row with a number or date in its place, passing over a preamble. It may lie past the last row."""
+    first = next((row for row in head.wide_rows if head.values(row)), head.wide_rows[-1] + 1)
+    if any(head.filled[row] >= head.usual_width for row in head.wide_rows if row < first):
+        return first
+    # Lines such as "Year:, 2024" look like data, but names follow them.
+    for row in head.wide_rows:
+        if first < row <= first + _LONGEST_PREAMBLE and _is_header_below_preamble(head, row):
+            return next((later for later in head.wide_rows if later > row and head.values(later)), row + 1)
+    return first
+
+
+def _is_header_below_preamble(head: _Head, row: int) -> bool:
+    """Whether a row is all names, and is set apart from the lines above it or is wider than they are."""
+    if head.values(row) or head.words(row) != len(head.value_columns):
+        return False
+    if not head.filled[row - 1]:
+        return True
+    return all(
+        head.filled[earlier] < head.filled[row] or head.cells[earlier][0].strip().endswith(":")
+        for earlier in head.used_rows
+        if earlier < row
+    )
+
+
+def _holds_the_names(head: _Head, row: int, candidates: list[int]) -> bool:
+    """Whether the first row with values is itself the header, as in "Country, 2022, 2023"."""
+    if row >= len(head.cells) or any(head.filled[above] >= head.filled[row] - 1 for above in candidates):
+        return False
+    if head.words(row):
+        return True
+    following = [head.cells[later] for later in head.wide_rows if later > row][:_ROWS_TO_COMPARE]
+    return _names_are_numbers(head.cells[row], following, list(head.value_columns))
+
+
+def _layout_without_wide_header(head: _Head, first_values: int) -> Layout:
+    """The row just above the data may name a few of the columns. Otherwise there are no names."""
+    above = first_values - 1
+    if above in head.used_rows and head.words(above) and head.filled[above] > 1:
+        return _named_by(above)
+    # A row too sparse to be wide is still data, if it holds only values.
+    data_rows = (row for row in head.used_rows if row >= first_values or (head.values(row) and not head.words(row)))
+    return Layout(header=None, first_data=next(data_rows))
+
+
+def _best_header(head: _Head, candidates: list[int]) -> int:
+    """Of the unbroken block of text just above the data, the first of the fullest rows."""
+    last = candidates[-1]
+    first = last
+    while head.usual_width > 1 and first - 1 in candidates:
+        first -= 1
+
+    def fullness(row: int) -> int:
+        # A header often leaves its corner blank, and should not lose to the row below for that.
+        has_blank_corner = head.kinds[row][0] == "blank" and row < last
+        return head.filled[row] + 1 if has_blank_corner else head.filled[row]
+
+    return max(range(first, last + 1), key=fullness)
+
+
+def _first_row_after_units(head: _Head, header: int) -> int:
+    row = header + 1
+    while row in head.used_rows[:-1] and not head.values(row) and _gives_units(head, row):
+        row += 1
+    return row
+
+
+def _gives_units(head: _Head, row: int) -> bool:
+    """Whether a row under the names gives units or descriptions, rather than being data with a stray word."""
+    cells = head.cells[row]
+    kinds = head.kinds[row]
+    filled = [column for column in head.value_columns if column < len(cells) and kinds[column] != "blank"]
+    words = [cells[column].strip() for column in filled if kinds[column] == "text"]
+    if len(words) > 1 or any(word[0] in "([（" for word in words):
+        return True
+    # One word, or dashes, will do if the row has no label of its own.
+    label_kinds = [kind for column, kind in enumerate(kinds) if column not in head.value_columns]
+    is_unlabelled = len(cells) > 1 and all(kind in ("blank", "missing") for kind in label_kinds)
+    has_only_units = all(kinds[column] == "text" or set(cells[column].strip()) <= set("-–—") for column in filled)
+    return is_unlabelled and bool(filled) and has_only_units
+
+
+def _names_are_numbers(cells: list[str], following: list[list[str]], columns: list[int]) -> bool:
+    """Whether a first row of numbers is years, or an even series such as 0, 1, 2, that no later row resembles."""
+    if not _is_series(cells, columns) or any(_is_series(later, columns) for later in following):
+        return False
+    # A row that is too short has an empty cell there.
+    texts = [row[column].strip() if column < len(row) else "" for row in [cells, *following] for column in columns]
+    all_are_digits = all(len(text) == 1 and text.isdigit() for text in texts)
+    all_are_years = all(len(text) == 4 and text.startswith(("19", "20")) for text in texts)
+    return not all_are_digits and not all_are_years
+
+
+def _is_series(cells: list[str], columns: list[int]) -> bool:
+    try:
+        numbers = [int(cells[column]) for column in columns]
+    except (ValueError, IndexError):
+        return False
+    is_labelled = cell_kind(cells[0]) != "number"
+    if not is_labelled and len(numbers) > _SHORTEST_SERIES and numbers[0] == 1:
+        return False  # A row counter and small whole numbers.
+    rises = {later - earlier for earlier, later in pairwise(numbers)}
+    if all(_EARLIEST_YEAR <= number <= _LATEST_YEAR for number in numbers):
+        return all(rise > 0 for rise in rises) or all(rise < 0 for rise in rises)
+    rises_evenly = len(numbers) >= _SHORTEST_SERIES and len(rises) == 1 and min(rises) > 0
+    return rises_evenly and (is_labelled or numbers[:2] == [0, 1])

@@ -1,7 +1,7 @@
-"""Works out what each column holds, and which decimal mark the file uses."""
+"""Works out what each column holds: numbers, categories, dates or free text."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -13,150 +13,230 @@ from core.base.notices import Notice
 from core.base.tasks import Task
 from core.base.text import Text, plural
 from core.base.workers import Workers
-from core.readers.numbers import ANY_NUMBER, DATE, are_plain, evidence, is_missing, parse_numbers
+from core.readers.cell_kinds import DATE, is_missing
+from core.readers.decimal_marks import choose_decimal, evidence_in
+from core.readers.numbers import ANY_NUMBER, SIXTEEN_DIGITS, are_plain, other_mark, parse_numbers
 from core.readers.raw import RawColumn, RawTable, reading
 from core.table.cells import matches, take
 from core.table.table import Column, Source, Table
 
-#: Cells looked at to decide what to try on a whole column.
+#: Cells looked at to decide what to try on an entire column.
 SAMPLE = 1_000
-_CODE = r"^\s*'?(?:0[0-9]+|[0-9]{16,})\s*$"
+
+#: Rough processor cycles for one column, from which `Workers` decides whether it is worth a thread.
+_SAMPLING_COST = 1e5
+_EVIDENCE_COST = 1.9e5
+_TYPING_COST = 1e5
+_TYPING_COST_PER_ROW = 30
+
+#: A column holds dates if this share of its filled cells do.
+_DATE_SHARE = 0.8
+#: Such as 20240131. Fewer cells than this may be amounts that look so by chance.
 _COMPACT_DATE = r"^(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])$"
-_NONE: Indices = np.empty(0, np.int64)
+_FEWEST_COMPACT_DATES = 5
+
+#: A column is parsed as numbers if more than this share of its sample are, or if the sample is too small to tell.
+_PROMISING_SHARE = 0.3
+_FEWEST_TELLING_CELLS = 20
+#: A number column may have this share of stray text, or more if that is only a few words such as "tbc".
+_MOST_STRAY_SHARE = 0.2
+_FEW_SPELLINGS = 3
+#: Numbers with at most this many values, in a sample of this size, may be the levels of a category.
+_FEW_VALUES = 12
+_SAMPLE_FOR_VALUES = 20_000
+#: Among such numbers, repeated text is a further level if it fills more rows than this, and more than this share.
+_RARE_STRAYS = 2
+_RARE_STRAY_SHARE = 0.02
+
+#: Digits that would not survive as a number: with a leading zero, or more than a float holds.
+_CODE = r"^\s*'?(?:0[0-9]+|[0-9]{16,})\s*$"
+
+#: A category may have one level for so many rows, but that limit is kept between the next two.
+_ROWS_PER_LEVEL = 10
+_LOWEST_LEVEL_LIMIT = 30
+_HIGHEST_LEVEL_LIMIT = 200
+#: Spellings merge into levels, but hardly more than this many into each.
+_SPELLINGS_PER_LEVEL = 3
+#: Text that seldom repeats, or is this many characters long on average, is free text.
+_MOST_DISTINCT_SHARE = 0.7
+_LONGEST_MEAN_LEVEL = 80
+
+#: The notice about stray text quotes this many cells, cut to this length, and can show this many rows.
+_STRAY_EXAMPLES = 3
+_EXAMPLE_LENGTH = 24
+_MOST_SHOWN_ROWS = 10_000
+
+_NO_ROWS: Indices = np.empty(0, np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class _Numbers:
+    """A column as it reads with one decimal mark."""
+
+    values: Vector
+    decimal: str
+    #: The rows of stray text: neither a number nor a way to say that one is missing.
+    strays: Indices
 
 
 def type_table(raw: RawTable, source: Source) -> Task[Table]:
-    rows = len(raw.columns[0].cells)
     notices = list(raw.notices)
+    given_mark = raw.options.decimal
     with Workers() as workers:
-        samples = yield from workers.map(1e5, _sample, raw.columns, reading(0.0))
-        written = [
-            sample if column.stored is None else sample.filter(~column.stored[spaced(rows, SAMPLE)])
-            for column, sample in zip(raw.columns, samples, strict=True)
-        ]
-        votes = yield from workers.map(1.9e5, evidence, written, reading(0.1))
-        decimal = raw.options.decimal or _choose_decimal(raw, written, votes, notices)
+        samples = yield from workers.map(_SAMPLING_COST, _sample, raw.columns, waiting=reading(0.0))
+        text_samples = [_stored_as_text(column, sample) for column, sample in zip(raw.columns, samples, strict=True)]
+        evidence = yield from workers.map(_EVIDENCE_COST, evidence_in, text_samples, waiting=reading(0.1))
+        if given_mark:
+            file_mark = given_mark
+        else:
+            file_mark, warnings = choose_decimal(text_samples, evidence, raw.options.separator)
+            notices += warnings
 
-        def type_one(i: int) -> tuple[Column, Indices]:
-            point, comma, _ = votes[i]
-            # A column that plainly has the other mark keeps it: files do get pasted together.
-            own = decimal if raw.options.decimal or point == comma else "." if point > comma else ","
-            return _type_column(raw.columns[i], samples[i], own, settled=bool(raw.options.decimal or point or comma))
+        def type_column(place: int) -> tuple[Column, Indices]:
+            own = evidence[place]
+            return _type_column(
+                raw.columns[place],
+                samples[place],
+                # A column that plainly has the other mark keeps it: files do get pasted together.
+                decimal=given_mark or own.mark or file_mark,
+                is_mark_known=bool(given_mark or own.point or own.comma),
+            )
 
-        typed = yield from workers.map(1e5 + 30 * rows, type_one, range(len(raw.columns)), reading(0.5))
+        cost = _TYPING_COST + _TYPING_COST_PER_ROW * raw.rows
+        typed = yield from workers.map(cost, type_column, range(len(raw.columns)), waiting=reading(0.5))
     notices += [_stray_notice(raw, column, strays) for column, strays in typed if len(strays)]
-    source = replace(source, options=replace(raw.options, decimal=decimal), sheets=raw.sheets)
-    return Table(tuple(column for column, _ in typed), source, tuple(notices))
+    return Table(
+        columns=tuple(column for column, _ in typed),
+        source=replace(source, options=replace(raw.options, decimal=file_mark), sheets=raw.sheets),
+        notices=tuple(notices),
+    )
 
 
 def _sample(column: RawColumn) -> pa.ChunkedArray:
     return take(column.cells, spaced(len(column.cells), SAMPLE))
 
 
-def _choose_decimal(
-    raw: RawTable, samples: list[pa.ChunkedArray], votes: list[tuple[int, int, int]], notices: list[Notice]
-) -> str:
-    point, comma, _ = np.sum([vote for vote, column in zip(votes, raw.columns, strict=True)], axis=0)
-    if point != comma:
-        return "." if point > comma else ","
-    doubtful = next((sample for sample, vote in zip(samples, votes, strict=True) if vote[2]), None)
-    if doubtful is None:
-        return "."
-    example = doubtful.filter(matches(doubtful, r"[0-9][.,][0-9]{3}"))[0].as_py()
-    european = raw.options.separator == ";"
-    # Among 17 and 950, 1.234 is more likely a thousand and some than a number with three decimals.
-    decimal = "," if european and ("," in example or matches(doubtful, r"^-?[1-9][0-9]{0,2}$").any()) else "."
-    if european or "," in example:
-        value = parse_numbers(pa.chunked_array([[example]]), decimal)[0]
-        text = Text(
-            "The file does not show whether its decimal mark is a point or a comma. "
-            "“{example}” was read as {value:.15g}.",
-            example=shorten(example),
-            value=value,
-        )
-        notices.append(Notice(text, warning=True, preview=True))
-    return decimal
+def _stored_as_text(column: RawColumn, sample: pa.ChunkedArray) -> pa.ChunkedArray:
+    """The sampled cells that can show the writer's decimal mark. The point in a stored number's text is our own."""
+    if column.stored is None:
+        return sample
+    return sample.filter(~column.stored[spaced(len(column.cells), SAMPLE)])
 
 
-def _type_column(raw: RawColumn, sample: pa.ChunkedArray, decimal: str, settled: bool) -> tuple[Column, Indices]:
+def _type_column(raw: RawColumn, sample: pa.ChunkedArray, decimal: str, is_mark_known: bool) -> tuple[Column, Indices]:
     """The column, and the rows of a number column that hold stray text."""
-    plain = Column(raw.name, raw.kind or "text", raw.cells, raw.values, stored=raw.stored, decimal=decimal)
+    column = Column(
+        name=raw.name, kind=raw.kind or "text", cells=raw.cells, values=raw.values, stored=raw.stored, decimal=decimal
+    )
     if raw.kind:
-        return plain, _NONE
-    bare = are_plain(sample, decimal)
-    filled = sample.filter(pc.not_equal(sample, "") if bare else ~is_missing(sample))
-    if len(filled) and not bare and matches(filled, DATE).mean() >= 0.8:
-        return replace(plain, kind="date"), _NONE
-    if len(filled) > 4 and re.match(_COMPACT_DATE, filled[0].as_py()) and matches(filled, _COMPACT_DATE).all():
-        return replace(plain, kind="date"), _NONE
-    is_code = False
-    # Text is the slowest to parse as numbers, and the least worth it.
-    if bare or len(filled) < 20 or matches(filled, ANY_NUMBER).mean() > 0.3:
-        values, strays, decimal = _read_numbers(raw, decimal, settled)
-        if _holds_numbers(raw.cells, values, strays):
-            is_code = _holds_codes(raw, values)
-            if not is_code:
-                return replace(plain, kind="number", values=values, decimal=decimal), strays
-    return _category_or_text(replace(plain, is_code=is_code), filled), _NONE
+        return column, _NO_ROWS
+
+    is_plain = are_plain(sample, decimal)
+    filled = sample.filter(pc.not_equal(sample, "") if is_plain else ~is_missing(sample))
+    if (not is_plain and _are_dates(filled)) or _are_compact_dates(filled):
+        return replace(column, kind="date"), _NO_ROWS
+
+    if is_plain or _may_be_numbers(filled):
+        numbers = _read_numbers(raw, decimal, is_mark_known)
+        if _holds_numbers(raw.cells, numbers):
+            if not _holds_codes(raw, numbers.values):
+                return replace(column, kind="number", values=numbers.values, decimal=numbers.decimal), numbers.strays
+            column = replace(column, is_code=True)
+    return _category_or_text(column, filled), _NO_ROWS
 
 
-def _read_numbers(raw: RawColumn, decimal: str, settled: bool) -> tuple[Vector, Indices, str]:
-    other = "," if decimal == "." else "."
-    values = _values(raw, decimal)
-    blank = np.flatnonzero(np.isnan(values))
-    strays = blank[~is_missing(take(raw.cells, blank))] if len(blank) else _NONE
+def _are_dates(filled: pa.ChunkedArray) -> bool:
+    return bool(len(filled) and matches(filled, DATE).mean() >= _DATE_SHARE)
+
+
+def _are_compact_dates(filled: pa.ChunkedArray) -> bool:
+    # The first cell alone rules out nearly every column.
+    if len(filled) < _FEWEST_COMPACT_DATES or not re.match(_COMPACT_DATE, filled[0].as_py()):
+        return False
+    return bool(matches(filled, _COMPACT_DATE).all())
+
+
+def _may_be_numbers(filled: pa.ChunkedArray) -> bool:
+    """Whether to parse the entire column. Text is the slowest to parse as numbers, and the least worth it."""
+    return bool(len(filled) < _FEWEST_TELLING_CELLS or matches(filled, ANY_NUMBER).mean() > _PROMISING_SHARE)
+
+
+def _read_numbers(raw: RawColumn, decimal: str, is_mark_known: bool) -> _Numbers:
+    numbers = _read_with_mark(raw, decimal)
+    if is_mark_known or not len(numbers.strays):
+        return numbers
     # The sample may have missed the few cells that show the column's decimal mark.
-    if len(strays) and not settled and not np.isnan(parse_numbers(take(raw.cells, strays), other)).all():
-        again = _values(raw, other)
-        if np.isnan(again).sum() < len(blank):
-            blank = np.flatnonzero(np.isnan(again))
-            return again, blank[~is_missing(take(raw.cells, blank))], other
-    return values, strays, decimal
+    other = other_mark(decimal)
+    if np.isnan(parse_numbers(take(raw.cells, numbers.strays), other)).all():
+        return numbers
+    with_other = _read_with_mark(raw, other)
+    reads_more_cells = np.isnan(with_other.values).sum() < np.isnan(numbers.values).sum()
+    return with_other if reads_more_cells else numbers
 
 
-def _values(raw: RawColumn, decimal: str) -> Vector:
+def _read_with_mark(raw: RawColumn, decimal: str) -> _Numbers:
     values = parse_numbers(raw.cells, decimal)
     if raw.stored is not None and decimal != ".":
         values = np.where(raw.stored, parse_numbers(raw.cells, "."), values)
-    return values
+    unread = np.flatnonzero(np.isnan(values))
+    strays = unread[~is_missing(take(raw.cells, unread))] if len(unread) else _NO_ROWS
+    return _Numbers(values, decimal, strays)
 
 
-def _holds_numbers(cells: pa.ChunkedArray, values: Vector, strays: Indices) -> bool:
-    numbers = len(values) - np.count_nonzero(np.isnan(values))
-    if len(strays) <= 1 or numbers <= len(strays):
-        return bool(numbers > len(strays))
-    few_values = len(np.unique(values[spaced(len(values), 20 * SAMPLE)])) <= 12
-    spellings = len(pc.unique(take(cells, strays)))
-    share = len(strays) / (numbers + len(strays))
-    if few_values and len(strays) > 2 and share > 0.02 and spellings <= len(strays) / 2:
+def _holds_numbers(cells: pa.ChunkedArray, numbers: _Numbers) -> bool:
+    """Whether these are numbers with some stray text, rather than text with some numbers."""
+    values = numbers.values
+    number_count = len(values) - np.count_nonzero(np.isnan(values))
+    stray_count = len(numbers.strays)
+    if number_count <= stray_count:
+        return False
+    if stray_count <= 1:
+        return True
+
+    has_few_values = len(np.unique(values[spaced(len(values), _SAMPLE_FOR_VALUES)])) <= _FEW_VALUES
+    spellings = len(pc.unique(take(cells, numbers.strays)))
+    stray_share = stray_count / (number_count + stray_count)
+    strays_are_common = stray_count > _RARE_STRAYS and stray_share > _RARE_STRAY_SHARE
+    strays_repeat = spellings <= stray_count / 2
+    if has_few_values and strays_are_common and strays_repeat:
         return False  # Categories such as 0, 1, 2 and "3+".
-    return bool(share <= 0.2 or (spellings <= 3 and not few_values))
+    return bool(stray_share <= _MOST_STRAY_SHARE or (spellings <= _FEW_SPELLINGS and not has_few_values))
 
 
 def _holds_codes(raw: RawColumn, values: Vector) -> bool:
-    some = values[spaced(len(values), SAMPLE)]
-    if (some % 1 > 0).any():
+    """Whether the cells are all whole numbers, and some of them would not survive as numbers."""
+    if _has_fractions(values[spaced(len(values), SAMPLE)]):
         return False
-    suspects = raw.cells.filter(pc.or_(pc.starts_with(raw.cells, "0"), pa.array(np.abs(values) >= 1e15)))
-    first = take(raw.cells, spaced(len(values), SAMPLE))
-    return bool(matches(suspects, _CODE).any() or matches(first, _CODE).any()) and not (values % 1 > 0).any()
+    # One code anywhere decides. The sample also shows those that stand behind a space or an apostrophe.
+    is_suspect = pc.or_(pc.starts_with(raw.cells, "0"), pa.array(np.abs(values) >= SIXTEEN_DIGITS))
+    has_code = matches(raw.cells.filter(is_suspect), _CODE).any() or matches(_sample(raw), _CODE).any()
+    return bool(has_code) and not _has_fractions(values)
+
+
+def _has_fractions(values: Vector) -> bool:
+    return bool((values % 1 > 0).any())
 
 
 def _category_or_text(column: Column, filled: pa.ChunkedArray) -> Column:
+    """A text column as a category, if it has a few short values that repeat. `filled` is from its sample."""
     rows = len(column.cells)
-    most = max(30, min(200, rows // 10))
-    if len(pc.unique(filled)) > 3 * most:
+    most_levels = max(_LOWEST_LEVEL_LIMIT, min(_HIGHEST_LEVEL_LIMIT, rows // _ROWS_PER_LEVEL))
+    # Finding the levels of free text is slow, and the sample can rule that out.
+    if len(pc.unique(filled)) > _SPELLINGS_PER_LEVEL * most_levels:
+        return column
+    if len(filled) and pc.mean(pc.utf8_length(filled)).as_py() > _LONGEST_MEAN_LEVEL:
         return column
     category = replace(column, kind="category")
-    levels, present = len(category.categories.levels), rows - category.missing
-    wordy = len(filled) and pc.mean(pc.utf8_length(filled)).as_py() > 80
-    return category if 0 < levels <= min(most, max(0.7 * present, 1)) and not wordy else column
+    levels = len(category.categories.levels)
+    present = rows - category.missing
+    values_repeat = levels <= max(_MOST_DISTINCT_SHARE * present, 1)
+    return category if 0 < levels <= most_levels and values_repeat else column
 
 
 def _stray_notice(raw: RawTable, column: Column, strays: Indices) -> Notice:
     examples = [
-        Text("“{cell}” in {place}", cell=shorten(column.cells[int(row)].as_py(), 24), place=raw.place(int(row)))
-        for row in strays[:3]
+        Text("“{cell}” in {place}", cell=shorten(column.cells[row].as_py(), _EXAMPLE_LENGTH), place=raw.place(row))
+        for row in strays[:_STRAY_EXAMPLES].tolist()
     ]
     text = plural(
         "“{column}” has {n:,} cell that is not a number and counts as blank: {examples}.",
@@ -165,4 +245,4 @@ def _stray_notice(raw: RawTable, column: Column, strays: Indices) -> Notice:
         column=column.name,
         examples=listing(examples),
     )
-    return Notice(text, warning=True, rows=tuple(strays[:10_000].tolist()))
+    return Notice(text, warning=True, rows=tuple(strays[:_MOST_SHOWN_ROWS].tolist()))

@@ -3,6 +3,8 @@
 import io
 import math
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 import pyarrow as pa
@@ -15,43 +17,70 @@ from core.base.limits import check_memory, check_shape
 from core.base.notices import Notice
 from core.base.tasks import Task
 from core.base.text import Text
-from core.readers.raw import RawTable, damaged, from_arrow, reading
+from core.readers.raw import MOST_LISTED_SHEETS, RawTable, damaged, reading
+from core.readers.typed_columns import from_arrow
 from core.table.table import ReadOptions
 
-_NUMERIC = ("double", "single", "int", "uint", "logical", "sparse")
+#: How the names of MATLAB's classes of numbers start.
+_NUMBER_CLASSES = ("double", "single", "int", "uint", "logical", "sparse")
+#: The memory that a cell takes while it is read, roughly.
+_BYTES_PER_CELL = 50
 
 
 def read_matlab(data: bytes, options: ReadOptions) -> Task[RawTable]:
     if data.startswith(b"MATLAB 7.3"):
         raise UserError(Text("MAT files of version 7.3 cannot be read: save it again with save(..., '-v7')."))
-    try:
-        shapes = {
-            name: shape
-            for name, shape, kind in scipy.io.whosmat(io.BytesIO(data))
-            if kind.startswith(_NUMERIC) and len(shape) == 2 and math.prod(shape) > 1
-        }
-        if not shapes:
-            raise UserError(Text("The MAT file holds no matrix of numbers: save the table as one, or as CSV."))
-        name = options.sheet or max(shapes, key=lambda name: math.prod(shapes[name]))
-        if name not in shapes:
-            raise UserError(
-                Text("There is no matrix “{name}”, only {names}.", name=name, names=listing(list(shapes), 12))
-            )
-        check_shape(*(shapes[name] if shapes[name][0] > 1 else shapes[name][::-1]))
-        check_memory(50 * math.prod(shapes[name]))
-        matrix = scipy.io.loadmat(io.BytesIO(data), variable_names=[name])[name]
-    except UserError:
-        raise
-    except (scipy.io.matlab.MatReadError, zlib.error, OSError, ValueError, TypeError, LookupError) as error:
-        raise damaged(Text("MAT file")) from error
-    matrix = matrix.toarray() if scipy.sparse.issparse(matrix) else matrix
-    if np.iscomplexobj(matrix):
-        raise UserError(Text("The matrix “{name}” holds complex numbers, which cannot be clustered.", name=name))
-    raw = RawTable([], ReadOptions(sheet=name), tuple(shapes))
-    for values in matrix if len(matrix) == 1 else matrix.T:
-        raw.columns.append(from_arrow("", pa.chunked_array([values.astype(values.dtype.newbyteorder("="))])))
+    shapes = _matrix_shapes(data)
+    name = options.sheet or max(shapes, key=lambda name: math.prod(shapes[name]))
+    if name not in shapes:
+        names = listing(list(shapes), MOST_LISTED_SHEETS)
+        raise UserError(Text("There is no matrix “{name}”, only {names}.", name=name, names=names))
+    matrix = _load_matrix(data, name, shapes[name])
+
+    raw = RawTable([], options=ReadOptions(sheet=name), sheets=tuple(shapes))
+    # A single row is read as a single column.
+    columns = matrix if len(matrix) == 1 else matrix.T
+    for values in columns:
+        # Arrow takes only the native byte order.
+        native = values.astype(values.dtype.newbyteorder("="))
+        raw.columns.append(from_arrow("", pa.chunked_array([native])))
         yield reading(len(raw.columns) / matrix.shape[1])
     if len(shapes) > 1 and options.sheet is None:
         text = Text("Read the matrix “{name}”, the largest of {n:,} in the file.", name=name, n=len(shapes))
         raw.notices.append(Notice(text, preview=True))
     return raw
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except (scipy.io.matlab.MatReadError, zlib.error, OSError, ValueError, TypeError, LookupError) as error:
+        raise damaged(Text("MAT file")) from error
+
+
+def _matrix_shapes(data: bytes) -> dict[str, tuple[int, int]]:
+    """The rows and columns of each matrix of numbers, without loading any."""
+    with _plain_errors():
+        variables = scipy.io.whosmat(io.BytesIO(data))
+    shapes = {
+        name: shape
+        for name, shape, matlab_class in variables
+        if matlab_class.startswith(_NUMBER_CLASSES) and len(shape) == 2 and math.prod(shape) > 1
+    }
+    if not shapes:
+        raise UserError(Text("The MAT file holds no matrix of numbers: save the table as one, or as CSV."))
+    return shapes
+
+
+def _load_matrix(data: bytes, name: str, shape: tuple[int, int]) -> np.ndarray:
+    rows, columns = shape if shape[0] > 1 else shape[::-1]
+    check_shape(rows, columns)
+    check_memory(_BYTES_PER_CELL * rows * columns)
+    with _plain_errors():
+        matrix = scipy.io.loadmat(io.BytesIO(data), variable_names=[name])[name]
+    if scipy.sparse.issparse(matrix):
+        matrix = matrix.toarray()
+    if np.iscomplexobj(matrix):
+        raise UserError(Text("The matrix “{name}” holds complex numbers, which cannot be clustered.", name=name))
+    return matrix

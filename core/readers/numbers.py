@@ -1,4 +1,4 @@
-"""Numbers and dates as people write them."""
+"""Numbers as people write them: with either decimal mark, grouping, a currency, a percent sign or brackets."""
 
 import re
 from functools import cache
@@ -7,129 +7,125 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import Mask, Vector
-from core.table.cells import bytes_of, flags, matches
-from core.table.table import BLANKS
+from core.base import vocabulary
+from core.base.arrays import Vector
+from core.table.cells import bytes_of, matches
 
-#: What "no value" looks like in a column of numbers, in lower case.
-MISSING = BLANKS | {
-    *("na", "n.a.", "n.a", "n/d", "nd", "n.d.", "k.a.", "none", "nil", "missing", "<na>", "(blank)", "nat", r"\n"),
-    *("-", "--", "---", "–", "—", "——", ".", "..", "...", "…", "/", "#null!", "#spill!", "#calc!", "#nv", "#wert!"),
-    *("inf", "-inf", "+inf", "infinity", "-infinity", "∞", "-∞", "无", "空", "缺失", "暂无"),
-}
+#: From here on, a float may not keep every digit of a whole number.
+SIXTEEN_DIGITS = 1e15
 
-SPACES = " \t\u00a0\u202f\u2009\u3000"
-_GROUPERS = " \u00a0\u202f\u2009'’"
-_CURRENCY = (
-    r"(?:(?:US|CA|AU|NZ|HK|NT|MX|[ACRS])?\$|[€£¥￥₹₩₽₺₪฿₫元円]|zł|Kč|Ft|kr\.?|Fr\.|"
-    r"USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL)"
-)
-_NOT_DIGITS = SPACES + "'()+-−–%" + "".join(set(re.sub(r"[\\.?|:()\[\]]", "", _CURRENCY)))
+_SPACES = " \t\u00a0\u202f\u2009\u3000"
+#: What stands between groups of three digits, besides the point or comma that is not the decimal mark.
+_GROUP_MARKS = " \u00a0\u202f\u2009'’"
+_CURRENCIES = vocabulary.words("numbers.currency")
+#: Such as "kr.", whose point is no decimal mark.
+_DOTTED_CURRENCIES = sorted(currency for currency in _CURRENCIES if "." in currency)
+#: Every character that may stand before or after a number's digits.
+_AROUND_DIGITS = _SPACES + "'()+-−–%" + "".join(sorted(set("".join(_CURRENCIES)) - {"."}))
+#: A minus or an opening bracket before the digits, or a minus after them.
+_NEGATIVE = "^[^0-9]*[-−–(]|[0-9]-"
+#: Arrow takes as long to fail on one chunk as to convert many, so this many cells are tried first.
+_TRIAL_CELLS = 32
 
-_TIME = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AaPp][Mm])?"
-_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-zA-Z]*\.?"
-DATE = (
-    r"^\s*(?:(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)|\d{4}年\d\d?月(?:\d\d?日)?"
-    rf"|(?:\d\d?[-. ]+)?{_MONTH}[- ]+(?:\d\d?,? )?(?:\d{{4}}|\d\d)|(?:19|20)\d\d[-/](?:0[1-9]|1[0-2]))"
-    rf"(?:,?[T ]{_TIME} ?(?:Z|UTC|[-+]\d\d(?::?\d\d)?)?)?|{_TIME})\s*$"
-)
+
+def other_mark(decimal: str) -> str:
+    """Of the point and the comma, the one that is not this."""
+    return "," if decimal == "." else "."
 
 
 @cache
 def number_pattern(decimal: str) -> str:
-    """Matches a number with this decimal mark, and its grouping, sign, currency, percent sign or brackets.
+    """Matches a cell that is a number with this decimal mark.
 
     A group never follows a lone 0, so that 0,125 and 0.125 are never 125.
     """
-    mark, other = re.escape(decimal), "," if decimal == "." else "."
-    grouped = rf"[1-9][0-9]{{0,2}}(?:[{other}{_GROUPERS}][0-9]{{3}})+"
+    mark = re.escape(decimal)
+    grouped = rf"[1-9][0-9]{{0,2}}(?:[{other_mark(decimal)}{_GROUP_MARKS}][0-9]{{3}})+"
     if decimal == ".":
         grouped += "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"  # Lakhs and crores.
-    digits = rf"(?:(?:{grouped}|[0-9]+)(?:{mark}[0-9]*)?|{mark}[0-9]+)(?:[eE][-+]?[0-9]{{1,3}})?"
-    gap, sign = f"[{SPACES}]*", "[-+−–]"
-    before, after = f"(?:{_CURRENCY}{gap})?", f"(?:{gap}(?:{_CURRENCY}|%))?"
-    signed = f"(?:{sign}{gap}{before}|{before}(?:{sign}{gap})?){digits}{after}"
-    negative = rf"{before}(?:\({gap}{before}{digits}{after}{gap}\)|{digits}-){after}"
-    return f"^{gap}'?(?:{signed}|{negative}){gap}$"
+    exponent = "(?:[eE][-+]?[0-9]{1,3})?"
+    digits = rf"(?:(?:{grouped}|[0-9]+)(?:{mark}[0-9]*)?|{mark}[0-9]+){exponent}"
+
+    gap = f"[{_SPACES}]*"
+    sign = "[-+−–]"
+    currency = vocabulary.any_of(_CURRENCIES)
+    prefix = f"(?:{currency}{gap})?"
+    suffix = f"(?:{gap}(?:{currency}|%))?"
+    signed = f"(?:{sign}{gap}{prefix}|{prefix}(?:{sign}{gap})?){digits}{suffix}"
+    # Accountants write minus five as (5) or 5-.
+    accounting = rf"{prefix}(?:\({gap}{prefix}{digits}{suffix}{gap}\)|{digits}-){suffix}"
+    # A spreadsheet marks a number that it keeps as text with an apostrophe.
+    return f"^{gap}'?(?:{signed}|{accounting}){gap}$"
 
 
+#: Matches a number with either decimal mark, or in full-width digits.
 ANY_NUMBER = f"{number_pattern('.')}|{number_pattern(',')}|^[０-９][０-９．，.,]*$"
-_ANY_NUMBER = re.compile(ANY_NUMBER)
-_DATE = re.compile(DATE)
-
-
-def cell_kind(text: str) -> str:
-    """One of "blank", "missing", "number", "date" and "text"."""
-    text = text.strip()
-    if not text:
-        return "blank"
-    if text.lower() in MISSING:
-        return "missing"
-    return "number" if _ANY_NUMBER.match(text) else "date" if _DATE.match(text) else "text"
-
-
-def is_missing(cells: pa.ChunkedArray) -> Mask:
-    return flags(pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(cells)), pa.array(list(MISSING))))
 
 
 def are_plain(cells: pa.ChunkedArray, decimal: str) -> bool:
     """Whether every cell is empty or a bare number. Compiling the patterns costs more than finding that out."""
-    return all(_plain(chunk, decimal) is not None for chunk in cells.chunks)
-
-
-def evidence(cells: pa.ChunkedArray) -> tuple[int, int, int]:
-    """How many cells are numbers only with a decimal point, only with a comma, and different numbers with each."""
-    for place, mark in enumerate(".,"):
-        if are_plain(cells, mark):
-            marked = int(flags(pc.match_substring(cells, mark)).sum())
-            both = int(matches(cells, r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$").sum()) if marked else 0
-            return (0, marked - both, both) if place else (marked - both, 0, both)
-    point, comma = matches(cells, number_pattern(".")), matches(cells, number_pattern(","))
-    either = point & comma & matches(cells, "[0-9][.,][0-9]")
-    return int((point & ~comma).sum()), int((comma & ~point).sum()), int(either.sum())
+    return all(_parse_plain(chunk, decimal) is not None for chunk in cells.chunks)
 
 
 def parse_numbers(cells: pa.ChunkedArray, decimal: str) -> Vector:
     """Each cell's value, or NaN. Chunks of plain numbers, which is most of them, skip the patterns."""
-    values, done = np.empty(len(cells)), 0
+    values = np.empty(len(cells))
+    first_row = 0
     for chunk in cells.chunks:
-        plain = _plain(chunk, decimal)
-        values[done : done + len(chunk)] = _formatted(chunk, decimal) if plain is None else plain
-        done += len(chunk)
+        parsed = _parse_plain(chunk, decimal)
+        if parsed is None:
+            parsed = _parse_formatted(chunk, decimal)
+        values[first_row : first_row + len(chunk)] = parsed
+        first_row += len(chunk)
     np.copyto(values, np.nan, where=np.isinf(values))
     return values
 
 
-def _plain(cells: pa.StringArray, decimal: str) -> Vector | None:
+def _parse_plain(cells: pa.StringArray, decimal: str) -> Vector | None:
+    """The values by Arrow's own conversion, or None if it refuses a cell."""
     text, starts = bytes_of(cells)
     offsets = np.append(starts, np.int32(len(text)))
-    filled = offsets[1:] != offsets[:-1]
-    validity = None if filled.all() else pa.py_buffer(np.packbits(filled, bitorder="little"))
+    # Arrow refuses an empty cell, but passes over a null.
+    is_filled = offsets[1:] != offsets[:-1]
+    validity = None if is_filled.all() else pa.py_buffer(np.packbits(is_filled, bitorder="little"))
     if decimal == ",":
-        # The bytes of the comma and the point differ in one bit, and this swaps the two.
-        text = text ^ ((text | 2) == ord(".")).view(np.uint8) * np.uint8(2)
+        text = _swap_commas_and_points(text)
     numbers = pa.Array.from_buffers(pa.string(), len(cells), [validity, pa.py_buffer(offsets), pa.py_buffer(text)])
     try:
-        # Arrow takes as long to fail on a whole chunk as to convert many, so try a little first.
-        numbers.slice(0, 32).cast(pa.float64())
+        numbers.slice(0, _TRIAL_CELLS).cast(pa.float64())
         return numbers.cast(pa.float64()).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         return None
 
 
-def _formatted(cells: pa.StringArray, decimal: str) -> Vector:
-    wide = pc.match_substring_regex(cells, "[０-９]")
-    if pc.any(wide).as_py():
-        cells = pc.if_else(wide, pc.utf8_normalize(cells, "NFKC"), cells)
-    cells = pc.if_else(pc.match_substring_regex(cells, number_pattern(decimal)), cells, None)
-    digits = cells
-    if pc.any(pc.match_substring_regex(cells, r"r\.")).as_py():
-        digits = pc.replace_substring(digits, "r.", "")
-    digits = pc.utf8_trim(digits, _NOT_DIGITS)
-    other = "," if decimal == "." else "."
-    digits = pc.replace_substring(digits, other, "")
-    if pc.any(pc.match_substring_regex(digits, f"[{_GROUPERS}]")).as_py():
-        digits = pc.replace_substring_regex(digits, f"[{_GROUPERS}]", "")
-    values = pc.replace_substring(digits, ",", ".").cast(pa.float64()).to_numpy(zero_copy_only=False)
-    values = np.where(matches(cells, "^[^0-9]*[-−–(]|[0-9]-"), -values, values)
-    return np.where(matches(cells, "%"), values / 100, values)
+def _swap_commas_and_points(text: np.ndarray) -> np.ndarray:
+    """The bytes of the two differ in one bit, which is flipped wherever either stands."""
+    bit = np.uint8(ord(",") ^ ord("."))
+    is_either = (text | bit) == ord(".")
+    return text ^ (is_either.view(np.uint8) * bit)
+
+
+def _parse_formatted(cells: pa.StringArray, decimal: str) -> Vector:
+    is_full_width = pc.match_substring_regex(cells, "[０-９]")
+    if pc.any(is_full_width).as_py():
+        cells = pc.if_else(is_full_width, pc.utf8_normalize(cells, "NFKC"), cells)
+    numbers = pc.if_else(pc.match_substring_regex(cells, number_pattern(decimal)), cells, None)
+    values = _bare_digits(numbers, decimal).cast(pa.float64()).to_numpy(zero_copy_only=False)
+    values = np.where(matches(numbers, _NEGATIVE), -values, values)
+    return np.where(matches(numbers, "%"), values / 100, values)
+
+
+def _bare_digits(numbers: pa.StringArray, decimal: str) -> pa.StringArray:
+    """Formatted numbers as Arrow can convert them: without sign, unit or grouping, and with a decimal point."""
+    digits = _without(numbers, vocabulary.any_of(_DOTTED_CURRENCIES))
+    digits = pc.utf8_trim(digits, _AROUND_DIGITS)
+    digits = pc.replace_substring(digits, other_mark(decimal), "")
+    digits = _without(digits, f"[{_GROUP_MARKS}]")
+    return pc.replace_substring(digits, ",", ".")
+
+
+def _without(cells: pa.StringArray, pattern: str) -> pa.StringArray:
+    """The cells with every match removed. Looking is cheaper than replacing, and mostly finds none."""
+    if pc.any(pc.match_substring_regex(cells, pattern)).as_py():
+        return pc.replace_substring_regex(cells, pattern, "")
+    return cells

@@ -6,27 +6,40 @@ import pyarrow.parquet as pq
 from core.base.limits import check_memory, check_shape
 from core.base.tasks import Task
 from core.base.text import Text
-from core.readers.raw import RawTable, damaged, from_arrow, reading
+from core.readers.raw import RawTable, damaged, reading
+from core.readers.typed_columns import from_arrow
+
+#: The memory that a cell takes while it is read, roughly.
+_BYTES_PER_CELL = 40
+#: Cells decoded between two reports of progress.
+_BATCH_CELLS = 2_000_000
 
 
 def read_parquet(data: bytes) -> Task[RawTable]:
+    columns = []
     try:
-        file = pq.ParquetFile(pa.BufferReader(data))
-        names = file.schema_arrow.names
-        check_shape(file.metadata.num_rows, len(names))
-        check_memory(40 * file.metadata.num_rows * len(names))
-        batches = []
-        for batch in file.iter_batches(1 + 2_000_000 // max(len(names), 1)):
-            batches.append(batch)
-            yield reading(0.0)
-        table = pa.Table.from_batches(batches, file.schema_arrow)
-        table.validate(full=True)
-        columns = []
-        for place, name in enumerate(names):
-            # pandas saves its own row numbers under this name.
-            if not name.startswith("__index_level_") or not pa.types.is_integer(table.column(place).type):
-                columns.append(from_arrow(name, table.column(place)))
-            yield reading(place / len(names))
+        table = yield from _decode(data)
+        for place, (name, values) in enumerate(zip(table.column_names, table.columns, strict=True)):
+            is_pandas_row_number = name.startswith("__index_level_") and pa.types.is_integer(values.type)
+            if not is_pandas_row_number:
+                columns.append(from_arrow(name, values))
+            yield reading(place / table.num_columns)
     except (pa.ArrowException, OSError, UnicodeDecodeError, OverflowError) as error:
         raise damaged(Text("Parquet file")) from error
     return RawTable(columns)
+
+
+def _decode(data: bytes) -> Task[pa.Table]:
+    file = pq.ParquetFile(pa.BufferReader(data))
+    rows = file.metadata.num_rows
+    width = len(file.schema_arrow.names)
+    check_shape(rows, width)
+    check_memory(_BYTES_PER_CELL * rows * width)
+    batches = []
+    for batch in file.iter_batches(1 + _BATCH_CELLS // max(width, 1)):
+        batches.append(batch)
+        yield reading(0.0)
+    table = pa.Table.from_batches(batches, file.schema_arrow)
+    # A damaged file can decode to text that is not UTF-8.
+    table.validate(full=True)
+    return table

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass, field
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from core.base.arrays import Indices, Mask, Vector
 from core.base.errors import UserError
@@ -14,12 +12,17 @@ from core.base.text import Text
 from core.table.table import Kind, ReadOptions
 
 READING = Text("Reading")
+#: A refusal names this many of a file's sheets, and counts the rest.
+MOST_LISTED_SHEETS = 12
+#: Cells that a reader converts one by one, in Python, between two reports of progress.
+_BATCH_CELLS = 100_000
 
 
 @dataclass
 class RawColumn:
     name: str
     cells: pa.ChunkedArray
+    #: Which cells the file stored as a number, date or truth value. None for a text file.
     stored: Mask | None = None
     #: The kind that the file declares, and the values that go with "number".
     kind: Kind | None = None
@@ -28,12 +31,23 @@ class RawColumn:
 
 @dataclass
 class RawTable:
+    """A table while it is being read. Unlike a `Table`, it is changed in place."""
+
     columns: list[RawColumn]
+    #: The options that are in force, as far as they are known yet.
     options: ReadOptions = field(default_factory=ReadOptions)
     sheets: tuple[str, ...] = ()
     notices: list[Notice] = field(default_factory=list)
     #: Each row's line in the file or row in the sheet.
     lines: Indices | None = None
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].cells) if self.columns else 0
+
+    def row(self, row: int) -> list[str]:
+        """A row's cells, without their outer spaces."""
+        return [column.cells[int(row)].as_py().strip() for column in self.columns]
 
     def place(self, row: int) -> Text:
         """Where the user will find a row."""
@@ -41,8 +55,12 @@ class RawTable:
         return Text("line {n:,}", n=number) if self.options.separator else Text("row {n:,}", n=number)
 
 
-def reading(progress: float) -> Progress:
-    return Progress(READING, progress)
+def reading(fraction: float) -> Progress:
+    return Progress(READING, fraction)
+
+
+def rows_per_batch(width: int) -> int:
+    return 1 + _BATCH_CELLS // width
 
 
 def no_rows() -> UserError:
@@ -53,33 +71,5 @@ def damaged(what: Text) -> UserError:
     return UserError(Text("The {what} is damaged or incomplete: save or download it again.", what=what))
 
 
-def from_arrow(name: str, values: pa.ChunkedArray) -> RawColumn:
-    """A column of a format that stores typed values."""
-    kind = values.type
-    if pa.types.is_dictionary(kind):
-        return from_arrow(name, values.cast(kind.value_type))
-    try:
-        if pa.types.is_timestamp(kind) and kind.tz:
-            # Formatting in a time zone needs a database that Windows lacks.
-            text = pc.binary_join_element_wise(values.cast(pa.timestamp(kind.unit)).cast(pa.string()), "Z", "")
-        elif pa.types.is_duration(kind):
-            raise pa.ArrowNotImplementedError
-        else:
-            text = values.cast(pa.string())
-    except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
-        text = pa.chunked_array([[None if x is None else str(x) for x in values.to_pylist()]], pa.string())
-    if pa.types.is_floating(kind):
-        text = pc.if_else(pc.is_nan(values), "", text)
-    if pa.types.is_timestamp(kind) or pa.types.is_time(kind):
-        text = pc.replace_substring_regex(text, r"\.0+(Z?)$", r"\1")
-    column = RawColumn(name, pc.fill_null(text, ""), np.zeros(len(values), bool))
-    if pa.types.is_temporal(kind):
-        column.kind, column.stored = "date", ~np.zeros(len(values), bool)
-    elif pa.types.is_floating(kind) or pa.types.is_integer(kind) or pa.types.is_decimal(kind):
-        # A float32 0.1 is 0.1 to its owner, not 0.10000000149.
-        exact = text if kind == pa.float32() else values
-        numbers = pc.cast(pc.if_else(pc.equal(text, ""), None, exact), pa.float64(), safe=False).to_numpy()
-        if pa.types.is_floating(kind) or not (np.abs(numbers) >= 1e15).any():
-            column.stored = np.isfinite(numbers)
-            column.kind, column.values = "number", np.where(column.stored, numbers, np.nan)
-    return column
+def unclosed_quote(line: int) -> UserError:
+    return UserError(Text("A quotation mark on line {line:,} is never closed: close it or remove it.", line=line))

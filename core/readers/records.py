@@ -4,7 +4,8 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -17,11 +18,15 @@ from core.base.files import Bytes
 from core.base.limits import check_shape
 from core.base.tasks import Task
 from core.base.text import Text
-from core.readers.raw import reading
+from core.readers.raw import reading, unclosed_quote
 
-#: Bytes parsed between two steps, by Arrow and by `csv`.
-STRETCH = 1 << 24
-SLOW_STRETCH = 1 << 19
+#: Bytes parsed between two reports of progress, by Arrow and by `csv`.
+STRETCH = 2**24
+SLOW_STRETCH = 2**19
+#: Arrow parses the blocks of a stretch side by side.
+_BLOCK = 2**22
+#: Notes and totals gather at the end, so this many last bytes are a stretch of their own.
+_TAIL = 4096
 
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 csv.field_size_limit(2**31 - 1)
@@ -34,116 +39,185 @@ class Dialect:
     padded: bool = False
 
 
+class Position(NamedTuple):
+    """A place in the text: its byte, from 0, and its line, from 1."""
+
+    offset: int
+    line: int
+
+
 class Record(NamedTuple):
+    """The cells of one row, which takes several lines if a cell holds a line break."""
+
     cells: list[str]
     line: int
-    #: Where the next record starts: its offset, and its line.
-    end: int
+    next_offset: int
     next_line: int
 
-
-def records(data: Bytes, dialect: Dialect, offset: int = 0, line: int = 1) -> Iterator[Record]:
-    """The records from an offset on. A quote that is never closed is an error, not a very long cell."""
-    held: list[str] = []
-    style: dict[str, Any] = {"delimiter": dialect.separator, "skipinitialspace": dialect.padded}
-
-    def lines() -> Iterator[str]:
-        nonlocal offset
-        for match in _LINE.finditer(data, offset):
-            offset = match.end()
-            held.append(match[0].decode())
-            yield held[-1]
-
-    for cells in csv.reader(lines(), **style):
-        if len(held) > 1 or (offset == len(data) and held[0].count('"') % 2):
-            try:
-                list(csv.reader(held, strict=True, **style))
-            except csv.Error:
-                raise UserError(
-                    Text("A quotation mark on line {line:,} is never closed: close it or remove it.", line=line)
-                ) from None
-        yield Record(cells, line, offset, line + len(held))
-        line += len(held)
-        held.clear()
+    @property
+    def following(self) -> Position:
+        """Where the next record starts."""
+        return Position(self.next_offset, self.next_line)
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class Body:
     columns: list[pa.ChunkedArray]
+    #: The line on which each row starts.
     lines: Indices
     #: The lines that had too few cells, and were filled out with empty ones.
-    short: list[int]
+    short_lines: list[int]
 
 
-def read_body(data: Bytes, dialect: Dialect, offset: int, line: int, width: int, spare: int) -> Task[Body]:
-    """Everything from an offset on, in `width` columns. Lines usually end in `spare` more cells, all empty."""
-    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
-    lines: list[Indices] = [np.empty(0, np.int64)]
-    short: list[int] = []
-    stretch = STRETCH
-    while offset < len(data):
-        # Notes and totals gather at the end, so the last few lines are a stretch of their own.
-        stop = len(data) - 4096 if len(data) - offset > 8192 else len(data)
-        end = data.find(b"\n", min(offset + stretch, stop)) + 1 or len(data)
-        regular = None if dialect.padded else _regular_lines(data, offset, end, dialect, width, spare)
-        if regular is not None:
-            for chunk, column in zip(chunks, regular.columns, strict=False):
-                chunk += column.chunks
-            lines.append(np.arange(line, line + regular.num_rows))
-            offset, line, stretch = end, line + regular.num_rows, min(2 * stretch, STRETCH)
-        elif stretch > SLOW_STRETCH:
-            stretch = SLOW_STRETCH
+@dataclass(frozen=True, eq=False)
+class _Stretch:
+    """A part of a `Body`. Each column is a list of chunks."""
+
+    columns: list[list[pa.Array]]
+    lines: Indices
+    short_lines: list[int]
+    following: Position
+
+
+def records(data: Bytes, dialect: Dialect, start: Position) -> Iterator[Record]:
+    """The records from a position on. A quote that is never closed is an error, not a very long cell."""
+    offset, line = start
+    record_lines: list[str] = []
+    reader = partial(csv.reader, delimiter=dialect.separator, skipinitialspace=dialect.padded)
+
+    def lines() -> Iterator[str]:
+        """Feeds the reader, noting what it has taken for the record in hand."""
+        nonlocal offset
+        for match in _LINE.finditer(data, start.offset):
+            offset = match.end()
+            record_lines.append(match[0].decode())
+            yield record_lines[-1]
+
+    for cells in reader(lines()):
+        # An open quote swallows the lines after it, if there are any. Only then is the reader strict about quotes.
+        if len(record_lines) > 1 or (offset == len(data) and record_lines[0].count('"') % 2):
+            try:
+                list(reader(record_lines, strict=True))
+            except csv.Error:
+                raise unclosed_quote(line) from None
+        next_line = line + len(record_lines)
+        yield Record(cells, line, offset, next_line)
+        line = next_line
+        record_lines.clear()
+
+
+def read_body(data: Bytes, dialect: Dialect, start: Position, width: int, spare: int) -> Task[Body]:
+    """Everything from a position on, in `width` columns. Lines usually end in `spare` more cells, all empty."""
+    stretches: list[_Stretch] = []
+    rows = 0
+    size = STRETCH
+    while start.offset < len(data):
+        end = _end_of_stretch(data, start.offset, size)
+        stretch = _parse_with_arrow(data, dialect, start=start, end=end, width=width, spare=spare)
+        if stretch is not None:
+            size = min(2 * size, STRETCH)
+        elif size > SLOW_STRETCH:
+            # Close in on the irregular lines, so that `csv` gets as little as can be.
+            size = SLOW_STRETCH
         else:
-            found, stop = [], min(end, offset + SLOW_STRETCH)
-            for record in records(data, dialect, offset, line):
-                found.append(_fitted(record, width, short))
-                if record.end >= stop:
-                    break
-            for chunk, cells in zip(chunks, zip(*(record.cells for record in found), strict=True), strict=True):
-                chunk.append(pa.array(cells, pa.string()))
-            lines.append(np.array([record.line for record in found]))
-            offset, line = found[-1].end, found[-1].next_line
-        check_shape(sum(map(len, lines)), width)
-        yield reading(offset / len(data))
-    return Body([pa.chunked_array(chunk, pa.string()) for chunk in chunks], np.concatenate(lines), short)
+            end = min(end, start.offset + SLOW_STRETCH)
+            stretch = _parse_with_csv(data, dialect, start=start, end=end, width=width)
+        if stretch is not None:
+            stretches.append(stretch)
+            rows += len(stretch.lines)
+            start = stretch.following
+        check_shape(rows, width)
+        yield reading(start.offset / len(data))
+    return _joined(stretches, width)
 
 
-def _regular_lines(data: Bytes, start: int, end: int, dialect: Dialect, width: int, spare: int) -> pa.Table | None:
-    """The stretch as a table, if each of its lines is one whole row."""
-    last_line = max(start, data.rfind(b"\n", start, end - 1))
-    if data[last_line:end].count(b'"') % 2 or not dialect.separator.isascii():
+def _end_of_stretch(data: Bytes, offset: int, size: int) -> int:
+    """The offset just after the line break that follows about `size` bytes."""
+    limit = len(data) - _TAIL if len(data) - offset > 2 * _TAIL else len(data)
+    line_break = data.find(b"\n", min(offset + size, limit))
+    return len(data) if line_break < 0 else line_break + 1
+
+
+def _joined(stretches: list[_Stretch], width: int) -> Body:
+    columns = [
+        pa.chunked_array([chunk for stretch in stretches for chunk in stretch.columns[place]], pa.string())
+        for place in range(width)
+    ]
+    lines = np.concatenate([np.empty(0, np.int64), *(stretch.lines for stretch in stretches)])
+    return Body(columns, lines, short_lines=[line for stretch in stretches for line in stretch.short_lines])
+
+
+def _parse_with_arrow(
+    data: Bytes, dialect: Dialect, start: Position, end: int, width: int, spare: int
+) -> _Stretch | None:
+    """The stretch up to the offset `end`, or None unless each of its lines is exactly one row."""
+    if dialect.padded or not dialect.separator.isascii():
         return None
-    names = [str(c) for c in range(width + spare)]
+    # Arrow would accept a quote that is still open at the end.
+    last_line = max(start.offset, data.rfind(b"\n", start.offset, end - 1))
+    if data[last_line:end].count(b'"') % 2:
+        return None
+    names = [str(place) for place in range(width + spare)]
     try:
         table = pyarrow.csv.read_csv(
-            pa.py_buffer(data)[start:end],
-            pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 22),
-            pyarrow.csv.ParseOptions(delimiter=dialect.separator, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+            pa.py_buffer(data)[start.offset : end],
+            read_options=pyarrow.csv.ReadOptions(column_names=names, block_size=_BLOCK),
+            parse_options=pyarrow.csv.ParseOptions(delimiter=dialect.separator, ignore_empty_lines=False),
+            convert_options=pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+            ),
         )
     except pa.ArrowInvalid:
         return None
-    breaks = np.count_nonzero(np.frombuffer(data, np.uint8, end - start - 1, start) == ord("\n"))
-    if table.num_rows != breaks + 1 or any(pc.max(pc.binary_length(x)).as_py() for x in table.columns[width:]):
+
+    without_last_break = np.frombuffer(data, np.uint8, count=end - start.offset - 1, offset=start.offset)
+    if table.num_rows != 1 + np.count_nonzero(without_last_break == ord("\n")):
         return None
-    return table
+    columns = table.columns
+    if any(pc.max(pc.binary_length(column)).as_py() for column in columns[width:]):
+        return None  # A spare cell is not empty.
+    next_line = start.line + table.num_rows
+    return _Stretch(
+        columns=[column.chunks for column in columns[:width]],
+        lines=np.arange(start.line, next_line),
+        short_lines=[],
+        following=Position(end, next_line),
+    )
 
 
-def _fitted(record: Record, width: int, short: list[int]) -> Record:
-    cells = record.cells
-    if len(cells) > width:
-        if any(cell.strip() for cell in cells[width:]):
-            raise UserError(
-                Text(
-                    "Line {line:,} has {found:,} cells, more than the {width:,} of the header: "
-                    "put quotes around any cell that holds the separator.",
-                    line=record.line,
-                    found=len(cells),
-                    width=width,
-                )
+def _parse_with_csv(data: Bytes, dialect: Dialect, start: Position, end: int, width: int) -> _Stretch:
+    """The records up to the first that reaches the offset `end`."""
+    rows = []
+    lines = []
+    short_lines = []
+    for record in records(data, dialect, start):
+        cells = record.cells
+        if len(cells) > width:
+            _check_spare_cells(record, width)
+            del cells[width:]
+        elif len(cells) < width:
+            short_lines.append(record.line)
+            cells += [""] * (width - len(cells))
+        rows.append(cells)
+        lines.append(record.line)
+        if record.next_offset >= end:
+            break
+    return _Stretch(
+        columns=[[pa.array(cells, pa.string())] for cells in zip(*rows, strict=True)],
+        lines=np.array(lines),
+        short_lines=short_lines,
+        following=record.following,
+    )
+
+
+def _check_spare_cells(record: Record, width: int) -> None:
+    if any(cell.strip() for cell in record.cells[width:]):
+        raise UserError(
+            Text(
+                "Line {line:,} has {found:,} cells, more than the {width:,} of the header: "
+                "put quotes around any cell that holds the separator.",
+                line=record.line,
+                found=len(record.cells),
+                width=width,
             )
-        del cells[width:]
-    elif len(cells) < width:
-        short.append(record.line)
-        cells += [""] * (width - len(cells))
-    return record
+        )

@@ -10,25 +10,35 @@ import pyreadstat
 from core.base.limits import check_memory, check_shape
 from core.base.tasks import Task
 from core.base.text import Text
-from core.readers.raw import RawTable, damaged, from_arrow, reading
+from core.readers.raw import RawTable, damaged, reading
+from core.readers.typed_columns import from_arrow
+
+#: The memory that a cell takes while it is read, roughly. Each is a Python object at first.
+_BYTES_PER_CELL = 80
 
 
 def read_spss(data: bytes) -> Task[RawTable]:
     try:
-        _, declared = pyreadstat.read_sav(io.BytesIO(data), metadataonly=True, output_format="dict")
-        rows, width = declared.number_rows or 0, declared.number_columns or 0
-        check_shape(rows, width)
-        check_memory(80 * rows * width)
-        found, declared = pyreadstat.read_sav(io.BytesIO(data), user_missing=True, output_format="dict")
+        _check_size(data)
+        variables, metadata = pyreadstat.read_sav(io.BytesIO(data), user_missing=True, output_format="dict")
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeDecodeError, OverflowError) as error:
         raise damaged(Text("SPSS file")) from error
     columns = []
-    for name, cells in found.items():
+    for name, cells in variables.items():
+        # With `from_pandas`, NaN becomes null.
         column = from_arrow(name or "", pa.chunked_array([pa.array(list(cells), from_pandas=True)]))
         if column.values is not None:
-            spans: list[Any] = declared.missing_ranges.get(name, [])
-            for span in spans:
-                column.values[(column.values >= span["lo"]) & (column.values <= span["hi"])] = np.nan
+            missing_ranges: list[Any] = metadata.missing_ranges.get(name, [])
+            for bounds in missing_ranges:
+                column.values[(column.values >= bounds["lo"]) & (column.values <= bounds["hi"])] = np.nan
         columns.append(column)
-        yield reading(len(columns) / len(found))
+        yield reading(len(columns) / len(variables))
     return RawTable(columns)
+
+
+def _check_size(data: bytes) -> None:
+    _, metadata = pyreadstat.read_sav(io.BytesIO(data), metadataonly=True, output_format="dict")
+    rows = metadata.number_rows or 0
+    width = metadata.number_columns or 0
+    check_shape(rows, width)
+    check_memory(_BYTES_PER_CELL * rows * width)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.base.arrays import Indices, Labels, Matrix, Vector
+from core.base.arrays import Indices, Labels, Mask, Matrix, Vector
 from core.base.text import Text
+from core.prepare.facts import count_distinct
 from core.prepare.values import amounts, shown, style_of
 from core.table.table import Column, level_key
 
@@ -14,7 +15,23 @@ from core.table.table import Column, level_key
 CAP = 4.0
 #: Auto scaling takes the logarithm of a non-negative column whose skewness is above this.
 LONG_TAIL = 2.0
+#: Only a category's commonest levels get a column of the matrix, since each costs as much time as a number column.
 MOST_LEVELS = 50
+
+#: What `Category.source` gives a row that has none of the levels: a value that is not listed, or a blank.
+UNKNOWN_LEVEL = -1
+UNKNOWN_BLANK = -2
+
+_QUANTILE_SHARES = (0.05, 0.25, 0.5, 0.75, 0.95)
+#: An amount with at most this many different values is `discrete`.
+_MOST_DISCRETE_VALUES = 10
+#: One value in this many, at each end, may be wild without moving the scale. Fewer rows cannot show which is.
+_WILD_ONE_IN = 100
+_FEWEST_ROWS_FOR_WILD = 10
+#: The variance of an even split in two. Dividing by less would put two levels farther apart than a flag's two values.
+_LEAST_CATEGORY_VARIANCE = 0.5
+#: Undoing a logarithm overflows a little above 700.
+_LARGEST_EXPONENT = 600
 
 
 @dataclass(frozen=True)
@@ -25,12 +42,15 @@ class Amount:
     #: How to show its values; see `values.shown`.
     style: str
     missing_code: float | None
+    #: What a blank becomes: the median.
     fill: float
     #: If given, x becomes log(1 + x / log_unit) first.
     log_unit: float | None
     centre: float
     spread: float
+    #: If given, nothing lies more spreads from the centre than this.
     cap: float | None
+    #: The square root of the column's weight.
     factor: float
     #: The 5th, 25th, 50th, 75th and 95th percentiles of the fitted rows, to hold new rows against.
     quantiles: tuple[float, ...]
@@ -42,12 +62,14 @@ class Amount:
     width = 1
 
     def source(self, column: Column) -> Vector:
+        """The column's values in the form that `blank` and `write` take."""
         return amounts(column, self.missing_code)
 
-    def blank(self, source: Vector) -> np.ndarray:
+    def blank(self, source: Vector) -> Mask:
         return np.isnan(source)
 
     def write(self, source: Vector, target: Matrix) -> None:
+        """Put the prepared values into `target`, which has a row for each and `width` columns."""
         values = np.where(np.isnan(source), self.fill, source)
         if self.log_unit:
             values = np.log1p(np.maximum(values, 0) / self.log_unit)
@@ -58,8 +80,11 @@ class Amount:
         np.multiply(values, self.factor, out=target[:, 0])
 
     def original(self, prepared: Vector) -> Vector:
+        """Prepared values back in the column's own units. Filling and capping cannot be undone."""
         values = prepared / self.factor * self.spread + self.centre
-        return np.expm1(np.minimum(values, 600)) * self.log_unit if self.log_unit else values
+        if self.log_unit:
+            return np.expm1(np.minimum(values, _LARGEST_EXPONENT)) * self.log_unit
+        return values
 
     def describe(self) -> Text:
         values = {"centre": shown(self.centre, self.style), "spread": shown(self.spread), "cap": self.cap}
@@ -69,7 +94,7 @@ class Amount:
             return Text("Long tail compressed by a logarithm, standardised, and capped at {cap:g} deviations", **values)
         if self.cap:
             return Text("Standardised about {centre} in steps of {spread}, and capped at {cap:g} of those", **values)
-        if (self.centre, self.spread) == (0, 1):
+        if self.centre == 0 and self.spread == 1:
             return Text("Used as it is")
         return Text("Measured from {centre} in steps of {spread}", **values)
 
@@ -81,6 +106,7 @@ class Category:
     name: str
     #: "" is the level of blanks.
     levels: tuple[str, ...]
+    #: What a row has in the column of its own level.
     factor: float
     #: Whether the source is a number column.
     numeric: bool
@@ -92,13 +118,17 @@ class Category:
         return len(self.levels)
 
     def source(self, column: Column) -> Labels:
-        """Each row's place among the levels: -1 for an unknown value, and -2 for a blank that has no level."""
-        found, places = column.categories, {level_key(level): i for i, level in enumerate(self.levels)}
-        lookup = [places.get(level_key(level), -1) for level in found.levels]
-        return np.array([*lookup, places.get("", -2)], np.int32)[found.codes]
+        """Each row's place among the levels, or else UNKNOWN_LEVEL or UNKNOWN_BLANK."""
+        categories = column.categories
+        place_of_key = {level_key(level): place for place, level in enumerate(self.levels)}
+        place_of_code = [place_of_key.get(level_key(level), UNKNOWN_LEVEL) for level in categories.levels]
+        # A blank's code is -1, which picks this last entry.
+        place_of_code.append(place_of_key.get("", UNKNOWN_BLANK))
+        return np.array(place_of_code, np.int32)[categories.codes]
 
-    def blank(self, source: Labels) -> np.ndarray:
-        return source == (self.levels.index("") if "" in self.levels else -2)
+    def blank(self, source: Labels) -> Mask:
+        place = self.levels.index("") if "" in self.levels else UNKNOWN_BLANK
+        return source == place
 
     def write(self, source: Labels, target: Matrix) -> None:
         np.multiply(source[:, None] == np.arange(self.width), self.factor, out=target)
@@ -110,77 +140,114 @@ class Category:
 Feature = Amount | Category
 
 
+@dataclass(frozen=True)
+class _Scaling:
+    """The fields of an `Amount` that depend on the choice of scaling."""
+
+    centre: float
+    spread: float
+    log_unit: float | None = None
+    cap: float | None = None
+
+
 def fit_amount(column: Column, rows: Indices | slice, scale: str, missing_code: float | None, weight: float) -> Amount:
+    """Fit a number or date column to these rows. `scale` is "auto", "none", "zscore", "minmax" or "robust"."""
     # Working from sorted values makes every figure independent of the order of the rows, to the last bit.
     ordered = np.sort(amounts(column, missing_code)[rows])
-    present = ordered[: np.searchsorted(ordered, np.inf)]
+    present = ordered[: np.searchsorted(ordered, np.inf)]  # Sorting puts NaN last.
     if not len(present):
         present = np.zeros(1)
-    quantiles = tuple(_quantile(present, share) for share in (0.05, 0.25, 0.5, 0.75, 0.95))
-    fill = quantiles[2]
-    if len(present) < len(ordered):
-        ordered = np.insert(present, len(present) // 2, np.full(len(ordered) - len(present), fill))
-    distinct = 1 + int(np.count_nonzero(present[1:] != present[:-1]))
-    log_unit, cap = None, None
-    if scale == "none":
-        centre, spread = 0.0, 1.0
-    elif scale == "zscore":
-        centre, spread = ordered.mean(), ordered.std()
-    elif scale == "minmax":
-        centre, spread = ordered[0], ordered[-1] - ordered[0]
-    elif scale == "robust":
-        centre, spread = fill, _quantile(ordered, 0.75) - _quantile(ordered, 0.25)
-    elif distinct <= 2:
-        # As far apart as the z-scores of an even split. A rare flag's own z-scores would swamp everything else.
-        centre, spread = ordered[0], (ordered[-1] - ordered[0]) / 2
-    else:
-        tamed = _tamed(ordered)
-        if ordered[0] >= 0 and _skewness(tamed) > LONG_TAIL:
-            log_unit = _quantile(ordered[np.searchsorted(ordered, 0, "right") :], 0.5)
-            tamed = _tamed(np.log1p(ordered / log_unit))
-        centre, spread, cap = tamed.mean(), tamed.std(), CAP
+    median = _quantile(present, 0.5)
+    distinct = count_distinct(present)
+    blanks = len(ordered) - len(present)
+    if blanks > 0:
+        # Filled with the median, the blanks belong in the middle.
+        ordered = np.insert(present, len(present) // 2, np.full(blanks, median))
+
+    scaling = _fit_scaling(ordered, scale, median=median, distinct=distinct)
+    has_spread = distinct > 1 and scaling.spread != 0
     return Amount(
-        column.name,
-        style_of(column),
-        missing_code,
-        fill,
-        log_unit,
-        float(centre),
-        float(spread) if distinct > 1 and spread else 1.0,
-        cap,
-        math.sqrt(weight),
-        quantiles,
-        distinct <= 10,
-        distinct == 2 and scale == "auto",
+        name=column.name,
+        style=style_of(column),
+        missing_code=missing_code,
+        fill=median,
+        log_unit=scaling.log_unit,
+        centre=float(scaling.centre),
+        spread=float(scaling.spread) if has_spread else 1.0,
+        cap=scaling.cap,
+        factor=math.sqrt(weight),
+        quantiles=tuple(_quantile(present, share) for share in _QUANTILE_SHARES),
+        discrete=distinct <= _MOST_DISCRETE_VALUES,
+        two_valued=distinct == 2 and scale == "auto",
     )
 
 
+def _fit_scaling(ordered: Vector, scale: str, median: float, distinct: int) -> _Scaling:
+    if scale == "none":
+        return _Scaling(centre=0.0, spread=1.0)
+    if scale == "zscore":
+        return _Scaling(centre=ordered.mean(), spread=ordered.std())
+    if scale == "minmax":
+        return _Scaling(centre=ordered[0], spread=ordered[-1] - ordered[0])
+    if scale == "robust":
+        return _Scaling(centre=median, spread=_quantile(ordered, 0.75) - _quantile(ordered, 0.25))
+    return _fit_auto_scaling(ordered, distinct)
+
+
+def _fit_auto_scaling(ordered: Vector, distinct: int) -> _Scaling:
+    if distinct <= 2:
+        # As far apart as the z-scores of an even split. A rare flag's own z-scores would swamp everything else.
+        return _Scaling(centre=ordered[0], spread=(ordered[-1] - ordered[0]) / 2)
+    log_unit = None
+    clipped = _clip_wild_values(ordered)
+    if ordered[0] >= 0 and _skewness(clipped) > LONG_TAIL:
+        positive = ordered[np.searchsorted(ordered, 0, "right") :]
+        log_unit = _quantile(positive, 0.5)
+        clipped = _clip_wild_values(np.log1p(ordered / log_unit))
+    return _Scaling(centre=clipped.mean(), spread=clipped.std(), log_unit=log_unit, cap=CAP)
+
+
 def _quantile(ordered: Vector, share: float) -> float:
+    """As numpy's `quantile`, which would partition values that are already sorted."""
     place = share * (len(ordered) - 1)
-    low, high = ordered[math.floor(place)], ordered[math.ceil(place)]
-    return float(low + (high - low) * (place % 1))
+    below = ordered[math.floor(place)]
+    above = ordered[math.ceil(place)]
+    return float(below + (above - below) * (place % 1))
 
 
-def _tamed(ordered: Vector) -> Vector:
-    """The values with wild ones pulled in, so that one typing error does not set the column's scale."""
-    skipped = max(1, len(ordered) // 100)
-    low, high = ordered[skipped], ordered[-1 - skipped]
-    return np.clip(ordered, 2 * low - high, 2 * high - low) if high > low and len(ordered) >= 10 else ordered
+def _clip_wild_values(ordered: Vector) -> Vector:
+    """Pull in what lies farther outside the usual range than that is wide, so that no typing error sets the scale."""
+    if len(ordered) < _FEWEST_ROWS_FOR_WILD:
+        return ordered
+    extremes = max(1, len(ordered) // _WILD_ONE_IN)
+    low = ordered[extremes]
+    high = ordered[-1 - extremes]
+    if high > low:
+        return np.clip(ordered, 2 * low - high, 2 * high - low)
+    return ordered
 
 
-def _skewness(values: Vector) -> float:
-    centred = values - values.mean()
+def _skewness(ordered: Vector) -> float:
+    centred = ordered - ordered.mean()
+    # Skewness has no unit, and the cubes of values within ±1 cannot overflow.
     centred /= np.abs(centred[[0, -1]]).max() or 1
     squares = centred * centred
     return float((squares * centred).mean() / (squares.mean() ** 1.5 or 1))
 
 
 def fit_category(column: Column, rows: Indices | slice, weight: float) -> Category:
-    found = column.categories
-    counts = np.bincount(found.codes[rows] + 1, minlength=len(found.levels) + 1)
-    kept = np.sort(np.argsort(-counts, kind="stable")[: min(MOST_LEVELS, np.count_nonzero(counts))])
+    """Fit a column to these rows as a category. Its levels together get the variance of one standardised column."""
+    categories = column.categories
+    # Blanks have the code -1, and so come first.
+    levels = ("", *categories.levels)
+    counts = np.bincount(categories.codes[rows] + 1, minlength=len(levels))
+    commonest_first = np.argsort(-counts, kind="stable")
+    kept = np.sort(commonest_first[: min(MOST_LEVELS, np.count_nonzero(counts))])
     shares = counts[kept] / counts.sum()
-    # A total variance of 1, like a standardised column, but never farther apart than the two values of a flag.
-    variance = max(float((shares * (1 - shares)).sum()), 0.5)
-    levels = tuple(found.levels[place - 1] if place else "" for place in kept)
-    return Category(column.name, levels, math.sqrt(weight / variance), column.kind == "number")
+    variance = max(float((shares * (1 - shares)).sum()), _LEAST_CATEGORY_VARIANCE)
+    return Category(
+        name=column.name,
+        levels=tuple(levels[place] for place in kept),
+        factor=math.sqrt(weight / variance),
+        numeric=column.kind == "number",
+    )

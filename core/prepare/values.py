@@ -11,6 +11,13 @@ from core.prepare.recipe import ColumnChoice
 from core.table.dates import as_date, as_days
 from core.table.table import Column
 
+#: Whole numbers that all lie strictly between these are shown as years: 2024, not 2,024.
+_YEARS_AFTER = 1800
+_YEARS_BEFORE = 2100
+#: How many of a column's first rows are looked at for years, and for percent signs.
+_ROWS_FOR_YEARS = 500
+_ROWS_FOR_PERCENT = 5
+
 
 def is_amount(column: Column, choice: ColumnChoice) -> bool:
     """Whether the column is measured on a scale, rather than sorted into categories."""
@@ -20,7 +27,9 @@ def is_amount(column: Column, choice: ColumnChoice) -> bool:
 def amounts(column: Column, missing_code: float | None = None) -> Vector:
     """The values of a number or date column, with NaN for the missing."""
     values = as_days(column) if column.values is None else column.values
-    return values if missing_code is None else np.where(values == missing_code, np.nan, values)
+    if missing_code is None:
+        return values
+    return np.where(values == missing_code, np.nan, values)
 
 
 def shown(value: float, style: str = "number") -> str:
@@ -29,7 +38,11 @@ def shown(value: float, style: str = "number") -> str:
         return readable(value)
     if style == "date":
         return as_date(value)
-    return f"{value:.0f}" if style == "year" else f"{readable(100 * value)}%" if style == "percent" else readable(value)
+    if style == "year":
+        return f"{value:.0f}"
+    if style == "percent":
+        return f"{readable(100 * value)}%"
+    return readable(value)
 
 
 def formatter_for(style: str) -> Callable[[float], str] | None:
@@ -38,10 +51,18 @@ def formatter_for(style: str) -> Callable[[float], str] | None:
 
 
 def style_of(column: Column) -> str:
+    """The style in which `shown` should give the amounts of a number or date column."""
     if column.values is None:
         return "date"
-    first = column.values[:500]
-    first = first[~np.isnan(first)]
-    if len(first) and (first % 1 == 0).all() and first.min() > 1800 and first.max() < 2100:
+    if _are_years(column.values[:_ROWS_FOR_YEARS]):
         return "year"
-    return "percent" if any(cell.rstrip().endswith("%") for cell in column.cells[:5].to_pylist()) else "number"
+    if any(cell.rstrip().endswith("%") for cell in column.cells[:_ROWS_FOR_PERCENT].to_pylist()):
+        return "percent"
+    return "number"
+
+
+def _are_years(values: Vector) -> bool:
+    present = values[~np.isnan(values)]
+    if not len(present):
+        return False
+    return bool((present % 1 == 0).all() and present.min() > _YEARS_AFTER and present.max() < _YEARS_BEFORE)

@@ -1,0 +1,140 @@
+"""The formats that store typed values: Parquet, SPSS and MATLAB."""
+
+import datetime
+from decimal import Decimal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+import scipy.io
+import scipy.sparse
+from support.reading import IMPORT, read_bytes, refusal, rows_of, sentences, values_of
+from support.tables import read
+
+MORNING = datetime.datetime(2024, 1, 31, 9, 30)
+
+
+def read_parquet(folder, **columns):
+    pq.write_table(pa.table(columns), folder / "a.parquet")
+    return read(folder / "a.parquet")
+
+
+def read_matlab(folder, variables, **options):
+    scipy.io.savemat(folder / "a.mat", variables)
+    return read(folder / "a.mat", **options)
+
+
+@pytest.mark.parametrize(
+    ("values", "kind", "cells"),
+    [
+        (pa.array([MORNING, None], pa.timestamp("ms")), "date", ["2024-01-31 09:30:00", ""]),
+        (pa.array([MORNING], pa.timestamp("ms", "Asia/Tokyo")), "date", ["2024-01-31 09:30:00Z"]),
+        (pa.array([90], pa.duration("s")), "date", ["0:01:30"]),
+        (pa.array([True, True, False]), "category", ["true", "true", "false"]),
+        (pa.array(["a", "a", None]).dictionary_encode(), "category", ["a", "a", ""]),
+        (pa.array([[1, 2], [3]]), "text", ["[1, 2]", "[3]"]),
+        (pa.array([1.5, np.nan]), "number", ["1.5", ""]),
+        (pa.array(["1,5", "2,5"]), "number", ["1,5", "2,5"]),
+    ],
+)
+def test_a_parquet_type_s_kind_and_text(tmp_path, values, kind, cells):
+    (column,) = read_parquet(tmp_path, x=values).columns
+
+    assert column.kind == kind
+    assert column.cells.to_pylist() == cells
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        (pa.array([0.1, None], pa.float32()), [0.1, None]),
+        (pa.array([1e300, np.inf]), [1e300, None]),
+        (pa.array([Decimal("1.25")]), [1.25]),
+        (pa.array([999_999_999_999_999]), [999_999_999_999_999]),
+    ],
+)
+def test_parquet_numbers_have_the_values_that_their_owner_sees(tmp_path, values, expected):
+    assert values_of(read_parquet(tmp_path, x=values).named["x"]) == expected
+
+
+def test_long_ids_survive_parquet(tmp_path):
+    (column,) = read_parquet(tmp_path, id=[992320065892692667, None]).columns
+
+    assert column.cells.to_pylist() == ["992320065892692667", ""]
+    assert column.is_code
+
+
+def test_pandas_row_numbers_are_dropped_but_its_row_names_stay(tmp_path):
+    table = read_parquet(tmp_path, x=[1.5], __index_level_0__=[0], __index_level_1__=["a"])
+
+    assert list(table.named) == ["x", "__index_level_1__"]
+
+
+def test_a_parquet_file_without_rows_is_refused(tmp_path):
+    message = refusal(read_parquet, tmp_path, x=pa.array([], pa.float64()))
+
+    assert message == "The table has column names but no data rows."
+
+
+def test_spss_values_declared_missing_are_blank_but_keep_their_text():
+    # The file declares 99 as missing, and the fourth answer is that.
+    column = read(IMPORT / "survey.sav").named["q1"]
+
+    assert values_of(column)[:5] == [5, 3, 1, None, 4]
+    assert column.cells[3].as_py() == "99"
+
+
+@pytest.mark.parametrize(
+    ("name", "what"), [("table.parquet", "Parquet file"), ("survey.sav", "SPSS file"), ("matrix.mat", "MAT file")]
+)
+def test_half_a_file_is_refused_as_damaged(tmp_path, name, what):
+    content = (IMPORT / name).read_bytes()
+
+    message = refusal(read_bytes, tmp_path, content[: len(content) // 2])
+
+    assert message == f"The {what} is damaged or incomplete: save or download it again."
+
+
+def test_the_largest_matrix_is_read_with_a_notice(tmp_path):
+    table = read_matlab(tmp_path, {"small": np.eye(2), "large": [[1, 2], [3, 4], [5, 6]], "k": 3, "title": "shops"})
+
+    assert rows_of(table) == [["1", "2"], ["3", "4"], ["5", "6"]]
+    assert table.source.sheets == ("small", "large")
+    assert sentences(table) == ["Read the matrix “large”, the largest of 2 in the file."]
+
+
+def test_a_chosen_matrix_needs_no_notice(tmp_path):
+    table = read_matlab(tmp_path, {"small": np.eye(2), "large": np.eye(3)}, sheet="small")
+
+    assert table.rows == 2
+    assert sentences(table) == []
+
+
+def test_a_row_vector_is_one_column(tmp_path):
+    table = read_matlab(tmp_path, {"x": [[1, 2, 3]]})
+
+    assert rows_of(table) == [["1"], ["2"], ["3"]]
+    assert sentences(table) == []
+
+
+def test_a_sparse_matrix_has_its_zeros(tmp_path):
+    assert rows_of(read_matlab(tmp_path, {"x": scipy.sparse.csc_matrix(np.eye(2))})) == [["1", "0"], ["0", "1"]]
+
+
+@pytest.mark.parametrize(
+    ("variables", "sheet", "message"),
+    [
+        ({"title": "shops"}, None, "The MAT file holds no matrix of numbers: save the table as one, or as CSV."),
+        ({"a": np.eye(2), "b": np.eye(2)}, "c", "There is no matrix “c”, only a, b."),
+        ({"z": np.eye(2) * 1j}, None, "The matrix “z” holds complex numbers, which cannot be clustered."),
+    ],
+)
+def test_a_mat_file_without_the_right_matrix_is_refused(tmp_path, variables, sheet, message):
+    assert refusal(read_matlab, tmp_path, variables, sheet=sheet) == message
+
+
+def test_a_mat_file_of_version_7_3_is_refused_with_the_remedy(tmp_path):
+    message = refusal(read_bytes, tmp_path, b"MATLAB 7.3".ljust(126) + b"IM")
+
+    assert message == "MAT files of version 7.3 cannot be read: save it again with save(..., '-v7')."

@@ -36,7 +36,7 @@ class ColumnFacts:
     low: float = np.nan
     high: float = np.nan
     #: Whether it holds numbers, and all of them are whole numbers.
-    whole: bool = False
+    is_integer: bool = False
     #: A value that looks like a code for "missing", and how often it occurs.
     code: float | None = None
     code_count: int = 0
@@ -77,7 +77,7 @@ def _number_facts(values: Vector, missing: int) -> ColumnFacts:
         mean=ordered.mean(),
         low=ordered[0],
         high=ordered[-1],
-        whole=bool((np.rint(ordered) == ordered).all()),
+        is_integer=bool((np.rint(ordered) == ordered).all()),
         code=code,
         code_count=code_count,
     )

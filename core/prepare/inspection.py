@@ -132,7 +132,10 @@ class Inspection:
     def _looks_numbered(self, facts: ColumnFacts) -> bool:
         distinct = facts.distinct or 0
         return (
-            facts.whole and facts.low == 1 and facts.high == distinct and 3 <= distinct <= min(8, self.table.rows / 5)
+            facts.is_integer
+            and facts.low == 1
+            and facts.high == distinct
+            and 3 <= distinct <= min(8, self.table.rows / 5)
         )
 
 

@@ -69,7 +69,7 @@ def default_truth(table: Table, facts: Mapping[str, ColumnFacts]) -> str | None:
     most_classes = min(_MOST_CLASSES, table.rows / 2)
     for column in table.columns:
         column_facts = facts[column.name]
-        can_be_classes = column.kind == "category" or column_facts.whole
+        can_be_classes = column.kind == "category" or column_facts.is_integer
         classes = column_facts.distinct or 0
         if _as_words(column.name) in _TRUTH_NAMES and can_be_classes and 1 < classes <= most_classes:
             return column.name
@@ -130,8 +130,8 @@ def _set_aside(column: Column, facts: ColumnFacts, rows: int, is_our_export: boo
     if column.kind == "text":
         return _ignore(Text("IDs or free text"))
     if name in _TRUTH_NAMES:
-        return _describe(Text("Looks like the true labels"), as_category=facts.whole and distinct <= _MOST_CLASSES)
-    if facts.whole and (default := _set_aside_whole_numbers(name, facts, present)):
+        return _describe(Text("Looks like the true labels"), as_category=facts.is_integer and distinct <= _MOST_CLASSES)
+    if facts.is_integer and (default := _set_aside_whole_numbers(name, facts, present)):
         return default
     if facts.missing > rows / 2 or (column.kind == "category" and _is_mostly_unanswered(column)):
         return _describe(Text("Mostly blank"))

@@ -19,7 +19,7 @@ def test_a_number_column_s_figures_leave_out_its_blanks():
 
 @pytest.mark.parametrize(("values", "expected"), [([1, -2, np.nan], True), ([1, 2.5], False)])
 def test_whole_numbers_are_noticed(values, expected):
-    assert facts_of(number_column(values)).whole == expected
+    assert facts_of(number_column(values)).is_integer == expected
 
 
 def test_a_number_column_of_blanks_has_no_values():

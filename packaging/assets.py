@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from rimegui.dialogs.licences import licence_texts
-from rimegui.widgets.theme import ICONS
+from rimegui.widgets.icons import ICONS
 
 
 def other_licences() -> list[tuple[str, Path]]:

@@ -14,7 +14,8 @@ from rimegui.dialogs.texts import AboutDialog, HelpDialog
 from rimegui.files import asking
 from rimegui.state.app_state import Message
 from rimegui.widgets.controls import literal
-from rimegui.widgets.theme import icon, look
+from rimegui.widgets.icons import icon
+from rimegui.widgets.theme import look
 
 if TYPE_CHECKING:
     from rimegui.window import MainWindow

@@ -20,8 +20,9 @@ from rimegui.files.saving import Saver
 from rimegui.panels.start import StartPage
 from rimegui.panels.status import Banner, StatusBar
 from rimegui.state.app_state import AppState
-from rimegui.widgets.controls import column, frame
-from rimegui.widgets.theme import icon, look
+from rimegui.widgets.icons import icon
+from rimegui.widgets.layouts import column, frame
+from rimegui.widgets.theme import look
 
 if TYPE_CHECKING:
     from rimegui.workspace import Workspace

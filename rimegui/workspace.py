@@ -20,7 +20,8 @@ from rimegui.views.compare_view import CompareView
 from rimegui.views.map_view import MapView
 from rimegui.views.profiles_view import ProfilesView
 from rimegui.views.rows_view import RowsView
-from rimegui.widgets.controls import column, frame, scrolling, tool
+from rimegui.widgets.controls import tool
+from rimegui.widgets.layouts import column, frame, scrolling
 
 
 class Workspace(QSplitter):

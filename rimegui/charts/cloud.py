@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from core.base.arrays import Labels, Mask
 from rimegui.charts.base import Canvas
-from rimegui.widgets.theme import cluster_colour, draw_mark, mark_pixmap
+from rimegui.widgets.marks import cluster_colour, draw_mark, mark_pixmap
 
 MOST_SHAPES, MOST_SHAPES_ON_PAPER = 5_000, 20_000
 FAINT = 0.12

@@ -10,7 +10,7 @@ from core.analysis.comparison import Comparison
 from core.base.text import tr
 from core.engine.methods.catalogue import METHODS
 from rimegui.charts.base import Canvas, Plot, pen, span_of
-from rimegui.widgets.theme import cluster_colour, draw_mark
+from rimegui.widgets.marks import cluster_colour, draw_mark
 
 _GAPS = [0, 0.1, 1, 10, 100, 1_000, 10_000]
 

@@ -15,7 +15,8 @@ from core.base.text import tr
 from core.export.summaries import from_sample, titled
 from core.prepare.values import formatter_for
 from rimegui.charts.base import Canvas, D, Plot, pen, span_of
-from rimegui.widgets.theme import cluster_colour, faded
+from rimegui.widgets.marks import cluster_colour
+from rimegui.widgets.theme import faded
 
 MOST_LEVELS = 6
 

@@ -13,7 +13,8 @@ from core.base.text import tr
 from core.export.summaries import profile_cell, titled
 from rimegui.charts.base import Chart, chart_font, pen
 from rimegui.widgets.controls import tip
-from rimegui.widgets.theme import draw_mark, faded
+from rimegui.widgets.marks import draw_mark
+from rimegui.widgets.theme import faded
 
 HEAD, ROW, FOOT = 62, 24, 24
 MOST_ON_PAPER = 60

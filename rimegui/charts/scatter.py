@@ -15,7 +15,8 @@ from core.base.text import tr
 from core.export.summaries import titled
 from rimegui.charts.base import Canvas, Chart, Plot, chart_font, pen, pg, span_of
 from rimegui.charts.cloud import Cloud, RowLayer, paint_rows
-from rimegui.widgets.theme import cluster_colour, faded
+from rimegui.widgets.marks import cluster_colour
+from rimegui.widgets.theme import faded
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,20 +24,10 @@ from rimegui.files.saving import Saver
 from rimegui.panels.notices import notice_box
 from rimegui.panels.status import Banner
 from rimegui.state.app_state import AppState
-from rimegui.widgets.controls import (
-    STRETCH,
-    Choice,
-    Placeholder,
-    button,
-    column,
-    empty,
-    frame,
-    label,
-    row,
-    scrolling,
-    tip,
-)
+from rimegui.widgets.controls import Choice, button, label, tip
 from rimegui.widgets.grid_view import GridView
+from rimegui.widgets.layouts import STRETCH, column, empty, frame, row, scrolling
+from rimegui.widgets.placeholder import Placeholder
 
 
 class ApplyDialog(Dialog):

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QDialog, QWidget
 from core.base.params import Params, param
 from core.base.text import Text, tr
 from rimegui.files.figures import SCREEN_DPI, Paper
-from rimegui.widgets.controls import STRETCH, button, column, label, row
+from rimegui.widgets.controls import button, label
 from rimegui.widgets.forms import Form
+from rimegui.widgets.layouts import STRETCH, column, row
 
 _PER_CM = SCREEN_DPI / 2.54
 

@@ -14,8 +14,10 @@ from core.prepare.inspection import Inspection
 from core.table.table import KINDS, ReadOptions, Table
 from rimegui.dialogs.base import Dialog
 from rimegui.state.jobs import Jobs
-from rimegui.widgets.controls import Choice, ElidedLabel, Placeholder, button, column, label, row, with_properties
-from rimegui.widgets.forms import WholeBox
+from rimegui.widgets.controls import Choice, ElidedLabel, button, label
+from rimegui.widgets.forms import IntegerBox
+from rimegui.widgets.layouts import column, row
+from rimegui.widgets.placeholder import Placeholder
 from rimegui.widgets.row_table import RowModel, fit_columns, row_table
 
 ENCODINGS = {
@@ -28,7 +30,7 @@ ENCODINGS = {
 }  # fmt: skip
 
 
-class _HeaderRow(WholeBox):
+class _HeaderRow(IntegerBox):
     def textFromValue(self, value: int) -> str:
         return str(value) if value else tr("None")
 
@@ -55,9 +57,9 @@ class ImportPreview(Dialog):
             "decimal": tr("Decimal mark"),
         }
         self.choices = {name: Choice(title) for name, title in titles.items()}
-        self.header_row = with_properties(
-            _HeaderRow(minimum=-1, maximum=9_999), keyboardTracking=False, specialValueText=tr("Auto")
-        )
+        self.header_row = _HeaderRow(minimum=-1, maximum=9_999)
+        self.header_row.setKeyboardTracking(False)
+        self.header_row.setSpecialValueText(tr("Auto"))
         self.header_row.setAccessibleName(tr("Header row"))
         self.header_row.setValue(-1 if options.header_row is None else options.header_row)
         controls = QGridLayout()

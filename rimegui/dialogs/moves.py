@@ -8,8 +8,9 @@ from core.base.text import tr
 from core.export.summaries import moves_grid, run_title
 from core.model.history import HistoryEntry
 from rimegui.dialogs.base import Dialog
-from rimegui.widgets.controls import STRETCH, Choice, button, column, label, row
+from rimegui.widgets.controls import Choice, button, label
 from rimegui.widgets.grid_view import GridView
+from rimegui.widgets.layouts import STRETCH, column, row
 
 
 class MovesDialog(Dialog):

@@ -10,7 +10,9 @@ from core.base.text import tr
 from core.export.sql import DIALECTS, as_sql
 from core.model.model import Model
 from rimegui.dialogs.base import Dialog
-from rimegui.widgets.controls import STRETCH, Choice, Placeholder, button, column, label, row
+from rimegui.widgets.controls import Choice, button, label
+from rimegui.widgets.layouts import STRETCH, column, row
+from rimegui.widgets.placeholder import Placeholder
 
 MOST_SHOWN = 30_000
 

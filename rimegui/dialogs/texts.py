@@ -10,7 +10,8 @@ from core.base.text import tr
 from core.base.version import VERSION
 from rimegui.dialogs.base import Dialog
 from rimegui.dialogs.licences import licence_texts
-from rimegui.widgets.controls import STRETCH, button, column, label, row
+from rimegui.widgets.controls import button, label
+from rimegui.widgets.layouts import STRETCH, column, row
 
 
 def _plain(text: str, purpose: str) -> QPlainTextEdit:

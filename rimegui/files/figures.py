@@ -13,7 +13,8 @@ from PySide6.QtSvg import QSvgGenerator
 from core.base.errors import UserError
 from core.base.text import Text, tr
 from rimegui.charts.base import Chart, chart_font
-from rimegui.widgets.theme import LIGHT, draw_mark
+from rimegui.widgets.marks import draw_mark
+from rimegui.widgets.theme import LIGHT
 
 SCREEN_DPI = 96
 FORMATS = (".png", ".svg", ".pdf")

@@ -13,8 +13,10 @@ from core.export.summaries import from_sample
 from core.jobs.explaining import Explanation
 from rimegui.state.app_state import AppState, Selection
 from rimegui.widgets.controls import tip
+from rimegui.widgets.icons import draw_icon
 from rimegui.widgets.items import Index
-from rimegui.widgets.theme import cluster_colour, draw_icon, draw_mark, look
+from rimegui.widgets.marks import cluster_colour, draw_mark
+from rimegui.widgets.theme import look
 
 PAD, GAP = 10, 6
 _WRAP = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignLeft

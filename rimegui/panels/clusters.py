@@ -8,7 +8,9 @@ from core.export.summaries import from_sample, run_title
 from rimegui.dialogs.moves import MovesDialog
 from rimegui.panels.cards import CardList
 from rimegui.state.app_state import AppState
-from rimegui.widgets.controls import STRETCH, Choice, Placeholder, button, column, frame, label, row, tip, tool
+from rimegui.widgets.controls import Choice, button, label, tip, tool
+from rimegui.widgets.layouts import STRETCH, column, frame, row
+from rimegui.widgets.placeholder import Placeholder
 
 
 class ClusterPanel(QWidget):

@@ -11,7 +11,8 @@ from core.base.text import tr
 from core.prepare.recipe import ROLES
 from rimegui.panels.column_list import ColumnDelegate, ColumnModel, chip_area
 from rimegui.state.app_state import AppState
-from rimegui.widgets.controls import STRETCH, button, column, label, row, tip, tool
+from rimegui.widgets.controls import button, label, tip, tool
+from rimegui.widgets.layouts import STRETCH, column, row
 
 
 class ColumnPanel(QWidget):

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QFrame, QWidget
 from core.base.notices import Fix, Notice
 from core.base.text import tr
 from rimegui.state.app_state import AppState, Selection
-from rimegui.widgets.controls import STRETCH, button, column, empty, frame, label, row, scrolling
+from rimegui.widgets.controls import button, label
+from rimegui.widgets.layouts import STRETCH, column, empty, frame, row, scrolling
 
 
 def notice_box(notice: Notice, offers: Sequence[tuple[object, Callable[[], object]]] = ()) -> QFrame:

@@ -14,9 +14,10 @@ from core.engine.methods.catalogue import METHODS
 from core.prepare.recipe import ColumnChoice, Recipe
 from rimegui.panels.columns import ColumnPanel
 from rimegui.state.app_state import AppState
-from rimegui.widgets.controls import STRETCH, Choice, column, empty, frame, label, row, tip, with_properties
+from rimegui.widgets.controls import Choice, label, tip
 from rimegui.widgets.forms import Form
-from rimegui.widgets.theme import icon
+from rimegui.widgets.icons import icon
+from rimegui.widgets.layouts import STRETCH, column, empty, frame, row
 
 
 class SettingsPanel(QWidget):
@@ -38,7 +39,9 @@ class SettingsPanel(QWidget):
         self._method_forms: list[Form] = []
         self._kind: type[Params] | None = None
 
-        self.advanced_button = with_properties(QToolButton(), text=tr("Advanced"), checkable=True)
+        self.advanced_button = QToolButton()
+        self.advanced_button.setText(tr("Advanced"))
+        self.advanced_button.setCheckable(True)
         self.advanced_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._advanced = frame(column(self._back, self._general, self._weight, self._weight_hint, gap=5))
         heading = label(tr("Method"), "heading")

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from core.base.text import tr
 from core.readers.samples import SAMPLES
 from rimegui.files.opening import Opener
-from rimegui.widgets.controls import STRETCH, ElidedLabel, button, column, empty, frame, label, row
-from rimegui.widgets.theme import icon
+from rimegui.widgets.controls import ElidedLabel, button, label
+from rimegui.widgets.icons import icon
+from rimegui.widgets.layouts import STRETCH, column, empty, frame, row
 
 
 def _tile(title: str, detail: str, action: Callable[[], object]) -> QPushButton:

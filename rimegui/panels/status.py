@@ -8,7 +8,8 @@ from core.base.text import Text, plural, tr
 from core.engine.methods.catalogue import METHODS
 from rimegui.state.app_state import AppState, Message
 from rimegui.state.jobs import Job
-from rimegui.widgets.controls import ElidedLabel, button, frame, label, literal, row, set_role, tip, tool
+from rimegui.widgets.controls import ElidedLabel, button, label, literal, set_role, tip, tool
+from rimegui.widgets.layouts import frame, row
 
 #: Lanes whose work the user did not ask for.
 SILENT = ("autosave", "warm")

@@ -9,7 +9,9 @@ from core.export.summaries import sweep_sample_sentence
 from rimegui.charts.sweep import SweepChart, SweepData
 from rimegui.state.app_state import AppState
 from rimegui.views.base import View
-from rimegui.widgets.controls import STRETCH, Placeholder, button, column, empty, frame, label, row
+from rimegui.widgets.controls import button, label
+from rimegui.widgets.layouts import STRETCH, column, empty, frame, row
+from rimegui.widgets.placeholder import Placeholder
 
 
 class ChooseKView(View):

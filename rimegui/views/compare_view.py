@@ -16,22 +16,11 @@ from core.export.summaries import comparison_grid
 from rimegui.charts.comparison import ComparisonChart, colour_of
 from rimegui.state.app_state import AppState
 from rimegui.views.base import View
-from rimegui.widgets.controls import (
-    STRETCH,
-    Choice,
-    ElidedLabel,
-    Placeholder,
-    button,
-    column,
-    frame,
-    label,
-    row,
-    tip,
-    tool,
-    with_properties,
-)
-from rimegui.widgets.forms import Field
+from rimegui.widgets.controls import Choice, ElidedLabel, button, label, tip, tool
+from rimegui.widgets.forms import field_for
 from rimegui.widgets.grid_view import GridView
+from rimegui.widgets.layouts import STRETCH, column, frame, row
+from rimegui.widgets.placeholder import Placeholder
 
 
 class CompareView(View):
@@ -41,12 +30,13 @@ class CompareView(View):
         )
         self.methods, boxes = {}, QGridLayout()
         for place, (name, method) in enumerate(METHODS.items()):
-            self.methods[name] = box = with_properties(QCheckBox(str(method.label)), checked=name in DEFAULT_METHODS)
+            self.methods[name] = box = QCheckBox(str(method.label))
+            box.setChecked(name in DEFAULT_METHODS)
             box.setToolTip(tip(method.summary))
             box.setMinimumWidth(60)
             box.toggled.connect(self.invalidate)
             boxes.addWidget(box, place // 4, place % 4)
-        self.runs = Field(CompareParams.settings()["runs"], lambda value: None)
+        self.runs = field_for(CompareParams.settings()["runs"])
         self.start_button = button(tr("Compare"), self._start_or_cancel, "primary")
         self.note = ElidedLabel("muted")
         top = column(

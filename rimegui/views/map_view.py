@@ -23,20 +23,10 @@ from rimegui.charts.convergence import ConvergenceChart, ConvergenceData
 from rimegui.charts.scatter import MapChart, MapData
 from rimegui.state.app_state import AppState, Selection
 from rimegui.views.base import View
-from rimegui.widgets.controls import (
-    STRETCH,
-    Choice,
-    Placeholder,
-    button,
-    column,
-    frame,
-    label,
-    row,
-    tip,
-    tool,
-    with_properties,
-)
-from rimegui.widgets.theme import icon
+from rimegui.widgets.controls import Choice, button, label, tip, tool
+from rimegui.widgets.icons import icon
+from rimegui.widgets.layouts import STRETCH, column, frame, row
+from rimegui.widgets.placeholder import Placeholder
 
 #: While centres move, this many rows at most are coloured anew for each frame.
 LIVE_ROWS = 25_000
@@ -67,9 +57,8 @@ class MapView(View):
         replay = row(
             self.play_button, (self.slider, 1), self.caption, figure_button(self.convergence), margin=(6, 0, 6, 4)
         )
-        splitter = with_properties(
-            QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1), objectName="map"
-        )
+        splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        splitter.setObjectName("map")
         splitter.addWidget(frame(column(controls, (self.chart, 1), gap=0)))
         splitter.addWidget(frame(column((self.convergence, 1), replay, gap=0)))
         splitter.setSizes([4_200, 1_900])

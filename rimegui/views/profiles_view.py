@@ -13,8 +13,10 @@ from rimegui.charts.distributions import DistributionChart, DistributionData, Si
 from rimegui.charts.heatmap import HeatData, HeatMap
 from rimegui.state.app_state import AppState
 from rimegui.views.base import View
-from rimegui.widgets.controls import STRETCH, Placeholder, column, frame, label, row, scrolling, with_properties
+from rimegui.widgets.controls import label
 from rimegui.widgets.grid_view import GridView
+from rimegui.widgets.layouts import STRETCH, column, frame, row, scrolling
+from rimegui.widgets.placeholder import Placeholder
 
 
 class ProfilesView(View):
@@ -49,12 +51,14 @@ class ProfilesView(View):
             "agreement": (tr("True labels"), under(self.agreement, self.confusion)),
         }
         self._stack, self._group = QStackedWidget(), QButtonGroup(self)
-        self.pages, self.buttons = {}, {}
+        self.pages: dict[str, Placeholder] = {}
+        self.buttons: dict[str, QToolButton] = {}
         for place, (part, (title, content)) in enumerate(pages.items()):
-            self.pages[part], self.buttons[part] = (
-                Placeholder(content),
-                with_properties(QToolButton(), text=title, checkable=True, checked=not place),
-            )
+            self.pages[part] = Placeholder(content)
+            self.buttons[part] = QToolButton()
+            self.buttons[part].setText(title)
+            self.buttons[part].setCheckable(True)
+            self.buttons[part].setChecked(not place)
             self._stack.addWidget(self.pages[part])
             self._group.addButton(self.buttons[part], place)
         self._body = Placeholder(

@@ -10,7 +10,8 @@ from core.export.summaries import titled
 from core.table.table import Column
 from rimegui.state.app_state import AppState, Selection
 from rimegui.views.base import View
-from rimegui.widgets.controls import STRETCH, Choice, column, label, row
+from rimegui.widgets.controls import Choice, label
+from rimegui.widgets.layouts import STRETCH, column, row
 from rimegui.widgets.row_table import RowModel, fit_columns, row_table
 
 

@@ -1,9 +1,11 @@
 """Controls made from the declarations of settings."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
@@ -11,15 +13,20 @@ from core.base.params import Params, Setting
 from core.prepare.recipe import Recipe
 from rimegui.widgets.controls import Choice, label, tip
 
+#: The same in every form, so that the controls of forms above one another line up.
 LABEL_WIDTH = 92
 
 
-class WholeBox(QSpinBox):
+class IntegerBox(QSpinBox):
+    """Scrolling past does not change it."""
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
 
 class DecimalBox(QDoubleSpinBox):
+    """It shows no trailing zeros, and scrolling past does not change it."""
+
     def textFromValue(self, value: float) -> str:
         return super().textFromValue(value).rstrip("0").rstrip(self.locale().decimalPoint())
 
@@ -27,45 +34,93 @@ class DecimalBox(QDoubleSpinBox):
         event.ignore()
 
 
-class Field:
-    """The control for one setting."""
+class Field(ABC):
+    """The control for one setting. `field_for` makes the right kind."""
 
-    def __init__(self, setting: Setting, changed: Callable[[Any], object]) -> None:
-        self._setting = setting
-        self.widget: Any
-        if setting.choices:
-            self.widget = Choice(setting.label)
-            self.widget.currentIndexChanged.connect(lambda: changed(self.value))
-        else:
-            assert setting.low is not None and setting.high is not None
-            self.widget = WholeBox() if setting.kind is int else DecimalBox(decimals=3)
-            if setting.kind is float:
-                self.widget.setSingleStep(0.05 if setting.high <= 1 else 0.1 if setting.high <= 10 else 1.0)
-            # One step below the range stands for "automatic".
-            self.widget.setRange(setting.low - 1 if setting.auto else setting.low, setting.high)
-            self.widget.setSpecialValueText(str(setting.auto or ""))
-            self.widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-            self.widget.setMinimumWidth(60)
-            self.widget.lineEdit().setTextMargins(3, 0, 0, 0)
-            self.widget.valueChanged.connect(lambda: changed(self.value))
-        self.widget.setAccessibleName(str(setting.label))
-        self.widget.setToolTip(tip(setting.help))
-        self.show(setting.default)
+    widget: QWidget
 
     @property
+    @abstractmethod
     def value(self) -> Any:
-        if self._setting.choices:
-            return self.widget.value
-        return None if self._setting.auto and self.widget.value() == self.widget.minimum() else self.widget.value()
+        """As the setting takes it."""
 
+    @abstractmethod
     def show(self, value: Any) -> None:
         """Without a signal, and without disturbing what the user is typing."""
-        if self._setting.choices:
-            self.widget.fill([(str(text), name) for name, text in self._setting.choices.items()], value)
-        elif value != self.value:
-            self.widget.blockSignals(True)
-            self.widget.setValue(self.widget.minimum() if value is None else value)
-            self.widget.blockSignals(False)
+
+
+class _ChoiceField(Field):
+    widget: Choice
+
+    def __init__(self, setting: Setting, changed: Callable[[Any], object]) -> None:
+        assert setting.choices
+        self._choices = setting.choices
+        self.widget = Choice(setting.label)
+        self.widget.currentIndexChanged.connect(lambda: changed(self.value))
+
+    @property
+    def value(self) -> str:
+        return self.widget.value
+
+    def show(self, value: str) -> None:
+        self.widget.fill([(str(text), name) for name, text in self._choices.items()], value)
+
+
+class _NumberField(Field):
+    """For a setting that may be automatic, one step below its range stands for None."""
+
+    widget: IntegerBox | DecimalBox
+
+    def __init__(self, setting: Setting, changed: Callable[[Any], object]) -> None:
+        self._may_be_automatic = bool(setting.auto)
+        self.widget = _spin_box(setting)
+        self.widget.setSpecialValueText(str(setting.auto or ""))
+        self.widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.widget.setMinimumWidth(60)
+        self.widget.lineEdit().setTextMargins(3, 0, 0, 0)
+        self.widget.valueChanged.connect(lambda: changed(self.value))
+
+    @property
+    def value(self) -> float | None:
+        if self._may_be_automatic and self.widget.value() == self.widget.minimum():
+            return None
+        return self.widget.value()
+
+    def show(self, value: Any) -> None:
+        if value == self.value:
+            return
+        if value is None:
+            value = self.widget.minimum()
+        with QSignalBlocker(self.widget):
+            self.widget.setValue(value)
+
+
+def _spin_box(setting: Setting) -> IntegerBox | DecimalBox:
+    assert setting.low is not None
+    assert setting.high is not None
+    lowest = setting.low - 1 if setting.auto else setting.low
+    if setting.kind is int:
+        return IntegerBox(minimum=int(lowest), maximum=int(setting.high))
+    box = DecimalBox(decimals=3, singleStep=_arrow_increment(setting.high))
+    box.setRange(lowest, setting.high)
+    return box
+
+
+def _arrow_increment(highest: float) -> float:
+    if highest <= 1:
+        return 0.05
+    if highest <= 10:
+        return 0.1
+    return 1.0
+
+
+def field_for(setting: Setting, changed: Callable[[Any], object] = lambda value: None) -> Field:
+    """It starts at the setting's default. `changed` gets each value that the user gives it."""
+    field = _ChoiceField(setting, changed) if setting.choices else _NumberField(setting, changed)
+    field.widget.setAccessibleName(str(setting.label))
+    field.widget.setToolTip(tip(setting.help))
+    field.show(setting.default)
+    return field
 
 
 class Form(QWidget):
@@ -77,8 +132,9 @@ class Form(QWidget):
         self._layout.setContentsMargins(0, 0, 0, 0)
         self._layout.setVerticalSpacing(5)
         self._layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self.fields = {name: Field(x, lambda value, name=name: changed(name, value)) for name, x in settings.items()}  # type: ignore[misc]
+        self.fields: dict[str, Field] = {}
         for name, setting in settings.items():
+            self.fields[name] = field_for(setting, partial(changed, name))
             self.add(setting.label, self.fields[name].widget)
 
     def add(self, text: object, widget: QWidget) -> None:

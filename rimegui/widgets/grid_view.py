@@ -1,22 +1,38 @@
 """A small table of figures, as the tabs and dialogs show it."""
 
 import textwrap
-from typing import Any
+from collections.abc import Sequence
 
-from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from core.base.text import tr
 from core.export.grids import Figure, Grid
 from rimegui.widgets.controls import tip
-from rimegui.widgets.items import RIGHT, Index
-from rimegui.widgets.theme import mark_pixmap
+from rimegui.widgets.items import ALIGNMENT, DECORATION, RIGHT, TEXT, TOOLTIP, Index
+from rimegui.widgets.marks import cell_mark
+
+#: Fitting a column to its contents reads its cells, so only so many columns and rows are measured.
+_MEASURED_COLUMNS = 45
+_MEASURED_ROWS = 30
+#: In pixels.
+_WIDEST_COLUMN = 330
+_WIDEST_STRETCHED_COLUMN = 2_000
+_WIDEST_BESIDE_STRETCHED = 230
 
 
 class _GridModel(QAbstractTableModel):
-    grid = Grid("", [], [])
-    marks: list[int] = []  # noqa: RUF012 (replaced, never changed)
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.grid = Grid("", [], [])
+        self._marks: Sequence[int] = ()
+
+    def show(self, grid: Grid, marks: Sequence[int]) -> None:
+        self.beginResetModel()
+        self.grid = grid
+        self._marks = marks
+        self.endResetModel()
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.grid.rows)
@@ -24,35 +40,37 @@ class _GridModel(QAbstractTableModel):
     def columnCount(self, parent: Index | None = None) -> int:
         return len(self.grid.header)
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if orientation == Qt.Orientation.Horizontal and section < len(self.grid.header):
-            name = self.grid.header[section]
-            return {
-                Qt.ItemDataRole.DisplayRole: textwrap.fill(name, 18, max_lines=2, placeholder="…"),
-                Qt.ItemDataRole.ToolTipRole: tip(name),
-            }.get(role)  # type: ignore[call-overload]
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = TEXT) -> str | None:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.grid.header):
+            return None
+        heading = self.grid.header[section]
+        if role == TEXT:
+            return textwrap.fill(heading, width=18, max_lines=2, placeholder="…")
+        if role == TOOLTIP:
+            return tip(heading)
         return None
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = TEXT) -> object:
         cell = self.grid.rows[index.row()][index.column()]
-        if role == Qt.ItemDataRole.DisplayRole:
+        if role == TEXT:
             return str(cell)
-        if role == Qt.ItemDataRole.ToolTipRole:
+        if role == TOOLTIP:
             return tip(cell)
-        if role == Qt.ItemDataRole.TextAlignmentRole and isinstance(cell, Figure):
+        if role == ALIGNMENT and isinstance(cell, Figure):
             return RIGHT
-        if role == Qt.ItemDataRole.DecorationRole and index.column() == 0 and index.row() < len(self.marks):
-            return mark_pixmap(self.marks[index.row()], 4.5, 2.0)
+        if role == DECORATION and index.column() == 0 and index.row() < len(self._marks):
+            return cell_mark(self._marks[index.row()])
         return None
 
 
 class GridView(QTableView):
-    """A small table of figures. Ctrl+C copies it."""
+    """Ctrl+C copies all of it."""
 
     def __init__(self, purpose: str, stretch: int | None = None) -> None:
         """The column `stretch` takes the spare width, and wraps."""
         super().__init__(wordWrap=stretch is not None)
-        self._model, self._stretch = _GridModel(self), stretch
+        self._stretch = stretch
+        self._model = _GridModel(self)
         self.setModel(self._model)
         self.setAccessibleName(purpose or tr("Table"))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -61,23 +79,22 @@ class GridView(QTableView):
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
-        self.horizontalHeader().setHighlightSections(False)
-        self.horizontalHeader().setMaximumSectionSize(2_000 if stretch is not None else 330)
-        self.horizontalHeader().setResizeContentsPrecision(30)
+        headings = self.horizontalHeader()
+        headings.setHighlightSections(False)
+        headings.setMaximumSectionSize(_WIDEST_COLUMN if stretch is None else _WIDEST_STRETCHED_COLUMN)
+        headings.setResizeContentsPrecision(_MEASURED_ROWS)
 
     @property
     def grid(self) -> Grid:
         return self._model.grid
 
-    def show_grid(self, grid: Grid, marks: list[int] | None = None) -> None:
-        """`marks` are the rows' places in the palette."""
-        self._model.beginResetModel()
-        self._model.grid, self._model.marks = grid, marks or []
-        self._model.endResetModel()
-        for c in range(min(len(grid.header), 45)):
-            self.resizeColumnToContents(c)
+    def show_grid(self, grid: Grid, marks: Sequence[int] = ()) -> None:
+        """`marks` says, for each row, which cluster's mark stands before it."""
+        self._model.show(grid, marks)
+        for column in range(min(len(grid.header), _MEASURED_COLUMNS)):
+            self.resizeColumnToContents(column)
         if self._stretch is not None and grid.header:
-            self.setColumnWidth(0, min(self.columnWidth(0), 230))
+            self.setColumnWidth(0, min(self.columnWidth(0), _WIDEST_BESIDE_STRETCHED))
             self.horizontalHeader().setSectionResizeMode(self._stretch, QHeaderView.ResizeMode.Stretch)
             self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
             self.verticalHeader().setMinimumSectionSize(self.fontMetrics().height() + 12)

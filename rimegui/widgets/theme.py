@@ -1,131 +1,76 @@
-"""Colours, icons and the marks by which clusters are told apart."""
+"""The light and the dark theme, and which of them is in force."""
 
-import math
 from dataclasses import asdict, dataclass
 from functools import cache
 from importlib.resources import files
-from pathlib import Path
 from string import Template
 
-from PySide6.QtCore import QObject, QPointF, QRect, Qt, Signal
-from PySide6.QtGui import (
-    QColor,
-    QFont,
-    QFontDatabase,
-    QGuiApplication,
-    QIcon,
-    QPainter,
-    QPainterPath,
-    QPalette,
-    QPixmap,
-    QPolygonF,
-)
-from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
-ICONS = Path(str(files("resources") / "icons"))
+from rimegui.widgets.icons import ICONS
 
 
 @dataclass(frozen=True)
 class Theme:
+    """Each colour is also a variable of resources/style.qss."""
+
+    #: Behind the panels, and behind content such as charts, tables and fields.
     window: str
     surface: str
     text: str
     muted: str
+    #: Between parts, and around controls.
     line: str
     edge: str
+    #: Behind an item.
     hover: str
     selected: str
     accent: str
     on_accent: str
+    #: Behind a warning, and of its text.
     caution: str
     warning: str
     good: str
 
 
 LIGHT = Theme(
-    window="#f4f6f9", surface="#ffffff", text="#1c2430", muted="#5d6878", line="#e0e5ec", edge="#c8d0db",
-    hover="#e9edf3", selected="#dfebfa", accent="#1d5fae", on_accent="#ffffff", caution="#fdf1d8", warning="#9a5b00",
+    window="#f4f6f9",
+    surface="#ffffff",
+    text="#1c2430",
+    muted="#5d6878",
+    line="#e0e5ec",
+    edge="#c8d0db",
+    hover="#e9edf3",
+    selected="#dfebfa",
+    accent="#1d5fae",
+    on_accent="#ffffff",
+    caution="#fdf1d8",
+    warning="#9a5b00",
     good="#147a55",
-)  # fmt: skip
+)
 DARK = Theme(
-    window="#1b1f26", surface="#232831", text="#e4e8ee", muted="#9ba6b5", line="#333a46", edge="#48515f",
-    hover="#2e3541", selected="#2a3d57", accent="#6fb1ff", on_accent="#0d1a2b", caution="#43381f", warning="#f0b64f",
+    window="#1b1f26",
+    surface="#232831",
+    text="#e4e8ee",
+    muted="#9ba6b5",
+    line="#333a46",
+    edge="#48515f",
+    hover="#2e3541",
+    selected="#2a3d57",
+    accent="#6fb1ff",
+    on_accent="#0d1a2b",
+    caution="#43381f",
+    warning="#f0b64f",
     good="#5fd3a3",
-)  # fmt: skip
-
-#: Okabe and Ito's colour-blind-safe set, followed by three of Paul Tol's.
-_COLOURS = [
-    "#0f7fc0",
-    "#e69f00",
-    "#009e73",
-    "#cc79a7",
-    "#56b4e9",
-    "#d55e00",
-    "#b3a800",
-    "#7d62c9",
-    "#8c8c8c",
-    "#a8385f",
-]
+)
 
 
-def cluster_colour(cluster: int, alpha: float = 1.0) -> QColor:
-    colour = QColor(_COLOURS[cluster % len(_COLOURS)])
-    colour.setAlphaF(alpha)
-    return colour
-
-
-@cache
-def _shape(kind: int) -> QPainterPath:
-    path = QPainterPath()
-    if not kind:
-        path.addEllipse(QPointF(), 1, 1)
-        return path
-    corners, turn, radii = [
-        (4, 45, [1.25]),
-        (3, 0, [1.4]),
-        (4, 0, [1.3]),
-        (3, 180, [1.4]),
-        (10, 0, [1.5, 0.7]),
-        (8, 45, [1.5, 0.6]),
-    ][kind - 1]
-    angles = [math.radians(turn + 360 * i / corners) for i in range(corners)]
-    path.addPolygon(
-        QPolygonF([QPointF(math.sin(a), -math.cos(a)) * radii[i % len(radii)] for i, a in enumerate(angles)])
-    )
-    path.closeSubpath()
-    return path
-
-
-def draw_mark(painter: QPainter, cluster: int, at: QPointF, radius: float, alpha: float = 1.0) -> None:
-    """Seven shapes against ten colours: no two of the first seventy clusters look alike."""
-    painter.save()
-    painter.translate(at)
-    painter.scale(radius, radius)
-    painter.fillPath(_shape(cluster % 7), cluster_colour(cluster, alpha))
-    painter.restore()
-
-
-@cache
-def mark_pixmap(cluster: int, radius: float, ratio: float, alpha: float = 1.0) -> QPixmap:
-    side = 2 * math.ceil(1.5 * radius)
-    pixmap = QPixmap(math.ceil(side * ratio), math.ceil(side * ratio))
-    pixmap.setDevicePixelRatio(ratio)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        draw_mark(painter, cluster, QPointF(side / 2, side / 2), radius, alpha)
-    return pixmap
-
-
-def add_bundled_fonts() -> None:
-    """The Linux archive brings fonts, for a system that has none, or none for Chinese."""
-    folder, bare = files("resources") / "fonts", not QFontDatabase.families()
-    if folder.is_dir():
-        for font in folder.iterdir():
-            QFontDatabase.addApplicationFont(str(font))
-        if bare:
-            QApplication.setFont(QFont("DejaVu Sans", 9))
+def faded(colour: str, alpha: float) -> QColor:
+    translucent = QColor(colour)
+    translucent.setAlphaF(alpha)
+    return translucent
 
 
 class Look(QObject):
@@ -135,70 +80,85 @@ class Look(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self.theme, self.choice, self._applied = LIGHT, "system", False
+        self.theme = LIGHT
+        #: "system", "light" or "dark".
+        self.choice = "system"
+        self._applied = False
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
 
     def choose(self, choice: str) -> None:
         self.choice = choice
         self._apply()
 
+    def _wanted_theme(self) -> Theme:
+        if self.choice == "system":
+            is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        else:
+            is_dark = self.choice == "dark"
+        return DARK if is_dark else LIGHT
+
     def _apply(self) -> None:
-        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        theme = DARK if self.choice == "dark" or (self.choice == "system" and system_is_dark) else LIGHT
-        app = QApplication.instance()
-        if not isinstance(app, QApplication) or (self._applied and theme is self.theme):
+        application = QApplication.instance()
+        if not isinstance(application, QApplication):
             return
+        theme = self._wanted_theme()
         if not self._applied:
-            app.setStyle("Fusion")
+            application.setStyle("Fusion")
             add_bundled_fonts()
-        self.theme, self._applied = theme, True
-        palette, role = QPalette(QColor(theme.window)), QPalette.ColorRole
-        for roles, colour in (
-            ((role.Base, role.Button, role.ToolTipBase), theme.surface),
-            ((role.Window, role.AlternateBase), theme.window),
-            ((role.Text, role.WindowText, role.ButtonText, role.ToolTipText), theme.text),
-            ((role.Highlight, role.Link, role.Accent), theme.accent),
-            ((role.HighlightedText,), theme.on_accent),
-            ((role.PlaceholderText,), theme.muted),
-        ):
-            for each in roles:
-                palette.setColor(each, QColor(colour))
-        for each in (role.Text, role.WindowText, role.ButtonText):
-            palette.setColor(QPalette.ColorGroup.Disabled, each, faded(theme.muted, 0.6))
-        app.setPalette(palette)
-        style = Template((files("resources") / "style.qss").read_text("utf-8"))
-        app.setStyleSheet(style.substitute(asdict(theme), icons=ICONS.as_posix()))
+        elif theme is self.theme:
+            return
+        self.theme = theme
+        self._applied = True
+        application.setPalette(_palette(theme))
+        application.setStyleSheet(_style_sheet(theme))
         self.changed.emit()
 
 
 @cache
 def look() -> Look:
+    """The application's one `Look`."""
     return Look()
 
 
-def faded(colour: str, alpha: float) -> QColor:
-    result = QColor(colour)
-    result.setAlphaF(alpha)
-    return result
+def add_bundled_fonts() -> None:
+    """The Linux archive brings fonts, for a system that has none, or none for Chinese."""
+    system_has_fonts = bool(QFontDatabase.families())
+    folder = files("resources") / "fonts"
+    if not folder.is_dir():
+        return
+    for font in folder.iterdir():
+        QFontDatabase.addApplicationFont(str(font))
+    if not system_has_fonts:
+        QApplication.setFont(QFont("DejaVu Sans", 9))
 
 
-@cache
-def _renderer(name: str, colour: str) -> QSvgRenderer:
-    return QSvgRenderer((ICONS / f"{name}.svg").read_bytes().replace(b"#7d8898", colour.encode()))
+def _palette(theme: Theme) -> QPalette:
+    """For whatever the style sheet leaves to Qt."""
+    Role = QPalette.ColorRole
+    colours = {
+        Role.Base: theme.surface,
+        Role.Button: theme.surface,
+        Role.ToolTipBase: theme.surface,
+        Role.Window: theme.window,
+        Role.AlternateBase: theme.window,
+        Role.Text: theme.text,
+        Role.WindowText: theme.text,
+        Role.ButtonText: theme.text,
+        Role.ToolTipText: theme.text,
+        Role.Highlight: theme.accent,
+        Role.Link: theme.accent,
+        Role.Accent: theme.accent,
+        Role.HighlightedText: theme.on_accent,
+        Role.PlaceholderText: theme.muted,
+    }
+    palette = QPalette(QColor(theme.window))
+    for role, colour in colours.items():
+        palette.setColor(role, QColor(colour))
+    for role in (Role.Text, Role.WindowText, Role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, role, faded(theme.muted, 0.6))
+    return palette
 
 
-def draw_icon(painter: QPainter, name: str, rect: QRect, colour: str) -> None:
-    _renderer(name, colour).render(painter, rect)
-
-
-@cache
-def icon(name: str, colour: str | None = None) -> QIcon:
-    """A line icon. Its own grey reads on light and on dark."""
-    found = QIcon()
-    for side in (16, 18, 32, 36, 64, 256) if name == "app" else (18, 36):
-        pixmap = QPixmap(side, side)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            draw_icon(painter, name, pixmap.rect(), colour or "#7d8898")
-        found.addPixmap(pixmap)
-    return found
+def _style_sheet(theme: Theme) -> str:
+    template = Template((files("resources") / "style.qss").read_text("utf-8"))
+    return template.substitute(asdict(theme), icons=ICONS.as_posix())

@@ -6,11 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.analysis.findings import Findings
-from core.base.arrays import Indices
+from core.base.arrays import Indices, Vector
+from core.base.formatting import one_line
 from core.base.names import unused_name
 from core.engine.assigners.assigner import Assigner
 from core.prepare.recipe import Recipe
 from core.prepare.transform import Transform
+
+#: A model's reach starts from the distance within which this share of its rows lie. The farthest row would let
+#: one outlier set it.
+REACH_QUANTILE = 0.999
+#: That distance is stretched by this factor, so that the tail of a like table is not reported as far.
+REACH_MARGIN = 1.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,35 +25,56 @@ class Model:
     recipe: Recipe
     transform: Transform
     assigner: Assigner
+    #: The rows in each cluster, in the table that was clustered.
     sizes: Indices
     #: A row farther than this from every centre is unlike those that were clustered.
     reach: float
+    #: A name for each cluster, made from its traits.
     suggested: tuple[str, ...]
     #: The names that the user gave, by cluster.
     typed: Mapping[int, str]
 
     @property
     def names(self) -> list[str]:
+        """Each cluster's typed name, or else its suggested one. No two are the same."""
         taken = set(self.typed.values())
-        return [self.typed.get(j) or unused_name(name, taken) for j, name in enumerate(self.suggested)]
+        return [
+            self.typed.get(cluster) or unused_name(suggestion, taken)
+            for cluster, suggestion in enumerate(self.suggested)
+        ]
 
     @property
     def k(self) -> int:
         return self.assigner.k
 
+    @property
+    def fills_blanks(self) -> bool:
+        """Otherwise a row with a blank gets no cluster."""
+        return self.recipe.preparation.blanks == "fill"
+
     def renamed(self, cluster: int, name: str) -> "Model":
         """An empty name brings back the suggested one."""
-        others = {j: text for j, text in self.typed.items() if j != cluster}
-        name = " ".join(name.split())
-        return replace(self, typed={**others, cluster: unused_name(name, set(others.values()))} if name else others)
+        typed = dict(self.typed)
+        typed.pop(cluster, None)
+        if name := one_line(name):
+            typed[cluster] = unused_name(name, set(typed.values()))
+        return replace(self, typed=typed)
 
 
 def model_of(findings: Findings, typed: Mapping[int, str] | None = None) -> Model:
-    result, distance = findings.result, findings.assignment.distance
-    reach = 1.25 * float(np.quantile(distance, 0.999))
-    recipe, fit = result.recipe.with_settings(excluded=()), result.fit
-    return Model(recipe, result.transform, fit.assigner, result.sizes, reach, tuple(findings.suggested), typed or {})
+    result = findings.result
+    return Model(
+        # Row numbers mean nothing in another table.
+        recipe=result.recipe.with_settings(excluded=()),
+        transform=result.transform,
+        assigner=result.fit.assigner,
+        sizes=result.sizes,
+        reach=REACH_MARGIN * float(np.quantile(findings.assignment.distance, REACH_QUANTILE)),
+        suggested=tuple(findings.suggested),
+        typed=typed or {},
+    )
 
 
-def shares(sizes: Sequence[int] | Indices) -> np.ndarray:
+def shares(sizes: Sequence[int] | Indices) -> Vector:
+    """Each size as a share of them all."""
     return np.asarray(sizes) / max(int(np.sum(sizes)), 1)

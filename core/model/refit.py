@@ -18,11 +18,14 @@ MOST_ROUNDS = 300
 
 
 def refit_recipe(default: Recipe, model: Model, matches: Mapping[str, str]) -> Recipe:
-    """A model's recipe for another table. `matches` is that table's name for each of the model's columns."""
-    aside = [name for name in default.names("use") if name not in matches.values()]
-    used = {new: model.recipe.columns[old] for old, new in matches.items()}
-    columns = {**default.with_columns(aside, role="describe").columns, **used}
-    truth = default.truth if default.truth not in used else None
+    """A model's recipe for another table, whose `default` recipe gives the roles of its other columns.
+
+    `matches` is that table's name for each of the model's columns.
+    """
+    used = {name: model.recipe.columns[original] for original, name in matches.items()}
+    unknown_to_the_model = [name for name in default.names("use") if name not in used]
+    columns = {**default.with_columns(unknown_to_the_model, role="describe").columns, **used}
+    truth = None if default.truth in used else default.truth
     return model.recipe.with_all_columns(columns, truth).with_settings(k=model.k)
 
 
@@ -37,9 +40,11 @@ def _refit(recorder: Recorder, model: Model, matches: Mapping[str, str]) -> Task
 
     renamed = (replace(feature, name=matches[feature.name]) for feature in model.transform.features)
     transform = Transform(tuple(renamed))
+    # Preparing afresh says which rows are kept, and in which order. Their values come from the model's transform.
     rows = (yield from prepare(recorder.table, recorder.recipe.preparation)).rows
     points = yield from transform.apply(recorder.table, rows)
     yield MatrixReady(PREPARING.phase, 0.0, Prepared(transform, rows, points))
+
     fit = yield from refine(points, model.assigner, MOST_ROUNDS)
     if fit.k < model.k:
         raise UserError(

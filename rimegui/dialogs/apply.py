@@ -10,7 +10,8 @@ from core.base.formatting import abridge
 from core.base.text import plural, tr
 from core.export.summaries import applied_grid
 from core.jobs.applying import labelled_rows, refit_clusters
-from core.model.apply import Applied, MissingColumns, apply_model
+from core.model.apply import Applied, apply_model
+from core.model.matching import MissingColumns
 from core.model.model import Model
 from core.model.refit import refit_recipe
 from core.prepare.inspection import Inspection, inspect_table

@@ -14,8 +14,9 @@ from support.tables import DATA, findings_of, inspection_of, said, sample_rows, 
 from core import UserError
 from core.base.tasks import finish
 from core.engine.methods.catalogue import METHODS
-from core.model.apply import MissingColumns, apply_model
+from core.model.apply import apply_model
 from core.model.history import HistoryEntry
+from core.model.matching import MissingColumns
 from core.model.model import model_of
 from core.model.refit import refit, refit_recipe
 from core.project.loading import open_project

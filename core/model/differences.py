@@ -1,0 +1,106 @@
+"""Notices about how a table differs from the one that a model was made from."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from core.base.arrays import Indices, Mask, Singles, Vector
+from core.base.formatting import listing, percent, quoted_listing, shorten
+from core.base.notices import Notice
+from core.base.tasks import Task
+from core.base.text import Text, plural
+from core.engine.assigners.assigner import LABELLING
+from core.model.drift import drift_notices
+from core.model.matching import Match
+from core.model.model import Model, shares
+from core.prepare.features import CAP, Amount
+
+#: Filling more than this share of a column is a warning: by then the median decides too many labels.
+MOST_FILLED = 0.2
+#: What `Category.source` gives a value that is none of its levels.
+UNKNOWN_LEVEL = -1
+#: A value this many deviations from the mean is wild. Nearer to the cap, ordinary long tails would count too.
+WILD_DEVIATIONS = 3 * CAP
+#: A notice counts all the far rows, and offers to show this many of them.
+MOST_FAR_ROWS = 10_000
+#: A cluster's share has moved once it is off by this much, plus so many standard errors. The first part keeps a
+#: large table from warning of a trifle, and the second keeps a small one from warning of chance.
+SHARE_TOLERANCE = 0.1
+SHARE_STANDARD_ERRORS = 3
+#: The notice gives the shares of this many clusters, and counts the rest.
+MOST_SHARES = 12
+
+
+def blank_notices(model: Model, matches: Sequence[Match]) -> list[Notice]:
+    with_blanks = [match for match in matches if match.blank.any()]
+    if not with_blanks:
+        return []
+    where = listing([f"“{match.column.name}” ({match.blank.sum():,})" for match in with_blanks])
+    if not model.fills_blanks:
+        return [Notice(Text("Rows with a blank are left out: {where}.", where=where))]
+    text = Text("Blanks are treated as in the original table, with its medians: {where}.", where=where)
+    return [Notice(text, warning=any(match.blank.mean() > MOST_FILLED for match in with_blanks))]
+
+
+def column_notices(matches: Sequence[Match]) -> Task[list[Notice]]:
+    """Amounts that have drifted, and categories that are new."""
+    notices = []
+    for match in matches:
+        if isinstance(match.feature, Amount):
+            notices += drift_notices(match.feature, match.column.name, match.values)
+        else:
+            notices += _new_level_notices(match)
+        yield LABELLING
+    return notices
+
+
+def _new_level_notices(match: Match) -> list[Notice]:
+    unknown = match.values == UNKNOWN_LEVEL
+    if not unknown.any():
+        return []
+    categories = match.column.categories
+    new_levels = [categories.levels[code] for code in np.unique(categories.codes[unknown])]
+    text = plural(
+        "“{name}” has a category that the clusters do not know in {n:,} row: {levels}.",
+        "“{name}” has categories that the clusters do not know in {n:,} rows: {levels}.",
+        int(unknown.sum()),
+        name=match.column.name,
+        levels=quoted_listing(shorten(level) for level in new_levels),
+    )
+    return [Notice(text, warning=True)]
+
+
+def far_row_notices(model: Model, matches: Sequence[Match], *, rows: Indices, distance: Singles) -> Task[list[Notice]]:
+    """`rows` are the source rows that were labelled, and `distance` is from each to its nearest centre."""
+    far = distance > model.reach
+    for match in matches:
+        # A cap makes a wild value look like a merely large one, so the distance does not show it.
+        if isinstance(match.feature, Amount) and match.feature.cap:
+            far |= _is_wild(match.feature, match.values)[rows]
+            yield LABELLING
+    if not far.any():
+        return []
+    text = plural(
+        "{n:,} row is far from every cluster, and its label is a guess.",
+        "{n:,} rows are far from every cluster, and their labels are guesses.",
+        int(far.sum()),
+    )
+    return [Notice(text, warning=True, rows=tuple(rows[far][:MOST_FAR_ROWS].tolist()))]
+
+
+def _is_wild(feature: Amount, values: Vector) -> Mask:
+    unweighted = replace(feature, factor=1.0)
+    low, high = unweighted.original(np.array([-WILD_DEVIATIONS, WILD_DEVIATIONS]))
+    return (values < low) | (values > high)
+
+
+def shares_notice(model: Model, sizes: Indices) -> Notice:
+    """It is always given, and is a warning if any cluster's share has moved."""
+    then = shares(model.sizes)
+    now = shares(sizes)
+    standard_errors = np.sqrt(then * (1 - then) / sizes.sum())
+    moved = np.abs(now - then) > SHARE_TOLERANCE + SHARE_STANDARD_ERRORS * standard_errors
+    changes = [f"{cluster + 1}: {percent(then[cluster])} → {percent(now[cluster])}" for cluster in range(model.k)]
+    text = Text("Cluster shares, then and now: {changes}.", changes=listing(changes, MOST_SHARES))
+    return Notice(text, warning=bool(moved.any()))

@@ -1,115 +1,155 @@
 """The labelled table: the source's columns, untouched and in order, followed by ours."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from core.base.arrays import Indices, Labels, Mask, Vector
-from core.base.errors import UserError
+from core.base.arrays import Indices, Labels, Mask, Singles, Vector
 from core.base.names import unused_name
-from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.engine.assigners.assigner import Assignment
 from core.run.result import by_source_row
-from core.table.dates import as_days
 from core.table.table import Column, Table
 
 EXPORTING = Text("Exporting")
 
+#: The code of an empty cell. As an index it picks the last item of a list.
+EMPTY = -1
+#: Confidences and memberships are written to three decimals, so each is one of these.
+_THOUSANDTHS = np.linspace(0, 1, 1001).round(3)
+_THOUSANDTHS_AS_TEXT = [f"{value:.3f}" for value in _THOUSANDTHS]
+
 
 @dataclass(frozen=True, eq=False)
 class Added:
-    """One of our columns. Each row has one of a few values, or with the code -1 none."""
+    """One of our columns. It has few different cells, so each is formatted once and the rows hold codes."""
 
     name: str
+    #: For each source row, its place among the texts and values, or `EMPTY`.
     codes: Labels
     texts: Sequence[str]
+    #: The number that each text stands for. None in a column of words.
     values: Vector | None = None
 
-    def cells(self, rows: slice | Indices, decimal: str = ".") -> pa.Array:
-        texts = self.texts if self.values is None else [text.replace(".", decimal) for text in self.texts]
-        return pa.array([*texts, ""], pa.string()).take(self.codes[rows] % (len(texts) + 1))
-
     def text(self, row: int) -> str:
-        return self.texts[self.codes[row]] if self.codes[row] >= 0 else ""
+        code = self.codes[row]
+        return "" if code == EMPTY else self.texts[code]
+
+    def cells(self, rows: slice | Indices, decimal: str = ".") -> pa.Array:
+        texts = [*self.texts, ""]
+        if self.values is not None:
+            texts = [text.replace(".", decimal) for text in texts]
+        # Arrow takes no negative index, so the remainder turns `EMPTY` into the last place.
+        return pa.array(texts, pa.string()).take(self.codes[rows] % len(texts))
 
     def column(self, rows: slice, decimal: str = ".") -> Column:
+        """These rows in the form of a source's column, so that a writer treats both alike."""
         cells = pa.chunked_array([self.cells(rows, decimal)])
         if self.values is None:
             return Column(self.name, "text", cells)
-        return Column(self.name, "number", cells, np.append(self.values, np.nan)[self.codes[rows]], decimal=decimal)
+        values = np.append(self.values, np.nan)[self.codes[rows]]
+        return Column(self.name, "number", cells, values=values, decimal=decimal)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Labelled:
+    """A table and the columns that are added to it, all in the order of the source's rows."""
+
     table: Table
-    added: tuple[Added, ...]
+    cluster: Added
+    cluster_name: Added
+    confidence: Added
+    #: From a soft method, one for each cluster.
+    memberships: tuple[Added, ...]
+    #: Why a row has no cluster. None if every row has one.
+    reason: Added | None
     borderline: Mask
 
     @property
-    def labels(self) -> Labels:
-        return self.added[0].codes
+    def added(self) -> tuple[Added, ...]:
+        """Our columns, in the order in which they are written."""
+        columns = (self.cluster, self.cluster_name, self.confidence, *self.memberships)
+        return (*columns, self.reason) if self.reason else columns
 
     @property
-    def names(self) -> list[str]:
+    def labels(self) -> Labels:
+        """Each source row's cluster, counted from 0, or -1 if it was left out."""
+        return self.cluster.codes
+
+    @property
+    def header(self) -> list[str]:
         return [*self.table.named, *(column.name for column in self.added)]
 
     def renamed(self, names: Sequence[str]) -> "Labelled":
-        return replace(self, added=(self.added[0], replace(self.added[1], texts=list(names)), *self.added[2:]))
+        """The same table with other names for the clusters."""
+        return replace(self, cluster_name=replace(self.cluster_name, texts=list(names)))
 
-    def part(self, rows: slice, decimal: str = ".") -> list[Column]:
-        """A run of rows of every column."""
-        source = [
-            Column(
-                x.name, x.kind, x.cells[rows], None if x.values is None else x.values[rows], x.is_code,
-                None if x.stored is None else x.stored[rows], x.decimal,
-            )
-            for x in self.table.columns
-        ]  # fmt: skip
+    def columns(self, rows: slice, decimal: str = ".") -> list[Column]:
+        """A run of rows of every column. `decimal` is the mark for our numbers."""
+        source = [_sliced(column, rows) for column in self.table.columns]
         return source + [column.column(rows, decimal) for column in self.added]
+
+
+def _sliced(column: Column, rows: slice) -> Column:
+    return replace(
+        column,
+        cells=column.cells[rows],
+        values=None if column.values is None else column.values[rows],
+        stored=None if column.stored is None else column.stored[rows],
+    )
 
 
 def label_table(
     table: Table, rows: Indices, assignment: Assignment, names: Sequence[str], excluded: Sequence[int] = ()
 ) -> Labelled:
-    """Column names are never translated, because scripts look for them."""
-    taken, k = set(table.named), len(names)
-    thousandths = np.linspace(0, 1, 1001).round(3)
-    texts = [f"{value:.3f}" for value in thousandths]
+    """`assignment` follows the source `rows`. Any other row was `excluded` as an outlier, or else has a blank.
 
-    def share_column(name: str, values: np.ndarray) -> Added:
-        codes = np.rint(np.clip(np.nan_to_num(values), 0, 1) * 1000).astype(np.int16)
-        return Added(unused_name(name, taken), by_source_row(codes, rows, table.rows, -1), texts, thousandths)
+    The names of our columns are never translated, because scripts look for them.
+    """
+    taken = set(table.named)
+    labels = by_source_row(assignment.labels, rows, table.rows, absent=EMPTY)
+    numbers = range(1, len(names) + 1)
 
-    labels = by_source_row(assignment.labels, rows, table.rows, -1)
-    added = [
-        Added(unused_name("Cluster", taken), labels, [str(j + 1) for j in range(k)], np.arange(1, k + 1).astype(float)),
-        Added(unused_name("Cluster name", taken), labels, list(names)),
-        share_column("Confidence", assignment.confidence),
-    ]
+    def share_column(name: str, shares: Singles) -> Added:
+        codes = by_source_row(_in_thousandths(shares), rows, table.rows, absent=EMPTY)
+        return Added(unused_name(name, taken), codes, texts=_THOUSANDTHS_AS_TEXT, values=_THOUSANDTHS)
+
+    cluster = Added(
+        unused_name("Cluster", taken),
+        labels,
+        texts=[str(number) for number in numbers],
+        values=np.array(numbers, float),
+    )
+    cluster_name = Added(unused_name("Cluster name", taken), labels, texts=list(names))
+    confidence = share_column("Confidence", assignment.confidence)
+    memberships = []
     if assignment.memberships is not None:
-        added += [share_column(f"Membership {j + 1}", assignment.memberships[:, j]) for j in range(k)]
+        for number, shares in zip(numbers, assignment.memberships.T, strict=True):
+            memberships.append(share_column(f"Membership {number}", shares))
+    reason = None
     if len(rows) < table.rows:
-        reasons = np.where(labels < 0, 0, -1).astype(np.int32)
-        reasons[list(excluded)] = 1
-        added.append(
-            Added(unused_name("Not clustered because", taken), reasons, [tr("It has a blank"), tr("It is an outlier")])
-        )
-    return Labelled(table, tuple(added), by_source_row(assignment.borderline, rows, table.rows, False))
+        reason = _reason_column(unused_name("Not clustered because", taken), labels, excluded)
+    return Labelled(
+        table=table,
+        cluster=cluster,
+        cluster_name=cluster_name,
+        confidence=confidence,
+        memberships=tuple(memberships),
+        reason=reason,
+        borderline=by_source_row(assignment.borderline, rows, table.rows, absent=False),
+    )
 
 
-def sorted_rows(column: Column | Added, rows: Indices, descending: bool) -> Task[Indices]:
-    """The rows in the order of a column's values, with the missing last."""
-    yield Progress(Text("Sorting"), 0.5)
-    if isinstance(column, Added):
-        keys = pa.array(column.codes[rows], mask=column.codes[rows] < 0)
-    else:
-        keys = column.cells.take(rows) if column.values is None else pa.array(column.values[rows])
-        if column.kind == "date":
-            with suppress(UserError):
-                keys = pa.array(as_days(column)[rows])
-    return rows[pc.array_sort_indices(keys, "descending" if descending else "ascending").to_numpy()]
+def _in_thousandths(shares: Singles) -> Indices:
+    return np.rint(np.clip(np.nan_to_num(shares), 0, 1) * 1000).astype(np.int16)
+
+
+def _reason_column(name: str, labels: Labels, excluded: Sequence[int]) -> Added:
+    blank = tr("It has a blank")
+    outlier = tr("It is an outlier")
+    texts = [blank, outlier]
+    codes = np.where(labels == EMPTY, texts.index(blank), EMPTY).astype(np.int32)
+    codes[list(excluded)] = texts.index(outlier)
+    return Added(name, codes, texts)

@@ -1,24 +1,47 @@
 """Writes workbooks in which numbers are numbers that look as they did, and text is never a formula."""
 
-import datetime
 import math
-import re
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
-from typing import Any, BinaryIO, Self
+from typing import TYPE_CHECKING, BinaryIO, Self
 
 from core.base.errors import UserError
 from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.base.workers import Workers
 from core.export.labelled import EXPORTING, Labelled
+from core.export.xlsx_cells import GENERAL, typed_cells
 from core.table.table import Column
 
-MOST_ROWS, MOST_CHARACTERS = 1_048_575, 32_767
-_DIGITS = str.maketrans("123456789", "000000000")
-_SHAPE = re.compile(r"(?P<before>[^0.,]*)(?P<whole>[0.,'’\s]*?0?)(?P<after>[^0.,]*)")
+if TYPE_CHECKING:
+    from xlsxwriter import Workbook
+    from xlsxwriter.format import Format
+    from xlsxwriter.worksheet import Worksheet
+
+#: Excel's limits: the rows under a header, the characters in a cell, and those in a sheet's name.
+MOST_ROWS = 1_048_575
+MOST_CHARACTERS = 32_767
+LONGEST_SHEET_NAME = 31
+
+#: About this many cells are written between two reports of progress, so that cancelling is prompt.
+CHUNK_CELLS = 5_000
+#: Writing the rows counts for this share of the progress, and packing the file for the rest.
+ROWS_SHARE = 0.9
+#: Roughly the cycles that packing takes: enough for `Workers` always to give it a thread.
+PACKING_COST = 1e9
+
+#: Widths, in characters, in a small table. Its numbers have not been formatted, so they are all taken as alike.
+NUMBER_WIDTH = 10
+TABLE_PADDING = 2
+WIDEST_TABLE_COLUMN = 60
+#: Widths in the labelled table, which go by its first rows.
+MEASURED_ROWS = 50
+LABELLED_PADDING = 3
+WIDEST_LABELLED_COLUMN = 45
+
+#: A row of a small table. None leaves a cell empty.
+Row = Sequence[str | float | None]
 
 
 def check_fits(rows: int) -> None:
@@ -28,46 +51,37 @@ def check_fits(rows: int) -> None:
         )
 
 
-@lru_cache(1_000)
-def number_format(shape: str, decimal: str) -> str | None:
-    """The format that shows a number as it was written. `shape` is that text with every digit a zero.
+class _NumberFormats(dict[str, "Format | None"]):
+    """A workbook's formats by their codes, each made when it is first asked for."""
 
-    None if it has more digits than a spreadsheet keeps.
-    """
-    if shape.count("0") > 17:
-        return None
-    parts = _SHAPE.fullmatch(shape.strip())
-    if not parts:
-        return "General"
-    whole, _, fraction = parts["whole"].partition(decimal)
-    digits = ("#,##0" if whole.strip("0") else "0") + ("." + fraction if fraction else "")
-    before, after = (re.sub(r"""[-+−–()%'"]""", "", parts[side]) for side in ("before", "after"))
-    shown = (
-        (f'"{before}"' if before.strip() else "")
-        + digits
-        + "%" * ("%" in shape)
-        + (f'"{after}"' if after.strip() else "")
-    )
-    if "(" in shape:
-        return f"{shown};({shown})"
-    return "General" if shown == "0" and len(whole) < 12 else shown
+    def __init__(self, workbook: "Workbook") -> None:
+        super().__init__({GENERAL: None})
+        self._workbook = workbook
+
+    def __missing__(self, code: str) -> "Format | None":
+        self[code] = self._workbook.add_format({"num_format": code})
+        return self[code]
 
 
 class Book:
+    """A workbook that is being written. Within a `with` block, add its sheets and then `save` it."""
+
     def __init__(self, file: BinaryIO) -> None:
         import xlsxwriter
 
+        # In constant memory each finished row goes to a scratch file, so rows must be written in order.
         self._scratch = tempfile.TemporaryDirectory(prefix="rimecluster-", ignore_cleanup_errors=True)
         options = {"constant_memory": True, "tmpdir": self._scratch.name, "use_zip64": True}
-        self._book = xlsxwriter.Workbook(file, options)
-        self._bold = self._book.add_format({"bold": True})
-        self._formats: dict[str, Any] = {"General": None}
+        self._workbook = xlsxwriter.Workbook(file, options)
+        self._bold = self._workbook.add_format({"bold": True})
+        self._number_formats = _NumberFormats(self._workbook)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for sheet in self._book.worksheets():
+        # A workbook that was not saved still has its scratch files open.
+        for sheet in self._workbook.worksheets():
             with suppress(OSError):
                 sheet.row_data_fh.close()
         self._scratch.cleanup()
@@ -77,85 +91,78 @@ class Book:
 
         with Workers(1) as workers:
             try:
-                yield from workers.collect(workers.start(1e9, self._book.close), Progress(EXPORTING, 1.0))
+                packing = workers.start(PACKING_COST, self._workbook.close)
+                yield from workers.collect(packing, Progress(EXPORTING, 1.0))
             except FileCreateError as error:
+                # It wraps the OSError, which `replacing` can put into plain words.
                 raise error.args[0] from None
 
-    def add_sheet(self, name: str, rows: Sequence[Sequence[str | float | None]], formats: Sequence[str] = ()) -> None:
-        """A small table under a bold first row."""
-        sheet = self._book.add_worksheet(name[:31])
-        for c in range(max(map(len, rows))):
-            widest = max(len(str(row[c])) if isinstance(row[c], str) else 10 for row in rows if c < len(row))
-            sheet.set_column(c, c, min(60, widest + 2))
-        for r, row in enumerate(rows):
-            for c, cell in enumerate(row):
+    def add_sheet(self, name: str, rows: Sequence[Row], formats: Sequence[str] = ()) -> None:
+        """A small table under a bold first row. `formats` holds the code of each column's number format."""
+        sheet = self._workbook.add_worksheet(name[:LONGEST_SHEET_NAME])
+        for column, width in enumerate(_table_widths(rows)):
+            sheet.set_column(column, column, width)
+        for row, cells in enumerate(rows):
+            for column, cell in enumerate(cells):
                 if isinstance(cell, str):
-                    self._text(sheet, r, c, cell, self._bold if r == 0 else None)
+                    _write_text(sheet, row, column, cell, style=self._bold if row == 0 else None)
                 elif cell is not None and math.isfinite(cell):
-                    sheet.write_number(r, c, cell, self._format(formats[c] if c < len(formats) else "General"))
+                    code = formats[column] if column < len(formats) else GENERAL
+                    sheet.write_number(row, column, cell, self._number_formats[code])
 
     def add_labelled(self, labelled: Labelled) -> Task[None]:
-        count, names = labelled.table.rows, labelled.names
-        check_fits(count)
-        sheet = self._book.add_worksheet(tr("Rows"))
-        for c, column in enumerate(labelled.part(slice(0, 50))):
-            sheet.set_column(c, c, min(45, 3 + max(map(len, [column.name, *column.cells.to_pylist()]))))
-            self._text(sheet, 0, c, column.name, self._bold)
+        """The labelled table, under a header that stays in view and has filters."""
+        row_count = labelled.table.rows
+        column_count = len(labelled.header)
+        check_fits(row_count)
+        sheet = self._workbook.add_worksheet(tr("Rows"))
+        for place, column in enumerate(labelled.columns(slice(MEASURED_ROWS))):
+            sheet.set_column(place, place, _labelled_width(column))
+            _write_text(sheet, 0, place, column.name, style=self._bold)
         sheet.freeze_panes(1, 0)
-        sheet.autofilter(0, 0, count, len(names) - 1)
-        chunk = 1 + 5_000 // len(names)
-        for first in range(0, count, chunk):
-            columns = [self._cells(column) for column in labelled.part(slice(first, first + chunk))]
-            for r, row in enumerate(zip(*columns, strict=True), first + 1):
-                for c, (value, style) in enumerate(row):
-                    if type(value) is str:
-                        self._text(sheet, r, c, value, None)
-                    elif type(value) is bool:
-                        sheet.write_boolean(r, c, value)
-                    elif type(value) is float:
-                        sheet.write_number(r, c, value, style)
-                    else:
-                        sheet.write_datetime(r, c, value, style)
-            yield Progress(EXPORTING, 0.9 * first / count)
+        sheet.autofilter(0, 0, row_count, column_count - 1)
 
-    def _format(self, code: str) -> Any:
-        if code not in self._formats:
-            self._formats[code] = self._book.add_format({"num_format": code})
-        return self._formats[code]
+        chunk_rows = 1 + CHUNK_CELLS // column_count
+        for first in range(0, row_count, chunk_rows):
+            self._write_rows(sheet, labelled.columns(slice(first, first + chunk_rows)), first_row=first + 1)
+            yield Progress(EXPORTING, ROWS_SHARE * first / row_count)
 
-    def _cells(self, column: Column) -> list[tuple[Any, Any]]:
-        """Each cell's value and format. What a sheet held as text stays text, even if it reads as a number."""
-        texts = column.cells.to_pylist()
-        if column.stored is not None:
-            return [
-                self._stored(text) if kept else (text, None) for text, kept in zip(texts, column.stored, strict=True)
-            ]
-        if column.values is None:
-            return [(text, None) for text in texts]
-        cells: list[tuple[Any, Any]] = []
-        for text, value in zip(texts, column.values.tolist(), strict=True):
-            code = None if math.isnan(value) else number_format(text.translate(_DIGITS), column.decimal)
-            cells.append((value, self._format(code)) if code else (text, None))
-        return cells
+    def _write_rows(self, sheet: "Worksheet", columns: Sequence[Column], first_row: int) -> None:
+        """This loop runs for every cell, so it picks each writer itself: `sheet.write` would also guess at text."""
+        formats = self._number_formats
+        rows = zip(*map(typed_cells, columns), strict=True)
+        for row, cells in enumerate(rows, first_row):
+            for column, (value, code) in enumerate(cells):
+                if type(value) is str:
+                    _write_text(sheet, row, column, value)
+                elif type(value) is float:
+                    sheet.write_number(row, column, value, formats[code])
+                elif type(value) is bool:
+                    sheet.write_boolean(row, column, value)
+                else:
+                    sheet.write_datetime(row, column, value, formats[code])
 
-    def _stored(self, text: str) -> tuple[Any, Any]:
-        if text in ("TRUE", "FALSE"):
-            return text == "TRUE", None
-        with suppress(ValueError):
-            return float(text), self._format("0" if len(text) > 11 and text.isdigit() else "General")
-        with suppress(ValueError):
-            if text[2:3] == ":":
-                return datetime.time.fromisoformat(text), self._format("hh:mm:ss")
-            moment = datetime.datetime.fromisoformat(text)
-            if moment.year > 1900 and not moment.tzinfo:
-                return moment, self._format("yyyy-mm-dd" if len(text) == 10 else "yyyy-mm-dd hh:mm:ss")
-        return text, None
 
-    def _text(self, sheet: Any, row: int, column: int, text: str, style: Any) -> None:
-        if len(text) > MOST_CHARACTERS:
-            raise UserError(Text("A cell in row {row:,} is too long for a spreadsheet: export as CSV.", row=row))
-        if text.startswith("<r>") and text.endswith("</r>"):
-            # XlsxWriter would copy this into the file as XML.
-            sheet.write_rich_string(row, column, text[0], text[1], text[2:])
-        elif text:
-            sheet.write_string(row, column, text, style)
+def _write_text(sheet: "Worksheet", row: int, column: int, text: str, style: "Format | None" = None) -> None:
+    if len(text) > MOST_CHARACTERS:
+        raise UserError(Text("A cell in row {row:,} is too long for a spreadsheet: export as CSV.", row=row))
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would copy this into the file as XML. In pieces it is escaped, and three are the fewest it takes.
+        pieces = (text[0], text[1], text[2:])
+        sheet.write_rich_string(row, column, *pieces)
+    elif text:
+        sheet.write_string(row, column, text, style)
+
+
+def _table_widths(rows: Sequence[Row]) -> list[int]:
+    widths = []
+    for column in range(max(map(len, rows))):
+        cells = [row[column] for row in rows if column < len(row)]
+        widest = max(len(cell) if isinstance(cell, str) else NUMBER_WIDTH for cell in cells)
+        widths.append(min(widest + TABLE_PADDING, WIDEST_TABLE_COLUMN))
+    return widths
+
+
+def _labelled_width(column: Column) -> int:
+    widest = max(len(text) for text in [column.name, *column.cells.to_pylist()])
+    return min(widest + LABELLED_PADDING, WIDEST_LABELLED_COLUMN)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt, QTimer
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QCheckBox, QSlider, QSplitter, QToolTip
@@ -235,19 +234,17 @@ class MapView(View):
         assert explanation
         table, recipe = explanation.result.table, explanation.result.recipe
         source = int(explanation.result.rows[place if self._taken is None else self._taken[place]])
-        number, name, confidence = (
-            added.cells(np.array([source]))[0].as_py() for added in explanation.labelled.added[:3]
-        )
+        labelled = explanation.labelled
         names = [table.columns[0].name, self.across.value, self.up.value, *recipe.names("use")]
         shown: Sequence[str] = [each for each in dict.fromkeys(names) if isinstance(each, str)][:7]
         lines = [f"{abridge(each)}: {shorten(table.named[each].cells[source].as_py())}" for each in shown]
         heading = tr(
             "Row {row:,}, in cluster {number} with confidence {confidence}",
             row=source + 1,
-            number=number,
-            confidence=confidence,
+            number=labelled.cluster.text(source),
+            confidence=labelled.confidence.text(source),
         )
-        return "\n".join([heading, name, *lines])
+        return "\n".join([heading, labelled.cluster_name.text(source), *lines])
 
     def _identify(self) -> None:
         ready = self._state.explanation and not self._state.is_running and self.isVisible()

@@ -5,7 +5,8 @@ from PySide6.QtCore import Qt
 
 from core.base.arrays import Indices, Mask
 from core.base.text import tr
-from core.export.labelled import Added, sorted_rows
+from core.export.labelled import Added
+from core.export.sorting import sorted_rows
 from core.export.summaries import titled
 from core.table.table import Column
 from rimegui.state.app_state import AppState, Selection

@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,8 @@ from common import fastest, generated, heading, line
 from core.base.tasks import finish
 from core.readers.reading import read_table
 
-FIT = """
+#: What an analyst would write in place of `run` and `apply`. Each takes the table, the output and the model.
+THEIR_RUN = """
 import pickle, sys
 import pandas as pd
 from sklearn.cluster import KMeans
@@ -28,7 +30,7 @@ table["Cluster"] = model.fit_predict(scaler.fit_transform(table.select_dtypes("n
 table.to_csv(sys.argv[2], index=False)
 pickle.dump((scaler, model), open(sys.argv[3], "wb"))
 """
-PREDICT = """
+THEIR_APPLY = """
 import pickle, sys
 import pandas as pd
 scaler, model = pickle.load(open(sys.argv[3], "rb"))
@@ -44,59 +46,90 @@ subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
+MILLION = 1_000_000
+#: The generated table has an ID, and this many columns of numbers in this many overlapping groups.
+NUMBER_COLUMNS = 11
+K = 6
 
-def table_of(count: int, prefix: str = "C") -> pd.DataFrame:
-    points = generated("overlapping", count, 11, 6) * np.geomspace(1, 3_000, 11) + np.geomspace(10, 30_000, 11)
-    table = pd.DataFrame(points.round(2), columns=[f"value {c}" for c in range(11)])
-    table.insert(0, "id", [f"{prefix}{row:08}" for row in range(count)])
+
+class Cost(NamedTuple):
+    seconds: float
+    peak_megabytes: float
+
+
+def table_of(rows: int, id_prefix: str = "C") -> pd.DataFrame:
+    """Its columns are in very different units, as those of a real table are."""
+    spreads = np.geomspace(1, 3_000, NUMBER_COLUMNS)
+    means = np.geomspace(10, 30_000, NUMBER_COLUMNS)
+    points = generated("overlapping", rows, NUMBER_COLUMNS, K) * spreads + means
+    table = pd.DataFrame(points.round(2), columns=[f"value {column}" for column in range(NUMBER_COLUMNS)])
+    table.insert(0, "id", [f"{id_prefix}{row:08}" for row in range(rows)])
     return table
 
 
-def process(script: str, *arguments: object) -> tuple[float, float]:
-    """Seconds and peak megabytes."""
-    start = time.perf_counter()
+def cost_of(script: str, *arguments: object) -> Cost:
+    """Of a process that runs the script, from its start to its end."""
     command = [sys.executable, "-c", MEASURE, sys.executable, "-c", script, *map(str, arguments)]
-    peak = int(subprocess.run(command, check=True, capture_output=True).stdout)
-    return time.perf_counter() - start, peak / 1024
+    start = time.perf_counter()
+    peak_kilobytes = int(subprocess.run(command, check=True, capture_output=True).stdout)
+    return Cost(seconds=time.perf_counter() - start, peak_megabytes=peak_kilobytes / 1024)
 
 
-def main(folder: Path) -> None:
+def our_cost(arguments: list[object]) -> Cost:
+    """Of the quicker of two calls of our command line."""
+    return min(cost_of(OURS, *arguments) for _ in range(2))
+
+
+def measure_reading(folder: Path) -> None:
+    path = folder / "reading.csv"
     heading("Reading and typing 1M × 12", "Seconds", "Time / pandas.read_csv")
-    for name, prefix, style in [
+    for name, id_prefix, style in [
         ("Semicolons and decimal commas", "C", {"sep": ";", "decimal": ","}),
         ("GBK", "客户", {"encoding": "gbk"}),
         ("Plain", "C", {}),
     ]:
-        table_of(1_000_000, prefix).to_csv(folder / "big.csv", index=False, **style)
-        theirs = fastest(3, pd.read_csv, folder / "big.csv", **style)[1]
-        ours = fastest(3, lambda: finish(read_table(folder / "big.csv")))[1]
+        table_of(MILLION, id_prefix).to_csv(path, index=False, **style)
+        _, theirs = fastest(3, pd.read_csv, path, **style)
+        _, ours = fastest(3, lambda: finish(read_table(path)))
         line([name, f"{ours:.2f}", f"{ours / theirs:.2f}"])
+    path.unlink()
 
-    for name, count in (("tiny", 100), ("small", 100_000)):
-        table_of(count).to_csv(folder / f"{name}.csv", index=False)
-    big, out = folder / "big.csv", folder / "out.csv"
-    process(OURS, "run", folder / "small.csv", "-k", 6, "--save", folder / "a.rime", "--model-only")
-    idle, small, run = (
-        min(process(OURS, "run", folder / f"{x}.csv", "-k", 6, "--out", out) for _ in range(2))
-        for x in ("tiny", "small", "big")
-    )
-    apply = min(process(OURS, "apply", folder / "a.rime", big, "--out", out) for _ in range(2))
-    fit, predict = (process(script, big, out, folder / "model") for script in (FIT, PREDICT))
-    size = big.stat().st_size / 2**20
+
+def measure_commands(folder: Path) -> None:
+    def plain_file(rows: int) -> Path:
+        path = folder / f"{rows}.csv"
+        table_of(rows).to_csv(path, index=False)
+        return path
+
+    tiny = plain_file(100)
+    small = plain_file(100_000)
+    big = plain_file(MILLION)
+    out = folder / "out.csv"
+    our_model = folder / "model.rime"
+    their_model = folder / "model.pickle"
+
+    saving = ["run", small, "-k", K, "--save", our_model, "--model-only"]
+    cost_of(OURS, *saving)
+    idle = our_cost(["run", tiny, "-k", K, "--out", out])
+    small_run = our_cost(["run", small, "-k", K, "--out", out])
+    big_run = our_cost(["run", big, "-k", K, "--out", out])
+    big_apply = our_cost(["apply", our_model, big, "--out", out])
+    their_run = cost_of(THEIR_RUN, big, out, their_model)
+    their_apply = cost_of(THEIR_APPLY, big, out, their_model)
+
+    def compared(ours: Cost, theirs: Cost) -> list[str]:
+        file_megabytes = big.stat().st_size / 2**20
+        memory = (ours.peak_megabytes - idle.peak_megabytes) / file_megabytes
+        return [f"{ours.seconds:.2f}", f"{theirs.seconds / ours.seconds:.1f}×", f"{memory:.1f}"]
+
     heading("Whole process", "Seconds", "Speed / pandas and scikit-learn", "Peak memory above idle / file")
-    line(["`run -k 6 --out`, 100 rows", f"{idle[0]:.2f}", "", ""])
-    line(["`run -k 6 --out`, 100k rows", f"{small[0]:.2f}", "", ""])
-    line(["`run -k 6 --out`, 1M rows", f"{run[0]:.2f}", f"{fit[0] / run[0]:.1f}×", f"{(run[1] - idle[1]) / size:.1f}"])
-    line(
-        [
-            "`apply --out`, 1M rows",
-            f"{apply[0]:.2f}",
-            f"{predict[0] / apply[0]:.1f}×",
-            f"{(apply[1] - idle[1]) / size:.1f}",
-        ]
-    )
+    line(["`run -k 6 --out`, 100 rows", f"{idle.seconds:.2f}", "", ""])
+    line(["`run -k 6 --out`, 100k rows", f"{small_run.seconds:.2f}", "", ""])
+    line(["`run -k 6 --out`, 1M rows", *compared(big_run, their_run)])
+    line(["`apply --out`, 1M rows", *compared(big_apply, their_apply)])
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+        measure_reading(Path(scratch))
+        measure_commands(Path(scratch))

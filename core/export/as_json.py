@@ -2,40 +2,105 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Any
 
 from core.analysis.comparison import Comparison
 from core.analysis.findings import Findings
 from core.analysis.profiles import AmountProfile, Profile
+from core.analysis.rules import Rule
+from core.analysis.truth import Agreement
 from core.engine.methods.catalogue import METHODS
 from core.model.apply import Applied
 from core.model.model import shares
 from core.prepare.inspection import Inspection
+from core.run.sweep import Sweep
+from core.table.table import Column
 
-Json = dict[str, Any]
+#: Its values may be numpy's arrays and numbers, and NaN. Whoever prints it turns those into JSON's own.
+Json = dict[str, object]
 
 
 def inspection_json(inspection: Inspection) -> Json:
-    table, recipe = inspection.table, inspection.recipe
-    columns = [
-        {
-            "name": column.name,
-            "kind": column.kind,
-            "role": recipe.role(column.name),
-            "reason": str(inspection.reason(recipe, column.name)),
-            "missing": column.missing,
-            **({"mean": inspection.facts[column.name].mean} if column.kind == "number" else {}),
-        }
-        for column in table.columns
-    ]
-    notices = [str(notice) for notice in inspection.notices(recipe)]
+    table = inspection.table
     return {
         "rows": table.rows,
-        "columns": columns,
-        "notices": notices,
+        "columns": [_column_json(inspection, column) for column in table.columns],
+        "notices": [str(notice) for notice in inspection.notices(inspection.recipe)],
         "read_as": asdict(table.source.options),
         "sheets": table.source.sheets,
     }
+
+
+def _column_json(inspection: Inspection, column: Column) -> Json:
+    content: Json = {
+        "name": column.name,
+        "kind": column.kind,
+        "role": inspection.recipe.role(column.name),
+        "reason": str(inspection.reason(inspection.recipe, column.name)),
+        "missing": column.missing,
+    }
+    if column.kind == "number":
+        content["mean"] = inspection.facts[column.name].mean
+    return content
+
+
+def findings_json(findings: Findings, names: Sequence[str]) -> Json:
+    result = findings.result
+    verdict = findings.verdict
+    content: Json = {
+        "k": result.fit.k,
+        "rows": len(result.rows),
+        "method": result.recipe.search.method,
+        "seed": result.recipe.search.seed,
+        "sse": result.fit.sse,
+        "objective": result.fit.objective,
+        "verdict": verdict.level if verdict else None,
+        "verdict_text": str(verdict.sentence) if verdict else None,
+        "silhouette": findings.silhouette.mean if findings.silhouette else None,
+        "borderline_rows": findings.assignment.borderline.sum(),
+        "sampled": _samples_json(findings),
+        "clusters": [_cluster_json(findings, cluster, name) for cluster, name in enumerate(names)],
+        "profiles": [_profile_json(profile) for profile in findings.profiles],
+    }
+    if findings.agreement:
+        content |= _agreement_json(findings.agreement)
+    if result.sweep:
+        content["choose_k"] = _sweep_json(result.sweep)
+    return content
+
+
+def _samples_json(findings: Findings) -> Json:
+    """The rows behind each figure that did not come from all of them."""
+    parts = {
+        "verdict": findings.verdict,
+        "silhouette": findings.silhouette,
+        "stability": findings.stability,
+        "choose_k": findings.result.sweep,
+    }
+    return {name: part.sample for name, part in parts.items() if part and part.sample}
+
+
+def _cluster_json(findings: Findings, cluster: int, name: str) -> Json:
+    result = findings.result
+    stability = findings.stability
+    profiles = {profile.name: profile for profile in findings.profiles}
+    return {
+        "number": cluster + 1,
+        "name": name,
+        "size": result.sizes[cluster],
+        "share": shares(result.sizes)[cluster],
+        "centre": {column: profiles[column].centre(cluster) for column in result.transform.named},
+        "traits": [str(trait.sentence) for trait in findings.traits[cluster]],
+        "stability": stability.jaccard[cluster] if stability else None,
+        "stability_level": stability.level(cluster) if stability else None,
+        "rule": _rule_json(findings.rules[cluster]) if findings.rules else None,
+        "typical_rows": findings.typical[cluster] + 1 if findings.typical else None,
+    }
+
+
+def _rule_json(rule: Rule) -> Json | None:
+    if not rule.conditions:
+        return None
+    return {"if": str(rule), "right": rule.right, "covers": rule.covers}
 
 
 def _profile_json(profile: Profile) -> Json:
@@ -45,79 +110,64 @@ def _profile_json(profile: Profile) -> Json:
     return {**common, "levels": profile.levels, "overall": profile.overall, "shares": profile.shares}
 
 
-def _cluster_json(findings: Findings, j: int, name: str) -> Json:
-    result, stability, rule = findings.result, findings.stability, findings.rules and findings.rules[j]
-    profiles = {profile.name: profile for profile in findings.profiles}
+def _agreement_json(agreement: Agreement) -> Json:
     return {
-        "number": j + 1,
-        "name": name,
-        "size": result.sizes[j],
-        "share": shares(result.sizes)[j],
-        "centre": {column: profiles[column].centre(j) for column in result.transform.named},
-        "traits": [str(trait.sentence) for trait in findings.traits[j]],
-        "stability": stability and stability.jaccard[j],
-        "stability_level": stability and stability.level(j),
-        "rule": {"if": str(rule), "right": rule.right, "covers": rule.covers} if rule and rule.conditions else None,
-        "typical_rows": findings.typical and findings.typical[j] + 1,
+        "accuracy": agreement.accuracy,
+        "adjusted_rand": agreement.adjusted_rand,
+        "nmi": agreement.nmi,
+        "confusion": {"classes": agreement.classes, "counts": agreement.confusion},
     }
 
 
-def findings_json(findings: Findings, names: Sequence[str]) -> Json:
-    result, verdict, agreement, sweep = findings.result, findings.verdict, findings.agreement, findings.result.sweep
-    sampled = {
-        "verdict": verdict,
-        "silhouette": findings.silhouette,
-        "stability": findings.stability,
-        "choose_k": sweep,
+def _sweep_json(sweep: Sweep) -> Json:
+    return {
+        "recommended": sweep.recommended,
+        "runners_up": sweep.runners_up,
+        "reason": str(sweep.reason),
+        "silhouette_sample": sweep.silhouette_sample,
+        "scores": [asdict(scores) for scores in sweep.scores],
     }
-    content = {
-        "k": result.fit.k,
-        "rows": len(result.rows),
-        "method": result.recipe.search.method,
-        "seed": result.recipe.search.seed,
-        "sse": result.fit.sse,
-        "objective": result.fit.objective,
-        "verdict": verdict and verdict.level,
-        "verdict_text": verdict and str(verdict.sentence),
-        "silhouette": findings.silhouette and findings.silhouette.mean,
-        "borderline_rows": findings.assignment.borderline.sum(),
-        "sampled": {name: part.sample for name, part in sampled.items() if part and part.sample},
-        "clusters": [_cluster_json(findings, j, name) for j, name in enumerate(names)],
-        "profiles": [_profile_json(profile) for profile in findings.profiles],
-    }
-    if agreement:
-        content |= {"accuracy": agreement.accuracy, "adjusted_rand": agreement.adjusted_rand, "nmi": agreement.nmi}
-        content["confusion"] = {"classes": agreement.classes, "counts": agreement.confusion}
-    if sweep:
-        content["choose_k"] = {
-            "recommended": sweep.recommended,
-            "runners_up": sweep.runners_up,
-            "reason": str(sweep.reason),
-            "silhouette_sample": sweep.silhouette_sample,
-            "scores": [asdict(scores) for scores in sweep.scores],
-        }
-    return content
 
 
 def applied_json(applied: Applied) -> Json:
-    then, now = shares(applied.model.sizes), shares(applied.sizes)
+    shares_now = shares(applied.sizes)
+    shares_before = shares(applied.model.sizes)
     clusters = [
-        {"number": j + 1, "name": name, "size": applied.sizes[j], "share": now[j], "share_before": then[j]}
-        for j, name in enumerate(applied.model.names)
+        {
+            "number": cluster + 1,
+            "name": name,
+            "size": applied.sizes[cluster],
+            "share": shares_now[cluster],
+            "share_before": shares_before[cluster],
+        }
+        for cluster, name in enumerate(applied.model.names)
     ]
     return {"rows": applied.table.rows, "labelled": len(applied.rows), "clusters": clusters}
 
 
 def comparison_json(comparison: Comparison) -> Json:
     conclusions = comparison.conclusions()
-    fields = ["sse", "seconds", "silhouette", "iterations", *["accuracy"] * bool(comparison.recipe.truth)]
     methods = {
-        name: {
-            **{field: [getattr(trial, field) for trial in trials] for field in fields},
-            "seeds": [trial.recipe.search.seed for trial in trials],
-            "ranked": METHODS[name].minimises_sse,
-            "conclusion": str(conclusions[name]),
+        method: {
+            **_trials_json(comparison, method),
+            "ranked": METHODS[method].minimises_sse,
+            "conclusion": str(conclusions[method]),
         }
-        for name, trials in comparison.trials.items()
+        for method in comparison.trials
     }
     return {"k": comparison.recipe.search.k, "methods": methods}
+
+
+def _trials_json(comparison: Comparison, method: str) -> Json:
+    """A list of each figure, with an item for each run."""
+    trials = comparison.trials[method]
+    content: Json = {
+        "sse": [trial.sse for trial in trials],
+        "seconds": [trial.seconds for trial in trials],
+        "silhouette": [trial.silhouette for trial in trials],
+        "iterations": [trial.iterations for trial in trials],
+    }
+    if comparison.recipe.truth:
+        content["accuracy"] = [trial.accuracy for trial in trials]
+    content["seeds"] = [trial.recipe.search.seed for trial in trials]
+    return content

@@ -1,6 +1,6 @@
 """A report as HTML or as a workbook. The PDF is printed from the same HTML."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from html import escape
 from importlib.resources import files
@@ -11,57 +11,80 @@ from core.base.files import replacing
 from core.base.tasks import Task
 from core.base.text import tr
 from core.export.grids import Grid
-from core.export.report import Report
+from core.export.report import Report, Section
 from core.export.xlsx import Book
 
-#: Wider tables are split, so that they fit on a page.
+#: A wider table is split, so that it fits on a page. Each part repeats the first column.
 MOST_COLUMNS = 9
+#: A longer table is cut short, and points to the workbook.
 MOST_ROWS = 100
-
-
-def _table(grid: Grid) -> str:
-    header, *rows = replace(grid, rows=grid.rows[:MOST_ROWS]).texts()
-    parts = []
-    for first in range(1, max(2, len(header)), MOST_COLUMNS - 1):
-        shown = [0, *range(first, min(len(header), first + MOST_COLUMNS - 1))]
-        sides = {c: "right" if grid.is_numeric(c) else "left" for c in shown}
-
-        def line(row: list[str], tag: str, sides: dict[int, str] = sides) -> str:
-            cells = (
-                f'<{tag} align="{side}">{"<br>".join(map(escape, row[c].splitlines()))}</{tag}>'
-                for c, side in sides.items()
-            )
-            return f"<tr>{''.join(cells)}</tr>\n"
-
-        body = "".join(line(row, "td") for row in rows)
-        parts.append(f'<table width="100%" cellspacing="0">\n<thead>{line(header, "th")}</thead>\n{body}</table>')
-    if len(grid.rows) > MOST_ROWS:
-        more = tr("The report as a workbook has all {n:,} lines of this table.", n=len(grid.rows))
-        parts.append(f"<p>{escape(more)}</p>")
-    return "\n".join(parts)
+#: In pixels, for a chart that is given no width.
+IMAGE_WIDTH = 660
 
 
 def as_html(report: Report, images: Mapping[str, str], widths: Mapping[str, int] | None = None) -> str:
-    """`images` gives the address of each chart's picture. Everything of the user's is escaped."""
-    parts = []
-    for place, section in enumerate(report.sections):
-        parts.append(f"<h2{' class=new-page' if place in (1, 2) else ''}>{escape(section.title)}</h2>")
-        parts += [f"<p>{escape(paragraph)}</p>" for paragraph in section.paragraphs]
-        parts += [
-            f'<p><img src="{images[name]}" width="{widths[name] if widths else 660}" alt="{escape(section.title)}"></p>'
-            for name in section.figures
-            if name in images
-        ]
-        if section.grid:
-            parts.append(_table(section.grid))
+    """`images` gives the address of each chart's picture, and `widths` its width. All the user's text is escaped."""
+    widths = widths or dict.fromkeys(images, IMAGE_WIDTH)
+    body = [element for section in report.sections for element in _section_elements(section, images, widths)]
     page = Template((files("resources") / "report.html").read_text("utf-8"))
-    return page.substitute(title=escape(report.title), body="\n".join(parts))
+    return page.substitute(title=escape(report.title), body="\n".join(body))
+
+
+def _section_elements(section: Section, images: Mapping[str, str], widths: Mapping[str, int]) -> list[str]:
+    title = escape(section.title)
+    attributes = " class=new-page" if section.new_page else ""
+    elements = [f"<h2{attributes}>{title}</h2>"]
+    elements += [_paragraph(text) for text in section.paragraphs]
+    for name in section.figures:
+        if name in images:
+            elements.append(f'<p><img src="{images[name]}" width="{widths[name]}" alt="{title}"></p>')
+    if section.grid:
+        elements += _grid_elements(section.grid)
+    return elements
+
+
+def _paragraph(text: str) -> str:
+    return f"<p>{escape(text)}</p>"
+
+
+def _grid_elements(grid: Grid) -> list[str]:
+    header, *rows = replace(grid, rows=grid.rows[:MOST_ROWS]).texts()
+    elements = []
+    for columns in _parts_that_fit(len(header)):
+        alignments = {column: "right" if grid.is_numeric(column) else "left" for column in columns}
+        head = _table_row(header, "th", alignments)
+        body = "".join(_table_row(row, "td", alignments) for row in rows)
+        elements.append(f'<table width="100%" cellspacing="0">\n<thead>{head}</thead>\n{body}</table>')
+    if len(grid.rows) > MOST_ROWS:
+        pointer = tr("The report as a workbook has all {n:,} lines of this table.", n=len(grid.rows))
+        elements.append(_paragraph(pointer))
+    return elements
+
+
+def _parts_that_fit(column_count: int) -> list[list[int]]:
+    """The columns of each part of a table."""
+    first, *others = range(column_count)
+    room = MOST_COLUMNS - 1
+    parts = [[first, *others[start : start + room]] for start in range(0, len(others), room)]
+    return parts or [[first]]
+
+
+def _table_row(texts: Sequence[str], tag: str, alignments: Mapping[int, str]) -> str:
+    """Only the columns that have an alignment are shown."""
+    cells = []
+    for column, alignment in alignments.items():
+        content = "<br>".join(escape(line) for line in texts[column].splitlines())
+        cells.append(f'<{tag} align="{alignment}">{content}</{tag}>')
+    return f"<tr>{''.join(cells)}</tr>\n"
 
 
 def write_workbook(report: Report, path: Path) -> Task[None]:
+    """A sheet with all the text, and then one for each table."""
+    lines = [report.title]
+    for section in report.sections:
+        lines += ["", section.title, *section.paragraphs]
     with replacing(path) as file, Book(file) as book:
-        lines = [[line] for section in report.sections for line in ("", section.title, *section.paragraphs)]
-        book.add_sheet(tr("Summary"), [[report.title], *lines])
+        book.add_sheet(tr("Summary"), [[line] for line in lines])
         for section in report.sections:
             if section.grid:
                 section.grid.add_to(book)

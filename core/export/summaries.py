@@ -1,210 +1,199 @@
 """The tables of figures that the window, the command line and the reports share."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from core.analysis.comparison import Comparison
 from core.analysis.findings import Findings
-from core.analysis.profiles import AmountProfile, Profile
+from core.analysis.profiles import AmountProfile, CategoryProfile, Profile
 from core.analysis.truth import Agreement
-from core.base.formatting import percent, readable
+from core.base.arrays import Indices, Vector
+from core.base.formatting import percent
 from core.base.text import tr
 from core.engine.methods.catalogue import METHODS
-from core.export.grids import Cell, Figure, Grid
+from core.export.captions import titled
+from core.export.grids import NO_FIGURE, Cell, Figure, Grid, amount, count, share
 from core.model.apply import Applied
 from core.model.history import HistoryEntry, moves_between
 from core.model.model import shares
-from core.run.result import Result
 from core.run.sweep import CURVES, Sweep
 
-
-def count(value: int) -> Figure:
-    return Figure(int(value), f"{value:,}")
-
-
-def share(value: float) -> Figure:
-    return Figure(float(value), percent(value))
-
-
-def amount(value: float | None, digits: int = 3) -> Cell:
-    return "–" if value is None or not math.isfinite(value) else Figure(float(value), readable(value, digits))
-
-
-def titled(names: Sequence[str]) -> list[str]:
-    return [f"{j + 1} · {name}" for j, name in enumerate(names)]
-
-
-def from_sample(rows: int | None) -> str:
-    """Words to put after a figure that did not come from every row."""
-    return tr(" (from a sample of {n:,} rows)", n=rows) if rows else ""
+#: Typical rows show this many of the table's columns. More would be slow to lay out, and too wide to read.
+MOST_TYPICAL_COLUMNS = 60
+#: Significant digits. The SSEs of good runs differ only far down, where the scores of two Ks differ early.
+SSE_DIGITS = 7
+SCORE_DIGITS = 4
+#: A deviation below this share of the mean SSE is rounding, and is shown as 0.
+ROUNDING_NOISE = 1e-9
 
 
 def clusters_grid(findings: Findings, names: Sequence[str]) -> Grid:
-    sizes, stability = findings.result.sizes, findings.stability
-    header = [
-        tr("Cluster"),
-        tr("Name"),
-        tr("Rows"),
-        tr("Share"),
-        *([tr("Stability")] if stability else []),
-        tr("What sets it apart"),
-    ]
-    rows: list[list[Cell]] = [
-        [
-            count(j + 1),
-            name,
-            count(sizes[j]),
-            share(shares(sizes)[j]),
-            *([str(stability.word(j))] if stability else []),
-            "\n".join(str(trait.sentence) for trait in findings.traits[j]),
-        ]
-        for j, name in enumerate(names)
-    ]
+    stability = findings.stability
+    header = [tr("Cluster"), tr("Name"), tr("Rows"), tr("Share")]
+    if stability:
+        header.append(tr("Stability"))
+    header.append(tr("What sets it apart"))
+
+    rows = _size_rows(names, findings.result.sizes)
+    for cluster, row in enumerate(rows):
+        if stability:
+            row.append(str(stability.word(cluster)))
+        row.append("\n".join(str(trait.sentence) for trait in findings.traits[cluster]))
     return Grid(tr("Clusters"), header, rows)
 
 
-def profile_cell(profile: Profile, cluster: int | None) -> Cell:
-    """A mean, or the commonest category with its share. The cluster None is the whole table."""
-    if isinstance(profile, AmountProfile):
-        value = profile.mean if cluster is None else profile.means[cluster]
-        return (
-            profile.text(cluster)
-            if profile.style == "date" or np.isnan(value)
-            else Figure(float(value), profile.text(cluster))
-        )
-    own = profile.overall if cluster is None else profile.shares[cluster]
-    return f"{profile.levels[int(own.argmax())]} {percent(own.max())}" if own.any() else "–"
+def applied_grid(applied: Applied) -> Grid:
+    header = [tr("Cluster"), tr("Name"), tr("Rows"), tr("Share now"), tr("Share then")]
+    rows = _size_rows(applied.model.names, applied.sizes)
+    for row, share_then in zip(rows, shares(applied.model.sizes), strict=True):
+        row.append(share(share_then))
+    return Grid(tr("Clusters"), header, rows)
+
+
+def _size_rows(names: Sequence[str], sizes: Indices) -> list[list[Cell]]:
+    """Each cluster's number, name, rows and share."""
+    cluster_shares = shares(sizes)
+    return [
+        [count(cluster + 1), name, count(sizes[cluster]), share(cluster_shares[cluster])]
+        for cluster, name in enumerate(names)
+    ]
 
 
 def profiles_grid(profiles: Sequence[Profile], k: int) -> Grid:
-    header = [tr("Column"), tr("Separates"), *(tr("Cluster {n}", n=j + 1) for j in range(k)), tr("All rows")]
-    rows = [
-        [each.name, share(each.separation), *(profile_cell(each, j) for j in [*range(k), None])] for each in profiles
-    ]
-    return Grid(tr("Profiles"), header, rows)
+    clusters = range(k)
+    cluster_titles = [tr("Cluster {n}", n=cluster + 1) for cluster in clusters]
+    rows = []
+    for profile in profiles:
+        in_clusters = [profile_cell(profile, cluster) for cluster in clusters]
+        rows.append([profile.name, share(profile.separation), *in_clusters, profile_cell(profile, None)])
+    return Grid(tr("Profiles"), [tr("Column"), tr("Separates"), *cluster_titles, tr("All rows")], rows)
+
+
+def profile_cell(profile: Profile, cluster: int | None) -> Cell:
+    """A mean, or the commonest category with its share. The cluster None is all the rows."""
+    if isinstance(profile, AmountProfile):
+        return _mean_cell(profile, cluster)
+    return _commonest_cell(profile, cluster)
+
+
+def _mean_cell(profile: AmountProfile, cluster: int | None) -> Cell:
+    mean = profile.mean if cluster is None else profile.means[cluster]
+    text = profile.text(cluster)
+    # A date's value is a count of days, which would mean nothing in a spreadsheet.
+    if profile.style == "date" or np.isnan(mean):
+        return text
+    return Figure(float(mean), text)
+
+
+def _commonest_cell(profile: CategoryProfile, cluster: int | None) -> Cell:
+    level_shares = profile.overall if cluster is None else profile.shares[cluster]
+    if not level_shares.any():
+        return NO_FIGURE
+    commonest = int(level_shares.argmax())
+    return f"{profile.levels[commonest]} {percent(level_shares[commonest])}"
 
 
 def rules_grid(findings: Findings, names: Sequence[str]) -> Grid:
-    rows: list[list[Cell]] = [
-        [title, str(rule), share(rule.right), share(rule.covers)]
-        if rule.conditions
-        else [title, tr("No short rule"), "", ""]
-        for title, rule in zip(titled(names), findings.rules or [], strict=False)
-    ]
+    """It has no rows until the rules are known."""
+    rows: list[list[Cell]] = []
+    for title, rule in zip(titled(names), findings.rules or [], strict=False):
+        if rule.conditions:
+            rows.append([title, str(rule), share(rule.right), share(rule.covers)])
+        else:
+            rows.append([title, tr("No short rule"), "", ""])
     return Grid(tr("Rules"), [tr("Cluster"), tr("If"), tr("Right for"), tr("Covers")], rows)
 
 
-def rules_sentence(findings: Findings) -> str:
-    return tr(
-        "“Right for” is the share of the rows meeting a rule that are in its cluster, "
-        "and “Covers” the share of the cluster that meets it{sample}.",
-        sample=from_sample(findings.rules[0].sample if findings.rules else None),
-    )
-
-
 def typical_grid(findings: Findings) -> Grid:
-    result = findings.result
-    columns = result.table.columns[:60]
-    rows: list[list[Cell]] = [
-        [count(j + 1), count(row + 1), *(column.cells[row].as_py() for column in columns)]
-        for j, typical in enumerate(findings.typical or [])
-        for row in typical.tolist()
-    ]
+    """The rows nearest to each centre, as the source has them."""
+    columns = findings.result.table.columns[:MOST_TYPICAL_COLUMNS]
+    rows: list[list[Cell]] = []
+    for cluster, source_rows in enumerate(findings.typical or []):
+        for row in source_rows.tolist():
+            cells = [column.cells[row].as_py() for column in columns]
+            rows.append([count(cluster + 1), count(row + 1), *cells])
     return Grid(tr("Typical rows"), [tr("Cluster"), tr("Row"), *(column.name for column in columns)], rows)
 
 
-def run_title(place: int, result: Result) -> str:
-    recipe = result.recipe
-    values = {
-        "method": METHODS[recipe.search.method].label,
-        "columns": len(result.transform.features),
-        "seed": recipe.search.seed,
-    }
-    return tr("Run {n} · K = {k} · {method}, {columns:,} columns, seed {seed}", n=place + 1, k=result.fit.k, **values)
-
-
-def sweep_sample_sentence(sweep: Sweep) -> str:
-    if sweep.sample:
-        return tr(
-            "Scores are from a sample of {n:,} rows; silhouette, gap and stability from {few:,}.",
-            n=sweep.sample,
-            few=sweep.silhouette_sample,
-        )
-    if sweep.silhouette_sample:
-        return tr("Silhouette, gap and stability are from a sample of {few:,} rows.", few=sweep.silhouette_sample)
-    return ""
-
-
 def sweep_grid(sweep: Sweep) -> Grid:
-    shown = sweep.known_curves
-    rows = [[count(scores.k), *(amount(getattr(scores, name), 4) for name in shown)] for scores in sweep.scores]
-    return Grid(tr("Choice of K"), ["K", *(str(CURVES[name][0]) for name in shown)], rows)
+    curves = sweep.known_curves
+    labels = [str(CURVES[name][0]) for name in curves]
+    rows = []
+    for scores in sweep.scores:
+        figures = [amount(getattr(scores, name), SCORE_DIGITS) for name in curves]
+        rows.append([count(scores.k), *figures])
+    return Grid(tr("Choice of K"), ["K", *labels], rows)
 
 
 def confusion_grid(agreement: Agreement, names: Sequence[str]) -> Grid:
     rows: list[list[Cell]] = [
-        [title, *map(count, row)] for title, row in zip(titled(names), agreement.confusion, strict=True)
+        [title, *map(count, counts)] for title, counts in zip(titled(names), agreement.confusion, strict=True)
     ]
     return Grid(tr("True labels"), [tr("Cluster"), *agreement.classes], rows)
 
 
-def agreement_sentence(agreement: Agreement) -> str:
-    return tr(
-        "Accuracy {accuracy:.2%} after matching clusters to labels · adjusted Rand {rand:.3f} · NMI {nmi:.3f}",
-        accuracy=agreement.accuracy,
-        rand=agreement.adjusted_rand,
-        nmi=agreement.nmi,
-    )
-
-
-def applied_grid(applied: Applied) -> Grid:
-    then, now = shares(applied.model.sizes), shares(applied.sizes)
-    rows: list[list[Cell]] = [
-        [count(j + 1), name, count(applied.sizes[j]), share(now[j]), share(then[j])]
-        for j, name in enumerate(applied.model.names)
-    ]
-    return Grid(tr("Clusters"), [tr("Cluster"), tr("Name"), tr("Rows"), tr("Share now"), tr("Share then")], rows)
-
-
 def moves_grid(before: HistoryEntry, after: HistoryEntry) -> Grid:
-    moved = moves_between(before.result, after.result)
-    sources, targets = ([*titled(run.model.names), tr("Left out")] for run in (before, after))
-    kept = np.flatnonzero(moved.any(axis=0))
-    rows: list[list[Cell]] = [[sources[j], *map(count, moved[j, kept])] for j in np.flatnonzero(moved.any(axis=1))]
-    return Grid(tr("Moves"), [tr("From"), *(targets[j] for j in kept)], rows)
+    """A row for each cluster before and a column for each after. "Left out" is there only if some rows were."""
+    moves = moves_between(before.result, after.result)
+    origin_titles = [*titled(before.model.names), tr("Left out")]
+    destination_titles = [*titled(after.model.names), tr("Left out")]
+    origins = np.flatnonzero(moves.any(axis=1))
+    destinations = np.flatnonzero(moves.any(axis=0))
+    header = [tr("From"), *(destination_titles[destination] for destination in destinations)]
+    rows: list[list[Cell]] = [[origin_titles[origin], *map(count, moves[origin, destinations])] for origin in origins]
+    return Grid(tr("Moves"), header, rows)
 
 
-def comparison_grid(comparison: Comparison, digits: int = 7) -> Grid:
-    """Ranked methods first."""
-    with_truth, conclusions = comparison.recipe.truth is not None, comparison.conclusions()
+def comparison_grid(comparison: Comparison, digits: int = SSE_DIGITS) -> Grid:
+    """A row for each method, the ranked ones first. `digits` are those of the SSEs."""
     header = [tr("Method"), tr("Best SSE"), tr("Mean SSE"), tr("Deviation"), tr("Worst SSE"), tr("Reached best")]
-    header += [tr("Accuracy")] * with_truth + [tr("Silhouette"), tr("Iterations"), tr("Seconds"), tr("Rank test")]
-    rows = []
-    for name in comparison.order:
-        trials = comparison.trials[name]
-        sse = np.array([trial.sse for trial in trials])
-        deviation = sse.std(ddof=1) if len(sse) > 1 else np.nan
-        scored = [trial.silhouette for trial in trials if trial.silhouette is not None]
-        hits = comparison.reached_best(name)
-        reached = (
-            "–" if not METHODS[name].minimises_sse else Figure(hits, tr("{n} of {runs}", n=hits, runs=len(trials)))
-        )
-        accuracy = float(np.mean([trial.accuracy or 0 for trial in trials]))
-        rows.append(
-            [
-                str(METHODS[name].label),
-                amount(sse.min(), digits),
-                amount(sse.mean(), digits),
-                amount(0.0 if deviation < 1e-9 * sse.mean() else deviation),
-                amount(sse.max(), digits),
-                reached,
-                *[Figure(accuracy, f"{accuracy:.2%}")] * with_truth,
-                amount(float(np.mean(scored)) if scored else None),
-                amount(float(np.mean([trial.iterations for trial in trials]))),
-                amount(float(np.mean([trial.seconds for trial in trials])), 2),
-                str(conclusions[name]),
-            ]
-        )
+    if comparison.recipe.truth is not None:
+        header.append(tr("Accuracy"))
+    header += [tr("Silhouette"), tr("Iterations"), tr("Seconds"), tr("Rank test")]
+
+    conclusions = comparison.conclusions()
+    rows = [
+        [str(METHODS[method].label), *_method_figures(comparison, method, digits), str(conclusions[method])]
+        for method in comparison.order
+    ]
     return Grid(tr("Comparison"), header, rows)
+
+
+def _method_figures(comparison: Comparison, method: str, digits: int) -> list[Cell]:
+    trials = comparison.trials[method]
+    sses = np.array([trial.sse for trial in trials])
+    figures = [
+        amount(sses.min(), digits),
+        amount(sses.mean(), digits),
+        amount(_deviation(sses)),
+        amount(sses.max(), digits),
+        _reached_best(comparison, method),
+    ]
+    if comparison.recipe.truth is not None:
+        accuracy = float(np.mean([trial.accuracy or 0 for trial in trials]))
+        figures.append(Figure(accuracy, f"{accuracy:.2%}"))
+    return [
+        *figures,
+        _mean_figure([trial.silhouette for trial in trials if trial.silhouette is not None]),
+        _mean_figure([trial.iterations for trial in trials]),
+        _mean_figure([trial.seconds for trial in trials], digits=2),
+    ]
+
+
+def _deviation(sses: Vector) -> float | None:
+    if len(sses) < 2:
+        return None
+    deviation = float(sses.std(ddof=1))
+    return 0.0 if deviation < ROUNDING_NOISE * sses.mean() else deviation
+
+
+def _reached_best(comparison: Comparison, method: str) -> Cell:
+    if not METHODS[method].minimises_sse:
+        return NO_FIGURE
+    reached = comparison.reached_best(method)
+    return Figure(reached, tr("{n} of {runs}", n=reached, runs=len(comparison.trials[method])))
+
+
+def _mean_figure(values: Sequence[float], digits: int = 3) -> Cell:
+    return amount(float(np.mean(values)), digits) if values else NO_FIGURE

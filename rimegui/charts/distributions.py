@@ -12,7 +12,7 @@ from core.analysis.profiles import AmountProfile, Profile
 from core.base.arrays import Matrix, spaced
 from core.base.formatting import abridge, percent
 from core.base.text import tr
-from core.export.summaries import from_sample, titled
+from core.export.captions import from_sample, titled
 from core.prepare.values import formatter_for
 from rimegui.charts.base import Canvas, D, Plot, pen, span_of
 from rimegui.widgets.marks import cluster_colour

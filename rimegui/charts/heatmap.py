@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 from core.analysis.profiles import AmountProfile, Profile
 from core.base.formatting import percent
 from core.base.text import tr
-from core.export.summaries import profile_cell, titled
+from core.export.captions import titled
+from core.export.summaries import profile_cell
 from rimegui.charts.base import Chart, chart_font, pen
 from rimegui.widgets.controls import tip
 from rimegui.widgets.marks import draw_mark

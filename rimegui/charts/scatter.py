@@ -12,7 +12,7 @@ from core.analysis.projection import Axis
 from core.analysis.replay import Moment
 from core.base.arrays import Mask, Matrix, spaced
 from core.base.text import tr
-from core.export.summaries import titled
+from core.export.captions import titled
 from rimegui.charts.base import Canvas, Chart, Plot, chart_font, pen, pg, span_of
 from rimegui.charts.cloud import Cloud, RowLayer, paint_rows
 from rimegui.widgets.marks import cluster_colour

@@ -2,8 +2,8 @@
 
 from core.base.formatting import readable
 from core.base.text import tr
-from core.export import summaries
-from core.export.grids import Cell, Grid
+from core.export import captions, summaries
+from core.export.grids import Cell, Grid, amount, count
 from core.jobs.explaining import Explanation
 from core.model.apply import Applied
 from core.prepare.inspection import Inspection
@@ -35,8 +35,8 @@ def _column_line(inspection: Inspection, column: Column) -> list[Cell]:
     return [
         column.name,
         str(KINDS[column.kind]),
-        summaries.count(facts.missing),
-        summaries.amount(facts.mean, digits=4),
+        count(facts.missing),
+        amount(facts.mean, digits=4),
         str(ROLES[inspection.recipe.role(column.name)]),
         str(inspection.reason(inspection.recipe, column.name)),
     ]
@@ -58,10 +58,10 @@ def show_explanation(explanation: Explanation) -> None:
     if findings.verdict:
         say(findings.verdict)
     if findings.silhouette:
-        sample = summaries.from_sample(findings.silhouette.sample)
+        sample = captions.from_sample(findings.silhouette.sample)
         say(tr("Mean silhouette {value:.3f}{sample}.", value=findings.silhouette.mean, sample=sample))
     if findings.agreement:
-        say(summaries.agreement_sentence(findings.agreement))
+        say(captions.agreement_sentence(findings.agreement))
     show_grid(summaries.clusters_grid(findings, explanation.model.names))
     used = [profile for profile in findings.profiles if profile.used]
     show_grid(summaries.profiles_grid(used[:MOST_PROFILES], result.fit.k))

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from core.base.text import tr
-from core.export.summaries import moves_grid, run_title
+from core.export.captions import run_title
+from core.export.summaries import moves_grid
 from core.model.history import HistoryEntry
 from rimegui.dialogs.base import Dialog
 from rimegui.widgets.controls import Choice, button, label

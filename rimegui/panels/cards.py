@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from core.base.formatting import percent
 from core.base.text import plural, tr
-from core.export.summaries import from_sample
+from core.export.captions import from_sample
 from core.jobs.explaining import Explanation
 from rimegui.state.app_state import AppState, Selection
 from rimegui.widgets.controls import tip

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.base.formatting import percent
 from core.base.text import tr
-from core.export.summaries import from_sample, run_title
+from core.export.captions import from_sample, run_title
 from rimegui.dialogs.moves import MovesDialog
 from rimegui.panels.cards import CardList
 from rimegui.state.app_state import AppState

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from core.base.text import tr
-from core.export.summaries import sweep_sample_sentence
+from core.export.captions import sweep_sample_sentence
 from rimegui.charts.sweep import SweepChart, SweepData
 from rimegui.state.app_state import AppState
 from rimegui.views.base import View

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QButtonGroup, QSplitter, QStackedWidget, QToolButt
 
 from core.analysis.profiles import QUANTILE_SAMPLE, AmountProfile, quantiles_of
 from core.base.text import tr
-from core.export import summaries
+from core.export import captions, summaries
 from rimegui.charts.distributions import DistributionChart, DistributionData, SilhouetteChart, SilhouetteData
 from rimegui.charts.heatmap import HeatData, HeatMap
 from rimegui.state.app_state import AppState
@@ -98,14 +98,14 @@ class ProfilesView(View):
                 self.heat_map.show_data(HeatData(findings.profiles, names))
                 self._show_distribution()
         elif part == "rules":
-            self._rules_note.setText(summaries.rules_sentence(findings))
+            self._rules_note.setText(captions.rules_sentence(findings))
             self.rules.show_grid(summaries.rules_grid(findings, names), marks)
         elif part == "typical" and findings.typical:
             self.typical.show_grid(summaries.typical_grid(findings), [j for j in marks for _ in findings.typical[j]])
         elif part == "silhouette" and findings.silhouette:
             self.silhouette.show_data(SilhouetteData(findings.silhouette, names))
         elif findings.agreement:
-            self.agreement.setText(summaries.agreement_sentence(findings.agreement))
+            self.agreement.setText(captions.agreement_sentence(findings.agreement))
             self.confusion.show_grid(summaries.confusion_grid(findings.agreement, names), marks)
 
     def _show_distribution(self) -> None:

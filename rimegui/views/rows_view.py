@@ -5,9 +5,9 @@ from PySide6.QtCore import Qt
 
 from core.base.arrays import Indices, Mask
 from core.base.text import tr
+from core.export.captions import titled
 from core.export.labelled import Added
 from core.export.sorting import sorted_rows
-from core.export.summaries import titled
 from core.table.table import Column
 from rimegui.state.app_state import AppState, Selection
 from rimegui.views.base import View

@@ -1,0 +1,64 @@
+"""The titles and sentences around figures, which the window, the command line and the reports share."""
+
+from collections.abc import Sequence
+
+from core.analysis.findings import Findings
+from core.analysis.truth import Agreement
+from core.base.text import tr
+from core.engine.methods.catalogue import METHODS
+from core.run.result import Result
+from core.run.sweep import Sweep
+
+
+def titled(names: Sequence[str]) -> list[str]:
+    """Each cluster's number and name."""
+    return [f"{number} · {name}" for number, name in enumerate(names, 1)]
+
+
+def run_title(place: int, result: Result) -> str:
+    """`place` is the run's place in the history, from 0."""
+    search = result.recipe.search
+    return tr(
+        "Run {n} · K = {k} · {method}, {columns:,} columns, seed {seed}",
+        n=place + 1,
+        k=result.fit.k,
+        method=METHODS[search.method].label,
+        columns=len(result.transform.features),
+        seed=search.seed,
+    )
+
+
+def from_sample(rows: int | None) -> str:
+    """Words to put after a figure that did not come from every row."""
+    return tr(" (from a sample of {n:,} rows)", n=rows) if rows else ""
+
+
+def rules_sentence(findings: Findings) -> str:
+    sample = findings.rules[0].sample if findings.rules else None
+    return tr(
+        "“Right for” is the share of the rows meeting a rule that are in its cluster, "
+        "and “Covers” the share of the cluster that meets it{sample}.",
+        sample=from_sample(sample),
+    )
+
+
+def sweep_sample_sentence(sweep: Sweep) -> str:
+    """Empty if every score came from all the rows."""
+    if sweep.sample:
+        return tr(
+            "Scores are from a sample of {n:,} rows; silhouette, gap and stability from {few:,}.",
+            n=sweep.sample,
+            few=sweep.silhouette_sample,
+        )
+    if sweep.silhouette_sample:
+        return tr("Silhouette, gap and stability are from a sample of {few:,} rows.", few=sweep.silhouette_sample)
+    return ""
+
+
+def agreement_sentence(agreement: Agreement) -> str:
+    return tr(
+        "Accuracy {accuracy:.2%} after matching clusters to labels · adjusted Rand {rand:.3f} · NMI {nmi:.3f}",
+        accuracy=agreement.accuracy,
+        rand=agreement.adjusted_rand,
+        nmi=agreement.nmi,
+    )

@@ -21,6 +21,11 @@ from core.base.text import Text
 #: A file's contents. Slice it to get bytes.
 Bytes = bytes | mmap.mmap
 
+#: A smaller file is read faster than huge pages are set up.
+BYTES_WORTH_HUGE_PAGES = 2**24
+#: A half-written file's name holds this much of its target's, so that it stays within every system's limit.
+NAME_KEPT_IN_A_PART = 40
+
 
 @contextmanager
 def opened(path: Path) -> Iterator[BufferedReader]:
@@ -48,7 +53,7 @@ def read_file(path: Path) -> Bytes:
                 Text("The file is {size}, and the limit is {most}.", size=gigabytes(size), most=gigabytes(MOST_BYTES))
             )
         check_memory(size)
-        if size < 2**24 or sys.platform != "linux":
+        if size < BYTES_WORTH_HUGE_PAGES or sys.platform != "linux":
             return file.read()
         # A copy in huge pages, which is filled three times as fast. Mapping the file would crash if it shrank.
         data = mmap.mmap(-1, size, mmap.MAP_PRIVATE)
@@ -62,7 +67,7 @@ def read_file(path: Path) -> Bytes:
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is complete. Until then, what was there is untouched."""
     target = path.resolve()
-    partial = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.part")
+    partial = target.with_name(f".{target.name[:NAME_KEPT_IN_A_PART]}.{secrets.token_hex(4)}.part")
     try:
         if target.is_dir():
             raise UserError(Text("“{name}” is a folder: give a file's name.", name=path.name))
@@ -110,7 +115,7 @@ def check_not_source(path: Path, source: Path | None) -> None:
 def make_folder(parent: Path, name: str) -> Path:
     """A new folder. If the name is taken, it gets a number."""
     try:
-        folder = parent / unused_name(name, {each.name for each in parent.iterdir()})
+        folder = parent / unused_name(name, {entry.name for entry in parent.iterdir()})
         folder.mkdir()
     except OSError as error:
         raise _cannot_write(parent / name, error) from None

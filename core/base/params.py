@@ -32,7 +32,7 @@ class Setting:
             return
         if self.choices:
             if value not in self.choices:
-                choices = listing(list(self.choices), most=20)
+                choices = listing(list(self.choices), most=len(self.choices))
                 raise UserError(Text("{label} must be one of: {choices}.", label=self.label, choices=choices))
             return
         limits = {"label": self.label, "low": self.low, "high": self.high}
@@ -60,7 +60,9 @@ class Params:
 
     @classmethod
     def settings(cls) -> dict[str, Setting]:
-        return {each.name: each.metadata["setting"] for each in fields(cls) if "setting" in each.metadata}
+        return {
+            declared.name: declared.metadata["setting"] for declared in fields(cls) if "setting" in declared.metadata
+        }
 
     def setting(self, name: str) -> Any:
         return getattr(self, name)

@@ -12,12 +12,24 @@ from core.base.tasks import Progress, Task
 
 T = TypeVar("T")
 
-#: Seconds between steps while a long kernel call is awaited.
+#: Seconds between a task's pauses while a long kernel call is awaited.
 HEARTBEAT = 0.04
+
+#: Costs are in processor cycles. Handing a call to another thread takes about half of this many.
+CYCLES_WORTH_A_THREAD = 2e5
+#: With one thread, handing a call over buys only the heartbeat, which a call shorter than this does without.
+CYCLES_WORTH_A_HEARTBEAT = 5e7
+#: About a heartbeat's worth.
+CYCLES_BETWEEN_PAUSES = 1e8
+
+#: A call that has been begun: on a thread, or put off until it is collected.
+Started = Future[T] | Callable[[], T]
 
 
 def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 class Halted(Exception):
@@ -39,13 +51,13 @@ class Workers:
         self.halt[0] = 1
         self._pool.shutdown(cancel_futures=True)
 
-    def start(self, cost: float, function: Callable[..., T], *args: Any) -> Future[T] | Callable[[], T]:
+    def start(self, cost: float, function: Callable[..., T], *args: Any) -> Started[T]:
         """Begin a call of roughly `cost` processor cycles. Pass what this returns to `collect`."""
         if self._worth_a_thread(cost):
             return self._pool.submit(function, *args)
         return partial(function, *args)
 
-    def collect(self, started: Future[T] | Callable[[], T], waiting: Progress) -> Task[T]:
+    def collect(self, started: Started[T], waiting: Progress) -> Task[T]:
         """The result of a started call, yielding `waiting` for as long as it takes."""
         if not isinstance(started, Future):
             return started()
@@ -57,19 +69,19 @@ class Workers:
 
     def map(self, cost: float, function: Callable[[Any], T], items: Iterable[Any], waiting: Progress) -> Task[list[T]]:
         """Call a function, of roughly `cost` cycles, on each item."""
+        calls = [self.start(cost, function, item) for item in items]
         results = []
-        for count, started in enumerate([self.start(cost, function, item) for item in items], 1):
+        for count, started in enumerate(calls, 1):
             results.append((yield from self.collect(started, waiting)))
             # Many calls that each beat the heartbeat must not add up to a long silence.
-            if count * cost // 1e8 > (count - 1) * cost // 1e8:
+            if count * cost // CYCLES_BETWEEN_PAUSES > (count - 1) * cost // CYCLES_BETWEEN_PAUSES:
                 yield waiting
         return results
 
-    def check_halt(self, step: Progress) -> None:
+    def check_halt(self, event: Progress) -> None:
         """Watch a task that runs inside one of these workers with this."""
         if self.halt[0]:
             raise Halted
 
     def _worth_a_thread(self, cost: float) -> bool:
-        # Handing a call over takes about 100,000 cycles. With one thread it only buys the heartbeat.
-        return cost > (2e5 if self.threads > 1 else 5e7)
+        return cost > (CYCLES_WORTH_A_THREAD if self.threads > 1 else CYCLES_WORTH_A_HEARTBEAT)

@@ -7,8 +7,9 @@ from core.base.errors import UserError
 from core.base.tasks import Task, relay
 from core.base.text import Text
 from core.model.model import Model
+from core.prepare.preparing import prepare
 from core.prepare.recipe import Recipe
-from core.prepare.transform import PREPARING, MatrixReady, Prepared, Transform, prepare
+from core.prepare.transform import PREPARING, MatrixReady, Prepared, Transform
 from core.run.recorder import Recorder
 from core.run.result import Result
 from core.table.table import Table

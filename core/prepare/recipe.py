@@ -149,7 +149,7 @@ class Recipe:
 
     def with_settings(self, **values: Any) -> "Recipe":
         """Change fields of the search or the preparation by name, whichever of them each belongs to."""
-        in_search = {each.name for each in fields(Search)}
+        in_search = {declared.name for declared in fields(Search)}
         searching = {name: value for name, value in values.items() if name in in_search}
         preparing = {name: value for name, value in values.items() if name not in in_search}
         return replace(

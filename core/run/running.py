@@ -2,8 +2,9 @@
 
 from core.base.tasks import Task, portion, relay
 from core.engine.methods.warming import wait_for_kernels
+from core.prepare.preparing import prepare
 from core.prepare.recipe import Preparation, Recipe, Search
-from core.prepare.transform import PREPARING, MatrixReady, Prepared, prepare
+from core.prepare.transform import PREPARING, MatrixReady, Prepared
 from core.run.recorder import Recorder
 from core.run.result import Result
 from core.run.sweep import Sweep, SweepUpdate

@@ -8,7 +8,7 @@ from support.tables import blobs, findings_of, inspection_of, numbers, read, res
 from core import UserError
 from core.base.tasks import finish
 from core.prepare.inspection import inspect_table
-from core.prepare.transform import prepare
+from core.prepare.preparing import prepare
 
 RNG = np.random.default_rng(0)
 

@@ -1,0 +1,124 @@
+"""What can be said about a recipe before it is run, each notice with its fix."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+
+from core.base.formatting import listing, quoted_listing
+from core.base.notices import Fix, Notice
+from core.base.text import Text, plural
+from core.prepare.facts import ColumnFacts
+from core.prepare.recipe import Recipe
+from core.table.table import Table
+
+#: A wide table could have a notice for every column, which nobody would read.
+MOST_OF_A_KIND = 8
+MOST_BLANK_COLUMNS_NAMED = 4
+
+#: A column of 1, 2, 3 and so on may number categories if it has this many values, each in several rows.
+FEWEST_NUMBERED_LEVELS = 3
+MOST_NUMBERED_LEVELS = 8
+ROWS_FOR_A_LEVEL = 5
+
+
+def blanks_notices(table: Table, counts: Mapping[str, int], recipe: Recipe) -> list[Notice]:
+    """`counts` has the number of blanks in each used column that has any."""
+    if not counts:
+        return []
+    if len(counts) == 1:
+        where = quoted_listing(counts)
+    else:
+        where = listing([f"“{name}” ({count:,})" for name, count in counts.items()], MOST_BLANK_COLUMNS_NAMED)
+
+    if recipe.preparation.blanks == "drop":
+        text = Text("Rows with a blank are left out: {where}.", where=where)
+        return [Notice(text, fix=Fix(Text("Fill the blanks"), partial(Recipe.with_settings, blanks="fill")))]
+    if all(table.named[name].kind == "number" for name in counts):
+        text = plural(
+            "{n:,} blank is filled with the median: {where}.",
+            "{n:,} blanks are filled with the median: {where}.",
+            sum(counts.values()),
+            where=where,
+        )
+    else:
+        text = Text(
+            "Blank numbers are filled with the median, and blank categories are a category: {where}.", where=where
+        )
+    return [Notice(text, fix=Fix(Text("Leave those rows out"), partial(Recipe.with_settings, blanks="drop")))]
+
+
+def missing_code_notices(facts: Mapping[str, ColumnFacts], recipe: Recipe) -> list[Notice]:
+    notices = []
+    for name in recipe.names("use", "describe"):
+        code = facts[name].code
+        choice = recipe.columns[name]
+        if code is None or choice.missing_code is not None or choice.as_category:
+            continue
+        text = plural(
+            "“{name}” is {code:.15g} in {n:,} row, which looks like a code for “missing”.",
+            "“{name}” is {code:.15g} in {n:,} rows, which looks like a code for “missing”.",
+            facts[name].code_count,
+            name=name,
+            code=code,
+        )
+        fix = Fix(Text("Treat as blank"), partial(Recipe.with_columns, names=[name], missing_code=code))
+        notices.append(Notice(text, warning=True, fix=fix))
+    return notices[:MOST_OF_A_KIND]
+
+
+def near_duplicate_notices(groups: Iterable[Sequence[str]], recipe: Recipe) -> list[Notice]:
+    notices = []
+    for group in groups:
+        used = [name for name in group if recipe.role(name) == "use"]
+        if len(used) < 2:
+            continue
+        text = Text(
+            "{names} are near-duplicates, so the same thing counts {n:,} times.",
+            names=quoted_listing(used),
+            n=len(used),
+        )
+        describe_the_rest = partial(Recipe.with_columns, names=used[1:], role="describe")
+        notices.append(Notice(text, warning=True, fix=Fix(Text("Use only “{name}”", name=used[0]), describe_the_rest)))
+    return notices[:MOST_OF_A_KIND]
+
+
+def described_category_notices(recipe: Recipe) -> list[Notice]:
+    """For number columns that are taken for categories, and so are not clustered on."""
+    names = [name for name in recipe.names("describe") if recipe.columns[name].as_category and name != recipe.truth]
+    if not names:
+        return []
+    text = Text(
+        "Whole numbers that look like categories only describe the clusters: {names}.", names=quoted_listing(names)
+    )
+    return [Notice(text, fix=Fix(Text("Cluster on them too"), partial(Recipe.with_columns, names=names, role="use")))]
+
+
+def doubtful_amount_notices(facts: Mapping[str, ColumnFacts], rows: int, recipe: Recipe) -> list[Notice]:
+    """For number columns that are clustered on as amounts, but may stand for categories."""
+    names = [
+        name
+        for name in recipe.names("use")
+        if not recipe.columns[name].as_category and _counts_up_from_one(facts[name], rows)
+    ]
+    if not names:
+        return []
+    text = Text(
+        "These hold a few whole numbers, which may be categories but count as amounts: {names}.",
+        names=quoted_listing(names),
+    )
+    as_categories = partial(Recipe.with_columns, names=names, as_category=True)
+    return [Notice(text, fix=Fix(Text("Treat as categories"), as_categories))]
+
+
+def _counts_up_from_one(facts: ColumnFacts, rows: int) -> bool:
+    levels = facts.distinct or 0
+    most_levels = min(MOST_NUMBERED_LEVELS, rows / ROWS_FOR_A_LEVEL)
+    has_no_gaps = facts.is_integer and facts.low == 1 and facts.high == levels
+    return has_no_gaps and FEWEST_NUMBERED_LEVELS <= levels <= most_levels
+
+
+def excluded_notices(recipe: Recipe) -> list[Notice]:
+    rows = recipe.preparation.excluded
+    if not rows:
+        return []
+    text = plural("{n:,} outlier is left out.", "{n:,} outliers are left out.", len(rows))
+    return [Notice(text, fix=Fix(Text("Bring them back"), partial(Recipe.with_settings, excluded=())), rows=rows)]

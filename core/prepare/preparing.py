@@ -1,0 +1,65 @@
+"""Fits a table's transform, and makes its matrix."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.base.arrays import Indices, Mask
+from core.base.errors import UserError
+from core.base.tasks import Task
+from core.base.text import Text
+from core.base.workers import CYCLES_WORTH_A_THREAD, Workers
+from core.prepare.features import Feature, fit_amount, fit_category
+from core.prepare.recipe import ColumnChoice, Preparation
+from core.prepare.row_order import shuffled_by_value, shuffling_cost
+from core.prepare.transform import PREPARING, Prepared, Transform
+from core.prepare.values import amounts, is_amount
+from core.table.table import Column, Table
+
+#: Roughly the processor cycles that fitting a column takes for each row. Most go to sorting it.
+CYCLES_TO_FIT = 80
+
+
+def prepare(table: Table, preparation: Preparation) -> Task[Prepared]:
+    columns = [table.named[name] for name in preparation.columns]
+    if not columns:
+        raise UserError(Text("No column is set to Use: choose at least one column of numbers or categories."))
+    kept = yield from _kept_rows(table, columns, preparation)
+    # A slice spares every column a copy.
+    fitted_rows = slice(None) if len(kept) == table.rows else kept
+
+    def fit(column: Column) -> Feature:
+        choice = preparation.columns[column.name]
+        if not is_amount(column, choice):
+            return fit_category(column, fitted_rows, weight=choice.weight)
+        return fit_amount(
+            column, fitted_rows, scale=preparation.scale, missing_code=choice.missing_code, weight=choice.weight
+        )
+
+    with Workers() as workers:
+        cost = CYCLES_WORTH_A_THREAD + CYCLES_TO_FIT * len(kept)
+        features = yield from workers.map(cost, fit, columns, waiting=PREPARING)
+        transform = Transform(tuple(features))
+        sources = yield from transform.sources(columns)
+        shuffling = workers.start(shuffling_cost(sources, kept), shuffled_by_value, sources, kept)
+        rows = yield from workers.collect(shuffling, PREPARING)
+    points = yield from transform.matrix(sources, rows)
+    return Prepared(transform, rows, points)
+
+
+def _kept_rows(table: Table, columns: Sequence[Column], preparation: Preparation) -> Task[Indices]:
+    kept = np.ones(table.rows, bool)
+    kept[list(preparation.excluded)] = False
+    if preparation.blanks == "drop":
+        for column in columns:
+            kept &= _has_value(column, preparation.columns[column.name])
+            yield PREPARING
+    if not kept.any():
+        raise UserError(Text("Every row has a blank, so none is left: fill the blanks, or use fewer columns."))
+    return np.flatnonzero(kept)
+
+
+def _has_value(column: Column, choice: ColumnChoice) -> Mask:
+    if is_amount(column, choice):
+        return ~np.isnan(amounts(column, choice.missing_code))
+    return column.categories.codes >= 0

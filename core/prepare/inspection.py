@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from core.base.notices import Notice
 from core.base.tasks import Progress, Task
 from core.base.text import Text
@@ -10,8 +12,9 @@ from core.base.workers import CYCLES_WORTH_A_THREAD, Workers
 from core.prepare import advice
 from core.prepare.facts import ColumnFacts, facts_of
 from core.prepare.near_duplicates import CYCLES_FOR_A_PAIR, near_duplicates
-from core.prepare.recipe import Recipe
+from core.prepare.recipe import ColumnChoice, Recipe
 from core.prepare.roles import Default, default_roles, default_truth
+from core.prepare.values import amounts, is_amount
 from core.table.table import Table
 
 INSPECTING = Progress(Text("Looking at the columns"), 1.0)
@@ -51,14 +54,17 @@ class Inspection:
 
     def blanks(self, recipe: Recipe) -> dict[str, int]:
         """How many cells have no value, in each used column that has any such."""
-        counts = {}
-        for name, choice in recipe.preparation.columns.items():
-            count = self.facts[name].missing
-            if choice.missing_code is not None:
-                count += self.facts[name].code_count
-            if count:
-                counts[name] = count
-        return counts
+        used = recipe.preparation.columns
+        counts = {name: self.facts[name].missing + self._coded_missing(name, choice) for name, choice in used.items()}
+        return {name: count for name, count in counts.items() if count}
+
+    def _coded_missing(self, name: str, choice: ColumnChoice) -> int:
+        column = self.table.named[name]
+        if choice.missing_code is None or not is_amount(column, choice):
+            return 0
+        if choice.missing_code == self.facts[name].code:
+            return self.facts[name].code_count
+        return int(np.count_nonzero(amounts(column) == choice.missing_code))
 
 
 def inspect_table(table: Table) -> Task[Inspection]:

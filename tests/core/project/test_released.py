@@ -13,6 +13,7 @@ from core.prepare.inspection import inspect_table
 from core.project.loading import open_project
 from core.project.saving import save_project
 from core.readers.samples import read_sample
+from core.run.running import run_recipe
 
 FOLDER = DATA / "format-1"
 EXPECTED = json.loads((FOLDER / "expected.json").read_text("utf-8"))
@@ -72,6 +73,28 @@ def test_a_released_project_keeps_every_run(opened, name):
         check_model(run.model, expected["model"])
 
 
+@pytest.mark.parametrize("name", ["hard", "fuzzy", "mixture", "mixture-diagonal"])
+def test_a_released_project_replays_the_iterations_that_its_run_made(opened, name):
+    saved = opened(name).runs[0].result
+
+    again = finish(run_recipe(saved.table, saved.recipe))
+
+    for old, new in zip(saved.trace, again.trace, strict=True):
+        assert old.assigner.kind == new.assigner.kind
+        assert old.assigner.centres == pytest.approx(new.assigner.centres)
+        assert np.array(old.assigner.covariances) == pytest.approx(np.array(new.assigner.covariances))
+        assert np.array(old.particles) == pytest.approx(np.array(new.particles))
+
+
+def test_the_runs_on_the_customers_sample_label_their_own_table_as_they_did(opened):
+    project = opened("customers")
+
+    assert project.table.named["Customer ID"].cells[0].as_py() == "00001"
+    assert project.runs[0].result.sweep.recommended == 4
+    for run in project.runs:
+        assert np.array_equal(finish(apply_model(run.model, project.table)).assignment.labels, run.result.labels)
+
+
 def test_a_released_project_keeps_its_cells_settings_and_view(opened):
     project = opened("several-runs")
     header, *rows = read_csv(FOLDER / "first.csv")
@@ -88,10 +111,8 @@ def test_a_released_project_keeps_its_cells_settings_and_view(opened):
 @pytest.mark.parametrize("name", ["hard", "fuzzy", "mixture", "mixture-diagonal", "categories"])
 def test_a_released_recipe_finds_the_same_clusters_again(opened, name):
     project = opened(name)
-    inspection = finish(inspect_table(project.table))
-    recipe = project.recipe
 
-    result = result_of(inspection, recipe, recipe.search.method, vars(recipe.search.params))
+    result = finish(run_recipe(project.table, project.recipe))
 
     assert digits(result.labels) == EXPECTED[name]["runs"][0]["first_labels"]
 

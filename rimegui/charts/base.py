@@ -59,6 +59,9 @@ class Chart(Generic[D]):
     def show_data(self, data: D) -> None:
         raise NotImplementedError
 
+    def clear_data(self) -> None:
+        self.data = None
+
     def paper_copy(self) -> "Chart[D]":
         copy: Any = type(self)(on_paper=True)  # type: ignore[call-arg]
         copy.show_data(self.data)
@@ -232,9 +235,6 @@ class Plot(Chart[D], pg.GraphicsLayoutWidget):
         self.arrange(data)
         self.setAccessibleName(self.title)
         self.viewport().update()
-
-    def clear_data(self) -> None:
-        self.data = None
 
     def arrange(self, data: D) -> None:
         """Set the axes for this data."""

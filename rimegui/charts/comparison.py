@@ -20,7 +20,7 @@ def _height(percent: np.ndarray | float) -> np.ndarray:
     return np.log10(1 + np.maximum(percent, 0) / 0.02)
 
 
-def colour_of(method: str) -> int:
+def mark_of(method: str) -> int:
     return list(METHODS).index(method)
 
 
@@ -52,7 +52,7 @@ class ComparisonChart(Plot[Comparison]):
         )
 
     def legend(self) -> Sequence[tuple[int, str]]:
-        return [(colour_of(name), str(METHODS[name].label)) for name in self._bands]
+        return [(mark_of(name), str(METHODS[name].label)) for name in self._bands]
 
     def natural_size(self) -> QSize:
         return QSize(1_000, 620)
@@ -89,7 +89,7 @@ class ComparisonChart(Plot[Comparison]):
 
     def _draw_curves(self, side: int, canvas: Canvas) -> None:
         for name, bands in reversed(self._bands.items()):
-            (grid, (low, middle, high)), place = bands[side], colour_of(name)
+            (grid, (low, middle, high)), place = bands[side], mark_of(name)
             canvas.fill([*grid, *grid[::-1]], [*low, *high[::-1]], cluster_colour(place, 0.15))
             canvas.line(grid, middle, pen(cluster_colour(place), 1.8))
             draw_mark(canvas.painter, place, canvas.point(grid[-1], middle[-1]), 4)
@@ -98,5 +98,5 @@ class ComparisonChart(Plot[Comparison]):
         assert self.data
         for place, name in enumerate(self._bands):
             ends = self._above_best(np.array([trial.sse for trial in self.data.trials[name]]))
-            canvas.box(place, np.percentile(ends, [0, 25, 50, 75, 100]).tolist(), cluster_colour(colour_of(name)))
-            draw_mark(canvas.painter, colour_of(name), canvas.point(float(np.median(ends)), place), 4)
+            canvas.box(place, np.percentile(ends, [0, 25, 50, 75, 100]).tolist(), cluster_colour(mark_of(name)))
+            draw_mark(canvas.painter, mark_of(name), canvas.point(float(np.median(ends)), place), 4)

@@ -13,7 +13,7 @@ from rimegui.charts.base import Canvas, Plot, pen, span_of
 from rimegui.widgets.theme import faded
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class SweepData:
     sweep: Sweep
     #: The K on screen.

@@ -1,72 +1,90 @@
 """The Choose K tab."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from core.base.text import tr
 from core.export.captions import sweep_sample_sentence
+from core.run.sweep import Sweep
 from rimegui.charts.sweep import SweepChart, SweepData
 from rimegui.state.app_state import AppState
-from rimegui.views.base import View
+from rimegui.views.base import FigureButton, View
 from rimegui.widgets.controls import button, label
 from rimegui.widgets.layouts import STRETCH, column, empty, frame, row
 from rimegui.widgets.placeholder import Placeholder
 
 
 class ChooseKView(View):
-    def __init__(self, state: AppState, figure_button: Callable[[Any], Any]) -> None:
+    def __init__(self, state: AppState, figure_button: FigureButton) -> None:
         super().__init__(state, state.result_changed, state.live_changed)
-        self.chart, self.reason, self._note = (
-            SweepChart(),
-            label(role="strong", wrap=True),
-            label(role="muted", wrap=True),
-        )
+        self.chart = SweepChart()
+        self.reason = label(role="strong", wrap=True)
+        #: A button for the recommended K, and one for each runner-up.
         self.picks = row()
-        top = column(self.reason, row(self.picks, STRETCH, figure_button(self.chart)), margin=(12, 10, 6, 0))
+        self._note = label(role="muted", wrap=True)
         self._note.setContentsMargins(12, 0, 12, 6)
+        self.sweep_button = button(tr("Try many Ks"), partial(self._run_with, None), "primary")
+
+        top = column(self.reason, row(self.picks, STRETCH, figure_button(self.chart)), margin=(12, 10, 6, 0))
         self._body = Placeholder(frame(column(top, (self.chart, 1), self._note, gap=2)))
-        self.sweep_button = button(tr("Try many Ks"), self._sweep, "primary")
         self._body.offer(self.sweep_button)
         self.setLayout(column(self._body))
-        self.chart.picked.connect(self._switch)
+        self.chart.picked.connect(self._run_with)
 
     def forget(self) -> None:
         self.chart.clear_data()
 
-    def _sweep(self) -> None:
-        self._state.run(self._state.recipe.with_settings(k=None))
-
-    def _switch(self, k: int) -> None:
-        self._state.run(self._state.recipe.with_settings(k=k))
-
     def _refresh(self) -> None:
-        live, result = self._state.live, self._state.result
-        sweep = (live and live.sweep) or (result and result.sweep)
-        self.sweep_button.setVisible(not live)
-        if not sweep or not sweep.scores:
-            return self._body.say(
-                sweep.reason
-                if sweep and sweep.complete
-                else tr("This tab scores each number of clusters and recommends one.")
-            )
-        self._body.say(None)
-        current = live.recipe.search.k if live else result.fit.k if result else None
-        if self.chart.data and (self.chart.data.sweep, self.chart.data.current) == (sweep, current):
+        sweep = self._sweep()
+        self.sweep_button.setVisible(not self._state.is_running)
+        if sweep and sweep.scores:
+            self._body.show_content()
+            self._show_scores(SweepData(sweep, self._current_k()))
+        elif sweep and sweep.complete:
+            self._body.say(sweep.reason)
+        else:
+            self._body.say(tr("This tab scores each number of clusters and recommends one."))
+
+    def _sweep(self) -> Sweep | None:
+        """That of the run in progress, or else that of the result."""
+        live = self._state.live
+        if live and live.sweep:
+            return live.sweep
+        result = self._state.result
+        return result.sweep if result else None
+
+    def _current_k(self) -> int | None:
+        if self._state.live:
+            return self._state.live.recipe.search.k
+        result = self._state.result
+        return result.fit.k if result else None
+
+    def _show_scores(self, data: SweepData) -> None:
+        if data == self.chart.data:
             return
-        self.chart.show_data(SweepData(sweep, current))
-        self.reason.setText(
-            str(sweep.reason)
-            if sweep.complete
-            else tr("Trying each K…")
-            if live
-            else tr("Stopped before every K was scored.")
-        )
+        sweep = data.sweep
+        self.chart.show_data(data)
+        self.reason.setText(self._headline(sweep))
         self._note.setText(tr("Click a K to switch to it.") + " " + sweep_sample_sentence(sweep))
         empty(self.picks)
-        for k in sweep.ranking[:3] if sweep.complete else ():
-            text = tr("K = {k}, recommended", k=k) if k == sweep.recommended else tr("K = {k}, runner-up", k=k)
-            pick = button(text, partial(self._switch, k))
-            pick.setCheckable(True)
-            pick.setChecked(k == current)
-            self.picks.addWidget(pick)
+        if not sweep.complete:
+            return
+        self._add_pick(tr("K = {k}, recommended", k=sweep.recommended), sweep.recommended, data.current)
+        for k in sweep.runners_up:
+            self._add_pick(tr("K = {k}, runner-up", k=k), k, data.current)
+
+    def _headline(self, sweep: Sweep) -> str:
+        if sweep.complete:
+            return str(sweep.reason)
+        if self._state.is_running:
+            return tr("Trying each K…")
+        return tr("Stopped before every K was scored.")
+
+    def _add_pick(self, text: str, k: int, current: int | None) -> None:
+        pick = button(text, partial(self._run_with, k))
+        pick.setCheckable(True)
+        pick.setChecked(k == current)
+        self.picks.addWidget(pick)
+
+    def _run_with(self, k: int | None) -> None:
+        """None tries many."""
+        self._state.run(self._state.recipe.with_settings(k=k))

@@ -1,112 +1,171 @@
 """The Rows tab: the labelled table, sorted and filtered."""
 
-import numpy as np
-from PySide6.QtCore import Qt
+from functools import partial
+from typing import Literal, NamedTuple
 
-from core.base.arrays import Indices, Mask
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt
+
+from core.base.arrays import Indices
 from core.base.text import tr
 from core.export.captions import titled
-from core.export.labelled import Added
+from core.export.labelled import Added, Labelled
 from core.export.sorting import sorted_rows
-from core.table.table import Column
+from core.table.table import Column, Table
 from rimegui.state.app_state import AppState, Selection
 from rimegui.views.base import View
 from rimegui.widgets.controls import Choice, label
 from rimegui.widgets.layouts import STRETCH, column, row
 from rimegui.widgets.row_table import RowModel, fit_columns, row_table
 
+#: A number keeps the rows that have this label.
+Filter = Literal["all", "selected", "borderline"] | int
+#: The label of the rows that were not clustered.
+_LEFT_OUT = -1
+_UNSORTED = -1
+
+
+class _Listing(NamedTuple):
+    """All that decides which cells the table shows, and in what order."""
+
+    table: Table
+    labelled: Labelled | None
+    filter: Filter
+    #: Under the filter "selected", the rows to keep.
+    selection: Selection | None
+    sorted_by: int
+    descending: bool
+
+    def columns(self) -> list[Column | Added]:
+        """Ours come first, so that a row's cluster is in sight."""
+        added = self.labelled.added if self.labelled else ()
+        return [*added, *self.table.columns]
+
+    def rows(self) -> Indices:
+        if self.selection:
+            return np.flatnonzero(self.selection.rows)
+        if self.labelled and self.filter == "borderline":
+            return np.flatnonzero(self.labelled.borderline)
+        if self.labelled and isinstance(self.filter, int):
+            return np.flatnonzero(self.labelled.labels == self.filter)
+        return np.arange(self.table.rows)
+
 
 class RowsView(View):
     def __init__(self, state: AppState) -> None:
         super().__init__(state, state.result_changed, state.details_changed, state.selection_changed)
+        self._listing: _Listing | None = None
+        self._wanted_filter: Filter = "all"
         self.model = RowModel()
-        self.table, self.filter, self.count = row_table(self.model), Choice(tr("Show"), 28), label(role="muted")
+        self.table = row_table(self.model)
+        self.filter = Choice(tr("Show"), characters=28)
+        self.count = label(role="muted")
         self._header = self.table.horizontalHeader()
         self._header.setSortIndicatorShown(True)
         self._header.setSortIndicatorClearable(True)
-        self.setLayout(
-            column(
-                row(label(tr("Show"), "muted"), self.filter, STRETCH, self.count, margin=(10, 6, 10, 0)),
-                (self.table, 1),
-            )
-        )
-        self.forget()
+        self._clear_sorting()
+
+        controls = row(label(tr("Show"), "muted"), self.filter, STRETCH, self.count, margin=(10, 6, 10, 0))
+        self.setLayout(column(controls, (self.table, 1)))
         self._header.sortIndicatorChanged.connect(self.invalidate)
         self.filter.currentIndexChanged.connect(self._choose_filter)
         self.table.selectionModel().selectionChanged.connect(self._select)
 
     def forget(self) -> None:
-        self._shown: tuple[object, ...] = ()
-        self._wanted: int | str = "all"
+        self._listing = None
+        self._wanted_filter = "all"
         self.model.show([], np.empty(0, np.int64))
-        self._header.blockSignals(True)
-        self._header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        self._header.blockSignals(False)
+        self._clear_sorting()
 
     def show_selected(self) -> None:
-        self._wanted = "selected"
+        self._wanted_filter = "selected"
         self.invalidate()
-
-    def _choose_filter(self) -> None:
-        self._wanted = self.filter.value
-        self.invalidate()
-
-    def _select(self) -> None:
-        if self._state.inspection and (spans := self.table.selectionModel().selection()):
-            rows = np.zeros(self._state.inspection.table.rows, bool)
-            for span in map(spans.at, range(spans.count())):
-                rows[self.model.order[span.top() : span.bottom() + 1]] = True
-            self._state.select(Selection(rows, origin=self))
 
     def _refresh(self) -> None:
-        inspection, explanation, selection = self._state.inspection, self._state.explanation, self._state.selection
-        if not inspection:
+        if not self._state.inspection:
             return
-        entries: list[tuple[str, int | str]] = [(tr("All rows"), "all")]
-        entries += [(tr("Selected rows"), "selected")] * bool(selection)
-        if explanation:
-            entries += [
-                (tr("Borderline rows"), "borderline"),
-                *((name, j) for j, name in enumerate(titled(explanation.model.names))),
-            ]
-            entries += [(tr("Rows left out"), -1)] * (len(explanation.result.rows) < inspection.table.rows)
-        self.filter.fill(entries, self._wanted)
-        self._wanted = wanted = self.filter.value
-        self.model.lit = selection.rows if selection and wanted != "selected" else None
-        own = selection is not None and selection.origin is self
-        if not own:
+        table = self._state.inspection.table
+        explanation = self._state.explanation
+        self.filter.fill(self._filters(table), self._wanted_filter)
+        self._wanted_filter = self.filter.value
+        self._show_selection()
+        listing = _Listing(
+            table=table,
+            labelled=explanation.labelled if explanation else None,
+            filter=self._wanted_filter,
+            selection=self._selection_to_keep(),
+            sorted_by=self._header.sortIndicatorSection(),
+            descending=self._header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
+        )
+        if listing != self._listing:
+            self._listing = listing
+            self._sort_and_show(listing)
+
+    def _filters(self, table: Table) -> list[tuple[str, Filter]]:
+        """Those that make sense now, each with its text."""
+        filters: list[tuple[str, Filter]] = [(tr("All rows"), "all")]
+        if self._state.selection:
+            filters.append((tr("Selected rows"), "selected"))
+        if explanation := self._state.explanation:
+            filters.append((tr("Borderline rows"), "borderline"))
+            filters += [(name, cluster) for cluster, name in enumerate(titled(explanation.model.names))]
+            if len(explanation.result.rows) < table.rows:
+                filters.append((tr("Rows left out"), _LEFT_OUT))
+        return filters
+
+    @property
+    def _selection_was_made_here(self) -> bool:
+        selection = self._state.selection
+        return selection is not None and selection.origin is self
+
+    def _show_selection(self) -> None:
+        """Highlight the selected rows, unless there are no others to tell them from."""
+        selection = self._state.selection
+        self.model.lit = selection.rows if selection and self._wanted_filter != "selected" else None
+        if not self._selection_was_made_here:
             self.table.selectionModel().clearSelection()
         self.table.viewport().update()
 
-        labelled = explanation and explanation.labelled
-        sorting = self._header.sortIndicatorSection(), self._header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-        # Selecting among the selected rows must not take the others away.
-        filtering = (self._shown[-1] if own and self._shown else selection) if wanted == "selected" else None
-        if (shown := (inspection, labelled, wanted, sorting, filtering)) == self._shown:
-            return
-        self._shown = shown
-        columns: list[Column | Added] = [*(labelled.added if labelled else ()), *inspection.table.columns]
-        if isinstance(filtering, Selection):
-            kept: Mask | None = filtering.rows
-        else:
-            kept = (
-                None
-                if not labelled or wanted in ("all", "selected")
-                else labelled.borderline
-                if wanted == "borderline"
-                else labelled.labels == wanted
-            )
-        rows = np.arange(inspection.table.rows) if kept is None else np.flatnonzero(kept)
+    def _selection_to_keep(self) -> Selection | None:
+        if self._wanted_filter != "selected":
+            return None
+        if self._selection_was_made_here and self._listing:
+            # Selecting among the selected rows must not take the others away.
+            return self._listing.selection
+        return self._state.selection
 
-        def show(order: Indices) -> None:
-            resize = [each.name for each in columns] != [each.name for each in self.model.columns]
-            self.model.show(columns, order)
-            self.count.setText(tr("{shown:,} of {total:,} rows", shown=len(order), total=inspection.table.rows))
-            if resize:
-                fit_columns(self.table, self.model)
-
-        if 0 <= sorting[0] < len(columns):
-            self._state.jobs.start("rows", sorted_rows(columns[sorting[0]], rows, sorting[1]), show)
+    def _sort_and_show(self, listing: _Listing) -> None:
+        """Sorting millions of rows is slow, so it is a job."""
+        columns = listing.columns()
+        if 0 <= listing.sorted_by < len(columns):
+            sorting = sorted_rows(columns[listing.sorted_by], listing.rows(), listing.descending)
+            self._state.jobs.start("rows", sorting, partial(self._show_rows, listing))
         else:
             self._state.jobs.cancel("rows")
-            show(rows)
+            self._show_rows(listing, listing.rows())
+
+    def _show_rows(self, listing: _Listing, order: Indices) -> None:
+        earlier_names = [shown.name for shown in self.model.columns]
+        self.model.show(listing.columns(), order)
+        self.count.setText(tr("{shown:,} of {total:,} rows", shown=len(order), total=listing.table.rows))
+        # While the columns stay the same, they keep the widths that the user gave them.
+        if [shown.name for shown in self.model.columns] != earlier_names:
+            fit_columns(self.table, self.model)
+
+    def _clear_sorting(self) -> None:
+        with QSignalBlocker(self._header):
+            self._header.setSortIndicator(_UNSORTED, Qt.SortOrder.AscendingOrder)
+
+    def _choose_filter(self) -> None:
+        self._wanted_filter = self.filter.value
+        self.invalidate()
+
+    def _select(self) -> None:
+        spans = self.table.selectionModel().selection()
+        if not self._state.inspection or not spans:
+            return
+        rows = np.zeros(self._state.inspection.table.rows, bool)
+        for place in range(spans.count()):
+            span = spans.at(place)
+            rows[self.model.order[span.top() : span.bottom() + 1]] = True
+        self._state.select(Selection(rows, origin=self))

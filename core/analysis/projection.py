@@ -5,18 +5,36 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.base.arrays import Matrix, Singles, Vector, spaced
+from core.base.arrays import Matrix, Singles, Vector
 from core.base.formatting import abridge, listing, percent
 from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.prepare.features import Amount
 from core.prepare.recipe import Recipe
-from core.prepare.transform import Prepared
+from core.prepare.transform import Prepared, Transform
 from core.prepare.values import amounts, formatter_for, style_of
 from core.run.principal import principal_directions
+from core.run.samples import SampleLimits
 from core.table.table import Table
 
+DRAWING = Progress(Text("Drawing the map"), 0.0)
+
+#: How many principal components the map offers.
 COMPONENTS = 3
+#: The rows that their directions are found from. More would hardly turn them, and would hold up the first drawing.
+SAMPLE = SampleLimits(values=1_000_000, fewest_rows=2_000, most_rows=20_000)
+#: All rows are then placed, about this many values at a time, which bounds the memory and the wait for Stop.
+VALUES_AT_A_TIME = 1_000_000
+#: Added to a direction's sum, so that one whose sum is 0 has a sign too.
+TIE_BREAK = 1e-12
+
+#: A title names at most this many columns, cut to this many characters, so as to fit along an axis.
+MOST_TITLE_COLUMNS = 3
+LONGEST_TITLE_NAME = 22
+#: It does not name a column that counts this many times less than the first.
+TIMES_WEAKER = 3
+#: A share is rounded to this many decimals, so that all but rounding error reads as 100%.
+SHARE_DECIMALS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +46,7 @@ class Axis:
     direction: Vector | None = None
     offset: float = 0.0
     feature: Amount | None = None
+    #: How to show its values; see `values.shown`.
     style: str = "number"
 
     @property
@@ -68,43 +87,63 @@ def projection_of(prepared: Prepared, known: Projection | None = None) -> Task[P
 
 def principal_axes(prepared: Prepared) -> Task[list[Axis]]:
     """Each title says how much of the variation the axis shows, and which columns drive it."""
-    waiting = Progress(Text("Drawing the map"), 0.0)
-    yield waiting
+    yield DRAWING
     points = prepared.points
-    sample = points[spaced(len(points), max(2_000, min(20_000, 1_000_000 // points.shape[1])))]
+    sample = points[SAMPLE.rows_of(points)]
     mean = sample.mean(axis=0)
     sample -= mean
     lengths, directions = principal_directions(sample, COMPONENTS)
-    directions = directions * np.sign(directions.sum(axis=1, keepdims=True) + 1e-12)
-    positions = np.empty((len(directions), len(points)), np.float32)
-    chunk = 1 + 1_000_000 // points.shape[1]
-    for first in range(0, len(points), chunk):
-        positions[:, first : first + chunk] = directions @ (points[first : first + chunk] - mean).T
-        yield waiting
+    # A direction's sign is arbitrary. With this one, an axis mostly rises as its columns do.
+    directions = directions * np.sign(directions.sum(axis=1, keepdims=True) + TIE_BREAK)
+    positions = yield from _positions_along(directions, points, origin=mean)
+
+    total = (sample**2).sum() or 1
     axes = []
-    for number, direction in enumerate(directions):
-        loads = {name: float((direction[span] ** 2).sum()) for name, span in prepared.transform.spans.items()}
-        drivers = [
-            name for name in sorted(loads, key=lambda name: -loads[name])[:3] if loads[name] > max(loads.values()) / 3
-        ]
+    for place, direction in enumerate(directions):
         title = tr(
             "PC{number} shows {share} · {columns}",
-            number=number + 1,
-            share=percent(round(lengths[number] ** 2 / ((sample**2).sum() or 1), 6)),
-            columns=listing([abridge(name, 22) for name in drivers]),
+            number=place + 1,
+            share=percent(round(lengths[place] ** 2 / total, SHARE_DECIMALS)),
+            columns=listing([abridge(name, LONGEST_TITLE_NAME) for name in _driving(direction, prepared.transform)]),
         )
-        axes.append(Axis(title, positions[number], direction, float(mean @ direction)))
+        axes.append(Axis(title, positions[place], direction=direction, offset=float(mean @ direction)))
     if len(axes) == 1:
-        spread = np.random.default_rng(0).random(len(points), np.float32)
-        axes.append(Axis(tr("Spread out at random, to be seen"), spread, np.zeros(points.shape[1]), -0.5))
+        axes.append(_random_axis(points))
     return axes
 
 
 def column_axis(table: Table, recipe: Recipe, prepared: Prepared, name: str) -> Axis:
-    values = amounts(table.named[name], recipe.columns[name].missing_code)[prepared.rows]
+    """An amount in its own units. If it was clustered on, its blanks lie where they were filled in."""
+    column = table.named[name]
+    values = amounts(column, recipe.columns[name].missing_code)[prepared.rows]
     feature = prepared.transform.named.get(name)
     if not isinstance(feature, Amount):
-        return Axis(name, values, style=style_of(table.named[name]))
+        return Axis(name, values, style=style_of(column))
     direction = np.zeros(prepared.transform.width)
     direction[prepared.transform.spans[name]] = 1
-    return Axis(name, np.where(np.isnan(values), feature.fill, values), direction, feature=feature, style=feature.style)
+    filled = np.where(np.isnan(values), feature.fill, values)
+    return Axis(name, filled, direction=direction, feature=feature, style=feature.style)
+
+
+def _positions_along(directions: Matrix, points: Matrix, origin: Vector) -> Task[Singles]:
+    """Directions × rows."""
+    positions = np.empty((len(directions), len(points)), np.float32)
+    rows_at_a_time = 1 + VALUES_AT_A_TIME // points.shape[1]
+    for first in range(0, len(points), rows_at_a_time):
+        rows = slice(first, first + rows_at_a_time)
+        positions[:, rows] = directions @ (points[rows] - origin).T
+        yield DRAWING
+    return positions
+
+
+def _driving(direction: Vector, transform: Transform) -> list[str]:
+    """The source columns that count most along a direction, from the first."""
+    weights = {name: float((direction[span] ** 2).sum()) for name, span in transform.spans.items()}
+    heaviest = sorted(weights, key=lambda name: -weights[name])[:MOST_TITLE_COLUMNS]
+    return [name for name in heaviest if weights[name] > weights[heaviest[0]] / TIMES_WEAKER]
+
+
+def _random_axis(points: Matrix) -> Axis:
+    """A second axis for rows that have only one. They lie from 0 to 1 on it, and every centre halfway."""
+    positions = np.random.default_rng(0).random(len(points), np.float32)
+    return Axis(tr("Spread out at random, to be seen"), positions, direction=np.zeros(points.shape[1]), offset=-0.5)

@@ -16,33 +16,12 @@ MOST_TRAIL_POSITIONS = 1_000
 
 @dataclass(frozen=True, eq=False)
 class Moment:
+    #: The best clusters so far.
     assigner: Assigner
     #: Earlier positions of the assigner's centres, oldest first.
     trail: Sequence[Matrix] = ()
+    #: The centres of the population's other particles.
     particles: Sequence[Matrix] = ()
-
-
-def _matching_order(points: Matrix, reference: Matrix) -> Indices:
-    """Which of the points goes with each point of the reference, so that the pairs are closest overall."""
-    from scipy.optimize import linear_sum_assignment
-    from scipy.spatial.distance import cdist
-
-    if reference.shape != points.shape:
-        return np.arange(len(points))
-    return linear_sum_assignment(cdist(reference, points, "sqeuclidean"))[1]
-
-
-def trail_of(frames: Sequence[Iteration], assigner: Assigner) -> list[Matrix]:
-    """Where the best centres have been on their way to this assigner's."""
-    shape = assigner.centres.shape
-    earlier = [frame.assigner.centres for frame in frames if frame.assigner.centres.shape == shape]
-    length = min(LONGEST_TRAIL, MOST_TRAIL_POSITIONS // len(assigner.centres))
-    trail = []
-    following = assigner.centres
-    for place in spaced(len(earlier), length)[::-1]:
-        following = earlier[place][_matching_order(earlier[place], following)]
-        trail.append(following)
-    return trail[::-1]
 
 
 def moment_at(frames: Sequence[Iteration], index: int, reference: Assigner | None) -> Moment:
@@ -52,3 +31,32 @@ def moment_at(frames: Sequence[Iteration], index: int, reference: Assigner | Non
     if reference:
         assigner = assigner.renumbered(_matching_order(assigner.cluster_centres, reference.cluster_centres))
     return Moment(assigner, trail=trail_of(frames[:index], assigner), particles=frame.particles)
+
+
+def trail_of(frames: Sequence[Iteration], assigner: Assigner) -> list[Matrix]:
+    """Where the best centres have been on their way to this assigner's, each time in the order of its centres."""
+    shape = assigner.centres.shape
+    earlier = [frame.assigner.centres for frame in frames if frame.assigner.centres.shape == shape]
+    length = min(LONGEST_TRAIL, MOST_TRAIL_POSITIONS // len(assigner.centres))
+    # Going back in time, each position is matched with the one after it, so that a centre is followed however far.
+    newest_first = []
+    later = assigner.centres
+    for place in spaced(len(earlier), length)[::-1]:
+        matched = earlier[place][_matching_order(earlier[place], later)]
+        newest_first.append(matched)
+        later = matched
+    return newest_first[::-1]
+
+
+def _matching_order(points: Matrix, reference: Matrix) -> Indices:
+    """Which of the points goes with each point of the reference, so that the pairs are closest overall.
+
+    If there are not equally many, they keep their order.
+    """
+    from scipy.optimize import linear_sum_assignment
+    from scipy.spatial.distance import cdist
+
+    if reference.shape != points.shape:
+        return np.arange(len(points))
+    _, order = linear_sum_assignment(cdist(reference, points, "sqeuclidean"))
+    return order

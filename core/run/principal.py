@@ -1,5 +1,7 @@
 """Principal components."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from core.base.arrays import Matrix, Vector
@@ -8,12 +10,19 @@ from core.base.arrays import Matrix, Vector
 LARGEST_EXACT = 200
 
 
-def principal_directions(centred: Matrix, most: int) -> tuple[Vector, Matrix]:
-    """The leading singular values and directions of centred rows."""
+class PrincipalDirections(NamedTuple):
+    #: The singular values, largest first. The square of each is the rows' sum of squares along its direction.
+    lengths: Vector
+    #: A unit vector in each row.
+    directions: Matrix
+
+
+def principal_directions(centred: Matrix, most: int) -> PrincipalDirections:
+    """The directions in which centred rows vary most."""
     if min(centred.shape) > LARGEST_EXACT:
         from sklearn.utils.extmath import randomized_svd
 
         _, lengths, directions = randomized_svd(centred, most, random_state=0)
     else:
         _, lengths, directions = np.linalg.svd(centred, full_matrices=False)
-    return lengths[:most], directions[:most]
+    return PrincipalDirections(lengths[:most], directions[:most])

@@ -1,11 +1,11 @@
 """Each column within each cluster, from the rows in their original units."""
 
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from core.base.arrays import Indices, Matrix, Vector, spaced
+from core.base.arrays import Indices, Mask, Matrix, Vector, spaced
 from core.base.errors import UserError
 from core.base.formatting import percent
 from core.base.tasks import Progress, Task
@@ -16,19 +16,36 @@ from core.run.result import Result
 from core.run.scores import contingency
 from core.table.table import Column
 
+DESCRIBING = Progress(Text("Describing the clusters"), 0.0)
+
+#: A category's rarer levels are counted together, since no chart or table could show them all.
 MOST_LEVELS = 30
+#: A box's whiskers, its edges and its middle.
+PERCENTILES = (5, 25, 50, 75, 95)
+#: They are worked out while the user waits, from at most this many rows.
 QUANTILE_SAMPLE = 200_000
+#: Separations that agree to this many decimals are equal, and such columns stay in the table's order.
+SEPARATION_DECIMALS = 9
+#: A variance of shares below this is rounding error.
+NO_VARIANCE = 1e-12
+#: A look at this many rows shows most columns not to be flags, and saves a pass over the rest.
+FIRST_LOOK_ROWS = 100
+#: Roughly the processor cycles of one column's profile, for each row.
+CYCLES_FOR_A_ROW = 40
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class AmountProfile:
     name: str
+    #: Whether the column was clustered on, rather than only describing the clusters.
     used: bool
     #: The share of the column's variation that lies between the clusters.
     separation: float
+    #: How to show its values; see `values.shown`.
     style: str
-    #: NaN for a cluster in which every cell is blank.
+    #: Each cluster's. NaN for one in which every cell is blank.
     means: Vector
+    #: The mean and the standard deviation of all the rows that were clustered.
     mean: float
     deviation: float
     #: Whether its only values are 0 and 1.
@@ -40,106 +57,164 @@ class AmountProfile:
         return np.nan_to_num((self.means - self.mean) / (self.deviation or 1))
 
     def text(self, cluster: int | None) -> str:
-        value = self.mean if cluster is None else self.means[cluster]
-        return percent(value) if self.flag and np.isfinite(value) else shown(value, self.style)
+        """A cluster's mean for reading, or with None the table's."""
+        mean = self.mean if cluster is None else self.means[cluster]
+        if self.flag and np.isfinite(mean):
+            return percent(mean)
+        return shown(mean, self.style)
 
     def centre(self, cluster: int) -> float | str | None:
-        value = float(self.means[cluster])
-        return None if np.isnan(value) else shown(value, "date") if self.style == "date" else value
+        """A cluster's mean as a cell of an exported table."""
+        mean = float(self.means[cluster])
+        if np.isnan(mean):
+            return None
+        return shown(mean, "date") if self.style == "date" else mean
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class CategoryProfile:
     name: str
     used: bool
+    #: The share of the column's variation (its Gini impurity) that lies between the clusters.
     separation: float
     #: The commonest first. Blanks, and all the rarest together, are levels too.
     levels: tuple[str, ...]
-    #: Clusters × levels.
+    #: Clusters × levels. Each cluster's add up to 1.
     shares: Matrix
+    #: Each level's share of all the rows that were clustered.
     overall: Vector
 
     @property
     def effects(self) -> Matrix:
         """How many deviations each level's share in each cluster lies from its share in the table."""
-        return (self.shares - self.overall) / np.sqrt(np.maximum(self.overall * (1 - self.overall), 1e-12))
+        variances = np.maximum(self.overall * (1 - self.overall), NO_VARIANCE)
+        return (self.shares - self.overall) / np.sqrt(variances)
 
     def centre(self, cluster: int) -> str:
+        """A cluster's commonest level."""
         return self.levels[int(self.shares[cluster].argmax())]
 
 
 Profile = AmountProfile | CategoryProfile
 
 
+class _Grouping:
+    """Each source row's cluster. Rows that were left out are put in an extra one, whose totals are then dropped.
+
+    That is quicker than picking the clustered rows out of every column.
+    """
+
+    def __init__(self, result: Result) -> None:
+        self.k = result.fit.k
+        self.sizes = result.sizes
+        self.is_left_out = result.labels < 0
+        self.labels: Indices = np.where(self.is_left_out, self.k, result.labels).astype(np.intp)
+
+    def counts(self, is_counted: Mask) -> Indices:
+        return np.bincount(self.labels[is_counted], minlength=self.k + 1)[: self.k]
+
+    def sums(self, values: Vector) -> np.ndarray:
+        return np.bincount(self.labels, weights=values, minlength=self.k + 1)[: self.k]
+
+    def cross_table(self, codes: Indices, code_count: int) -> np.ndarray:
+        return contingency(self.labels, codes, rows=self.k + 1, columns=code_count)[: self.k]
+
+
 def profiles_of(result: Result) -> Task[list[Profile]]:
     """The used and the describing columns, from the one that separates the clusters most."""
-    recipe, k = result.recipe, result.fit.k
-    # Rows that were left out count towards an extra cluster, which is then dropped.
-    labels = np.where(result.labels < 0, k, result.labels).astype(np.intp)
-    sizes = np.bincount(labels, minlength=k + 1)
-
-    def profile(name: str) -> Profile | None:
-        column, choice, used = result.table.named[name], recipe.columns[name], recipe.role(name) == "use"
-        if not is_amount(column, choice):
-            return _category_profile(column, used, labels, k)
-        with suppress(UserError):  # Dates that cannot be read describe nothing.
-            return _amount_profile(column, amounts(column, choice.missing_code), used, labels, sizes)
-        return None
-
+    profile_of = partial(_profile_of, result=result, grouping=_Grouping(result))
+    names = result.recipe.names("use", "describe")
     with Workers() as workers:
-        step = Progress(Text("Describing the clusters"), 0.0)
-        found = yield from workers.map(40 * len(labels), profile, recipe.names("use", "describe"), step)
-    return sorted((each for each in found if each), key=lambda each: -round(each.separation, 9))
-
-
-def _amount_profile(column: Column, values: Vector, used: bool, labels: Indices, sizes: Indices) -> AmountProfile:
-    blank = np.isnan(values)
-    first = values[blank.argmin()] if not blank.all() else 0.0
-    offsets = values - first
-    offsets[blank] = 0
-    counts = (sizes - np.bincount(labels[blank], minlength=len(sizes)))[:-1]
-    sums = np.bincount(labels, offsets, len(sizes))[:-1]
-    offsets[labels == len(sizes) - 1] = 0
-    means = np.divide(sums, counts, out=np.full(len(counts), np.nan), where=counts > 0)
-    present = max(int(counts.sum()), 1)
-    mean = sums.sum() / present if counts.any() else np.nan
-    variance = max(float(np.nan_to_num(np.einsum("i,i", offsets, offsets) / present - mean**2)), 0.0)
-    separation = np.nansum(counts * (means - mean) ** 2) / present / variance if variance else 0.0
-    flag = bool(np.isin(values[:100][~blank[:100]], (0, 1)).all() and ((values == 0) | (values == 1) | blank).all())
-    return AmountProfile(
-        column.name,
-        used,
-        min(float(separation), 1.0),
-        style_of(column),
-        means + first,
-        mean + first,
-        variance**0.5,
-        flag,
-    )
-
-
-def _category_profile(column: Column, used: bool, labels: Indices, k: int) -> CategoryProfile:
-    found = column.categories
-    totals = np.bincount(found.codes[labels < k] + 1, minlength=len(found.levels) + 1)
-    order = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
-    places = np.full(len(totals), min(len(order), MOST_LEVELS))
-    places[order[:MOST_LEVELS]] = np.arange(len(order[:MOST_LEVELS]))
-    levels = [found.levels[i - 1] if i else tr("(blank)") for i in order[:MOST_LEVELS]]
-    levels += [tr("(others)")] * (len(order) > MOST_LEVELS)
-    counts = contingency(labels, places[found.codes + 1], k + 1, MOST_LEVELS + 1)[:k, : len(levels)]
-    sizes = counts.sum(axis=1)
-    shares, overall = counts / sizes[:, None], counts.sum(axis=0) / sizes.sum()
-    variation = 1 - (overall**2).sum()
-    separation = sizes @ ((shares - overall) ** 2).sum(axis=1) / sizes.sum() / variation if variation > 1e-12 else 0.0
-    return CategoryProfile(column.name, used, float(separation), tuple(levels), shares, overall)
+        profiles = yield from workers.map(CYCLES_FOR_A_ROW * result.table.rows, profile_of, names, DESCRIBING)
+    readable = [profile for profile in profiles if profile]
+    return sorted(readable, key=lambda profile: -round(profile.separation, SEPARATION_DECIMALS))
 
 
 def quantiles_of(result: Result, name: str) -> Matrix:
-    """An amount's 5th, 25th, 50th, 75th and 95th percentiles in each cluster, from a sample if need be."""
+    """Clusters × `PERCENTILES` of an amount, from a sample if need be. NaN for a cluster that has only blanks."""
     taken = spaced(len(result.rows), QUANTILE_SAMPLE)
     values = amounts(result.table.named[name], result.recipe.columns[name].missing_code)[result.rows[taken]]
     labels = np.where(np.isnan(values), -1, result.fit.labels[taken])
-    groups = (values[labels == cluster] for cluster in range(result.fit.k))
-    return np.array(
-        [np.percentile(group, [5, 25, 50, 75, 95]) if len(group) else np.full(5, np.nan) for group in groups]
+    quantiles = np.full((result.fit.k, len(PERCENTILES)), np.nan)
+    for cluster in range(result.fit.k):
+        own_values = values[labels == cluster]
+        if len(own_values):
+            quantiles[cluster] = np.percentile(own_values, PERCENTILES)
+    return quantiles
+
+
+def _profile_of(name: str, result: Result, grouping: _Grouping) -> Profile | None:
+    column = result.table.named[name]
+    choice = result.recipe.columns[name]
+    used = choice.role == "use"
+    if not is_amount(column, choice):
+        return _category_profile(column, grouping, used=used)
+    try:
+        values = amounts(column, choice.missing_code)
+    except UserError:
+        # Dates that cannot be read describe nothing.
+        return None
+    return _amount_profile(column, values, grouping, used=used)
+
+
+def _amount_profile(column: Column, values: Vector, grouping: _Grouping, used: bool) -> AmountProfile:
+    is_blank = np.isnan(values)
+    # Measuring from one of the values keeps a large offset, such as that of dates, from swamping the variance.
+    origin = 0.0 if is_blank.all() else values[is_blank.argmin()]
+    offsets = values - origin
+    offsets[is_blank] = 0
+    offsets[grouping.is_left_out] = 0
+
+    counts = grouping.sizes - grouping.counts(is_blank)
+    sums = grouping.sums(offsets)
+    means = np.divide(sums, counts, out=np.full(grouping.k, np.nan), where=counts > 0)
+    count = max(int(counts.sum()), 1)
+    mean = sums.sum() / count if counts.any() else np.nan
+    mean_square = np.einsum("i,i", offsets, offsets) / count
+    variance = max(float(np.nan_to_num(mean_square - mean**2)), 0.0)
+    variance_between = np.nansum(counts * (means - mean) ** 2) / count
+    return AmountProfile(
+        name=column.name,
+        used=used,
+        separation=min(float(variance_between / variance), 1.0) if variance else 0.0,
+        style=style_of(column),
+        means=means + origin,
+        mean=mean + origin,
+        deviation=variance**0.5,
+        flag=_is_flag(values[:FIRST_LOOK_ROWS]) and _is_flag(values),
+    )
+
+
+def _is_flag(values: Vector) -> bool:
+    return bool(((values == 0) | (values == 1) | np.isnan(values)).all())
+
+
+def _category_profile(column: Column, grouping: _Grouping, used: bool) -> CategoryProfile:
+    # Blanks have the code -1, and here become a level before all the others.
+    codes = column.categories.codes + 1
+    names = (tr("(blank)"), *column.categories.levels)
+    totals = np.bincount(codes[~grouping.is_left_out], minlength=len(names))
+    commonest_first = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
+
+    listed = commonest_first[:MOST_LEVELS]
+    levels = [names[code] for code in listed]
+    if len(listed) < len(commonest_first):
+        levels.append(tr("(others)"))
+    place_of_others = len(listed)
+    places = np.full(len(names), place_of_others)
+    places[listed] = np.arange(len(listed))
+    counts = grouping.cross_table(places[codes], place_of_others + 1)[:, : len(levels)]
+
+    sizes = grouping.sizes
+    shares = counts / sizes[:, None]
+    overall = counts.sum(axis=0) / sizes.sum()
+    variation = 1 - (overall**2).sum()
+    variation_between = sizes @ ((shares - overall) ** 2).sum(axis=1) / sizes.sum()
+    return CategoryProfile(
+        name=column.name,
+        used=used,
+        separation=float(variation_between / variation) if variation > NO_VARIANCE else 0.0,
+        levels=tuple(levels),
+        shares=shares,
+        overall=overall,
     )

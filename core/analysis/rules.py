@@ -1,125 +1,227 @@
 """A short if-then rule for each cluster, in original units."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from core.analysis.profiles import Profile
-from core.base.arrays import Mask, Vector, spaced
+from core.base.arrays import Indices, Mask, Singles, Vector, spaced
 from core.base.formatting import abridge, shorten
 from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.prepare.features import Amount
 from core.prepare.values import shown
 from core.run.result import Result
+from core.run.samples import size_if_sampled
 
-GROWN_ON, CHECKED_ON = 5_000, 100_000
-_COLUMNS = 10
+if TYPE_CHECKING:
+    from sklearn.tree import DecisionTreeClassifier
+
+FINDING_RULES = Progress(Text("Finding rules"), 0.0)
+
+#: A rule's figures come from at most this many rows. Its tree, which takes far longer, is grown on fewer of them.
+CHECKED_ROWS = 100_000
+GROWING_ROWS = 5_000
+#: This many of the cluster's own rows are added to those, so that a small cluster has a rule too.
+OWN_GROWING_ROWS = 50
+#: A tree is given only the columns that set its cluster apart most. More would take longer.
+MOST_COLUMNS = 10
+#: A longer rule fits better and is harder to read. So each condition must raise the F-score by the price.
+MOST_CONDITIONS = 3
+PRICE_OF_A_CONDITION = 0.015
+#: The decimals to which a threshold may be rounded, from the roundest, over all the digits that a float has.
+DECIMALS = range(-15, 17)
 
 
 @dataclass(frozen=True)
 class Rule:
     #: Empty if no short rule picks the cluster out.
     conditions: tuple[Text, ...]
-    #: The share of the rows meeting the conditions that are in the cluster, and of the cluster that meets them.
+    #: The share of the rows meeting the conditions that are in the cluster: the precision.
     right: float
+    #: The share of the cluster's rows that meet them: the recall.
     covers: float
+    #: How many rows those shares come from, if fewer than were clustered.
     sample: int | None
 
     def __str__(self) -> str:
         return tr(" and ").join(map(str, self.conditions))
 
 
-@dataclass(frozen=True, eq=False)
-class _Input:
-    """An amount, or whether a category has one level."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Variable:
+    """What a condition can ask about: an amount, or whether a category has one level."""
 
-    name: str
-    values: Vector
-    style: str | None = None
+    column: str
+    #: For each row that is checked. Those of a level are 0 or 1.
+    values: Vector | Singles
+    style: str = "number"
     level: str | None = None
 
 
-def rules_of(result: Result, profiles: Sequence[Profile]) -> Task[list[Rule]]:
-    """A tree of depth three tells each cluster from the rest, and its best node is the rule."""
-    waiting = Progress(Text("Finding rules"), 0.0)
-    yield waiting
-    from sklearn.tree import DecisionTreeClassifier
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Condition:
+    variable: _Variable
+    above: bool
+    threshold: float
 
-    checked = spaced(len(result.rows), CHECKED_ON)
-    labels, grown = result.fit.labels[checked], spaced(len(checked), GROWN_ON)
-    used = [profile for profile in profiles if profile.used]
-    strengths = np.array([np.abs(profile.effects).reshape(result.fit.k, -1).max(axis=1) for profile in used])
-    inputs: dict[str, list[_Input]] = {}
+    @property
+    def is_met(self) -> Mask:
+        return (self.variable.values > self.threshold) == self.above
+
+    @property
+    def text(self) -> Text:
+        name = abridge(self.variable.column)
+        if self.variable.level is not None:
+            level = shorten(self.variable.level)
+            if self.above:
+                return Text("{name} is “{level}”", name=name, level=level)
+            return Text("{name} is not “{level}”", name=name, level=level)
+        value = _exactly(self.threshold, self.variable.style)
+        if self.above:
+            return Text("{name} > {value}", name=name, value=value)
+        return Text("{name} ≤ {value}", name=name, value=value)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Branch:
+    """One side of a split in a tree."""
+
+    #: Its place among the variables.
+    variable: int
+    above: bool
+    #: Among the variable's different values, the rank of the highest that is not above the split.
+    rank: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Node:
+    #: The way to it from the root.
+    path: tuple[_Branch, ...]
+    rows: int
+    #: The share of those that are in the cluster.
+    member_share: float
+
+
+def rules_of(result: Result, profiles: Sequence[Profile]) -> Task[list[Rule]]:
+    """A shallow tree tells each cluster from the rest, and the way to its best node is the rule."""
+    yield FINDING_RULES
+    checked = spaced(len(result.rows), CHECKED_ROWS)
+    labels = result.fit.labels[checked]
+    sample = size_if_sampled(len(checked), len(result.rows))
+    variables_by_column: dict[str, list[_Variable]] = {}
     rules = []
-    for cluster in range(result.fit.k):
-        names = [used[i].name for i in np.argsort(-strengths[:, cluster], kind="stable")[:_COLUMNS]]
-        for name in set(names) - inputs.keys():
-            inputs[name] = _inputs(result, name, result.rows[checked])
-            yield waiting
-        own, inside = [each for name in names for each in inputs[name]], labels == cluster
-        taken = np.union1d(grown, np.flatnonzero(inside)[:50])
-        # Trees work in float32, which ranks survive and large offsets do not.
-        ranked = [np.unique(each.values[taken], return_inverse=True) for each in own]
-        tree = DecisionTreeClassifier(max_depth=3, random_state=0).fit(
-            np.transpose([r for _, r in ranked]), inside[taken]
-        )
-        path = _best_path(tree.tree_, int(inside[taken].sum()))
-        cuts = {
-            (i, above): _round_between(*ranked[i][0][[math.floor(cut), math.floor(cut) + 1]]) for i, above, cut in path
-        }
-        meets: Mask = np.ones(len(labels), bool)
-        for (i, above), cut in cuts.items():
-            meets &= (own[i].values > cut) == above
-        hits = int((meets & inside).sum())
-        conditions = tuple(_condition(own[i], above, cut) for (i, above), cut in cuts.items())
-        sample = len(checked) if len(checked) < len(result.rows) else None
-        rules.append(Rule(conditions, hits / max(int(meets.sum()), 1), hits / max(int(inside.sum()), 1), sample))
-        yield waiting
+    for cluster, names in enumerate(_telling_columns(profiles, result.fit.k)):
+        variables = []
+        for name in names:
+            if name not in variables_by_column:
+                variables_by_column[name] = _variables_of(result, name, result.rows[checked])
+                yield FINDING_RULES
+            variables += variables_by_column[name]
+        is_member = labels == cluster
+        rules.append(_checked_rule(_conditions_for(is_member, variables), is_member, sample))
+        yield FINDING_RULES
     return rules
 
 
-def _inputs(result: Result, name: str, rows: np.ndarray) -> list[_Input]:
-    feature = result.transform.named[name]
-    values = feature.source(result.table.named[name])[rows]
-    if isinstance(feature, Amount):
-        return [_Input(name, np.where(np.isnan(values), feature.fill, values), feature.style)]
-    levels = enumerate(feature.levels)
-    return [_Input(name, (values == i).astype(np.float32), level=level or tr("(blank)")) for i, level in levels]
-
-
-def _best_path(tree: Any, members: int) -> list[tuple[int, bool, float]]:
-    """The tests on the way to the node with the best F-score. Each further test must earn a little."""
-    best, best_score = [], 0.0
-    waiting: list[tuple[int, list[tuple[int, bool, float]]]] = [(0, [])]
-    while waiting:
-        node, path = waiting.pop()
-        count = tree.n_node_samples[node]
-        score = 2 * count * tree.value[node, 0, -1] / (count + members) - 0.015 * len(path)
-        if path and score > best_score:
-            best, best_score = path, score
-        if tree.children_left[node] >= 0:
-            for child, above in ((tree.children_left[node], False), (tree.children_right[node], True)):
-                waiting.append((child, [*path, (int(tree.feature[node]), above, float(tree.threshold[node]))]))
-    return best
-
-
-def _round_between(low: float, high: float) -> float:
+def roundest_between(low: float, high: float) -> float:
     """The roundest number from `low` up to, but not including, `high`."""
-    for digits in range(-15, 17):
-        for rounded in (round(float(low + high) / 2, digits), round(float(low), digits)):
+    middle = float(low + high) / 2
+    for decimals in DECIMALS:
+        for rounded in (round(middle, decimals), round(float(low), decimals)):
             if low <= rounded < high:
                 return rounded
     return float(low)
 
 
-def _condition(source: _Input, above: bool, cut: float) -> Text:
-    values = {"name": abridge(source.name), "level": shorten(source.level or "")}
-    if source.level is not None:
-        return Text("{name} is “{level}”", **values) if above else Text("{name} is not “{level}”", **values)
-    styled = {"date": shown(cut, "date"), "year": f"{cut:g}", "percent": f"{100 * cut:,.12g}%"}
-    values["value"] = styled.get(source.style or "", f"{cut:z,.15g}")
-    return Text("{name} > {value}", **values) if above else Text("{name} ≤ {value}", **values)
+def _telling_columns(profiles: Sequence[Profile], k: int) -> list[list[str]]:
+    """For each cluster, the used columns that set it apart most."""
+    used = [profile for profile in profiles if profile.used]
+    # A category has an effect for each of its levels, and counts by the largest.
+    strengths = np.array([np.abs(profile.effects).reshape(k, -1).max(axis=1) for profile in used])
+    strongest_first = np.argsort(-strengths.T, axis=1, kind="stable")
+    return [[used[place].name for place in places[:MOST_COLUMNS]] for places in strongest_first]
+
+
+def _variables_of(result: Result, name: str, rows: Indices) -> list[_Variable]:
+    """An amount's blanks are filled as they were for the clustering."""
+    feature = result.transform.named[name]
+    values = feature.source(result.table.named[name])[rows]
+    if isinstance(feature, Amount):
+        return [_Variable(column=name, values=np.where(np.isnan(values), feature.fill, values), style=feature.style)]
+    return [
+        _Variable(column=name, values=(values == place).astype(np.float32), level=level or tr("(blank)"))
+        for place, level in enumerate(feature.levels)
+    ]
+
+
+def _conditions_for(is_member: Mask, variables: Sequence[_Variable]) -> list[_Condition]:
+    from sklearn.tree import DecisionTreeClassifier
+
+    taken = np.union1d(spaced(len(is_member), GROWING_ROWS), np.flatnonzero(is_member)[:OWN_GROWING_ROWS])
+    # Trees work in float32, which ranks survive and large offsets do not.
+    ranked = [np.unique(variable.values[taken], return_inverse=True) for variable in variables]
+    classifier = DecisionTreeClassifier(max_depth=MOST_CONDITIONS, random_state=0)
+    classifier.fit(np.transpose([ranks for _, ranks in ranked]), is_member[taken])
+
+    # A later split of the same variable, to the same side, is narrower, and takes the place of the earlier one.
+    path = _best_path(classifier, members=int(is_member[taken].sum()))
+    narrowest = {(branch.variable, branch.above): branch for branch in path}
+    conditions = []
+    for branch in narrowest.values():
+        distinct_values, _ = ranked[branch.variable]
+        threshold = roundest_between(distinct_values[branch.rank], distinct_values[branch.rank + 1])
+        conditions.append(_Condition(variable=variables[branch.variable], above=branch.above, threshold=threshold))
+    return conditions
+
+
+def _best_path(classifier: "DecisionTreeClassifier", members: int) -> tuple[_Branch, ...]:
+    """The way to the node with the best F-score, less the price of its conditions. The tree had so many `members`."""
+    best: tuple[_Branch, ...] = ()
+    best_score = 0.0
+    for node in _nodes_of(classifier):
+        f_score = 2 * node.rows * node.member_share / (node.rows + members)
+        score = f_score - PRICE_OF_A_CONDITION * len(node.path)
+        if node.path and score > best_score:
+            best = node.path
+            best_score = score
+    return best
+
+
+def _nodes_of(classifier: "DecisionTreeClassifier", node: int = 0, path: tuple[_Branch, ...] = ()) -> Iterator[_Node]:
+    """A node and all that lie under it."""
+    tree = classifier.tree_
+    yield _Node(path=path, rows=tree.n_node_samples[node], member_share=tree.value[node, 0, -1])
+    is_leaf = tree.children_left[node] < 0
+    if is_leaf:
+        return
+    for child, above in ((tree.children_right[node], True), (tree.children_left[node], False)):
+        branch = _Branch(variable=int(tree.feature[node]), above=above, rank=math.floor(tree.threshold[node]))
+        yield from _nodes_of(classifier, child, (*path, branch))
+
+
+def _checked_rule(conditions: Sequence[_Condition], is_member: Mask, sample: int | None) -> Rule:
+    meets_all = np.ones(len(is_member), bool)
+    for condition in conditions:
+        meets_all &= condition.is_met
+    hits = int((meets_all & is_member).sum())
+    return Rule(
+        conditions=tuple(condition.text for condition in conditions),
+        right=hits / max(int(meets_all.sum()), 1),
+        covers=hits / max(int(is_member.sum()), 1),
+        sample=sample,
+    )
+
+
+def _exactly(threshold: float, style: str) -> str:
+    """With all its digits, since a threshold that was rounded for reading would pick out other rows."""
+    if style == "date":
+        return shown(threshold, "date")
+    if style == "year":
+        return f"{threshold:g}"
+    if style == "percent":
+        return f"{100 * threshold:,.12g}%"
+    return f"{threshold:z,.15g}"

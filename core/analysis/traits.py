@@ -9,111 +9,191 @@ import numpy as np
 
 from core.analysis.profiles import AmountProfile, CategoryProfile, Profile
 from core.base import vocabulary
+from core.base.arrays import Matrix, Vector
 from core.base.formatting import abridge, percent, shorten
 from core.base.names import unused_name
 from core.base.text import Text, tr
 
+#: As many as a cluster's card has room for.
 TRAITS = 3
-#: A trait must be this many deviations from the table's mean to go into a name.
+#: They are chosen among this many of the strongest columns, which leaves some to spare for those that repeat another.
+CANDIDATES = 12
+#: A describing column counts for this share of a used one, since the used ones made the clusters.
+DESCRIBING_WEIGHT = 0.8
+#: A rare flag or level is many deviations up in a cluster where it is still the exception. So its strength is at most
+#: this many times the difference in its share.
+MOST_STRENGTH_FOR_A_SHARE = 4
+#: Strengths that agree to this many decimals are equal, and effects this close are the same.
+STRENGTH_DECIMALS = 9
+SAME_EFFECT = 1e-6
+
+#: In deviations from the table's mean, what it takes to be a trait at all, to go into a name, and to be "very" high.
+NOTICEABLE = 0.01
 NAMEWORTHY = 0.3
-_CANDIDATES = 12
+EXTREME = 2
+#: A cluster is named after a level or a flag only if that is true of this share of its rows.
+NAMEWORTHY_SHARE = 0.6
+#: A level of this many words, such as "No internet service", explains itself, where "A" or "2" needs its column's name.
+SELF_EXPLAINING_WORDS = 3
+#: The most characters of a column's name, and of a level, in a cluster's name.
+LONGEST_NAME = 26
+LONGEST_LEVEL = 28
+#: A name has this many traits, and one more where they would not tell it from another.
+TRAITS_IN_A_NAME = 2
+
+#: Brackets at the end of a name, unless they hold only a number.
+_ASIDE = re.compile(r"(?<=\S)\s*[(（](?!\d+\))[^()]*[)）]$")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Trait:
     column: str
     #: Such as "Income 76,000, against 52,000 overall".
     sentence: Text
     #: Such as "high Income". None if it is true of too few of the cluster's rows to name it by.
     phrase: str | None
+    #: How many deviations the cluster lies from the table.
     effect: float
 
 
+@dataclass(frozen=True, eq=False)
+class _Candidate:
+    trait: Trait
+    #: The effect of the same amount or level in every cluster.
+    effects: Vector
+
+    def repeats(self, other: "_Candidate") -> bool:
+        """Whether both tell the same story in every cluster, as one length in two units does."""
+        return np.allclose(np.abs(self.effects), np.abs(other.effects), atol=SAME_EFFECT)
+
+
 def traits_of(profiles: Sequence[Profile], k: int, truth: str | None) -> list[list[Trait]]:
-    """Each cluster's strongest traits. Of columns that tell the same story in every cluster, only the first counts."""
+    """Each cluster's traits, from the strongest. The true labels are never one."""
     eligible = [profile for profile in profiles if profile.name != truth]
     if k == 1 or not eligible:
         return [[] for _ in range(k)]
-    strengths = np.array([_strengths(profile) for profile in eligible]).round(9)
-    found = []
+    strengths = np.array([_strengths(profile) for profile in eligible]).round(STRENGTH_DECIMALS)
+    traits = []
     for cluster in range(k):
-        chosen: list[tuple[Trait, np.ndarray]] = []
-        for i in np.argsort(-strengths[:, cluster], kind="stable")[:_CANDIDATES]:
-            trait, pattern = _trait(eligible[i], cluster)
-            repeats = any(np.allclose(np.abs(pattern), np.abs(other), atol=1e-6) for _, other in chosen)
-            if len(chosen) < TRAITS and abs(trait.effect) > 0.01 and not repeats:
-                chosen.append((trait, pattern))
-        found.append([trait for trait, _ in chosen])
-    return found
+        strongest = np.argsort(-strengths[:, cluster], kind="stable")[:CANDIDATES]
+        traits.append(_first_traits([eligible[place] for place in strongest], cluster))
+    return traits
 
 
-def _strengths(profile: Profile) -> np.ndarray:
-    if isinstance(profile, AmountProfile):
-        # A rare flag is many deviations up in a cluster where it is still the exception.
-        strengths = np.abs(profile.effects)
-        if profile.flag:
-            strengths = np.minimum(strengths, 4 * np.abs(np.nan_to_num(profile.means - profile.mean)))
-    else:
-        strengths = _level_strengths(profile).max(axis=1)
-    return strengths * (1.0 if profile.used else 0.8)
+def suggest_names(traits: Sequence[Sequence[Trait]]) -> list[str]:
+    """A different name for each cluster, from its strongest traits."""
+    if len(traits) == 1:
+        return [tr("All rows")]
+    phrases_by_cluster = [_nameworthy_phrases(own_traits) for own_traits in traits]
+    clusters_with = Counter(frozenset(phrases[:TRAITS_IN_A_NAME]) for phrases in phrases_by_cluster)
+    names = []
+    taken: set[str] = set()
+    for phrases in phrases_by_cluster:
+        chosen = phrases[:TRAITS_IN_A_NAME]
+        if clusters_with[frozenset(chosen)] > 1:
+            chosen = phrases[: TRAITS_IN_A_NAME + 1]
+        name = tr(", ").join(chosen) or tr("Near the average")
+        names.append(unused_name(name[0].upper() + name[1:], taken))
+    return names
 
 
-def _level_strengths(profile: CategoryProfile) -> np.ndarray:
-    return np.minimum(profile.effects, 4 * (profile.shares - profile.overall))
+def _nameworthy_phrases(traits: Sequence[Trait]) -> list[str]:
+    phrases = [trait.phrase for trait in traits if trait.phrase and abs(trait.effect) >= NAMEWORTHY]
+    return list(dict.fromkeys(phrases))
 
 
-def _trait(profile: Profile, cluster: int) -> tuple[Trait, np.ndarray]:
-    """The trait, and its effect in every cluster."""
-    name, short = profile.name, abridge(_without_aside(profile.name), 26)
-    phrase: str | None
+def _strengths(profile: Profile) -> Vector:
+    """How much the column sets each cluster apart."""
     if isinstance(profile, CategoryProfile):
-        level = int(_level_strengths(profile)[cluster].argmax())
-        effects, share, value = profile.effects[:, level], profile.shares[cluster, level], profile.levels[level]
-        values = {"name": name, "level": shorten(value), "own": percent(share), "all": percent(profile.overall[level])}
-        sentence = Text("{name} “{level}” {own}, against {all} overall", **values)
-        phrase = _level_phrase(short, shorten(_without_aside(value), 28), value) if share >= 0.6 else None
+        strengths = _level_strengths(profile).max(axis=1)
+    elif profile.flag:
+        differences = np.abs(np.nan_to_num(profile.means - profile.mean))
+        strengths = np.minimum(np.abs(profile.effects), MOST_STRENGTH_FOR_A_SHARE * differences)
     else:
-        effects, high = profile.effects, profile.effects[cluster] > 0
-        sentence = Text(
-            "{name} {own}, against {all} overall", name=name, own=profile.text(cluster), all=profile.text(None)
-        )
-        if profile.flag:
-            share = profile.means[cluster] if high else 1 - profile.means[cluster]
-            phrase = _level_phrase(short, "yes" if high else "no") if share >= 0.6 else None
-        elif profile.style in ("date", "year"):
-            phrase = tr("late {name}", name=short) if high else tr("early {name}", name=short)
-        elif abs(effects[cluster]) > 2:
-            phrase = tr("very high {name}", name=short) if high else tr("very low {name}", name=short)
+        strengths = np.abs(profile.effects)
+    return strengths if profile.used else strengths * DESCRIBING_WEIGHT
+
+
+def _level_strengths(profile: CategoryProfile) -> Matrix:
+    """Clusters × levels. Negative for a level that is rarer in the cluster than in the table."""
+    return np.minimum(profile.effects, MOST_STRENGTH_FOR_A_SHARE * (profile.shares - profile.overall))
+
+
+def _first_traits(profiles: Sequence[Profile], cluster: int) -> list[Trait]:
+    chosen: list[_Candidate] = []
+    for profile in profiles:
+        if isinstance(profile, CategoryProfile):
+            candidate = _category_candidate(profile, cluster)
         else:
-            phrase = tr("high {name}", name=short) if high else tr("low {name}", name=short)
-    return Trait(name, sentence, phrase, float(effects[cluster])), effects
+            candidate = _amount_candidate(profile, cluster)
+        if abs(candidate.trait.effect) > NOTICEABLE and not any(candidate.repeats(other) for other in chosen):
+            chosen.append(candidate)
+        if len(chosen) == TRAITS:
+            break
+    return [candidate.trait for candidate in chosen]
+
+
+def _category_candidate(profile: CategoryProfile, cluster: int) -> _Candidate:
+    place = int(_level_strengths(profile)[cluster].argmax())
+    level = profile.levels[place]
+    share = profile.shares[cluster, place]
+    effects = profile.effects[:, place]
+    sentence = Text(
+        "{name} “{level}” {own}, against {all} overall",
+        name=profile.name,
+        level=shorten(level),
+        own=percent(share),
+        all=percent(profile.overall[place]),
+    )
+    phrase = _level_phrase(_short_name(profile), level) if share >= NAMEWORTHY_SHARE else None
+    trait = Trait(column=profile.name, sentence=sentence, phrase=phrase, effect=float(effects[cluster]))
+    return _Candidate(trait, effects)
+
+
+def _amount_candidate(profile: AmountProfile, cluster: int) -> _Candidate:
+    effects = profile.effects
+    effect = float(effects[cluster])
+    sentence = Text(
+        "{name} {own}, against {all} overall", name=profile.name, own=profile.text(cluster), all=profile.text(None)
+    )
+    if profile.flag:
+        phrase = _flag_phrase(_short_name(profile), effect, share=profile.means[cluster])
+    else:
+        phrase = _amount_phrase(_short_name(profile), effect, style=profile.style)
+    return _Candidate(Trait(column=profile.name, sentence=sentence, phrase=phrase, effect=effect), effects)
+
+
+def _level_phrase(name: str, level: str) -> str:
+    short_level = shorten(_without_aside(level), LONGEST_LEVEL)
+    if short_level.casefold() in vocabulary.words("cells.yes"):
+        return tr("with {name}", name=name)
+    if short_level.casefold() in vocabulary.words("cells.no"):
+        return tr("no {name}", name=name)
+    if len(level.split()) >= SELF_EXPLAINING_WORDS:
+        return short_level
+    return tr("{name} {level}", name=name, level=short_level)
+
+
+def _flag_phrase(name: str, effect: float, share: float) -> str | None:
+    """`share` is that of the cluster's rows which have the flag."""
+    if effect > 0:
+        return tr("with {name}", name=name) if share >= NAMEWORTHY_SHARE else None
+    return tr("no {name}", name=name) if 1 - share >= NAMEWORTHY_SHARE else None
+
+
+def _amount_phrase(name: str, effect: float, style: str) -> str:
+    is_high = effect > 0
+    if style in ("date", "year"):
+        return tr("late {name}", name=name) if is_high else tr("early {name}", name=name)
+    if abs(effect) > EXTREME:
+        return tr("very high {name}", name=name) if is_high else tr("very low {name}", name=name)
+    return tr("high {name}", name=name) if is_high else tr("low {name}", name=name)
+
+
+def _short_name(profile: Profile) -> str:
+    return abridge(_without_aside(profile.name), LONGEST_NAME)
 
 
 def _without_aside(text: str) -> str:
     """The column "Body mass (g)" is "Body mass" in a name. "Score (2)" needs its number."""
-    return re.sub(r"(?<=\S)\s*[(（](?!\d+\))[^()]*[)）]$", "", text)
-
-
-def _level_phrase(name: str, level: str, in_full: str = "") -> str:
-    if level.casefold() in vocabulary.words("cells.yes"):
-        return tr("with {name}", name=name)
-    if level.casefold() in vocabulary.words("cells.no"):
-        return tr("no {name}", name=name)
-    # A level such as "No internet service" explains itself, and "A" or "2" does not.
-    return level if len(in_full.split()) > 2 else tr("{name} {level}", name=name, level=level)
-
-
-def suggest_names(traits: Sequence[Sequence[Trait]]) -> list[str]:
-    """Two traits for each cluster, or three where two would not tell it from another."""
-    if len(traits) == 1:
-        return [tr("All rows")]
-    phrases = [
-        list(dict.fromkeys(trait.phrase for trait in own if trait.phrase and abs(trait.effect) >= NAMEWORTHY))
-        for own in traits
-    ]
-    alike = Counter(frozenset(own[:2]) for own in phrases)
-    names, taken = [], set[str]()
-    for own in phrases:
-        name = tr(", ").join(own[: 2 if alike[frozenset(own[:2])] == 1 else 3]) or tr("Near the average")
-        names.append(unused_name(name[0].upper() + name[1:], taken))
-    return names
+    return _ASIDE.sub("", text)

@@ -1,99 +1,149 @@
 """Notices about a result: signs that the clusters reflect the preparation rather than the data."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from core.base.arrays import spaced
-from core.base.formatting import listing, percent
+from core.base.formatting import listing, percent, quoted_listing
 from core.base.notices import Fix, Notice
 from core.base.text import Text, plural
-from core.engine.assigners.soft import FuzzyCentres
 from core.prepare.features import Amount
-from core.prepare.recipe import Recipe
+from core.prepare.recipe import Recipe, Search
 from core.run.result import Result
+
+#: A column decides alone if it makes up this share of the difference between the clusters. Of only two columns, one
+#: often makes up most of it with nothing amiss, so more is asked.
+DOMINANT_SHARE = 0.9
+DOMINANT_SHARE_OF_TWO = 0.98
+#: A share is rounded to this many decimals, so that all but rounding error reads as 100%.
+SHARE_DECIMALS = 6
+
+#: A handful is one row in this many, within limits. A larger cluster may be a small group that matters.
+TABLE_ROWS_TO_AN_OUTLIER = 1_000
+SMALLEST_HANDFUL = 5
+LARGEST_HANDFUL = 50
+#: It is also this many times smaller than the average cluster, so that a small table's clusters are not all handfuls.
+TIMES_SMALLER_THAN_AVERAGE = 10
+
+#: Enough rows to tell a mean membership or a variance.
+SAMPLE = 5_000
+#: Memberships are about equal if a row's largest is on average less than this many times an equal share.
+NEARLY_EQUAL = 1.15
+#: What the fix for that sets. It is near 1, where clusters are crisp.
+LOWER_FUZZINESS = 1.2
+#: A cluster has a single value of a column if its variance there is below this share of the table's.
+SINGLE_VALUE_VARIANCE = 1e-4
 
 
 def cautions_for(result: Result) -> list[Notice]:
-    notices = [*_dominant_column(result), *_outlier_clusters(result), *_soft_trouble(result)]
-    if result.stopped:
-        notices.insert(0, Notice(Text("The run was stopped early. This is the best that it had found."), warning=True))
-    return notices
+    checks = (_stopped_early, _dominant_column, _outlier_clusters, _fewer_clusters, _equal_memberships, _single_values)
+    notices = [check(result) for check in checks]
+    return [notice for notice in notices if notice]
 
 
-def _dominant_column(result: Result) -> list[Notice]:
-    if len(result.transform.features) < 2 or result.fit.k < 2:
-        return []
-    shares = result.sizes / result.sizes.sum()
-    centres = result.fit.assigner.cluster_centres
-    between = shares @ (centres - shares @ centres) ** 2
-    parts = {name: between[span].sum() / (between.sum() or 1) for name, span in result.transform.spans.items()}
-    name = max(parts, key=lambda name: parts[name])
-    if parts[name] < (0.9 if len(parts) > 2 else 0.98):
-        return []
+def _stopped_early(result: Result) -> Notice | None:
+    if not result.stopped:
+        return None
+    return Notice(Text("The run was stopped early. This is the best that it had found."), warning=True)
+
+
+def _dominant_column(result: Result) -> Notice | None:
+    column_count = len(result.transform.features)
+    if column_count < 2 or result.fit.k < 2:
+        return None
+    shares = _shares_of_difference(result)
+    name = max(shares, key=lambda name: shares[name])
+    if shares[name] < (DOMINANT_SHARE_OF_TWO if column_count == 2 else DOMINANT_SHARE):
+        return None
     text = Text(
         "“{name}” alone decides the clusters: it makes up {share} of the difference between them.",
         name=name,
-        share=percent(round(parts[name], 6)),
+        share=percent(round(shares[name], SHARE_DECIMALS)),
     )
     if result.recipe.preparation.scale != "auto" and isinstance(result.transform.named[name], Amount):
         fix = Fix(Text("Scale automatically"), partial(Recipe.with_settings, scale="auto"))
     else:
         fix = Fix(Text("Only describe with it"), partial(Recipe.with_columns, names=[name], role="describe"))
-    return [Notice(text, warning=True, fix=fix)]
+    return Notice(text, warning=True, fix=fix)
 
 
-def _outlier_clusters(result: Result) -> list[Notice]:
+def _shares_of_difference(result: Result) -> dict[str, float]:
+    """Each used column's share of the variance between the clusters' centres."""
+    weights = result.sizes / result.sizes.sum()
+    centres = result.fit.assigner.cluster_centres
+    variances = weights @ (centres - weights @ centres) ** 2
+    total = variances.sum() or 1
+    return {name: variances[span].sum() / total for name, span in result.transform.spans.items()}
+
+
+def _outlier_clusters(result: Result) -> Notice | None:
     count = len(result.rows)
-    handful = min(max(5, count / 1000), 50, count / result.fit.k / 10)
-    tiny = np.flatnonzero(result.sizes <= handful)
-    if not len(tiny):
-        return []
-    rows = tuple(np.sort(result.rows[np.isin(result.fit.labels, tiny)]).tolist())
+    handful = min(max(SMALLEST_HANDFUL, count / TABLE_ROWS_TO_AN_OUTLIER), LARGEST_HANDFUL)
+    average_size = count / result.fit.k
+    clusters = np.flatnonzero(result.sizes <= min(handful, average_size / TIMES_SMALLER_THAN_AVERAGE))
+    if not len(clusters):
+        return None
+    is_outlier = np.isin(result.fit.labels, clusters)
+    rows = tuple(np.sort(result.rows[is_outlier]).tolist())
     text = plural(
         "Cluster {numbers} is only a handful of outliers ({rows:,} of {count:,} rows).",
         "Clusters {numbers} are only handfuls of outliers ({rows:,} of {count:,} rows).",
-        len(tiny),
-        numbers=listing((tiny + 1).tolist()),
+        len(clusters),
+        numbers=listing((clusters + 1).tolist()),
         rows=len(rows),
         count=count,
     )
-
-    def leave_out(recipe: Recipe) -> Recipe:
-        return recipe.with_settings(excluded=tuple(sorted({*recipe.preparation.excluded, *rows})))
-
-    return [Notice(text, warning=True, fix=Fix(Text("Leave them out"), leave_out), rows=rows)]
+    return Notice(text, warning=True, fix=Fix(Text("Leave them out"), partial(_leave_out, rows=rows)), rows=rows)
 
 
-def _soft_trouble(result: Result) -> list[Notice]:
-    fit, notices = result.fit, []
-    if fit.memberships is None:
-        return []
-    if result.recipe.search.k and fit.k < result.recipe.search.k:
-        text = Text(
-            "Only {found} of the {k} clusters are any row's first choice.", found=fit.k, k=result.recipe.search.k
-        )
-        notices.append(Notice(text, warning=True))
-    if isinstance(fit.assigner, FuzzyCentres):
-        if fit.k > 1 and fit.memberships[spaced(len(fit.labels), 5_000)].max(axis=1).mean() < 1.15 / fit.k:
-            text = Text("Every row belongs about equally to every cluster, as happens with many columns.")
+def _leave_out(recipe: Recipe, rows: Sequence[int]) -> Recipe:
+    return recipe.with_settings(excluded=tuple(sorted({*recipe.preparation.excluded, *rows})))
 
-            def crisper(recipe: Recipe) -> Recipe:
-                return recipe.with_settings(
-                    params=replace(result.recipe.search.params, **{"fuzziness": 1.2}), method="fuzzy"
-                )
 
-            notices.append(Notice(text, warning=True, fix=Fix(Text("Lower the fuzziness"), crisper)))
-        return notices
-    variances = np.min([np.diag(covariance) for covariance in fit.assigner.covariances], axis=0)
-    overall = result.points[spaced(len(fit.labels), 5_000)].var(axis=0)
-    flat = [name for name, span in result.transform.spans.items() if (variances[span] < 1e-4 * overall[span]).any()]
-    if flat and len(flat) < len(result.transform.features):
-        text = Text(
-            "A cluster has a single value of {names}, which a mixture takes for a perfect fit.",
-            names=listing([f"“{name}”" for name in flat]),
-        )
-        fix = Fix(Text("Only describe with them"), partial(Recipe.with_columns, names=flat, role="describe"))
-        notices.append(Notice(text, warning=True, fix=fix))
-    return notices
+def _fewer_clusters(result: Result) -> Notice | None:
+    """A soft method drops a cluster in which no row has its largest share."""
+    asked = result.recipe.search.k
+    if result.fit.memberships is None or asked is None or result.fit.k >= asked:
+        return None
+    text = Text("Only {found} of the {k} clusters are any row's first choice.", found=result.fit.k, k=asked)
+    return Notice(text, warning=True)
+
+
+def _equal_memberships(result: Result) -> Notice | None:
+    """Where distances are all much alike, too high a fuzziness draws every centre to the table's mean."""
+    fit = result.fit
+    search = result.recipe.search
+    if fit.memberships is None or fit.k == 1 or "fuzziness" not in search.params.settings():
+        return None
+    largest_shares = fit.memberships[spaced(len(fit.labels), SAMPLE)].max(axis=1)
+    if largest_shares.mean() >= NEARLY_EQUAL / fit.k:
+        return None
+    text = Text("Every row belongs about equally to every cluster, as happens with many columns.")
+    return Notice(text, warning=True, fix=Fix(Text("Lower the fuzziness"), partial(_lower_fuzziness, search=search)))
+
+
+def _lower_fuzziness(recipe: Recipe, search: Search) -> Recipe:
+    """`search` is the result's, since the recipe may have another method by the time that the fix is applied."""
+    return recipe.with_settings(method=search.method, params=replace(search.params, **{"fuzziness": LOWER_FUZZINESS}))
+
+
+def _single_values(result: Result) -> Notice | None:
+    """A cluster without spread in a column has a boundless likelihood, which outweighs all the other columns."""
+    covariances = result.fit.assigner.covariances
+    if not covariances:
+        return None
+    smallest_variances = np.min([np.diag(covariance) for covariance in covariances], axis=0)
+    table_variances = result.points[spaced(len(result.rows), SAMPLE)].var(axis=0)
+    is_single = smallest_variances < SINGLE_VALUE_VARIANCE * table_variances
+    names = [name for name, span in result.transform.spans.items() if is_single[span].any()]
+    # If it is so of every column, the fix would leave none to cluster on.
+    if not names or len(names) == len(result.transform.features):
+        return None
+    text = Text(
+        "A cluster has a single value of {names}, which a mixture takes for a perfect fit.", names=quoted_listing(names)
+    )
+    fix = Fix(Text("Only describe with them"), partial(Recipe.with_columns, names=names, role="describe"))
+    return Notice(text, warning=True, fix=fix)

@@ -4,19 +4,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.analysis.statistics import adjusted_rand, normalised_mutual_information
 from core.base.arrays import Indices, Labels
 from core.base.errors import UserError
 from core.base.text import Text
 from core.run.scores import contingency
 from core.table.table import Column
 
+#: A column with more values than this names rows rather than groups, and its confusion table could not be read.
 MOST_CLASSES = 1_000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Agreement:
-    #: The true classes, ordered so that cluster i is matched with class `matches[i]` (or -1) along a diagonal.
+    #: The true classes: first those that are matched, in their clusters' order, so that matches lie along a diagonal.
     classes: tuple[str, ...]
+    #: For each cluster, the place of its class among those, or -1 if it has none.
     matches: Indices
     #: Clusters × classes. Rows without a true label are not counted.
     confusion: np.ndarray
@@ -28,13 +31,33 @@ class Agreement:
 def agreement_of(truth: Column, rows: Indices, labels: Labels, k: int) -> Agreement:
     """Each cluster is matched with a different class, so as to get the most rows right (the Hungarian method).
 
-    All three scores come from the one confusion matrix; scikit-learn's would each go through the rows again.
+    `labels` are those of the source's `rows`. All three scores come from the one confusion table, where scikit-learn's
+    would each go through the rows again.
     """
     from scipy.optimize import linear_sum_assignment
 
-    levels, codes = truth.categories.levels, truth.categories.codes[rows]
-    known = codes >= 0
-    if not known.any() or len(levels) > MOST_CLASSES:
+    classes = truth.categories.levels
+    counts = _confusion(truth, rows=rows, labels=labels, k=k)
+    matched_clusters, matched_classes = linear_sum_assignment(counts, maximize=True)
+    unmatched_classes = sorted(set(range(len(classes))) - set(matched_classes))
+    order = [*matched_classes, *unmatched_classes]
+    matches = np.full(k, -1)
+    matches[matched_clusters] = np.arange(len(matched_clusters))
+    return Agreement(
+        classes=tuple(classes[place] for place in order),
+        matches=matches,
+        confusion=counts[:, order],
+        accuracy=float(counts[matched_clusters, matched_classes].sum() / counts.sum()),
+        adjusted_rand=adjusted_rand(counts),
+        nmi=normalised_mutual_information(counts),
+    )
+
+
+def _confusion(truth: Column, rows: Indices, labels: Labels, k: int) -> np.ndarray:
+    class_count = len(truth.categories.levels)
+    codes = truth.categories.codes[rows]
+    is_labelled = codes >= 0
+    if not is_labelled.any() or class_count > MOST_CLASSES:
         raise UserError(
             Text(
                 "“{name}” cannot be the true labels: it needs from 1 to {most:,} different values.",
@@ -42,24 +65,4 @@ def agreement_of(truth: Column, rows: Indices, labels: Labels, k: int) -> Agreem
                 most=MOST_CLASSES,
             )
         )
-    counts = contingency(labels[known], codes[known], k, len(levels))
-    clusters, classes = linear_sum_assignment(counts, maximize=True)
-    order = [*classes, *sorted(set(range(len(levels))) - set(classes))]
-    matches = np.full(k, -1)
-    matches[clusters] = np.arange(len(clusters))
-
-    total = float(counts.sum())
-    margins = counts.ravel(), counts.sum(axis=1), counts.sum(axis=0)
-    both, ours, theirs = (float((x * (x - 1.0)).sum()) for x in margins)
-    chance = ours * theirs / max(total * (total - 1), 1)
-    room = (ours + theirs) / 2 - chance
-    joint, our_entropy, their_entropy = (-float((x[x > 0] / total * np.log(x[x > 0] / total)).sum()) for x in margins)
-    entropies = our_entropy + their_entropy
-    return Agreement(
-        tuple(levels[i] for i in order),
-        matches,
-        counts[:, order],
-        float(counts[clusters, classes].sum() / total),
-        (both - chance) / room if room else 1.0,
-        max(0.0, 2 * (entropies - joint) / entropies) if entropies else 1.0,
-    )
+    return contingency(labels[is_labelled], codes[is_labelled], rows=k, columns=class_count)

@@ -1,17 +1,22 @@
-"""Everything that is worked out about a result. The quick parts come first, and the rest fill in."""
+"""Everything that is worked out about a result. The quick parts come first, and the rest fill in.
+
+To add a slow part, give it a field in `Findings`, its name in `Part`, and a function in `PARTS`.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from logging import getLogger
-from typing import TYPE_CHECKING, Any
+from typing import Literal
 
 import numpy as np
 
 from core.analysis.cautions import cautions_for
 from core.analysis.profiles import Profile, profiles_of
 from core.analysis.rules import Rule, rules_of
+from core.analysis.stability import Stability, stability_of
 from core.analysis.traits import Trait, suggest_names, traits_of
 from core.analysis.truth import Agreement, agreement_of
+from core.analysis.verdict import Verdict, verdict_of
 from core.base.arrays import Indices, Labels, Vector, spaced
 from core.base.errors import UserError
 from core.base.notices import Notice
@@ -19,21 +24,26 @@ from core.base.tasks import Progress, Task, quietly
 from core.base.text import Text
 from core.engine.assigners.assigner import Assignment
 from core.run.result import Result
+from core.run.samples import rows_by_cluster, size_if_sampled
 from core.run.scores import silhouettes
 
-if TYPE_CHECKING:
-    from core.analysis.stability import Stability
-    from core.analysis.verdict import Verdict
-
 ANALYSING = Text("Analysing the clusters")
+_WAITING = Progress(ANALYSING, 0.0)
+
+#: The time that a silhouette takes grows with the square of its rows.
 SILHOUETTE_SAMPLE = 4_000
 TYPICAL_ROWS = 5
+
+#: The slow parts, by their fields in `Findings`.
+Part = Literal["verdict", "silhouette", "agreement", "typical", "stability", "rules"]
 
 
 @dataclass(frozen=True, eq=False)
 class Silhouette:
+    #: Each row's silhouette, and its cluster.
     values: Vector
     labels: Labels
+    #: How many rows those are, if fewer than were clustered.
     sample: int | None
 
     @property
@@ -41,27 +51,34 @@ class Silhouette:
         return float(self.values.mean())
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Findings:
     result: Result
+    #: From the column that separates the clusters most.
     profiles: list[Profile]
+    #: For each cluster, its traits and a name that is made from them.
     traits: list[list[Trait]]
     suggested: list[str]
     assignment: Assignment
     cautions: list[Notice]
-    # Each of these is None until it is known, or if it failed.
-    agreement: Agreement | None = None
-    verdict: "Verdict | None" = None
+
+    # The slow parts. Each is None until it is known, or if it failed.
+    verdict: Verdict | None = None
     silhouette: Silhouette | None = None
+    #: Only where there are true labels.
+    agreement: Agreement | None = None
+    #: For each cluster, the source rows that are nearest to a centre, from the nearest.
     typical: list[Indices] | None = None
-    stability: "Stability | None" = None
+    stability: Stability | None = None
     rules: list[Rule] | None = None
     #: Why a part could not be worked out.
-    failures: Mapping[str, Text] = field(default_factory=dict)
+    failures: Mapping[Part, Text] = field(default_factory=dict)
 
-    def is_pending(self, part: str) -> bool:
-        wanted = part != "agreement" or self.result.recipe.truth is not None
-        return wanted and getattr(self, part) is None and part not in self.failures
+    def is_pending(self, part: Part) -> bool:
+        """Whether `more_findings` has yet to try it."""
+        if part == "agreement" and self.result.recipe.truth is None:
+            return False
+        return getattr(self, part) is None and part not in self.failures
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,76 +90,93 @@ class FindingsUpdate(Progress):
 
 def first_findings(result: Result) -> Task[Findings]:
     """What the cards and a labelled table need."""
-
-    waiting = Progress(ANALYSING, 0.0)
-    profiles = yield from quietly(profiles_of(result), waiting)
+    profiles = yield from quietly(profiles_of(result), _WAITING)
     traits = traits_of(profiles, result.fit.k, result.recipe.truth)
-    assignment = yield from quietly(result.fit.assignment(result.points), waiting)
-    return Findings(result, profiles, traits, suggest_names(traits), assignment, cautions_for(result))
+    assignment = yield from quietly(result.fit.assignment(result.points), _WAITING)
+    return Findings(
+        result=result,
+        profiles=profiles,
+        traits=traits,
+        suggested=suggest_names(traits),
+        assignment=assignment,
+        cautions=cautions_for(result),
+    )
 
 
-def _agreement(findings: Findings) -> Task[Agreement]:
+def _with_verdict(findings: Findings) -> Task[Findings]:
+    verdict = yield from verdict_of(findings.result)
+    return replace(findings, verdict=verdict)
+
+
+def _with_silhouette(findings: Findings) -> Task[Findings]:
     result = findings.result
-    yield Progress(ANALYSING, 0.0)
-    return agreement_of(result.table.named[result.recipe.truth or ""], result.rows, result.fit.labels, result.fit.k)
-
-
-def _verdict(findings: Findings) -> Task["Verdict"]:
-    from core.analysis.verdict import judge
-
-    result = findings.result
-    return judge(result.points, result.fit.labels, result.fit.k, result.transform, result.recipe.search.seed)
-
-
-def _silhouette(findings: Findings) -> Task[Silhouette]:
-    result = findings.result
-    if not 1 < result.fit.k < len(result.rows):
+    count = len(result.rows)
+    if not 1 < result.fit.k < count:
         raise UserError(Text("A silhouette needs at least two clusters, and more rows than clusters."))
-    taken = spaced(len(result.rows), SILHOUETTE_SAMPLE)
+    taken = spaced(count, SILHOUETTE_SAMPLE)
     labels = result.fit.labels[taken]
-    (values,) = yield from silhouettes(result.points[taken], [labels], Progress(ANALYSING, 0.0))
-    return Silhouette(values, labels, len(taken) if len(taken) < len(result.rows) else None)
+    (values,) = yield from silhouettes(result.points[taken], [labels], _WAITING)
+    return replace(findings, silhouette=Silhouette(values, labels, sample=size_if_sampled(len(taken), count)))
 
 
-def _typical(findings: Findings) -> Task[list[Indices]]:
-    """The source rows nearest to each centre."""
-    result, distance, typical = findings.result, findings.assignment.distance, []
-    order = np.argsort(result.fit.labels.astype(np.int16), kind="stable")
-    for members in np.split(order, np.cumsum(result.sizes)[:-1]):
-        nearest = members[np.argpartition(distance[members], min(TYPICAL_ROWS, len(members) - 1))[:TYPICAL_ROWS]]
-        typical.append(result.rows[nearest[np.argsort(distance[nearest], kind="stable")]])
-        yield Progress(ANALYSING, 0.0)
-    return typical
+def _with_agreement(findings: Findings) -> Task[Findings]:
+    result = findings.result
+    assert result.recipe.truth is not None
+    yield _WAITING
+    truth = result.table.named[result.recipe.truth]
+    return replace(findings, agreement=agreement_of(truth, rows=result.rows, labels=result.fit.labels, k=result.fit.k))
 
 
-def _stability(findings: Findings) -> Task["Stability"]:
-    from core.analysis.stability import stability_of
+def _with_typical_rows(findings: Findings) -> Task[Findings]:
+    result = findings.result
+    distance = findings.assignment.distance
+    typical = []
+    for members in rows_by_cluster(result.fit.labels, result.sizes):
+        # Only the nearest few of a cluster's rows are put in order.
+        nearest_first = np.argpartition(distance[members], min(TYPICAL_ROWS, len(members) - 1))
+        nearest = members[nearest_first[:TYPICAL_ROWS]]
+        in_order = nearest[np.argsort(distance[nearest], kind="stable")]
+        typical.append(result.rows[in_order])
+        yield _WAITING
+    return replace(findings, typical=typical)
 
-    return stability_of(findings.result)
+
+def _with_stability(findings: Findings) -> Task[Findings]:
+    stability = yield from stability_of(findings.result)
+    return replace(findings, stability=stability)
 
 
-PARTS: dict[str, Callable[[Findings], Task[Any]]] = {
-    "verdict": _verdict,
-    "silhouette": _silhouette,
-    "agreement": _agreement,
-    "typical": _typical,
-    "stability": _stability,
-    "rules": lambda findings: rules_of(findings.result, findings.profiles),
+def _with_rules(findings: Findings) -> Task[Findings]:
+    rules = yield from rules_of(findings.result, findings.profiles)
+    return replace(findings, rules=rules)
+
+
+#: What adds each slow part, in the order in which they fill in.
+PARTS: dict[Part, Callable[[Findings], Task[Findings]]] = {
+    "verdict": _with_verdict,
+    "silhouette": _with_silhouette,
+    "agreement": _with_agreement,
+    "typical": _with_typical_rows,
+    "stability": _with_stability,
+    "rules": _with_rules,
 }
 
 
-def more_findings(findings: Findings, parts: Iterable[str] = tuple(PARTS)) -> Task[Findings]:
+def more_findings(findings: Findings, parts: Iterable[Part] = tuple(PARTS)) -> Task[Findings]:
     """Add these parts, showing each as it is done. One that fails is noted, and the others go on."""
-    wanted = [part for part in parts if findings.is_pending(part)]
-    for done, part in enumerate(wanted):
-        try:
-            found = yield from quietly(PARTS[part](findings), Progress(ANALYSING, done / len(wanted)))
-            findings = replace(findings, **{part: found})
-        except UserError as error:
-            findings = replace(findings, failures={**findings.failures, part: error.text})
-        except (ArithmeticError, ValueError, MemoryError) as error:
-            getLogger(__name__).exception("Could not work out the %s", part)
-            reason = Text("This could not be worked out for this table ({cause}).", cause=error)
-            findings = replace(findings, failures={**findings.failures, part: reason})
-        yield FindingsUpdate(ANALYSING, (done + 1) / len(wanted), findings)
+    pending = [part for part in parts if findings.is_pending(part)]
+    for done, part in enumerate(pending):
+        findings = yield from quietly(_with_part_or_failure(findings, part), Progress(ANALYSING, done / len(pending)))
+        yield FindingsUpdate(ANALYSING, (done + 1) / len(pending), findings)
     return findings
+
+
+def _with_part_or_failure(findings: Findings, part: Part) -> Task[Findings]:
+    try:
+        return (yield from PARTS[part](findings))
+    except UserError as error:
+        reason = error.text
+    except (ArithmeticError, ValueError, MemoryError) as error:
+        getLogger(__name__).exception("Could not work out the %s", part)
+        reason = Text("This could not be worked out for this table ({cause}).", cause=error)
+    return replace(findings, failures={**findings.failures, part: reason})

@@ -1,82 +1,146 @@
 """How reliably each cluster comes back when the rows are resampled (Hennig, 2007)."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.random import Generator
 
-from core.base.arrays import Indices, Labels, Vector, spaced
+from core.base.arrays import Indices, Labels, Matrix, Vector, spaced
+from core.base.params import Params
 from core.base.tasks import Progress, Task, finish
 from core.base.text import Text
 from core.base.workers import Workers
 from core.engine.methods.catalogue import METHODS
-from core.engine.methods.method import with_effort
-from core.engine.methods.settings import RimeParams
-from core.engine.passes.loading import distinct_rows, load_rows
+from core.engine.methods.method import Method, with_effort
+from core.prepare.recipe import Search
 from core.run.result import Result
-from core.run.scores import contingency, jaccard
+from core.run.samples import rows_by_cluster, size_if_sampled
+from core.run.scores import best_overlaps, contingency
 
+RESAMPLING = Progress(Text("Resampling"), 0.0)
+
+#: More give a steadier mean, and each is a clustering of its own.
 RESAMPLES = 20
-SAMPLE = 3_000
-STABLE, DOUBTFUL = 0.75, 0.6
-WORDS = {"stable": Text("stable"), "doubtful": Text("doubtful"), "unstable": Text("unstable")}
+#: Resamples are drawn from at most this many rows, and values, unless that leaves the clusters too few rows each.
+MOST_SAMPLE_ROWS = 3_000
+MOST_SAMPLE_VALUES = 600_000
+#: A cluster needs about this many rows in the sample to be found again in each resample.
+ROWS_FOR_A_CLUSTER = 20
+#: A table up to this many times the sample's size is taken in full, since weights would save little time.
+LARGEST_UNWEIGHTED = 2
+#: Roughly the processor cycles of clustering one resample.
+CYCLES_TO_CLUSTER = 1e8
+
+#: The mean overlaps from which a cluster has these levels, by Hennig's rule of thumb.
+STABLE = 0.75
+DOUBTFUL = 0.6
+
+Level = Literal["stable", "doubtful", "unstable"]
+WORDS: dict[Level, Text] = {"stable": Text("stable"), "doubtful": Text("doubtful"), "unstable": Text("unstable")}
 
 
 @dataclass(frozen=True, eq=False)
 class Stability:
     #: For each cluster, the mean Jaccard overlap with its best match in a fresh clustering of a resample.
     jaccard: Vector
+    #: How many rows the resamples were drawn from, if fewer than were clustered.
     sample: int | None
 
-    def level(self, cluster: int) -> str:
-        value = self.jaccard[cluster]
-        return "stable" if value >= STABLE else "doubtful" if value >= DOUBTFUL else "unstable"
+    def level(self, cluster: int) -> Level:
+        if self.jaccard[cluster] >= STABLE:
+            return "stable"
+        if self.jaccard[cluster] >= DOUBTFUL:
+            return "doubtful"
+        return "unstable"
 
     def word(self, cluster: int) -> Text:
         return WORDS[self.level(cluster)]
 
 
+@dataclass(frozen=True, eq=False)
+class Sample:
+    rows: Indices
+    #: How many rows each stands for, unless they all stand for equally many.
+    weights: Vector | None = None
+
+
 def stability_of(result: Result) -> Task[Stability]:
-    fit, recipe = result.fit, result.recipe
-    method = METHODS[recipe.search.method]
-    params = with_effort(recipe.search.params, "quick")
-    if method.minimises_sse:
-        # The question is whether the clusters are in the data, not whether a weak search finds them again.
-        method = METHODS["rime"]
-        params = RimeParams(effort="quick")
-    size = max(20 * fit.k, min(SAMPLE, 600_000 // result.points.shape[1]))
-    taken, weights = (
-        _with_small_clusters(fit.labels, result.sizes, size)
-        if method.takes_weights
-        else (spaced(len(fit.labels), size), None)
-    )
-    points, labels = result.points[taken], fit.labels[taken]
-
+    search = _search_for_resamples(result.recipe.search)
+    method = METHODS[search.method]
+    sample = _sample_for(result, method)
     with Workers() as workers:
-
-        def overlaps(rng: Generator) -> Vector:
-            drawn = rng.integers(len(points), size=len(points))
-            counts = None if weights is None else weights[drawn]
-            with Workers(1) as own:
-                rows = finish(load_rows(points[drawn], own, counts))
-                k = len(finish(distinct_rows(rows, fit.k)))
-                again = finish(method.run(rows, k, params, rng, own), workers.check_halt)
-            shared = contingency(labels[drawn], again.labels, fit.k, k, counts)
-            return np.where(shared.any(axis=1), jaccard(shared).max(axis=1), np.nan)
-
-        streams = np.random.default_rng(recipe.search.seed).spawn(RESAMPLES)
-        found = np.array((yield from workers.map(1e8, overlaps, streams, Progress(Text("Resampling"), 0.0))))
-    seen = (~np.isnan(found)).sum(axis=0)
+        resampler = _Resampler(
+            points=result.points[sample.rows],
+            labels=result.fit.labels[sample.rows],
+            weights=sample.weights,
+            k=result.fit.k,
+            method=method,
+            params=with_effort(search.params, "quick"),
+            workers=workers,
+        )
+        streams = np.random.default_rng(search.seed).spawn(RESAMPLES)
+        overlaps = yield from workers.map(CYCLES_TO_CLUSTER, resampler.overlaps, streams, RESAMPLING)
+    # A resample that holds none of a cluster's rows says nothing about it.
+    times_drawn = (~np.isnan(overlaps)).sum(axis=0)
     return Stability(
-        np.nansum(found, axis=0) / np.maximum(seen, 1), len(taken) if len(taken) < len(fit.labels) else None
+        jaccard=np.nansum(overlaps, axis=0) / np.maximum(times_drawn, 1),
+        sample=size_if_sampled(len(sample.rows), len(result.rows)),
     )
 
 
-def _with_small_clusters(labels: Labels, sizes: Indices, size: int) -> tuple[Indices, Vector | None]:
-    """A sample in which even the smallest cluster has rows, and the weights that make up for that."""
-    if len(labels) <= 2 * size:
-        return np.arange(len(labels)), None
-    wanted = np.minimum(sizes, np.maximum(20, sizes * size // len(labels)))
-    order, starts = np.argsort(labels.astype(np.int16), kind="stable"), np.cumsum(sizes) - sizes
-    taken = np.concatenate([order[start + spaced(n, m)] for start, n, m in zip(starts, sizes, wanted, strict=True)])
-    return taken, (sizes / wanted)[labels[taken]]
+def stratified_sample(labels: Labels, sizes: Indices, size: int) -> Sample:
+    """About `size` rows, among which even the smallest cluster has enough, and the weights that make up for that."""
+    if len(labels) <= LARGEST_UNWEIGHTED * size:
+        return Sample(np.arange(len(labels)))
+    in_proportion = sizes * size // len(labels)
+    wanted = np.minimum(sizes, np.maximum(ROWS_FOR_A_CLUSTER, in_proportion))
+    clusters = zip(rows_by_cluster(labels, sizes), wanted, strict=True)
+    rows = np.concatenate([members[spaced(len(members), count)] for members, count in clusters])
+    return Sample(rows, weights=(sizes / wanted)[labels[rows]])
+
+
+def _search_for_resamples(search: Search) -> Search:
+    """The question is whether the clusters are in the data, not whether a weak search finds them again.
+
+    So the default method stands in for any that looks for the same clusters.
+    """
+    if METHODS[search.method].minimises_sse:
+        return Search(seed=search.seed)
+    return search
+
+
+def _sample_for(result: Result, method: Method) -> Sample:
+    count, columns = result.points.shape
+    affordable = min(MOST_SAMPLE_ROWS, MOST_SAMPLE_VALUES // columns)
+    size = max(ROWS_FOR_A_CLUSTER * result.fit.k, affordable)
+    if method.takes_weights:
+        return stratified_sample(result.fit.labels, result.sizes, size)
+    return Sample(spaced(count, size))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Resampler:
+    """A sample of a result's rows with their clusters, and how to cluster them again."""
+
+    points: Matrix
+    labels: Labels
+    weights: Vector | None
+    k: int
+    method: Method
+    params: Params
+    #: Those that it runs in.
+    workers: Workers
+
+    def overlaps(self, rng: Generator) -> Vector:
+        """Each cluster's overlap with its best match in one resample, or NaN if none of its rows was drawn."""
+        from core.engine.passes.loading import distinct_rows, load_rows
+
+        drawn = rng.integers(len(self.points), size=len(self.points))
+        weights = None if self.weights is None else self.weights[drawn]
+        with Workers(1) as one_thread:
+            rows = finish(load_rows(self.points[drawn], one_thread, weights))
+            # A resample may hold fewer different rows than there are clusters.
+            k = len(finish(distinct_rows(rows, self.k)))
+            fit = finish(self.method.run(rows, k, self.params, rng, one_thread), self.workers.check_halt)
+        return best_overlaps(contingency(self.labels[drawn], fit.labels, rows=self.k, columns=k, weights=weights))

@@ -1,33 +1,42 @@
-"""Whether the clusters are real, judged against structureless data of the same spread and correlation."""
+"""Whether the clusters are real: tighter than those of structureless data, and with gaps between them.
 
-import math
-from collections.abc import Callable
+benchmarks/judgement.py measures how often the verdict is wrong. Run it after changing a threshold.
+"""
+
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from numpy.random import Generator
 
-from core.base.arrays import Matrix, spaced
-from core.base.tasks import Progress, Task, finish
+from core.analysis.tightness import Tightness, tightness_of
+from core.base.arrays import Indices, Vector, spaced
+from core.base.tasks import Task
 from core.base.text import Text, tr
-from core.base.workers import Workers
-from core.engine.passes.loading import distinct_rows, load_rows
-from core.prepare.transform import Transform
-from core.run.references import box_like, cloud_like, principal_coordinates, quick_optimum
-from core.run.scores import borders
-from core.run.sweep import GAP
+from core.run.result import Result
+from core.run.samples import SampleLimits, size_if_sampled
+from core.run.scores import GAP_CROWDING, border_crowding
 
-SAMPLE, DRAWS = 3_000, 8
-_WAITING = Progress(Text("Comparing with structureless data"), 0.0)
+#: The rows that are held against structureless data. More would show fainter groups, but are clustered many times over.
+SAMPLE = SampleLimits(values=500_000, fewest_rows=1_000, most_rows=3_000)
+#: Borders are looked at only once, so they can have this many times as many rows.
+BORDER_SAMPLE_FACTOR = 3
+
+#: Groups are clear if this share of the rows is in clusters with a gap at every border, and their `Tightness.lead` is
+#: above this. Lower limits would call more of the groups that touch clear.
+CLEAR_SEPARATED_SHARE = 0.8
+CLEAR_LEAD = 0.08
+#: Gaps are evidence by themselves if no border is more crowded than this, and no cluster has fewer rows than this.
+#: Among fewer rows, such gaps come about by chance.
+DEEP_GAP_CROWDING = GAP_CROWDING / 3
+FEWEST_ROWS_BESIDE_A_GAP = 20
 
 Level = Literal["clear", "weak", "none"]
-HEADLINES: dict[str, Text] = {
+HEADLINES: dict[Level, Text] = {
     "clear": Text("Clear groups"),
     "weak": Text("Weak separation"),
     "none": Text("No natural groups"),
 }
-_SENTENCES = {
+_SENTENCES: dict[Level, Text] = {
     "clear": Text("These clusters are tighter than any found in structureless data, and few rows lie between them."),
     "weak": Text("These clusters are tighter than those found in structureless data, but they run into each other."),
     "none": Text(
@@ -44,6 +53,7 @@ class Verdict:
     advantage: float
     #: The share of the rows that are in clusters with a gap at every border.
     separated: float
+    #: How many rows were held against structureless data, if fewer than were clustered.
     sample: int | None
 
     def __str__(self) -> str:
@@ -58,58 +68,57 @@ class Verdict:
         return _SENTENCES[self.level]
 
 
-def judge(points: Matrix, labels: np.ndarray, k: int, transform: Transform, seed: int) -> Task[Verdict]:
-    """The table must beat a Gaussian cloud and an even spread. If it has flags or categories, whose rows lie in
-    layers whatever they mean, it must also beat the same layers shuffled."""
-    taken = spaced(len(points), max(1_000, min(SAMPLE, 500_000 // points.shape[1])))
-    sample, sampled = points[taken], len(taken) if len(taken) < len(points) else None
-    if k == 1 or len(sample) <= k + 1:
-        return Verdict("none", 0.0, 0.0, sampled)
-    layered = [transform.spans[x.name] for x in transform.features if x.discrete]
-    rng = np.random.default_rng(seed)
-    with Workers() as workers:
-        cost = 100.0 * sample.size * k
-        turned = yield from workers.collect(workers.start(cost, principal_coordinates, sample), _WAITING)
+@dataclass(frozen=True, eq=False)
+class Borders:
+    #: For each cluster, that of its most crowded border, and how many of its rows were looked at.
+    crowding: Vector
+    sizes: Indices
 
-        def log_share(draw: Callable[[Generator], Matrix], stream: Generator) -> float:
-            """The log of the share of the variance that K clusters leave."""
-            values = draw(stream)
-            rows = finish(load_rows(values, Workers(1)))._replace(halt=workers.halt)
-            distinct = len(finish(distinct_rows(rows, k + 10)))
-            found = quick_optimum(rows, min(k, distinct), distinct, None, 6, int(stream.integers(2**60)))
-            return math.log(max(found.objective / (values.var(axis=0).sum() * len(values) or 1), 1e-12))
+    @property
+    def separated_share(self) -> float:
+        return float(self.sizes[self.crowding <= GAP_CROWDING].sum() / self.sizes.sum())
 
-        kinds: list[Callable[[Generator], Matrix]] = [
-            lambda stream: turned,
-            lambda stream: cloud_like(turned, stream),
-            lambda stream: box_like(turned, stream),
-        ]
-        if layered:
-            kinds.append(lambda stream: principal_coordinates(_shuffled_layers(sample, layered, stream)))
-        jobs = zip([kind for kind in kinds for _ in range(DRAWS)], rng.spawn(DRAWS * len(kinds)), strict=True)
-        found = yield from workers.map(cost, lambda job: log_share(*job), jobs, _WAITING)
-    own, *noise = np.reshape(found, (len(kinds), DRAWS))
-    lead = min(draws.mean() for draws in noise) - own.mean()
-    beats_all = all(draws.mean() - own.mean() > 3.5 * draws.std(ddof=1) + 0.01 for draws in noise)
-
-    wider = spaced(len(points), 3 * len(taken))
-    crowding = borders(points[wider], labels[wider], k)
-    separated = float((crowding[labels[wider]] <= GAP).mean())
-    # Small groups beside a large one barely lower the SSE, but a gap all round them is evidence too.
-    gaps_alone = not layered and crowding.max() <= GAP / 3 and np.bincount(labels[wider], minlength=k).min() >= 20
-    level: Level = "none"
-    if beats_all or gaps_alone:
-        level = "clear" if separated >= 0.8 and (lead > 0.08 or gaps_alone) else "weak"
-    return Verdict(level, 1 - math.exp(-lead), separated, sampled)
+    @property
+    def are_all_deep_gaps(self) -> bool:
+        return bool(self.crowding.max() <= DEEP_GAP_CROWDING and self.sizes.min() >= FEWEST_ROWS_BESIDE_A_GAP)
 
 
-def _shuffled_layers(sample: Matrix, layered: list[slice], rng: Generator) -> Matrix:
-    """Each layered column shuffled on its own, beside a Gaussian cloud for the others."""
-    smooth = np.ones(sample.shape[1], bool)
-    parts = []
-    for span in layered:
-        smooth[span] = False
-        parts.append(sample[rng.permutation(len(sample)), span])
-    if smooth.any():
-        parts.append(cloud_like(principal_coordinates(sample[:, smooth]), rng))
-    return np.concatenate(parts, axis=1)
+def verdict_of(result: Result) -> Task[Verdict]:
+    k = result.fit.k
+    taken = SAMPLE.rows_of(result.points)
+    sample = size_if_sampled(len(taken), len(result.rows))
+    # With about a row to each cluster, anything is divided perfectly.
+    if k == 1 or len(taken) <= k + 1:
+        return Verdict(level="none", advantage=0.0, separated=0.0, sample=sample)
+
+    transform = result.transform
+    discrete = [transform.spans[feature.name] for feature in transform.features if feature.discrete]
+    tightness = yield from tightness_of(result.points[taken], k, discrete=discrete, seed=result.recipe.search.seed)
+    borders = _borders_of(result, most_rows=BORDER_SAMPLE_FACTOR * len(taken))
+    return Verdict(
+        level=level_of(tightness, borders, has_discrete_columns=bool(discrete)),
+        advantage=tightness.advantage,
+        separated=borders.separated_share,
+        sample=sample,
+    )
+
+
+def level_of(tightness: Tightness, borders: Borders, has_discrete_columns: bool) -> Level:
+    # Small groups beside a large one barely lower the SSE, but a gap all round them is evidence too. Flags and
+    # categories leave gaps whatever they mean.
+    if borders.are_all_deep_gaps and not has_discrete_columns:
+        return "clear"
+    if not tightness.beats_every_reference:
+        return "none"
+    if borders.separated_share >= CLEAR_SEPARATED_SHARE and tightness.lead > CLEAR_LEAD:
+        return "clear"
+    return "weak"
+
+
+def _borders_of(result: Result, most_rows: int) -> Borders:
+    taken = spaced(len(result.rows), most_rows)
+    labels = result.fit.labels[taken]
+    return Borders(
+        crowding=border_crowding(result.points[taken], labels, result.fit.k),
+        sizes=np.bincount(labels, minlength=result.fit.k),
+    )

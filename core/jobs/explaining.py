@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from core.analysis.findings import PARTS, Findings, first_findings, more_findings
+from core.analysis.findings import PARTS, Findings, Part, first_findings, more_findings
 from core.analysis.projection import Projection, projection_of
 from core.base.tasks import Task
 from core.engine.methods.warming import wait_for_kernels
@@ -65,7 +65,7 @@ def explain_again(entry: HistoryEntry) -> Task[Explanation]:
     return (yield from with_projection(explanation.with_names_of(entry.model)))
 
 
-def complete(explanation: Explanation, parts: Iterable[str] = tuple(PARTS)) -> Task[Explanation]:
+def complete(explanation: Explanation, parts: Iterable[Part] = tuple(PARTS)) -> Task[Explanation]:
     """Add the slower findings, yielding a `FindingsUpdate` as each is done. One that is known already is kept."""
     findings = yield from more_findings(explanation.findings, parts)
     return replace(explanation, findings=findings)

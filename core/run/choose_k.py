@@ -1,180 +1,216 @@
-"""Tries a range of Ks, each starting from its neighbours' solutions, and scores them."""
+"""Tries a range of Ks, each starting from its neighbours' solutions, and scores them.
 
-import math
-from dataclasses import replace
+benchmarks/judgement.py measures how long this takes, and how often it finds the true K.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.random import Generator
 
 from core.base.arrays import Labels, Matrix, spaced
-from core.base.tasks import Progress, Task, finish, quietly
+from core.base.tasks import Progress, Task, quietly
 from core.base.text import Text
 from core.base.workers import Workers
 from core.engine.assigners.nearest_centre import NearestCentre
-from core.engine.fit import Fit
-from core.engine.kernels.rows import Rows
 from core.engine.methods.catalogue import METHODS
 from core.engine.methods.method import with_effort
-from core.engine.passes.loading import distinct_rows, load_rows
 from core.prepare.recipe import Search
-from core.run.references import box_like, principal_coordinates, quick_optimum
-from core.run.scores import borders, contingency, jaccard, silhouettes, spread_scores
+from core.run.baselines import Baselines, draw_baselines
+from core.run.quick_search import Optimum, QuickSearch, draw_seed, load_search
+from core.run.samples import SampleLimits, size_if_sampled
+from core.run.scores import bic, border_crowding, silhouettes, spread_scores
 from core.run.sweep import Scores, Sweep, SweepUpdate
 
 CHOOSING = Text("Choosing K")
-FIRST_RANGE, EXTENSION, HIGHEST = 15, 10, 65
-#: Rows that are clustered, and rows for the silhouette, the gap statistic and stability.
-SAMPLE, SMALL_SAMPLE = 10_000, 1_500
-RESAMPLES, REFERENCES = 6, 2
+
+#: Ks up to this are always candidates. Most tables need no more, and each takes longer than the last.
+USUAL_HIGHEST_K = 15
+#: A K's bend is known only once this many more have been scored.
+KS_TO_SEE_A_BEND = 2
+#: While the highest Ks look promising, this many more are scored at a time, up to the highest of all.
+EXTENSION = 10
+HIGHEST_K = 65
+#: No K is tried that leaves fewer rows than this to a cluster, on average.
+FEWEST_ROWS_TO_A_CLUSTER = 3
+#: Scores are still rising if the last few Ks hold the best gap statistic, that is more than noise would reach, and
+#: their silhouette is at least this share of the best. Looser limits find more large Ks, but spend time on noise.
+LAST_FEW = 3
+NOTABLE_GAP_STATISTIC = 0.15
+NEAR_BEST_SILHOUETTE = 0.85
+
+#: The rows that are clustered. More would show smaller groups, and take longer.
+SAMPLE = SampleLimits(values=1_000_000, fewest_rows=3_000, most_rows=10_000)
+#: Of those, the rows for the silhouette, whose time grows with their square, the gap statistic and stability.
+SUBSAMPLE_ROWS = 1_500
+
+#: Soft-rime moves for each start on the way up through the Ks, and on the way back, which only mends a poor optimum.
+MOVES_UP = 4
+MOVES_DOWN = 1
+#: An optimum takes the place of another only if its SSE is lower by this share, since it must then be scored again.
+WORTHWHILE_GAIN = 1e-4
+#: Roughly the processor cycles of one search, for each value and cluster.
+CYCLES_TO_SEARCH = 30.0
+
+#: How far the progress bar is after each stage.
+SEARCHED_UP = 0.5
+CLUSTERED = 0.7
+SILHOUETTES_KNOWN = 0.8
+BASELINES_KNOWN = 0.95
 
 
 def sweep_k(points: Matrix, search: Search) -> Task[Sweep]:
+    """Yields a `SweepUpdate` whenever there are more scores to show."""
     with Workers() as workers:
         return (yield from _Sweeper(points, search, workers).run())
 
 
-class _Chain:
-    """Optima of one set of rows for rising K, each grown from the last."""
+def higher_k_may_be_better(sweep: Sweep) -> bool:
+    """Whether the best is at the edge, or the clusters are still getting tighter than noise would."""
+    if sweep.recommended >= sweep.scores[-1].k - KS_TO_SEE_A_BEND:
+        return True
+    gap = np.nan_to_num(sweep.curve("gap"))
+    silhouette = sweep.curve("silhouette")
+    gap_is_rising = gap[-LAST_FEW:].max() >= max(gap.max(), NOTABLE_GAP_STATISTIC)
+    silhouette_holds = silhouette[-LAST_FEW:].max() >= NEAR_BEST_SILHOUETTE * silhouette.max()
+    return bool(gap_is_rising and silhouette_holds)
 
-    def __init__(self, points: Matrix, workers: Workers, rng: Generator) -> None:
-        self.rows = finish(load_rows(points, Workers(1)))._replace(halt=workers.halt)
-        self.distinct = len(finish(distinct_rows(self.rows, HIGHEST + 10)))
-        self._seed = int(rng.integers(2**60))
-        self._centres: Matrix | None = None
 
-    def next(self, k: int, moves: int) -> tuple[Matrix, Labels, float]:
-        found = quick_optimum(
-            self.rows, min(k, self.distinct), self.distinct, self._centres, moves, self._seed + 100 * k
-        )
-        self._centres = found.centres
-        return found.centres, found.labels[: len(self.rows.points)], found.objective
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Attempt:
+    """One search for the lowest SSE."""
+
+    k: int
+    #: The centres of a neighbouring K, or None to start afresh.
+    start: Matrix | None
+    moves: int
+    seed: int
 
 
 class _Sweeper:
+    """The state of one sweep."""
+
     def __init__(self, points: Matrix, search: Search, workers: Workers) -> None:
-        self._search, self._workers, self._count = search, workers, len(points)
+        self._method = METHODS[search.method]
+        self._params = with_effort(search.params, "quick")
         self._rng = np.random.default_rng(search.seed)
-        self._points = points[spaced(len(points), max(3_000, min(SAMPLE, 1_000_000 // points.shape[1])))]
-        self._few = spaced(len(self._points), SMALL_SAMPLE)
-        self._total = float(self._points.var(axis=0).sum() * self._count)
-        self._scores: dict[int, Scores] = {}
-        self._assigners: dict[int, NearestCentre] = {}
-        self._labels: dict[int, Labels] = {}
+        self._workers = workers
         self._waiting = Progress(CHOOSING, 0.0)
 
-    def run(self) -> Task[Sweep]:
-        rows = yield from quietly(load_rows(self._points, self._workers), self._waiting)
-        self._distinct = len((yield from quietly(distinct_rows(rows, HIGHEST + 10), self._waiting)))
-        highest = min(HIGHEST, self._distinct, max(2, len(self._points) // 3))
-        few = self._points[self._few]
-        self._drawn = [self._rng.integers(len(few), size=len(few)) for _ in range(RESAMPLES)]
-        self._resamples = [_Chain(few[drawn], self._workers, self._rng) for drawn in self._drawn]
-        turned = yield from self._workers.collect(
-            self._workers.start(200 * few.size, principal_coordinates, few), self._waiting
-        )
-        self._unturned = max(0.0, float(few.var(axis=0).sum() - turned.var(axis=0).sum()))
-        self._references = [_Chain(box_like(turned, self._rng), self._workers, self._rng) for _ in range(REFERENCES)]
+        self._table_rows = len(points)
+        self._sample = points[SAMPLE.rows_of(points)]
+        self._subsample_rows = spaced(len(self._sample), SUBSAMPLE_ROWS)
+        self._subsample = self._sample[self._subsample_rows]
+        self._total = float(self._sample.var(axis=0).sum() * self._table_rows)
 
-        done, end = 1, min(highest, FIRST_RANGE + 2)
-        while done < end:
-            yield from self._add(rows, range(done + 1, end + 1))
-            done = end
-            if self._promising_edge():
-                end = min(highest, end + EXTENSION)
-        sweep = self._sweep(complete=True)
+        # All by K. The labels are the sample's.
+        self._optima: dict[int, Optimum] = {}
+        self._assigners: dict[int, NearestCentre] = {}
+        self._labels: dict[int, Labels] = {}
+        self._scores: dict[int, Scores] = {}
+
+    def run(self) -> Task[Sweep]:
+        search = yield from quietly(load_search(self._sample, HIGHEST_K, self._workers), self._waiting)
+        baselines = yield from draw_baselines(
+            self._subsample, highest_k=HIGHEST_K, rng=self._rng, workers=self._workers, waiting=self._waiting
+        )
+        highest = min(HIGHEST_K, search.distinct, max(2, len(self._sample) // FEWEST_ROWS_TO_A_CLUSTER))
+        ks = range(2, min(highest, USUAL_HIGHEST_K + KS_TO_SEE_A_BEND) + 1)
+        while ks:
+            yield from self._add(ks, search, baselines)
+            if not higher_k_may_be_better(self._sweep()):
+                break
+            ks = range(ks[-1] + 1, min(highest, ks[-1] + EXTENSION) + 1)
+        sweep = replace(self._sweep(), complete=True)
         yield SweepUpdate(CHOOSING, 1.0, sweep)
         return sweep
 
-    def _promising_edge(self) -> bool:
-        """Whether the best is at the edge, or the clusters are still getting tighter than noise would."""
-        sweep = self._sweep()
-        silhouette, gap = sweep.curve("silhouette"), np.nan_to_num(sweep.curve("gap"))
-        rising = gap[-3:].max() >= max(gap.max(), 0.15) and silhouette[-3:].max() >= 0.85 * silhouette.max()
-        return bool(rising) or sweep.recommended >= sweep.scores[-1].k - 2
-
-    def _sweep(self, complete: bool = False) -> Sweep:
-        sample, few = (size if size < self._count else None for size in (len(self._points), len(self._few)))
-        return Sweep(tuple(self._scores.values()), dict(self._assigners), self._total, sample, few, complete)
-
-    def _show(self, progress: float) -> Progress:
-        self._waiting = Progress(CHOOSING, max(progress, self._waiting.fraction))
-        return SweepUpdate(CHOOSING, self._waiting.fraction, self._sweep())
-
-    def _add(self, rows: Rows, ks: range) -> Task[None]:
-        cost = 30.0 * self._points.size * ks[-1]
-        if not METHODS[self._search.method].minimises_sse:
-            for k in ks:
-                yield from self._add_by_own_method(rows, k)
-                yield self._show(0.7 * k / ks[-1])
+    def _add(self, ks: range, search: QuickSearch, baselines: Baselines) -> Task[None]:
+        """Cluster the sample at each of these Ks, and work out all their scores."""
+        cost = CYCLES_TO_SEARCH * self._sample.size * ks[-1]
+        if self._method.minimises_sse:
+            yield from self._cluster_by_quick_search(ks, search, cost)
         else:
-            best: dict[int, tuple[float, Matrix, Labels]] = {}
-            for k in ks:
-                # One particle grows from the K below and one starts afresh.
-                below = self._assigners.get(k - 1)
-                starts = [(k, below.centres if below else None, 4), (k, None, 4)]
-                yield from self._try(rows, starts, best, cost)
-                yield self._show(0.5 * k / ks[-1])
-            yield from self._try(rows, [(k, self._assigners[k + 1].centres, 1) for k in ks[:-1]], best, cost)
-            yield self._show(0.7)
+            yield from self._cluster_by_own_method(ks, search)
 
-        few = self._points[self._few]
-        partitions = [self._labels[k][self._few] for k in ks]
-        found = yield from silhouettes(few, partitions, self._waiting)
-        for k, values in zip(ks, found, strict=True):
+        partitions = {k: self._labels[k][self._subsample_rows] for k in ks}
+        row_silhouettes = yield from silhouettes(self._subsample, list(partitions.values()), self._waiting)
+        for k, values in zip(ks, row_silhouettes, strict=True):
             self._scores[k] = replace(self._scores[k], silhouette=float(values.mean()))
-        yield self._show(0.8)
+        yield self._update(SILHOUETTES_KNOWN)
 
-        chains = [*self._resamples, *self._references]
-        runs = yield from self._workers.map(cost, lambda chain: [chain.next(k, 2) for k in ks], chains, self._waiting)
-        for i, (k, labels) in enumerate(zip(ks, partitions, strict=True)):
-            overlaps = []
-            for drawn, run in zip(self._drawn, runs, strict=False):
-                shared = contingency(labels[drawn], run[i][1], k, k)
-                overlaps.append(jaccard(shared).max(axis=1)[shared.any(axis=1)].mean())
-            noise = np.mean([run[i][2] / len(few) + self._unturned for run in runs[RESAMPLES:]])
-            own = spread_scores(few, labels, k)[0] / len(few)
-            gap = math.log(noise / own) if noise > 0 and own > 0 else math.nan
-            self._scores[k] = replace(self._scores[k], stability=float(np.mean(overlaps)), gap=gap)
-        yield self._show(0.95)
+        against_baselines = yield from baselines.score(partitions, cost, self._waiting)
+        for k, scores in against_baselines.items():
+            self._scores[k] = replace(self._scores[k], stability=scores.stability, gap=scores.gap)
+        yield self._update(BASELINES_KNOWN)
 
-    def _try(
-        self,
-        rows: Rows,
-        starts: list[tuple[int, Matrix | None, int]],
-        best: dict[int, tuple[float, Matrix, Labels]],
-        cost: float,
-    ) -> Task[None]:
-        seeds = self._rng.integers(2**60, size=len(starts)).tolist()
+    def _cluster_by_quick_search(self, ks: range, search: QuickSearch, cost: float) -> Task[None]:
+        """All methods that minimise the SSE look for the same clusters, so the quickest search stands in for them."""
+        for k in ks:
+            below = self._optima[k - 1].centres if k - 1 in self._optima else None
+            grown = self._attempt(k, start=below, moves=MOVES_UP)
+            fresh = self._attempt(k, start=None, moves=MOVES_UP)
+            yield from self._keep_best_of([grown, fresh], search, cost)
+            yield self._update(SEARCHED_UP * k / ks[-1])
+        shrunk = [self._attempt(k, start=self._optima[k + 1].centres, moves=MOVES_DOWN) for k in ks[:-1]]
+        yield from self._keep_best_of(shrunk, search, cost)
+        yield self._update(CLUSTERED)
 
-        def optimum(i: int) -> tuple[float, Matrix, Labels]:
-            k, given, moves = starts[i]
-            found = quick_optimum(rows, k, self._distinct, given, moves, seeds[i])
-            return found.objective, found.centres, found.labels[: len(self._points)]
+    def _attempt(self, k: int, start: Matrix | None, moves: int) -> _Attempt:
+        return _Attempt(k=k, start=start, moves=moves, seed=draw_seed(self._rng))
 
+    def _keep_best_of(self, attempts: Sequence[_Attempt], search: QuickSearch, cost: float) -> Task[None]:
+        """Make the attempts side by side, and record those that improve on their K."""
+
+        def make(attempt: _Attempt) -> Optimum:
+            return search.optimum(attempt.k, start=attempt.start, moves=attempt.moves, seed=attempt.seed)
+
+        optima = yield from self._workers.map(cost, make, attempts, self._waiting)
         improved = set()
-        for (k, _, _), found in zip(
-            starts, (yield from self._workers.map(cost, optimum, range(len(starts)), self._waiting)), strict=True
-        ):
-            if k not in best or found[0] < best[k][0] * (1 - 1e-4):
-                best[k] = found
-                improved.add(k)
+        for attempt, optimum in zip(attempts, optima, strict=True):
+            best = self._optima.get(attempt.k)
+            if best is None or optimum.sse < best.sse * (1 - WORTHWHILE_GAIN):
+                self._optima[attempt.k] = optimum
+                improved.add(attempt.k)
         for k in sorted(improved):
-            self._record(k, NearestCentre(best[k][1]), best[k][2])
+            self._record(k, NearestCentre(self._optima[k].centres), self._optima[k].labels)
             yield self._waiting
 
-    def _add_by_own_method(self, rows: Rows, k: int) -> Task[None]:
-        params = with_effort(self._search.params, "quick")
-        task = METHODS[self._search.method].run(rows, k, params, self._rng, self._workers)
-        fit: Fit = yield from quietly(task, self._waiting)
-        # Only the centres are kept: a mixture's covariances at every K would outweigh the table.
-        self._record(k, NearestCentre(fit.assigner.centres, fit.assigner.clusters), fit.labels)
-        free = fit.assigner.free_parameters
-        if free is not None and fit.objective is not None:
-            self._scores[k] = replace(self._scores[k], bic=2 * fit.objective + free * math.log(len(fit.labels)))
+    def _cluster_by_own_method(self, ks: range, search: QuickSearch) -> Task[None]:
+        for k in ks:
+            fitting = self._method.run(search.rows, k, self._params, self._rng, self._workers)
+            fit = yield from quietly(fitting, self._waiting)
+            # Only the centres are kept: a mixture's covariances at every K would outweigh the table.
+            self._record(k, NearestCentre(fit.assigner.centres, fit.assigner.clusters), fit.labels)
+            free_parameters = fit.assigner.free_parameters
+            if free_parameters is not None and fit.objective is not None:
+                criterion = bic(fit.objective, free_parameters, rows=len(fit.labels))
+                self._scores[k] = replace(self._scores[k], bic=criterion)
+            yield self._update(CLUSTERED * k / ks[-1])
 
     def _record(self, k: int, assigner: NearestCentre, labels: Labels) -> None:
-        sse, calinski, davies = spread_scores(self._points, labels, k)
-        crowding = float(borders(self._points, labels, k).max())
+        """Keep these clusters of the sample as K's, with the scores that are quick to work out."""
+        spread = spread_scores(self._sample, labels, k)
         self._assigners[k] = assigner
         self._labels[k] = labels
-        self._scores[k] = Scores(k, sse * self._count / len(labels), calinski, davies, crowding)
+        self._scores[k] = Scores(
+            k=k,
+            sse=spread.sse * self._table_rows / len(self._sample),
+            calinski=spread.calinski_harabasz,
+            davies=spread.davies_bouldin,
+            crowding=float(border_crowding(self._sample, labels, k).max()),
+        )
+
+    def _sweep(self) -> Sweep:
+        return Sweep(
+            scores=tuple(self._scores.values()),
+            assigners=dict(self._assigners),
+            total=self._total,
+            sample=size_if_sampled(len(self._sample), self._table_rows),
+            silhouette_sample=size_if_sampled(len(self._subsample), self._table_rows),
+        )
+
+    def _update(self, fraction: float) -> SweepUpdate:
+        # The bar does not go back when the range of Ks is extended.
+        self._waiting = Progress(CHOOSING, max(fraction, self._waiting.fraction))
+        return SweepUpdate(CHOOSING, self._waiting.fraction, self._sweep())

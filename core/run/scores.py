@@ -1,91 +1,188 @@
-"""Scores of a partition that need no true labels.
+"""Scores of a partition that need no true labels, and the overlap of two partitions.
 
-scikit-learn's work out the distances anew for each partition. A sweep scores many partitions of the same rows,
+scikit-learn's scores work out the distances anew for each partition. A sweep scores many partitions of the same rows,
 so here they share them.
 """
 
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from core.base.arrays import Indices, Labels, Matrix, Vector
+from core.base.arrays import Indices, Labels, Mask, Matrix, Vector
 from core.base.tasks import Progress, Task
+
+#: Distances are taken about the median of this many rows, so that a large offset costs them no digits.
+ROWS_FOR_ORIGIN = 101
+#: The distances from this many rows to all others are in memory at a time.
+ROWS_IN_A_STRIP = 200
+
+#: A border at most this crowded counts as a gap. Higher would take touching clusters for separate ones.
+GAP_CROWDING = 0.45
+#: Each cluster's borders with this many of the nearest others are looked at. The rest mostly lie behind those.
+NEIGHBOURS = 3
+#: Rows are counted about each of these marks on the line from one cluster's mean, at 0, to the other's, at 1.
+MARKS = np.linspace(0, 1, 11)
+MARKS_AT_FIRST = slice(0, 3)
+MARKS_BETWEEN = slice(2, 9)
+MARKS_AT_SECOND = slice(8, 11)
+#: How far from a mark a row is counted. Farther steadies the counts, but misses narrow gaps.
+MARK_REACH = 0.15
+#: Added to both counts of a ratio, so that a handful of rows cannot show a perfect gap.
+SMOOTHING = 0.5
 
 
 def cluster_means(points: Matrix, labels: Labels, k: int) -> Matrix:
+    """A cluster without rows gets zeros."""
     members = labels == np.arange(k)[:, None]
     return members @ points / np.maximum(members.sum(axis=1), 1)[:, None]
 
 
 def silhouettes(points: Matrix, partitions: Sequence[Labels], waiting: Progress) -> Task[list[Vector]]:
-    """Each row's silhouette in each partition. Only a strip of the distances is in memory at a time."""
-    centred = points - np.median(points[:101], axis=0)
-    norms = np.einsum("ij,ij->i", centred, centred)
-    members = [labels[:, None] == np.arange(labels.max() + 1) for labels in partitions]
-    stacked = np.concatenate(members, axis=1, dtype=float)
-    totals = np.empty(stacked.shape)
-    for first in range(0, len(points), 200):
-        strip = slice(first, first + 200)
+    """Each row's silhouette (Rousseeuw, 1987) in each partition."""
+    memberships = [labels[:, None] == np.arange(labels.max() + 1) for labels in partitions]
+    totals = yield from _total_distances(points, np.concatenate(memberships, axis=1, dtype=float), waiting)
+    ends = np.cumsum([is_member.shape[1] for is_member in memberships])
+    totals_by_partition = np.split(totals, ends[:-1], axis=1)
+    return [_silhouette(*partition) for partition in zip(memberships, totals_by_partition, strict=True)]
+
+
+def _total_distances(points: Matrix, is_member: Matrix, waiting: Progress) -> Task[Matrix]:
+    """Rows × clusters, as `is_member` is: the sum of the row's distances to the cluster's rows."""
+    centred = points - np.median(points[:ROWS_FOR_ORIGIN], axis=0)
+    squared_norms = np.einsum("ij,ij->i", centred, centred)
+    totals = np.empty(is_member.shape)
+    for first in range(0, len(points), ROWS_IN_A_STRIP):
+        strip = slice(first, first + ROWS_IN_A_STRIP)
+        # |a - b|² = |a|² - 2a·b + |b|², in place. Rounding may leave it a little off zero.
         squared = centred[strip] @ centred.T
         squared *= -2
-        squared += norms
-        squared += norms[strip, None]
+        squared += squared_norms
+        squared += squared_norms[strip, None]
         np.fill_diagonal(squared[:, strip], 0)
-        totals[strip] = np.sqrt(np.maximum(squared, 0, out=squared), out=squared) @ stacked
+        np.maximum(squared, 0, out=squared)
+        totals[strip] = np.sqrt(squared, out=squared) @ is_member
         yield waiting
-    found, start = [], 0
-    for member in members:
-        sizes, sums = member.sum(axis=0), totals[:, start : start + member.shape[1]]
-        start += member.shape[1]
-        own_size = member @ sizes
-        inside = sums[member] / np.maximum(own_size - 1, 1)
-        outside = np.where(member | (sizes == 0), np.inf, sums / np.maximum(sizes, 1)).min(axis=1)
-        defined = (own_size > 1) & np.isfinite(outside) & (np.maximum(inside, outside) > 0)
-        found.append(np.divide(outside - inside, np.maximum(inside, outside), out=np.zeros(len(points)), where=defined))
-    return found
+    return totals
 
 
-def spread_scores(points: Matrix, labels: Labels, k: int) -> tuple[float, float, float]:
-    """The SSE about the clusters' means, and the Calinski-Harabasz and Davies-Bouldin scores."""
-    means, sizes = cluster_means(points, labels, k), np.bincount(labels, minlength=k)
+def _silhouette(is_member: Mask, total_distances: Matrix) -> Vector:
+    """0 for a row that is alone in its cluster, or has no other cluster to be held against."""
+    sizes = is_member.sum(axis=0)
+    own_size = is_member @ sizes
+    to_own = total_distances[is_member] / np.maximum(own_size - 1, 1)
+    mean_distances = total_distances / np.maximum(sizes, 1)
+    to_next = np.where(is_member | (sizes == 0), np.inf, mean_distances).min(axis=1)
+    larger = np.maximum(to_own, to_next)
+    defined = (own_size > 1) & np.isfinite(to_next) & (larger > 0)
+    return np.divide(to_next - to_own, larger, out=np.zeros(len(is_member)), where=defined)
+
+
+@dataclass(frozen=True)
+class SpreadScores:
+    #: About the clusters' means.
+    sse: float
+    calinski_harabasz: float
+    davies_bouldin: float
+
+
+def spread_scores(points: Matrix, labels: Labels, k: int) -> SpreadScores:
+    """The scores that follow from each row's distance to its cluster's mean."""
+    means = cluster_means(points, labels, k)
+    sizes = np.bincount(labels, minlength=k)
     offsets = points - means[labels]
-    squared = np.einsum("ij,ij->i", offsets, offsets)
-    within, between = squared.sum(), sizes @ ((means - sizes @ means / len(points)) ** 2).sum(axis=1)
-    radii = np.bincount(labels, np.sqrt(squared), k) / np.maximum(sizes, 1)
+    squared_distances = np.einsum("ij,ij->i", offsets, offsets)
+    sse = float(squared_distances.sum())
+    radii = np.bincount(labels, weights=np.sqrt(squared_distances), minlength=k) / np.maximum(sizes, 1)
+    return SpreadScores(
+        sse=sse,
+        calinski_harabasz=_calinski_harabasz(means, sizes, sse),
+        davies_bouldin=_davies_bouldin(means, radii),
+    )
+
+
+def _calinski_harabasz(means: Matrix, sizes: Indices, sse: float) -> float:
+    """The variance between the clusters over that within them."""
+    k = len(means)
+    if not sse or k == 1:
+        return math.nan
+    count = int(sizes.sum())
+    overall_mean = sizes @ means / count
+    between = sizes @ ((means - overall_mean) ** 2).sum(axis=1)
+    return float(between / sse * (count - k) / (k - 1))
+
+
+def _davies_bouldin(means: Matrix, radii: Vector) -> float:
+    """The mean, over the clusters, of the worst ratio of two radii to the distance between them."""
     apart = np.array([np.linalg.norm(means - mean, axis=1) for mean in means])
-    overlap = (radii + radii[:, None]) / np.where(apart > 0, apart, np.inf)
-    variance_ratio = between / within * (len(points) - k) / (k - 1) if within and k > 1 else np.nan
-    return float(within), float(variance_ratio), float(overlap.max(axis=1).mean())
+    ratios = (radii + radii[:, None]) / np.where(apart > 0, apart, np.inf)
+    return float(ratios.max(axis=1).mean())
 
 
-def contingency(a: Indices, b: Indices, rows: int, columns: int, weights: Vector | None = None) -> np.ndarray:
-    """How many rows have each pair of labels."""
-    return np.bincount(a.astype(np.int64) * columns + b, weights, rows * columns).reshape(rows, columns)
+def gap_statistic(error: float, reference_errors: Sequence[float]) -> float:
+    """How much lower a clustering's error is than that of structureless data, as a logarithm. NaN if either is 0.
+
+    Tibshirani, Walther and Hastie (2001) take the mean of the references' logarithms. This takes the logarithm of
+    their mean, which is nearly the same, and is still defined if one of them is 0.
+    """
+    expected = np.mean(reference_errors)
+    if expected > 0 and error > 0:
+        return math.log(expected / error)
+    return math.nan
+
+
+def bic(negative_log_likelihood: float, free_parameters: int, rows: int) -> float:
+    """The Bayesian information criterion (Schwarz, 1978). Lower is better."""
+    return 2 * negative_log_likelihood + free_parameters * math.log(rows)
+
+
+def border_crowding(points: Matrix, labels: Labels, k: int) -> Vector:
+    """For each cluster, how crowded its most crowded border is: near 0 for a gap, and 1 or more for none."""
+    means = cluster_means(points, labels, k)
+    members = [points[labels == cluster] for cluster in range(k)]
+    with_rows = np.flatnonzero([len(rows) for rows in members])
+    crowding = np.zeros(k)
+    for first, second in _neighbouring_pairs(means, with_rows):
+        line = means[second] - means[first]
+        along = np.concatenate([members[first] @ line, members[second] @ line]) - means[first] @ line
+        pair = [first, second]
+        crowding[pair] = np.maximum(crowding[pair], _crowding_along(along / (line @ line or 1)))
+    return crowding
+
+
+def _neighbouring_pairs(means: Matrix, clusters: Indices) -> set[tuple[int, int]]:
+    """Each pair once, with the lower number first."""
+    pairs = set()
+    for cluster in clusters:
+        squared_distances = ((means[clusters] - means[cluster]) ** 2).sum(axis=1)
+        # The nearest of all is the cluster itself.
+        for neighbour in clusters[np.argsort(squared_distances)[1 : 1 + NEIGHBOURS]]:
+            pairs.add((min(cluster, neighbour), max(cluster, neighbour)))
+    return pairs
+
+
+def _crowding_along(positions: Vector) -> float:
+    """The thinnest stretch between two means, at 0 and 1, held against the thinner of the two clusters' middles."""
+    ordered = np.sort(positions)
+    counts = np.searchsorted(ordered, MARKS + MARK_REACH) - np.searchsorted(ordered, MARKS - MARK_REACH)
+    thinnest_between = counts[MARKS_BETWEEN].min()
+    thinner_middle = min(counts[MARKS_AT_FIRST].max(), counts[MARKS_AT_SECOND].max())
+    return (thinnest_between + SMOOTHING) / (thinner_middle + SMOOTHING)
+
+
+def contingency(first: Indices, second: Indices, rows: int, columns: int, weights: Vector | None = None) -> np.ndarray:
+    """How often each pair of labels occurs, with a row for each `first` label and a column for each `second`."""
+    cells = first.astype(np.int64) * columns + second
+    return np.bincount(cells, weights=weights, minlength=rows * columns).reshape(rows, columns)
 
 
 def jaccard(shared: np.ndarray) -> Matrix:
     """For each pair of clusters in a contingency table, their common rows as a share of all their rows."""
-    return shared / np.maximum(shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared, 1e-300)
+    in_either = shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared
+    return shared / np.where(in_either > 0, in_either, 1)
 
 
-def borders(points: Matrix, labels: Labels, k: int) -> Vector:
-    """For each cluster, how crowded its most crowded border is: near 0 for a gap, and 1 or more for none.
-
-    A cluster and a neighbour are projected on the line through their means. The thinnest stretch between them
-    is held against the thinner of the two middles.
-    """
-    means, crowding = cluster_means(points, labels, k), np.zeros(k)
-    groups = [points[labels == j] for j in range(k)]
-    present = np.flatnonzero([len(group) for group in groups])
-    pairs = set()
-    for a in present:
-        nearest = present[np.argsort(((means[present] - means[a]) ** 2).sum(axis=1))[1:4]]
-        pairs |= {(min(a, b), max(a, b)) for b in nearest}
-    for a, b in pairs:
-        line = means[b] - means[a]
-        along = np.sort(np.concatenate([groups[a] @ line, groups[b] @ line]) - means[a] @ line) / (line @ line or 1)
-        marks = np.linspace(0, 1, 11)
-        counts = np.searchsorted(along, marks + 0.15) - np.searchsorted(along, marks - 0.15)
-        ratio = (counts[2:9].min() + 0.5) / (min(counts[:3].max(), counts[8:].max()) + 0.5)
-        crowding[[a, b]] = np.maximum(crowding[[a, b]], ratio)
-    return crowding
+def best_overlaps(shared: np.ndarray) -> Vector:
+    """For each row of a contingency table, its Jaccard overlap with its best match. NaN for an empty one."""
+    return np.where(shared.any(axis=1), jaccard(shared).max(axis=1), np.nan)

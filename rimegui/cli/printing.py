@@ -1,5 +1,6 @@
 """What each command prints for a reader, as opposed to its JSON."""
 
+from core.analysis.findings import Part
 from core.base.formatting import readable
 from core.base.text import tr
 from core.export import captions, summaries
@@ -12,7 +13,7 @@ from core.table.table import KINDS, Column
 from rimegui.cli.terminal import say, show_grid
 
 #: The slower findings that `show_explanation` prints.
-PRINTED_FINDINGS = ("verdict", "silhouette", "agreement")
+PRINTED_FINDINGS: tuple[Part, ...] = ("verdict", "silhouette", "agreement")
 #: A wide table's profiles would scroll the clusters off the screen.
 MOST_PROFILES = 40
 

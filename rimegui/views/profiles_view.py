@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from PySide6.QtWidgets import QButtonGroup, QLabel, QStackedWidget, QToolButton, QWidget
 
-from core.analysis.findings import Findings
+from core.analysis.findings import Findings, Part
 from core.analysis.profiles import QUANTILE_SAMPLE, AmountProfile, quantiles_of
 from core.base.text import Text, tr
 from core.export import captions, summaries
@@ -22,7 +23,7 @@ from rimegui.widgets.placeholder import Placeholder
 @dataclass(frozen=True)
 class _Page:
     #: The field of `Findings` that it shows.
-    part: str
+    part: Part | Literal["profiles"]
     title: str
     content: QWidget
     #: Fills the content, given findings that have this part, and the clusters' names.
@@ -103,7 +104,7 @@ class ProfilesView(View):
         self._body.show_content()
         findings = explanation.findings
         page = self._page_list[self._stack.currentIndex()]
-        if getattr(findings, page.part) is None:
+        if page.part != "profiles" and getattr(findings, page.part) is None:
             self.pages[page.part].say(_why_missing(findings, page.part))
         else:
             self.pages[page.part].show_content()
@@ -150,7 +151,7 @@ class ProfilesView(View):
         self.confusion.show_grid(summaries.confusion_grid(findings.agreement, names), marks=range(len(names)))
 
 
-def _why_missing(findings: Findings, part: str) -> Text | str:
+def _why_missing(findings: Findings, part: Part) -> Text | str:
     if part in findings.failures:
         return findings.failures[part]
     if findings.is_pending(part):

@@ -26,9 +26,9 @@ def test_scores_agree_with_scikit_learn():
     points, labels = blobs([300, 150, 1, 60], 5, apart=3)
     (found,) = finish(silhouettes(points + 1e6, [labels], Progress(Text(""), 0)))
     assert found == pytest.approx(metrics.silhouette_samples(points, labels), abs=1e-6)
-    _, calinski, davies = spread_scores(points, labels, 4)
-    assert calinski == pytest.approx(metrics.calinski_harabasz_score(points, labels))
-    assert davies == pytest.approx(metrics.davies_bouldin_score(points, labels))
+    spread = spread_scores(points, labels, 4)
+    assert spread.calinski_harabasz == pytest.approx(metrics.calinski_harabasz_score(points, labels))
+    assert spread.davies_bouldin == pytest.approx(metrics.davies_bouldin_score(points, labels))
 
 
 def test_agreement_with_true_labels():

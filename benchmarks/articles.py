@@ -4,6 +4,7 @@ uv run benchmarks/articles.py FOLDER    (the folder that holds weka_iris.arff an
 """
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from core.analysis.comparison import compare_methods
@@ -14,6 +15,10 @@ from core.prepare.inspection import inspect_table
 from core.readers.reading import read_table
 from core.readers.samples import read_sample
 from core.table.table import Table
+
+RUNS = 20
+#: Enough to tell the proven minima from their near misses.
+SSE_DIGITS = 8
 
 PAGE = """# The articles' experiments
 
@@ -40,41 +45,56 @@ does not.
 
 ## The RIME-Kmeans article
 
-{first}
+{rime}
 ## The genetic K-means paper
 
-{second}
+{genetic}
 Iris is from Anderson and Fisher (1936), Wine from Forina and others, and Glass from B. German, all through the UCI
 repository. The three groups are the application's generated sample.
 """
 
 
-def experiment(title: str, reading: Task[Table], k: int, scale: str, methods: list[str], only: str = "") -> str:
+def experiment(
+    title: str, reading: Task[Table], *, k: int, scale: str, methods: Sequence[str], columns_with: str = ""
+) -> str:
+    """A section of the page. The last column holds the true labels. Only those named with `columns_with` are used."""
     inspection = finish(inspect_table(finish(reading)))
     recipe = inspection.recipe.with_truth(inspection.table.columns[-1].name).with_settings(k=k, scale=scale)
-    recipe = recipe.with_columns([name for name in recipe.names("use") if only not in name], role="describe")
-    grid = comparison_grid(finish(compare_methods(inspection.table, recipe, methods, 20)), digits=8)
-    return f"### {title}, K = {k}\n\n{grid.markdown()}"
+    unwanted = [name for name in recipe.names("use") if columns_with not in name]
+    recipe = recipe.with_columns(unwanted, role="describe")
+    comparison = finish(compare_methods(inspection.table, recipe, methods=methods, runs=RUNS))
+    return f"### {title}, K = {k}\n\n{comparison_grid(comparison, digits=SSE_DIGITS).markdown()}"
+
+
+def rime_experiments() -> list[str]:
+    every_method = list(METHODS)
+    return [
+        experiment("Iris, unscaled", read_sample("iris"), k=3, scale="none", methods=every_method),
+        experiment(
+            "Iris, petal columns alone",
+            read_sample("iris"),
+            k=3,
+            scale="none",
+            methods=["rime", "kmeans"],
+            columns_with="petal",
+        ),
+        experiment("Wine, z-scores", read_sample("wine"), k=3, scale="zscore", methods=every_method),
+        experiment("Three Gaussian groups", read_sample("three"), k=3, scale="none", methods=every_method),
+    ]
+
+
+def genetic_experiments(folder: Path) -> list[str]:
+    methods = ["rime", "ga", "kmeans"]
+    return [
+        experiment("Weka's Iris, unscaled", read_table(folder / "weka_iris.arff"), k=3, scale="none", methods=methods),
+        experiment(
+            "Weka's Glass, unscaled", read_table(folder / "weka_glass.arff"), k=6, scale="none", methods=methods
+        ),
+    ]
 
 
 def main(folder: Path) -> None:
-    first = [
-        experiment("Iris, unscaled", read_sample("iris"), 3, "none", list(METHODS)),
-        experiment("Iris, petal columns alone", read_sample("iris"), 3, "none", ["rime", "kmeans"], only="petal"),
-        experiment("Wine, z-scores", read_sample("wine"), 3, "zscore", list(METHODS)),
-        experiment("Three Gaussian groups", read_sample("three"), 3, "none", list(METHODS)),
-    ]
-    second = [
-        experiment(
-            f"Weka's {name.title()}, unscaled",
-            read_table(folder / f"weka_{name}.arff"),
-            k,
-            "none",
-            ["rime", "ga", "kmeans"],
-        )
-        for name, k in (("iris", 3), ("glass", 6))
-    ]
-    page = PAGE.format(first="\n".join(first), second="\n".join(second))
+    page = PAGE.format(rime="\n".join(rime_experiments()), genetic="\n".join(genetic_experiments(folder)))
     (Path(__file__).parents[1] / "docs" / "experiments.md").write_text(page, "utf-8")
 
 

@@ -65,6 +65,12 @@ def explain_again(entry: HistoryEntry) -> Task[Explanation]:
     return (yield from with_projection(explanation.with_names_of(entry.model)))
 
 
+def with_carried_names(explanation: Explanation, names_from: Sequence[Model]) -> Task[Explanation]:
+    """Carry the names over afresh, for when those of `names_from` have changed since `explain` was given them."""
+    typed = yield from carried_names(explanation.result, names_from)
+    return explanation.with_names_of(replace(explanation.model, typed=typed))
+
+
 def complete(explanation: Explanation, parts: Iterable[Part] = tuple(PARTS)) -> Task[Explanation]:
     """Add the slower findings, yielding a `FindingsUpdate` as each is done. One that is known already is kept."""
     findings = yield from more_findings(explanation.findings, parts)

@@ -20,14 +20,15 @@ import pyarrow as pa
 import pyarrow.csv
 from common import generated, heading, line, timed
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QDialog
 
 from core.base.tasks import finish
 from core.engine.iteration import Iteration
 from core.engine.methods.running import run_method
 from core.engine.methods.settings import MixtureParams, RimeParams
-from rimegui.app import settle_in
 from rimegui.charts.base import pg
 from rimegui.selftest.pilot import Pilot, piloted
+from rimegui.window.warming import settle_in
 
 SHAPES = {"1k": (1_000, 12), "100k": (100_000, 12), "1M": (1_000_000, 12), "5,000 × 1,000": (5_000, 1_000)}
 
@@ -104,11 +105,11 @@ def time_features(pilot: Pilot, source: Path) -> dict[str, str]:
     note("Save", commands.save_as, "work.rime")
     note("Reopen", commands.open, "work.rime")
     note("Apply", commands.apply, source)
-    pilot.dialog.close()
+    pilot.dialog(QDialog).close()
     mixture = state.recipe.with_settings(method="mixture", params=MixtureParams(covariance="diagonal"))
     note("Run a diagonal mixture", lambda: state.run(mixture))
-    state.jobs.cancel("autosave")
-    state.saved_edits, out = state.edits, pilot.folder / "cli.csv"
+    pilot.do(commands.save)
+    out = pilot.folder / "cli.csv"
     found["`inspect`"] = command("inspect", source)
     found["`run --out`"] = command("run", source, "--out", out)
     found["`run -k 7 --json`"] = command("run", source, "-k", 7, "--json")
@@ -128,7 +129,8 @@ def drawing(pilot: Pilot) -> None:
     state = pilot.state
     pilot.do(pilot.commands.open, write_table(pilot.folder / "in.csv", 1_000_000, 12))
     pilot.do(lambda: state.run(state.recipe.with_settings(k=7)))
-    state.saved_edits, chart = state.edits, pilot.space.map.chart
+    pilot.window.recovery.close()
+    chart = pilot.space.map.chart
     cloud, peer, item = chart.data.cloud, pg.PlotWidget(), pg.ScatterPlotItem(pen=None, size=2)
     brushes = np.array([pg.mkBrush(pg.intColor(j)) for j in range(7)])
     peer.resize(chart.size())
@@ -159,7 +161,6 @@ def drawing(pilot: Pilot) -> None:
 
     def watched() -> None:
         pilot.do(lambda: state.run(recipe))
-        state.saved_edits = state.edits
 
     def alone() -> None:
         task = run_method(state.result.points, 20, "rime", recipe.search.params, 0)
@@ -180,7 +181,9 @@ def start_up(pilot: Pilot) -> None:
         script = "\n".join([*lines, "window.show()", "app.processEvents()", "os._exit(0)"])
         return min(timed(subprocess.run, [sys.executable, "-c", script], check=True)[1] for _ in range(5))
 
-    ours = until_shown("import rimegui.app, rimegui.window\nwindow = rimegui.window.MainWindow()")
+    ours = until_shown(
+        "import rimegui.app\nfrom rimegui.window.main_window import MainWindow\nwindow = MainWindow()"
+    )
     theirs = until_shown("import pyqtgraph\nwindow = pyqtgraph.PlotWidget()")
     print(f"\nThe first window is up in {ours:.2f} s, {ours / theirs:.2f} times an empty pyqtgraph window.")
 

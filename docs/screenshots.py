@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from core.base.text import LANGUAGE_VARIABLE
 from rimegui.dialogs.figure_size import FigureSize
@@ -65,8 +65,8 @@ def screens(pilot: Pilot) -> Iterator[tuple[str, QWidget]]:
     }
     for name, opening in dialogs.items():
         pilot.do(opening, "February.csv")
-        yield name, pilot.dialog
-        pilot.dialog.close()
+        yield name, pilot.dialog(QDialog)
+        pilot.dialog(QDialog).close()
 
 
 def main() -> None:

@@ -8,30 +8,34 @@ from core.base.text import tr
 from core.export.captions import run_title
 from core.export.summaries import moves_grid
 from core.model.history import HistoryEntry
-from rimegui.dialogs.base import Dialog
+from rimegui.dialogs.base import Dialog, dialog_layout
 from rimegui.widgets.controls import Choice, button, label
 from rimegui.widgets.grid_view import GridView
-from rimegui.widgets.layouts import STRETCH, column, row
+from rimegui.widgets.layouts import STRETCH, row
 
 
 class MovesDialog(Dialog):
+    """It opens on the move to the current run from the one before it, or from the last if it is the first."""
+
     def __init__(self, runs: Sequence[HistoryEntry], current: int, parent: QWidget) -> None:
-        super().__init__(tr("How rows moved"), parent, 860, 420)
-        self._runs = list(runs)
-        self.before, self.after, self.grid = Choice(tr("From")), Choice(tr("To")), GridView(tr("Moves"))
-        entries = [(run_title(i, run.result), i) for i, run in enumerate(runs)]
-        for choice, place in ((self.before, (current - 1) % len(runs)), (self.after, current)):
-            choice.fill(entries, place)
-            choice.currentIndexChanged.connect(self._refresh)
-        note = label(
-            tr("Each cell counts the rows that went from the cluster on its left to the one above it."), "muted"
-        )
+        super().__init__(tr("How rows moved"), parent, width=860, height=420)
+        self._runs = runs
+        self.before = self._run_choice(tr("From"), (current - 1) % len(runs))
+        self.after = self._run_choice(tr("To"), current)
+        self.grid = GridView(tr("Moves"))
+        note = tr("Each cell counts the rows that went from the cluster on its left to the one above it.")
         choices = row(label(tr("From")), (self.before, 1), label(tr("To")), (self.after, 1))
-        self.setLayout(
-            column(choices, (self.grid, 1), row(note, STRETCH, button(tr("Close"), self.accept)), margin=14, gap=10)
-        )
+        bottom = row(label(note, "muted"), STRETCH, button(tr("Close"), self.accept))
+        self.setLayout(dialog_layout(choices, (self.grid, 1), bottom))
         self._refresh()
+
+    def _run_choice(self, purpose: str, chosen: int) -> Choice:
+        choice = Choice(purpose)
+        choice.fill([(run_title(place, run.result), place) for place, run in enumerate(self._runs)], chosen)
+        choice.currentIndexChanged.connect(self._refresh)
+        return choice
 
     def _refresh(self) -> None:
         before = self._runs[self.before.value]
-        self.grid.show_grid(moves_grid(before, self._runs[self.after.value]), list(range(before.result.fit.k)))
+        after = self._runs[self.after.value]
+        self.grid.show_grid(moves_grid(before, after), marks=range(before.result.fit.k))

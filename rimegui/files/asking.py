@@ -1,84 +1,69 @@
-"""Asking the user for a file or a decision, and the places where answers are remembered."""
+"""Asking the user for a file or a decision, with the system's own dialogs."""
 
-import os
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 
-import platformdirs
-from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from core.base.text import tr
+from core.project.project import SUFFIX
 from core.readers.reading import EXTENSIONS
+from rimegui.files.places import remember_folder, starting_folder
 
 Button = QMessageBox.StandardButton
-#: Names another folder for the settings, the log and recovered work.
-HOME_VARIABLE = "RIMECLUSTER_HOME"
+
+_UNFIT_FOR_A_FILE_NAME = re.compile(r'[\\/:*?"<>|\s]+')
 
 
-def preferences() -> QSettings:
-    return QSettings(str(data_root() / "settings.ini"), QSettings.Format.IniFormat)
-
-
-def data_root() -> Path:
-    return Path(os.environ.get(HOME_VARIABLE) or platformdirs.user_data_path("RimeCluster", appauthor=False))
-
-
-def data_folder(name: str) -> Path:
-    folder = data_root() / name
-    with suppress(OSError):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return folder
-
-
-def _folder() -> Path:
-    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    known = (Path(str(each)) for each in (preferences().value("folder"), documents) if each)
-    return next((folder for folder in known if folder.is_dir()), Path.home())
-
-
-def remember_folder(path: Path) -> None:
-    preferences().setValue("folder", str(path.absolute().parent))
-
-
-def file_to_open(parent: QWidget, title: str, projects: bool) -> Path | None:
-    patterns = " ".join(f"*.{extension}" for extension in (*EXTENSIONS, *["rime"] * projects))
-    known, others = tr("Tables and projects") if projects else tr("Tables"), tr("All files")
-    kinds = f"{known} ({patterns});;{others} (*)"
-    name, _ = QFileDialog.getOpenFileName(parent, title, str(_folder()), kinds)
+def file_to_open(parent: QWidget, title: str, *, projects: bool) -> Path | None:
+    patterns = [f"*.{extension}" for extension in EXTENSIONS]
+    if projects:
+        patterns.append(f"*{SUFFIX}")
+    readable = tr("Tables and projects") if projects else tr("Tables")
+    everything = tr("All files")
+    filters = f"{readable} ({' '.join(patterns)});;{everything} (*)"
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(starting_folder()), filters)
     return Path(name) if name else None
 
 
-def file_to_save(parent: QWidget, title: str, stem: str, kinds: Mapping[str, str]) -> Path | None:
+def file_to_save(parent: QWidget, title: str, *, stem: str, kinds: Mapping[str, str]) -> Path | None:
     """`kinds` names each suffix, and the first is the default. A suffix that the user types wins."""
-    filters = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
-    suggested = _folder() / (re.sub(r'[\\/:*?"<>|\s]+', " ", stem).strip() + next(iter(kinds)))
-    name, chosen = QFileDialog.getSaveFileName(parent, title, str(suggested), ";;".join(filters))
+    default_suffix = next(iter(kinds))
+    suffix_by_filter = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
+    suggested = starting_folder() / (_UNFIT_FOR_A_FILE_NAME.sub(" ", stem).strip() + default_suffix)
+    name, chosen_filter = QFileDialog.getSaveFileName(parent, title, str(suggested), ";;".join(suffix_by_filter))
     if not name:
         return None
-    path, suffix = Path(name), filters.get(chosen, next(iter(kinds)))
-    if path.suffix.lower() not in kinds or (path == suggested and suffix != path.suffix):
-        # The dialog has not asked about replacing a file of this name.
-        path = path.with_suffix(suffix) if path == suggested else path.with_name(path.name + suffix)
-        if (
-            path.exists()
-            and ask(parent, tr("“{name}” exists already. Replace it?", name=path.name), Button.Yes | Button.No)
-            != Button.Yes
-        ):
-            return None
+
+    answered = Path(name)
+    suffix = suffix_by_filter.get(chosen_filter, default_suffix)
+    if answered == suggested:
+        path = answered.with_suffix(suffix)
+    elif answered.suffix.lower() not in kinds:
+        path = answered.with_name(answered.name + suffix)
+    else:
+        path = answered
+    # The dialog has asked about replacing only a file of the name that it answered.
+    replaces_unasked = path != answered and path.exists()
+    if replaces_unasked and not confirm(parent, tr("“{name}” exists already. Replace it?", name=path.name)):
+        return None
     remember_folder(path)
     return path
 
 
 def folder_to_fill(parent: QWidget, title: str) -> Path | None:
-    name = QFileDialog.getExistingDirectory(parent, title, str(_folder()))
+    name = QFileDialog.getExistingDirectory(parent, title, str(starting_folder()))
     return Path(name) if name else None
 
 
+def confirm(parent: QWidget, question: str) -> bool:
+    return ask(parent, question, Button.Yes | Button.No) == Button.Yes
+
+
 def ask(parent: QWidget, question: str, buttons: Button) -> Button:
-    box = QMessageBox(QMessageBox.Icon.Question, "RimeCluster", question, buttons, parent)
+    box = QMessageBox(QMessageBox.Icon.Question, "RimeCluster", question, buttons=buttons, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     answer = Button(box.exec())
     box.deleteLater()

@@ -1,14 +1,15 @@
 """The window's exports. Each asks where, takes a snapshot, and writes it in the background."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication, QDialog, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from core.base.errors import UserError
 from core.base.files import check_not_source, make_folder
+from core.base.notices import Notice
 from core.base.tasks import Task
 from core.base.text import Text, plural, tr
 from core.export.grids import Grid, write_grid
@@ -16,12 +17,18 @@ from core.export.labelled import Labelled
 from core.export.labelled_files import write_labelled
 from core.jobs.exporting import export_everything, export_report, write_file
 from rimegui.files import asking
-from rimegui.state.app_state import AppState, Message
-from rimegui.state.jobs import on_window_thread
+from rimegui.state.app_state import AppState
+from rimegui.state.lanes import FileLane
+from rimegui.state.messages import Message
+from rimegui.state.window_calls import on_window_thread
 
 if TYPE_CHECKING:
     from rimegui.charts.base import Chart
+    from rimegui.files.figures import Paper
     from rimegui.files.reports import QtReportPainter
+
+#: Twice the screen's: sharp on a slide, and still quick to paste.
+CLIPBOARD_DPI = 192
 
 
 class Exporter(QObject):
@@ -29,99 +36,112 @@ class Exporter(QObject):
 
     def __init__(self, state: AppState, window: QWidget) -> None:
         super().__init__(window)
-        self._state, self._window = state, window
+        self._state = state
+        self._window = window
 
-    def export_rows(self, labelled: Labelled | None = None, parent: QWidget | None = None) -> None:
-        outdated = labelled is None and self._state.result_is_outdated
-        labelled = labelled or (self._state.explanation.labelled if self._state.explanation else None)
-        if not labelled:
+    def export_rows(self) -> None:
+        """The open table, labelled by the result on screen."""
+        if not self._state.explanation:
             return
-        kinds = {".csv": tr("CSV"), ".xlsx": tr("Excel workbook")}
-        stem = tr("{name} clusters", name=Path(labelled.table.source.name).stem)
-        if path := self._choose(tr("Export labelled rows"), stem, kinds, parent):
+        caveats = []
+        if self._state.result_is_outdated:
+            caveats.append(Text("They are labelled by the result on screen, which is from earlier settings."))
+        self.export_labelled(self._state.explanation.labelled, self._window, caveats)
+
+    def export_labelled(self, labelled: Labelled, parent: QWidget, caveats: Sequence[Text] = ()) -> None:
+        table = labelled.table
+        stem = tr("{name} clusters", name=Path(table.source.name).stem)
+        if path := self._choose_file(tr("Export labelled rows"), stem=stem, kinds=_table_kinds(), parent=parent):
             done = plural(
-                "Exported {n:,} row to “{name}”.",
-                "Exported {n:,} rows to “{name}”.",
-                labelled.table.rows,
-                name=path.name,
+                "Exported {n:,} row to “{name}”.", "Exported {n:,} rows to “{name}”.", table.rows, name=path.name
             )
-            caveat = [tr("They are labelled by the result on screen, which is from earlier settings.")] * outdated
-            self._write(path, write_labelled(labelled, path), done, caveat)
+            self._write(path, write_labelled(labelled, path), done=done, caveats=caveats)
 
     def export_grid(self, grid: Grid) -> None:
-        if path := self._choose(
-            grid.title, f"{self._state.stem} {grid.title}", {".csv": tr("CSV"), ".xlsx": tr("Excel workbook")}
-        ):
+        if path := self._choose_file(grid.title, stem=f"{self._state.stem} {grid.title}", kinds=_table_kinds()):
             self._write(path, write_grid(grid, path))
 
-    def export_text(self, text: str, parent: QWidget) -> None:
-        if path := self._choose(tr("Save SQL"), self._state.stem, {".sql": "SQL"}, parent):
-            self._write(path, write_file(path, text.encode))
+    def export_sql(self, query: str, parent: QWidget) -> None:
+        if path := self._choose_file(tr("Save SQL"), stem=self._state.stem, kinds={".sql": "SQL"}, parent=parent):
+            self._write(path, write_file(path, query.encode))
 
-    def export_figure(self, chart: "Chart[Any]", ask_size: bool = False) -> None:
-        from rimegui.dialogs.figure_size import FigureSize
+    def export_figure(self, chart: "Chart[Any]", paper: "Paper | None" = None) -> None:
+        """With no `paper`, at the chart's own best size."""
         from rimegui.files.figures import Paper, draw_figure, encoded
 
-        paper = Paper()
         if chart.data is None:
             return
-        if ask_size:
-            dialog = FigureSize(chart.natural_size(), self._window)
-            if dialog.exec() != QDialog.DialogCode.Accepted:
-                return
-            paper = dialog.paper
         kinds = {".png": tr("PNG picture"), ".svg": tr("SVG drawing"), ".pdf": "PDF"}
-        if path := self._choose(tr("Save figure"), f"{self._state.stem} {chart.title}", kinds):
-            try:
-                figure = draw_figure(chart, path.suffix.lower(), paper)
-            except UserError as error:
-                return self._state.report(error)
-            self._write(path, write_file(path, lambda: encoded(figure)))
+        path = self._choose_file(tr("Save figure"), stem=f"{self._state.stem} {chart.title}", kinds=kinds)
+        if not path:
+            return
+        try:
+            figure = draw_figure(chart, path.suffix.lower(), paper or Paper())
+        except UserError as error:
+            self._state.report(error)
+            return
+        self._write(path, write_file(path, lambda: encoded(figure)))
 
     def copy_figure(self, chart: "Chart[Any]") -> None:
         from rimegui.files.figures import Paper, figure_image
 
         if chart.data is not None:
-            QApplication.clipboard().setImage(figure_image(chart, Paper(dpi=192)))
-            self._state.message.emit(Message(Text("The figure is on the clipboard.")))
+            QApplication.clipboard().setImage(figure_image(chart, Paper(dpi=CLIPBOARD_DPI)))
+            self._state.tell(Message(Text("The figure is on the clipboard.")))
 
     def export_report(self) -> None:
+        inspection = self._state.inspection
+        explanation = self._state.explanation
+        if not inspection or not explanation:
+            return
         kinds = {".pdf": "PDF", ".html": tr("Web page"), ".xlsx": tr("Excel workbook")}
-        inspection, explanation = self._state.inspection, self._state.explanation
-        if (
-            inspection
-            and explanation
-            and (path := self._choose(tr("Export report"), tr("{name} report", name=self._state.stem), kinds))
-        ):
+        if path := self._choose_file(tr("Export report"), stem=tr("{name} report", name=self._state.stem), kinds=kinds):
             self._write(path, export_report(inspection, explanation, path, painter=_painter()))
 
     def export_everything(self) -> None:
         """Into a new folder, so that nothing is replaced."""
-        inspection, explanation = self._state.inspection, self._state.explanation
-        if inspection and explanation and (parent := asking.folder_to_fill(self._window, tr("Export everything"))):
-            try:
-                folder = make_folder(parent, tr("{name} clusters", name=self._state.stem))
-            except UserError as error:
-                return self._state.report(error)
-            self._write(folder, export_everything(inspection, explanation, folder, painter=_painter()))
-
-    def _choose(self, title: str, stem: str, kinds: dict[str, str], parent: QWidget | None = None) -> Path | None:
-        path = asking.file_to_save(parent or self._window, title, stem, kinds)
+        inspection = self._state.inspection
+        explanation = self._state.explanation
+        if not inspection or not explanation:
+            return
+        chosen = asking.folder_to_fill(self._window, tr("Export everything"))
+        if not chosen:
+            return
         try:
-            if path and self._state.inspection:
-                check_not_source(path, self._state.inspection.table.source.path)
+            folder = make_folder(chosen, tr("{name} clusters", name=self._state.stem))
         except UserError as error:
             self._state.report(error)
-            return None
+            return
+        self._write(folder, export_everything(inspection, explanation, folder, painter=_painter()))
+
+    def _choose_file(
+        self, title: str, *, stem: str, kinds: Mapping[str, str], parent: QWidget | None = None
+    ) -> Path | None:
+        """Never the file that the open table came from."""
+        path = asking.file_to_save(parent or self._window, title, stem=stem, kinds=kinds)
+        if path and self._state.inspection:
+            try:
+                check_not_source(path, self._state.inspection.table.source.path)
+            except UserError as error:
+                self._state.report(error)
+                return None
         return path
 
-    def _write(self, path: Path, task: Task[Any], done: Text | None = None, more: Sequence[str] = ()) -> None:
-        def tell(returned: object) -> None:
-            notices = returned if isinstance(returned, list) else []
-            sentences = [done or Text("Exported “{name}”.", name=path.name), *more, *notices]
-            self._state.message.emit(Message(" ".join(map(str, sentences)), warning=len(sentences) > 1))
+    def _write(
+        self, path: Path, task: Task[list[Notice] | None], *, done: Text | None = None, caveats: Sequence[Text] = ()
+    ) -> None:
+        """The user is told `done`, followed by the caveats and by any notices that the task returns."""
 
-        self._state.jobs.start(f"export {path}", task, tell)
+        def tell(notices: list[Notice] | None) -> None:
+            warnings = [*caveats, *(notices or [])]
+            sentences = [done or Text("Exported “{name}”.", name=path.name), *warnings]
+            self._state.tell(Message(" ".join(map(str, sentences)), warning=bool(warnings)))
+
+        self._state.jobs.start(FileLane(path), task, tell)
+
+
+def _table_kinds() -> dict[str, str]:
+    return {".csv": tr("CSV"), ".xlsx": tr("Excel workbook")}
 
 
 def _painter() -> "QtReportPainter":

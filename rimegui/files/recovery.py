@@ -9,69 +9,86 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from core.base.text import Text, tr
+from core.base.text import Text
 from core.project.project import SUFFIX
 from core.project.saving import save_project
-from rimegui.files.asking import data_folder
-from rimegui.files.saving import Saver
-from rimegui.state.app_state import AppState, Message
+from rimegui.files.places import data_folder
+from rimegui.state.app_state import AppState
+from rimegui.state.lanes import Lane
+from rimegui.state.messages import Message, Offer
+
+#: The copy is written once the user has paused for this long. A crash loses what was done since the last pause.
+PAUSE_MS = 1_500
+#: A large table takes seconds to write, so the pause is a millisecond longer for each so many cells, up to a limit.
+CELLS_FOR_A_MS = 3_000
+MOST_EXTRA_PAUSE_MS = 20_000
 
 
 class Recovery(QObject):
     """Each window keeps its unsaved work in a locked file. One whose lock has no living owner was left by a crash."""
 
-    def __init__(self, state: AppState, saver: Saver, parent: QObject) -> None:
+    def __init__(self, state: AppState, parent: QObject) -> None:
         super().__init__(parent)
         self._state = state
         self._path = data_folder("recovery") / f"{secrets.token_hex(8)}{SUFFIX}"
         self._restored: Path | None = None
+        self._is_closed = False
         self._lock = _lock_for(self._path)
         self._lock.tryLock(0)
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._write)
-        for signal in (state.edited, state.table_changed, saver.changed):
-            signal.connect(self._schedule)
+        self._pause = QTimer(self, singleShot=True)
+        self._pause.timeout.connect(self._update_copy)
+        state.document_changed.connect(self._wait_for_a_pause)
 
     def offer(self, restore: Callable[[Path], object]) -> None:
         """Work is offered at every start, until it has been restored or discarded."""
+        path = self._left_by_a_crash()
+        if not path:
+            return
 
-        def take(path: Path) -> None:
+        def accept() -> None:
             self._restored = path
             restore(path)
 
-        for path in sorted(self._path.parent.glob(f"*{SUFFIX}"), key=lambda path: -path.stat().st_mtime):
+        text = Text("RimeCluster did not close properly last time. Your unsaved work was kept.")
+        offer = Offer(Text("Restore it"), accept)
+        self._state.tell(Message(text, warning=True, offer=offer, discard=partial(_remove, path)))
+
+    def close(self) -> None:
+        """Remove the copy, and keep none from now on."""
+        self._is_closed = True
+        self._pause.stop()
+        _remove(self._path)
+        if self._restored:
+            _remove(self._restored)
+        self._lock.unlock()
+
+    def _left_by_a_crash(self) -> Path | None:
+        """The newest, if there are several."""
+        copies = self._path.parent.glob(f"*{SUFFIX}")
+        for path in sorted(copies, key=lambda path: path.stat().st_mtime, reverse=True):
             lock = _lock_for(path)
             if lock.tryLock(0):
                 lock.unlock()
-                text = Text("RimeCluster did not close properly last time. Your unsaved work was kept.")
-                self._state.message.emit(
-                    Message(text, True, (tr("Restore it"), partial(take, path)), partial(_remove, path))
-                )
-                return
+                return path
+        return None
 
-    def close(self) -> None:
-        self._timer.stop()
-        for path in filter(None, (self._path, self._restored)):
-            _remove(path)
-        self._lock.unlock()
+    def _wait_for_a_pause(self) -> None:
+        if self._is_closed or not self._state.inspection:
+            return
+        table = self._state.inspection.table
+        cells = table.rows * len(table.columns)
+        self._pause.start(PAUSE_MS + min(MOST_EXTRA_PAUSE_MS, cells // CELLS_FOR_A_MS))
 
-    def _schedule(self) -> None:
-        # A large table takes seconds to write, so it waits for a longer pause.
-        inspection = self._state.inspection
-        self._timer.start(
-            1_500 + min(20_000, inspection.table.rows * len(inspection.table.columns) // 3_000 if inspection else 0)
-        )
-
-    def _write(self) -> None:
+    def _update_copy(self) -> None:
         state = self._state
         if not state.is_unsaved:
-            state.jobs.cancel("autosave")
+            state.jobs.cancel(Lane.AUTOSAVE)
             _remove(self._path)
-        elif state.is_running or "autosave" in state.jobs.lanes:
-            self._schedule()
+        elif state.jobs.is_busy(Lane.RUN, Lane.AUTOSAVE):
+            self._wait_for_a_pause()
         else:
-            task = save_project(state.as_project(), self._path)
-            state.jobs.start("autosave", task, lambda _: None, failed=getLogger(__name__).warning)
+            task = save_project(state.document.as_project(), self._path)
+            state.jobs.start(Lane.AUTOSAVE, task, failed=getLogger(__name__).warning)
 
 
 def _remove(path: Path) -> None:
@@ -83,5 +100,6 @@ def _remove(path: Path) -> None:
 
 def _lock_for(path: Path) -> QLockFile:
     lock = QLockFile(f"{path}.lock")
+    # However old a lock is, it holds for as long as its owner lives.
     lock.setStaleLockTime(0)
     return lock

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from core.base.text import Text, tr
@@ -11,22 +11,19 @@ from core.project.project import SUFFIX, Project
 from core.project.saving import save_project
 from rimegui.files import asking
 from rimegui.files.asking import Button
-from rimegui.state.app_state import AppState, Message
+from rimegui.files.places import remember_file
+from rimegui.state.app_state import AppState
+from rimegui.state.lanes import FileLane
+from rimegui.state.messages import Message
 
 
 class Saver(QObject):
-    saved = Signal(object)
-    #: Whether there is unsaved work may have changed.
-    changed = Signal()
+    """`then` and `proceed` are called once the work is safe, and never if the user cancels or saving fails."""
 
     def __init__(self, state: AppState, window: QWidget) -> None:
         super().__init__(window)
-        self._state, self._window = state, window
-
-    def adopt(self, path: Path | None) -> None:
-        """What is open came from this project file, or with None is not saved anywhere."""
-        self._state.project_path, self._state.saved_edits = path, self._state.edits if path else -1
-        self.changed.emit()
+        self._state = state
+        self._window = window
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         if self._state.project_path:
@@ -35,56 +32,48 @@ class Saver(QObject):
             self.save_as(then)
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
-        if path := self._choose(tr("Save project"), self._state.stem):
+        if path := self._choose_file(tr("Save project"), self._state.stem):
             self._write(path, then)
 
     def save_model(self) -> None:
-        path = self._choose(tr("Save model only"), tr("{name} model", name=self._state.stem))
-        if path and path == self._state.project_path:
-            self._state.message.emit(
-                Message(Text("That would replace the project and its rows: choose another name."), True)
-            )
-        elif path:
-            message = Message(Text("Saved the clusters, without any rows, as “{name}”.", name=path.name))
-            self._state.jobs.start(
-                "save model",
-                save_project(Project(self._state.model), path),
-                lambda _: self._state.message.emit(message),
-            )
+        state = self._state
+        path = self._choose_file(tr("Save model only"), tr("{name} model", name=state.stem))
+        if not path:
+            return
+        if path == state.project_path:
+            state.tell(Message(Text("That would replace the project and its rows: choose another name."), warning=True))
+            return
+        saved = Message(Text("Saved the clusters, without any rows, as “{name}”.", name=path.name))
+        state.jobs.start(FileLane(path), save_project(Project(state.model), path), lambda _: state.tell(saved))
 
     def before_replacing(self, proceed: Callable[[], object]) -> None:
-        """Opening another table asks only about work that running again would not bring back."""
-        state = self._state
-        if state.project_path or any(run.model.typed for run in state.history):
-            self.before_closing(proceed)
+        if self._state.replacing_loses_work:
+            self._offer_to_save(proceed)
         else:
             proceed()
 
     def before_closing(self, proceed: Callable[[], object]) -> None:
+        if self._state.is_unsaved:
+            self._offer_to_save(proceed)
+        else:
+            proceed()
+
+    def _offer_to_save(self, proceed: Callable[[], object]) -> None:
         question = tr("Save your work on “{name}” as a project?", name=self._state.stem)
-        answer = (
-            asking.ask(self._window, question, Button.Save | Button.Discard | Button.Cancel)
-            if self._state.is_unsaved
-            else Button.Discard
-        )
+        answer = asking.ask(self._window, question, Button.Save | Button.Discard | Button.Cancel)
         if answer == Button.Save:
-            self.save(proceed)
+            self.save(then=proceed)
         elif answer == Button.Discard:
             proceed()
 
-    def _choose(self, title: str, stem: str) -> Path | None:
-        return asking.file_to_save(self._window, title, stem, {SUFFIX: tr("RimeCluster project")})
+    def _choose_file(self, title: str, stem: str) -> Path | None:
+        return asking.file_to_save(self._window, title, stem=stem, kinds={SUFFIX: tr("RimeCluster project")})
 
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
-        state, edits, inspection = self._state, self._state.edits, self._state.inspection
-
-        def done(_: None) -> None:
-            if state.inspection is inspection:
-                state.project_path, state.saved_edits = path, edits
-            state.message.emit(Message(Text("Saved “{name}”.", name=path.name)))
-            self.saved.emit(path)
-            self.changed.emit()
+        def done() -> None:
+            self._state.tell(Message(Text("Saved “{name}”.", name=path.name)))
+            remember_file(path)
             if then:
                 then()
 
-        state.jobs.start(f"save {path}", save_project(state.as_project(), path), done)
+        self._state.save(path, done)

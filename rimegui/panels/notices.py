@@ -3,58 +3,67 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
 from core.base.notices import Fix, Notice
-from core.base.text import tr
-from rimegui.state.app_state import AppState, Selection
+from core.base.text import Text, tr
+from core.prepare.recipe import Recipe
+from rimegui.state.app_state import AppState
+from rimegui.state.messages import Offer
 from rimegui.widgets.controls import button, label
 from rimegui.widgets.layouts import STRETCH, column, empty, frame, row, scrolling
 
+#: Each is several widgets, which are made anew at every change of the settings.
+MOST_NOTICES_SHOWN = 40
 
-def notice_box(notice: Notice, offers: Sequence[tuple[object, Callable[[], object]]] = ()) -> QFrame:
+
+def notice_box(notice: Notice, offers: Sequence[Offer] = ()) -> QFrame:
     text = label(notice, wrap=True)
     text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     layout = column(text, margin=(10, 7, 8, 7), gap=2)
     if offers:
-        layout.addLayout(row(*(button(words, action, "link") for words, action in offers), STRETCH))
+        links = [button(offer.label, offer.accept, "link") for offer in offers]
+        layout.addLayout(row(*links, STRETCH))
     return frame(layout, "caution" if notice.warning else "box")
 
 
 class NoticePanel(QWidget):
-    def __init__(self, state: AppState, preview: Callable[[], object]) -> None:
+    def __init__(self, state: AppState, show_import_options: Callable[[], object]) -> None:
         super().__init__()
-        self._state, self._preview = state, preview
-        self._heading, self._list = label(role="heading"), column()
-        self.setLayout(column(self._heading, (scrolling(frame(column(self._list, STRETCH))), 1)))
+        self._state = state
+        self._show_import_options = show_import_options
+        self.heading = label(role="heading")
+        self._list = column()
+        self.setLayout(column(self.heading, (scrolling(frame(column(self._list, STRETCH))), 1)))
         state.recipe_changed.connect(self._refresh)
         state.result_changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         notices = self._state.notices
-        self._heading.setText(tr("Notices ({n})", n=len(notices)) if notices else tr("Notices"))
+        self.heading.setText(tr("Notices ({n})", n=len(notices)) if notices else tr("Notices"))
         empty(self._list)
-        for notice in notices[:40]:
-            offers: list[tuple[object, Callable[[], object]]] = []
-            if notice.fix:
-                offers.append((notice.fix.label, partial(self._fix, notice.fix)))
-            if notice.rows:
-                offers.append((tr("Show the rows"), partial(self._show_rows, notice.rows)))
-            if notice.preview:
-                offers.append((tr("Import options…"), self._preview))
-            self._list.addWidget(notice_box(notice, offers))
+        for notice in notices[:MOST_NOTICES_SHOWN]:
+            self._list.addWidget(notice_box(notice, self._offers_for(notice)))
         if not notices:
             self._list.addWidget(label(tr("Nothing needs your attention."), "muted"))
 
-    def _fix(self, fix: Fix) -> None:
+    def _offers_for(self, notice: Notice) -> list[Offer]:
+        offers = []
+        if notice.fix:
+            offers.append(Offer(notice.fix.label, partial(self._apply_fix, notice.fix)))
+        if notice.rows:
+            offers.append(Offer(Text("Show the rows"), partial(self._state.show_rows, notice.rows)))
+        if notice.preview:
+            offers.append(Offer(Text("Import options…"), self._show_import_options))
+        return offers
+
+    def _apply_fix(self, fix: Fix[Recipe]) -> None:
         """Where there is a result, the fix is seen at once."""
         recipe = fix.apply(self._state.recipe)
-        (self._state.run if self._state.explanation else self._state.set_recipe)(recipe)
-
-    def _show_rows(self, rows: Sequence[int]) -> None:
-        assert self._state.inspection
-        self._state.select(Selection(np.isin(np.arange(self._state.inspection.table.rows), rows)))
-        self._state.rows_wanted.emit()
+        description = Text("“{button}”", button=fix.label)
+        if self._state.explanation:
+            self._state.run(recipe, description)
+        else:
+            self._state.set_recipe(recipe, description)

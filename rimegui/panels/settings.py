@@ -1,15 +1,15 @@
 """The settings of a run. Every control here comes from a declaration in `core`."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from core.base.formatting import abridge
-from core.base.params import Params
-from core.base.text import tr
+from core.base.params import Params, Setting
+from core.base.text import Text, tr
 from core.engine.methods.catalogue import METHODS
 from core.prepare.recipe import ColumnChoice, Recipe
 from rimegui.panels.columns import ColumnPanel
@@ -19,37 +19,19 @@ from rimegui.widgets.forms import Form
 from rimegui.widgets.icons import icon
 from rimegui.widgets.layouts import STRETCH, column, empty, frame, row
 
+#: A column with more distinct values is not offered as true labels.
+MOST_TRUE_LABELS = 200
+_LONGEST_COLUMN_NAME = 60
+_TRUE_LABELS = Text("True labels")
+
 
 class SettingsPanel(QWidget):
     def __init__(self, state: AppState, columns: ColumnPanel) -> None:
         super().__init__()
-        self._state, self._columns = state, columns
-        settings = Recipe.settings()
-        self._preparation = Form({"scale": settings["scale"]}, self._set)
-        self.truth = Choice(tr("True labels"))
-        self.truth.setToolTip(
-            tip(tr("A column of known groups to score the clusters against. It is not clustered on."))
-        )
-        self._preparation.add(tr("True labels"), self.truth)
-        self._main = Form({name: settings[name] for name in ("k", "method")}, self._set)
-        self._general = Form({name: setting for name, setting in settings.items() if setting.advanced}, self._set)
-        self._weight = Form(ColumnChoice.settings(), lambda name, value: columns.change(**{name: value}))
-        self._weight_hint = label(role="muted", wrap=True)
-        self._front, self._back = column(), column()
-        self._method_forms: list[Form] = []
-        self._kind: type[Params] | None = None
-
-        self.advanced_button = QToolButton()
-        self.advanced_button.setText(tr("Advanced"))
-        self.advanced_button.setCheckable(True)
-        self.advanced_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self._advanced = frame(column(self._back, self._general, self._weight, self._weight_hint, gap=5))
-        heading = label(tr("Method"), "heading")
-        heading.setContentsMargins(0, 8, 0, 0)
-        toggle = row(self.advanced_button, STRETCH)
-        self.setLayout(
-            column(self._preparation, heading, self._main, self._front, toggle, self._advanced, STRETCH, gap=5)
-        )
+        self._state = state
+        self._columns = columns
+        self._build_forms()
+        self._lay_out()
 
         self.truth.currentIndexChanged.connect(self._set_truth)
         self.advanced_button.toggled.connect(self._fold)
@@ -59,51 +41,122 @@ class SettingsPanel(QWidget):
         self._fold()
         self._refresh()
 
-    def control(self, name: str) -> Any:
-        forms = (self._preparation, self._main, self._general, self._weight, *self._method_forms)
+    def control(self, name: str) -> QWidget:
+        """That of the setting of this name."""
+        forms = (self._scale_form, self._main_form, self._advanced_form, self._column_form, *self._method_forms)
         return next(form.fields[name].widget for form in forms if name in form.fields)
 
-    def _set(self, name: str, value: Any) -> None:
-        recipe = self._state.recipe
-        self._state.set_recipe(recipe.with_method(value) if name == "method" else recipe.with_settings(**{name: value}))
+    def _build_forms(self) -> None:
+        settings = Recipe.settings()
+        self._scale_form = Form({"scale": settings["scale"]}, self._set_setting)
+        self.truth = Choice(_TRUE_LABELS)
+        self.truth.setToolTip(
+            tip(tr("A column of known groups to score the clusters against. It is not clustered on."))
+        )
+        self._scale_form.add(_TRUE_LABELS, self.truth)
+        self._main_form = Form({"k": settings["k"], "method": settings["method"]}, self._set_setting)
+        self._advanced_form = Form(_only(settings, advanced=True), self._set_setting)
+        self._column_form = Form(ColumnChoice.settings(), self._set_for_selected_columns)
+        self.weight_hint = label(role="muted", wrap=True)
+        #: The method's own settings, which are made anew when a method has others.
+        self._method_forms: tuple[Form, ...] = ()
+        self._kind_of_params: type[Params] | None = None
 
-    def _set_param(self, name: str, value: Any) -> None:
-        self._set("params", replace(self._state.recipe.search.params, **{name: value}))
+    def _lay_out(self) -> None:
+        self._basic_method_place = column()
+        self._advanced_method_place = column()
+        self.advanced_button = QToolButton()
+        self.advanced_button.setText(tr("Advanced"))
+        self.advanced_button.setCheckable(True)
+        self.advanced_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._advanced_part = frame(
+            column(self._advanced_method_place, self._advanced_form, self._column_form, self.weight_hint, gap=5)
+        )
+        heading = label(tr("Method"), "heading")
+        heading.setContentsMargins(0, 8, 0, 0)
+        basic = (self._scale_form, heading, self._main_form, self._basic_method_place)
+        self.setLayout(column(*basic, row(self.advanced_button, STRETCH), self._advanced_part, STRETCH, gap=5))
+
+    def _set_setting(self, name: str, value: object) -> None:
+        if name == "method":
+            recipe = self._state.recipe.with_method(str(value))
+        else:
+            recipe = self._state.recipe.with_settings(**{name: value})
+        self._state.adjust_setting(recipe, Recipe.settings()[name].label)
+
+    def _set_method_setting(self, name: str, value: object) -> None:
+        params = replace(self._state.recipe.search.params, **{name: value})
+        self._state.adjust_setting(self._state.recipe.with_settings(params=params), params.settings()[name].label)
+
+    def _set_for_selected_columns(self, name: str, value: object) -> None:
+        selected = self._columns.selected
+        recipe = self._state.recipe.with_columns(selected, **{name: value})
+        self._state.adjust_setting(recipe, ColumnChoice.settings()[name].label, selected)
 
     def _set_truth(self) -> None:
-        self._state.set_recipe(self._state.recipe.with_truth(self.truth.value))
+        self._state.adjust_setting(self._state.recipe.with_truth(self.truth.value), _TRUE_LABELS)
 
     def _fold(self) -> None:
-        self._advanced.setVisible(self.advanced_button.isChecked())
-        self.advanced_button.setIcon(icon("down" if self.advanced_button.isChecked() else "right"))
+        is_open = self.advanced_button.isChecked()
+        self._advanced_part.setVisible(is_open)
+        self.advanced_button.setIcon(icon("down" if is_open else "right"))
 
     def _refresh(self) -> None:
-        recipe, inspection, selected = self._state.recipe, self._state.inspection, self._columns.selected
-        if type(recipe.search.params) is not self._kind:
-            self._kind, settings = type(recipe.search.params), recipe.search.params.settings()
-            self._method_forms = [
-                Form({name: x for name, x in settings.items() if x.advanced == advanced}, self._set_param)
-                for advanced in (False, True)
-            ]
-            for layout, form in zip((self._front, self._back), self._method_forms, strict=True):
-                empty(layout)
-                layout.addWidget(form)
-            forms = (self._main, self._method_forms[0], None, self._method_forms[1], self._general)
-            order = [
-                x
-                for form in forms
-                for x in ([field.widget for field in form.fields.values()] if form else [self.advanced_button])
-            ]
-            for before, after in pairwise(order):
-                QWidget.setTabOrder(before, after)
+        recipe = self._state.recipe
+        params = recipe.search.params
+        if type(params) is not self._kind_of_params:
+            self._replace_method_forms(type(params))
         for form in self._method_forms:
-            form.show_values(recipe.search.params)
-        for form in (self._preparation, self._main, self._general):
+            form.show_values(params)
+        for form in (self._scale_form, self._main_form, self._advanced_form):
             form.show_values(recipe)
         self.control("method").setToolTip(tip(METHODS[recipe.search.method].summary))
-        facts = inspection.facts if inspection else {}
-        classes = [name for name, x in facts.items() if 1 < (x.distinct or 0) <= 200 or name == recipe.truth]
-        self.truth.fill([(tr("None"), None), *((abridge(name, 60), name) for name in classes)], recipe.truth)
-        self._weight.setEnabled(bool(selected))
-        self._weight.show_values(recipe.columns[selected[0]] if selected else ColumnChoice())
-        self._weight_hint.setText(tr("For the selected columns.") if selected else tr("Select columns to weight them."))
+        self._show_truth(recipe)
+        self._show_selected_columns(recipe)
+
+    def _replace_method_forms(self, kind: type[Params]) -> None:
+        basic = Form(_only(kind.settings(), advanced=False), self._set_method_setting)
+        advanced = Form(_only(kind.settings(), advanced=True), self._set_method_setting)
+        self._kind_of_params = kind
+        self._method_forms = (basic, advanced)
+        for place, form in ((self._basic_method_place, basic), (self._advanced_method_place, advanced)):
+            empty(place)
+            place.addWidget(form)
+
+        # The Tab key would otherwise come to new controls last.
+        top_to_bottom = [
+            *_controls_of(self._main_form),
+            *_controls_of(basic),
+            self.advanced_button,
+            *_controls_of(advanced),
+            *_controls_of(self._advanced_form),
+        ]
+        for upper, lower in pairwise(top_to_bottom):
+            QWidget.setTabOrder(upper, lower)
+
+    def _show_truth(self, recipe: Recipe) -> None:
+        entries: list[tuple[str, str | None]] = [(tr("None"), None)]
+        if self._state.inspection:
+            for name, facts in self._state.inspection.facts.items():
+                could_be_labels = 1 < (facts.distinct or 0) <= MOST_TRUE_LABELS
+                if could_be_labels or name == recipe.truth:
+                    entries.append((abridge(name, _LONGEST_COLUMN_NAME), name))
+        self.truth.fill(entries, recipe.truth)
+
+    def _show_selected_columns(self, recipe: Recipe) -> None:
+        selected = self._columns.selected
+        self._column_form.setEnabled(bool(selected))
+        if selected:
+            self._column_form.show_values(recipe.columns[selected[0]])
+            self.weight_hint.setText(tr("For the selected columns."))
+        else:
+            self._column_form.show_values(ColumnChoice())
+            self.weight_hint.setText(tr("Select columns to weight them."))
+
+
+def _only(settings: Mapping[str, Setting], *, advanced: bool) -> dict[str, Setting]:
+    return {name: setting for name, setting in settings.items() if setting.advanced == advanced}
+
+
+def _controls_of(form: Form) -> list[QWidget]:
+    return [field.widget for field in form.fields.values()]

@@ -1,131 +1,121 @@
-"""The banner for messages, and the status bar with its progress."""
+"""The status bar: the table and the result in one line, and the progress of whatever is under way."""
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QStatusBar
 
+from core.analysis.findings import Findings
 from core.base.formatting import readable
 from core.base.text import Text, plural, tr
 from core.engine.methods.catalogue import METHODS
-from rimegui.state.app_state import AppState, Message
-from rimegui.state.jobs import Job
-from rimegui.widgets.controls import ElidedLabel, button, label, literal, set_role, tip, tool
+from rimegui.state.app_state import AppState
+from rimegui.state.lanes import AnyLane, Lane
+from rimegui.widgets.controls import ElidedLabel, button, label, tip
 from rimegui.widgets.layouts import frame, row
 
-#: Lanes whose work the user did not ask for.
-SILENT = ("autosave", "warm")
-
-
-class Banner(QWidget):
-    def __init__(self, state: AppState) -> None:
-        super().__init__()
-        self.message: Message | None = None
-        self.text = label(wrap=True)
-        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.offer = button(tr("Import options…"), self._take_offer)
-        self.discard = button(tr("Discard it"), self._take_discard)
-        self._box = frame(
-            row((self.text, 1), self.offer, self.discard, tool("close", tr("Dismiss"), self.hide), margin=(12, 4, 4, 4))
-        )
-        self.setLayout(row(self._box, margin=(10, 6, 10, 6)))
-        self.hide()
-        state.message.connect(self._show)
-
-    def _show(self, message: Message | None) -> None:
-        if message is None and self.message and self.message.discard:
-            return
-        self.message = message
-        self.setVisible(message is not None)
-        if message:
-            self.text.setText(str(message.text))
-            self.offer.setVisible(message.offer is not None)
-            self.discard.setVisible(message.discard is not None)
-            if message.offer:
-                self.offer.setText(literal(message.offer[0]))
-            set_role(self._box, "caution" if message.warning else "note")
-
-    def _take_discard(self) -> None:
-        self.hide()
-        if self.message and self.message.discard:
-            self.message.discard()
-
-    def _take_offer(self) -> None:
-        self.hide()
-        if self.message and self.message.offer:
-            self.message.offer[1]()
+#: Work that the user did not ask for.
+_UNSHOWN_LANES = (Lane.AUTOSAVE, Lane.WARM_UP)
+#: Cancelling these would leave the document's run without what the screen shows of it.
+_UNCANCELLABLE_LANES = (Lane.FINDINGS, Lane.REBUILD)
+#: Progress is read on a timer, since a task may report it thousands of times a second.
+_PROGRESS_EVERY_MS = 50
+_FULL_BAR = 1_000
+_SCORE_DIGITS = 6
 
 
 class StatusBar(QStatusBar):
     def __init__(self, state: AppState) -> None:
         super().__init__(sizeGripEnabled=False)
         self._state = state
-        self.summary, self.phase = ElidedLabel("muted"), label(role="muted")
+        self.summary = ElidedLabel("muted")
         self.summary.setContentsMargins(10, 4, 4, 4)
-        self.progress = QProgressBar(textVisible=False, maximum=1_000)
+        self.phase = label(role="muted")
+        self.progress = QProgressBar(textVisible=False, maximum=_FULL_BAR)
         self.progress.setFixedWidth(150)
         self.progress.setAccessibleName(tr("Progress"))
         self.cancel = button(tr("Cancel"), self._cancel, "link")
         self._busy = frame(row(self.phase, self.progress, self.cancel, margin=(0, 0, 8, 0), gap=8))
         self.addWidget(self.summary, 1)
         self.addPermanentWidget(self._busy)
-        self._timer = QTimer(self, interval=50)
+
+        self._timer = QTimer(self, interval=_PROGRESS_EVERY_MS)
         self._timer.timeout.connect(self._show_progress)
         state.jobs.changed.connect(self._show_progress)
-        for signal in (state.recipe_changed, state.result_changed, state.details_changed):
-            signal.connect(self._refresh)
+        for signal in (state.document_changed, state.result_changed, state.details_changed):
+            signal.connect(self._show_summary)
         self._show_progress()
 
-    def _job(self) -> Job | None:
-        """The newest, unless that only fills in findings."""
-        jobs = [job for lane, job in self._state.jobs.lanes.items() if lane not in SILENT]
-        return max(reversed(jobs), key=lambda job: job.lane != "findings", default=None)
+    def _shown_lane(self) -> AnyLane | None:
+        """That of the newest job, unless that only fills in findings."""
+        lanes = [lane for lane in self._state.jobs.busy_lanes if lane not in _UNSHOWN_LANES]
+        if len(lanes) > 1 and lanes[-1] is Lane.FINDINGS:
+            return lanes[-2]
+        return lanes[-1] if lanes else None
 
     def _cancel(self) -> None:
-        if job := self._job():
-            self._state.stop() if job.lane == "run" and self._state.is_running else self._state.jobs.cancel(job.lane)
+        lane = self._shown_lane()
+        if lane is Lane.RUN:
+            self._state.stop()
+        elif lane:
+            self._state.jobs.cancel(lane)
 
     def _show_progress(self) -> None:
-        job = self._job()
-        self._busy.setVisible(job is not None)
-        if not job:
-            return self._timer.stop()
+        lane = self._shown_lane()
+        self._busy.setVisible(lane is not None)
+        if lane is None:
+            self._timer.stop()
+            return
         self._timer.start()
-        self.phase.setText(str(job.step.phase))
-        self.progress.setValue(round(1_000 * job.step.fraction))
-        self.cancel.setVisible(job.lane != "findings")
+        progress = self._state.jobs.progress_in(lane)
+        self.phase.setText(str(progress.phase))
+        self.progress.setValue(round(_FULL_BAR * progress.fraction))
+        self.cancel.setVisible(lane not in _UNCANCELLABLE_LANES)
 
-    def _refresh(self) -> None:
-        state, parts = self._state, list[object]()
-        if state.inspection:
-            rows = state.inspection.table.rows
-            recipe = state.result.recipe if state.result else state.recipe
-            parts.append(plural("{n:,} row", "{n:,} rows", rows))
-            if state.result and len(state.result.rows) < rows:
-                parts.append(tr("{n:,} left out", n=rows - len(state.result.rows)))
-            if recipe.preparation.blanks == "fill" and (blanks := sum(state.inspection.blanks(recipe).values())):
-                parts.append(plural("{n:,} blank filled", "{n:,} blanks filled", blanks))
-            if state.explanation:
-                parts += self._scores()
-            parts.append(tr("seed {seed}", seed=recipe.search.seed))
-            parts += [tr("from earlier settings")] * state.result_is_outdated
-        self.summary.setText(" · ".join(map(str, parts)))
-        self.summary.setToolTip(tip(self.summary.text()))
+    def _show_summary(self) -> None:
+        summary = " · ".join(map(str, _summary_parts(self._state)))
+        self.summary.setText(summary)
+        self.summary.setToolTip(tip(summary))
 
-    def _scores(self) -> list[object]:
-        assert self._state.explanation
-        findings = self._state.explanation.findings
-        fit, silhouette = findings.result.fit, findings.silhouette
-        parts: list[object] = [
-            plural("{n:,} cluster", "{n:,} clusters", fit.k),
-            tr("SSE {sse}", sse=readable(fit.sse, 6)),
-        ]
-        if fit.objective is not None:
-            parts.append(f"{METHODS[findings.result.recipe.search.method].objective} {readable(fit.objective, 6)}")
-        if silhouette:
-            parts.append(
-                (
-                    Text("silhouette {value:.2f} (sampled)") if silhouette.sample else Text("silhouette {value:.2f}")
-                ).filled(value=silhouette.mean)
-            )
-        if findings.agreement:
-            parts.append(tr("accuracy {value:.2%}", value=findings.agreement.accuracy))
-        return parts + ([findings.verdict.headline] if findings.verdict else [])
+
+def _summary_parts(state: AppState) -> list[Text | str]:
+    """They are of the result on screen, or of the panel's settings if there is none."""
+    inspection = state.inspection
+    if not inspection:
+        return []
+    result = state.result
+    recipe = result.recipe if result else state.recipe
+    rows = inspection.table.rows
+
+    parts: list[Text | str] = [plural("{n:,} row", "{n:,} rows", rows)]
+    if result and len(result.rows) < rows:
+        parts.append(Text("{n:,} left out", n=rows - len(result.rows)))
+    blanks = sum(inspection.blanks(recipe).values())
+    if blanks and recipe.preparation.blanks == "fill":
+        parts.append(plural("{n:,} blank filled", "{n:,} blanks filled", blanks))
+    if state.explanation:
+        parts += _scores(state.explanation.findings)
+    parts.append(Text("seed {seed}", seed=recipe.search.seed))
+    if state.result_is_outdated:
+        parts.append(Text("from earlier settings"))
+    return parts
+
+
+def _scores(findings: Findings) -> list[Text | str]:
+    """Those that are known so far."""
+    fit = findings.result.fit
+    parts: list[Text | str] = [
+        plural("{n:,} cluster", "{n:,} clusters", fit.k),
+        Text("SSE {sse}", sse=readable(fit.sse, _SCORE_DIGITS)),
+    ]
+    if fit.objective is not None:
+        method = METHODS[findings.result.recipe.search.method]
+        parts.append(f"{method.objective} {readable(fit.objective, _SCORE_DIGITS)}")
+    silhouette = findings.silhouette
+    if silhouette and silhouette.sample:
+        parts.append(Text("silhouette {value:.2f} (sampled)", value=silhouette.mean))
+    elif silhouette:
+        parts.append(Text("silhouette {value:.2f}", value=silhouette.mean))
+    if findings.agreement:
+        parts.append(Text("accuracy {value:.2%}", value=findings.agreement.accuracy))
+    if findings.verdict:
+        parts.append(findings.verdict.headline)
+    return parts

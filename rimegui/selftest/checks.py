@@ -7,83 +7,130 @@ from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
+import numpy as np
+
 from core.engine.methods.catalogue import METHODS
 from core.readers.samples import SAMPLES
+from rimegui.dialogs.apply import ApplyDialog
+from rimegui.dialogs.sql import SqlDialog
+from rimegui.dialogs.texts import AboutDialog, HelpDialog
 from rimegui.selftest.pilot import Pilot, piloted
+from rimegui.state.app_state import AppState
+
+#: The sample that is opened last, and so is the one that is clustered, has this many groups.
+GROUPS = 4
+#: A file with nothing in it but its format's headers is smaller.
+FEWEST_BYTES = 500
+#: Time for a tab to paint itself.
+PAINT_MS = 100
 
 
-def _check(what: str, holds: object, pilot: Pilot) -> None:
+def run_self_test(screenshot: Path | None) -> None:
+    with piloted() as pilot:
+        _open_every_format(pilot)
+        _open_every_sample(pilot)
+        _run_every_method(pilot)
+        _show_every_tab(pilot)
+        if screenshot:
+            pilot.window.grab().save(str(screenshot))
+        _write_every_export(pilot)
+        _reopen_and_apply(pilot)
+        _show_bundled_texts(pilot)
+    print("The self-test passed.")
+
+
+def _check(pilot: Pilot, what: str, holds: bool) -> None:
     if not holds:
         raise AssertionError(f"{what} failed: {pilot.window.banner.text.text()}")
     print("ok", what, flush=True)
 
 
-def _open_everything(pilot: Pilot) -> None:
+def _open_every_format(pilot: Pilot) -> None:
     for file in sorted((files("resources") / "formats").iterdir(), key=str):
         pilot.do(partial(pilot.window.opener.open_path, Path(str(file))))
-        _check(
-            f"open {file.name}", pilot.state.inspection and pilot.state.inspection.table.source.name == file.name, pilot
-        )
+        inspection = pilot.state.inspection
+        _check(pilot, f"open {file.name}", inspection is not None and inspection.table.source.name == file.name)
+
+
+def _open_every_sample(pilot: Pilot) -> None:
     for name, sample in reversed(SAMPLES.items()):
         pilot.do(partial(pilot.window.opener.open_sample, name))
-        _check(f"sample {name}", pilot.state.stem == str(sample.title), pilot)
+        _check(pilot, f"sample {name}", pilot.state.stem == str(sample.title))
 
 
-def _run_everything(pilot: Pilot) -> None:
+def _run_every_method(pilot: Pilot) -> None:
+    """The default method comes last and chooses K itself, so that every tab has something to show."""
     state = pilot.state
     for method in reversed(METHODS):
-        state.set_recipe(
-            state.recipe.with_method(method).with_truth("Channel").with_settings(k=None if method == "rime" else 4)
-        )
+        k = None if method == "rime" else GROUPS
+        state.set_recipe(state.recipe.with_method(method).with_truth("Channel").with_settings(k=k))
         pilot.do(pilot.commands.run)
-        findings = state.explanation.findings if state.explanation and not state.result_is_outdated else None
-        _check(
-            f"run {method}", findings and findings.result.fit.k == 4 and findings.rules and not findings.failures, pilot
-        )
-    pilot.space.compare.runs.show(5)
-    for place in reversed(range(pilot.space.tabs.count())):
-        pilot.space.tabs.setCurrentIndex(place)
-        if pilot.space.compare.isVisible():
-            pilot.do(pilot.space.compare.start_button)
-        pilot.pause(100)
-    _check("compare", len(pilot.space.compare.table.grid.rows) > 1, pilot)
+        _check(pilot, f"run {method}", _has_complete_result(state))
 
 
-def _export_everything(pilot: Pilot) -> None:
+def _has_complete_result(state: AppState) -> bool:
+    if not state.explanation or state.result_is_outdated:
+        return False
+    findings = state.explanation.findings
+    return findings.result.fit.k == GROUPS and bool(findings.rules) and not findings.failures
+
+
+def _show_every_tab(pilot: Pilot) -> None:
+    """The map comes last, for the screenshot and the figures."""
+    tabs = pilot.space.tabs
+    compare = pilot.space.compare
+    compare.runs.show(5)
+    for place in reversed(range(tabs.count())):
+        tabs.setCurrentIndex(place)
+        if compare.isVisible():
+            pilot.do(compare.start_button)
+        pilot.pause(PAINT_MS)
+    _check(pilot, "compare", len(compare.table.grid.rows) > 1)
+
+
+def _write_every_export(pilot: Pilot) -> None:
     commands = pilot.commands
-    for action, names in (
-        (commands.export_rows, ["行 rows.csv", "rows.xlsx"]),
-        (commands.export_figure, ["map.png", "map.svg", "map.pdf"]),
-        (commands.export_report, ["report.pdf", "report.html", "report.xlsx"]),
-        (commands.save_model, ["model.rime"]),
-        (commands.save, ["project.rime"]),
-    ):
+    files_by_action = {
+        commands.export_rows: ["行 rows.csv", "rows.xlsx"],
+        commands.export_figure: ["map.png", "map.svg", "map.pdf"],
+        commands.export_report: ["report.pdf", "report.html", "report.xlsx"],
+        commands.save_model: ["model.rime"],
+        commands.save: ["project.rime"],
+    }
+    for action, names in files_by_action.items():
         for name in names:
-            _check(f"write {name}", pilot.do(action, name).stat().st_size > 500, pilot)
+            written = pilot.do(action, name)
+            _check(pilot, f"write {name}", written.stat().st_size > FEWEST_BYTES)
+
     pilot.do(commands.export_sql)
-    _check("write SQL", pilot.do(pilot.dialog.save_button, "query.sql").read_text("utf-8").startswith("SELECT"), pilot)
-    pilot.dialog.close()
-
-    before = pilot.state.result
-    pilot.do(commands.open, "project.rime")
-    after = pilot.state.result
-    _check("reopen", before and after and after is not before and (after.labels == before.labels).all(), pilot)
-    pilot.do(commands.apply, "rows.xlsx")
-    _check("apply", after and (pilot.dialog.applied.assignment.labels == after.labels).all(), pilot)
-    pilot.dialog.close()
-    pilot.do(commands.help)
-    _check("help", "Ctrl+R" in pilot.dialog.page.toPlainText(), pilot)
-    pilot.dialog.close()
-    pilot.do(commands.about)
-    _check("licences", "numba" in pilot.dialog.licences.toPlainText(), pilot)
-    pilot.dialog.close()
+    dialog = pilot.dialog(SqlDialog)
+    written = pilot.do(dialog.save_button, "query.sql")
+    _check(pilot, "write SQL", written.read_text("utf-8").startswith("SELECT"))
+    dialog.close()
 
 
-def run_self_test(screenshot: Path | None) -> None:
-    with piloted() as pilot:
-        _open_everything(pilot)
-        _run_everything(pilot)
-        if screenshot:
-            pilot.window.grab().save(str(screenshot))
-        _export_everything(pilot)
-    print("The self-test passed.")
+def _reopen_and_apply(pilot: Pilot) -> None:
+    saved = pilot.state.result
+    assert saved
+    pilot.do(pilot.commands.open, "project.rime")
+    reopened = pilot.state.result
+    assert reopened
+    _check(pilot, "reopen", reopened is not saved and np.array_equal(reopened.labels, saved.labels))
+
+    pilot.do(pilot.commands.apply, "rows.xlsx")
+    dialog = pilot.dialog(ApplyDialog)
+    applied = dialog.applied
+    _check(pilot, "apply", applied is not None and np.array_equal(applied.assignment.labels, saved.labels))
+    dialog.close()
+
+
+def _show_bundled_texts(pilot: Pilot) -> None:
+    pilot.do(pilot.commands.help)
+    help_dialog = pilot.dialog(HelpDialog)
+    _check(pilot, "help", "Ctrl+R" in help_dialog.page.toPlainText())
+    help_dialog.close()
+
+    pilot.do(pilot.commands.about)
+    about_dialog = pilot.dialog(AboutDialog)
+    _check(pilot, "licences", "numba" in about_dialog.licences.toPlainText())
+    about_dialog.close()

@@ -1,55 +1,54 @@
-"""Everything that the window shows. Controls call its methods; views listen to it, and never to each other."""
+"""Everything that the window shows. Controls call its methods; views listen to it, and never to each other.
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+To add a kind of edit, give `Document` a method that returns the edited document, and call `_edit` with it here.
+Undo, Redo, the title's mark and recovery then follow.
+"""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from core.analysis.comparison import Comparison, ComparisonUpdate
-from core.analysis.findings import Findings, FindingsUpdate
-from core.analysis.projection import Projection, ProjectionReady
-from core.base.arrays import Mask
+from core.analysis.projection import Projection
 from core.base.errors import UserError
 from core.base.notices import Notice
 from core.base.tasks import Progress, Task
-from core.base.text import Text, tr
-from core.jobs.explaining import Explanation, complete, explain_again
-from core.jobs.running import compare, find_clusters, keep_best, on_the_map
+from core.base.text import Text
+from core.jobs.applying import refit_clusters
+from core.jobs.explaining import Explanation
+from core.jobs.running import compare, find_clusters
+from core.model.apply import Applied
 from core.model.history import MOST_RUNS, HistoryEntry
 from core.model.model import Model
+from core.model.refit import refit_recipe
 from core.prepare.inspection import Inspection
 from core.prepare.recipe import Recipe
-from core.project.project import Project
+from core.project.saving import save_project
 from core.run.recorder import Recorder
 from core.run.result import Result
+from rimegui.state import unsaved
+from rimegui.state.document import Document
+from rimegui.state.explainer import Explainer
 from rimegui.state.jobs import Jobs
+from rimegui.state.lanes import FileLane, Lane
+from rimegui.state.messages import Message
+from rimegui.state.runner import Runner
+from rimegui.state.selection import Selection
+from rimegui.state.undo import Gesture, UndoStack
+from rimegui.state.unsaved import Baseline
 
-
-@dataclass(frozen=True)
-class Message:
-    """A line for the banner, perhaps with a button."""
-
-    text: object
-    warning: bool = False
-    offer: tuple[str, Callable[[], object]] | None = None
-    #: For a question: what saying no does. A question stays up when messages are cleared.
-    discard: Callable[[], object] | None = None
-
-
-@dataclass(frozen=True, eq=False)
-class Selection:
-    #: By source row.
-    rows: Mask
-    #: The cluster whose card was chosen, if that is how it was made.
-    cluster: int | None = None
-    #: The view that made it.
-    origin: object = None
+_A_RUN = Text("the run")
+_NEW_SETTINGS = Text("changing the settings")
 
 
 class AppState(QObject):
+    """A `description` completes "Undo …" in the Edit menu."""
+
+    #: Another table is open.
     table_changed = Signal()
     recipe_changed = Signal()
     #: Another result is on screen, or none.
@@ -60,34 +59,75 @@ class AppState(QObject):
     live_changed = Signal()
     selection_changed = Signal()
     comparison_changed = Signal()
-    #: Something changed that saving would keep.
-    edited = Signal()
+    #: The document was opened, edited or saved, or an edit was undone or redone.
+    document_changed = Signal()
+    #: The selected rows should be brought into view.
     rows_wanted = Signal()
+    #: With a `Message`, or None to clear the last.
     message = Signal(object)
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.jobs, self.undo = Jobs(self), QUndoStack(self)
-        self.jobs.problem.connect(self.report)
-        self.jobs.changed.connect(self._follow_run)
-        self.inspection: Inspection | None = None
-        self.recipe = Recipe()
-        self.explanation: Explanation | None = None
-        #: The runs on this table, oldest first, and which of them is on screen.
-        self.history: list[HistoryEntry] = []
-        self.current: int | None = None
-        #: While a run lasts: its steps, and the projection that they move in.
-        self.live: Recorder | None = None
-        self.live_projection: Projection | None = None
-        self.selection: Selection | None = None
-        self.comparison: Comparison | None = None
-        self.project_path: Path | None = None
-        #: A model that was opened without rows.
-        self.lone_model: Model | None = None
-        self.view: dict[str, Any] = {}
-        self.edits = self.saved_edits = 0
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._jobs = Jobs(self)
+        self._stack = UndoStack(Document())
+        self._baseline = Baseline(self.document)
+        self._explainer = Explainer(self._jobs, self)
+        self._runner = Runner(self._jobs, self._named_models, self)
+        #: What started the latest run, and what was on top of the undo stack once it had started.
+        self._run_gesture = Gesture(_A_RUN)
+        self._top_at_start_of_run: Gesture | None = None
+        self._selection: Selection | None = None
+        self._comparison: Comparison | None = None
         #: Named models of tables that were open before, so that names survive opening a re-sorted copy.
-        self._remembered: list[Model] = []
+        self._models_of_earlier_tables: list[Model] = []
+
+        self._jobs.problem.connect(self.report)
+        self._explainer.result_changed.connect(self._announce_result)
+        self._explainer.details_changed.connect(self.details_changed)
+        self._runner.changed.connect(self.live_changed)
+        self._runner.finished.connect(self._add_run)
+
+    # The document
+
+    @property
+    def document(self) -> Document:
+        return self._stack.document
+
+    @property
+    def inspection(self) -> Inspection | None:
+        return self.document.inspection
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.document.recipe
+
+    @property
+    def history(self) -> Sequence[HistoryEntry]:
+        return self.document.runs
+
+    @property
+    def current(self) -> int | None:
+        return self.document.current
+
+    @property
+    def view(self) -> Mapping[str, Any]:
+        """It may come from a project file, so its values may be anything."""
+        return MappingProxyType(self.document.view)
+
+    @property
+    def stem(self) -> str:
+        """What files made from this table are named after."""
+        return Path(self.inspection.table.source.name).stem if self.inspection else "clusters"
+
+    # What is on screen
+
+    @property
+    def jobs(self) -> Jobs:
+        return self._jobs
+
+    @property
+    def explanation(self) -> Explanation | None:
+        return self._explainer.explanation
 
     @property
     def result(self) -> Result | None:
@@ -95,187 +135,256 @@ class AppState(QObject):
 
     @property
     def model(self) -> Model | None:
-        return self.lone_model or (self.explanation.model if self.explanation else None)
+        """What labels another table."""
+        if self.document.lone_model:
+            return self.document.lone_model
+        return self.explanation.model if self.explanation else None
 
     @property
-    def stem(self) -> str:
-        """What files made from this table are named after."""
-        return Path(self.inspection.table.source.name).stem if self.inspection else "clusters"
+    def live(self) -> Recorder | None:
+        """The iterations of the run that is under way."""
+        return self._runner.recorder
+
+    @property
+    def live_projection(self) -> Projection | None:
+        return self._runner.projection
+
+    @property
+    def selection(self) -> Selection | None:
+        return self._selection
+
+    @property
+    def comparison(self) -> Comparison | None:
+        return self._comparison
 
     @property
     def is_running(self) -> bool:
         return self.live is not None
 
     @property
-    def result_is_outdated(self) -> bool:
-        return self.result is not None and self.result.recipe != self.recipe
+    def is_rebuilding(self) -> bool:
+        """Whether the document has gone to another run, which is not on screen yet."""
+        return self._explainer.is_behind
 
     @property
-    def is_unsaved(self) -> bool:
-        return self.edits != self.saved_edits and bool(self.history or self.project_path)
+    def is_settled(self) -> bool:
+        """Whether no other result is on its way. Only then may the result be handed on."""
+        return not self.is_running and not self.is_rebuilding
+
+    @property
+    def result_is_outdated(self) -> bool:
+        run = self.document.current_run
+        return run is not None and run.result.recipe != self.recipe
 
     @property
     def notices(self) -> list[Notice]:
-        cautions = self.explanation.findings.cautions if self.explanation else []
-        found = [*cautions, *(self.inspection.notices(self.recipe) if self.inspection else [])]
-        return sorted(found, key=lambda notice: not notice.warning)
+        """Warnings first."""
+        notices: list[Notice] = []
+        if self.explanation:
+            notices += self.explanation.findings.cautions
+        if self.inspection:
+            notices += self.inspection.notices(self.recipe)
+        return sorted(notices, key=lambda notice: not notice.warning)
 
-    def report(self, error: UserError) -> None:
-        self.message.emit(Message(error.text, warning=True))
+    # Opening and saving
 
-    def set_table(
-        self, inspection: Inspection, project: Project | None = None, explanation: Explanation | None = None
-    ) -> None:
-        self.jobs.cancel("run", "findings", "compare", "rows")
-        self._remembered = [model for model in self._models() if model.typed][:MOST_RUNS]
-        self.inspection, self.recipe = inspection, (project and project.recipe) or inspection.recipe
-        self.history, self.current = (list(project.runs), project.current) if project else ([], None)
-        self.view = dict(project.view) if project else {}
-        self.comparison = self.project_path = self.lone_model = self.selection = None
-        self.explanation, self.saved_edits = explanation, self.edits
+    @property
+    def project_path(self) -> Path | None:
+        return self._baseline.path
+
+    @property
+    def is_unsaved(self) -> bool:
+        return unsaved.is_unsaved(self.document, self._baseline)
+
+    @property
+    def replacing_loses_work(self) -> bool:
+        return unsaved.replacing_loses_work(self.document, self._baseline)
+
+    def replace_document(self, document: Document, baseline: Baseline, explanation: Explanation | None = None) -> None:
+        """Start afresh, with nothing to undo. `explanation` is that of the document's current run."""
+        self._models_of_earlier_tables = [model for model in self._named_models() if model.typed][:MOST_RUNS]
+        self._jobs.cancel(Lane.RUN, Lane.COMPARE, Lane.SORT_ROWS)
+        self._explainer.forget()
+        self._stack = UndoStack(document)
+        self._baseline = baseline
+        self._selection = None
+        self._comparison = None
         self.table_changed.emit()
         self.recipe_changed.emit()
         self.comparison_changed.emit()
-        self._show(explanation)
+        self._explainer.show(document.current_run, explanation)
+        self.document_changed.emit()
 
-    def as_project(self) -> Project:
-        table = self.inspection.table if self.inspection else None
-        return Project(
-            self.explanation.model if self.explanation else None,
-            table,
-            self.recipe,
-            list(self.history),
-            self.current,
-            dict(self.view),
-        )
+    def open_lone_model(self, model: Model | None) -> None:
+        self._edit(self.document.with_lone_model(model), Gesture(Text("opening the model")))
 
-    def set_recipe(self, recipe: Recipe) -> None:
-        if recipe != self.recipe:
-            self.recipe = recipe
-            self.recipe_changed.emit()
-            self._edit()
+    def save(self, path: Path, done: Callable[[], object]) -> None:
+        """Write the document as it is now. Edits that are made meanwhile stay unsaved."""
+        document = self.document
+        self._stack.end_adjusting()
 
-    def run(self, recipe: Recipe | None = None) -> None:
-        if self.inspection:
-            self.set_recipe(recipe or self.recipe)
-            self.follow(
-                find_clusters(self.inspection.table, self.recipe, earlier=self.explanation, names_from=self._models())
-            )
+        def note_saved(_: None) -> None:
+            if self.inspection is document.inspection:
+                self._baseline = Baseline(document, path)
+                self.document_changed.emit()
+            done()
 
-    def follow(self, run: Task[Explanation]) -> None:
-        """Show a run of the panel's recipe as it goes, and then its result."""
-        assert self.inspection
-        task = on_the_map(run, self.explanation.projection if self.explanation else None)
-        self.live, self.live_projection = Recorder(self.inspection.table, self.recipe), None
-        self.jobs.start("run", task, self._add, self._note)
-        self.message.emit(None)
-        self.live_changed.emit()
+        self._jobs.start(FileLane(path), save_project(document.as_project(), path), note_saved)
+
+    # Editing
+
+    def set_recipe(self, recipe: Recipe, description: Text = _NEW_SETTINGS) -> None:
+        self._edit(self.document.with_recipe(recipe), Gesture(description))
+
+    def adjust_setting(self, recipe: Recipe, label: Text, columns: Sequence[str] = ()) -> None:
+        """Typing or spinning through the values of one setting, of the same `columns` if any, is undone at once."""
+        before = self.document
+        setting: Hashable = (label, *columns)
+        self._stack.adjust(before.with_recipe(recipe), Text("changing “{setting}”", setting=label), setting)
+        self._announce_edit(before)
+
+    def rename(self, cluster: int, name: str) -> None:
+        if self.explanation and not self.is_rebuilding:
+            self._edit(self.document.with_name(cluster, name), Gesture(Text("renaming")))
+
+    def go_back(self, place: int) -> None:
+        """Show an earlier run, with its settings."""
+        self._runner.abandon()
+        self._edit(self.document.at_run(place), Gesture(Text("going to run {n}", n=place + 1)))
+
+    # Running
+
+    def run(self, recipe: Recipe | None = None, description: Text = _A_RUN) -> None:
+        """Run the panel's recipe, or change to another and run that. One Undo takes back both."""
+        if not self.inspection:
+            return
+        recipe = recipe or self.recipe
+        task = find_clusters(self.inspection.table, recipe, earlier=self.explanation, names_from=self._named_models())
+        self._start_run(task, recipe, description)
+
+    def refit(self, applied: Applied) -> None:
+        """Let a model's centres settle on the open table, which is the one that it was applied to."""
+        recipe = refit_recipe(self.recipe, applied.model, applied.matches)
+        self._start_run(refit_clusters(applied, recipe), recipe, Text("the refit"))
 
     def stop(self) -> None:
         """End the run and keep its best so far. Stopping again gives that up too."""
-        live, job = self.live, self.jobs.lanes.get("run")
-        if live and job and job.watch and live.prepared and live.best is not None:
-            self.jobs.start(
-                "run", on_the_map(keep_best(live, names_from=self._models()), self.live_projection), self._add
-            )
-        elif live:
-            self.jobs.cancel("run")
-            self.message.emit(Message(Text("Stopped before any clusters were found.")))
+        if self._runner.can_keep_best:
+            self._runner.keep_best()
+        elif self.is_running:
+            self._runner.abandon()
+            self.tell(Message(Text("Stopped before any clusters were found.")))
 
-    def go_back(self, index: int) -> None:
-        def arrive(explanation: Explanation) -> None:
-            self.current = index
-            self.set_recipe(explanation.result.recipe)
-            self._show(explanation)
-            self._edit()
-
-        self.live = None
-        self.live_changed.emit()
-        self.jobs.start("run", explain_again(self.history[index]), arrive)
-
-    def rename(self, cluster: int, name: str) -> None:
-        if self.explanation and name.strip() != self.explanation.model.names[cluster]:
-            self.undo.push(_Rename(self, self.explanation.model, self.explanation.model.renamed(cluster, name)))
-
-    def set_model(self, model: Model) -> None:
-        assert self.explanation and self.current is not None
-        self.explanation = self.explanation.with_names_of(model)
-        self.history[self.current] = replace(self.history[self.current], model=model)
-        self.details_changed.emit()
-        self._edit()
-
-    def select(self, selection: Selection | None) -> None:
-        self.selection = selection if selection and selection.rows.any() else None
-        self.selection_changed.emit()
-
-    def compare(self, methods: list[str], runs: int) -> None:
+    def compare(self, methods: Sequence[str], runs: int) -> None:
         assert self.inspection
         task = compare(self.inspection.table, self.recipe, methods=methods, runs=runs, shown=self.result)
-        self.jobs.start("compare", task, self._set_comparison, self._note_comparison)
+        self._jobs.start(Lane.COMPARE, task, self._set_comparison, watch=self._note_comparison)
+
+    # Undo and Redo
+
+    @property
+    def undo_description(self) -> Text | None:
+        """None if there is nothing to undo."""
+        gesture = self._run_gesture if self._run_is_latest() else self._stack.last_gesture
+        return gesture.description if gesture else None
+
+    @property
+    def redo_description(self) -> Text | None:
+        gesture = self._stack.next_gesture
+        return gesture.description if gesture else None
+
+    def undo(self) -> None:
+        """A run that is under way is given up when Undo reaches it, along with any change that started it."""
+        if self._run_is_latest():
+            self._runner.abandon()
+            if not self._run_changed_the_recipe():
+                return
+        before = self.document
+        self._stack.undo()
+        self._announce_edit(before)
+
+    def redo(self) -> None:
+        before = self.document
+        self._stack.redo()
+        self._announce_edit(before)
+
+    # Looking around and telling the user, which are not edits
+
+    def note_view(self, **values: object) -> None:
+        """Note the tab or the axes, for saving."""
+        self._stack.set_view({**self.document.view, **values})
+
+    def select(self, selection: Selection | None) -> None:
+        self._selection = selection if selection and selection.rows.any() else None
+        self.selection_changed.emit()
+
+    def show_rows(self, rows: Sequence[int]) -> None:
+        """Select these source rows, and bring them into view."""
+        assert self.inspection
+        self.select(Selection(np.isin(np.arange(self.inspection.table.rows), rows)))
+        self.rows_wanted.emit()
+
+    def tell(self, message: Message) -> None:
+        self.message.emit(message)
+
+    def report(self, error: UserError) -> None:
+        self.tell(Message(error.text, warning=True))
+
+    def clear_message(self) -> None:
+        self.message.emit(None)
+
+    def _edit(self, document: Document, gesture: Gesture) -> None:
+        before = self.document
+        self._stack.push(document, gesture)
+        self._announce_edit(before)
+
+    def _announce_edit(self, before: Document) -> None:
+        """Doing, undoing and redoing all end here, so the screen follows each of them alike."""
+        after = self.document
+        if after == before:
+            return
+        self._explainer.follow(after.current_run)
+        if after.recipe != before.recipe:
+            self.recipe_changed.emit()
+        self.document_changed.emit()
+
+    def _announce_result(self) -> None:
+        self._selection = None
+        self.result_changed.emit()
+        self.selection_changed.emit()
+
+    def _start_run(self, task: Task[Explanation], recipe: Recipe, description: Text) -> None:
+        assert self.inspection
+        self._run_gesture = Gesture(description)
+        self._edit(self.document.with_recipe(recipe), self._run_gesture)
+        self._top_at_start_of_run = self._stack.last_gesture
+        known = self.explanation.projection if self.explanation else None
+        self._runner.start(task, Recorder(self.inspection.table, recipe), known)
+        self.clear_message()
+
+    def _run_is_latest(self) -> bool:
+        """Whether a run is under way, and no edit has been made since it started."""
+        return self.is_running and self._stack.last_gesture is self._top_at_start_of_run
+
+    def _run_changed_the_recipe(self) -> bool:
+        """Whether the edit on top of the stack is the one that started the run."""
+        return self._stack.last_gesture is self._run_gesture
+
+    def _add_run(self, explanation: Explanation) -> None:
+        run = explanation.history_entry
+        gesture = self._run_gesture if self._run_changed_the_recipe() else Gesture(_A_RUN)
+        self._stack.push(self.document.with_run(run), gesture)
+        self._explainer.show(run, explanation)
+        self.document_changed.emit()
+
+    def _named_models(self) -> list[Model]:
+        """Those that names may be carried from. The first that knows a group decides its name."""
+        return [*self.document.models, *self._models_of_earlier_tables]
 
     def _note_comparison(self, event: Progress) -> None:
         if isinstance(event, ComparisonUpdate):
             self._set_comparison(event.comparison)
 
     def _set_comparison(self, comparison: Comparison) -> None:
-        self.comparison = comparison
+        self._comparison = comparison
         self.comparison_changed.emit()
-
-    def _models(self) -> list[Model]:
-        """Those that names may be carried from, newest first."""
-        on_screen = [self.explanation.model] if self.explanation else []
-        return [*on_screen, *(run.model for run in reversed(self.history)), *self._remembered]
-
-    def _note(self, step: Progress) -> None:
-        if self.live and type(step) is not Progress:
-            self.live.note(step)
-            if isinstance(step, ProjectionReady):
-                self.live_projection = step.projection
-            self.live_changed.emit()
-
-    def _follow_run(self) -> None:
-        if self.live and "run" not in self.jobs.lanes:
-            self.live = self.live_projection = None
-            self.live_changed.emit()
-
-    def _add(self, explanation: Explanation) -> None:
-        self.history = [*self.history[1 - MOST_RUNS :], explanation.history_entry]
-        self.current, self.lone_model = len(self.history) - 1, None
-        self.live = self.live_projection = None
-        self._show(explanation)
-        self.live_changed.emit()
-        self._edit()
-
-    def _show(self, explanation: Explanation | None) -> None:
-        self.explanation, self.selection = explanation, None
-        self.undo.clear()
-        if explanation:
-            task = complete(explanation)
-            self.jobs.start("findings", task, lambda _: None, self._note_findings)
-        self.result_changed.emit()
-        self.selection_changed.emit()
-
-    def _note_findings(self, event: Progress) -> None:
-        if isinstance(event, FindingsUpdate):
-            self._set_findings(event.findings)
-
-    def _set_findings(self, findings: Findings) -> None:
-        if self.explanation:
-            self.explanation = replace(self.explanation, findings=findings)
-            self.details_changed.emit()
-
-    def _edit(self) -> None:
-        self.edits += 1
-        self.edited.emit()
-
-
-class _Rename(QUndoCommand):
-    def __init__(self, state: AppState, before: Model, after: Model) -> None:
-        super().__init__(tr("renaming"))
-        self._state, self._before, self._after = state, before, after
-
-    def redo(self) -> None:
-        self._state.set_model(self._after)
-
-    def undo(self) -> None:
-        self._state.set_model(self._before)

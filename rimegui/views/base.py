@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QWidget
 
 from rimegui.charts.base import Chart
 from rimegui.state.app_state import AppState
+from rimegui.state.lanes import Lane
 
 #: Makes the button that saves or copies a chart.
 FigureButton = Callable[[Chart[Any]], QWidget]
 
 #: The least time between redraws while the engine needs the cores. Shorter is smoother, and slows the run.
 REDRAW_PAUSE_MS = 125
-_ENGINE_LANES = frozenset({"run", "compare"})
 
 
 class View(QWidget):
@@ -37,7 +37,7 @@ class View(QWidget):
 
     def invalidate(self) -> None:
         self._stale = True
-        engine_is_busy = not _ENGINE_LANES.isdisjoint(self._state.jobs.lanes)
+        engine_is_busy = self._state.jobs.is_busy(Lane.RUN, Lane.COMPARE)
         if not (engine_is_busy and self._pause.isActive()):
             self._refresh_if_stale()
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from core.base.text import tr
+from core.base.text import Text, tr
 from core.export.captions import sweep_sample_sentence
 from core.run.sweep import Sweep
 from rimegui.charts.sweep import SweepChart, SweepData
@@ -87,4 +87,5 @@ class ChooseKView(View):
 
     def _run_with(self, k: int | None) -> None:
         """None tries many."""
-        self._state.run(self._state.recipe.with_settings(k=k))
+        description = Text("“{button}”", button=Text("Try many Ks")) if k is None else Text("switching to K = {k}", k=k)
+        self._state.run(self._state.recipe.with_settings(k=k), description)

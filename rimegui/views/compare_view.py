@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QGridLayout, QLayout, QMe
 
 from core.analysis.comparison import DEFAULT_METHODS, CompareParams, Comparison, Trial
 from core.base.formatting import readable
-from core.base.text import tr
+from core.base.text import Text, tr
 from core.engine.methods.catalogue import METHODS
 from core.export.grids import Grid
 from core.export.summaries import comparison_grid
 from rimegui.charts.comparison import ComparisonChart, mark_of
 from rimegui.state.app_state import AppState
+from rimegui.state.lanes import Lane
 from rimegui.views.base import FigureButton, View
 from rimegui.widgets.controls import Choice, ElidedLabel, button, label, tip, tool
 from rimegui.widgets.forms import field_for
@@ -98,7 +99,7 @@ class CompareView(View):
 
     @property
     def _is_comparing(self) -> bool:
-        return "compare" in self._state.jobs.lanes
+        return self._state.jobs.is_busy(Lane.COMPARE)
 
     def _k_to_compare(self) -> int | None:
         if self._state.recipe.search.k:
@@ -145,7 +146,7 @@ class CompareView(View):
 
     def _start_or_cancel(self) -> None:
         if self._is_comparing:
-            self._state.jobs.cancel("compare")
+            self._state.jobs.cancel(Lane.COMPARE)
         else:
             self._state.compare(self._chosen_methods(), self.runs.value)
 
@@ -155,7 +156,7 @@ class CompareView(View):
     def _adopt(self) -> None:
         """A run repeats exactly from its recipe and seed."""
         if self.trial.value:
-            self._state.run(self.trial.value.recipe)
+            self._state.run(self.trial.value.recipe, Text("“{button}”", button=Text("Use this run")))
 
 
 def _describe(method: str, trial: Trial) -> str:

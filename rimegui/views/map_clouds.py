@@ -6,7 +6,7 @@ from core.base.tasks import finish
 from core.engine.assigners.assigner import Assigner
 from core.jobs.explaining import Explanation
 from rimegui.charts.cloud import Cloud
-from rimegui.state.app_state import Selection
+from rimegui.state.selection import Selection
 
 #: While centres move, rows are labelled anew for each frame, on the window's thread. More rows give a fuller picture
 #: and a slower frame. The work is in the units of `Assigner.row_cost`.

@@ -16,7 +16,8 @@ from core.run.recorder import Recorder
 from core.run.result import by_source_row
 from rimegui.charts.convergence import ConvergenceChart, ConvergenceData
 from rimegui.charts.scatter import MapChart, MapData
-from rimegui.state.app_state import AppState, Selection
+from rimegui.state.app_state import AppState
+from rimegui.state.selection import Selection
 from rimegui.views.base import FigureButton, View
 from rimegui.views.map_axes import AxisChooser
 from rimegui.views.map_clouds import Clouds
@@ -181,7 +182,7 @@ class MapView(View):
         return self._axes.offer(table, recipe, projection=projection, wanted=self._state.view.get("axes"))
 
     def _choose_axes(self) -> None:
-        self._state.view["axes"] = self._axes.chosen
+        self._state.note_view(axes=self._axes.chosen)
         self.invalidate()
 
     def _end_replay(self) -> None:

@@ -12,7 +12,9 @@ from core.export.captions import titled
 from core.export.labelled import Added, Labelled
 from core.export.sorting import sorted_rows
 from core.table.table import Column, Table
-from rimegui.state.app_state import AppState, Selection
+from rimegui.state.app_state import AppState
+from rimegui.state.lanes import Lane
+from rimegui.state.selection import Selection
 from rimegui.views.base import View
 from rimegui.widgets.controls import Choice, label
 from rimegui.widgets.layouts import STRETCH, column, row
@@ -139,9 +141,9 @@ class RowsView(View):
         columns = listing.columns()
         if 0 <= listing.sorted_by < len(columns):
             sorting = sorted_rows(columns[listing.sorted_by], listing.rows(), listing.descending)
-            self._state.jobs.start("rows", sorting, partial(self._show_rows, listing))
+            self._state.jobs.start(Lane.SORT_ROWS, sorting, partial(self._show_rows, listing))
         else:
-            self._state.jobs.cancel("rows")
+            self._state.jobs.cancel(Lane.SORT_ROWS)
             self._show_rows(listing, listing.rows())
 
     def _show_rows(self, listing: _Listing, order: Indices) -> None:

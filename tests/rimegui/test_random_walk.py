@@ -23,6 +23,8 @@ from PySide6.QtWidgets import (
 from support.driver import LEFT
 from support.tables import DATA, numbers, sample_rows, write_csv
 
+from rimegui.state.lanes import Lane
+
 CONTROLS = QAbstractButton | QComboBox | QAbstractSpinBox | QAbstractScrollArea | QSlider | QLineEdit | QTabBar
 SHORTCUTS = ["Ctrl+R"] * 6 + ["Esc", "Ctrl+Z", "Ctrl+I", "Ctrl+L", "Ctrl+O", *(f"Ctrl+{n}" for n in range(1, 6))]
 OUTPUTS = {
@@ -103,12 +105,12 @@ def test_random_walk(user, seed, request):
             keys = chance.choice(list(OUTPUTS))
             user.press(keys, chance.choice(OUTPUTS[keys]), wait=False)
         elif roll < 0.42:
-            user.state.jobs.cancel("compare")
+            user.state.jobs.cancel(Lane.COMPARE)
             user.wait()
             check_views_agree(user)
         else:
             poke(user, chance, user.window)
         user.qtbot.wait(chance.choice([0, 0, 5, 40]))
-    user.state.jobs.cancel("compare")
+    user.state.jobs.cancel(Lane.COMPARE)
     user.wait()
     check_views_agree(user)

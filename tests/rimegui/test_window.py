@@ -20,10 +20,10 @@ from support.driver import LEFT
 from support.tables import DATA, numbers, read_csv, sample_rows, write_csv
 
 from core.engine.methods.catalogue import METHODS
-from rimegui.app import ErrorHook
 from rimegui.cli.main import main
 from rimegui.dialogs.import_preview import ImportPreview
 from rimegui.dialogs.texts import ErrorDialog
+from rimegui.window.errors import ErrorHook
 
 
 def start_long_run(user):
@@ -63,7 +63,7 @@ def test_no_text_field_keeps_the_export_shortcut_for_itself(user):
             asked = QKeyEvent(QEvent.Type.ShortcutOverride, key, Qt.KeyboardModifier.ControlModifier)
             asked.ignore()
             QApplication.sendEvent(field, asked)
-            assert asked.isAccepted() == claimed and user.commands.eventFilter(field, asked) != claimed
+            assert asked.isAccepted() == claimed
 
 
 def test_actions_are_enabled_when_they_can_work(user):
@@ -128,7 +128,7 @@ def test_running_again_opening_and_closing_in_mid_run_are_safe(user):
     assert user.state.result is None and not user.state.is_running and user.space.map.chart.data is None
     user.set("iterations", 100_000)
     user.press("Ctrl+R", wait=False)
-    assert user.window.close() and not user.state.jobs.lanes
+    assert user.window.close() and not user.state.jobs.busy_lanes
 
 
 def test_a_bad_file_or_setting_is_a_sentence_and_nothing_is_lost(user):

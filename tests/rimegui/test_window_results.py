@@ -15,6 +15,7 @@ from rimegui.dialogs.figure_size import FigureSize
 from rimegui.dialogs.moves import MovesDialog
 from rimegui.dialogs.sql import SqlDialog
 from rimegui.dialogs.texts import AboutDialog, HelpDialog
+from rimegui.state.lanes import Lane
 
 HEADER, *ROWS = sample_rows("customers")
 Button = QMessageBox.StandardButton
@@ -209,10 +210,10 @@ def test_work_is_offered_back_after_a_crash(done):
     done.rename(0, "Regulars")
     kept = done.folder / "data" / "recovery"
     with done.qtbot.waitSignal(
-        done.state.jobs.changed, timeout=20_000, check_params_cb=lambda: "autosave" in done.state.jobs.lanes
+        done.state.jobs.changed, timeout=20_000, check_params_cb=lambda: done.state.jobs.is_busy(Lane.AUTOSAVE)
     ):
         pass
-    done.until(lambda: not done.state.jobs.lanes)
+    done.until(lambda: not done.state.jobs.busy_lanes)
     (kept / "crashed.rime").write_bytes(next(kept.glob("*.rime")).read_bytes())
     done.leave()
     done.start()

@@ -4,7 +4,8 @@ from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
 
-from rimegui.window import MainWindow
+from rimegui.state.lanes import Lane
+from rimegui.window.main_window import MainWindow
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -55,7 +56,7 @@ class Driver:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=120_000)
 
     def wait(self):
-        self.until(lambda: not self.state.jobs.lanes.keys() - {"autosave"})
+        self.until(lambda: set(self.state.jobs.busy_lanes) <= {Lane.AUTOSAVE})
         self.qtbot.wait(5)
 
     def dialog(self, kind=QDialog):

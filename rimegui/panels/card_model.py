@@ -1,0 +1,100 @@
+"""What the card of each cluster says."""
+
+import numpy as np
+from PySide6.QtCore import QAbstractListModel, Qt
+
+from core.base.arrays import Indices
+from core.base.formatting import percent
+from core.base.text import Text, plural, tr
+from core.export.captions import from_sample
+from core.jobs.explaining import Explanation
+from rimegui.state.app_state import AppState
+from rimegui.widgets.controls import tip
+from rimegui.widgets.items import TEXT, TOOLTIP, Index
+
+
+class CardModel(QAbstractListModel):
+    """It keeps its own explanation, because Qt may lay the cards out between a change and the signal that says so."""
+
+    def __init__(self, state: AppState) -> None:
+        super().__init__()
+        self._state = state
+        self.explanation: Explanation | None = None
+        self.names: list[str] = []
+        #: The cluster whose card was clicked.
+        self.chosen: int | None = None
+        #: How many of each cluster's rows are selected, if that was done elsewhere than on a card.
+        self.selected_counts: Indices | None = None
+
+    def show_result(self) -> None:
+        self.beginResetModel()
+        self.show_details()
+        self.endResetModel()
+
+    def show_details(self) -> None:
+        """Read the names, the findings and the selection again, for the same clusters."""
+        explanation = self._state.explanation
+        selection = self._state.selection
+        self.explanation = explanation
+        self.names = explanation.model.names if explanation else []
+        self.chosen = selection.cluster if selection else None
+        self.selected_counts = None
+        if explanation and selection and selection.cluster is None:
+            labels = explanation.result.labels[selection.rows]
+            self.selected_counts = np.bincount(labels[labels >= 0], minlength=len(self.names))
+
+    def share(self, cluster: int) -> float:
+        """Of the rows that were clustered."""
+        assert self.explanation
+        sizes = self.explanation.result.sizes
+        return float(sizes[cluster] / sizes.sum())
+
+    def size_line(self, cluster: int) -> str:
+        assert self.explanation
+        size = int(self.explanation.result.sizes[cluster])
+        parts: list[Text | str] = [plural("{n:,} row", "{n:,} rows", size), percent(self.share(cluster))]
+        if self.selected_counts is not None:
+            parts.append(Text("{n:,} selected", n=int(self.selected_counts[cluster])))
+        return " · ".join(map(str, parts))
+
+    def traits(self, cluster: int) -> str:
+        """A line for each, even if a column's name has several."""
+        assert self.explanation
+        sentences = [str(trait.sentence) for trait in self.explanation.findings.traits[cluster]]
+        return "\n".join(" ".join(sentence.split()) for sentence in sentences)
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.names)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        if self._state.is_rebuilding:
+            # These cards are about to give way to another run's.
+            return super().flags(index)
+        return super().flags(index) | Qt.ItemFlag.ItemIsEditable
+
+    def data(self, index: Index, role: int = TEXT) -> str | None:
+        cluster = index.row()
+        if role in (TEXT, Qt.ItemDataRole.EditRole):
+            return self.names[cluster]
+        if role == TOOLTIP:
+            return tip(self._in_full(cluster))
+        if role == Qt.ItemDataRole.AccessibleTextRole:
+            return self._in_full(cluster)
+        return None
+
+    def setData(self, index: Index, value: object, role: int = Qt.ItemDataRole.EditRole) -> bool:
+        self._state.rename(index.row(), str(value))
+        return True
+
+    def _in_full(self, cluster: int) -> str:
+        assert self.explanation
+        lines = [self.names[cluster], self.size_line(cluster), self.traits(cluster)]
+        if stability := self.explanation.findings.stability:
+            overlap = tr(
+                "Overlap with its match when the rows are resampled: {value:.2f}, {word}{sample}.",
+                value=stability.jaccard[cluster],
+                word=stability.word(cluster),
+                sample=from_sample(stability.sample),
+            )
+            lines.append(overlap)
+        return "\n".join(lines)

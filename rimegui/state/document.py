@@ -1,0 +1,92 @@
+"""The user's work, as one value that never changes. An edit makes another document, and Undo brings this one back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from core.model.history import MOST_RUNS, HistoryEntry
+from core.model.model import Model
+from core.prepare.inspection import Inspection
+from core.prepare.recipe import Recipe
+from core.project.project import Project
+
+
+@dataclass(frozen=True, kw_only=True)
+class Document:
+    """The undo stack keeps many of these, so it holds no matrix. They share their table and their runs."""
+
+    inspection: Inspection | None = None
+    #: The settings in the panel, which may be newer than any run.
+    recipe: Recipe = field(default_factory=Recipe)
+    #: The runs on this table with their names, oldest first.
+    runs: tuple[HistoryEntry, ...] = ()
+    #: The place in `runs` of the one to show.
+    current: int | None = None
+    #: A model that was opened without rows.
+    lone_model: Model | None = None
+    #: The tab and the map's axes. They are saved, but looking around is not an edit, and Undo leaves them alone.
+    view: Mapping[str, object] = field(default_factory=dict, compare=False)
+
+    @staticmethod
+    def of_table(inspection: Inspection) -> "Document":
+        return Document(inspection=inspection, recipe=inspection.recipe)
+
+    @staticmethod
+    def of_project(project: Project, inspection: Inspection) -> "Document":
+        return Document(
+            inspection=inspection,
+            recipe=project.recipe or inspection.recipe,
+            runs=tuple(project.runs),
+            current=project.current,
+            view=project.view,
+        )
+
+    def as_project(self) -> Project:
+        return Project(
+            model=self.current_run.model if self.current_run else None,
+            table=self.inspection.table if self.inspection else None,
+            recipe=self.recipe,
+            runs=self.runs,
+            current=self.current,
+            view=self.view,
+        )
+
+    @property
+    def current_run(self) -> HistoryEntry | None:
+        return None if self.current is None else self.runs[self.current]
+
+    @property
+    def models(self) -> list[Model]:
+        """That of the current run, and then those of all the runs, newest first."""
+        newest_first = [run.model for run in reversed(self.runs)]
+        if self.current_run:
+            return [self.current_run.model, *newest_first]
+        return newest_first
+
+    def with_recipe(self, recipe: Recipe) -> "Document":
+        return replace(self, recipe=recipe)
+
+    def with_run(self, run: HistoryEntry) -> "Document":
+        """The recipe stays as it is, since it may have been edited while the run was under way."""
+        runs = (*self.runs, run)[-MOST_RUNS:]
+        return replace(self, runs=runs, current=len(runs) - 1, lone_model=None)
+
+    def at_run(self, place: int) -> "Document":
+        """An earlier run, with the settings that made it."""
+        return replace(self, current=place, recipe=self.runs[place].result.recipe, lone_model=None)
+
+    def with_name(self, cluster: int, name: str) -> "Document":
+        """Rename a cluster of the current run."""
+        assert self.current is not None
+        runs = list(self.runs)
+        run = runs[self.current]
+        model = run.model.renamed(cluster, name)
+        if model.names == run.model.names:
+            return self
+        runs[self.current] = replace(run, model=model)
+        return replace(self, runs=tuple(runs))
+
+    def with_lone_model(self, model: Model | None) -> "Document":
+        return replace(self, lone_model=model)
+
+    def with_view(self, view: Mapping[str, object]) -> "Document":
+        return replace(self, view=view)

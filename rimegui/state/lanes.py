@@ -1,0 +1,31 @@
+"""The kinds of background work. A lane has one job at a time, so a short job never waits behind a long one."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+
+
+class Lane(Enum):
+    #: Reading the table or the project that will replace the document.
+    OPEN = auto()
+    RUN = auto()
+    #: Explaining an earlier run again, to show it.
+    REBUILD = auto()
+    #: The slower findings about the result on screen.
+    FINDINGS = auto()
+    COMPARE = auto()
+    SORT_ROWS = auto()
+    APPLY = auto()
+    IMPORT_PREVIEW = auto()
+    AUTOSAVE = auto()
+    WARM_UP = auto()
+
+
+@dataclass(frozen=True)
+class FileLane:
+    """Saving or exporting. Each file has its own lane, so writing one never cancels writing another."""
+
+    path: Path
+
+
+AnyLane = Lane | FileLane

@@ -1,0 +1,1 @@
+"""The main window, which puts the panels, tabs, menus and dialogs together."""

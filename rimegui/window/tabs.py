@@ -1,0 +1,5 @@
+"""The titles of the tabs. The View menu lists them before the tabs themselves, and their charts, are loaded."""
+
+from core.base.text import Text
+
+TAB_TITLES = (Text("Map"), Text("Profiles"), Text("Rows"), Text("Choose K"), Text("Compare"))

@@ -1,0 +1,144 @@
+"""The window once a table is open: settings on the left, tabs in the middle, clusters and notices on the right."""
+
+from typing import Any
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QDialog, QMenu, QSplitter, QTabWidget, QToolButton, QWidget
+
+from core.base.text import tr
+from rimegui.charts.base import Chart
+from rimegui.dialogs.figure_size import FigureSize
+from rimegui.dialogs.moves import MovesDialog
+from rimegui.files.exporting import Exporter
+from rimegui.files.opening import Opener
+from rimegui.panels.clusters import ClusterPanel
+from rimegui.panels.columns import ColumnPanel
+from rimegui.panels.notices import NoticePanel
+from rimegui.panels.settings import SettingsPanel
+from rimegui.state.app_state import AppState
+from rimegui.views.choose_k_view import ChooseKView
+from rimegui.views.compare_view import CompareView
+from rimegui.views.map_view import MapView
+from rimegui.views.profiles_view import ProfilesView
+from rimegui.views.rows_view import RowsView
+from rimegui.widgets.controls import tool
+from rimegui.widgets.layouts import column, frame, one_above_other, scrolling
+from rimegui.window.tabs import TAB_TITLES
+
+#: Of the left side, the tabs and the right side, on a screen 1,366 pixels wide.
+FIRST_WIDTHS = [295, 735, 336]
+NARROWEST_SIDE = 250
+NARROWEST_TABS = 380
+#: The settings scroll rather than leave the columns less than this, down to a height that still shows a few of them.
+HEIGHT_FOR_COLUMNS = 235
+LOWEST_SETTINGS = 120
+
+
+class Workspace(QSplitter):
+    def __init__(self, state: AppState, opener: Opener, exporter: Exporter) -> None:
+        super().__init__(childrenCollapsible=False, handleWidth=1)
+        self.setObjectName("workspace")
+        self._state = state
+        self._opener = opener
+        self._exporter = exporter
+        self.figure_buttons: dict[Chart[Any], QToolButton] = {}
+
+        self._add_part(self._build_left_side(), narrowest=NARROWEST_SIDE, stretch=0)
+        self._add_part(self._build_tabs(), narrowest=NARROWEST_TABS, stretch=1)
+        self._add_part(self._build_right_side(), narrowest=NARROWEST_SIDE, stretch=0)
+        self.setSizes(FIRST_WIDTHS)
+
+        self.tabs.currentChanged.connect(self._note_tab)
+        self.settings.advanced_button.toggled.connect(self._fit_settings_soon)
+        state.recipe_changed.connect(self._fit_settings_soon)
+        state.table_changed.connect(self._restore_tab)
+        state.rows_wanted.connect(self._show_rows)
+        self._restore_tab()
+
+    def export_figure_in_view(self) -> None:
+        """From a tab that shows no chart, it turns to the map."""
+        in_view = [chart for chart, button in self.figure_buttons.items() if button.isVisible() and chart.data]
+        if in_view:
+            self._exporter.export_figure(in_view[0])
+        else:
+            self.tabs.setCurrentWidget(self.map)
+            self._exporter.export_figure(self.map.chart)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_settings()
+
+    def _add_part(self, part: QWidget, *, narrowest: int, stretch: int) -> None:
+        part.setMinimumWidth(narrowest)
+        self.addWidget(part)
+        self.setStretchFactor(self.indexOf(part), stretch)
+
+    def _build_left_side(self) -> QWidget:
+        self.columns = ColumnPanel(self._state)
+        self.settings = SettingsPanel(self._state, self.columns)
+        self._settings_area = scrolling(self.settings)
+        return frame(column((self.columns, 1), self._settings_area, margin=10, gap=8))
+
+    def _build_tabs(self) -> QWidget:
+        state = self._state
+        self.map = MapView(state, self._figure_button)
+        self.profiles = ProfilesView(state, self._figure_button)
+        self.rows = RowsView(state)
+        self.choose_k = ChooseKView(state, self._figure_button)
+        self.compare = CompareView(state, self._figure_button, self._exporter.export_grid)
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName(tr("Views"))
+        views = (self.map, self.profiles, self.rows, self.choose_k, self.compare)
+        for view, title in zip(views, TAB_TITLES, strict=True):
+            self.tabs.addTab(view, str(title))
+        return self.tabs
+
+    def _build_right_side(self) -> QWidget:
+        self.clusters = ClusterPanel(self._state, self._show_moves)
+        self.notices = NoticePanel(self._state, self._opener.preview)
+        upper = frame(column(self.clusters, margin=10))
+        lower = frame(column(self.notices, margin=10))
+        side = one_above_other(upper, lower, shares=(50, 16))
+        side.setObjectName("findings")
+        return side
+
+    def _figure_button(self, chart: Chart[Any]) -> QToolButton:
+        button = tool("picture", tr("Save or copy this figure"))
+        menu = QMenu(button)
+        menu.addAction(tr("Save figure…"), lambda: self._exporter.export_figure(chart))
+        menu.addAction(tr("Save at another size…"), lambda: self._export_at_another_size(chart))
+        menu.addAction(tr("Copy figure"), lambda: self._exporter.copy_figure(chart))
+        button.setMenu(menu)
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.figure_buttons[chart] = button
+        return button
+
+    def _export_at_another_size(self, chart: Chart[Any]) -> None:
+        if chart.data is None:
+            return
+        dialog = FigureSize(chart.natural_size(), self.window())
+        if dialog.exec() == QDialog.DialogCode.Accepted:
+            self._exporter.export_figure(chart, dialog.paper)
+
+    def _fit_settings_soon(self) -> None:
+        """Once their layout has taken in the change."""
+        QTimer.singleShot(0, self, self._fit_settings)
+
+    def _fit_settings(self) -> None:
+        room = max(LOWEST_SETTINGS, self.height() - HEIGHT_FOR_COLUMNS)
+        self._settings_area.setFixedHeight(min(self.settings.sizeHint().height(), room))
+
+    def _note_tab(self) -> None:
+        self._state.note_view(tab=self.tabs.currentIndex())
+
+    def _restore_tab(self) -> None:
+        tab = self._state.view.get("tab")
+        self.tabs.setCurrentIndex(tab if isinstance(tab, int) else 0)
+
+    def _show_rows(self) -> None:
+        self.rows.show_selected()
+        self.tabs.setCurrentWidget(self.rows)
+
+    def _show_moves(self) -> None:
+        MovesDialog(self._state.history, self._state.current or 0, self).open()

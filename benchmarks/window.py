@@ -181,9 +181,7 @@ def start_up(pilot: Pilot) -> None:
         script = "\n".join([*lines, "window.show()", "app.processEvents()", "os._exit(0)"])
         return min(timed(subprocess.run, [sys.executable, "-c", script], check=True)[1] for _ in range(5))
 
-    ours = until_shown(
-        "import rimegui.app\nfrom rimegui.window.main_window import MainWindow\nwindow = MainWindow()"
-    )
+    ours = until_shown("import rimegui.app\nfrom rimegui.window.main_window import MainWindow\nwindow = MainWindow()")
     theirs = until_shown("import pyqtgraph\nwindow = pyqtgraph.PlotWidget()")
     print(f"\nThe first window is up in {ours:.2f} s, {ours / theirs:.2f} times an empty pyqtgraph window.")
 

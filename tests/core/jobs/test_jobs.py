@@ -65,10 +65,8 @@ class TextPainter:
 def test_a_run_s_labelled_rows_say_which_were_left_out(inspection, recipe):
     explanation = finish(find_clusters(inspection.table, recipe.with_settings(excluded=(4,))))
 
-    reasons = explanation.labelled.part(slice(3, 6))[-1]
-
     assert np.array_equal(explanation.labelled.labels, explanation.result.labels)
-    assert reasons.cells.to_pylist() == ["", "It is an outlier", ""]
+    assert [explanation.labelled.reason.text(row) for row in (3, 4, 5)] == ["", "It is an outlier", ""]
 
 
 def test_a_name_is_carried_only_from_the_models_that_are_given(inspection, recipe, named):
@@ -135,7 +133,7 @@ def test_an_earlier_run_comes_back_under_the_names_that_it_had(named):
     assert not entry.result.prepared.has_matrix
     assert again.result.fit is named.result.fit
     assert again.model.names == ["Eins", "Zwei", "Smallest"]
-    assert set(again.labelled.part(slice(None))[len(HEADER) + 1].cells.to_pylist()) == {"Eins", "Zwei", "Smallest"}
+    assert again.labelled.cluster_name.texts == ["Eins", "Zwei", "Smallest"]
 
 
 def test_a_saved_run_is_resumed_ready_to_draw(named, tmp_path):

@@ -26,7 +26,7 @@ from core.base.tasks import finish
 from core.engine.iteration import Iteration
 from core.engine.methods.running import run_method
 from core.engine.methods.settings import MixtureParams, RimeParams
-from rimegui.charts.base import pg
+from rimegui.charts.plot import pg
 from rimegui.selftest.pilot import Pilot, piloted
 from rimegui.window.warming import settle_in
 

@@ -1,22 +1,38 @@
-"""The map: rows by cluster, centres with their trails, and the other particles."""
+"""The map: rows by cluster, to zoom into and select from. `cloud` paints the rows, and `centres` the rest."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Self
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent
+import pyqtgraph as pg
+from pyqtgraph.GraphicsScene.mouseEvents import MouseDragEvent
+from PySide6.QtCore import QPoint, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 
 from core.analysis.projection import Axis
 from core.analysis.replay import Moment
-from core.base.arrays import Mask, Matrix, spaced
+from core.base.arrays import Mask
 from core.base.text import tr
 from core.export.captions import titled
-from rimegui.charts.base import Canvas, Chart, Plot, chart_font, pen, pg, span_of
-from rimegui.charts.cloud import Cloud, RowLayer, paint_rows
-from rimegui.widgets.marks import cluster_colour
+from rimegui.charts.canvas import Canvas
+from rimegui.charts.centres import CentresPainter
+from rimegui.charts.cloud import CachedRows, Cloud, paint_rows
+from rimegui.charts.plot import Plot, span_of
 from rimegui.widgets.theme import faded
+
+#: The pointer is on a row when it is within this many pixels.
+POINTER_REACH = 8
+#: What a key does: how far it moves the view across and up, as a share of its size, or by what it scales it.
+_PANS = {
+    Qt.Key.Key_Left: (-0.1, 0.0),
+    Qt.Key.Key_Right: (0.1, 0.0),
+    Qt.Key.Key_Up: (0.0, 0.1),
+    Qt.Key.Key_Down: (0.0, -0.1),
+}
+_ZOOMS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
+#: Many rows are a picture even in an SVG or a PDF, which may be enlarged, so it has at least this many pixels for each.
+_LEAST_PIXEL_RATIO_ON_PAPER = 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +40,7 @@ class MapData:
     across: Axis
     up: Axis
     cloud: Cloud
+    #: None before there are any centres.
     moment: Moment | None = None
     names: Sequence[str] = ()
 
@@ -31,13 +48,17 @@ class MapData:
 class SelectingView(pg.ViewBox):
     """Dragging pans, or with Shift or in the selecting mode, draws a rectangle."""
 
+    #: The rectangle, in the units of the axes.
     selected = Signal(QRectF)
     selecting = False
 
-    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
-        shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-        if axis is not None or not (self.selecting or shifted or self.rbScaleBox.isVisible()):
-            return super().mouseDragEvent(event, axis)
+    def mouseDragEvent(self, event: MouseDragEvent, axis: int | None = None) -> None:
+        """`axis` is given for a drag on a ruler."""
+        shift_is_held = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        has_begun = self.rbScaleBox.isVisible()
+        if axis is not None or not (self.selecting or shift_is_held or has_begun):
+            super().mouseDragEvent(event, axis)
+            return
         event.accept()
         if event.isFinish():
             self.rbScaleBox.hide()
@@ -50,8 +71,10 @@ class MapChart(Plot[MapData]):
     def __init__(self, on_paper: bool = False) -> None:
         super().__init__(on_paper)
         self.view = SelectingView()
-        self._panel, self._rows = self.add_panel(self._draw, view=self.view), RowLayer()
-        self._axes: tuple[Axis, ...] = ()
+        self._panel = self.add_panel(self._draw, view=self.view)
+        self._rows = CachedRows()
+        #: The zoom is kept for as long as these are.
+        self._axes: tuple[Axis, Axis] | None = None
         self.view.rbScaleBox.setPen(pg.mkPen(self.theme.accent))
         self.view.rbScaleBox.setBrush(faded(self.theme.accent, 0.15))
 
@@ -63,122 +86,79 @@ class MapChart(Plot[MapData]):
         return list(enumerate(titled(self.data.names))) if self.data else []
 
     def arrange(self, data: MapData) -> None:
-        if self._axes != (data.across, data.up):
-            self._axes = data.across, data.up
-            self.label_axes(self._panel, data.across.title, data.up.title)
-            for side, axis in (("bottom", data.across), ("left", data.up)):
-                self._panel.getAxis(side).formatter = axis.formatter
-            self.fit()
+        if self._axes == (data.across, data.up):
+            return
+        self._axes = (data.across, data.up)
+        self.label_axes(self._panel, across=data.across.title, up=data.up.title)
+        self._panel.x_ruler.formatter = data.across.formatter
+        self._panel.y_ruler.formatter = data.up.formatter
+        self.fit()
 
     def clear_data(self) -> None:
-        self.data, self._axes, self._rows = None, (), RowLayer()
+        super().clear_data()
+        self._axes = None
+        self._rows = CachedRows()
 
     def fit(self) -> None:
-        spans = [
-            span_of([np.fmin.reduce(axis.positions), np.fmax.reduce(axis.positions)], margin=0.04)
-            for axis in self._axes
-        ]
-        if spans:
-            self.view.setRange(xRange=spans[0], yRange=spans[1], padding=0)
+        """Zoom so that every row is in view."""
+        if self._axes:
+            across, up = self._axes
+            self._panel.show_range(x=_span_of_rows(across), y=_span_of_rows(up))
 
-    def paper_copy(self) -> Chart[MapData]:
+    def paper_copy(self) -> Self:
+        """At the same zoom, and with no rows lit."""
         assert self.data
-        copy = MapChart(on_paper=True)
+        copy = type(self)(on_paper=True)
         copy.show_data(replace(self.data, cloud=replace(self.data.cloud, lit=None)))
         copy.view.setRange(self.view.viewRect(), padding=0)
         return copy
 
     def row_near(self, position: QPoint) -> int | None:
         """The place in the cloud of the row under the pointer."""
-        if not self.data or not self.view.sceneBoundingRect().contains(self.mapToScene(position)):
+        in_scene = self.mapToScene(position)
+        if not self.data or not self.view.sceneBoundingRect().contains(in_scene):
             return None
-        at, (wide, high), cloud = (
-            self.view.mapSceneToView(self.mapToScene(position)),
-            self.view.viewPixelSize(),
-            self.data.cloud,
+        cloud = self.data.cloud
+        pointer = self.view.mapSceneToView(in_scene)
+        pixel_width, pixel_height = self.view.viewPixelSize()
+        candidates = np.flatnonzero(np.abs(cloud.xs - pointer.x()) < POINTER_REACH * pixel_width)
+        distances = np.hypot(
+            (cloud.xs[candidates] - pointer.x()) / pixel_width, (cloud.ys[candidates] - pointer.y()) / pixel_height
         )
-        near = np.flatnonzero(np.abs(cloud.xs - at.x()) < 8 * wide)
-        distances = np.hypot((cloud.xs[near] - at.x()) / wide, (cloud.ys[near] - at.y()) / high)
-        return int(near[np.nanargmin(distances)]) if (distances < 8).any() else None
+        if not (distances < POINTER_REACH).any():
+            return None
+        return int(candidates[np.nanargmin(distances)])
 
     def rows_within(self, area: QRectF) -> Mask:
+        """For every row of the matrix, even if the cloud is a sample. A QRectF calls its lowest y the top."""
         assert self.data
         xs, ys = self.data.across.positions, self.data.up.positions
         return (xs >= area.left()) & (xs <= area.right()) & (ys >= area.top()) & (ys <= area.bottom())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, area = Qt.Key(event.key()), self.view.viewRect()
-        moves = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 1), Qt.Key.Key_Down: (0, -1)}
-        zooms = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
-        if key in moves:
-            self.view.translateBy(x=moves[key][0] * area.width() / 10, y=moves[key][1] * area.height() / 10)
-        elif key in zooms:
-            self.view.scaleBy((zooms[key], zooms[key]))
+        key = Qt.Key(event.key())
+        if key in _PANS:
+            across, up = _PANS[key]
+            shown = self.view.viewRect()
+            self.view.translateBy(x=across * shown.width(), y=up * shown.height())
+        elif key in _ZOOMS:
+            self.view.scaleBy((_ZOOMS[key], _ZOOMS[key]))
         else:
             event.ignore()
 
-    def _draw(self, canvas: Canvas) -> None:
-        assert self.data
-        data, moment = self.data, self.data.moment
+    def _draw(self, canvas: Canvas, data: MapData) -> None:
         if self.on_paper:
-            paint_rows(canvas, data.cloud, max(2.0, canvas.painter.deviceTransform().m11()), on_paper=True)
+            pixel_ratio = max(_LEAST_PIXEL_RATIO_ON_PAPER, canvas.painter.deviceTransform().m11())
+            paint_rows(canvas, data.cloud, pixel_ratio=pixel_ratio, on_paper=True)
         else:
             self._rows.paint(canvas, data.cloud, self.devicePixelRatioF())
-        if not moment:
-            return
-        if self._is_measured:
-            for particle in moment.particles[: 1 + 600 // len(moment.assigner.centres)]:
-                for at in zip(*self._place(particle), strict=True):
-                    canvas.dot(canvas.point(*at), 3.2, QColor(0, 0, 0, 0), pen(faded(self.theme.text, 0.4), 1.1))
-            paths = np.array([self._place(centres) for centres in (*moment.trail, moment.assigner.centres)])
-            for j in range(
-                len(moment.assigner.centres) if moment.trail and (moment.particles or not self.on_paper) else 0
-            ):
-                canvas.line(paths[:, 0, j], paths[:, 1, j], pen(faded(self.theme.text, 0.55), 1.3))
-            self._draw_ellipses(canvas, moment)
-        canvas.painter.setFont(chart_font(11, bold=True))
-        for j, at in zip(moment.assigner.clusters.tolist(), zip(*self._centres(moment), strict=True), strict=True):
-            if np.isfinite(at).all():
-                point, many = canvas.point(*at), len(moment.assigner.centres) > 60
-                canvas.dot(point, 3 if many else 10, self.theme.surface, pen(cluster_colour(j), 2.5))
-                canvas.text(
-                    QRectF(point - QPointF(15, 10), point + QPointF(15, 10)),
-                    "" if many else str(j + 1),
-                    self.theme.text,
-                )
+        if data.moment:
+            # A figure has trails only if it shows the search, with its particles, and not the result.
+            with_trails = not self.on_paper or bool(data.moment.particles)
+            centres = CentresPainter(canvas, self.theme, across=data.across, up=data.up, moment=data.moment)
+            centres.paint(data.cloud, with_trails=with_trails)
 
-    @property
-    def _is_measured(self) -> bool:
-        return all(axis.direction is not None for axis in self._axes)
 
-    def _place(self, centres: Matrix) -> list[Any]:
-        return [axis.place(centres) for axis in self._axes]
-
-    def _centres(self, moment: Moment) -> list[np.ndarray]:
-        """On a column that was not clustered on, a centre is at the mean of its cluster's rows."""
-        assert self.data
-        cloud, found = self.data.cloud, self._place(moment.assigner.centres)
-        for i, positions in enumerate((cloud.xs, cloud.ys)):
-            if found[i] is None and cloud.labels is not None:
-                taken = spaced(len(positions), 50_000)
-                taken = taken[~np.isnan(positions[taken])]
-                counts = np.bincount(cloud.labels[taken], minlength=moment.assigner.k)
-                sums = np.bincount(cloud.labels[taken], positions[taken], len(counts))
-                found[i] = (sums / np.where(counts, counts, np.nan))[moment.assigner.clusters]
-        return found
-
-    def _draw_ellipses(self, canvas: Canvas, moment: Moment) -> None:
-        """Two deviations around each component of a mixture."""
-        assigner = moment.assigner
-        directions = np.array([axis.direction for axis in self._axes], float)
-        angles = np.linspace(0, 2 * np.pi, 73)
-        for j, centre, covariance in zip(
-            assigner.clusters.tolist(), assigner.centres, assigner.covariances, strict=False
-        ):
-            variances, turn = np.linalg.eigh(directions @ covariance @ directions.T)
-            ring = turn @ (2 * np.sqrt(np.maximum(variances, 0))[:, None] * [np.cos(angles), np.sin(angles)])
-            xs, ys = (
-                axis.place(centre + np.outer(offsets, direction))
-                for axis, direction, offsets in zip(self._axes, directions, ring, strict=True)
-            )
-            canvas.line(xs, ys, pen(cluster_colour(j), 1.8))
+def _span_of_rows(axis: Axis) -> tuple[float, float]:
+    # These pass over blanks, and unlike nanmin say nothing if every row is blank.
+    return span_of([np.fmin.reduce(axis.positions), np.fmax.reduce(axis.positions)], margin=0.04)

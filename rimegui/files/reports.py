@@ -16,18 +16,28 @@ from core.base.tasks import Progress, Task
 from core.export.labelled import EXPORTING
 from core.export.report import Report
 from core.export.report_files import as_html
-from rimegui.charts.base import Chart
+from rimegui.charts.base import Chart, Data
 from rimegui.charts.cloud import Cloud
 from rimegui.charts.convergence import ConvergenceChart, ConvergenceData
-from rimegui.charts.distributions import SilhouetteChart, SilhouetteData
 from rimegui.charts.heatmap import HeatData, HeatMap
 from rimegui.charts.scatter import MapChart, MapData
+from rimegui.charts.silhouettes import SilhouetteChart, SilhouetteData
 from rimegui.charts.sweep import SweepChart, SweepData
-from rimegui.files.figures import SCREEN_DPI, Paper, contents, encoded, figure_image, memory_file
+from rimegui.files.figures import SCREEN_DPI, MemoryFile, Paper, encoded, figure_image
 from rimegui.widgets.theme import add_bundled_fonts
 
 #: The next figure with its name, or None after the last.
 Drawn = tuple[str, QImage] | None
+
+#: Figures have twice the screen's resolution, except those so wide, in pixels, that they are shrunk to fit anyway.
+_SHARP_DPI = 2 * SCREEN_DPI
+_WIDE_FIGURE = 2_000
+#: Drawing the figures counts as this share of an export's progress.
+_DRAWING_SHARE = 0.5
+_PAGE_MARGIN_MM = 16
+#: In pixels of a PDF's page: the widest that a figure may be, and the height that it leaves for its section's heading.
+_WIDEST_IN_PDF = 660
+_HEADING_ROOM = 110
 
 
 class QtReportPainter:
@@ -42,7 +52,7 @@ class QtReportPainter:
         count = sum(len(section.figures) for section in report.sections)
         images: dict[str, QImage] = {}
         while True:
-            waiting = Progress(EXPORTING, 0.5 * len(images) / count)
+            waiting = Progress(EXPORTING, _DRAWING_SHARE * len(images) / count)
             drawn = yield from self._on_main_thread(lambda: next(drawing, None), waiting)
             if drawn is None:
                 return images
@@ -58,64 +68,92 @@ class QtReportPainter:
 
 def report_figures(report: Report, axes: Sequence[Axis]) -> Iterator[tuple[str, QImage]]:
     """Each figure by name. They must be drawn on the window's thread."""
-    findings, result, names = report.findings, report.findings.result, report.names
-    across, up = axes[:2]
-    cloud, moment = (
-        Cloud(across.positions, up.positions, result.fit.labels),
-        Moment(result.fit.assigner),
-    )
-    charts: dict[str, tuple[Any, object]] = {
-        "map": (MapChart, MapData(across, up, cloud, moment, names)),
-        "profiles": (HeatMap, HeatData(findings.profiles, names)),
-        "choose-k": (SweepChart, result.sweep and SweepData(result.sweep, result.fit.k)),
-        "convergence": (ConvergenceChart, ConvergenceData(result.trace, result.recipe.search.method)),
-        "silhouette": (SilhouetteChart, findings.silhouette and SilhouetteData(findings.silhouette, names)),
-    }
-    for name in (name for section in report.sections for name in section.figures):
-        kind, data = charts[name]
-        chart: Chart[Any] = kind(on_paper=True)
-        chart.show_data(data)
-        yield name, figure_image(chart, Paper(dpi=192 if chart.natural_size().width() < 2_000 else 96))
+    for section in report.sections:
+        for name in section.figures:
+            chart = _chart(name, report, axes)
+            dpi = _SHARP_DPI if chart.natural_size().width() < _WIDE_FIGURE else SCREEN_DPI
+            yield name, figure_image(chart, Paper(dpi=dpi))
+
+
+def _chart(name: str, report: Report, axes: Sequence[Axis]) -> Chart[Any]:
+    """A report names only those figures that it has the findings for."""
+    findings = report.findings
+    result = findings.result
+    match name:
+        case "map":
+            across, up = axes[:2]
+            cloud = Cloud(across.positions, up.positions, result.fit.labels)
+            data = MapData(across, up, cloud=cloud, moment=Moment(result.fit.assigner), names=report.names)
+            return _showing(MapChart(on_paper=True), data)
+        case "profiles":
+            return _showing(HeatMap(on_paper=True), HeatData(findings.profiles, report.names))
+        case "choose-k":
+            assert result.sweep
+            return _showing(SweepChart(on_paper=True), SweepData(result.sweep, result.fit.k))
+        case "convergence":
+            return _showing(ConvergenceChart(on_paper=True), ConvergenceData(result.trace, result.recipe.search.method))
+        case "silhouette":
+            assert findings.silhouette
+            return _showing(SilhouetteChart(on_paper=True), SilhouetteData(findings.silhouette, report.names))
+    raise KeyError(name)
+
+
+def _showing(chart: Chart[Data], data: Data) -> Chart[Data]:
+    chart.show_data(data)
+    return chart
 
 
 def _pdf(report: Report, images: Mapping[str, QImage]) -> Task[bytes]:
-    with memory_file() as buffer:
-        writer = QPdfWriter(buffer)
-        writer.setResolution(SCREEN_DPI)
-        writer.setTitle(report.title)
-        writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-        writer.setPageMargins(QMarginsF(16, 16, 16, 16), QPageLayout.Unit.Millimeter)
-        page, document = QSizeF(writer.width(), writer.height()), QTextDocument()
-        document.documentLayout().setPaintDevice(writer)
-        for name, image in images.items():
-            document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), image)
-        widths = {name: min(660, int((page.height() - 110) * x.width() / x.height())) for name, x in images.items()}
-        document.setHtml(as_html(report, {name: name for name in images}, widths))
-        document.setPageSize(page)
-        with QPainter(writer) as painter:
-            for number in range(document.pageCount()):
-                if number:
-                    writer.newPage()
-                    painter.translate(0, -page.height())
-                document.drawContents(painter, QRectF(0, number * page.height(), page.width(), page.height()))
-                yield Progress(EXPORTING, number / document.pageCount())
-        return contents(buffer)
+    file = MemoryFile()
+    writer = QPdfWriter(file)
+    writer.setResolution(SCREEN_DPI)
+    writer.setTitle(report.title)
+    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    writer.setPageMargins(QMarginsF(1, 1, 1, 1) * _PAGE_MARGIN_MM, QPageLayout.Unit.Millimeter)
+    document = _laid_out(report, images, writer)
+    page = document.pageSize()
+    # QTextDocument can print itself, but only in one call, which could not be cancelled.
+    with QPainter(writer) as painter:
+        for number in range(document.pageCount()):
+            if number > 0:
+                writer.newPage()
+                painter.translate(0, -page.height())
+            document.drawContents(painter, QRectF(0, number * page.height(), page.width(), page.height()))
+            yield Progress(EXPORTING, number / document.pageCount())
+    return file.contents()
+
+
+def _laid_out(report: Report, images: Mapping[str, QImage], writer: QPdfWriter) -> QTextDocument:
+    """The report as one long strip of the writer's pages. A tall figure is narrowed until it fits on one."""
+    document = QTextDocument()
+    document.documentLayout().setPaintDevice(writer)
+    tallest = writer.height() - _HEADING_ROOM
+    widths = {}
+    for name, image in images.items():
+        document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), image)
+        widths[name] = min(_WIDEST_IN_PDF, int(tallest * image.width() / image.height()))
+    addresses = {name: name for name in images}
+    document.setHtml(as_html(report, addresses, widths))
+    document.setPageSize(QSizeF(writer.width(), writer.height()))
+    return document
 
 
 def windowless_painter() -> QtReportPainter:
     """For a process that has no window, and drives its tasks on its main thread. Qt starts at the first figure."""
 
-    def here(draw: Callable[[], Drawn], waiting: Progress) -> Task[Drawn]:
+    def on_this_thread(draw: Callable[[], Drawn], waiting: Progress) -> Task[Drawn]:
         yield waiting
         _start_qt()
         return draw()
 
-    return QtReportPainter(here)
+    return QtReportPainter(on_this_thread)
 
 
 @cache
 def _start_qt() -> QCoreApplication:
+    """The cache also keeps the application alive."""
     if sys.platform == "linux":
+        # There may be no display.
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     application = QApplication.instance() or QApplication([])
     add_bundled_fonts()

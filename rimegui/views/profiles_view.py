@@ -10,8 +10,9 @@ from core.analysis.findings import Findings, Part
 from core.analysis.profiles import QUANTILE_SAMPLE, AmountProfile, quantiles_of
 from core.base.text import Text, tr
 from core.export import captions, summaries
-from rimegui.charts.distributions import DistributionChart, DistributionData, SilhouetteChart, SilhouetteData
+from rimegui.charts.distributions import DistributionChart, DistributionData
 from rimegui.charts.heatmap import HeatData, HeatMap
+from rimegui.charts.silhouettes import SilhouetteChart, SilhouetteData
 from rimegui.state.app_state import AppState
 from rimegui.views.base import FigureButton, View
 from rimegui.widgets.controls import label

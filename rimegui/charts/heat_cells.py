@@ -1,0 +1,199 @@
+"""Lays out and paints the heat map: a line for each of the table's columns, and a cell in it for each cluster.
+
+The last cell of a line is for all rows together.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from core.analysis.profiles import AmountProfile, Profile
+from core.base.text import tr
+from core.export.summaries import profile_cell
+from rimegui.charts.base import chart_font
+from rimegui.charts.canvas import pen
+from rimegui.widgets.marks import draw_mark
+from rimegui.widgets.theme import Theme, faded
+
+#: In pixels: the clusters' headings, a line of cells, and the key at the foot.
+HEADING_HEIGHT = 62
+LINE_HEIGHT = 24
+KEY_HEIGHT = 24
+#: The columns' names take this share of the width, within these limits in pixels.
+_NAMES_SHARE = 0.29
+_NARROWEST_NAMES = 130.0
+_WIDEST_NAMES = 230.0
+_NARROWEST_CELL = 76.0
+#: Beside a name, the bar of a column that separates the clusters completely.
+_FULL_BAR = 32
+
+ABOVE = "#e0671b"
+BELOW = "#2b83d6"
+#: A cell's colour deepens up to this many deviations from the whole table, and to this opacity, under which its text
+#: can still be read.
+_DEEPEST_EFFECT = 1.8
+_DEEPEST_ALPHA = 0.7
+
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+@dataclass(frozen=True)
+class HeatLayout:
+    """Where things are in a view of this size, scrolled this far. The names and the headings do not scroll away."""
+
+    size: QSizeF
+    scrolled: QPoint
+    lines: int
+    clusters: int
+
+    @property
+    def names_width(self) -> float:
+        return min(_WIDEST_NAMES, max(_NARROWEST_NAMES, self.size.width() * _NAMES_SHARE))
+
+    @property
+    def cell_width(self) -> float:
+        return max(_NARROWEST_CELL, (self.size.width() - self.names_width) / (self.clusters + 1))
+
+    @property
+    def full_width(self) -> float:
+        return self.names_width + self.cell_width * (self.clusters + 1)
+
+    @property
+    def full_height(self) -> int:
+        return HEADING_HEIGHT + LINE_HEIGHT * self.lines + KEY_HEIGHT
+
+    def line_top(self, line: int) -> int:
+        return HEADING_HEIGHT + line * LINE_HEIGHT - self.scrolled.y()
+
+    def cell_left(self, cell: int) -> float:
+        return self.names_width + cell * self.cell_width - self.scrolled.x()
+
+    def line_at(self, y: float) -> int | None:
+        line = (int(y) - HEADING_HEIGHT + self.scrolled.y()) // LINE_HEIGHT
+        return line if y > HEADING_HEIGHT and line < self.lines else None
+
+    def cluster_at(self, x: float) -> int | None:
+        cell = int((x - self.names_width + self.scrolled.x()) // self.cell_width)
+        return cell if x > self.names_width and cell < self.clusters else None
+
+    def lines_in_view(self) -> range:
+        first = self.scrolled.y() // LINE_HEIGHT
+        last = int(self.scrolled.y() + self.size.height() - HEADING_HEIGHT) // LINE_HEIGHT
+        return range(first, min(self.lines, last + 1))
+
+    def cells_in_view(self) -> range:
+        first = int(self.scrolled.x() // self.cell_width)
+        last = int((self.scrolled.x() + self.size.width() - self.names_width) // self.cell_width)
+        return range(first, min(self.clusters, last) + 1)
+
+
+@dataclass(frozen=True)
+class HeatPainter:
+    painter: QPainter
+    theme: Theme
+    layout: HeatLayout
+
+    def paint(self, profiles: Sequence[Profile], names: Sequence[str], current: int | None) -> None:
+        """Only what is in view. Names, headings and key come after the cells, to cover those scrolled under them."""
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.painter.setFont(chart_font(12))
+        for line in self.layout.lines_in_view():
+            top = self.layout.line_top(line)
+            for cell in self.layout.cells_in_view():
+                self._draw_cell(profiles[line], cell, top)
+            self._draw_name(profiles[line], top, is_current=line == current)
+        self._draw_headings(names)
+        self._draw_key()
+
+    def _draw_cell(self, profile: Profile, cell: int, top: int) -> None:
+        area = QRectF(self.layout.cell_left(cell), top, self.layout.cell_width, LINE_HEIGHT).adjusted(1, 1, -1, -1)
+        inside = area.adjusted(3, 0, -3, 0)
+        if cell == self.layout.clusters:
+            self._write(inside, self._cell_text(profile, None), self.theme.muted)
+            return
+        if effect := _effect(profile, cell):
+            alpha = min(abs(effect) / _DEEPEST_EFFECT, 1) * _DEEPEST_ALPHA
+            self.painter.fillRect(area, faded(ABOVE if effect > 0 else BELOW, alpha))
+        self._write(inside, self._cell_text(profile, cell), self.theme.text)
+
+    def _cell_text(self, profile: Profile, cluster: int | None) -> str:
+        """A category's share, which is the last word, must survive when its name is cut."""
+        level, space, share = str(profile_cell(profile, cluster)).rpartition(" ")
+        room = self.layout.cell_width - 10 - self.painter.fontMetrics().horizontalAdvance(space + share)
+        return self._cut(level, room) + space + share
+
+    def _draw_name(self, profile: Profile, top: int, *, is_current: bool) -> None:
+        """With a bar for how much the column separates the clusters."""
+        theme = self.theme
+        width = self.layout.names_width
+        background = theme.selected if is_current else theme.surface
+        self.painter.fillRect(QRectF(0, top, width, LINE_HEIGHT), QColor(background))
+        name = self._cut(profile.name, width - 56, Qt.TextElideMode.ElideMiddle)
+        colour = theme.text if profile.used else theme.muted
+        self._write(QRectF(10, top, width - 54, LINE_HEIGHT), name, colour, align=_LEFT)
+        corner = QPointF(width - _FULL_BAR - 8, top + LINE_HEIGHT / 2 - 2)
+        self.painter.fillRect(QRectF(corner, QSizeF(_FULL_BAR, 4)), QColor(theme.line))
+        self.painter.fillRect(QRectF(corner, QSizeF(_FULL_BAR * profile.separation, 4)), QColor(theme.accent))
+
+    def _draw_headings(self, names: Sequence[str]) -> None:
+        theme = self.theme
+        layout = self.layout
+        self.painter.fillRect(QRectF(0, 0, layout.size.width(), HEADING_HEIGHT), QColor(theme.surface))
+        self.painter.setFont(chart_font(11))
+        for cell in layout.cells_in_view():
+            if cell < layout.clusters:
+                self._draw_number(cell)
+                self._draw_heading(cell, names[cell])
+            else:
+                self._draw_heading(cell, tr("All rows"))
+        self.painter.fillRect(QRectF(0, 0, layout.names_width, HEADING_HEIGHT), QColor(theme.surface))
+        self._write(QRectF(10, 40, layout.names_width - 14, 16), tr("Most separating first"), theme.muted, align=_LEFT)
+        self.painter.setPen(pen(theme.line))
+        self.painter.drawLine(QPointF(0, HEADING_HEIGHT - 1), QPointF(layout.size.width(), HEADING_HEIGHT - 1))
+
+    def _draw_number(self, cluster: int) -> None:
+        middle = self.layout.cell_left(cluster) + self.layout.cell_width / 2
+        draw_mark(self.painter, cluster, at=QPointF(middle - 9, 12), radius=4.5)
+        self._write(QRectF(middle, 4, 40, 16), str(cluster + 1), self.theme.text, align=_LEFT)
+
+    def _draw_heading(self, cell: int, text: str) -> None:
+        left = self.layout.cell_left(cell) + 3
+        width = self.layout.cell_width - 6
+        first, second = self._two_lines(text, width)
+        self._write(QRectF(left, 24, width, 16), first, self.theme.text)
+        self._write(QRectF(left, 40, width, 16), second, self.theme.text)
+
+    def _draw_key(self) -> None:
+        """Under the last line, or at the bottom of the view if that is higher."""
+        size = self.layout.size
+        area = QRectF(0, min(size.height(), self.layout.full_height) - KEY_HEIGHT, size.width(), KEY_HEIGHT)
+        self.painter.fillRect(area, QColor(self.theme.surface))
+        key = tr("Orange is above the whole table and blue below. Grey columns only describe.")
+        self._write(area.adjusted(10, 0, -4, 0), key, self.theme.muted, align=_LEFT)
+
+    def _two_lines(self, text: str, width: float) -> tuple[str, str]:
+        """As many words as fit, though at least one, and then the rest."""
+        metrics = self.painter.fontMetrics()
+        words = text.split()
+        count = len(words)
+        while count > 1 and metrics.horizontalAdvance(" ".join(words[:count])) > width:
+            count -= 1
+        return " ".join(words[:count]), " ".join(words[count:])
+
+    def _cut(self, text: str, width: float, where: Qt.TextElideMode = Qt.TextElideMode.ElideRight) -> str:
+        return self.painter.fontMetrics().elidedText(text, where, int(width))
+
+    def _write(self, area: QRectF, text: str, colour: str, *, align: Qt.AlignmentFlag = _CENTRE) -> None:
+        self.painter.setPen(QColor(colour))
+        self.painter.drawText(area, align, self._cut(text, area.width()))
+
+
+def _effect(profile: Profile, cluster: int) -> float:
+    """How many deviations what a cell shows lies above the whole table: its mean, or its commonest value's share."""
+    if isinstance(profile, AmountProfile):
+        return float(profile.effects[cluster])
+    shares = profile.shares[cluster]
+    return float(profile.effects[cluster, shares.argmax()]) if shares.any() else 0.0

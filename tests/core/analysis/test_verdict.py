@@ -1,0 +1,169 @@
+"""Whether the clusters are real: the rule on made-up evidence, and then the evidence from tables."""
+
+import math
+
+import numpy as np
+import pytest
+from support.clustered import clustered, labels_of_sizes, table_of_points
+from support.tables import blobs, inspection_of, numbers, result_of, sample_rows
+
+from core.analysis.tightness import Tightness, tightness_of
+from core.analysis.verdict import Borders, Verdict, level_of, verdict_of
+from core.base.tasks import finish
+
+#: Crowdings of a border.
+DEEP_GAP = 0.149
+GAP = 0.45
+NO_GAP = 0.46
+
+
+def verdict_for(result):
+    return finish(verdict_of(result))
+
+
+def leading_by(lead):
+    """The one reference's draws do not vary."""
+    return Tightness(table=np.full(3, -lead), references=[np.zeros(3)])
+
+
+def borders(crowding, sizes):
+    return Borders(np.array(crowding), np.array(sizes))
+
+
+def test_the_advantage_is_over_the_most_easily_divided_reference():
+    tightness = Tightness(table=np.log([0.1, 0.1]), references=[np.log([0.8, 0.8]), np.log([0.2, 0.8])])
+
+    # The second reference's geometric mean is 0.4.
+    assert tightness.lead == pytest.approx(math.log(4))
+    assert tightness.advantage == pytest.approx(0.75)
+
+
+@pytest.mark.parametrize(("lead", "beats"), [(0.361, True), (0.359, False)])
+def test_the_table_must_lead_every_reference_by_three_and_a_half_of_its_deviations_and_a_little(lead, beats):
+    steady = np.full(3, -0.2)
+    with_deviation_of_a_tenth = np.array([-0.1, 0, 0.1])
+
+    tightness = Tightness(table=np.full(3, -lead), references=[steady, with_deviation_of_a_tenth])
+
+    assert tightness.beats_every_reference == beats
+
+
+@pytest.mark.parametrize(
+    ("lead", "crowding", "sizes", "level"),
+    [
+        (0.09, [GAP, NO_GAP], [80, 20], "clear"),
+        (0.09, [GAP, NO_GAP], [79, 21], "weak"),
+        (0.07, [GAP, GAP], [80, 20], "weak"),
+        (0.0, [GAP, GAP], [80, 20], "none"),
+        (0.0, [DEEP_GAP, DEEP_GAP], [80, 20], "clear"),
+        (0.0, [DEEP_GAP, 0.151], [80, 20], "none"),
+        (0.0, [DEEP_GAP, DEEP_GAP], [81, 19], "none"),
+    ],
+    ids=["tight and apart", "touching", "slight lead", "no lead", "deep gaps", "one shallower", "too few rows"],
+)
+def test_the_level_follows_from_the_lead_and_the_borders(lead, crowding, sizes, level):
+    assert level_of(leading_by(lead), borders(crowding, sizes), has_discrete_columns=False) == level
+
+
+@pytest.mark.parametrize(("lead", "level"), [(0.0, "none"), (0.07, "weak"), (0.09, "clear")])
+def test_the_gaps_between_flags_or_categories_are_no_evidence_by_themselves(lead, level):
+    assert level_of(leading_by(lead), borders([DEEP_GAP] * 2, [50, 50]), has_discrete_columns=True) == level
+
+
+@pytest.mark.parametrize(
+    ("level", "beginning"),
+    [
+        ("clear", "Clear groups. These clusters are tighter than any found in structureless data, and few rows lie"),
+        ("weak", "Weak separation. These clusters are tighter than those found in structureless data, but they run"),
+        ("none", "No natural groups. Structureless data of the same spread splits just as well. The clusters can"),
+    ],
+)
+def test_each_level_has_its_words(level, beginning):
+    assert str(Verdict(level=level, advantage=0, separated=0, sample=None)).startswith(beginning)
+
+
+def test_the_references_leave_what_theory_says_that_a_cloud_and_an_even_spread_do():
+    points, groups = blobs([1_500, 1_500], 1)
+    within = np.mean([points[groups == group].var() for group in (0, 1)])
+
+    tightness = finish(tightness_of(points, 2, discrete=[], seed=0))
+
+    cloud, box = tightness.references
+    assert np.exp(tightness.table) == pytest.approx([within / points.var()] * 8)
+    assert np.exp(cloud.mean()) == pytest.approx(1 - 2 / math.pi, rel=0.03)
+    assert np.exp(box.mean()) == pytest.approx(1 / 4, rel=0.03)
+    assert len(set(cloud)) == 8
+
+
+def test_the_advantage_is_how_much_lower_the_sse_is_than_that_of_an_even_spread():
+    points, groups = blobs([1_000, 1_000], 1, apart=6)
+    result = clustered(table_of_points(points), groups)
+    # Halving an even spread leaves a quarter of its variance.
+    even_sse = points.var() * len(points) / 4
+
+    verdict = verdict_for(result)
+
+    assert verdict.advantage == pytest.approx(1 - result.fit.sse / even_sse, abs=0.02)
+    assert verdict.sample is None
+
+
+def test_the_separated_share_is_that_of_the_rows_in_clusters_with_gaps_all_round():
+    positions = np.concatenate([np.linspace(0, 1, 300), np.linspace(50, 51, 100)])
+
+    verdict = verdict_for(clustered(table_of_points(positions[:, None]), labels_of_sizes(150, 150, 100)))
+
+    assert verdict.separated == 1 / 4
+    assert verdict.level == "weak"
+
+
+@pytest.mark.parametrize(
+    ("sizes", "columns"), [([900, 60], 2), ([500, 200, 80, 40, 300], 20), ([40, 400] * 4, 6), ([60, 120] * 11, 3)]
+)
+def test_separated_groups_of_uneven_size_are_clear(sizes, columns):
+    points, groups = blobs(sizes, columns)
+
+    verdict = verdict_for(clustered(table_of_points(points), groups, scale="auto"))
+
+    assert verdict.level == "clear"
+    assert verdict.separated == 1
+
+
+def test_groups_that_touch_are_weak():
+    assert verdict_for(result_of(inspection_of(sample_rows("wine")))).level == "weak"
+
+
+NOISE = {
+    "cloud": lambda rng: rng.normal(size=(800, 5)),
+    "stretched": lambda rng: rng.normal(size=(800, 3)) @ [[9, 8, 1], [0, 1, 0], [0, 1, 1]],
+    "uniform": lambda rng: rng.random((800, 2)),
+    "flags": lambda rng: rng.integers(0, 2, (800, 5)),
+}
+
+
+@pytest.mark.parametrize("kind", NOISE)
+def test_noise_has_no_groups_but_still_gets_a_partition(kind):
+    result = result_of(inspection_of(numbers(NOISE[kind](np.random.default_rng(0)))))
+
+    assert verdict_for(result).level == "none"
+    assert result.fit.k > 1
+
+
+def test_flags_that_go_together_are_clear_groups():
+    rng = np.random.default_rng(0)
+    groups = labels_of_sizes(200, 200)
+    flags = groups[:, None] ^ (rng.random((400, 6)) < 0.03)
+
+    assert verdict_for(clustered(table_of_points(flags), groups)).level == "clear"
+
+
+@pytest.mark.parametrize("labels", [[0, 0, 0, 0], [0, 0, 1, 2]], ids=["one cluster", "about a row to each"])
+def test_clusters_that_could_not_have_failed_are_no_groups(labels):
+    result = clustered(table_of_points([[0], [1], [50], [100]]), labels)
+
+    assert verdict_for(result) == Verdict(level="none", advantage=0, separated=0, sample=None)
+
+
+def test_the_verdict_on_a_large_table_says_how_many_rows_it_is_from():
+    points, groups = blobs([3_000, 2_000])
+
+    assert verdict_for(clustered(table_of_points(points), groups)).sample == 3_000

@@ -118,7 +118,7 @@ def typical_grid(findings: Findings) -> Grid:
 
 def sweep_grid(sweep: Sweep) -> Grid:
     curves = sweep.known_curves
-    labels = [str(CURVES[name][0]) for name in curves]
+    labels = [str(CURVES[name].label) for name in curves]
     rows = []
     for scores in sweep.scores:
         figures = [amount(getattr(scores, name), SCORE_DIGITS) for name in curves]

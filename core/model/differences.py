@@ -14,12 +14,10 @@ from core.engine.assigners.assigner import LABELLING
 from core.model.drift import drift_notices
 from core.model.matching import Match
 from core.model.model import Model, shares
-from core.prepare.features import CAP, Amount
+from core.prepare.features import CAP, UNKNOWN_LEVEL, Amount
 
 #: Filling more than this share of a column is a warning: by then the median decides too many labels.
 MOST_FILLED = 0.2
-#: What `Category.source` gives a value that is none of its levels.
-UNKNOWN_LEVEL = -1
 #: A value this many deviations from the mean is wild. Nearer to the cap, ordinary long tails would count too.
 WILD_DEVIATIONS = 3 * CAP
 #: A notice counts all the far rows, and offers to show this many of them.

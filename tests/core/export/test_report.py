@@ -1,0 +1,235 @@
+"""What a report says, and what it withholds."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.metrics import silhouette_score
+from support.models import SHOP, explanation_of, rows_of
+from support.tables import inspection_of
+
+from core.base.tasks import finish
+from core.base.text import Text
+from core.base.version import VERSION
+from core.export.report import build_report
+from core.export.report_files import as_html
+from core.jobs.explaining import complete
+from core.prepare.inspection import inspect_table
+
+
+def report_of(explanation, **changed_findings):
+    inspection = finish(inspect_table(explanation.result.table))
+    return build_report(inspection, replace(explanation.findings, **changed_findings), explanation.model)
+
+
+def section_of(report, title):
+    (section,) = (section for section in report.sections if section.title == title)
+    return section
+
+
+def outline(report):
+    """Each section's title, with the title of its table and the names of its charts."""
+    return [
+        (section.title, section.grid.title if section.grid else None, list(section.figures))
+        for section in report.sections
+    ]
+
+
+def test_a_full_report_has_every_section_with_its_table_and_charts(shop):
+    report = report_of(shop)
+
+    assert report.title == "Clusters in Pasted table"
+    assert outline(report) == [
+        ("The groups", "Clusters", []),
+        ("Map", None, ["map"]),
+        ("Profiles", "Profiles", ["profiles"]),
+        ("Rules", "Rules", []),
+        ("True labels", "True labels", []),
+        ("Choice of K", "Choice of K", ["choose-k"]),
+        ("Quality", None, ["convergence", "silhouette"]),
+        ("Method", "Columns", []),
+    ]
+
+
+def test_a_report_leaves_out_what_was_not_worked_out():
+    explanation = explanation_of(SHOP, use=["Spend"])
+
+    report = report_of(explanation, result=replace(explanation.result, trace=()))
+
+    assert [section.title for section in report.sections] == ["The groups", "Map", "Profiles", "Quality", "Method"]
+    assert section_of(report, "Quality").figures == []
+    assert section_of(report, "Quality").paragraphs == ["SSE 2,250, in the prepared columns."]
+
+
+def test_a_sweep_that_could_score_nothing_gets_no_section(shop):
+    result = replace(shop.result, sweep=replace(shop.result.sweep, scores=()))
+
+    assert "Choice of K" not in [section.title for section in report_of(shop, result=result).sections]
+
+
+def test_the_first_page_stands_alone_and_the_map_has_a_page_of_its_own(shop):
+    assert [section.title for section in report_of(shop).sections if section.new_page] == ["Map", "Profiles"]
+
+
+def test_the_first_page_has_the_verdict_the_cautions_and_the_named_clusters(shop):
+    section = section_of(report_of(shop, verdict=replace(shop.findings.verdict, level="clear")), "The groups")
+
+    _, verdict, caution = section.paragraphs
+    assert verdict.startswith("Clear groups. These clusters are tighter")
+    assert caution.startswith("“Spend” alone decides the clusters")
+    assert [row[:4] for row in section.grid.texts()[1:]] == [["1", "Small", "6", "60%"], ["2", "Large", "4", "40%"]]
+
+
+def test_the_opening_counts_the_rows_that_were_clustered_and_the_columns_that_were_used():
+    explanation = explanation_of(SHOP, use=["Spend", "Region"], k=3, excluded=(0,))
+
+    opening = section_of(report_of(explanation), "The groups").paragraphs[0]
+
+    assert opening == "9 rows of “Pasted table” were divided into 3 clusters, using 2 of its columns."
+
+
+def test_the_sections_on_rules_true_labels_and_k_explain_their_tables(shop):
+    result = replace(shop.result, sweep=replace(shop.result.sweep, silhouette_sample=5))
+
+    report = report_of(shop, result=result)
+
+    (choice,) = section_of(report, "Choice of K").paragraphs
+    assert section_of(report, "Rules").paragraphs[0].startswith("“Right for” is the share")
+    assert section_of(report, "True labels").paragraphs[0].startswith("Accuracy 90.00%")
+    assert choice.startswith("2 clusters are recommended")
+    assert choice.endswith(". Silhouette, gap and stability are from a sample of 5 rows.")
+
+
+def test_quality_has_the_sse_the_silhouette_and_each_cluster_s_stability(shop):
+    stability = replace(shop.findings.stability, jaccard=np.array([0.987, 0.5]))
+
+    paragraphs = section_of(report_of(shop, stability=stability), "Quality").paragraphs
+
+    silhouette = silhouette_score([row[1:3] for row in SHOP[1:]], shop.result.labels)
+    assert paragraphs == [
+        "SSE 2,256, in the prepared columns.",
+        f"Mean silhouette {silhouette:.3f}.",
+        "Stability of each cluster under resampling (Jaccard): 0.99, 0.50.",
+    ]
+
+
+def test_the_sse_has_seven_digits():
+    report = report_of(explanation_of(rows_of(x=[0, 0, 1]), k=1))
+
+    assert section_of(report, "Quality").paragraphs == ["SSE 0.6666667, in the prepared columns."]
+
+
+def test_quality_says_what_came_from_a_sample_and_what_could_not_be_worked_out(shop):
+    report = report_of(
+        shop,
+        silhouette=replace(shop.findings.silhouette, sample=4_000),
+        stability=replace(shop.findings.stability, sample=3_000),
+        failures={"rules": Text("It failed.")},
+    )
+
+    _, silhouette, stability, failure = section_of(report, "Quality").paragraphs
+
+    assert silhouette.endswith(" (from a sample of 4,000 rows).")
+    assert stability.endswith(" (from a sample of 3,000 rows).")
+    assert failure == "It failed."
+
+
+def test_the_method_section_has_every_setting_that_it_takes_to_repeat_the_run():
+    settings = {"restarts": 4, "max_rounds": 50}
+    explanation = explanation_of(SHOP, use=["Spend"], method="kmeans++", params=settings, scale="robust", seed=7)
+
+    assert section_of(report_of(explanation), "Method").paragraphs == [
+        f"Made with RimeCluster {VERSION}, by K-means++. Starts from rows that are far apart, as most other tools do. "
+        "Settings: Clusters (K): 2; Method: K-means++; Scaling: Median and quartiles; Blanks: Fill with the median; "
+        "Seed: 7; Restarts: 4; Maximum rounds: 50."
+    ]
+
+
+def test_a_setting_that_was_left_open_is_called_what_the_window_calls_it(shop):
+    (paragraph,) = section_of(report_of(shop), "Method").paragraphs
+
+    assert "Clusters (K): Auto;" in paragraph
+    assert "Effort: Quick; Population: Set by effort;" in paragraph
+
+
+def test_a_refitted_result_says_that_there_was_no_search(shop):
+    report = report_of(shop, result=replace(shop.result, refitted=True))
+
+    assert section_of(report, "Method").paragraphs[1].startswith("There was no search")
+
+
+def test_the_table_of_columns_says_how_each_was_treated_or_why_it_was_not_used():
+    choices = {"Spend": {"missing_code": 10.0, "weight": 2.5}, "Visits": {"weight": 3.0}, "Tier": {"role": "describe"}}
+    explanation = explanation_of(SHOP, use=["Spend", "Region"], choices=choices)
+
+    assert section_of(report_of(explanation), "Method").grid.texts() == [
+        ["Column", "Role", "Treatment"],
+        ["Customer", "Ignore", "IDs or free text"],
+        ["Spend", "Use", "Used as it is; 10 counts as blank; weight 2.5"],
+        ["Visits", "Ignore", "Your choice"],
+        ["Region", "Use", "2 categories that together weigh as one column"],
+        ["Tier", "Describe", "The numbers suffice"],
+    ]
+
+
+def test_notices_about_preparing_are_reported_but_not_those_that_quote_cells():
+    rows = rows_of(x=[*np.arange(40.5).tolist(), "oops"], y=range(42))
+    explanation = explanation_of(rows)
+
+    _, *notices = section_of(report_of(explanation), "Method").paragraphs
+
+    assert "oops" in str(inspection_of(rows).table.notices[0])
+    assert notices[0] == "1 blank is filled with the median: “x”."
+    assert "oops" not in " ".join(notices)
+
+
+def with_a_cluster_of(size):
+    """Ten rows in one cluster, and so many very rich ones in another, whose mean is 987,654."""
+    rows = rows_of(
+        Who=[*(f"Person {number}" for number in range(10)), *(f"Lovelace {number}" for number in range(size))],
+        Income=[*range(10), *[987_654] * size],
+        Town=["Leeds"] * 10 + ["Ockham"] * size,
+    )
+    return finish(complete(explanation_of(rows, use=["Income"], choices={"Town": {"role": "describe"}})))
+
+
+def test_a_cluster_of_three_is_described_but_no_row_is_named():
+    report = report_of(with_a_cluster_of(3))
+
+    page = as_html(report, {})
+
+    assert report.names[1].startswith("High Income")
+    assert [row[3] for row in section_of(report, "Profiles").grid.texts()[1:]] == ["987,654", "Ockham 100%"]
+    assert "Lovelace" not in page
+
+
+@pytest.mark.parametrize("size", [1, 2])
+def test_a_cluster_of_fewer_than_three_has_no_name_traits_profile_or_rule(size):
+    report = report_of(with_a_cluster_of(size))
+
+    _, large, small = section_of(report, "The groups").grid.texts()
+    assert report.names[1] == "Too small to describe"
+    assert small[1:3] == ["Too small to describe", str(size)]
+    assert small[-1] == ""
+    assert large[-1].startswith("Income 4.5, against")
+    assert [row[2:4] for row in section_of(report, "Profiles").grid.texts()[1:]] == [["4.5", "–"], ["Leeds 100%", "–"]]
+    assert section_of(report, "Rules").grid.texts()[2] == ["2 · Too small to describe", "No short rule", "", ""]
+
+
+def test_nothing_of_a_small_cluster_reaches_the_page_or_the_charts():
+    report = report_of(with_a_cluster_of(2))
+
+    page = as_html(report, {})
+
+    income, town = report.findings.profiles
+    assert [secret for secret in ("987,654", "Ockham", "Lovelace") if secret in page] == []
+    assert np.isnan(income.means[1])
+    assert not town.shares[1].any()
+
+
+def test_a_small_cluster_keeps_a_name_that_the_user_typed():
+    explanation = with_a_cluster_of(2)
+
+    report = report_of(explanation.with_names_of(explanation.model.renamed(1, "Founders")))
+
+    assert report.names[1] == "Founders"

@@ -116,6 +116,12 @@ def test_apostrophes_are_counted_in_the_header_and_in_columns_of_every_kind(tmp_
     )
 
 
+def test_an_empty_column_raises_no_notice(tmp_path):
+    explanation = explanation_of(rows_of(x=[0, 1, 9], note=[None] * 3), use=["x"])
+
+    assert finish(write_labelled(explanation.labelled, tmp_path / "out.csv")) == []
+
+
 def test_a_table_of_many_chunks_comes_out_complete_and_in_order(tmp_path, monkeypatch):
     monkeypatch.setattr(delimited, "CHUNK_CELLS", 1)
     monkeypatch.setattr(delimited, "FEWEST_CHUNK_ROWS", 3)

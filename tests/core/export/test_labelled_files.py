@@ -6,11 +6,13 @@ import os
 
 import numpy as np
 import pytest
+import xlsxwriter
 from support.exporting import export, labelled_from
+from support.models import explanation_of, rows_of
 from support.tables import DATA, read, write_csv
 
 from core import UserError
-from core.export import xlsx
+from core.export import delimited, xlsx
 from core.export.labelled_files import check_target, write_labelled
 
 #: For each awkward file, the text that some of its columns must have.
@@ -98,6 +100,29 @@ def precious(request, tmp_path):
     target.parent.mkdir()
     target.write_text("precious")
     return target
+
+
+def test_progress_rises_from_nothing_and_never_passes_the_end(precious, monkeypatch):
+    monkeypatch.setattr(delimited, "CHUNK_CELLS", 1)
+    monkeypatch.setattr(delimited, "FEWEST_CHUNK_ROWS", 1)
+    monkeypatch.setattr(xlsx, "CHUNK_CELLS", 100)
+    labelled = explanation_of(rows_of(x=range(600))).labelled
+
+    fractions = [progress.fraction for progress in write_labelled(labelled, precious)]
+
+    assert fractions == sorted(fractions)
+    assert fractions[0] == 0
+    assert 0.5 < fractions[-1] <= 1
+
+
+def test_a_disk_that_fills_while_a_workbook_is_packed_is_named_as_the_cause(source, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(xlsxwriter.Workbook, "_store_workbook", refuse)
+
+    with pytest.raises(UserError, match="disk is full"):
+        export(source, tmp_path / "out.xlsx")
 
 
 def test_a_cancelled_write_leaves_what_was_there(source, precious):

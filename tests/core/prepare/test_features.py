@@ -225,3 +225,7 @@ def test_numbers_as_categories_match_by_value():
 
     assert feature.numeric
     assert feature.source(column_of(["10.0", "1.0"])).tolist() == [2, 0]
+
+
+def test_a_long_tail_is_noticed_in_values_whose_cubes_would_overflow():
+    assert fitted(np.array([1, 2, 3, 4, 5, 6, 7, 8, 1_000]) * 1e120).log_unit == pytest.approx(5e120)

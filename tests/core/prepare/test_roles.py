@@ -171,7 +171,9 @@ def test_a_few_whole_numbers_under_a_category_s_name_only_describe(name, cells, 
 
 
 def test_numbered_categories_and_classes_count_as_categories():
-    defaults = defaults_of(Region=repeated([1, 2]), label=repeated([0, 1]), target=amounts(), visits=repeated([1, 2]))
+    defaults = defaults_of(
+        Region=repeated([1, 2]), label=repeated([0, 1]), target=repeated([0.5, 1.5]), visits=repeated([1, 2])
+    )
 
     assert [name for name, default in defaults.items() if default.choice.as_category] == ["Region", "label"]
 
@@ -241,7 +243,7 @@ def test_more_than_thirty_levels_are_used_only_if_there_is_nothing_else():
 
 
 @pytest.mark.parametrize(
-    ("name", "cells"), [("class", levels(3)), ("TrueLabel", repeated([0, 1])), ("标签", repeated(range(60)))]
+    ("name", "cells"), [("class", repeated(["a", "b"])), ("TrueLabel", repeated([0, 1])), ("标签", repeated(range(60)))]
 )
 def test_a_few_classes_under_such_a_name_are_the_true_labels(name, cells):
     assert truth_of(**{name: cells}) == name

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support.reading import read_bytes, refusal, rows_of, sentences
 from support.tables import table_of
 
-from core.readers import records
+from core.readers import records, separators
 
 
 @pytest.mark.parametrize(
@@ -17,6 +17,11 @@ from core.readers import records
         pytest.param("1,5;2,5\n3,5;4,25\n7,5;1,5\n", ";", ["1,5", "2,5"], id="no header to decide"),
         pytest.param("Sales; all\na,b,c\n1,2,4\n3,4,9\n5,6,1\n", ",", ["1", "2", "4"], id="another in the title"),
         pytest.param('a;b\n1;"x\ny\nz\nw"\n2;"x\ny\nz"\n', ";", ["1", "x\ny\nz\nw"], id="cells of many lines"),
+        pytest.param("a;b\n\n\n1;2\n\n\n3;5\n\n\n", ";", ["1", "2"], id="mostly empty lines"),
+        pytest.param("# a\na;b\n1;2\n3;5\n# b\n# c\n# d\n", ";", ["1", "2"], id="mostly comments"),
+        pytest.param('note\n"a; b"\nc\nd\ne\n', ",", ["a; b"], id="only in one quoted cell"),
+        pytest.param("a;b;c\n1,5;2;x\n3,5;4;y\n", ";", ["1,5", "2", "x"], id="the header decides"),
+        pytest.param("1,5\n2,25\n3,5\n", ",", ["1", "5"], id="two columns without names"),
         pytest.param("sep=:\na:b\n1:2\n", ":", ["1", "2"], id="declared"),
         pytest.param('a, b\n"x, y", "1"\n"z", "2"\n', ",", ["x, y", "1"], id="spaces before quotes"),
         pytest.param("a,b\r1,2\r3,4\r", ",", ["1", "2"], id="carriage returns"),
@@ -150,3 +155,23 @@ def test_lines_are_counted_across_both_parsers(monkeypatch):
     table = table_of("a,b\n" + "x,1\n" * 200 + '"y\nz",2\n' + "x,1\n" * 200 + "x,tbc\n" + "x,1\n" * 200)
 
     assert "“tbc” in line 404." in sentences(table)[0]
+
+
+def test_a_header_that_shows_the_separator_spares_the_slow_detector(monkeypatch):
+    monkeypatch.delattr(separators, "_ask_clevercsv")
+
+    assert table_of("a;b\n1,5;2,5\n3,5;4,5\n").source.options.separator == ";"
+
+
+def test_the_separator_is_found_below_a_title_longer_than_the_usual_sample():
+    assert list(table_of("word " * 5_000 + "\na;b\n1;2\n3;5\n4;9\n").named) == ["a", "b"]
+
+
+def test_a_single_column_without_a_name_gets_no_column_of_row_names(tmp_path):
+    assert sentences(read_bytes(tmp_path, "15\n27\n", separator="\t")) == [
+        "The table has no column names, so its first row was read as data."
+    ]
+
+
+def test_a_header_can_be_chosen_below_the_rows_that_are_searched(tmp_path):
+    assert list(read_bytes(tmp_path, "x,1\n" * 200 + "a,b\n1,2\n", header_row=201).named) == ["a", "b"]

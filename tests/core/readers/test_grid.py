@@ -162,3 +162,7 @@ def test_a_column_is_dropped_only_if_it_has_neither_name_nor_cells():
 @pytest.mark.parametrize("text", ["a,b\n", "a,b\n,\n,\n", "a,b\na,b\n"])
 def test_names_without_data_are_refused(text):
     assert refusal(table_of, text) == "The table has column names but no data rows."
+
+
+def test_a_last_row_that_holds_only_a_control_character_does_not_stop_the_reading():
+    assert values_of(table_of(f"{TABLE}\n\x1f,,\n").named["y"])[:3] == [5, 7, 9]

@@ -81,6 +81,8 @@ def test_pandas_numbered_columns_are_names():
         pytest.param("a,1,2,3\nb,5,1,4\n", id="ratings"),
         pytest.param("a,1990,2001\nb,1985,1985\n", id="columns of years"),
         pytest.param("1,2,3,4\n2,15,11,19\n", id="a row counter"),
+        pytest.param("a,10,20\nb,15,11\n", id="two numbers are no series"),
+        pytest.param("10,20,30\n15,11,19\n", id="a series without a label"),
         pytest.param("1.5,,,\n2,15,11,19\n3,12,17,14\n", id="a sparse first row"),
     ],
 )
@@ -104,3 +106,27 @@ def test_a_header_may_name_only_a_few_columns():
     table = table_of("x,y,,,\n1,5,2,8,3\n2,7,4,1,9\n4,9,3,3,5\n")
 
     assert list(table.named) == ["x", "y", "Column 3", "Column 4", "Column 5"]
+
+
+def test_years_are_names_above_amounts_that_only_start_like_years():
+    assert list(table_of("shop,2023,2024\na,195,20\nb,20500,19\n").named) == ["shop", "2023", "2024"]
+
+
+def test_names_that_are_wider_than_the_values_above_them_end_a_preamble():
+    table = table_of(f"Year,2024\nname,x,y\n{BODY}")
+
+    assert list(table.named) == ["name", "x", "y"]
+    assert table.rows == 3
+
+
+def test_in_a_table_without_names_a_gap_does_not_make_the_next_row_a_header():
+    assert table_of(f"{BODY}\nd,tbc,3\n{BODY}").rows == 7
+    assert table_of(f"{BODY}\nd,,\n{BODY}").rows == 7
+
+
+def test_a_row_of_words_far_down_a_table_without_names_is_not_its_header():
+    assert table_of(f"{BODY * 6}\nd,tbc,tbc\n{BODY}").rows == 22
+
+
+def test_a_row_of_labels_and_one_word_is_not_a_header_below_a_preamble():
+    assert table_of(f"{BODY}\nd,tbc,\n{BODY}").rows == 7

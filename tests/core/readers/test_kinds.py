@@ -24,6 +24,7 @@ def amounts(count):
         pytest.param([0, 1, 2] * 10 + ["3+"] * 3, "category", id="a level that is not a number"),
         pytest.param([0, 1, 2] * 10 + ["3+"] * 2, "number", id="too rare for a level"),
         pytest.param([0, 1, 2] * 10 + words(3), "number", id="too varied for a level"),
+        pytest.param([0, 1, 2, 1, 0, *words(3)], "text", id="many words among few values"),
         pytest.param(["2024-01-31"] * 8 + words(2), "date", id="four fifths are dates"),
         pytest.param(["2024-01-31"] * 7 + words(3), "category", id="fewer are dates"),
         pytest.param(range(20240101, 20240106), "date", id="five compact dates"),

@@ -166,3 +166,12 @@ def test_a_column_that_plainly_has_the_other_mark_keeps_it():
 
     assert values_of(table.named["c"]) == [3.5, 6.125]
     assert [column.decimal for column in table.columns] == [",", ",", "."]
+
+
+def test_a_given_decimal_mark_is_kept_where_the_sample_shows_none(tmp_path):
+    rows = [["A", row % 97] for row in range(5_000)]
+    rows[1_233] = ["A", "1,5"]
+
+    table = read_bytes(tmp_path, as_csv([["shop", "sales"], *rows], delimiter=";"), decimal=".")
+
+    assert table.named["sales"].missing == 1

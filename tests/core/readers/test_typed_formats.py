@@ -34,6 +34,7 @@ def read_matlab(folder, variables, **options):
         (pa.array([True, True, False]), "category", ["true", "true", "false"]),
         (pa.array(["a", "a", None]).dictionary_encode(), "category", ["a", "a", ""]),
         (pa.array([[1, 2], [3]]), "text", ["[1, 2]", "[3]"]),
+        (pa.array([1e300]), "number", ["1e+300"]),
         (pa.array([1.5, np.nan]), "number", ["1.5", ""]),
         (pa.array(["1,5", "2,5"]), "number", ["1,5", "2,5"]),
     ],
@@ -138,3 +139,13 @@ def test_a_mat_file_of_version_7_3_is_refused_with_the_remedy(tmp_path):
     message = refusal(read_bytes, tmp_path, b"MATLAB 7.3".ljust(126) + b"IM")
 
     assert message == "MAT files of version 7.3 cannot be read: save it again with save(..., '-v7')."
+
+
+def test_a_stored_decimal_is_not_taken_for_a_group_of_thousands(tmp_path):
+    table = read_parquet(tmp_path, stored=[Decimal("1.125"), Decimal("2.250")], written=["1,5", "2,5"])
+
+    assert values_of(table.named["stored"]) == [1.125, 2.25]
+
+
+def test_stored_whole_numbers_are_not_taken_for_dates(tmp_path):
+    assert read_parquet(tmp_path, x=list(range(20240101, 20240109))).named["x"].kind == "number"

@@ -192,3 +192,20 @@ def test_a_workbook_that_unpacks_to_too_much_is_refused(monkeypatch):
     monkeypatch.setattr(sheet_details, "MOST_UNPACKED_BYTES", 100)
 
     assert refusal(read, IMPORT / "numbers_as_text.xlsx").startswith("The workbook unpacks to")
+
+
+def test_a_skipped_row_does_not_shift_which_cells_were_stored(read_book):
+    column = read_book(workbook(A=[["name", "x"], ["a", 1.5], [], ["b", "2.5"], ["c", 3]])).named["x"]
+
+    assert column.stored.tolist() == [True, False, True]
+
+
+def test_a_header_can_be_chosen_below_the_rows_that_are_searched(read_book):
+    assert list(read_book(workbook(A=[["x", 1]] * 100 + SMALL), header_row=101).named) == ["name", "x"]
+
+
+def test_a_bug_of_our_own_is_not_blamed_on_the_workbook(read_book, monkeypatch):
+    monkeypatch.setattr("core.readers.workbook.trim", None)
+
+    with pytest.raises(TypeError):
+        read_book(workbook(A=SMALL))

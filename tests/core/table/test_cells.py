@@ -44,3 +44,7 @@ def test_a_null_matches_nothing():
 
 def test_spaces_alone_are_blank():
     assert is_blank(text_cells(["", " \t", " a"])).tolist() == [True, True, False]
+
+
+def test_empty_cells_are_found_beside_any_other_text():
+    assert rows_holding(text_cells(["", "a", ""], [""]), [""]).tolist() == [0, 2, 3]

@@ -207,11 +207,10 @@ def _is_series(cells: list[str], columns: list[int]) -> bool:
         numbers = [int(cells[column]) for column in columns]
     except (ValueError, IndexError):
         return False
-    is_labelled = cell_kind(cells[0]) != "number"
-    if not is_labelled and len(numbers) > _SHORTEST_SERIES and numbers[0] == 1:
-        return False  # A row counter and small whole numbers.
     rises = {later - earlier for earlier, later in pairwise(numbers)}
     if all(_EARLIEST_YEAR <= number <= _LATEST_YEAR for number in numbers):
         return all(rise > 0 for rise in rises) or all(rise < 0 for rise in rises)
     rises_evenly = len(numbers) >= _SHORTEST_SERIES and len(rises) == 1 and min(rises) > 0
+    # Without a label in its corner, only pandas' own numbering counts: 1, 2, 3 may be a row counter and ratings.
+    is_labelled = cell_kind(cells[0]) != "number"
     return rises_evenly and (is_labelled or numbers[:2] == [0, 1])

@@ -33,7 +33,7 @@ _compiler: subprocess.Popen[bytes] | None = None
 
 def exercise_kernels(methods: Iterable[str]) -> None:
     """Call the kernels of these methods once, which compiles them or loads them from the cache."""
-    from core.engine.methods.running import cluster
+    from core.engine.methods.cluster import cluster
 
     many = np.random.default_rng(0).random((SAMPLED_ROWS, 2))
     few = many[:FEW_ROWS]
@@ -84,7 +84,7 @@ def load_kernels_meanwhile() -> None:
 
     def load() -> None:
         if cache.is_warm("first"):
-            from core.engine.methods.running import cluster
+            from core.engine.methods.cluster import cluster
 
             cluster([[0.0], [1.0], [3.0]], 2, effort="quick")
 

@@ -1,0 +1,71 @@
+"""`core.cluster`, the function for scripts. It takes anything that looks like a table of numbers, and checks it."""
+
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core.base.arrays import Matrix
+from core.base.errors import UserError
+from core.base.tasks import finish
+from core.base.text import Text
+from core.engine.assigners.nearest_centre import NearestCentre
+from core.engine.fit import Fit
+from core.engine.methods.catalogue import params_for
+from core.engine.methods.running import refine, run_method
+from core.engine.methods.settings import KMeansParams
+
+
+def cluster(
+    points: ArrayLike,
+    k: int,
+    method: str = "rime",
+    effort: str = "standard",
+    seed: int = 0,
+    threads: int | None = None,
+    start: ArrayLike | None = None,
+    **settings: object,
+) -> Fit:
+    """Cluster the rows of `points`, as they are given, into k clusters.
+
+    `settings` are the method's own, such as `population` or `max_rounds`. With `method="kmeans"`, `start` gives
+    the centres to begin from. The result does not depend on `threads`, which is all cores by default.
+    Bad input raises `UserError`, a `ValueError`.
+    """
+    params = params_for(method, {"effort": effort, **settings})
+    matrix = _as_matrix(points, "points")
+    _check_whole_number(k, "k", low=1)
+    _check_whole_number(seed, "seed", low=0)
+    if threads is not None:
+        _check_whole_number(threads, "threads", low=1)
+    if start is None:
+        return finish(run_method(matrix, int(k), method, params=params, seed=int(seed), threads=threads))
+
+    centres = _as_matrix(start, "start")
+    columns = matrix.shape[1]
+    if not isinstance(params, KMeansParams):
+        raise UserError(Text("A start can only be given to the method “kmeans”."))
+    if centres.shape != (k, columns) or not np.isfinite(centres).all():
+        raise UserError(Text("start must hold {k} rows of {n} finite numbers.", k=k, n=columns))
+    return finish(refine(matrix, NearestCentre(centres), max_rounds=params.max_rounds, threads=threads))
+
+
+def _check_whole_number(value: object, name: str, low: int) -> None:
+    if not isinstance(value, Integral) or int(value) < low:
+        raise UserError(Text("{name} must be a whole number, {low} or more.", name=name, low=low))
+
+
+def _as_matrix(values: ArrayLike, name: str) -> Matrix:
+    """A flat list becomes one column, and a masked value becomes NaN."""
+    not_a_table = UserError(Text("{name} must be a table of numbers, with at least one row and one column.", name=name))
+    try:
+        # numpy would only warn, and drop the imaginary parts.
+        if np.iscomplexobj(values):
+            raise TypeError
+        numbers = np.asanyarray(values, np.float64)
+        matrix = np.ascontiguousarray(np.ma.filled(numbers, np.nan))
+    except (TypeError, ValueError):
+        raise not_a_table from None
+    if matrix.ndim > 2 or not matrix.size:
+        raise not_a_table
+    return matrix.reshape(len(matrix), -1)

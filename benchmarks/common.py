@@ -4,21 +4,41 @@ import csv
 import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+#: The last library's threads spin for a moment after it returns, and would be charged to the next one.
+SETTLING_SECONDS = 0.2
 
-def timed(call: Callable[..., Any], *args: Any, **options: Any) -> tuple[Any, float]:
+#: The spread of the groups' centres, in standard deviations of a group: in each column for groups that lie apart,
+#: and over all columns together for groups that overlap.
+APART_SPREAD = 10.0
+OVERLAPPING_SPREAD = 4
+#: The groups' shares come from a Dirichlet distribution. A higher concentration makes them more even.
+SHARE_CONCENTRATION = 3.0
+#: Far rows lie in a few small groups, at about this distance in each column.
+FAR_GROUPS = 4
+FAR_GROUP_ROWS = 10
+FAR_SPREAD = 300
+#: Rows are shifted this many at a time, so that a second copy of the table is never held.
+ROWS_AT_ONCE = 100_000
+
+
+class Timed(NamedTuple):
+    result: Any
+    seconds: float
+
+
+def timed(call: Callable[..., Any], *args: Any, **options: Any) -> Timed:
     start = time.perf_counter()
     result = call(*args, **options)
-    return result, time.perf_counter() - start
+    return Timed(result, time.perf_counter() - start)
 
 
-def fastest(repeats: int, call: Callable[..., Any], *args: Any, **options: Any) -> tuple[Any, float]:
-    # The last library's threads spin for a moment after it returns, and would be charged to this one.
-    time.sleep(0.2)
-    return min((timed(call, *args, **options) for _ in range(repeats)), key=lambda run: run[1])
+def fastest(repeats: int, call: Callable[..., Any], *args: Any, **options: Any) -> Timed:
+    time.sleep(SETTLING_SECONDS)
+    return min((timed(call, *args, **options) for _ in range(repeats)), key=lambda run: run.seconds)
 
 
 def geometric_mean(values: Iterable[float]) -> float:
@@ -31,9 +51,9 @@ def records(path: Path) -> list[dict[str, str]]:
 
 
 def data_set(folder: Path, name: str, scale: str = "none") -> np.ndarray:
-    points = np.array(
-        [[x for key, x in row.items() if key != "class"] for row in records(folder / f"{name}.csv")], float
-    )
+    """A public data set without its true classes. `scale` is "none" or "zscore"."""
+    rows = records(folder / f"{name}.csv")
+    points = np.array([[cell for column, cell in row.items() if column != "class"] for row in rows], float)
     if scale == "zscore":
         deviation = points.std(axis=0)
         points = (points - points.mean(axis=0)) / np.where(deviation > 0, deviation, 1)
@@ -41,22 +61,28 @@ def data_set(folder: Path, name: str, scale: str = "none") -> np.ndarray:
 
 
 def generated(kind: str, count: int, columns: int, groups: int, seed: int = 0) -> np.ndarray:
-    """Rows that are `apart`, `overlapping`, `uniform`, `skewed`, or overlapping with forty `far` rows."""
+    """Rows that are `apart`, `overlapping`, `uniform`, `skewed`, or overlapping with a few `far` rows."""
     rng = np.random.default_rng(seed)
     if kind == "uniform":
         return rng.random((count, columns))
-    spread = 10.0 if kind == "apart" else 4 / np.sqrt(columns)
+    spread = APART_SPREAD if kind == "apart" else OVERLAPPING_SPREAD / np.sqrt(columns)
     centres = rng.normal(0, spread, (groups, columns))
     points = rng.standard_normal((count, columns))
-    labels = rng.choice(groups, count, p=rng.dirichlet(np.full(groups, 3.0)))
-    for first in range(0, count, 100_000):
-        points[first : first + 100_000] += centres[labels[first : first + 100_000]]
+    shares = rng.dirichlet(np.full(groups, SHARE_CONCENTRATION))
+    labels = rng.choice(groups, count, p=shares)
+    for first in range(0, count, ROWS_AT_ONCE):
+        part = slice(first, first + ROWS_AT_ONCE)
+        points[part] += centres[labels[part]]
     if kind == "far":
-        points[rng.choice(count, 40, replace=False)] += rng.normal(0, 300, (4, columns)).repeat(10, axis=0)
-    return np.exp(points / 2) if kind == "skewed" else points
+        far_rows = rng.choice(count, FAR_GROUPS * FAR_GROUP_ROWS, replace=False)
+        points[far_rows] += rng.normal(0, FAR_SPREAD, (FAR_GROUPS, columns)).repeat(FAR_GROUP_ROWS, axis=0)
+    if kind == "skewed":
+        return np.exp(points / 2)
+    return points
 
 
 def heading(*names: str) -> None:
+    """Begin a table."""
     print()
     line(names)
     line(["---"] * len(names))

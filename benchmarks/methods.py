@@ -12,67 +12,94 @@ from common import data_set, fastest, generated, geometric_mean, heading, line, 
 from sklearn.mixture import GaussianMixture
 
 from core import cluster
-from core.engine.search.population import PopulationScorer
+from core.base.tasks import Task
+from core.engine.search.population import Evaluation, PopulationScorer
+
+#: K for each data set.
+MIXTURE_CASES = {
+    "iris": 3, "wine": 3, "seeds": 3, "wdbc": 4, "pima": 5, "liver": 4, "heart": 3, "glass": 6, "yeast": 8,
+    "page_blocks": 5,
+}  # fmt: skip
+#: Log-likelihoods per row that differ by less than this are equally good.
+SAME_LIKELIHOOD = 1e-6
 
 
 def mixtures(folder: Path, seeds: int = 20) -> None:
     """Mean log-likelihood per row over the seeds, on z-scores with full covariances."""
     heading("Data, K", "Ours", "GaussianMixture(n_init=10)", "Seeds no worse", "Speed / scikit-learn")
     speeds = []
-    for name, k in [
-        ("iris", 3), ("wine", 3), ("seeds", 3), ("wdbc", 4), ("pima", 5), ("liver", 4), ("heart", 3), ("glass", 6),
-        ("yeast", 8), ("page_blocks", 5),
-    ]:  # fmt: skip
+    for name, k in MIXTURE_CASES.items():
         points = data_set(folder, name, "zscore")
-        ours = [timed(cluster, points, k, "mixture", seed=seed) for seed in range(seeds)]
+        ours = [timed(cluster, points, k, method="mixture", seed=seed) for seed in range(seeds)]
         theirs = [timed(GaussianMixture(k, n_init=10, random_state=seed).fit, points) for seed in range(seeds)]
-        mine = np.array([-fit.objective / len(points) for fit, _ in ours])
-        other = np.array([model.score(points) for model, _ in theirs])
-        speeds.append(sum(seconds for _, seconds in theirs) / sum(seconds for _, seconds in ours))
-        no_worse = f"{(mine >= other - 1e-6).sum()} of {seeds}"
-        line([f"{name}, {k}", f"{mine.mean():.4f}", f"{other.mean():.4f}", no_worse, f"{speeds[-1]:.1f}×"])
+        our_scores = np.array([-run.result.objective / len(points) for run in ours])
+        their_scores = np.array([run.result.score(points) for run in theirs])
+        no_worse = (our_scores >= their_scores - SAME_LIKELIHOOD).sum()
+        speed = sum(run.seconds for run in theirs) / sum(run.seconds for run in ours)
+        speeds.append(speed)
+        line(
+            [
+                f"{name}, {k}",
+                f"{our_scores.mean():.4f}",
+                f"{their_scores.mean():.4f}",
+                f"{no_worse} of {seeds}",
+                f"{speed:.1f}×",
+            ]
+        )
     line(["**Mean**", "", "", "", f"**{geometric_mean(speeds):.1f}×**"])
-
-
-def _distances(points: np.ndarray, candidate: np.ndarray) -> np.ndarray:
-    return np.array([((points - centre) ** 2).sum(axis=1) for centre in candidate.reshape(-1, points.shape[1])])
-
-
-def _numpy_evaluate(scorer: PopulationScorer, population: np.ndarray):
-    errors, empties = np.empty(len(population)), np.empty(len(population), int)
-    for i, candidate in enumerate(population):
-        distances = _distances(scorer.rows.points, candidate)
-        errors[i] = distances.min(axis=0).sum()
-        empties[i] = (np.bincount(distances.argmin(axis=0), minlength=len(distances)) == 0).sum()
-        yield scorer.waiting
-    return errors, empties
-
-
-def _numpy_step(scorer: PopulationScorer, population: np.ndarray):
-    points, moved = scorer.rows.points, population.copy()
-    for candidate in moved:
-        labels = _distances(points, candidate).argmin(axis=0)
-        for j in np.unique(labels):
-            candidate.reshape(-1, points.shape[1])[j] = points[labels == j].mean(axis=0)
-        yield scorer.waiting
-    return moved
 
 
 def published() -> None:
     """Whole runs on 10,000 × 8 with K=5 on one thread, against the same rules evaluated in plain numpy."""
     heading("Method", "Seconds", "Speed / numpy")
-    points = generated("overlapping", 10_000, 8, 5)
+    points = generated("overlapping", count=10_000, columns=8, groups=5)
     for method in ("rime-classic", "rime-2023", "ga"):
-        _, fast = fastest(2, cluster, points, 5, method, threads=1)
+        with_kernels = fastest(2, cluster, points, k=5, method=method, threads=1)
         with (
-            patch.object(PopulationScorer, "evaluate", _numpy_evaluate),
-            patch.object(PopulationScorer, "kmeans_step", _numpy_step),
+            patch.object(PopulationScorer, "evaluate", _evaluate_in_numpy),
+            patch.object(PopulationScorer, "kmeans_round", _kmeans_round_in_numpy),
         ):
-            _, slow = timed(cluster, points, 5, method, threads=1)
-        line([method, f"{fast:.2f}", f"{slow / fast:.0f}×"])
+            with_numpy = timed(cluster, points, k=5, method=method, threads=1)
+        line([method, f"{with_kernels.seconds:.2f}", f"{with_numpy.seconds / with_kernels.seconds:.0f}×"])
+
+
+def _squared_distances(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    """Centres × rows."""
+    return np.array([((points - centre) ** 2).sum(axis=1) for centre in centres])
+
+
+def _evaluate_in_numpy(scorer: PopulationScorer, population: np.ndarray) -> Task[Evaluation]:
+    points = scorer.rows.points
+    errors = np.empty(len(population))
+    empty_clusters = np.empty(len(population), int)
+    for place, candidate in enumerate(population):
+        centres = candidate.reshape(-1, points.shape[1])
+        distances = _squared_distances(points, centres)
+        errors[place] = distances.min(axis=0).sum()
+        sizes = np.bincount(distances.argmin(axis=0), minlength=len(centres))
+        empty_clusters[place] = (sizes == 0).sum()
+        yield scorer.waiting
+    return Evaluation(errors, empty_clusters)
+
+
+def _kmeans_round_in_numpy(scorer: PopulationScorer, population: np.ndarray) -> Task[np.ndarray]:
+    points = scorer.rows.points
+    moved = population.copy()
+    for candidate in moved:
+        centres = candidate.reshape(-1, points.shape[1])
+        labels = _squared_distances(points, centres).argmin(axis=0)
+        for label in np.unique(labels):
+            centres[label] = points[labels == label].mean(axis=0)
+        yield scorer.waiting
+    return moved
+
+
+def main(folder: Path) -> None:
+    # Load the kernels before anything is timed.
+    cluster(generated("uniform", count=100, columns=2, groups=1), 2, "mixture")
+    mixtures(folder)
+    published()
 
 
 if __name__ == "__main__":
-    cluster(generated("uniform", 100, 2, 1), 2, "mixture")
-    mixtures(Path(sys.argv[1]))
-    published()
+    main(Path(sys.argv[1]))

@@ -19,21 +19,26 @@ def folder() -> Path:
     numba notices a change only in a kernel's own file, not in those that it calls, so the folder is named
     after all of them.
     """
-    sources = sorted(Path(__file__).parent.glob("*.py"))
-    digest = hashlib.sha256(os.fsencode(sys.version + sys.prefix + __file__))
-    for source in sources:
-        digest.update(source.read_bytes())
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("RimeCluster", appauthor=False)
-    path = Path(root, f"kernels-{digest.hexdigest()[:16]}")
+    path = Path(root, f"kernels-{_digest()}")
     try:
         path.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=path).close()
     except OSError:
-        # The process that compiles inherits this, and so shares the folder.
-        os.environ["NUMBA_CACHE_DIR"] = tempfile.mkdtemp(prefix="rimecluster-")
-        atexit.register(shutil.rmtree, os.environ["NUMBA_CACHE_DIR"], ignore_errors=True)
+        # The process that compiles inherits the variable, and so shares the folder.
+        temporary = tempfile.mkdtemp(prefix="rimecluster-")
+        os.environ["NUMBA_CACHE_DIR"] = temporary
+        atexit.register(shutil.rmtree, temporary, ignore_errors=True)
         return folder()
     return path
+
+
+def _digest() -> str:
+    """Differs between installations, and whenever any kernel's source does."""
+    digest = hashlib.sha256(os.fsencode(sys.version + sys.prefix + __file__))
+    for source in sorted(Path(__file__).parent.glob("*.py")):
+        digest.update(source.read_bytes())
+    return digest.hexdigest()[:16]
 
 
 def is_warm(stage: str) -> bool:

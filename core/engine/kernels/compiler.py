@@ -10,8 +10,9 @@ from core.engine.kernels import cache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-#: Wrap a literal argument in this, or numba compiles another copy of the callee for that one value.
+#: Wrap a constant argument in one of these, or numba compiles another copy of the callee for that one value.
 as_int64 = cast(Callable[[Any], int], np.int64)
+as_bool = cast(Callable[[Any], bool], np.bool_)
 
 
 def _compiler(**options: Any) -> Callable[[F], F]:
@@ -19,11 +20,12 @@ def _compiler(**options: Any) -> Callable[[F], F]:
         # numba reads the folder as it decorates. Other users of numba in this process keep their own.
         config: Any = numba.config
         njit: Any = numba.njit
-        theirs, config.CACHE_DIR = config.CACHE_DIR, str(cache.folder())
+        their_folder = config.CACHE_DIR
+        config.CACHE_DIR = str(cache.folder())
         try:
             return cast(F, njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function))
         finally:
-            config.CACHE_DIR = theirs
+            config.CACHE_DIR = their_folder
 
     return decorate
 
@@ -37,3 +39,5 @@ helper = _compiler(no_cpython_wrapper=True)
 #: A few lines of an inner loop, merged into the kernel that calls them. Like a lean kernel, it must not return
 #: an array: the caller would release a reference that was never taken.
 inlined = _compiler(no_cpython_wrapper=True, _nrt=False, forceinline=True)
+#: Arithmetic on numbers, without branches. It is pasted into the kernel that calls it, and never compiled by itself.
+formula = _compiler(inline="always")

@@ -1,50 +1,70 @@
 """Hartigan's rule: move a single row when that lowers the SSE once both centres have followed.
 
 It escapes optima at which Lloyd's rounds are stuck, and matters most where clusters have few rows.
+A row that leaves a cluster of n rows saves n / (n - 1) times its squared distance, and one that joins a cluster of
+n rows costs n / (n + 1) times its squared distance.
 """
 
-from core.base.arrays import Matrix
+from core.base.arrays import Matrix, Singles
 from core.engine.kernels.compiler import as_int64, helper, inlined
-from core.engine.kernels.lanes import LANES, lane
-from core.engine.kernels.lloyd import Partition, Scratch, relabel, tile_cost
-from core.engine.kernels.rows import Rows, distance
-from core.engine.kernels.scoring import narrow, two_nearest
+from core.engine.kernels.lanes import LANES, in_lane
+from core.engine.kernels.partition import EMPTY_BELOW, Partition, relabel
+from core.engine.kernels.rows import Rows, squared_distance
+from core.engine.kernels.scoring import GROUP_SIZE, pack_centres, two_nearest
+from core.engine.kernels.work import comparing_cost, screening_cost
+
+#: A move must cost less than it saves by this share, or rounding could send a row back and forth for ever.
+LEAST_SAVING = 1e-12
 
 
 @inlined
-def _try_row(rows: Rows, centres: Matrix, part: Partition, row: int, other: int) -> int:
-    own, columns = part.labels[row], centres.shape[1]
-    leaving, joining = part.sums[own, columns], part.sums[other, columns]
-    saved = distance(rows.points, row, centres, own) * leaving / (leaving - 1)
-    if distance(rows.points, row, centres, other) * joining / (joining + 1) >= saved * (1 - 1e-12):
-        return 0
-    relabel(rows, part, row, other)
-    for j in (as_int64(own), other):
-        for c in range(columns):
-            centres[j, c] = rows.origin[c] + part.sums[j, c] / part.sums[j, columns]
-    return 1
+def _move_if_better(rows: Rows, centres: Matrix, partition: Partition, row: int, other: int) -> bool:
+    """Move a row to the other cluster, and both centres to their new means, if that lowers the SSE."""
+    columns = centres.shape[1]
+    sums = partition.sums
+    own = partition.labels[row]
+    own_size = sums[own, columns]
+    other_size = sums[other, columns]
+    saving = squared_distance(rows.points, row, centres, own) * own_size / (own_size - 1)
+    cost = squared_distance(rows.points, row, centres, other) * other_size / (other_size + 1)
+    if cost >= saving * (1 - LEAST_SAVING):
+        return False
+    relabel(rows, partition, row, other)
+    for cluster in (as_int64(own), other):
+        for column in range(columns):
+            centres[cluster, column] = rows.origin[column] + sums[cluster, column] / sums[cluster, columns]
+    return True
 
 
 @helper
-def hartigan_pass(rows: Rows, centres: Matrix, part: Partition, scratch: Scratch) -> tuple[int, int]:
-    """Try each unweighted row once. Centres must be their clusters' means. Returns rows moved, and work done."""
+def hartigan_pass(rows: Rows, centres: Matrix, partition: Partition, packed: Singles) -> tuple[int, int]:
+    """Try each row once. Returns how many moved, and the work done.
+
+    Rows must be unweighted, and centres must be their clusters' means. `packed` is room for the centres.
+    """
     k, columns = centres.shape
-    groups = scratch.groups
-    narrow(rows, centres, groups)
-    for j in range(k):
-        groups[j >> 2, columns, j & 3] = part.sums[j, columns] / (part.sums[j, columns] + 1)
-    moved = tried = 0
+    pack_centres(rows, centres, packed)
+    # With these factors, scoring ranks the clusters by what it costs a row to join them.
+    for cluster in range(k):
+        size = partition.sums[cluster, columns]
+        packed[cluster // GROUP_SIZE, columns, cluster % GROUP_SIZE] = size / (size + 1)
+    moved = 0
+    tried = 0
     for tile in range(len(rows.tiles)):
-        label, first, second = two_nearest(rows.tiles[tile], groups)
-        for i in range(min(LANES, len(rows.points) - tile * LANES)):
-            row = tile * LANES + i
-            own = part.labels[row]
-            size = part.sums[own, columns]
-            if size < 1.5 or (lane(label, i) == own and lane(second, i) * (size - 1) > lane(first, i) * (size + 1)):
+        labels, cheapest, second = two_nearest(rows.tiles[tile], packed)
+        for lane in range(min(LANES, len(rows.points) - tile * LANES)):
+            row = tile * LANES + lane
+            own = partition.labels[row]
+            size = partition.sums[own, columns]
+            if size < 1 + EMPTY_BELOW:
+                continue
+            # Most rows are ruled out in float32: joining the second cluster costs more than leaving their own saves.
+            own_is_cheapest = in_lane(labels, lane) == own
+            if own_is_cheapest and in_lane(second, lane) * (size - 1) > in_lane(cheapest, lane) * (size + 1):
                 continue
             tried += 1
             for other in range(k):
-                if other != own and _try_row(rows, centres, part, row, other):
+                if other != own and _move_if_better(rows, centres, partition, row, other):
                     moved += 1
                     break
-    return moved, len(rows.tiles) * (tile_cost(k, columns) + 5 * LANES) + tried * k * (columns + 10)
+    return moved, screening_cost(len(rows.tiles), k, columns) + comparing_cost(tried * k, columns)

@@ -1,6 +1,7 @@
 """Sixteen float32 values as one numba value, so that a kernel can keep a tile of rows in vector registers.
 
 LLVM maps the type to whatever the processor has: one AVX-512 register, two AVX2 or four NEON.
+Each of the sixteen places is a lane. Operations work lane by lane, and only inside kernels.
 Comparisons give an integer with one bit for each lane.
 """
 
@@ -15,11 +16,14 @@ from numba.extending import intrinsic, models, overload, register_model
 
 LANES = 16
 
-_FLOATS = ir.VectorType(ir.FloatType(), LANES)
-_INT32, _INT64 = ir.IntType(32), ir.IntType(64)
-
 #: What annotations call a value of the numba type below.
 Lanes = Any
+
+_FLOATS = ir.VectorType(ir.FloatType(), LANES)
+_INT32 = ir.IntType(32)
+_INTEGERS = ir.VectorType(_INT32, LANES)
+#: Loads and stores ask only for the alignment of one value, in bytes, so they work on any array.
+_ALIGNMENT = 4
 
 
 class LanesType(types.Type):
@@ -36,56 +40,113 @@ class _Model(models.PrimitiveModel):
         super().__init__(manager, numba_type, _FLOATS)
 
 
-def _operation(signature: Any, build: Callable[..., Any]) -> Any:
-    """A numba function of fixed types, whose body `build(builder, *arguments)` writes in LLVM."""
-    typed = signature, lambda context, builder, _, arguments: build(builder, *arguments)
-    by_count: list[Callable[..., Any]] = [
-        lambda typing, a: typed,
-        lambda typing, a, b: typed,
-        lambda typing, a, b, c: typed,
-        lambda typing, a, b, c, d: typed,
-    ]
-    return intrinsic(by_count[len(signature.args) - 1])
+def _operation(signature: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Makes a numba function of fixed types from `build(builder, *arguments)`, which writes its body in LLVM."""
+
+    def decorate(build: Callable[..., Any]) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            return build(builder, *arguments)
+
+        # numba reads the number of arguments from the function that it is given.
+        by_argument_count: dict[int, Callable[..., Any]] = {
+            1: lambda typing, a: (signature, generate),
+            2: lambda typing, a, b: (signature, generate),
+            3: lambda typing, a, b, c: (signature, generate),
+            4: lambda typing, a, b, c, d: (signature, generate),
+        }
+        return intrinsic(by_argument_count[len(signature.args)])
+
+    return decorate
 
 
-def _call(builder: Any, name: str, *arguments: Any) -> Any:
-    kind = ir.FunctionType(_FLOATS, [_FLOATS] * len(arguments))
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{LANES}f32"), arguments)
+def _call_llvm(builder: Any, name: str, *arguments: Any) -> Any:
+    function_type = ir.FunctionType(_FLOATS, [_FLOATS] * len(arguments))
+    function = cgutils.get_or_insert_function(builder.module, function_type, f"llvm.{name}.v{LANES}f32")
+    return builder.call(function, arguments)
 
 
-def _spread(builder: Any, value: Any) -> Any:
-    first = builder.insert_element(ir.Constant(_FLOATS, ir.Undefined), value, _INT32(0))
-    return builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(_INT32, LANES), None))
+def _as_bits(builder: Any, flags: Any) -> Any:
+    return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
 
 
-def _bits(builder: Any, flags: Any) -> Any:
-    return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), _INT64)
+@_operation(_lanes(types.float32))
+def broadcast(builder: Any, value: Any) -> Any:
+    """The same value in every lane."""
+    in_first_lane = builder.insert_element(ir.Constant(_FLOATS, ir.Undefined), value, _INT32(0))
+    return builder.shuffle_vector(in_first_lane, in_first_lane, ir.Constant(_INTEGERS, None))
 
 
-def _if_less(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+@_operation(types.float32(_lanes, types.int64))
+def in_lane(builder: Any, values: Any, lane: Any) -> Any:
+    """The value in one lane."""
+    return builder.extract_element(values, lane)
+
+
+@_operation(_lanes(_lanes))
+def sqrt(builder: Any, values: Any) -> Any:
+    return _call_llvm(builder, "sqrt", values)
+
+
+@_operation(_lanes(_lanes, _lanes, _lanes))
+def multiply_add(builder: Any, a: Any, b: Any, c: Any) -> Any:
+    """a * b + c, in one instruction where the processor has it."""
+    return _call_llvm(builder, "fmuladd", a, b, c)
+
+
+@_operation(_lanes(_lanes, _lanes, _lanes, _lanes))
+def if_less(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    """`then` in the lanes where a < b, and `otherwise` in the rest."""
     return builder.select(builder.fcmp_ordered("<", a, b), then, otherwise)
 
 
-_binary = _lanes(_lanes, _lanes)
-_test = types.int64(_lanes, _lanes)
+@_operation(_lanes(_lanes, _lanes))
+def minimum(builder: Any, a: Any, b: Any) -> Any:
+    """Where either is NaN, it gives b."""
+    return builder.select(builder.fcmp_ordered("<", a, b), a, b)
 
-spread = _operation(_lanes(types.float32), _spread)
-lane = _operation(types.float32(_lanes, types.int64), lambda b, values, i: b.extract_element(values, i))
-root = _operation(_lanes(_lanes), lambda b, x: _call(b, "sqrt", x))
-multiply_add = _operation(_lanes(_lanes, _lanes, _lanes), lambda b, x, y, z: _call(b, "fmuladd", x, y, z))
-if_less = _operation(_lanes(_lanes, _lanes, _lanes, _lanes), _if_less)
-least = _operation(_binary, lambda b, x, y: _if_less(b, x, y, x, y))
-most = _operation(_binary, lambda b, x, y: _if_less(b, y, x, x, y))
-#: Both tests are true for NaN, so that a lane which overflowed is always looked at again.
-not_above = _operation(_test, lambda b, x, y: _bits(b, b.fcmp_unordered("<=", x, y)))
-differs = _operation(_test, lambda b, x, y: _bits(b, b.fcmp_unordered("!=", x, y)))
-count_bits = _operation(types.int64(types.int64), lambda b, bits: b.ctpop(bits))
-first_bit = _operation(types.int64(types.int64), lambda b, bits: b.cttz(bits, ir.IntType(1)(0)))
+
+@_operation(_lanes(_lanes, _lanes))
+def maximum(builder: Any, a: Any, b: Any) -> Any:
+    """Where either is NaN, it gives b."""
+    return builder.select(builder.fcmp_ordered("<", b, a), a, b)
+
+
+@_operation(types.int64(_lanes, _lanes))
+def not_above(builder: Any, a: Any, b: Any) -> Any:
+    """True for NaN too, so that a lane which overflowed is always looked at again."""
+    return _as_bits(builder, builder.fcmp_unordered("<=", a, b))
+
+
+@_operation(types.int64(_lanes, _lanes))
+def differs(builder: Any, a: Any, b: Any) -> Any:
+    """True for NaN too."""
+    return _as_bits(builder, builder.fcmp_unordered("!=", a, b))
+
+
+@_operation(types.int64(types.int64))
+def count_bits(builder: Any, bits: Any) -> Any:
+    """In how many lanes a comparison was true."""
+    return builder.ctpop(bits)
+
+
+@_operation(types.int64(types.int64))
+def first_bit(builder: Any, bits: Any) -> Any:
+    """The first lane in which a comparison was true."""
+    zero_is_undefined = ir.IntType(1)(0)
+    return builder.cttz(bits, zero_is_undefined)
 
 
 def _define_operator(symbol: Any, instruction: str) -> None:
-    apply = _operation(_binary, lambda builder, x, y: getattr(builder, instruction)(x, y))
-    overload(symbol)(lambda x, y: (lambda x, y: apply(x, y)) if x == y == _lanes else None)
+    @_operation(_lanes(_lanes, _lanes))
+    def apply(builder: Any, a: Any, b: Any) -> Any:
+        return getattr(builder, instruction)(a, b)
+
+    def for_types(a, b):  # type: ignore[no-untyped-def]  # numba compares its signature with the lambda's.
+        if a == b == _lanes:
+            return lambda a, b: apply(a, b)
+        return None
+
+    overload(symbol)(for_types)
 
 
 _define_operator(operator.add, "fadd")
@@ -94,45 +155,52 @@ _define_operator(operator.mul, "fmul")
 _define_operator(operator.truediv, "fdiv")
 
 
-def _address(context: Any, builder: Any, array_type: Any, array: Any, offset: Any) -> Any:
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """Where sixteen values start, for an operation whose first two arguments are an array and an offset."""
+    array_type = signature.args[0]
+    array, offset = arguments[:2]
     start = builder.gep(context.make_array(array_type)(context, builder, array).data, [offset])
     return builder.bitcast(start, ir.VectorType(context.get_data_type(array_type.dtype), LANES).as_pointer())
 
 
 @intrinsic
 def _load(typing: Any, array: Any, offset: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        values = builder.load(_address(context, builder, array, *arguments), align=4)
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        values = builder.load(_address(context, builder, signature, arguments), align=_ALIGNMENT)
         return values if array.dtype == types.float32 else builder.sitofp(values, _FLOATS)
 
-    return _lanes(array, types.int64), build
+    return _lanes(array, types.int64), generate
 
 
 @intrinsic
 def _store(typing: Any, array: Any, offset: Any, values: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        target, at, new = arguments
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        stored = arguments[2]
         if array.dtype != types.float32:
-            new = builder.fptosi(new, ir.VectorType(_INT32, LANES))
-        builder.store(new, _address(context, builder, array, target, at), align=4)
+            stored = builder.fptosi(stored, _INTEGERS)
+        builder.store(stored, _address(context, builder, signature, arguments), align=_ALIGNMENT)
         return context.get_dummy_value()
 
-    return types.none(array, types.int64, _lanes), build
+    return types.none(array, types.int64, _lanes), generate
 
 
 @intrinsic
 def _prefetch(typing: Any, array: Any, offset: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = builder.bitcast(_address(context, builder, array, *arguments), cgutils.voidptr_t)
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT32, _INT32, _INT32])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, _INT32(0), _INT32(3), _INT32(1)])
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = builder.bitcast(_address(context, builder, signature, arguments), cgutils.voidptr_t)
+        function_type = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT32, _INT32, _INT32])
+        function = cgutils.get_or_insert_function(builder.module, function_type, "llvm.prefetch.p0")
+        for_reading = _INT32(0)
+        into_nearest_cache = _INT32(3)
+        as_data = _INT32(1)
+        builder.call(function, [address, for_reading, into_nearest_cache, as_data])
         return context.get_dummy_value()
 
-    return types.none(array, types.int64), build
+    return types.none(array, types.int64), generate
 
 
 #: These take a C-ordered array (float32 or int32, to load and store) and an offset into its flattened form.
 load: Any = _load
 store: Any = _store
+#: Asks for memory that will soon be read. An offset past the array's end does no harm.
 prefetch: Any = _prefetch

@@ -3,108 +3,142 @@
 import numpy as np
 
 from core.base.arrays import Indices, Matrix
-from core.engine.kernels.chance import stream_from, uniform
-from core.engine.kernels.compiler import as_int64, helper, inlined, kernel
-from core.engine.kernels.descent import Particle, copy_rows, descend, settle
-from core.engine.kernels.lanes import LANES
-from core.engine.kernels.lloyd import Partition, explained, tile_cost
+from core.engine.kernels.compiler import as_bool, as_int64, helper, inlined, kernel
+from core.engine.kernels.descent import Particle, descend, lloyd_rounds
 from core.engine.kernels.merging import merge_down
-from core.engine.kernels.rows import Rows, distance, squared_error
-from core.engine.kernels.seeding import add_centres
+from core.engine.kernels.partition import Partition, empty_partition, explained_squares
+from core.engine.kernels.random_stream import stream_from, uniform
+from core.engine.kernels.rows import Rows, copy_rows, squared_distance, squared_error
+from core.engine.kernels.seeding import FULL_REACH, add_centres
+from core.engine.kernels.work import hard_rime_cost, seeding_cost, soft_rime_cost
+
+#: The Lloyd rounds before clusters are merged. More let the merge judge the clusters better, and cost every candidate.
+START_ROUNDS = 2
+SOFT_RIME_ROUNDS = 3
+
+#: How often soft rime splits clusters, with new centres close to old ones, rather than put them on rows.
+#: A split suits a cluster that holds two groups, and a centre on a row suits a few rows that lie far out.
+SPLIT_CHANCE = 0.5
+#: How far towards the drawn row the new centre of a split goes.
+SPLIT_REACH = 0.05
+#: How often soft rime takes the best of several rows for a new centre. That is the better guess, and a single draw
+#: is the more varied one.
+GREEDY_CHANCE = 0.75
+
+#: Hard rime copies the smallest share of the donor's centres, and up to the range more. A small region changes
+#: little, and a large one gives little but the donor again.
+SMALLEST_REGION = 0.1
+REGION_RANGE = 0.6
+
+#: As a descent's target, this means that it is never given up.
+NOTHING_TO_BEAT = -np.inf
 
 
 @helper
-def _blank(rows: Rows, k: int) -> tuple[Matrix, Partition]:
-    padded, columns = len(rows.tiles) * LANES, len(rows.origin)
-    part = Partition(np.empty(padded, np.int32), np.empty(padded, np.float32), np.empty((k, columns + 1)))
-    part.labels.fill(-1)
-    part.slack.fill(0)
-    part.sums.fill(0)
-    return np.empty((k, columns)), part
-
-
-@helper
-def _offspring(rows: Rows, parent: Particle, extra: int) -> tuple[Matrix, Partition]:
+def _copy_of(rows: Rows, parent: Particle, added: int) -> tuple[Matrix, Partition]:
     """A copy of a particle with room for more centres. Only the rows that then move have to be summed again."""
-    k = len(parent.centres)
-    centres, part = _blank(rows, k + extra)
+    k, columns = parent.centres.shape
+    centres = np.empty((k + added, columns))
+    partition = empty_partition(rows, k + added)
     copy_rows(parent.centres, centres, k)
-    copy_rows(parent.sums, part.sums, k)
-    for row in range(len(part.labels)):
-        part.labels[row] = parent.labels[row]
-    return centres, part
+    copy_rows(parent.sums, partition.sums, k)
+    for row in range(len(partition.labels)):
+        partition.labels[row] = parent.labels[row]
+    return centres, partition
 
 
 @kernel
-def start(rows: Rows, given: Matrix, k: int, seed: int) -> Particle:
+def new_particle(rows: Rows, given: Matrix, k: int, seed: int) -> Particle:
     """A particle from any number of given centres: too few are added to by k-means++, too many are merged."""
     stream = stream_from(seed)
-    centres, part = _blank(rows, max(k, len(given)))
+    columns = len(rows.origin)
+    centres = np.empty((max(k, len(given)), columns))
+    partition = empty_partition(rows, len(centres))
     copy_rows(given, centres, len(given))
     work = 0
     if len(given) < k:
-        add_centres(rows, centres, len(given), as_int64(1) > 0, 1.0, stream)
-        work = (k - len(given)) * len(rows.tiles) * (3 * centres.shape[1] + 30)
-    work += descend(rows, centres, part, as_int64(2), 0.0, -np.inf)[1]
-    sse = squared_error(rows, centres, part.labels, as_int64(0), len(rows.tiles))
-    merge_down(rows, centres, part, k, 0.0, stream)
-    return settle(rows, centres[:k], Partition(part.labels, part.slack, part.sums[:k]), sse, -np.inf, work)
+        greedy = as_bool(True)
+        add_centres(rows, centres, len(given), greedy, FULL_REACH, stream)
+        work = seeding_cost(len(rows.tiles), columns, k - len(given))
+
+    least_gain = 0.0
+    _, rounds_work = lloyd_rounds(rows, centres, partition, as_int64(START_ROUNDS), least_gain, NOTHING_TO_BEAT)
+    sse = squared_error(rows, centres, partition.labels, as_int64(0), len(rows.tiles))
+    noise = 0.0
+    merge_down(rows, centres, partition, k, noise, stream)
+    merged = Partition(partition.labels, partition.slack, partition.sums[:k])
+    return descend(rows, centres[:k], merged, sse, NOTHING_TO_BEAT, work + rounds_work)
 
 
 @kernel
-def soft_rime(rows: Rows, parent: Particle, most: int, seed: int) -> Particle:
-    """Grow up to `most` centres where the error is, let the clusters adjust, and merge as many away."""
+def soft_rime(rows: Rows, parent: Particle, most_added: int, seed: int) -> Particle:
+    """Add some centres where the error is, let the clusters adjust, and merge as many away."""
     stream = stream_from(seed)
     k, columns = parent.centres.shape
-    extra = 1 + int(uniform(stream) * most)
-    centres, part = _offspring(rows, parent, extra)
-    reach = 0.05 if uniform(stream) < 0.5 else 1.0
-    add_centres(rows, centres, k, uniform(stream) < 0.75, reach, stream)
-    work = len(rows.tiles) * (tile_cost(k, columns) + 60 + extra * (2 * columns + 30)) + k * k * (columns + extra)
-    work += descend(rows, centres, part, as_int64(3), 0.0, -np.inf)[1]
-    merge_down(rows, centres, part, k, uniform(stream), stream)
-    part = Partition(part.labels, part.slack, part.sums[:k])
-    return settle(rows, centres[:k], part, parent.objective, explained(parent.sums), work)
+    added = 1 + int(uniform(stream) * most_added)
+    centres, partition = _copy_of(rows, parent, added)
+    reach = SPLIT_REACH if uniform(stream) < SPLIT_CHANCE else FULL_REACH
+    greedy = uniform(stream) < GREEDY_CHANCE
+    add_centres(rows, centres, k, greedy, reach, stream)
+
+    least_gain = 0.0
+    _, rounds_work = lloyd_rounds(rows, centres, partition, as_int64(SOFT_RIME_ROUNDS), least_gain, NOTHING_TO_BEAT)
+    noise = uniform(stream)
+    merge_down(rows, centres, partition, k, noise, stream)
+    merged = Partition(partition.labels, partition.slack, partition.sums[:k])
+    work = soft_rime_cost(len(rows.tiles), k, columns, added) + rounds_work
+    return descend(rows, centres[:k], merged, parent.objective, explained_squares(parent.sums), work)
 
 
 @inlined
-def _take_nearest(centres: Matrix, taken: Indices, others: Matrix, i: int) -> int:
-    nearest, lowest = 0, np.inf
-    for j in range(len(centres)):
-        if not taken[j]:
-            squared = distance(centres, j, others, i)
-            if squared <= lowest:
-                nearest, lowest = j, squared
-    taken[nearest] = 1
-    return nearest
+def _take_nearest(centres: Matrix, taken: Indices, others: Matrix, other: int) -> int:
+    """Of the centres not yet taken, the nearest to others[other]. It is marked as taken."""
+    nearest_centre = 0
+    nearest = np.inf
+    for centre in range(len(centres)):
+        if not taken[centre]:
+            squared = squared_distance(centres, centre, others, other)
+            if squared <= nearest:
+                nearest_centre = centre
+                nearest = squared
+    taken[nearest_centre] = 1
+    return nearest_centre
 
 
 @kernel
 def match_region(centres: Matrix, donor: Matrix, seed: int) -> Indices:
     """For each centre, the donor's centre that replaces it, or -1.
 
-    The region is the 10 to 70% of the donor's centres around a random one. From the middle outwards, each takes
+    The region is some of the donor's centres around a random one. From the middle outwards, each takes
     the place of the nearest centre not yet replaced.
     """
-    stream, k = stream_from(seed), len(centres)
-    given, replaced, source = np.empty(k, np.int64), np.empty(k, np.int64), np.empty(k, np.int64)
-    for j in range(k):
-        given[j], replaced[j], source[j] = 0, 0, -1
-    pivot = int(uniform(stream) * k)
-    for _ in range(max(1, int(k * (0.1 + 0.6 * uniform(stream))))):
-        j = _take_nearest(donor, given, donor, pivot)
-        source[_take_nearest(centres, replaced, donor, j)] = j
-    return source
+    stream = stream_from(seed)
+    k = len(centres)
+    is_donated = np.empty(k, np.int64)
+    is_replaced = np.empty(k, np.int64)
+    replacements = np.empty(k, np.int64)
+    for centre in range(k):
+        is_donated[centre] = 0
+        is_replaced[centre] = 0
+        replacements[centre] = -1
+    middle = int(uniform(stream) * k)
+    share = SMALLEST_REGION + REGION_RANGE * uniform(stream)
+    for _ in range(max(1, int(k * share))):
+        donated = _take_nearest(donor, is_donated, donor, middle)
+        replaced = _take_nearest(centres, is_replaced, donor, donated)
+        replacements[replaced] = donated
+    return replacements
 
 
 @kernel
 def hard_rime(rows: Rows, parent: Particle, donor: Matrix, seed: int) -> Particle:
     """Take over the donor's centres in one region."""
     k, columns = parent.centres.shape
-    centres, part = _offspring(rows, parent, as_int64(0))
-    source = match_region(centres, donor, seed)
-    for j in range(k):
-        if source[j] >= 0:
-            copy_rows(donor[source[j] :], centres[j:], as_int64(1))
-    work = k * k * (columns + 10) + 20 * len(rows.tiles)
-    return settle(rows, centres, part, parent.objective, explained(parent.sums), work)
+    centres, partition = _copy_of(rows, parent, as_int64(0))
+    replacements = match_region(centres, donor, seed)
+    for centre in range(k):
+        donated = replacements[centre]
+        if donated >= 0:
+            copy_rows(donor[donated:], centres[centre:], as_int64(1))
+    work = hard_rime_cost(len(rows.tiles), k, columns)
+    return descend(rows, centres, partition, parent.objective, explained_squares(parent.sums), work)

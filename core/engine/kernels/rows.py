@@ -16,7 +16,9 @@ class Rows(NamedTuple):
     weights: Vector
     #: tiles[t, column, lane] is (points[t * LANES + lane, column] - origin[column]) * scale.
     tiles: Singles
+    #: A point amid the rows. Measuring from it keeps float32's few digits for what differs between rows.
     origin: Vector
+    #: A power of two that keeps squared distances within float32's range.
     scale: float
     #: The weighted sum of squares about the origin.
     total: float
@@ -30,37 +32,55 @@ def weight_of(rows: Rows, row: int) -> float:
 
 
 @inlined
-def distance(a: Matrix, i: int, b: Matrix, j: int) -> float:
-    """The exact squared distance from a[i] to b[j], summed in a fixed order in four independent chains."""
+def squared_distance(a: Matrix, i: int, b: Matrix, j: int) -> float:
+    """From a[i] to b[j], exactly. Four sums that do not wait for each other are added up in a fixed order."""
     columns = a.shape[1]
-    s0 = s1 = s2 = s3 = 0.0
-    x, y = a[i], b[j]
-    for quad in range(columns // 4):
-        c = np.uint64(4 * quad)
-        d0, d1 = x[c] - y[c], x[c + np.uint64(1)] - y[c + np.uint64(1)]
-        d2, d3 = x[c + np.uint64(2)] - y[c + np.uint64(2)], x[c + np.uint64(3)] - y[c + np.uint64(3)]
-        s0, s1, s2, s3 = s0 + d0 * d0, s1 + d1 * d1, s2 + d2 * d2, s3 + d3 * d3
-    for rest in range(columns % 4):
-        d0 = x[np.uint64(columns - 1 - rest)] - y[np.uint64(columns - 1 - rest)]
-        s0 += d0 * d0
-    return (s0 + s1) + (s2 + s3)
+    sum0 = sum1 = sum2 = sum3 = 0.0
+    x = a[i]
+    y = b[j]
+    # An unsigned index spares numba its test for a negative one.
+    for four_columns in range(columns // 4):
+        column = np.uint64(4 * four_columns)
+        offset0 = x[column] - y[column]
+        offset1 = x[column + np.uint64(1)] - y[column + np.uint64(1)]
+        offset2 = x[column + np.uint64(2)] - y[column + np.uint64(2)]
+        offset3 = x[column + np.uint64(3)] - y[column + np.uint64(3)]
+        sum0 += offset0 * offset0
+        sum1 += offset1 * offset1
+        sum2 += offset2 * offset2
+        sum3 += offset3 * offset3
+    for from_end in range(columns % 4):
+        column = np.uint64(columns - 1 - from_end)
+        offset0 = x[column] - y[column]
+        sum0 += offset0 * offset0
+    return (sum0 + sum1) + (sum2 + sum3)
+
+
+@inlined
+def copy_rows(source: Matrix, target: Matrix, count: int) -> None:
+    """`target[:count] = source[:count]`, in a fraction of the time that it takes to compile."""
+    for row in range(count):
+        for column in range(source.shape[1]):
+            target[row, column] = source[row, column]
 
 
 @inlined
 def pack_row(rows: Rows, row: int, tiles: Singles, tile: int, lane: int) -> None:
-    source, target = rows.points[row], tiles[tile]
+    """Write one row into one lane of a tile."""
+    source = rows.points[row]
+    target = tiles[tile]
     for column in range(len(source)):
         target[column, np.uint64(lane)] = (source[column] - rows.origin[column]) * rows.scale
 
 
 @lean_kernel
-def pack(rows: Rows, origin: Matrix, first: int, last: int) -> float:
+def pack_tiles(rows: Rows, origin: Matrix, first_tile: int, end_tile: int) -> float:
     """Fill a range of tiles, and return its rows' sum of squares about origin[0]. Spare lanes hold zero."""
     total = 0.0
-    for row in range(first * LANES, last * LANES):
+    for row in range(first_tile * LANES, end_tile * LANES):
         if row < len(rows.points):
             pack_row(rows, row, rows.tiles, row // LANES, row % LANES)
-            total += weight_of(rows, row) * distance(rows.points, row, origin, 0)
+            total += weight_of(rows, row) * squared_distance(rows.points, row, origin, 0)
         else:
             for column in range(rows.tiles.shape[1]):
                 rows.tiles[row // LANES, column, row % LANES] = 0.0
@@ -68,27 +88,28 @@ def pack(rows: Rows, origin: Matrix, first: int, last: int) -> float:
 
 
 @lean_kernel
-def find_distinct(points: Matrix, found: Indices, count: int, first: int, last: int) -> int:
-    """Add rows of a range that differ from those in found[:count], until it is full. Returns the new count."""
-    for row in range(first, last):
-        if count == len(found):
+def find_distinct(points: Matrix, distinct: Indices, count: int, first_row: int, end_row: int) -> int:
+    """Add the rows of a range that differ from those in distinct[:count], until it is full. Returns the new count."""
+    columns = points.shape[1]
+    for row in range(first_row, end_row):
+        if count == len(distinct):
             break
         for known in range(count):
-            column = 0
-            while column < points.shape[1] and points[row, column] == points[found[known], column]:
-                column += 1
-            if column == points.shape[1]:
+            matching = 0
+            while matching < columns and points[row, matching] == points[distinct[known], matching]:
+                matching += 1
+            if matching == columns:
                 break
         else:
-            found[count] = row
+            distinct[count] = row
             count += 1
     return count
 
 
 @lean_kernel
-def squared_error(rows: Rows, centres: Matrix, labels: Labels, first: int, last: int) -> float:
+def squared_error(rows: Rows, centres: Matrix, labels: Labels, first_tile: int, end_tile: int) -> float:
     """The exact SSE of a range of tiles."""
     total = 0.0
-    for row in range(first * LANES, min(last * LANES, len(rows.points))):
-        total += weight_of(rows, row) * distance(rows.points, row, centres, labels[row])
+    for row in range(first_tile * LANES, min(end_tile * LANES, len(rows.points))):
+        total += weight_of(rows, row) * squared_distance(rows.points, row, centres, labels[row])
     return total

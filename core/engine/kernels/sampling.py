@@ -1,38 +1,52 @@
-"""Draws a weighted sample in which rows that are far away, or in small groups, are not missed."""
+"""Draws a weighted sample in which rows that are far away, or in small groups, are not missed.
+
+`labels` and `errors` are each row's rough cluster and its squared distance to that cluster's centre.
+"""
 
 from core.base.arrays import Indices, Labels, Singles, Vector
-from core.engine.kernels.chance import Stream, uniform
 from core.engine.kernels.compiler import lean_kernel
+from core.engine.kernels.random_stream import Stream, uniform
 
 
 @lean_kernel
-def tally(labels: Labels, nearest: Singles, sizes: Vector) -> float:
-    """Count the rows of each rough cluster into `sizes`, and return their total error."""
+def count_and_sum(labels: Labels, errors: Singles, sizes: Vector) -> float:
+    """Count the rows of each cluster into `sizes`, and return their total error."""
     total = 0.0
     for row in range(len(labels)):
         sizes[labels[row]] += 1
-        total += nearest[row]
+        total += errors[row]
     return total
 
 
 @lean_kernel
 def draw_sample(
-    labels: Labels, nearest: Singles, base: Vector, per_error: float, stream: Stream, taken: Indices, weights: Vector
+    labels: Labels,
+    errors: Singles,
+    chance_by_cluster: Vector,
+    chance_per_error: float,
+    stream: Stream,
+    taken: Indices,
+    weights: Vector,
 ) -> int:
-    """Take each row with the chance base[label] + per_error * nearest, weighted by 1 / chance. Returns how many.
+    """Write the rows that are drawn into `taken`, each with the weight 1 / its chance. Returns how many.
 
     Chances add up along the rows, and one row is taken from each unit of the total, at a random place in it.
+    A row whose chance is 1 or more is always taken, and adds nothing to the total.
     """
-    count, total, mark, unit = 0, 0.0, uniform(stream), 0
+    count = 0
+    total_chance = 0.0
+    unit = 0
+    next_draw_at = uniform(stream)
     for row in range(len(labels)):
-        chance = base[labels[row]] + per_error * nearest[row]
+        chance = chance_by_cluster[labels[row]] + chance_per_error * errors[row]
         if chance < 1:
-            total += chance
-            if total <= mark:
+            total_chance += chance
+            if total_chance <= next_draw_at:
                 continue
             unit += 1
-            mark = unit + uniform(stream)
+            next_draw_at = unit + uniform(stream)
         if count < len(taken):
-            taken[count], weights[count] = row, 1 / min(chance, 1.0)
+            taken[count] = row
+            weights[count] = 1 / min(chance, 1.0)
             count += 1
     return count

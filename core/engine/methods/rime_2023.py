@@ -1,4 +1,7 @@
-"""The original RIME (Su et al., 2023), followed by K-means. It is a baseline, so do not improve it."""
+"""The original RIME (Su et al., 2023), followed by K-means. It is a baseline, so do not improve it.
+
+Fitness is the SSE, so lower is better. `time` is the article's t/T.
+"""
 
 import math
 
@@ -12,33 +15,51 @@ from core.engine.fit import Fit
 from core.engine.iteration import SEARCHING
 from core.engine.kernels.rows import Rows
 from core.engine.methods.settings import Rime2023Params
-from core.engine.search.population import PopulationScorer
+from core.engine.search.population import Bounds, PopulationScorer
 
-
-def move(
-    population: Matrix, fitness: Vector, best: Vector, low: Vector, high: Vector, time: float, rng: Generator
-) -> Matrix:
-    """Soft rime and then hard rime, coordinate by coordinate. `time` is t/T.
-
-    The angle is 10πt/T, as in the authors' code; their text has πt/(10T). Halves round up, as they do in MATLAB.
-    """
-    factor = rng.uniform(-1, 1) * math.cos(10 * math.pi * time) * (1 - math.floor(5 * time + 0.5) / 5)
-    attached = rng.random(population.shape) < math.sqrt(time)
-    moved = np.where(attached, best + factor * (rng.random(population.shape) * (high - low) + low), population)
-    punctured = rng.random(population.shape) < (fitness / (math.hypot(*fitness) or 1))[:, None]
-    return np.clip(np.where(punctured, best, moved), low, high)
+#: The angle at the end of a run, as in the authors' code. Their text has π/10.
+LAST_ANGLE = 10 * math.pi
+#: β falls from 1 to 0 in this many equal drops.
+BETA_DROPS = 5
 
 
 def rime_2023(rows: Rows, k: int, params: Rime2023Params, rng: Generator, workers: Workers) -> Task[Fit]:
-    scorer = PopulationScorer(rows, k, workers, SEARCHING)
-    low, high = yield from scorer.bounds()
-    population = low + rng.random((params.population, len(low))) * (high - low)
+    scorer = PopulationScorer(rows, k, workers, phase=SEARCHING)
+    bounds = yield from scorer.bounds()
+    population = bounds.at(rng.random((params.population, len(bounds.low))))
     fitness, _ = yield from scorer.evaluate(population)
-    for t in range(params.iterations + 1):
-        if t:
-            candidates = move(population, fitness, population[fitness.argmin()], low, high, t / params.iterations, rng)
-            found, _ = yield from scorer.evaluate(candidates)
-            better = found < fitness
-            population[better], fitness[better] = candidates[better], found[better]
-        yield scorer.step(t / params.iterations, population[fitness.argmin()], fitness.min(), population, fitness)
-    return (yield from scorer.refine(rows, population[fitness.argmin()]))
+    for iteration in range(params.iterations + 1):
+        time = iteration / params.iterations
+        if iteration > 0:
+            best = population[fitness.argmin()]
+            candidates = soft_rime(population, best, bounds, time=time, rng=rng)
+            candidates = bounds.clip(hard_rime(candidates, best, fitness, rng=rng))
+            candidate_fitness, _ = yield from scorer.evaluate(candidates)
+            better = candidate_fitness < fitness
+            population[better] = candidates[better]
+            fitness[better] = candidate_fitness[better]
+        yield scorer.iteration(
+            time,
+            population=population,
+            objectives=fitness,
+            best=population[fitness.argmin()],
+            best_objective=fitness.min(),
+        )
+    return (yield from scorer.final_kmeans(rows, population[fitness.argmin()]))
+
+
+def soft_rime(population: Matrix, best: Vector, bounds: Bounds, *, time: float, rng: Generator) -> Matrix:
+    """Each coordinate, with the chance √(t/T), becomes best + r·cos θ·β·(h·(ub − lb) + lb). One r serves them all."""
+    # Halves round up, as they do in MATLAB.
+    beta = 1 - math.floor(BETA_DROPS * time + 0.5) / BETA_DROPS
+    factor = rng.uniform(-1, 1) * math.cos(LAST_ANGLE * time) * beta
+    attached = rng.random(population.shape) < math.sqrt(time)
+    return np.where(attached, best + factor * bounds.at(rng.random(population.shape)), population)
+
+
+def hard_rime(population: Matrix, best: Vector, fitness: Vector, *, rng: Generator) -> Matrix:
+    """Each coordinate of particle i, with the chance fᵢ/‖f‖, becomes the best's."""
+    norm = math.hypot(*fitness)
+    chance = fitness / norm if norm else fitness
+    punctured = rng.random(population.shape) < chance[:, None]
+    return np.where(punctured, best, population)

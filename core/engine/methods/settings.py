@@ -1,4 +1,4 @@
-"""Each method's settings."""
+"""Each method's settings. Their names are part of the file format and of the command line."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -9,17 +9,18 @@ from core.base.text import Text
 BY_EFFORT = Text("Set by effort")
 
 
-def _population() -> Any:
+def _published_population() -> Any:
     return param(
-        30, Text("Population"), help=Text("How many candidates search side by side."), low=2, high=1_000, advanced=True
+        30,
+        Text("Population"),
+        help=Text("How many candidates search side by side."),
+        low=2,
+        high=1_000,
+        advanced=True,
     )
 
 
-def _iterations(default: int) -> Any:
-    return param(default, Text("Iterations"), help=Text("How many times every candidate moves."), low=1, high=100_000)
-
-
-def _chance(default: float, label: Text, help: Text) -> Any:
+def _probability(default: float, label: Text, *, help: Text) -> Any:
     return param(default, label, help=help, low=0.0, high=1.0, advanced=True)
 
 
@@ -34,7 +35,7 @@ def _decay() -> Any:
     )
 
 
-def _restarts(advanced: bool) -> Any:
+def _restarts(*, advanced: bool) -> Any:
     return param(
         1,
         Text("Restarts"),
@@ -47,6 +48,8 @@ def _restarts(advanced: bool) -> Any:
 
 @dataclass(frozen=True)
 class RimeParams(Params):
+    """The default method's. `efforts.py` says what each effort means."""
+
     effort: str = param(
         "standard",
         Text("Effort"),
@@ -72,10 +75,10 @@ class RimeParams(Params):
         advanced=True,
     )
     decay: float = _decay()
-    puncture: float = _chance(
+    puncture: float = _probability(
         0.9,
         Text("Puncture probability"),
-        Text("The chance, in each iteration, that a particle takes over a region from a better one."),
+        help=Text("The chance, in each iteration, that a particle takes over a region from a better one."),
     )
 
 
@@ -94,15 +97,23 @@ class KMeansParams(Params):
 
 @dataclass(frozen=True)
 class Rime2023Params(Params):
-    iterations: int = _iterations(50)
-    population: int = _population()
+    iterations: int = param(
+        50,
+        Text("Iterations"),
+        help=Text("How many times every candidate moves."),
+        low=1,
+        high=100_000,
+    )
+    population: int = _published_population()
 
 
 @dataclass(frozen=True)
 class ClassicParams(Rime2023Params):
     decay: float = _decay()
-    puncture: float = _chance(
-        0.5, Text("Puncture probability"), Text("The chance that a weak particle's coordinate is pulled to the best's.")
+    puncture: float = _probability(
+        0.5,
+        Text("Puncture probability"),
+        help=Text("The chance that a weak particle's coordinate is pulled to the best's."),
     )
     puncture_schedule: str = param(
         "fixed",
@@ -148,14 +159,36 @@ class ClassicParams(Rime2023Params):
 
 @dataclass(frozen=True)
 class GeneticParams(Params):
-    iterations: int = param(100, Text("Generations"), help=Text("How many generations are bred."), low=1, high=100_000)
-    population: int = _population()
-    pc1: float = _chance(
-        0.9, Text("Crossover, pc1"), Text("The chance of crossover for parents below the mean fitness.")
+    """The short names are the paper's own."""
+
+    iterations: int = param(
+        100,
+        Text("Generations"),
+        help=Text("How many generations are bred."),
+        low=1,
+        high=100_000,
     )
-    pc2: float = _chance(0.6, Text("Crossover, pc2"), Text("The chance of crossover for the fittest parent."))
-    pm1: float = _chance(0.1, Text("Mutation, pm1"), Text("The chance of mutation for a gene below the mean fitness."))
-    pm2: float = _chance(0.001, Text("Mutation, pm2"), Text("The chance of mutation for a gene of the fittest."))
+    population: int = _published_population()
+    pc1: float = _probability(
+        0.9,
+        Text("Crossover, pc1"),
+        help=Text("The chance of crossover for parents below the mean fitness."),
+    )
+    pc2: float = _probability(
+        0.6,
+        Text("Crossover, pc2"),
+        help=Text("The chance of crossover for the fittest parent."),
+    )
+    pm1: float = _probability(
+        0.1,
+        Text("Mutation, pm1"),
+        help=Text("The chance of mutation for a gene below the mean fitness."),
+    )
+    pm2: float = _probability(
+        0.001,
+        Text("Mutation, pm2"),
+        help=Text("The chance of mutation for a gene of the fittest."),
+    )
     b: float = param(
         1000.0,
         Text("Fitness constant, b"),

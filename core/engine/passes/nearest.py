@@ -1,6 +1,5 @@
 """Holds every row against centres that stay where they are."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,11 +7,13 @@ import numpy as np
 from core.base.arrays import Labels, Matrix, Singles
 from core.base.tasks import Progress, Task
 from core.base.workers import Workers
+from core.engine.kernels.assigning import assign_blocks
 from core.engine.kernels.lanes import LANES
-from core.engine.kernels.lloyd import sweep_blocks, tile_cost
+from core.engine.kernels.partition import Partition
 from core.engine.kernels.rows import Rows
 from core.engine.kernels.scoring import margins
-from core.engine.passes.loading import aligned, block_edges
+from core.engine.kernels.work import tile_cost
+from core.engine.passes.blocks import Span, aligned_singles, cut_into_blocks, padded_length
 
 
 class Margins(NamedTuple):
@@ -22,33 +23,50 @@ class Margins(NamedTuple):
     margin: Singles
 
 
+def labelling_cost(k: int, columns: int) -> int:
+    """Roughly the cycles that it takes to score a tile, and to note what was found for each of its rows."""
+    per_row = 4
+    return tile_cost(k, columns) + per_row * LANES
+
+
+def unassigned(rows: Rows, k: int) -> Partition:
+    """A partition in which no row is in a cluster yet. Kernels make theirs with `empty_partition`."""
+    slack = aligned_singles(padded_length(rows))
+    slack.fill(0)
+    return Partition(labels=np.full(len(slack), -1, np.int32), slack=slack, sums=np.zeros((k, len(rows.origin) + 1)))
+
+
 def nearest_centres(rows: Rows, centres: Matrix, workers: Workers, waiting: Progress) -> Task[Labels]:
     """Each row's nearest centre, exactly, by the kernel that Lloyd's rounds use. Of equally near ones, the first."""
-    count, columns = centres.shape
-    nearest = np.full(len(rows.tiles) * LANES, -1, np.int32)
-    slack = aligned(len(nearest))
-    slack.fill(0)
-    cost = tile_cost(count, columns)
-    edges = block_edges(len(rows.tiles), cost)
+    partition = unassigned(rows, len(centres))
+    blocks = cut_into_blocks(len(rows.tiles), tile_cost(*centres.shape))
 
-    def sweep_block(block: int) -> None:
-        unused_sums = np.zeros((1, count, columns + 1))
-        sweep_blocks(rows, centres, nearest, slack, unused_sums, np.inf, edges[block : block + 2])
+    def assign_block(span: Span) -> None:
+        assign_blocks(
+            rows,
+            centres,
+            labels=partition.labels,
+            slack=partition.slack,
+            # The kernel needs somewhere to sum the rows, though nothing here reads the sums.
+            changes=np.zeros((1, *partition.sums.shape)),
+            drift=np.inf,
+            edges=np.array(span, np.int64),
+        )
 
-    yield from workers.map(cost * edges[1], sweep_block, range(len(edges) - 1), waiting)
-    return nearest[: len(rows.points)]
+    yield from workers.map(blocks.cost_each, assign_block, blocks.spans, waiting=waiting)
+    return partition.labels[: len(rows.points)]
 
 
 def margins_of(rows: Rows, centres: Matrix, clusters: Labels, workers: Workers, waiting: Progress) -> Task[Margins]:
     """`clusters` holds the cluster of each centre."""
-    distance = aligned(len(rows.tiles) * LANES)
-    margin = aligned(len(distance))
-    cost = tile_cost(*centres.shape)
-    edges = block_edges(len(rows.tiles), cost).tolist()
+    distance = aligned_singles(padded_length(rows))
+    margin = aligned_singles(padded_length(rows))
+    blocks = cut_into_blocks(len(rows.tiles), tile_cost(*centres.shape))
 
-    def measure_block(block: tuple[int, int]) -> None:
-        margins(rows, centres, clusters, distance, margin, *block)
+    def measure_block(span: Span) -> None:
+        first_tile, end_tile = span
+        margins(rows, centres, clusters, distance=distance, margin=margin, first_tile=first_tile, end_tile=end_tile)
 
-    yield from workers.map(cost * edges[1], measure_block, pairwise(edges), waiting)
+    yield from workers.map(blocks.cost_each, measure_block, blocks.spans, waiting=waiting)
     count = len(rows.points)
     return Margins(distance=distance[:count] / np.float32(rows.scale), margin=margin[:count])

@@ -1,6 +1,4 @@
-"""Lloyd's rounds over a whole table, on all cores."""
-
-from itertools import pairwise
+"""Lloyd's rounds over every row of a table, on all cores."""
 
 import numpy as np
 
@@ -12,129 +10,186 @@ from core.base.workers import Workers
 from core.engine.assigners.nearest_centre import NearestCentre
 from core.engine.fit import Fit
 from core.engine.iteration import REFINING, Iteration
-from core.engine.kernels.descent import PATIENCE, SETTLED
-from core.engine.kernels.lanes import LANES
-from core.engine.kernels.lloyd import Partition, explained, fill_empty, fold, move_centres, sweep_blocks, tile_cost
+from core.engine.kernels.assigning import assign_blocks
+from core.engine.kernels.descent import CATCH_UP_ROUNDS, SETTLED_GAIN
+from core.engine.kernels.means import move_centres
+from core.engine.kernels.partition import EMPTY_BELOW, add_changes, explained_squares, fill_empty
 from core.engine.kernels.rows import Rows, squared_error
-from core.engine.passes.loading import aligned, block_edges
+from core.engine.passes.blocks import CYCLES_WORTH_SHARING, LONGEST_BLOCK_CYCLES, Span, cut_into_blocks, even_spans
+from core.engine.passes.nearest import labelling_cost, unassigned
+
+#: A trial ranks solutions that a sample could not tell apart, so it settles further and gives up later than a
+#: candidate of the search does. That takes more rounds on all rows, and picks the wrong one less often.
+TRIAL_SETTLED_GAIN = SETTLED_GAIN / 3
+TRIAL_CATCH_UP_ROUNDS = 2 * CATCH_UP_ROUNDS
+MOST_TRIAL_ROUNDS = 300
+
+#: Evenly spread rows can go on changing cluster for hundreds of rounds. After the work of scoring every row this many
+#: times, a run with momentum ends once a round gains less than this share of the SSE.
+SLOW_RUN_PASSES = 30
+SLOW_RUN_GAIN = 1e-7
+
+#: How many rounds a run will take is not known, so progress passes a half at this round and slows from there.
+HALFWAY_ROUND = 20
+#: Filling one empty cluster can empty another. After K tries and this many more, the rows are too alike.
+SPARE_FILLING_TRIES = 10
+
+#: Cycles for each value of the table. They decide only whether a call gets a thread.
+SSE_CYCLES = 2
+FILLING_CYCLES = 20
 
 
 class Lloyd:
-    """Centres and the partition that follows them."""
+    """Centres, and the partition of the rows that follows them from round to round."""
 
     def __init__(
         self, rows: Rows, centres: Matrix, workers: Workers, refill: bool = True, phase: Text = REFINING
     ) -> None:
         """Without `refill`, an empty cluster keeps its centre until the very end."""
         k, columns = centres.shape
-        padded = len(rows.tiles) * LANES
-        self._rows, self._workers, self._refill = rows, workers, refill
-        self.centres = np.array(centres, np.float64, order="C")
-        self._means = self.centres.copy()
-        self._part = Partition(np.full(padded, -1, np.int32), aligned(padded), np.zeros((k, columns + 1)))
-        self._part.slack.fill(0)
-        cost = tile_cost(k, columns) + 4 * LANES
-        self._edges = block_edges(len(rows.tiles), cost)
-        self._changes = np.zeros((len(self._edges) - 1, k, columns + 1))
-        self._full_sweep = self._last_sweep = cost * len(rows.tiles)
+        self._rows = rows
+        self._workers = workers
+        self._refill = refill
         self._phase = phase
-        self._drift = np.inf
-        self._streak = 0
-        self._work = 0
-        self._step = Progress(phase, 0.0)
-        self._swept = self._has_empty = False
-        #: The SSE of the partition about its means, and what the last round gained.
-        self.estimate = self.gain = np.inf
+        self._waiting = Progress(phase, 0.0)
 
-    def round(self, momentum: bool = False) -> Task[None]:
+        #: With momentum, the centres run ahead of the means.
+        self._centres = np.array(centres, np.float64, order="C")
+        self._means = self._centres.copy()
+        self._streak = 0
+        self._partition = unassigned(rows, k)
+        self._has_empty = False
+        #: Whether the partition is that of the centres as they stand, and if not, how much slack they have used up.
+        self._is_assigned = False
+        self._drift = np.inf
+
+        cost = labelling_cost(k, columns)
+        self._blocks = cut_into_blocks(len(rows.tiles), cost)
+        self._edges = self._blocks.edges
+        #: Each block notes how it changes the sums, and these are added in order, whichever thread took the block.
+        self._changes = np.zeros((len(self._blocks.spans), k, columns + 1))
+        self._full_pass_work = cost * len(rows.tiles)
+        self._last_pass_work = self._full_pass_work
+        self._total_work = 0
+
+        #: The SSE of the partition about its means. It comes from the running sums, so it has fewer exact digits.
+        self.estimated_sse = np.inf
+        #: By how much the last round lowered it.
+        self._gain = np.inf
+
+    def run(self, max_rounds: int, momentum: bool = False, least_move: float = 0.0) -> Task[Fit]:
+        """Run rounds until no row changes cluster, or the centres move no more than `least_move`."""
+        for done in range(1, max_rounds + 1):
+            yield from self._round(momentum)
+            fraction = max(done / max_rounds, done / (done + HALFWAY_ROUND))
+            self._waiting = Progress(self._phase, fraction)
+            # A copy each round: the window may still be drawing the last one.
+            assigner = NearestCentre(self._means.copy())
+            yield Iteration(self._phase, fraction, assigner=assigner, objective=self.estimated_sse)
+            if self._drift <= least_move or (momentum and self._is_slow()):
+                break
+        if not np.array_equal(self._centres, self._means):
+            self._place_centres(self._means)
+        yield from self._assign_leaving_none_empty()
+        sse = yield from self._exact_sse()
+        labels = self._partition.labels[: len(self._rows.points)]
+        return Fit(labels, NearestCentre(self._centres.copy()), sse=sse)
+
+    def trial(self, to_beat: float, waiting: Progress) -> Task[None]:
+        """Run rounds until `estimated_sse` has nearly settled, or plainly will not get below `to_beat`."""
+        self._waiting = waiting
+        for rounds_before in range(MOST_TRIAL_ROUNDS):
+            yield from self._round(momentum=True)
+            yield waiting
+            settled = self._gain <= TRIAL_SETTLED_GAIN * self.estimated_sse
+            hopeless = rounds_before > 0 and self.estimated_sse - TRIAL_CATCH_UP_ROUNDS * self._gain > to_beat
+            if settled or hopeless:
+                return
+
+    def _round(self, momentum: bool) -> Task[None]:
         """Assign the rows, then move the centres."""
         yield from self._assign()
         if self._has_empty and self._refill:
             yield from self._fill_empty()
-        streak = self._streak if momentum else 0
-        sums = self._part.sums
-        self._drift, self.gain, self._streak = move_centres(self._rows, self.centres, self._means, sums, streak)
-        self._swept = self._drift == 0 and not self._has_empty
-        self.estimate = max(self._rows.total - explained(sums), 0.0)
-
-    def race(self, to_beat: float, waiting: Progress) -> Task[None]:
-        """Run rounds until the SSE has nearly settled, or plainly will not get below `to_beat`."""
-        self._step = waiting
-        for done in range(300):
-            yield from self.round(momentum=True)
-            yield waiting
-            if self.gain <= SETTLED / 3 * self.estimate or (
-                done and self.estimate - 2 * PATIENCE * self.gain > to_beat
-            ):
-                return
-
-    def run(self, max_rounds: int, momentum: bool = False, least_move: float = 0.0) -> Task[Fit]:
-        """Run rounds until no row changes cluster, or the centres move no more than `least_move`.
-
-        With momentum, a table that is still creeping after the work of thirty full sweeps is left once a round
-        gains less than a ten-millionth.
-        """
-        for done in range(1, max_rounds + 1):
-            yield from self.round(momentum)
-            self._step = Progress(self._phase, max(done / max_rounds, done / (done + 20)))
-            yield Iteration(
-                self._phase, self._step.fraction, assigner=NearestCentre(self._means.copy()), objective=self.estimate
-            )
-            creeping = momentum and self._work > 30 * self._full_sweep and self.gain < 1e-7 * self.estimate
-            if self._drift <= least_move or creeping:
-                break
-        if not np.array_equal(self.centres, self._means):
-            self._place(self._means)
-        return (yield from self.fit())
-
-    def fit(self) -> Task[Fit]:
-        """The centres as they stand, each row's nearest, and the exact SSE. An empty cluster's centre is moved."""
-        rows, labels = self._rows, self._part.labels
-        for _ in range(len(self.centres) + 10):
-            yield from self._assign()
-            if not self._has_empty:
-                break
-            empty = self._part.sums[:, -1] < 0.5
-            yield from self._fill_empty()
-            moved = self.centres.copy()
-            for row in np.flatnonzero(empty[labels[: len(rows.points)]]):
-                moved[labels[row]] = rows.points[row]
-            self._place(moved)
-        else:
-            raise UserError(Text("The rows differ too little to make {k} clusters. Lower K.", k=len(self.centres)))
-        blocks = list(pairwise(self._edges.tolist()))
-        errors = yield from self._workers.map(
-            2 * rows.points.size / len(blocks),
-            lambda block: squared_error(rows, self.centres, labels, *block),
-            blocks,
-            self._step,
+        sums = self._partition.sums
+        self._drift, self._gain, self._streak = move_centres(
+            self._rows, self._centres, means=self._means, sums=sums, streak=self._streak if momentum else 0
         )
-        return Fit(labels[: len(rows.points)], NearestCentre(self.centres.copy()), sse=sum(errors))
+        self._is_assigned = self._drift == 0 and not self._has_empty
+        self.estimated_sse = max(self._rows.total - explained_squares(sums), 0.0)
 
-    def _place(self, centres: Matrix) -> None:
-        self._drift += 2 * float(np.linalg.norm(centres - self.centres, axis=1).max())
-        self.centres = centres.copy()
-        self._swept = False
+    def _is_slow(self) -> bool:
+        has_run_long = self._total_work > SLOW_RUN_PASSES * self._full_pass_work
+        return has_run_long and self._gain < SLOW_RUN_GAIN * self.estimated_sse
 
     def _assign(self) -> Task[None]:
-        if self._swept:
+        if self._is_assigned:
             return
-        blocks, labels, slack = len(self._changes), self._part.labels, self._part.slack
-        # How blocks are dealt out to threads may vary: each keeps its own changes, which are added in order.
-        shares = min(blocks, max(self._workers.threads if self._last_sweep > 1e6 else 1, int(self._full_sweep // 1e8)))
 
-        def sweep_share(share: int) -> int:
-            first, last = share * blocks // shares, (share + 1) * blocks // shares
-            changes, edges = self._changes[first:last], self._edges[first : last + 1]
-            return sweep_blocks(self._rows, self.centres, labels, slack, changes, self._drift, edges)
+        def assign_share(blocks: Span) -> int:
+            first, end = blocks
+            return assign_blocks(
+                self._rows,
+                self._centres,
+                labels=self._partition.labels,
+                slack=self._partition.slack,
+                changes=self._changes[first:end],
+                drift=self._drift,
+                edges=self._edges[first : end + 1],
+            )
 
-        work = yield from self._workers.map(self._last_sweep / shares, sweep_share, range(shares), self._step)
-        self._last_sweep = sum(work)
-        self._work += self._last_sweep
-        self._has_empty = fold(self._changes, self._part.sums)
-        self._drift, self._swept = 0.0, True
+        shares = self._share_out_blocks()
+        cost = self._last_pass_work / len(shares)
+        work_by_share = yield from self._workers.map(cost, assign_share, shares, waiting=self._waiting)
+        self._last_pass_work = sum(work_by_share)
+        self._total_work += self._last_pass_work
+        self._has_empty = add_changes(self._changes, self._partition.sums)
+        self._drift = 0.0
+        self._is_assigned = True
+
+    def _share_out_blocks(self) -> list[Span]:
+        """The blocks that each call takes. Late rounds score few rows, and are then not worth several threads."""
+        blocks = len(self._changes)
+        for_the_cores = self._workers.threads if self._last_pass_work > CYCLES_WORTH_SHARING else 1
+        for_stopping = int(self._full_pass_work // LONGEST_BLOCK_CYCLES)
+        return even_spans(blocks, min(blocks, max(for_the_cores, for_stopping)))
 
     def _fill_empty(self) -> Task[None]:
-        cost = 20 * self._rows.points.size
-        started = self._workers.start(cost, fill_empty, self._rows, self.centres, self._part)
-        yield from self._workers.collect(started, self._step)
+        def fill() -> None:
+            fill_empty(self._rows, self._centres, self._partition)
+
+        started = self._workers.start(FILLING_CYCLES * self._rows.points.size, fill)
+        yield from self._workers.collect(started, self._waiting)
+
+    def _assign_leaving_none_empty(self) -> Task[None]:
+        """Give each row its nearest centre. A centre that gets no row is moved onto the farthest one."""
+        k = len(self._centres)
+        points = self._rows.points
+        labels = self._partition.labels[: len(points)]
+        for _ in range(k + SPARE_FILLING_TRIES):
+            yield from self._assign()
+            if not self._has_empty:
+                return
+            was_empty = self._partition.sums[:, -1] < EMPTY_BELOW
+            yield from self._fill_empty()
+            centres = self._centres.copy()
+            for row in np.flatnonzero(was_empty[labels]):
+                centres[labels[row]] = points[row]
+            self._place_centres(centres)
+        raise UserError(Text("The rows differ too little to make {k} clusters. Lower K.", k=k))
+
+    def _place_centres(self, centres: Matrix) -> None:
+        longest_move = float(np.linalg.norm(centres - self._centres, axis=1).max())
+        # A row's own centre may have left by that much, and another may have neared it by as much.
+        self._drift += 2 * longest_move
+        self._centres = centres.copy()
+        self._is_assigned = False
+
+    def _exact_sse(self) -> Task[float]:
+        def block_sse(span: Span) -> float:
+            return squared_error(self._rows, self._centres, self._partition.labels, *span)
+
+        spans = self._blocks.spans
+        cost = SSE_CYCLES * self._rows.points.size / len(spans)
+        errors = yield from self._workers.map(cost, block_sse, spans, waiting=self._waiting)
+        return sum(errors)

@@ -6,8 +6,10 @@ uv run benchmarks/engine.py DATA_FOLDER [race optima lloyd large scaling cores s
 import argparse
 import time
 import tracemalloc
-from itertools import pairwise
+from collections.abc import Callable
+from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 from unittest.mock import patch
 
 import numpy as np
@@ -17,69 +19,120 @@ from sklearn.cluster import KMeans
 from threadpoolctl import threadpool_limits
 
 from core import cluster
+from core.base.tasks import Task
+from core.engine.fit import Fit
 from core.engine.methods.running import run_method
 from core.engine.methods.settings import RimeParams
 from core.engine.search.kmeans_moves import KMeansMoves
 
 SEEDS = range(5)
+#: The proven optima are known to about this share.
+OPTIMUM_TOLERANCE = 1e-5
+
+#: Each takes the points, K and a seed, and returns the SSE that it reaches.
+SOLVERS: dict[str, Callable[[np.ndarray, int, int], float]] = {
+    "scikit-learn": lambda points, k, seed: KMeans(k, n_init=10, random_state=seed).fit(points).inertia_,
+    "breathing": lambda points, k, seed: BKMeans(n_clusters=k, random_state=seed).fit(points).inertia_,
+    "quick": lambda points, k, seed: cluster(points, k, effort="quick", seed=seed, threads=1).sse,
+    "standard": lambda points, k, seed: cluster(points, k, seed=seed, threads=1).sse,
+}
+
+#: Rows, columns and K.
+LLOYD_SHAPES = [
+    (30_000, 2, 5), (30_000, 20, 50), (30_000, 200, 5), (100_000, 50, 20), (100_000, 200, 50),
+    (300_000, 100, 8), (1_000_000, 2, 50), (1_000_000, 3, 5), (1_000_000, 10, 10), (1_000_000, 30, 25),
+]  # fmt: skip
+STOP_SHAPES = [(10_000_000, 10, 10), (1_000_000, 50, 100), (200_000, 20, 500), (20_000, 1_000, 50)]
+
+#: Kind, rows, columns, groups and K. One without rows is a public data set.
+LARGE_TABLES = [
+    ("apart", 250_000, 10, 10, 10), ("apart", 1_000_000, 20, 8, 12), ("overlapping", 250_000, 50, 20, 20),
+    ("overlapping", 1_000_000, 10, 10, 10), ("overlapping", 500_000, 4, 30, 8), ("far", 500_000, 10, 10, 12),
+    ("skewed", 400_000, 8, 6, 15), ("uniform", 500_000, 2, 1, 25), ("uniform", 250_000, 10, 1, 10),
+    ("uniform", 250_000, 4, 1, 7), ("uniform", 250_000, 20, 1, 5), ("skin", 0, 0, 0, 15),
+]  # fmt: skip
+
+#: K for each data set.
+CORES_CASES = {"s3": 15, "page_blocks": 20, "pendigits": 15, "d15112": 25, "letter": 26, "shuttle": 10}
+
+
+class Instance(NamedTuple):
+    points: np.ndarray
+    k: int
+    #: The lowest that is known.
+    best_sse: float
+
+
+def race_instance(folder: Path, entry: dict[str, str]) -> Instance:
+    """From a line of race.csv."""
+    return Instance(data_set(folder, entry["dataset"], entry["scale"]), int(entry["k"]), float(entry["reference_sse"]))
+
+
+def shape_of(points: np.ndarray) -> str:
+    count, columns = points.shape
+    return f"{count:,} × {columns:,}"
 
 
 def race(folder: Path) -> None:
     """Gap above the best known SSE, and speed, on one thread."""
-    solvers = {
-        "scikit-learn": lambda points, k, seed: KMeans(k, n_init=10, random_state=seed).fit(points).inertia_,
-        "breathing": lambda points, k, seed: BKMeans(n_clusters=k, random_state=seed).fit(points).inertia_,
-        "quick": lambda points, k, seed: cluster(points, k, effort="quick", seed=seed, threads=1).sse,
-        "standard": lambda points, k, seed: cluster(points, k, seed=seed, threads=1).sse,
-    }
-    heading(
-        "Data, K", *(f"{name} gap" for name in [*solvers, "HG-means"]), "quick / scikit-learn", "standard / HG-means"
-    )
-    gaps, speeds = [], []
+    gap_headings = [f"{name} gap" for name in [*SOLVERS, "HG-means"]]
+    heading("Data, K", *gap_headings, "quick / scikit-learn", "standard / HG-means")
+    all_gaps = []
+    all_speeds = []
     for entry in records(folder / "race.csv"):
-        points, k = data_set(folder, entry["dataset"], entry["scale"]), int(entry["k"])
+        points, k, best_sse = race_instance(folder, entry)
+        gaps = []
+        seconds = {}
         with threadpool_limits(1):
-            runs = [[timed(solve, points, k, seed) for seed in SEEDS] for solve in solvers.values()]
-        sse, seconds = np.mean(runs, axis=1).T
-        gaps.append([*(100 * (sse / float(entry["reference_sse"]) - 1)), float(entry["hgmeans_gap_percent"])])
-        speeds.append([seconds[0] / seconds[2], seconds[0] * float(entry["hgmeans_time_in_sklearn10"]) / seconds[3]])
-        line([f"{entry['dataset']}, {k}", *(f"{x:z.3f}%" for x in gaps[-1]), *(f"{x:.1f}×" for x in speeds[-1])])
-    means = [f"**{x:.3f}%**" for x in np.mean(gaps, axis=0)]
-    line(["**Mean**", *means, *(f"**{geometric_mean(x):.1f}×**" for x in np.transpose(speeds))])
+            for name, solve in SOLVERS.items():
+                mean_sse, seconds[name] = np.mean([timed(solve, points, k, seed) for seed in SEEDS], axis=0)
+                gaps.append(100 * (mean_sse / best_sse - 1))
+        # HG-means is not run here. race.csv holds its gap, and its time as a multiple of scikit-learn's.
+        gaps.append(float(entry["hgmeans_gap_percent"]))
+        hg_means_seconds = seconds["scikit-learn"] * float(entry["hgmeans_time_in_sklearn10"])
+        speeds = [seconds["scikit-learn"] / seconds["quick"], hg_means_seconds / seconds["standard"]]
+        line([f"{entry['dataset']}, {k}", *(f"{gap:z.3f}%" for gap in gaps), *(f"{speed:.1f}×" for speed in speeds)])
+        all_gaps.append(gaps)
+        all_speeds.append(speeds)
+    mean_gaps = [f"**{gap:.3f}%**" for gap in np.mean(all_gaps, axis=0)]
+    mean_speeds = [f"**{geometric_mean(speeds):.1f}×**" for speeds in np.transpose(all_speeds)]
+    line(["**Mean**", *mean_gaps, *mean_speeds])
 
 
 def optima(folder: Path) -> None:
     """How many proven optima each effort finds, to 1e-5."""
-    entries = [
-        (data_set(folder, x["dataset"]), int(x["k"]), float(x["sse"])) for x in records(folder / "certified.csv")
+    instances = [
+        Instance(data_set(folder, entry["dataset"]), int(entry["k"]), float(entry["sse"]))
+        for entry in records(folder / "certified.csv")
     ]
-    heading("Effort", f"Optima found of {len(entries)}, by seed", "Seconds per instance")
+
+    def optima_found(effort: str, seed: int) -> int:
+        return sum(
+            cluster(points, k, effort=effort, seed=seed).sse <= best_sse * (1 + OPTIMUM_TOLERANCE)
+            for points, k, best_sse in instances
+        )
+
+    heading("Effort", f"Optima found of {len(instances)}, by seed", "Seconds per instance")
     for effort in ("quick", "standard", "thorough"):
-        start = time.perf_counter()
-        found = [
-            sum(cluster(points, k, effort=effort, seed=seed).sse <= sse * (1 + 1e-5) for points, k, sse in entries)
-            for seed in SEEDS
-        ]
-        line([effort, ", ".join(map(str, found)), f"{(time.perf_counter() - start) / len(SEEDS) / len(entries):.3f}"])
+        runs = [timed(optima_found, effort, seed) for seed in SEEDS]
+        by_seed = ", ".join(str(run.result) for run in runs)
+        seconds = np.mean([run.seconds for run in runs]) / len(instances)
+        line([effort, by_seed, f"{seconds:.3f}"])
 
 
 def lloyd(folder: Path) -> None:
     """Thirty rounds from the same start, on all cores."""
     heading("Data", "Rows × columns", "K", "Speed / scikit-learn", "SSE differs by")
     speeds = []
-    for count, columns, k in [
-        (30_000, 2, 5), (30_000, 20, 50), (30_000, 200, 5), (100_000, 50, 20), (100_000, 200, 50),
-        (300_000, 100, 8), (1_000_000, 2, 50), (1_000_000, 3, 5), (1_000_000, 10, 10), (1_000_000, 30, 25),
-    ]:  # fmt: skip
-        for kind in ("overlapping", "uniform"):
-            points = generated(kind, count, columns, 12)
-            start = points[:k]
-            theirs, slow = fastest(2, KMeans(k, init=start, n_init=1, max_iter=30, tol=0).fit, points)
-            ours, fast = fastest(2, cluster, points, k, method="kmeans", start=start, max_rounds=30)
-            speeds.append(slow / fast)
-            line(
-                [kind, f"{count:,} × {columns}", k, f"{speeds[-1]:.1f}×", f"{abs(ours.sse / theirs.inertia_ - 1):.0e}"]
-            )
+    for (count, columns, k), kind in product(LLOYD_SHAPES, ("overlapping", "uniform")):
+        points = generated(kind, count=count, columns=columns, groups=12)
+        start = points[:k]
+        theirs = fastest(2, KMeans(k, init=start, n_init=1, max_iter=30, tol=0).fit, points)
+        ours = fastest(2, cluster, points, k=k, method="kmeans", start=start, max_rounds=30)
+        speed = theirs.seconds / ours.seconds
+        difference = abs(ours.result.sse / theirs.result.inertia_ - 1)
+        line([kind, shape_of(points), k, f"{speed:.1f}×", f"{difference:.0e}"])
+        speeds.append(speed)
     line(["**Mean**", "", "", f"**{geometric_mean(speeds):.1f}×**", ""])
 
 
@@ -87,18 +140,14 @@ def large(folder: Path) -> None:
     """The default against KMeans(n_init=10) on large tables, on all cores."""
     heading("Data", "Rows × columns", "K", "Seconds", "Speed / scikit-learn", "SSE / scikit-learn's")
     speeds = []
-    for kind, count, columns, groups, k in [
-        ("apart", 250_000, 10, 10, 10), ("apart", 1_000_000, 20, 8, 12), ("overlapping", 250_000, 50, 20, 20),
-        ("overlapping", 1_000_000, 10, 10, 10), ("overlapping", 500_000, 4, 30, 8), ("far", 500_000, 10, 10, 12),
-        ("skewed", 400_000, 8, 6, 15), ("uniform", 500_000, 2, 1, 25), ("uniform", 250_000, 10, 1, 10),
-        ("uniform", 250_000, 4, 1, 7), ("uniform", 250_000, 20, 1, 5), ("skin", 0, 0, 0, 15),
-    ]:  # fmt: skip
-        points = generated(kind, count, columns, groups) if count else data_set(folder, kind)
-        theirs, slow = fastest(1, KMeans(k, n_init=10, random_state=0).fit, points)
-        ours, fast = fastest(1, cluster, points, k)
-        speeds.append(slow / fast)
-        shape = f"{len(points):,} × {points.shape[1]}"
-        line([kind, shape, k, f"{fast:.2f}", f"{speeds[-1]:.0f}×", f"{ours.sse / theirs.inertia_:.6f}"])
+    for kind, count, columns, groups, k in LARGE_TABLES:
+        points = generated(kind, count=count, columns=columns, groups=groups) if count else data_set(folder, kind)
+        theirs = fastest(1, KMeans(k, n_init=10, random_state=0).fit, points)
+        ours = fastest(1, cluster, points, k=k)
+        speed = theirs.seconds / ours.seconds
+        sse_ratio = ours.result.sse / theirs.result.inertia_
+        line([kind, shape_of(points), k, f"{ours.seconds:.2f}", f"{speed:.0f}×", f"{sse_ratio:.6f}"])
+        speeds.append(speed)
     line(["**Mean**", "", "", "", f"**{geometric_mean(speeds):.0f}×**", ""])
 
 
@@ -106,70 +155,86 @@ def scaling(folder: Path) -> None:
     """Ten times the rows, in 10 columns with K=10."""
     heading("Data", "Seconds at 1M", "Seconds at 10M", "Ratio", "Peak memory / matrix, itself included")
     for kind in ("apart", "overlapping", "uniform"):
-        points = generated(kind, 10_000_000, 10, 10)
-        small, big = (fastest(2, cluster, rows, 10)[1] for rows in (points[:1_000_000], points))
+        points = generated(kind, count=10_000_000, columns=10, groups=10)
+        tenth_seconds = fastest(2, cluster, points[:1_000_000], k=10).seconds
+        all_seconds = fastest(2, cluster, points, k=10).seconds
         tracemalloc.start()
         cluster(points, 10)
-        peak = 1 + tracemalloc.get_traced_memory()[1] / points.nbytes
+        _, peak_bytes = tracemalloc.get_traced_memory()
         tracemalloc.stop()
-        line([kind, f"{small:.3f}", f"{big:.2f}", f"{big / small:.1f}", f"{peak:.2f}"])
+        memory = 1 + peak_bytes / points.nbytes
+        line(
+            [kind, f"{tenth_seconds:.3f}", f"{all_seconds:.2f}", f"{all_seconds / tenth_seconds:.1f}", f"{memory:.2f}"]
+        )
 
 
 def cores(folder: Path) -> None:
     """Two threads against one."""
     heading("Data", "Rows × columns", "K", "Seconds on one", "Two / one", "Same labels")
-    named = [("s3", 15), ("page_blocks", 20), ("pendigits", 15), ("d15112", 25), ("letter", 26), ("shuttle", 10)]
-    cases = [(name, data_set(folder, name), k) for name, k in named]
-    cases += [("overlapping", generated("overlapping", count, 10, 10), 12) for count in (5_000, 100_000, 1_000_000)]
+    cases = [(name, data_set(folder, name), k) for name, k in CORES_CASES.items()]
+    for count in (5_000, 100_000, 1_000_000):
+        cases.append(("overlapping", generated("overlapping", count=count, columns=10, groups=10), 12))
     speeds = []
     for name, points, k in cases:
-        (one, slow), (two, fast) = (fastest(3, cluster, points, k, threads=threads) for threads in (1, 2))
-        speeds.append(slow / fast)
-        same = "yes" if np.array_equal(one.labels, two.labels) else "NO"
-        line([name, f"{len(points):,} × {points.shape[1]}", k, f"{slow:.3f}", f"{speeds[-1]:.2f}×", same])
+        one = fastest(3, cluster, points, k=k, threads=1)
+        two = fastest(3, cluster, points, k=k, threads=2)
+        speed = one.seconds / two.seconds
+        same = "yes" if np.array_equal(one.result.labels, two.result.labels) else "NO"
+        line([name, shape_of(points), k, f"{one.seconds:.3f}", f"{speed:.2f}×", same])
+        speeds.append(speed)
     line(["**Mean**", "", "", "", f"**{geometric_mean(speeds):.2f}×**", ""])
 
 
 def stop(folder: Path) -> None:
-    """The longest wait between two steps, and how long closing the task takes in mid-run."""
+    """The longest wait between two events, and how long closing the task takes in mid-run."""
+
+    def default_run(points: np.ndarray, k: int) -> Task[Fit]:
+        return run_method(points, k, "rime", params=RimeParams(), seed=0)
+
     heading("Rows × columns", "K", "Longest wait (s)", "Closing (s)")
-    for count, columns, k in [(10_000_000, 10, 10), (1_000_000, 50, 100), (200_000, 20, 500), (20_000, 1_000, 50)]:
-        task = run_method(generated("overlapping", count, columns, 20), k, "rime", RimeParams(), 0)
-        times = [time.perf_counter()]
-        for _ in task:
-            times.append(time.perf_counter())
-        task = run_method(generated("overlapping", count, columns, 20), k, "rime", RimeParams(), 0)
-        for _ in times[::2]:
+    for count, columns, k in STOP_SHAPES:
+        points = generated("overlapping", count=count, columns=columns, groups=20)
+        event_times = [time.perf_counter()]
+        event_times.extend(time.perf_counter() for _ in default_run(points, k))
+        longest_wait = np.diff(event_times).max()
+
+        task = default_run(points, k)
+        for _ in range((len(event_times) + 1) // 2):
             next(task)
-        longest = max(b - a for a, b in pairwise(times))
-        line([f"{count:,} × {columns:,}", k, f"{longest:.3f}", f"{timed(task.close)[1]:.3f}"])
+        line([shape_of(points), k, f"{longest_wait:.3f}", f"{timed(task.close).seconds:.3f}"])
 
 
 def ablation(folder: Path) -> None:
     """The default's mean gap on the race with one part taken out, on the same budget of work."""
-    entries = records(folder / "race.csv")
-    cases = [(data_set(folder, x["dataset"], x["scale"]), int(x["k"]), float(x["reference_sse"])) for x in entries]
+    instances = [race_instance(folder, entry) for entry in records(folder / "race.csv")]
+    soft_rime = KMeansMoves.soft
 
-    def gap(**settings: object) -> str:
-        gaps = [cluster(points, k, seed=seed, **settings).sse / best - 1 for points, k, best in cases for seed in SEEDS]
+    def mean_gap(**settings: object) -> str:
+        gaps = [
+            cluster(points, k, seed=seed, **settings).sse / best_sse - 1
+            for (points, k, best_sse), seed in product(instances, SEEDS)
+        ]
         return f"{100 * np.mean(gaps):.3f}%"
 
-    def gap_with(method: str, stand_in: object) -> str:
+    def mean_gap_replacing(method: str, stand_in: Callable[..., object]) -> str:
         with patch.object(KMeansMoves, method, stand_in):
-            return gap()
+            return mean_gap()
 
-    soft = KMeansMoves.soft
+    def restart(moves: KMeansMoves, particle: object, beta: float, seed: int) -> object:
+        return moves.start(None, seed)
+
+    def soft_rime_at(held_beta: float) -> Callable[..., object]:
+        return lambda moves, particle, beta, seed: soft_rime(moves, particle, beta=held_beta, seed=seed)
+
     heading("Variant", "Mean gap")
-    line(["Everything", gap()])
-    line(
-        ["Restarts in place of soft rime", gap_with("soft", lambda self, particle, beta, seed: self.start(None, seed))]
-    )
-    line(["No hard rime", gap(puncture=0.0)])
-    line(["β held at 1", gap_with("soft", lambda self, particle, beta, seed: soft(self, particle, 1.0, seed))])
-    line(["β held at 0", gap_with("soft", lambda self, particle, beta, seed: soft(self, particle, 0.0, seed))])
-    line(["Clones allowed, and no early end", gap_with("alike", lambda self, a, b: False)])
-    line(["A population of 2", gap(population=2)])
-    line(["No search: K-means++, best of 10", gap(method="kmeans++", restarts=10)])
+    line(["Everything", mean_gap()])
+    line(["Restarts in place of soft rime", mean_gap_replacing("soft", restart)])
+    line(["No hard rime", mean_gap(puncture=0.0)])
+    line(["β held at 1", mean_gap_replacing("soft", soft_rime_at(1.0))])
+    line(["β held at 0", mean_gap_replacing("soft", soft_rime_at(0.0))])
+    line(["Clones allowed, and no early end", mean_gap_replacing("alike", lambda moves, a, b: False)])
+    line(["A population of 2", mean_gap(population=2)])
+    line(["No search: K-means++, best of 10", mean_gap(method="kmeans++", restarts=10)])
 
 
 def main() -> None:
@@ -178,9 +243,11 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="the folder that holds race.csv and certified.csv")
     parser.add_argument("parts", nargs="*", metavar="|".join(parts))
     arguments = parser.parse_args()
-    warm = generated("uniform", 30_000, 2, 1)
-    cluster(warm, 3)
-    KMeans(3).fit(warm)
+
+    # Load both libraries' compiled code before anything is timed.
+    points = generated("uniform", count=30_000, columns=2, groups=1)
+    cluster(points, 3)
+    KMeans(3).fit(points)
     for name in arguments.parts or parts:
         print(f"\n## {name}: {parts[name].__doc__}")
         parts[name](arguments.folder)

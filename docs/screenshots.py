@@ -7,81 +7,118 @@ import os
 import sys
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QDialog, QWidget
 
-from core.base.text import LANGUAGE_VARIABLE
+from core.base.text import LANGUAGE_VARIABLE, LANGUAGES
 from rimegui.dialogs.figure_size import FigureSize
 from rimegui.dialogs.texts import ErrorDialog
-from rimegui.selftest.pilot import Pilot, piloted
+from rimegui.selftest.pilot import Action, Pilot, piloted
 
-MANUAL = ("start", "map", "profiles", "choose-k", "apply")
+IN_THE_MANUAL = ("start", "map", "profiles", "choose-k", "apply")
+#: What a screen of 1366 × 768 leaves for a window.
+WINDOW_SIZE = QSize(1_366, 730)
+PAINT_MS = 150
+#: It is exported, and then serves as the other table for the dialogs.
+OTHER_TABLE = "February.csv"
+
+#: A name, and the widget to take a picture of.
+Screens = Iterator[tuple[str, QWidget]]
 
 
-def screens(pilot: Pilot) -> Iterator[tuple[str, QWidget]]:
-    window, state, commands = pilot.window, pilot.state, pilot.commands
+def first_run(pilot: Pilot) -> Screens:
+    window = pilot.window
     window.showNormal()
-    window.resize(1_366, 730)
+    window.resize(WINDOW_SIZE)
     yield "start", window
     pilot.do(partial(window.opener.open_sample, "customers"))
     yield "opened", window
-    pilot.do(commands.run)
-    space = pilot.space
+    pilot.do(pilot.commands.run)
     for place, name in enumerate(("map", "profiles", "rows", "choose-k")):
-        space.tabs.setCurrentIndex(place)
+        pilot.space.tabs.setCurrentIndex(place)
         yield name, window
-    pilot.do(commands.export_rows, "February.csv")
+    pilot.do(pilot.commands.export_rows, OTHER_TABLE)
     window.banner.hide()
+
+
+def further_runs(pilot: Pilot) -> Screens:
+    state = pilot.state
+    space = pilot.space
     pilot.do(lambda: state.run(state.recipe.with_truth("Channel").with_settings(k=7)))
     space.tabs.setCurrentWidget(space.profiles)
-    for name, button in list(space.profiles.buttons.items())[1:]:
+    _, *other_pages = space.profiles.buttons.items()
+    for name, button in other_pages:
         button.click()
-        yield name, window
+        yield name, pilot.window
+
     space.tabs.setCurrentWidget(space.compare)
     pilot.do(space.compare.start_button)
-    yield "compare", window
+    yield "compare", pilot.window
+
     space.tabs.setCurrentWidget(space.map)
     space.settings.advanced_button.click()
     pilot.do(lambda: state.run(state.recipe.with_method("mixture").with_settings(k=4)))
     state.set_recipe(state.recipe.with_settings(seed=1))
     space.clusters.cards.toggle(0)
-    yield "advanced", window
+    yield "advanced", pilot.window
 
-    def after_opening() -> None:
-        pilot.do(commands.open, "February.csv")
+
+def dialogs(pilot: Pilot) -> Screens:
+    window = pilot.window
+    commands = pilot.commands
+
+    def show_import_options() -> None:
+        """A sample has none, so this opens a file first."""
+        pilot.do(commands.open, OTHER_TABLE)
         commands.options.trigger()
 
-    dialogs = {
+    actions: dict[str, Action] = {
         "apply": commands.apply,
-        "moves": space.clusters.moves_button,
+        "moves": pilot.space.clusters.moves_button,
         "sql": commands.export_sql,
         "help": commands.help,
         "about": commands.about,
         "size": lambda: FigureSize(QSize(900, 560), window).show(),
         "error": lambda: ErrorDialog("Traceback (most recent call last):", Path("rimecluster.log"), window).show(),
-        "import": after_opening,
+        "import": show_import_options,
     }
-    for name, opening in dialogs.items():
-        pilot.do(opening, "February.csv")
-        yield name, pilot.dialog(QDialog)
-        pilot.dialog(QDialog).close()
+    for name, action in actions.items():
+        pilot.do(action, OTHER_TABLE)
+        dialog = pilot.dialog(QDialog)
+        yield name, dialog
+        dialog.close()
 
 
-def main() -> None:
-    everything = len(sys.argv) > 1
-    folder = Path(sys.argv[1]) if everything else Path(__file__).parent / "images"
-    for language in ("en", "zh"):
-        os.environ[LANGUAGE_VARIABLE] = language
-        for theme in ("light", "dark") if everything else ("light",):
-            with piloted() as pilot:
-                pilot.commands.themes[theme].trigger()
-                for name, widget in screens(pilot):
-                    pilot.pause(150)
-                    if everything or name in MANUAL:
-                        widget.grab().save(str(folder / f"{name}-{language}{f'-{theme}' * everything}.png"))
+def every_screen(language: str, theme: str) -> Screens:
+    """Each is painted by the time that it is given."""
+    os.environ[LANGUAGE_VARIABLE] = language
+    with piloted() as pilot:
+        pilot.commands.themes[theme].trigger()
+        for screens in (first_run, further_runs, dialogs):
+            for name, widget in screens(pilot):
+                pilot.pause(PAINT_MS)
+                yield name, widget
+
+
+def take_for_the_manual() -> None:
+    folder = Path(__file__).parent / "images"
+    for language in LANGUAGES:
+        for name, widget in every_screen(language, "light"):
+            if name in IN_THE_MANUAL:
+                widget.grab().save(str(folder / f"{name}-{language}.png"))
+
+
+def take_all(folder: Path) -> None:
+    for language, theme in product(LANGUAGES, ("light", "dark")):
+        for name, widget in every_screen(language, theme):
+            widget.grab().save(str(folder / f"{name}-{language}-{theme}.png"))
 
 
 if __name__ == "__main__":
-    main()
+    if len(sys.argv) > 1:
+        take_all(Path(sys.argv[1]))
+    else:
+        take_for_the_manual()

@@ -1,33 +1,55 @@
 """Works the real window as a user does. Only the system's file and question dialogs are answered for it."""
 
-from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QMessageBox,
+)
 
 from rimegui.state.lanes import Lane
 from rimegui.window.main_window import MainWindow
 
 LEFT = Qt.MouseButton.LeftButton
+Button = QMessageBox.StandardButton
+PATIENCE_MS = 120_000
 
 
 class Driver:
+    """Where a method takes a `file`, that is the name to give if the action asks for one, and its path is returned.
+
+    Most methods wait for the work that they start, unless told not to.
+    """
+
     def __init__(self, qtbot, folder, monkeypatch):
-        self.qtbot, self.folder = qtbot, folder
-        self.file, self.answer = "", QMessageBox.StandardButton.Discard
-        self.questions, self.actions = [], 0
+        self.qtbot = qtbot
+        self.folder = folder
+        #: What the next file dialog answers, and the next question.
+        self.file = ""
+        self.answer = Button.Discard
+        #: Those that were asked so far.
+        self.questions = []
+        #: How many things the user has done.
+        self.actions = 0
         monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(self.file), ""))
         monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(self.file), ""))
         monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(self.file))
         monkeypatch.setattr(QMessageBox, "exec", lambda box: self._reply(box))
         self.start()
 
-    def _reply(self, box):
-        self.questions.append(box.text())
-        return self.answer if box.standardButtons() & self.answer else QMessageBox.StandardButton.Yes
+    # Starting and leaving
 
     def start(self):
         self.window = MainWindow()
-        self.state, self.commands = self.window.state, self.window.commands
+        self.state = self.window.state
+        self.commands = self.window.commands
         self.window.showNormal()
         self.window.resize(1366, 740)
         self.focus()
@@ -37,12 +59,18 @@ class Driver:
         self.qtbot.waitUntil(self.window.isActiveWindow)
 
     def leave(self):
-        self.answer = QMessageBox.StandardButton.Discard
+        self.answer = Button.Discard
         for dialog in self.window.findChildren(QDialog):
             dialog.close()
         assert self.window.close()
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def restart(self):
+        self.leave()
+        self.start()
+
+    # Looking
 
     @property
     def space(self):
@@ -52,21 +80,51 @@ class Driver:
     def banner(self):
         return self.window.banner.text.text() if self.window.banner.isVisible() else ""
 
+    @property
+    def summary(self):
+        return self.window.status.summary.text()
+
+    @property
+    def names(self):
+        """Those on the cards."""
+        model = self.space.clusters.cards.model()
+        return [model.index(cluster, 0).data() for cluster in range(model.rowCount())]
+
+    def shown(self, name):
+        """The text in a setting's control."""
+        control = self.space.settings.control(name)
+        return control.currentText() if isinstance(control, QComboBox) else control.text()
+
+    def texts(self, within):
+        """Of the labels that can be seen."""
+        return [label.text() for label in within.findChildren(QLabel) if label.isVisible()]
+
+    def dialog(self, kind=QDialog):
+        """The newest that is open."""
+        return [dialog for dialog in self.window.findChildren(kind) if dialog.isVisible()][-1]
+
+    def button(self, text, within=None):
+        buttons = (within or self.window).findChildren(QAbstractButton)
+        return next(button for button in buttons if button.isVisible() and button.text() == text)
+
+    # Waiting
+
     def until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=120_000)
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
 
     def wait(self):
+        """For every job that the user can see, and then for the layouts to follow."""
         self.until(lambda: set(self.state.jobs.busy_lanes) <= {Lane.AUTOSAVE})
         self.qtbot.wait(5)
 
-    def dialog(self, kind=QDialog):
-        return next(each for each in reversed(self.window.findChildren(kind)) if each.isVisible())
+    # Using any control
 
-    def press(self, keys, file="", wait=True):
-        """A shortcut, and the name to give if it asks for a file."""
-        self.file = self.folder / file if file else ""
-        self.actions += 1
-        self.qtbot.keySequence(self.window, QKeySequence(keys))
+    def press(self, keys, file="", wait=True, on=None):
+        """A shortcut. With `on`, that control has the focus and is the first to be offered the keys."""
+        self._begin_action(file)
+        if on:
+            on.setFocus()
+        self.qtbot.keySequence(on or self.window, QKeySequence(keys))
         if wait:
             self.wait()
         return self.file
@@ -74,44 +132,28 @@ class Driver:
     def choose(self, action, file=""):
         """A menu entry."""
         assert action.isEnabled()
-        self.file = self.folder / file if file else ""
-        self.actions += 1
+        self._begin_action(file)
         action.trigger()
         self.wait()
         return self.file
 
     def click(self, widget, file="", wait=True, **where):
-        assert widget.isVisible() and widget.isEnabled()
-        self.file = self.folder / file if file else ""
-        self.actions += 1
-        if not where and isinstance(widget, QAbstractButton):
-            where = {
-                "pos": widget.rect().center()
-                if not widget.inherits("QCheckBox")
-                else widget.rect().adjusted(6, 8, 0, 0).topLeft()
-            }
+        assert widget.isVisible()
+        assert widget.isEnabled()
+        self._begin_action(file)
+        if not where and isinstance(widget, QCheckBox):
+            # Its middle may lie beyond its text, where a click does nothing.
+            where = {"pos": QPoint(6, 8)}
         self.qtbot.mouseClick(widget, LEFT, **where)
         if wait:
             self.wait()
         return self.file
 
-    def button(self, text, within=None):
-        return next(
-            x for x in (within or self.window).findChildren(QAbstractButton) if x.isVisible() and x.text() == text
-        )
-
-    def drop(self, path, wait=True):
-        self.actions += 1
-        data = QMimeData()
-        data.setUrls([QUrl.fromLocalFile(str(path))])
-        details = Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier
-        QApplication.sendEvent(self.window, QDragEnterEvent(self.window.rect().center(), *details))
-        QApplication.sendEvent(self.window, QDropEvent(QPointF(self.window.rect().center()), *details))
-        if wait:
-            self.wait()
-
-    def sample(self, name):
-        self.click(self.window.start_page.samples[name])
+    def click_item(self, view, place, **more):
+        index = view.model().index(place, 0)
+        view.scrollTo(index)
+        area = view.visualRect(index)
+        self.click(view.viewport(), pos=area.topLeft() + QPoint(20, area.height() // 2), **more)
 
     def type_in(self, box, text):
         self.actions += 1
@@ -121,44 +163,70 @@ class Driver:
     def pick(self, choice, text):
         """Walk a drop-down to the entry that starts with this text."""
         self.actions += 1
-        wanted = next(i for i in range(choice.count()) if choice.itemText(i).startswith(text))
+        wanted = next(place for place in range(choice.count()) if choice.itemText(place).startswith(text))
         choice.setCurrentIndex(wanted)
         choice.activated.emit(wanted)
 
+    def drop(self, path, wait=True):
+        self.actions += 1
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path))])
+        middle = self.window.rect().center()
+        details = (Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
+        QApplication.sendEvent(self.window, QDragEnterEvent(middle, *details))
+        QApplication.sendEvent(self.window, QDropEvent(QPointF(middle), *details))
+        if wait:
+            self.wait()
+
+    # Using particular controls
+
+    def sample(self, name):
+        self.click(self.window.start_page.samples[name])
+
     def set(self, name, value):
         control = self.space.settings.control(name)
-        (self.pick if control.inherits("QComboBox") else self.type_in)(control, value)
+        if isinstance(control, QComboBox):
+            self.pick(control, value)
+        else:
+            self.type_in(control, value)
 
     def run(self, k=None):
         if k:
             self.set("k", k)
         self.press("Ctrl+R")
 
+    def undo(self, wait=True):
+        assert self.commands.undo.isEnabled()
+        self.press("Ctrl+Z", wait=wait)
+
+    def redo(self, wait=True):
+        assert self.commands.redo.isEnabled()
+        self.press("Ctrl+Shift+Z", wait=wait)
+
     def tab(self, view):
         bar = self.space.tabs.tabBar()
         self.click(bar, pos=bar.tabRect(self.space.tabs.indexOf(view)).center())
         return view
 
-    def click_item(self, view, place, **more):
-        index = view.model().index(place, 0)
-        view.scrollTo(index)
-        area = view.visualRect(index)
-        self.click(view.viewport(), pos=area.adjusted(20, area.height() // 2, 0, 0).topLeft(), **more)
-
-    def rename(self, cluster, name):
-        """By the pencil on its card."""
+    def start_renaming(self, cluster):
+        """Click the pencil on its card. Returns the text field that opens, if one does."""
         cards = self.space.clusters.cards
         index = cards.model().index(cluster, 0)
         cards.scrollTo(index)
-        at = cards.visualRect(index).topLeft()
-        at += type(at)(cards.viewport().width() - 18, 15)
-        self.click(cards.viewport(), pos=at, wait=False)
-        editor = next(each for each in cards.findChildren(QLineEdit) if each.isVisible())
+        pencil = cards.visualRect(index).topLeft() + QPoint(cards.viewport().width() - 18, 15)
+        self.click(cards.viewport(), pos=pencil, wait=False)
+        return next((editor for editor in cards.findChildren(QLineEdit) if editor.isVisible()), None)
+
+    def rename(self, cluster, name):
+        editor = self.start_renaming(cluster)
         editor.setText(name)
         self.qtbot.keyClick(editor, Qt.Key.Key_Return)
         self.wait()
 
-    @property
-    def names(self):
-        model = self.space.clusters.cards.model()
-        return [model.index(j, 0).data() for j in range(model.rowCount())]
+    def _begin_action(self, file):
+        self.file = self.folder / file if file else ""
+        self.actions += 1
+
+    def _reply(self, box):
+        self.questions.append(box.text())
+        return self.answer if box.standardButtons() & self.answer else Button.Yes

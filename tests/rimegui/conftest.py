@@ -1,0 +1,46 @@
+"""Windows that have come some way already, and jobs that wait for the test."""
+
+import pytest
+from support.holding import Hold
+from support.shops import SHOPS
+from support.tables import sample_rows, write_csv
+
+from rimegui.state import app_state, explainer
+
+
+@pytest.fixture
+def with_shops(user):
+    """The twelve shops, just opened."""
+    user.drop(write_csv(user.folder / "shops.csv", SHOPS))
+    return user
+
+
+@pytest.fixture
+def three_clusters(with_shops):
+    """The shops, unscaled, in their three groups. Three edits can be undone: the scaling, K and the run."""
+    with_shops.set("scale", "None")
+    with_shops.run(3)
+    return with_shops
+
+
+@pytest.fixture
+def january(user):
+    """The first 700 customers, clustered with every default."""
+    user.drop(write_csv(user.folder / "january.csv", sample_rows("customers")[:701]))
+    user.run()
+    return user
+
+
+@pytest.fixture
+def hold_runs(monkeypatch):
+    return lambda: Hold(monkeypatch, app_state, "find_clusters")
+
+
+@pytest.fixture
+def hold_rebuilds(monkeypatch):
+    return lambda: Hold(monkeypatch, explainer, "explain_again")
+
+
+@pytest.fixture
+def hold_saving(monkeypatch):
+    return lambda: Hold(monkeypatch, app_state, "save_project")

@@ -1,0 +1,123 @@
+"""Labelling another table, and refitting on it."""
+
+from support.driver import Button
+from support.screen import cells
+from support.shops import HEADER, LARGE, MIDDLE, SHOPS, SMALL, THREE_NAMES
+from support.tables import DATA, read_csv, sample_rows, write_csv
+
+from rimegui.dialogs.apply import ApplyDialog
+from rimegui.dialogs.import_preview import ImportPreview
+
+
+def apply_to(user, rows):
+    user.press("Ctrl+L", write_csv(user.folder / "later.csv", rows))
+    return user.dialog(ApplyDialog)
+
+
+def test_the_dialog_gives_each_cluster_s_rows_and_its_share_now_and_then(three_clusters):
+    user = three_clusters
+    user.rename(1, "Busy")
+
+    dialog = apply_to(user, [HEADER, *SMALL[:4], *MIDDLE, *LARGE])
+
+    assert dialog.heading.text() == "Labelled 10 rows of “later.csv”."
+    assert cells(dialog.grid) == [
+        ["Cluster", "Name", "Rows", "Share now", "Share then"],
+        ["1", THREE_NAMES[0], "4", "40%", "50%"],
+        ["2", "Busy", "4", "40%", "33%"],
+        ["3", THREE_NAMES[2], "2", "20%", "17%"],
+    ]
+    assert user.texts(dialog.body)[-1] == "Cluster shares, then and now: 1: 50% → 40%, 2: 33% → 40%, 3: 17% → 20%."
+
+
+def test_a_warning_comes_before_the_other_notices(three_clusters):
+    user = three_clusters
+
+    # Filled with the median staff of 6, the first new shop is far from the other small ones too.
+    dialog = apply_to(user, [*SHOPS, [1.5, ""], [60, 60]])
+
+    assert user.texts(dialog.body)[:2] == [
+        "2 rows are far from every cluster, and their labels are guesses.",
+        "Blanks are treated as in the original table, with its medians: “Staff” (1).",
+    ]
+
+
+def test_the_labelled_rows_are_exported_from_the_dialog(three_clusters):
+    user = three_clusters
+    dialog = apply_to(user, [HEADER, LARGE[0], SMALL[0], MIDDLE[0]])
+
+    _, *rows = read_csv(user.click(dialog.export_button, "labelled.csv"))
+
+    assert [row[2] for row in rows] == ["3", "1", "2"]
+    assert "Exported 3 rows to “labelled.csv”." in user.texts(dialog)
+
+
+def test_a_file_that_cannot_be_read_is_refused_in_the_dialog(three_clusters):
+    user = three_clusters
+
+    user.press("Ctrl+L", DATA / "import" / "unclosed_quote.csv")
+
+    dialog = user.dialog(ApplyDialog)
+    assert "line 8 is never closed" in dialog.body.sentence.text()
+    assert not dialog.export_button.isEnabled()
+    assert not dialog.refit_button.isEnabled()
+
+
+def test_the_other_file_has_import_options_of_its_own(three_clusters):
+    user = three_clusters
+    dialog = apply_to(user, [["Takings", "People"], *SHOPS])
+    assert list(dialog.mapping) == HEADER
+
+    user.click(user.button("Import options…", within=dialog))
+    preview = user.dialog(ImportPreview)
+    preview.header_row.setValue(2)
+    user.wait()
+    user.click(preview.use_button)
+
+    assert dialog.heading.text() == "Labelled 12 rows of “later.csv”."
+    assert user.state.stem == "shops"
+
+
+def test_refitting_asks_before_it_replaces_typed_names(three_clusters):
+    user = three_clusters
+    user.rename(1, "Busy")
+    user.answer = Button.Cancel
+
+    user.click(apply_to(user, SHOPS).refit_button)
+
+    assert user.questions == ["Save your work on “shops” as a project?"]
+    assert user.state.stem == "shops"
+
+
+def test_a_shared_model_labels_a_file_whose_column_was_renamed_and_is_refitted(january):
+    user = january
+    header, *rows = sample_rows("customers")
+    user.rename(3, "Big spenders")
+    names = user.names
+    model = user.choose(user.commands.save_model, "model.rime")
+    user.restart()
+    user.drop(model)
+
+    dialog = apply_to(user, [[name.replace("Income", "Salary") for name in header], *rows[700:]])
+    assert "no column “Income”" in dialog.body.sentence.text()
+    assert not dialog.export_button.isEnabled()
+
+    user.pick(dialog.mapping["Income"], "Salary")
+    user.wait()
+    user.click(dialog.refit_button)
+    assert user.names == names
+    assert user.state.inspection.table.rows == 500
+    assert "Salary" in user.state.result.transform.named
+
+
+def test_one_sheet_of_a_workbook_labels_another(user, reference):
+    workbook = reference / "tables" / "supermarket_sales.xlsx"
+    user.drop(workbook)
+    user.run(3)
+
+    user.press("Ctrl+L", workbook)
+    dialog = user.dialog(ApplyDialog)
+    user.pick(dialog.sheet, "March")
+    user.wait()
+
+    assert len(read_csv(user.click(dialog.export_button, "march.csv"))) == 346

@@ -1,0 +1,64 @@
+"""The import options, and the table as they make it."""
+
+from PySide6.QtWidgets import QApplication
+from support.shops import SHOPS
+from support.tables import write_csv
+
+from rimegui.dialogs.import_preview import ImportPreview
+
+
+def test_a_doubt_about_pasted_numbers_is_settled_in_the_preview(user):
+    QApplication.clipboard().setText("shop\tsales\tstaff\nA\t1,234\t3\nB\t2,500\t4\nC\t17\t9\n")
+    user.click(user.button("Paste from the clipboard"))
+    assert "“1,234” was read as 1234" in user.banner
+
+    user.click(user.window.banner.offer)
+    preview = user.dialog(ImportPreview)
+    assert preview.model.headings[1] == "sales\n17 to 2500"
+
+    user.pick(preview.choices["decimal"], "Comma")
+    user.wait()
+    assert preview.model.headings[1] == "sales\n1.234 to 17"
+
+    user.click(preview.use_button)
+    assert user.state.inspection.table.named["sales"].values.tolist() == [1.234, 2.5, 17]
+    assert not user.banner
+
+
+def test_the_preview_says_what_was_detected_and_disables_what_does_not_apply(user):
+    user.drop(write_csv(user.folder / "shops.csv", SHOPS, delimiter=";"))
+
+    user.press("Ctrl+I")
+
+    preview = user.dialog(ImportPreview)
+    shown = [choice.currentText() for choice in preview.choices.values()]
+    assert shown == ["Auto", "Auto: UTF-8", "Auto: Semicolon", "Auto: Point (1.5)"]
+    assert not preview.choices["sheet"].isEnabled()
+    assert preview.header_row.text() == "Auto: 1"
+    assert preview.model.headings == ["Sales\n0.5 to 101.5", "Staff\n0 to 32"]
+    assert preview.summary.text() == "shops.csv: 12 rows, 2 columns"
+
+
+def test_options_that_were_used_are_there_when_the_preview_opens_again(with_shops):
+    user = with_shops
+    user.press("Ctrl+I")
+    user.dialog(ImportPreview).header_row.setValue(0)
+    user.wait()
+    user.click(user.dialog(ImportPreview).use_button)
+
+    user.choose(user.commands.options)
+
+    assert user.state.inspection.table.rows == 13
+    assert user.dialog(ImportPreview).header_row.text() == "None"
+
+
+def test_cancelling_the_preview_leaves_the_table_as_it_was(three_clusters):
+    user = three_clusters
+    before = user.state.document
+    user.press("Ctrl+I")
+    preview = user.dialog(ImportPreview)
+    preview.header_row.setValue(0)
+
+    user.click(user.button("Cancel", within=preview))
+
+    assert user.state.document is before

@@ -1,0 +1,112 @@
+"""When work counts as unsaved, and when the user is asked about it."""
+
+import pytest
+from support.driver import Button
+from support.shops import SHOPS
+from support.tables import write_csv
+
+SAVED = "work.rime – RimeCluster"
+UNSAVED = "work.rime • – RimeCluster"
+
+
+@pytest.fixture
+def saved(three_clusters):
+    three_clusters.press("Ctrl+S", "work.rime")
+    return three_clusters
+
+
+def test_settings_alone_are_not_unsaved_work_but_a_run_is(with_shops):
+    user = with_shops
+    user.set("k", 3)
+    assert user.window.windowTitle() == "shops.csv – RimeCluster"
+
+    user.run()
+    assert user.window.windowTitle() == "shops.csv • – RimeCluster"
+
+
+def test_undoing_back_to_what_was_saved_makes_it_saved_again(saved):
+    saved.rename(0, "Kiosks")
+    assert saved.window.windowTitle() == UNSAVED
+
+    saved.undo()
+    assert saved.window.windowTitle() == SAVED
+
+    saved.undo()
+    assert saved.window.windowTitle() == UNSAVED
+
+    saved.redo()
+    saved.restart()
+    assert saved.questions == []
+
+
+def test_undo_stops_at_a_value_that_was_saved_in_the_middle_of_spinning(saved):
+    saved.set("k", 4)
+    saved.press("Ctrl+S")
+    saved.set("k", 5)
+
+    saved.undo()
+
+    assert saved.shown("k") == "4"
+    assert saved.window.windowTitle() == SAVED
+
+
+def test_looking_around_or_opening_a_model_leaves_the_work_saved(saved):
+    model = saved.choose(saved.commands.save_model, "model.rime")
+
+    saved.tab(saved.space.rows)
+    saved.drop(model)
+
+    assert saved.window.windowTitle() == SAVED
+
+
+def test_an_edit_made_while_saving_is_not_saved(three_clusters, hold_saving):
+    user = three_clusters
+    hold = hold_saving()
+    user.press("Ctrl+S", "work.rime", wait=False)
+
+    user.set("k", 4)
+    hold.release()
+    user.wait()
+
+    assert user.window.windowTitle() == UNSAVED
+
+
+def test_a_table_opened_while_saving_does_not_take_the_project_s_name(three_clusters, hold_saving):
+    user = three_clusters
+    hold = hold_saving()
+    user.press("Ctrl+S", "work.rime", wait=False)
+    user.drop(write_csv(user.folder / "others.csv", SHOPS), wait=False)
+    user.until(lambda: user.state.stem == "others")
+
+    hold.release()
+    user.wait()
+
+    assert user.window.windowTitle() == "others.csv – RimeCluster"
+
+
+@pytest.mark.parametrize(
+    ("work", "is_asked"),
+    [
+        ([], False),
+        (["name"], True),
+        (["name", "undo"], False),
+        (["name", "save"], False),
+        (["save", "setting"], True),
+    ],
+)
+def test_opening_another_table_asks_only_about_names_and_projects(three_clusters, work, is_asked):
+    user = three_clusters
+    actions = {
+        "name": lambda: user.rename(0, "Kiosks"),
+        "undo": user.undo,
+        "save": lambda: user.press("Ctrl+S", "work.rime"),
+        "setting": lambda: user.set("k", 4),
+    }
+    for action in work:
+        actions[action]()
+    user.answer = Button.Cancel
+
+    user.drop(write_csv(user.folder / "others.csv", SHOPS))
+
+    assert user.questions == (["Save your work on “shops” as a project?"] if is_asked else [])
+    assert user.state.stem == ("shops" if is_asked else "others")

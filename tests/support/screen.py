@@ -1,0 +1,76 @@
+"""Reads what the window shows, and checks it against the document."""
+
+import numpy as np
+
+from core.prepare.recipe import Recipe
+
+
+def cells(grid_view):
+    """The texts of a table of figures, under its header."""
+    grid = grid_view.grid
+    return [list(grid.header), *([str(cell) for cell in row] for row in grid.rows)]
+
+
+def check_screen_agrees_with_document(user):
+    """Once no job is under way."""
+    assert user.state.is_settled
+    _check_settings(user)
+    _check_runs(user)
+    if user.state.document.current_run:
+        _check_result(user)
+        _check_tabs(user)
+    else:
+        assert user.state.explanation is None
+        assert user.names == []
+    assert ("•" in user.window.windowTitle()) == user.state.is_unsaved
+    assert user.commands.undo.isEnabled() == (user.state.undo_description is not None)
+    assert user.commands.redo.isEnabled() == (user.state.redo_description is not None)
+
+
+def _check_settings(user):
+    recipe = user.state.document.recipe
+    panel = user.space.settings
+    values = {name: recipe.setting(name) for name in Recipe.settings()}
+    values |= {name: recipe.search.params.setting(name) for name in recipe.search.params.settings()}
+    for name, value in values.items():
+        control = panel.control(name)
+        if control.inherits("QComboBox"):
+            assert control.value == value
+        else:
+            assert control.value() == (control.minimum() if value is None else value)
+    assert panel.truth.value == recipe.truth
+    assert user.space.columns.count.text() == f"{len(recipe.names('use')):,} of {len(recipe.columns):,} used"
+
+
+def _check_runs(user):
+    document = user.state.document
+    assert user.space.clusters.history.count() == len(document.runs)
+    assert user.space.clusters.history.value == document.current
+
+
+def _check_result(user):
+    document = user.state.document
+    run = document.current_run
+    explanation = user.state.explanation
+    assert explanation.result.fit is run.result.fit
+    assert explanation.result.table is document.inspection.table
+    assert np.array_equal(explanation.labelled.labels, run.result.labels)
+    assert user.state.model is (document.lone_model or run.model)
+    assert user.names == run.model.names
+    assert len(set(user.names)) == run.result.fit.k
+    is_outdated = run.result.recipe != document.recipe
+    assert user.space.clusters.outdated.isVisible() == is_outdated
+    assert ("from earlier settings" in user.summary) == is_outdated
+    assert f" {run.result.fit.k:,} cluster" in user.summary
+
+
+def _check_tabs(user):
+    space = user.space
+    result = user.state.document.current_run.result
+    if space.map.isVisible() and space.map.slider.value() == space.map.slider.maximum():
+        assert space.map.chart.data.cloud.labels is result.fit.labels
+    if space.rows.isVisible() and space.rows.model.rowCount():
+        cluster = result.labels[space.rows.model.order[0]]
+        assert space.rows.model.index(0, 1).data() == (user.names[cluster] if cluster >= 0 else "")
+    if space.profiles.heat_map.isVisible():
+        assert space.profiles.heat_map.data.names == user.names

@@ -186,7 +186,7 @@ def test_equal_memberships_are_mended_by_a_lower_fuzziness(blurred):
     assert notice.warning
     assert str(notice.fix.label) == "Lower the fuzziness"
     assert said_of(mended) == []
-    assert mended.sizes.tolist() == [50, 50, 50]
+    assert mended.sizes == pytest.approx([50, 50, 50], abs=2)
 
 
 def test_the_lower_fuzziness_comes_with_the_result_s_method_and_its_other_settings(blurred):

@@ -189,6 +189,12 @@ def test_equal_memberships_are_mended_by_a_lower_fuzziness(blurred):
     assert mended.sizes == pytest.approx([50, 50, 50], abs=2)
 
 
+def test_fuzzy_centres_that_fall_together_leave_fewer_clusters(blurred):
+    result = run(blurred.table, "fuzzy", k=12, effort="quick")
+
+    assert f"Only {len(set(result.labels))} of the 12 clusters are any row's first choice." in said_of(result)
+
+
 def test_the_lower_fuzziness_comes_with_the_result_s_method_and_its_other_settings(blurred):
     notice = notice_saying("equally", cautions_for(blurred))
 

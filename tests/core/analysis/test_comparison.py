@@ -1,16 +1,20 @@
 """Comparing methods: the ranking and the conclusions from made-up runs, and then the runs themselves."""
 
+import threading
+import time
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.metrics import silhouette_score
 from support.clustered import recipe_for, table_of_points
 from support.tables import blobs, inspection_of, sample_rows
 
-from core.analysis.comparison import Comparison, ComparisonUpdate, compare_methods
+from core.analysis.comparison import COMPARING, Comparison, ComparisonUpdate, compare_methods
 from core.analysis.trials import Trial
 from core.base.errors import UserError
-from core.base.tasks import finish
-from core.engine.methods.catalogue import params_for
+from core.base.tasks import Progress, finish
+from core.engine.methods.catalogue import METHODS, params_for
 from core.export.summaries import comparison_grid
 from core.prepare.recipe import Recipe
 from core.run.running import run_recipe
@@ -223,6 +227,31 @@ def test_each_run_is_shown_as_it_ends_and_a_method_that_is_named_twice_runs_once
     assert [update.fraction for update in updates] == [0.25, 0.5, 0.75, 1]
     assert not any(update.comparison.complete for update in updates)
     assert comparison.complete
+
+
+def test_stopping_a_comparison_ends_the_trial_that_is_under_way(iris, monkeypatch):
+    kmeans = METHODS["kmeans"]
+    began = threading.Event()
+    ran_to_its_end = threading.Event()
+
+    def slow(rows, k, params, rng, workers):
+        # The run that only warms the method up has one cluster.
+        if k > 1:
+            began.set()
+            for _ in range(1_000):
+                time.sleep(0.01)
+                yield Progress(COMPARING, 0.0)
+            ran_to_its_end.set()
+        return (yield from kmeans.run(rows, k, params, rng, workers))
+
+    monkeypatch.setitem(METHODS, "kmeans", replace(kmeans, run=slow))
+    task = compare_methods(iris.table, iris.recipe.with_settings(k=3), methods=["kmeans"], runs=1)
+    while not began.is_set():
+        next(task)
+
+    task.close()
+
+    assert not ran_to_its_end.is_set()
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,7 @@ def test_an_amount_s_separation_is_that_of_an_analysis_of_variance_even_far_from
     ids=["blank", "code for missing", "left out", "blank and left out"],
 )
 def test_a_cell_that_is_missing_or_left_out_counts_nowhere(cell, label, choice):
-    result = result_describing([cell, 1, 3, 7, 9], [label, 0, 0, 1, 1], **choice)
+    result = result_describing([1, 3, cell, 7, 9], [0, 0, label, 1, 1], **choice)
 
     (profile,) = [profile for profile in finish(profiles_of(result)) if profile.name == "Cells"]
 

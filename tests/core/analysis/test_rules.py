@@ -117,6 +117,16 @@ def test_a_category_s_condition_names_a_level(cell, shown):
     assert wording_of(clustered(table, labels_of_sizes(4, 6))) == [f"Region is “{shown}”", f"Region is not “{shown}”"]
 
 
+def test_a_blank_meets_a_condition_as_the_median_does_that_it_was_clustered_as():
+    table = table_with(Size=[10, 10, 30, 30, 30, "", ""])
+
+    small, large = rules_for(clustered(table, labels_of_sizes(2, 5)))
+
+    assert str(small) == "Size ≤ 20"
+    assert small.right == 1
+    assert large.covers == 1
+
+
 def test_a_describing_column_is_in_no_rule():
     table = table_with(Used=[1, 1, 3, 3, 3, 3], Describing=[1, 1, 1, 9, 9, 9])
 

@@ -8,6 +8,7 @@ from support.clustered import clustered, labels_of_sizes, table_of_points
 from support.tables import blobs, inspection_of, numbers, result_of
 from support.toy_method import OPPOSITES
 
+from core.analysis import stability as stability_module
 from core.analysis.stability import Stability, stability_of, stratified_sample
 from core.base.tasks import finish
 from core.engine.methods.catalogue import METHODS
@@ -110,6 +111,14 @@ def test_a_table_of_up_to_twice_the_sample_s_size_is_taken_in_full():
 
     assert sample.rows.tolist() == list(range(200))
     assert sample.weights is None
+
+
+@pytest.mark.parametrize(("sizes", "sample"), [([500, 500], 100), ([910, *[10] * 9], 182 + 90)])
+def test_a_wide_table_s_sample_is_smaller_but_has_twenty_rows_for_each_cluster(monkeypatch, sizes, sample):
+    monkeypatch.setattr(stability_module, "MOST_SAMPLE_VALUES", 200)
+    points, groups = blobs(sizes, 2)
+
+    assert stability_for(clustered(table_of_points(points), groups)).sample == sample
 
 
 def test_a_weak_search_does_not_make_real_groups_look_unstable():

@@ -148,6 +148,36 @@ def test_noise_has_no_groups_but_still_gets_a_partition(kind):
     assert result.fit.k > 1
 
 
+def test_splitting_by_a_flag_that_has_nothing_to_do_with_the_rest_finds_no_groups():
+    flag = labels_of_sizes(200, 200)
+    points = np.column_stack([10 * flag, np.random.default_rng(0).normal(size=400)])
+
+    verdict = verdict_for(clustered(table_of_points(points), flag))
+
+    assert verdict.separated == 1
+    assert verdict.level == "none"
+
+
+def test_a_small_group_that_barely_lowers_the_sse_of_a_large_table_is_clear_by_its_gap():
+    points = np.random.default_rng(0).normal(size=(9_000, 2))
+    points[-30:] += 12
+
+    verdict = verdict_for(clustered(table_of_points(points), labels_of_sizes(8_970, 30)))
+
+    assert verdict.advantage < 0
+    assert verdict.level == "clear"
+
+
+def test_the_seed_decides_the_structureless_data():
+    points, groups = blobs([50, 50])
+    table = table_of_points(points)
+
+    first, again, other = (verdict_for(clustered(table, groups, seed=seed)) for seed in (0, 0, 1))
+
+    assert again == first
+    assert other.advantage != first.advantage
+
+
 def test_flags_that_go_together_are_clear_groups():
     rng = np.random.default_rng(0)
     groups = labels_of_sizes(200, 200)

@@ -16,6 +16,7 @@ from core.prepare.inspection import inspect_table
 from core.prepare.recipe import Search
 from core.run import choose_k
 from core.run.choose_k import higher_k_may_be_better, sweep_k
+from core.run.samples import SampleLimits
 from core.run.sweep import Scores, Sweep, SweepUpdate
 
 
@@ -94,6 +95,29 @@ def test_a_mixture_s_bic_is_scikit_learn_s(three_groups):
 
     assert scores_at(sweep, 3).bic == pytest.approx(expected, rel=1e-4)
     assert sweep.recommended == 3
+
+
+def test_the_bic_of_a_sample_is_that_of_its_own_rows(three_groups, monkeypatch):
+    monkeypatch.setattr(choose_k, "SAMPLE", SampleLimits(values=0, fewest_rows=20, most_rows=20))
+
+    sampled = sweep_of(three_groups, "mixture")
+
+    assert sampled.curve("bic") == pytest.approx(sweep_of(three_groups[::20], "mixture").curve("bic"))
+
+
+def test_the_way_back_through_the_ks_lowers_some_sse_and_raises_none(three_groups):
+    events = []
+
+    finish(sweep_k(three_groups, Search()), events.append)
+
+    curves = [event.sweep.curve("sse") for event in events if isinstance(event, SweepUpdate)]
+    on_the_way_up, *_, final = [curve for curve in curves if len(curve) == 16]
+    assert (final <= on_the_way_up).all()
+    assert (final < on_the_way_up).any()
+
+
+def test_a_resample_that_misses_a_tiny_cluster_does_not_count_against_it():
+    assert scores_at(sweep_of([[0]] * 50 + [[100]]), 2).stability == 1
 
 
 def test_methods_that_minimise_the_sse_all_get_the_same_sweep(three_groups, sweep):

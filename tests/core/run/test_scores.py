@@ -123,6 +123,15 @@ def test_an_empty_border_is_held_against_the_smaller_cluster():
     assert crowding == pytest.approx([0.5 / 12.5, 0.5 / 12.5])
 
 
+@pytest.mark.parametrize(("reach", "rows_in_thinnest"), [(3.4, 0), (3.6, 1)])
+def test_a_gap_must_be_three_tenths_as_wide_as_the_means_are_apart(reach, rows_in_thinnest):
+    cluster = np.array([-reach, -2, *[0] * 40, 2, reach])
+
+    crowding = border_crowding(on_a_line(cluster, cluster + 10), labels_of_sizes(44, 44), 2)
+
+    assert crowding == pytest.approx([(rows_in_thinnest + 0.5) / 41.5] * 2)
+
+
 def test_a_border_through_evenly_spread_rows_is_fully_crowded():
     crowding = border_crowding(on_a_line(np.arange(1_000)), labels_of_sizes(500, 500), 2)
 

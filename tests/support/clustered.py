@@ -40,6 +40,7 @@ def recipe_for(table, *, describe=(), **settings):
 def clustered(table, labels, recipe=None, **settings):
     """A result in which the source's rows have these labels, and each cluster's centre is its mean."""
     labels = np.asarray(labels, np.int32)
+    assert len(labels) == table.rows
     k = int(labels.max()) + 1
     excluded = tuple(np.flatnonzero(labels == LEFT_OUT).tolist())
     recipe = (recipe or recipe_for(table, **settings)).with_settings(k=k, excluded=excluded)

@@ -11,6 +11,7 @@ from support.tables import blobs, inspection_of, numbers, result_of
 from core.analysis.cautions import cautions_for
 from core.base.tasks import finish
 from core.engine.assigners.nearest_centre import NearestCentre
+from core.engine.assigners.soft import GaussianMixture
 from core.engine.methods.catalogue import params_for
 from core.run.running import run_recipe
 
@@ -237,6 +238,17 @@ def test_a_column_with_a_single_value_in_a_mixture_s_cluster_can_be_set_to_descr
     assert str(notice.fix.label) == "Only describe with them"
     assert notice.fix.apply(result.recipe).names("describe") == ["Children"]
     assert not any("single value" in text for text in said_of(run_with_fix(result, notice)))
+
+
+@pytest.mark.parametrize(("share", "cautions"), [(0.9e-4, 1), (1.1e-4, 0)])
+def test_a_single_value_is_a_variance_below_a_ten_thousandth_of_the_table_s(share, cautions):
+    # Both columns have a variance of 25 in the table.
+    result = two_clusters_apart_by(10, 10)
+    variances = np.array([[25 * share, 1], [1, 1]])
+    saved = {"centres": result.fit.centres, "covariances": variances[:, :, None], "shares": np.full(2, 0.5)}
+    fit = replace(result.fit, assigner=GaussianMixture.from_saved_form(saved, columns=2))
+
+    assert len(said_of(replace(result, fit=fit))) == cautions
 
 
 @pytest.mark.parametrize("method", ["rime", "fuzzy"])

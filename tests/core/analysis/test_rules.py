@@ -118,7 +118,7 @@ def test_a_category_s_condition_names_a_level(cell, shown):
 
 
 def test_a_blank_meets_a_condition_as_the_median_does_that_it_was_clustered_as():
-    table = table_with(Size=[10, 10, 30, 30, 30, "", ""])
+    table = table_with(Size=[10, 10, 30, 30, 30, "", ""], Same=[1] * 7)
 
     small, large = rules_for(clustered(table, labels_of_sizes(2, 5)))
 

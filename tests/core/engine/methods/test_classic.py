@@ -7,6 +7,7 @@ import pytest
 from sklearn.datasets import load_iris
 from support.engine import Scripted, cloud, sse_to_nearest, watch_method
 
+from core.engine.methods import classic
 from core.engine.methods.classic import accepted, hard_rime, puncture_chance, soft_rime, temperature_at
 from core.engine.methods.settings import ClassicParams
 from core.engine.search.population import Bounds
@@ -47,6 +48,23 @@ def test_hard_rime_puts_some_coordinates_near_the_best_s():
     moved = hard_rime(particles, BEST, BOUNDS, chance=0.5, rng=draws)
 
     assert moved == pytest.approx(np.array([[2.6, 12], [3, 30]]))
+
+
+def test_hard_rime_is_for_the_weaker_half_of_the_particles(monkeypatch):
+    points = cloud(200, 2)
+    # The particles that hard rime is given, in each iteration.
+    punctured = []
+
+    def only_noted(particles, *best_and_bounds, **options):
+        punctured.append(particles.reshape(-1, 3, 2))
+        return particles
+
+    monkeypatch.setattr(classic, "hard_rime", only_noted)
+
+    run = watch_method(points, 3, "rime-classic", iterations=5, population=10, penalty=0.0)
+
+    errors = sorted(sse_to_nearest(points, centres) for centres in run.search_iterations[1].particles)
+    assert sorted(sse_to_nearest(points, centres) for centres in punctured[0]) == errors[5:]
 
 
 def test_the_puncture_probability_is_fixed_or_rises_with_the_root_of_the_time():

@@ -51,6 +51,10 @@ def test_extreme_units_are_brought_near_to_one_by_a_power_of_two(unit):
     assert 0.5 <= (rows.tiles**2).sum() / 96 < 2
 
 
+def test_the_total_of_rescaled_rows_stays_in_the_table_s_own_units():
+    assert rows_of(1e40 * column(0, 2, 5)).total == pytest.approx(13e80)
+
+
 @pytest.mark.parametrize(
     ("points", "message"),
     [

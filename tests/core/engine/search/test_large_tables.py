@@ -2,11 +2,13 @@
 
 import numpy as np
 import pytest
-from support.engine import column, rows_of
+from support.engine import cloud, column, rows_of
+from support.tables import blobs
 
 from core.base.tasks import finish
 from core.engine.kernels.descent import Particle
-from core.engine.search.large_tables import contenders, refine_best, sample_sizes
+from core.engine.search.large_tables import contenders, refine_best, sample_sizes, search_samples
+from core.engine.search.rime import Plan
 
 
 def particle(objective=0.0, labels=(), centres=(0, 0)):
@@ -43,6 +45,39 @@ def test_a_solution_that_differs_only_in_a_few_rows_or_in_its_numbering_is_no_ri
     particles = [split_at(50, 100), split_at(54, 101), renumbered, split_at(58, 103)]
 
     assert objectives(contenders(particles, 100)) == [100, 103]
+
+
+def finalists_for(points, k, workers):
+    """From a sample of 400 rows, and if need be from one of 3,200."""
+    searching = search_samples(
+        rows_of(points),
+        k,
+        distinct=np.arange(2 * k),
+        first_size=400,
+        population=8,
+        plan=Plan(decay=2.0, puncture=0.0, iterations=1),
+        rng=np.random.default_rng(0),
+        workers=workers,
+    )
+    return finish(searching)
+
+
+def rows_sampled(finalist):
+    return (finalist.labels >= 0).sum()
+
+
+def test_clear_groups_are_settled_by_the_first_sample(workers):
+    points, _ = blobs(np.full(4, 2_500))
+
+    (finalist,) = finalists_for(points, 4, workers)
+
+    assert rows_sampled(finalist) == pytest.approx(400, abs=10)
+
+
+def test_solutions_that_one_sample_cannot_tell_apart_go_on_to_a_larger_one(workers):
+    finalists = finalists_for(cloud(10_000, 6), 4, workers)
+
+    assert rows_sampled(finalists[0]) == pytest.approx(3_200, abs=10)
 
 
 @pytest.mark.parametrize("place_of_best", range(3))

@@ -18,7 +18,7 @@ def centres_by_round(run):
 
 
 @pytest.mark.parametrize("rounds", [1, 30])
-@pytest.mark.parametrize(("count", "columns", "k"), [(500, 2, 7), (40_000, 4, 20), (900, 60, 11)])
+@pytest.mark.parametrize(("count", "columns", "k"), [(500, 2, 7), (100_000, 4, 20), (900, 60, 11)])
 def test_rounds_agree_with_scikit_learn_s_from_the_same_start(count, columns, k, rounds, workers):
     points = cloud(count, columns, seed=k)
     theirs = fitted_on_one_thread(KMeans(k, init=points[:k], n_init=1, max_iter=rounds, tol=0), points)
@@ -77,6 +77,13 @@ def test_without_refilling_an_empty_cluster_keeps_its_centre_until_the_end(worke
     assert centres_by_round(run)[-1] == [4, 99]
     assert run.result.centres.ravel().tolist() == [4, 10]
     assert_exact(points, run.result, 2)
+
+
+def test_a_centre_that_is_moved_onto_the_farthest_row_takes_its_neighbours_too(workers):
+    fit = finish(Lloyd(rows_of(TWO_PAIRS), column(0, 99), workers).run(0))
+
+    assert fit.centres.ravel().tolist() == [0, 12]
+    assert fit.labels.tolist() == [0, 0, 1, 1]
 
 
 def test_rows_that_differ_too_little_to_be_told_apart_are_refused(workers):

@@ -1,56 +1,74 @@
 """What goes into the frozen application, and how it describes itself to each system."""
 
 import re
-from typing import Any
 
-#: Libraries' optional extras, and the parts of Qt and Arrow that are not used.
 EXCLUDED_MODULES = [
-    *(
-        "tkinter",
-        "pandas",
-        "matplotlib",
-        "PIL",
-        "IPython",
-        "pytest",
-        "setuptools",
-        "pkg_resources",
-        "OpenGL",
-        "chardet.cli",
-    ),
-    *(
-        "PySide6.QtNetwork",
-        "PySide6.QtQml",
-        "PySide6.QtQuick",
-        "PySide6.QtSql",
-        "PySide6.QtUiTools",
-        "PySide6.QtDesigner",
-    ),
-    *(
-        "pyarrow.flight",
-        "pyarrow._flight",
-        "pyarrow.substrait",
-        "pyarrow._substrait",
-        "pyarrow.tests",
-        "pyarrow.gandiva",
-    ),
-    *("pyarrow._s3fs", "pyarrow._gcsfs", "pyarrow._azurefs", "pyarrow._hdfs"),
-    *("pyqtgraph.examples", "pyqtgraph.opengl", "pyqtgraph.jupyter", "numba.np.ufunc.tbbpool", "numba.tests"),
+    # Optional extras of the libraries.
+    "tkinter",
+    "pandas",
+    "matplotlib",
+    "PIL",
+    "IPython",
+    "pytest",
+    "setuptools",
+    "pkg_resources",
+    "OpenGL",
+    "chardet.cli",
+    "pyqtgraph.examples",
+    "pyqtgraph.opengl",
+    "pyqtgraph.jupyter",
+    "numba.np.ufunc.tbbpool",
+    "numba.tests",
+    # Parts of Qt that are not used.
+    "PySide6.QtNetwork",
+    "PySide6.QtQml",
+    "PySide6.QtQuick",
+    "PySide6.QtSql",
+    "PySide6.QtUiTools",
+    "PySide6.QtDesigner",
+    # Parts of Arrow that are not used.
+    "pyarrow.flight",
+    "pyarrow._flight",
+    "pyarrow.substrait",
+    "pyarrow._substrait",
+    "pyarrow.tests",
+    "pyarrow.gandiva",
+    "pyarrow._s3fs",
+    "pyarrow._gcsfs",
+    "pyarrow._azurefs",
+    "pyarrow._hdfs",
 ]
 
-_UNWANTED = re.compile(
-    r"pyarrow/(include|includes|src|tests)/|arrow_(python_)?(flight|s3|gcs|azure)|\.(lib|pxd|pyx|pxi|pyi|h|hpp|cpp|a)$"
-    r"|opengl32sw|Qt6?(Network|Qml\w*|Quick\w*|Pdf|VirtualKeyboard|EglFS\w*|EglFs\w*|Wayland\w*|WlShell\w*)\b"
-    r"|/plugins/(tls|networkinformation|generic|egldeviceintegrations|xcbglintegrations|wayland[\w-]*)/"
-    r"|q(vnc|eglfs|linuxfb|minimalegl|vkkhrdisplay|wayland[\w-]*|pdf|gtk3|direct2d)\.(so|dll|dylib)$"
-    r"|/translations/(?!qtbase_zh_CN)|^(ucrtbase|api-ms-win-[\w-]+)\.dll$|^icu\w*\.dll$"
+#: Files that PyInstaller collects although nothing uses them, by their paths in the application.
+_UNWANTED = (
+    # What is needed only to compile against a library.
+    r"pyarrow/(include|includes|src|tests)/",
+    r"\.(lib|pxd|pyx|pxi|pyi|h|hpp|cpp|a)$",
+    # Arrow's networking.
+    r"arrow_(python_)?(flight|s3|gcs|azure)",
+    # Qt's other libraries, with their plugins, and its translations into other languages.
+    r"opengl32sw",
+    r"Qt6?(Network|Qml\w*|Quick\w*|Pdf|VirtualKeyboard|EglFS\w*|EglFs\w*|Wayland\w*|WlShell\w*)\b",
+    r"/plugins/(tls|networkinformation|generic|egldeviceintegrations|xcbglintegrations|wayland[\w-]*)/",
+    r"q(vnc|eglfs|linuxfb|minimalegl|vkkhrdisplay|wayland[\w-]*|pdf|gtk3|direct2d)\.(so|dll|dylib)$",
+    r"/translations/(?!qtbase_zh_CN)",
+    # What Windows has of its own.
+    r"^(ucrtbase|api-ms-win-[\w-]+)\.dll$",
+    r"^icu\w*\.dll$",
 )
+
+#: How Windows numbers American English and the Unicode code page.
+_ENGLISH = 0x0409
+_UNICODE = 0x04B0
 
 
 def is_wanted(destination: str) -> bool:
-    return not _UNWANTED.search(destination.replace("\\", "/"))
+    path = destination.replace("\\", "/")
+    return not any(re.search(pattern, path) for pattern in _UNWANTED)
 
 
-def info_plist(version: str, extensions: tuple[str, ...]) -> dict[str, Any]:
+def info_plist(version: str, extensions: tuple[str, ...]) -> dict[str, object]:
+    """What macOS is told: the application owns projects, and can also open tables with these extensions."""
     project = "org.rimecluster.project"
     return {
         "CFBundleExecutable": "rimegui",
@@ -87,7 +105,8 @@ def info_plist(version: str, extensions: tuple[str, ...]) -> dict[str, Any]:
     }
 
 
-def windows_version(version: str, program: str) -> Any:
+def windows_version(version: str, program: str) -> object:
+    """What Windows shows among a program's properties."""
     from PyInstaller.utils.win32 import versioninfo as info
 
     numbers = (*map(int, version.split(".")), 0)
@@ -96,8 +115,10 @@ def windows_version(version: str, program: str) -> Any:
         "FileDescription": "RimeCluster",
         "ProductVersion": version,
         "FileVersion": version,
+        "OriginalFilename": f"{program}.exe",
+        "LegalCopyright": "The RimeCluster maintainers, MIT licence",
     }
-    facts |= {"OriginalFilename": f"{program}.exe", "LegalCopyright": "The RimeCluster maintainers, MIT licence"}
-    table = info.StringTable("040904B0", [info.StringStruct(*fact) for fact in facts.items()])
-    parts = [info.StringFileInfo([table]), info.VarFileInfo([info.VarStruct("Translation", [1033, 1200])])]
-    return info.VSVersionInfo(info.FixedFileInfo(filevers=numbers, prodvers=numbers), parts)
+    strings = [info.StringStruct(name, value) for name, value in facts.items()]
+    texts = info.StringFileInfo([info.StringTable(f"{_ENGLISH:04X}{_UNICODE:04X}", strings)])
+    languages = info.VarFileInfo([info.VarStruct("Translation", [_ENGLISH, _UNICODE])])
+    return info.VSVersionInfo(info.FixedFileInfo(filevers=numbers, prodvers=numbers), [texts, languages])

@@ -12,7 +12,8 @@ from core import __version__
 from core.readers.reading import EXTENSIONS
 
 assets = Path(sys.argv[1]).resolve()
-binaries, data = [], [*collect_data_files("resources"), (str(assets / "licences.txt"), "resources")]
+binaries = []
+data = [*collect_data_files("resources"), (str(assets / "licences.txt"), "resources")]
 data += collect_data_files("sklearn.datasets", includes=["**/iris.*", "**/wine_data.*"])
 if sys.platform == "linux":
     # PyInstaller leaves these to the system, and a bare one has none. Nothing is drawn with OpenGL, but Qt links to it.
@@ -31,7 +32,8 @@ analysis = Analysis(
     # numba keys its cache by source file.
     module_collection_mode={"core.engine.kernels": "py"},
 )
-archive, windows = PYZ(analysis.pure), sys.platform == "win32"
+archive = PYZ(analysis.pure)
+windows = sys.platform == "win32"
 programs = [
     EXE(
         archive,

@@ -11,11 +11,16 @@ from pathlib import Path
 from freezing import ROOT, apt_install, fresh, need, run
 
 PYTHON_VERSION = "3.12"
+ICU_VERSION = "78"
 
 
 class Wine:
     def __init__(self, work: Path, prefix: str, display: str) -> None:
-        self.work, self.prefix, self.home = work, work / prefix, work / "python"
+        self.work = work
+        #: The folder that holds this Windows' drive and registry.
+        self.prefix = work / prefix
+        #: The Windows Python, which is outside it.
+        self.home = work / "python"
         self.settings = {
             "WINEPREFIX": str(self.prefix),
             "WINEARCH": "win64",
@@ -28,16 +33,27 @@ class Wine:
 
     @property
     def pip_target(self) -> list[object]:
+        """Options with which Linux's uv installs into the Windows Python."""
         platform = "--python-platform", "x86_64-pc-windows-msvc", "--python-version", PYTHON_VERSION
         return ["--target", self.home / "Lib" / "site-packages", *platform]
 
     def run(self, *command: object, **more: str) -> str:
         """Returns the output. It must go through a pipe: given a file, Python under Wine fails to start."""
-        arguments, lines = ["wine", *map(str, command)], []
+        arguments = ["wine", *map(str, command)]
         print("+", *arguments, flush=True)
-        settings = {**os.environ, **self.settings, **more}
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        with subprocess.Popen(arguments, cwd=ROOT, env=settings, text=True, errors="replace", **pipes) as process:  # type: ignore[call-overload]
+        lines = []
+        with subprocess.Popen(
+            arguments,
+            cwd=ROOT,
+            env={**os.environ, **self.settings, **more},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+        ) as process:
+            assert process.stdin
+            assert process.stdout
             process.stdin.close()
             for line in process.stdout:
                 print(line, end="", flush=True)
@@ -55,23 +71,24 @@ class Wine:
         self.run("wineboot", "-i")
         self.run("winecfg", "-v", "win10")
         run("wineserver", "-w", **self.settings)
-        # Qt imports Windows' own icuuc.dll, which Wine lacks, so its functions are forwarded to conda's ICU.
-        system, qt = self.prefix / "drive_c/windows/system32", self.home / "Lib/site-packages/PySide6/Qt6Core.dll"
-        imports = subprocess.run(["objdump", "-p", qt], capture_output=True, text=True, check=True).stdout
-        functions = sorted(set(re.findall(r"\b(?:ucnv|UCNV)_\w+", imports)))
-        self._forward(system / "icuuc.dll", {name: f"icuuc78.{name}_78" for name in functions})
+        system = self.prefix / "drive_c/windows/system32"
+        self._supply_icu(system)
+        _copy_over(self.home / "ucrtbase.dll", system)
         # Libraries written in Rust get their random numbers from a part of Windows that Wine 8 lacks.
         if not (system / "bcryptprimitives.dll").exists():
             self._forward(system / "bcryptprimitives.dll", {"ProcessPrng": "advapi32.SystemFunction036"})
-        for library in (
-            *(self.work / "icu/Library/bin" / f"icu{part}78.dll" for part in ("uc", "dt")),
-            self.home / "ucrtbase.dll",
-        ):
-            (system / library.name).unlink(missing_ok=True)
-            shutil.copy(library, system)
         # Qt finds no screen with these.
         for profile in (system / "spool/drivers/color").glob("*.icm"):
             profile.unlink()
+
+    def _supply_icu(self, system: Path) -> None:
+        """Qt imports Windows' own icuuc.dll, which Wine lacks, so its functions are forwarded to conda's ICU."""
+        qt = self.home / "Lib/site-packages/PySide6/Qt6Core.dll"
+        imports = subprocess.run(["objdump", "-p", qt], capture_output=True, text=True, check=True).stdout
+        functions = sorted(set(re.findall(r"\b(?:ucnv|UCNV)_\w+", imports)))
+        self._forward(system / "icuuc.dll", {name: f"icuuc{ICU_VERSION}.{name}_{ICU_VERSION}" for name in functions})
+        for library in ("icuuc", "icudt"):
+            _copy_over(self.work / "icu/Library/bin" / f"{library}{ICU_VERSION}.dll", system)
 
     def _forward(self, library: Path, functions: dict[str, str]) -> None:
         """Make a library that only passes its functions on to others."""
@@ -80,11 +97,17 @@ class Wine:
         run("ld", "-m", "i386pep", "--shared", "-e", "0", self.work / "forward.def", "-o", library)
 
 
+def _copy_over(library: Path, folder: Path) -> None:
+    """What is there goes first, so that the copy is not written through a link."""
+    (folder / library.name).unlink(missing_ok=True)
+    shutil.copy(library, folder)
+
+
 @contextmanager
 def under_wine(work: Path, prefix: str, user: str | None = None) -> Iterator[Wine]:
     """Installs Wine and a Windows Python if need be, and gives them a screen."""
     apt_install("wine", "wine64", "nsis", "binutils", "xvfb")
-    for name, package in (("python", f"python={PYTHON_VERSION}"), ("icu", "icu=78")):
+    for name, package in (("python", f"python={PYTHON_VERSION}"), ("icu", f"icu={ICU_VERSION}")):
         if not (work / name).exists():
             micromamba = need("micromamba", "see https://mamba.readthedocs.io/")
             run(micromamba, "create", "-qy", "-p", work / name, "--platform", "win-64", "-c", "conda-forge", package)
@@ -92,8 +115,10 @@ def under_wine(work: Path, prefix: str, user: str | None = None) -> Iterator[Win
         ["Xvfb", "-displayfd", "1", "-screen", "0", "1440x900x24"], stdout=subprocess.PIPE, text=True
     ) as screen:
         assert screen.stdout
-        wine = Wine(work, prefix, f":{screen.stdout.readline().strip()}")
-        wine.settings |= {"USER": user} if user else {}
+        display_number = screen.stdout.readline().strip()
+        wine = Wine(work, prefix, display=f":{display_number}")
+        if user:
+            wine.settings["USER"] = user
         try:
             yield wine
         finally:

@@ -1,13 +1,20 @@
 """One tab on a real state, without the rest of the window."""
 
+from queue import Empty, SimpleQueue
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QLabel, QToolButton
 
+from core.base.tasks import Progress
+from core.base.text import Text
+from rimegui.state import app_state
 from rimegui.state.app_state import AppState
 from rimegui.state.document import Document
 from rimegui.state.unsaved import Baseline
 from support.members import members
 from support.own_widgets import shown
+
+WAITING = Progress(Text("Starting"), 0.0)
 
 
 class Tabs:
@@ -25,6 +32,21 @@ class Tabs:
     def run(self, **settings):
         self.state.run(self.state.recipe.with_settings(**settings))
         self.wait()
+
+    def start_scripted_run(self, monkeypatch):
+        """A run that never ends, and yields whatever is put in the queue that this returns."""
+        events = SimpleQueue()
+
+        def run(*arguments, **options):
+            while True:
+                try:
+                    yield events.get(timeout=0.005)
+                except Empty:
+                    yield WAITING
+
+        monkeypatch.setattr(app_state, "find_clusters", run)
+        self.state.run()
+        return events
 
     def show(self, view):
         shown(self.qtbot, view, width=800, height=640)

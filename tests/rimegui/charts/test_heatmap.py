@@ -216,3 +216,17 @@ def test_renaming_keeps_the_current_line_and_other_profiles_do_not(qtbot, heat_m
 
     assert after_renaming == 1
     assert heat_map.current == 0
+
+
+def test_cells_scroll_sideways_under_the_names(heat_map):
+    """Twenty clusters get cells of 76 pixels, and only the tenth is above the table."""
+    means = np.full(20, 41)
+    means[9] = 80
+    heat_map.show_data(HeatData([replace(SPEND, means=means)], ["Group"] * 20))
+
+    heat_map.horizontalScrollBar().setValue(9 * 76)
+
+    picture = heat_map.viewport().grab().toImage()
+    first, second = (picture.pixelColor(x, middle_of_line(0)).getRgb()[:3] for x in (235, 235 + 76))
+    assert first == approx(blend(ABOVE, 0.7, LIGHT.surface), abs=2)
+    assert second == approx(blend(BELOW, 0.35, LIGHT.surface), abs=2)

@@ -88,6 +88,27 @@ def test_lit_rows_stand_out_on_screen_and_not_in_a_figure(chart):
     assert [mark.opacity for mark in on_paper(chart).panel.find("path", fill=ORANGE)] == approx([0.8, 0.8], abs=0.01)
 
 
+def test_a_lit_row_is_not_buried_under_faint_ones(chart):
+    rows = np.array([2, *[0] * 30, 3])
+    points = POINTS[rows]
+    points[0] = POINTS[0]
+
+    chart.show_data(map_of(points=points, labels=LABELS[rows], lit=rows == 2))
+
+    assert colour_at(chart, 0, 0) == approx(blend(ORANGE, 0.95, BLUE), abs=5)
+
+
+def test_each_axis_has_its_own_title_and_kind_of_number():
+    data = map_of()
+
+    drawing = on_paper(MapChart(), replace(data, up=replace(data.up, style="percent")))
+
+    assert "10" in drawing.panel.x_ticks
+    assert "1,000%" in drawing.panel.y_ticks
+    assert drawing.writing("Width").is_level
+    assert not drawing.writing("Height").is_level
+
+
 def test_many_rows_are_dots_in_the_same_places_and_colours(chart):
     many = np.tile(np.arange(len(POINTS)), 2_000)
 

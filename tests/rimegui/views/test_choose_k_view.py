@@ -1,9 +1,13 @@
+from dataclasses import replace
+
 import pytest
 from pytest import approx
 from support.drawings import on_paper
 from support.tables import blobs, inspection_of, numbers
-from support.tabs import figure_button, visible_texts
+from support.tabs import WAITING, figure_button, visible_texts
 
+from core.prepare.transform import MatrixReady
+from core.run.sweep import SweepUpdate
 from rimegui.views.choose_k_view import ChooseKView
 from rimegui.widgets.theme import LIGHT
 
@@ -61,3 +65,19 @@ def test_rows_that_cannot_be_divided_say_so(tabs, view):
     tabs.click(view.sweep_button)
 
     assert "The rows are too few or too alike to divide." in visible_texts(view)
+
+
+def test_unfinished_scores_say_whether_more_are_coming_and_recommend_nothing(tabs, view, monkeypatch):
+    tabs.click(view.sweep_button)
+    result = tabs.state.result
+    unfinished = replace(result.sweep, scores=result.sweep.scores[:3], complete=False)
+    events = tabs.start_scripted_run(monkeypatch)
+
+    events.put(MatrixReady(WAITING.phase, 0.0, prepared=result.prepared))
+    events.put(SweepUpdate(WAITING.phase, 0.0, sweep=unfinished))
+    tabs.qtbot.waitUntil(lambda: view.reason.text() == "Trying each K…")
+    tabs.state.stop()
+    tabs.wait()
+
+    assert view.reason.text() == "Stopped before every K was scored."
+    assert picks_in(view) == []

@@ -15,6 +15,7 @@ from support.tabs import entries_of, figure_button, visible_texts
 
 from core.engine.assigners.nearest_centre import NearestCentre
 from core.engine.iteration import KMEANS, Iteration
+from core.prepare.transform import MatrixReady
 from rimegui.state import app_state
 from rimegui.state.selection import Selection
 from rimegui.views import map_clouds
@@ -230,6 +231,23 @@ def test_borderline_lights_the_rows_at_the_border_and_of_a_selection_only_those(
 
     tabs.state.select(Selection(np.arange(100) >= 50))
     assert lit() == [50]
+
+
+def test_during_a_run_a_cluster_keeps_its_number_however_the_particles_order_their_centres(tabs, view, monkeypatch):
+    def iteration(*centres):
+        return Iteration(KMEANS, 0.0, assigner=NearestCentre(np.array(centres, float)), objective=1_000)
+
+    prepared = tabs.state.result.prepared
+    events = tabs.start_scripted_run(monkeypatch)
+    events.put(MatrixReady(KMEANS, 0.0, prepared=prepared))
+    events.put(iteration([20, 2], [70, 9]))
+    tabs.qtbot.waitUntil(lambda: view.caption.text() == "K-means · iteration 0")
+
+    events.put(iteration([75, 8], [18, 3]))
+    tabs.qtbot.waitUntil(lambda: view.caption.text() == "K-means · iteration 1")
+
+    assert centres_in(view) == {"1": approx([18, 3], abs=0.1), "2": approx([75, 8], abs=0.1)}
+    assert not view.slider.isEnabled()
 
 
 def test_the_replay_starts_at_the_result(replayable):

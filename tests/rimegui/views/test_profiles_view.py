@@ -7,6 +7,7 @@ from support.drawings import BLUE, ORANGE, on_paper
 from support.members import FIRST, SECOND, values
 from support.tabs import columns_of, figure_button, marks_of, visible_texts
 
+from rimegui.views import profiles_view
 from rimegui.views.profiles_view import ProfilesView
 
 
@@ -60,6 +61,16 @@ def test_a_cluster_s_box_has_the_quartiles_of_its_rows(view):
     assert view.distribution.title == "Spend in each cluster"
     assert box_in(panel, BLUE) == approx([10.4, 12, 15, 20, 22.6], abs=0.1)
     assert box_in(panel, ORANGE) == approx([62, 70, 72, 80, 94.4], abs=0.1)
+
+
+@pytest.mark.parametrize(("limit", "ending"), [(14, ""), (13, " (from a sample of 13 rows)")])
+def test_the_boxes_are_said_to_be_from_a_sample_only_if_there_are_more_rows(tabs, monkeypatch, limit, ending):
+    monkeypatch.setattr(profiles_view, "QUANTILE_SAMPLE", limit)
+    tabs.run()
+
+    view = tabs.show(ProfilesView(tabs.state, figure_button))
+
+    assert "Spend: median, middle half and 5th to 95th percentile" + ending in on_paper(view.distribution).texts
 
 
 def test_choosing_a_column_in_the_heat_map_shows_its_boxes(tabs, view):

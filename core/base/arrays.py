@@ -19,7 +19,7 @@ def spaced(total: int, most: int) -> Indices:
     return np.arange(count) * total // max(count, 1)
 
 
-def checked(values: np.ndarray, dtype: type, *shape: int | None) -> np.ndarray:
+def checked(values: np.ndarray, dtype: type, shape: tuple[int | None, ...]) -> np.ndarray:
     """An array from a file, as kernels may trust it: finite, C-ordered, and of this type and shape.
 
     A length of None may be anything. Raises ValueError or TypeError for an array that is not so.

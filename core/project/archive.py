@@ -53,7 +53,7 @@ class Unpacker:
 
     def array(self, name: str, dtype: type, shape: tuple[int | None, ...]) -> np.ndarray:
         """A length of None may be anything."""
-        return checked(self.unchecked(name), dtype, *shape)
+        return checked(self.unchecked(name), dtype, shape)
 
     def positions(self, name: str, dtype: type, *, count: int | None, below: int) -> np.ndarray:
         """`count` places in something of length `below`."""

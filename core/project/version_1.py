@@ -28,15 +28,16 @@ def _assigner(arrays: dict[str, np.ndarray], fuzziness: float | None, unpacker: 
     """One assigner or a stack of them. The fuzziness was 0 for a mixture, and absent for hard clusters."""
     centres = arrays["centres"]
     *stack_shape, k, _ = centres.shape
+    converted = {"centres": centres, "clusters": np.tile(np.arange(k), (*stack_shape, 1))}
     if fuzziness is None:
         kind = "nearest-centre"
-        arrays = {"centres": centres, "clusters": np.tile(np.arange(k), (*stack_shape, 1))}
     elif fuzziness:
         kind = "fuzzy"
-        arrays = {"centres": centres, "fuzziness": np.full(stack_shape, fuzziness)}
+        converted["fuzziness"] = np.full(stack_shape, fuzziness)
     else:
         kind = "mixture"
-    return {"kind": kind, "arrays": {name: unpacker.add(values) for name, values in arrays.items()}}
+        converted |= arrays
+    return {"kind": kind, "arrays": {name: unpacker.add(values) for name, values in converted.items()}}
 
 
 def _run(run: Json, unpacker: Unpacker) -> Json:

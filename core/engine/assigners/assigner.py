@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
-from core.base.arrays import Indices, Labels, Mask, Matrix, Singles
+from core.base.arrays import Indices, Labels, Mask, Matrix, Singles, checked
 from core.base.tasks import Progress, Task, quietly
 from core.base.text import Text
 from core.base.workers import Workers
@@ -54,15 +54,14 @@ class Assigner(ABC):
     #: Its name in project files.
     kind: ClassVar[str]
 
-    @property
-    @abstractmethod
-    def centres(self) -> Matrix:
-        """Every centre, in the prepared columns."""
-
-    @property
-    @abstractmethod
-    def clusters(self) -> Labels:
-        """The cluster of each centre. Every cluster has at least one."""
+    def __init__(self, centres: Matrix, clusters: Indices | None = None) -> None:
+        """Without `clusters`, each centre is a cluster of its own."""
+        if clusters is None:
+            clusters = np.arange(len(centres))
+        #: Every centre, in the prepared columns.
+        self.centres: Matrix = np.ascontiguousarray(centres, np.float64)
+        #: The cluster of each centre. Every cluster has at least one.
+        self.clusters: Labels = np.ascontiguousarray(clusters, np.int32)
 
     @cached_property
     def k(self) -> int:
@@ -125,9 +124,10 @@ class Assigner(ABC):
         numbers = (self.clusters + 1).tolist()
         return SqlForm(scores=scores, cluster=lowest_score(list(scores), numbers))
 
-    @abstractmethod
     def renumbered(self, order: Indices) -> Self:
         """The same borders, where cluster j is the one that was `order[j]`."""
+        # The centres keep their order, because it decides where a row goes for which two of them tie.
+        return self._with_clusters(np.argsort(order)[self.clusters])
 
     @abstractmethod
     def saved_form(self) -> SavedForm:
@@ -139,6 +139,9 @@ class Assigner(ABC):
         """Raises ValueError, TypeError or LookupError for arrays that are no such assigner for so many columns."""
 
     @abstractmethod
+    def _with_clusters(self, clusters: Indices) -> Self: ...
+
+    @abstractmethod
     def _decide(self, rows: "Rows", workers: Workers) -> Task[Decision]: ...
 
     @abstractmethod
@@ -148,3 +151,11 @@ class Assigner(ABC):
     @abstractmethod
     def _sql_score(self, centre: int, inputs: Sequence[str]) -> str:
         """A row goes to the centre whose score is lowest."""
+
+
+def checked_clusters(saved: SavedForm, centres: int) -> Indices:
+    """The cluster of each of so many centres, for `from_saved_form`."""
+    clusters = checked(saved["clusters"], np.int64, shape=(centres,))
+    if not centres or clusters.min() != 0 or clusters.max() != len(np.unique(clusters)) - 1:
+        raise ValueError("Expected a centre for every cluster")
+    return clusters

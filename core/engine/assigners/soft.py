@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from core.base.arrays import Indices, Labels, Mask, Matrix, Singles, checked
+from core.base.arrays import Indices, Mask, Matrix, Singles, checked
 from core.base.tasks import Task
 from core.base.workers import Workers
-from core.engine.assigners.assigner import LABELLING, Assigner, Decision, SavedForm
+from core.engine.assigners.assigner import LABELLING, Assigner, Decision, SavedForm, checked_clusters
 from core.engine.assigners.sql import offsets_from, sql_number, sql_sum, squared_distance, squares
 from core.engine.kernels.components import Components
 
@@ -20,32 +20,32 @@ BORDERLINE_SHORTFALL = 0.2
 
 
 class SoftAssigner(Assigner):
-    """Confidence is the row's share in its own cluster."""
+    """Each cluster has one centre. Confidence is the row's share in its own cluster."""
 
-    def __init__(self, components: Components) -> None:
+    def __init__(self, components: Components, clusters: Indices | None = None) -> None:
+        super().__init__(components.centres, clusters)
+        if self.k != len(self.centres):
+            raise ValueError("Expected one centre for each cluster")
+        #: In the order of the centres.
         self.components = components
 
     @property
-    def centres(self) -> Matrix:
-        return self.components.centres
-
-    @property
-    def clusters(self) -> Labels:
-        return np.arange(len(self.centres), dtype=np.int32)
+    def components_by_cluster(self) -> Components:
+        return self.components.take(np.argsort(self.clusters))
 
     @property
     def row_cost(self) -> float:
         # A full covariance multiplies the row by a triangular matrix.
         return super().row_cost * self.centres.shape[1] / 2
 
-    def renumbered(self, order: Indices) -> Self:
-        return type(self)(self.components.take(order))
+    def _with_clusters(self, clusters: Indices) -> Self:
+        return type(self)(self.components, clusters)
 
     def _decide(self, rows: "Rows", workers: Workers) -> Task[Decision]:
         from core.engine.passes.expectation import memberships_of
 
-        memberships, labels, _ = yield from memberships_of(rows, self.components, workers, waiting=LABELLING)
-        return Decision(labels, memberships)
+        by_centre, likeliest, _ = yield from memberships_of(rows, self.components, workers, waiting=LABELLING)
+        return Decision(self.clusters.take(likeliest), memberships=by_centre.take(np.argsort(self.clusters), axis=1))
 
     def _confidence(self, decision: Decision, margin: Singles) -> tuple[Singles, Mask]:
         assert decision.memberships is not None
@@ -61,18 +61,20 @@ class FuzzyCentres(SoftAssigner):
     kind = "fuzzy"
 
     def saved_form(self) -> SavedForm:
-        return {"centres": self.centres, "fuzziness": np.array(self.components.fuzziness)}
+        return {"centres": self.centres, "clusters": self.clusters, "fuzziness": np.array(self.components.fuzziness)}
 
     @classmethod
     def from_saved_form(cls, saved: SavedForm, columns: int) -> Self:
-        centres = checked(saved["centres"], np.float64, None, columns)
-        fuzziness = float(checked(saved["fuzziness"], np.float64))
+        centres = checked(saved["centres"], np.float64, shape=(None, columns))
+        fuzziness = float(checked(saved["fuzziness"], np.float64, shape=()))
         k = len(centres)
-        if not k or fuzziness <= 1:
-            raise ValueError("Expected a centre, and a fuzziness above 1")
+        clusters = checked_clusters(saved, k)
+        if fuzziness <= 1:
+            raise ValueError("Expected a fuzziness above 1")
         # Fuzzy c-means has no use for covariances or for the clusters' shares.
         no_covariances = np.zeros((k, columns, 0))
-        return cls(Components(centres, covariances=no_covariances, shares=np.full(k, 1 / k), fuzziness=fuzziness))
+        components = Components(centres, covariances=no_covariances, shares=np.full(k, 1 / k), fuzziness=fuzziness)
+        return cls(components, clusters)
 
     def _sql_score(self, centre: int, inputs: Sequence[str]) -> str:
         return squared_distance(self.centres[centre], inputs)
@@ -85,7 +87,7 @@ class GaussianMixture(SoftAssigner):
 
     @property
     def covariances(self) -> Sequence[Matrix]:
-        return [self._covariance(cluster) for cluster in range(self.k)]
+        return [self._covariance(centre) for centre in range(len(self.centres))]
 
     @property
     def free_parameters(self) -> int:
@@ -95,19 +97,25 @@ class GaussianMixture(SoftAssigner):
         return k * (columns + in_a_covariance) + k - 1
 
     def saved_form(self) -> SavedForm:
-        return {"centres": self.centres, "covariances": self.components.covariances, "shares": self.components.shares}
+        return {
+            "centres": self.centres,
+            "clusters": self.clusters,
+            "covariances": self.components.covariances,
+            "shares": self.components.shares,
+        }
 
     @classmethod
     def from_saved_form(cls, saved: SavedForm, columns: int) -> Self:
-        centres = checked(saved["centres"], np.float64, None, columns)
-        covariances = checked(saved["covariances"], np.float64, len(centres), columns, None)
-        shares = checked(saved["shares"], np.float64, len(centres))
-        if not len(centres) or covariances.shape[2] not in (1, columns):
-            raise ValueError("Expected a centre, and full or diagonal covariances")
-        return cls(Components(centres, covariances=covariances, shares=shares, fuzziness=0.0))
+        centres = checked(saved["centres"], np.float64, shape=(None, columns))
+        covariances = checked(saved["covariances"], np.float64, shape=(len(centres), columns, None))
+        shares = checked(saved["shares"], np.float64, shape=(len(centres),))
+        if covariances.shape[2] not in (1, columns):
+            raise ValueError("Expected full or diagonal covariances")
+        components = Components(centres, covariances=covariances, shares=shares, fuzziness=0.0)
+        return cls(components, checked_clusters(saved, len(centres)))
 
-    def _covariance(self, cluster: int) -> Matrix:
-        stored = self.components.covariances[cluster]
+    def _covariance(self, centre: int) -> Matrix:
+        stored = self.components.covariances[centre]
         return stored if stored.shape[1] > 1 else np.diag(stored[:, 0])
 
     def _sql_score(self, centre: int, inputs: Sequence[str]) -> str:

@@ -17,7 +17,7 @@ from core.engine.search.soft_rounds import refine_soft
 def refine_assigner(rows: Rows, start: Assigner, max_rounds: int, workers: Workers) -> Task[Fit]:
     """Let the centres settle on the rows. Each stays in its cluster. With no rounds, it only labels the rows."""
     if isinstance(start, SoftAssigner):
-        return (yield from refine_soft(rows, start.components, max_rounds=max_rounds, workers=workers))
+        return (yield from refine_soft(rows, start.components_by_cluster, max_rounds=max_rounds, workers=workers))
 
     def in_their_clusters(moved: Assigner) -> NearestCentre:
         return NearestCentre(moved.centres, start.clusters)

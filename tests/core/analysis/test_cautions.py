@@ -12,6 +12,7 @@ from core.analysis.cautions import cautions_for
 from core.base.tasks import finish
 from core.engine.assigners.nearest_centre import NearestCentre
 from core.engine.assigners.soft import GaussianMixture
+from core.engine.kernels.components import Components
 from core.engine.methods.catalogue import params_for
 from core.run.running import run_recipe
 
@@ -245,8 +246,8 @@ def test_a_single_value_is_a_variance_below_a_ten_thousandth_of_the_table_s(shar
     # Both columns have a variance of 25 in the table.
     result = two_clusters_apart_by(10, 10)
     variances = np.array([[25 * share, 1], [1, 1]])
-    saved = {"centres": result.fit.centres, "covariances": variances[:, :, None], "shares": np.full(2, 0.5)}
-    fit = replace(result.fit, assigner=GaussianMixture.from_saved_form(saved, columns=2))
+    components = Components(result.fit.centres, variances[:, :, None], shares=np.full(2, 0.5), fuzziness=0.0)
+    fit = replace(result.fit, assigner=GaussianMixture(components))
 
     assert len(said_of(replace(result, fit=fit))) == cautions
 

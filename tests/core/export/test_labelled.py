@@ -66,7 +66,7 @@ def test_a_mixture_s_memberships_are_the_probabilities_of_its_clusters():
     parts = zip(mixture.components.shares, mixture.centres, mixture.covariances, strict=True)
     densities = np.array([share * multivariate_normal(mean, shape).pdf(POINTS) for share, mean, shape in parts]).T
 
-    expected = densities / densities.sum(axis=1, keepdims=True)
+    expected = densities[:, np.argsort(mixture.clusters)] / densities.sum(axis=1, keepdims=True)
     np.testing.assert_allclose(memberships_of(explanation.labelled), expected, atol=ROUNDING)
 
 

@@ -149,10 +149,10 @@ def test_a_mixture_s_shares_and_shapes_decide_the_rows_where_its_clusters_overla
     mixture = model.assigner
     shapes = zip(mixture.centres, mixture.covariances, strict=True)
     densities = np.array([multivariate_normal(mean, shape).pdf(new_points) for mean, shape in shapes]).T
-    expected = (densities * mixture.components.shares).argmax(axis=1)
-    decided_by_shares = expected != densities.argmax(axis=1)
+    likeliest = (densities * mixture.components.shares).argmax(axis=1)
+    decided_by_shares = likeliest != densities.argmax(axis=1)
     assert decided_by_shares.sum() > 10
-    assert labels == expected.tolist()
+    assert labels == mixture.clusters[likeliest].tolist()
 
 
 @pytest.mark.parametrize("columns", [41, 95])

@@ -157,8 +157,17 @@ def test_renumbering_moves_no_border(assigner):
     assert after.confidence == pytest.approx(before.confidence, abs=1e-6)
 
 
-def test_a_row_on_a_border_stays_with_its_cluster_through_renumbering_and_in_a_database():
-    swapped = NearestCentre(np.array([[0.0], [2.0]])).renumbered(np.array([1, 0]))
+@pytest.mark.parametrize(
+    "tying",
+    [
+        NearestCentre(np.array([[0.0], [2.0]])),
+        soft_assigner(Components(np.array([[0.0], [2.0]]), np.zeros((2, 1, 0)), np.full(2, 0.5), 2.0)),
+        soft_assigner(Components(np.array([[0.0], [2.0]]), np.ones((2, 1, 1)), np.full(2, 0.5), 0.0)),
+    ],
+    ids=lambda assigner: assigner.kind,
+)
+def test_a_row_on_a_border_stays_with_its_cluster_through_renumbering_and_in_a_database(tying):
+    swapped = tying.renumbered(np.array([1, 0]))
 
     assert assigned(swapped, [[0], [1], [2]]).labels.tolist() == [1, 1, 0]
     assert in_sqlite(swapped, [[0], [1], [2]]) == [2, 2, 1]
@@ -173,6 +182,8 @@ def test_a_database_gives_a_row_that_was_left_out_no_label(assigner):
 
 
 def test_the_saved_form_brings_back_the_same_assigner(assigner):
+    assigner = assigner.renumbered(np.array([2, 0, 1]))
+
     restored = ASSIGNERS[assigner.kind].from_saved_form(assigner.saved_form(), columns=3)
 
     assert np.array_equal(assigned(restored).labels, assigned(assigner).labels)
@@ -191,6 +202,7 @@ def test_a_saved_form_for_other_columns_is_refused(assigner):
         ("one centre each", {"clusters": np.array([-1, 0, 1])}),
         ("one centre each", {"clusters": np.array([0, 1])}),
         ("one centre each", {"centres": np.full((3, 3), np.nan)}),
+        ("fuzzy", {"clusters": np.array([0, 1, 1])}),
         ("fuzzy", {"fuzziness": np.array(1.0)}),
         ("full mixture", {"covariances": FULL[:, :, :2]}),
         ("full mixture", {"shares": SHARES[:2]}),

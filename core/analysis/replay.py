@@ -28,8 +28,8 @@ def moment_at(frames: Sequence[Iteration], index: int, reference: Assigner | Non
     """Particles number their clusters in any order. Matching them to a reference keeps each cluster's colour."""
     frame = frames[index]
     assigner = frame.assigner
-    if reference:
-        assigner = assigner.renumbered(_matching_order(assigner.cluster_centres, reference.cluster_centres))
+    if reference and reference.k == assigner.k:
+        assigner = assigner.renumbered(_matching_clusters(assigner, reference))
     return Moment(assigner, trail=trail_of(frames[:index], assigner), particles=frame.particles)
 
 
@@ -48,15 +48,23 @@ def trail_of(frames: Sequence[Iteration], assigner: Assigner) -> list[Matrix]:
     return newest_first[::-1]
 
 
-def _matching_order(points: Matrix, reference: Matrix) -> Indices:
-    """Which of the points goes with each point of the reference, so that the pairs are closest overall.
-
-    If there are not equally many, they keep their order.
-    """
+def _matching_clusters(assigner: Assigner, reference: Assigner) -> Indices:
+    """Which of the assigner's clusters goes with each of the reference's, so that their centres are closest overall."""
     from scipy.optimize import linear_sum_assignment
     from scipy.spatial.distance import cdist
 
-    if reference.shape != points.shape:
-        return np.arange(len(points))
+    between_centres = cdist(reference.centres, assigner.centres, "sqeuclidean")
+    to_nearest_of_cluster = np.full((reference.k, len(assigner.centres)), np.inf)
+    np.minimum.at(to_nearest_of_cluster, reference.clusters, between_centres)
+    belongs = assigner.clusters[:, None] == np.arange(assigner.k)
+    _, order = linear_sum_assignment(to_nearest_of_cluster @ belongs)
+    return order
+
+
+def _matching_order(points: Matrix, reference: Matrix) -> Indices:
+    """Which of the points goes with each point of the reference, so that the pairs are closest overall."""
+    from scipy.optimize import linear_sum_assignment
+    from scipy.spatial.distance import cdist
+
     _, order = linear_sum_assignment(cdist(reference, points, "sqeuclidean"))
     return order

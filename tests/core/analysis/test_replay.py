@@ -86,3 +86,12 @@ def test_clusters_of_several_centres_are_matched_as_clusters_and_each_centre_has
     assert moment.assigner.centres.ravel().tolist() == [9, 99, -1, 109]
     assert moment.assigner.clusters.tolist() == [1, 0, 1, 0]
     assert positions_along(moment.trail) == [[8, 98, -2, 108]]
+
+
+def test_clusters_with_the_same_middle_are_matched_by_their_centres():
+    outer_then_inner = at(-10, 10, -2, 2, clusters=[0, 0, 1, 1])
+    inner_then_outer = at(-3, 3, -9, 9, clusters=[0, 0, 1, 1])
+
+    moment = moment_at([frame(inner_then_outer)], 0, reference=outer_then_inner)
+
+    assert moment.assigner.clusters.tolist() == [1, 1, 0, 0]

@@ -117,6 +117,20 @@ def test_whole_number_weights_give_the_optimum_of_the_repeated_rows(method, seed
     assert groups_of(weighted.labels) == groups_of(repeated.labels[first_copies])
 
 
+@pytest.mark.parametrize("method", WEIGHTED)
+def test_weights_decide_the_clusters_of_a_large_table_too(method):
+    # Without weights the closer pair shares a cluster. With them, parting it is worth more than parting the other.
+    positions = np.tile([0.0, 1, 10, 13], 10_000)
+    points = np.random.default_rng(0).normal(positions, 0.01)[:, None]
+    weights = np.where(positions < 5, 100, 1)
+
+    with Workers(1) as workers:
+        params = params_for(method, {"effort": "quick"})
+        fit = finish(METHODS[method].run(rows_of(points, weights), 3, params, np.random.default_rng(0), workers))
+
+    assert np.sort(fit.centres.ravel()) == pytest.approx([0, 1, 11.5], abs=0.01)
+
+
 @for_every_method
 def test_the_assigner_gives_the_fitted_rows_their_labels_before_and_after_numbering_by_size(method):
     fit = ordinary_run(method).result

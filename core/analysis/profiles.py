@@ -159,11 +159,11 @@ def _profile_of(name: str, result: Result, grouping: _Grouping) -> Profile | Non
 
 def _amount_profile(column: Column, values: Vector, grouping: _Grouping, used: bool) -> AmountProfile:
     is_blank = np.isnan(values)
+    is_uncounted = is_blank | grouping.is_left_out
     # Measuring from one of the values keeps a large offset, such as that of dates, from swamping the variance.
-    origin = 0.0 if is_blank.all() else values[is_blank.argmin()]
+    origin = 0.0 if is_uncounted.all() else values[is_uncounted.argmin()]
     offsets = values - origin
-    offsets[is_blank] = 0
-    offsets[grouping.is_left_out] = 0
+    offsets[is_uncounted] = 0
 
     counts = grouping.sizes - grouping.counts(is_blank)
     sums = grouping.sums(offsets)
@@ -181,12 +181,12 @@ def _amount_profile(column: Column, values: Vector, grouping: _Grouping, used: b
         means=means + origin,
         mean=mean + origin,
         deviation=variance**0.5,
-        flag=_is_flag(values[:FIRST_LOOK_ROWS]) and _is_flag(values),
+        flag=_is_flag(values[:FIRST_LOOK_ROWS], is_uncounted[:FIRST_LOOK_ROWS]) and _is_flag(values, is_uncounted),
     )
 
 
-def _is_flag(values: Vector) -> bool:
-    return bool(((values == 0) | (values == 1) | np.isnan(values)).all())
+def _is_flag(values: Vector, is_uncounted: Mask) -> bool:
+    return bool(((values == 0) | (values == 1) | is_uncounted).all())
 
 
 def _category_profile(column: Column, grouping: _Grouping, used: bool) -> CategoryProfile:

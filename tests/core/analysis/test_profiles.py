@@ -188,3 +188,14 @@ def test_boxes_of_a_large_table_come_from_a_sample_of_each_cluster_s_own_rows(mo
 
     assert medians == pytest.approx([500, 1_500], abs=80)
     assert medians.tolist() != [499.5, 1_499.5]
+
+
+def test_an_outlier_that_was_left_out_of_the_first_row_spoils_no_figure():
+    profile = profile_of([1e9, 1, 3, 7, 9], [LEFT_OUT, 0, 0, 1, 1])
+
+    assert profile.deviation == pytest.approx(math.sqrt(10))
+    assert profile.separation == pytest.approx(0.9)
+
+
+def test_a_flag_is_a_percentage_whatever_a_row_that_was_left_out_holds():
+    assert profile_of([0, 1, 7, 1, 1], [0, 0, LEFT_OUT, 1, 1]).text(0) == "50%"

@@ -95,10 +95,12 @@ def spread_scores(points: Matrix, labels: Labels, k: int) -> SpreadScores:
     squared_distances = np.einsum("ij,ij->i", offsets, offsets)
     sse = float(squared_distances.sum())
     radii = np.bincount(labels, weights=np.sqrt(squared_distances), minlength=k) / np.maximum(sizes, 1)
+    # A soft method may leave a cluster without rows.
+    has_rows = sizes > 0
     return SpreadScores(
         sse=sse,
-        calinski_harabasz=_calinski_harabasz(means, sizes, sse),
-        davies_bouldin=_davies_bouldin(means, radii),
+        calinski_harabasz=_calinski_harabasz(means[has_rows], sizes[has_rows], sse),
+        davies_bouldin=_davies_bouldin(means[has_rows], radii[has_rows]),
     )
 
 

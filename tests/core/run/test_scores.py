@@ -177,3 +177,12 @@ def test_an_overlap_is_the_common_rows_as_a_share_of_those_in_either_cluster():
 
     assert jaccard(shared) == pytest.approx(np.array([[6 / 8, 2 / 12, 0], [0, 4 / 6, 0], [0, 0, 0]]))
     assert best_overlaps(shared) == pytest.approx([6 / 8, 4 / 6, np.nan], nan_ok=True)
+
+
+def test_a_cluster_without_rows_changes_no_score(touching_groups):
+    points, labels = touching_groups
+
+    scores = spread_scores(points, labels, k=5)
+
+    assert scores.calinski_harabasz == pytest.approx(metrics.calinski_harabasz_score(points, labels))
+    assert scores.davies_bouldin == pytest.approx(metrics.davies_bouldin_score(points, labels))

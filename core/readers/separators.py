@@ -46,7 +46,7 @@ def find_separator(sample: str) -> str:
         # These may all be decimal commas.
         if _is_one_column_of_numbers(lines, body):
             return ";"
-        if _commas_are_within_numbers(body) and _is_aligned(body):
+        if _commas_are_within_numbers(body) and _is_aligned(body) and not _commas_part_names(lines, body):
             return SPACES
     return candidates[0]
 
@@ -94,6 +94,12 @@ def _is_one_column_of_numbers(lines: list[str], body: list[str]) -> bool:
 
 def _commas_are_within_numbers(lines: list[str]) -> bool:
     return all(cell_kind(word) == "number" for line in lines for word in line.split() if "," in word)
+
+
+def _commas_part_names(lines: list[str], body: list[str]) -> bool:
+    """Whether a header has as many commas as the data. A title's commas have a space after them."""
+    without_titles = [line for line in lines[:_HEADER_LINES] if ", " not in line]
+    return bool(_those_in_header([","], without_titles, body))
 
 
 def _is_aligned(lines: list[str]) -> bool:

@@ -7,11 +7,14 @@ from support.shops import SHOPS
 from support.tables import write_csv
 
 
-def survivors(user, references):
-    """How many are still alive, once the threads that worked on them have ended."""
-    user.qtbot.wait(50)
-    gc.collect()
-    return sum(reference() is not None for reference in references)
+def check_let_go(user, references):
+    """It may take until the threads that worked on them have ended."""
+
+    def check():
+        gc.collect()
+        assert sum(reference() is not None for reference in references) == 0
+
+    user.qtbot.waitUntil(check, timeout=20_000)
 
 
 def test_only_the_run_on_screen_keeps_its_matrix(three_clusters):
@@ -24,7 +27,7 @@ def test_only_the_run_on_screen_keeps_its_matrix(three_clusters):
 
     user.undo()
 
-    assert survivors(user, matrices) == 0
+    check_let_go(user, matrices)
 
 
 def test_opening_another_table_lets_go_of_the_last_and_of_its_edits(with_shops):
@@ -38,7 +41,7 @@ def test_opening_another_table_lets_go_of_the_last_and_of_its_edits(with_shops):
         tables.append(weakref.ref(user.state.inspection.table))
         user.drop(write_csv(user.folder / f"{cycle}.csv", SHOPS))
 
-    assert survivors(user, tables) == 0
+    check_let_go(user, tables)
 
 
 def test_a_run_that_can_no_longer_be_redone_is_let_go(three_clusters):
@@ -49,4 +52,4 @@ def test_a_run_that_can_no_longer_be_redone_is_let_go(three_clusters):
 
     user.set("k", 4)
 
-    assert survivors(user, [undone]) == 0
+    check_let_go(user, [undone])

@@ -78,7 +78,7 @@ def measure_in_window(pilot: Pilot, feature: Feature) -> str:
     threading.Thread(target=watch_memory).start()
     timer.start()
     _, seconds = timed(pilot.do, feature.action, feature.file)
-    # Painting the outcome may stall too.
+    # Painting the result may stall too.
     pilot.pause(60)
     ended.set()
     timer.stop()

@@ -34,10 +34,10 @@ def compiled_kernels():
 @pytest.fixture
 def reference():
     """The folder of public data sets, which are not ours to copy."""
-    folder = Path(os.environ.get("RIMECLUSTER_DATA") or Path(__file__).parents[2] / "shared" / "data")
-    if not folder.is_dir():
+    folder = os.environ.get("RIMECLUSTER_DATA")
+    if not folder:
         pytest.skip("Set RIMECLUSTER_DATA to the folder of public data sets.")
-    return folder
+    return Path(folder)
 
 
 @pytest.fixture

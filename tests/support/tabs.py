@@ -29,6 +29,11 @@ class Tabs:
     def open_members(self):
         self.open(*members())
 
+    def close(self):
+        # A QUndoStack that is left to the cycle collector may find its commands deleted already, and crash.
+        self.state.replace_document(Document(), Baseline(None))
+        self.state.jobs.shut_down()
+
     def run(self, **settings):
         self.state.run(self.state.recipe.with_settings(**settings))
         self.wait()

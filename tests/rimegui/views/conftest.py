@@ -9,4 +9,4 @@ def tabs(qtbot):
     tabs = Tabs(qtbot)
     tabs.open_members()
     yield tabs
-    tabs.state.jobs.shut_down()
+    tabs.close()

@@ -1,9 +1,11 @@
-"""The document as it is now, and the edits that led to it."""
+"""The document as it is now, and the edits that led to it.
 
+Qt's own undo stack is not used: it crashes if the cycle collector frees its commands before it.
+"""
+
+from collections import deque
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-
-from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from core.base.text import Text
 from rimegui.state.document import Document
@@ -20,35 +22,53 @@ class Gesture:
     description: Text
 
 
+@dataclass(frozen=True, eq=False)
+class _Edit:
+    """Every kind of edit is the same command: the document before it, and the document after it."""
+
+    gesture: Gesture
+    before: Document
+    after: Document
+
+
 class UndoStack:
     """The only holder of the document. It has no signals: whoever calls it compares the document before and after."""
 
     def __init__(self, document: Document) -> None:
-        self._holder = _Holder(document)
-        self._commands = QUndoStack(undoLimit=MOST_EDITS)
+        self._document = document
+        #: In both, the last is the next to be undone or redone.
+        self._done: deque[_Edit] = deque(maxlen=MOST_EDITS)
+        self._undone: list[_Edit] = []
         #: The gesture that is typing or spinning through the values of one setting, by that setting.
         self._adjusting: dict[Hashable, Gesture] = {}
 
     @property
     def document(self) -> Document:
-        return self._holder.document
+        return self._document
 
     @property
     def last_gesture(self) -> Gesture | None:
         """What Undo would take back."""
-        return self._gesture_at(self._commands.index() - 1)
+        return self._done[-1].gesture if self._done else None
 
     @property
     def next_gesture(self) -> Gesture | None:
         """What Redo would bring back."""
-        return self._gesture_at(self._commands.index())
+        return self._undone[-1].gesture if self._undone else None
 
     def push(self, document: Document, gesture: Gesture) -> None:
-        """An edit that changes nothing is not kept."""
+        """An edit that changes nothing is not kept, and nor is a gesture that ends where it began."""
         if gesture not in self._adjusting.values():
             self.end_adjusting()
-        if document != self.document:
-            self._commands.push(_Edit(self._holder, document, gesture))
+        if document == self._document:
+            return
+        before = self._document
+        if gesture is self.last_gesture:
+            before = self._done.pop().before
+        if document != before:
+            self._done.append(_Edit(gesture, before, after=document))
+        self._undone.clear()
+        self._go_to(document)
 
     def adjust(self, document: Document, description: Text, setting: Hashable) -> None:
         """An edit that joins the last one, if that adjusted the same setting."""
@@ -62,53 +82,20 @@ class UndoStack:
 
     def undo(self) -> None:
         self.end_adjusting()
-        self._commands.undo()
+        if self._done:
+            edit = self._done.pop()
+            self._undone.append(edit)
+            self._go_to(edit.before)
 
     def redo(self) -> None:
         self.end_adjusting()
-        self._commands.redo()
+        if self._undone:
+            edit = self._undone.pop()
+            self._done.append(edit)
+            self._go_to(edit.after)
 
     def set_view(self, view: Mapping[str, object]) -> None:
-        self._holder.document = self.document.with_view(view)
+        self._document = self._document.with_view(view)
 
-    def _gesture_at(self, place: int) -> Gesture | None:
-        command = self._commands.command(place)
-        return command.gesture if isinstance(command, _Edit) else None
-
-
-@dataclass
-class _Holder:
-    """Commands change this rather than the stack that owns them, so that no circle keeps a closed table in memory."""
-
-    document: Document
-
-    def go_to(self, document: Document) -> None:
-        self.document = document.with_view(self.document.view)
-
-
-class _Edit(QUndoCommand):
-    """Every kind of edit is the same command: the document before it, and the document after it."""
-
-    def __init__(self, holder: _Holder, after: Document, gesture: Gesture) -> None:
-        super().__init__()
-        self.gesture = gesture
-        self._holder = holder
-        self._before = holder.document
-        self._after = after
-
-    def redo(self) -> None:
-        self._holder.go_to(self._after)
-
-    def undo(self) -> None:
-        self._holder.go_to(self._before)
-
-    def id(self) -> int:
-        """Qt offers to merge only commands that have the same number."""
-        return 1
-
-    def mergeWith(self, later: QUndoCommand) -> bool:
-        if not isinstance(later, _Edit) or later.gesture is not self.gesture:
-            return False
-        self._after = later._after
-        self.setObsolete(self._after == self._before)
-        return True
+    def _go_to(self, document: Document) -> None:
+        self._document = document.with_view(self._document.view)

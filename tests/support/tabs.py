@@ -30,8 +30,6 @@ class Tabs:
         self.open(*members())
 
     def close(self):
-        # A QUndoStack that is left to the cycle collector may find its commands deleted already, and crash.
-        self.state.replace_document(Document(), Baseline(None))
         self.state.jobs.shut_down()
 
     def run(self, **settings):

@@ -131,7 +131,7 @@ class RowsView(View):
     def _selection_to_keep(self) -> Selection | None:
         if self._wanted_filter != "selected":
             return None
-        if self._selection_was_made_here and self._listing:
+        if self._selection_was_made_here and self._listing and self._listing.selection:
             # Selecting among the selected rows must not take the others away.
             return self._listing.selection
         return self._state.selection

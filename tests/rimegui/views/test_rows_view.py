@@ -156,7 +156,6 @@ def test_selecting_among_the_selected_rows_does_not_hide_the_others(tabs, view):
     assert names_in(view) == ["Cy", "Di", "Oz"]
 
 
-@pytest.mark.xfail(strict=True, reason="The filter keeps every row if the selection was made in this table.")
 def test_rows_that_were_selected_here_can_be_shown_alone(tabs, view):
     view.table.selectRow(2)
 

@@ -55,6 +55,8 @@ class AppState(QObject):
     result_changed = Signal()
     #: The same result has new names or further findings.
     details_changed = Signal()
+    #: The document has gone to another run, whose result will follow.
+    rebuilding_started = Signal()
     #: A run began, made an iteration or ended.
     live_changed = Signal()
     selection_changed = Signal()
@@ -84,6 +86,7 @@ class AppState(QObject):
         self._jobs.problem.connect(self.report)
         self._explainer.result_changed.connect(self._announce_result)
         self._explainer.details_changed.connect(self.details_changed)
+        self._explainer.rebuilding_started.connect(self.rebuilding_started)
         self._runner.changed.connect(self.live_changed)
         self._runner.finished.connect(self._add_run)
 

@@ -19,6 +19,7 @@ class Explainer(QObject):
     result_changed = Signal()
     #: It has new names or further findings.
     details_changed = Signal()
+    rebuilding_started = Signal()
 
     def __init__(self, jobs: Jobs, parent: QObject) -> None:
         super().__init__(parent)
@@ -63,6 +64,7 @@ class Explainer(QObject):
             self._jobs.cancel(Lane.REBUILD)
         elif not was_wanted:
             self._jobs.start(Lane.REBUILD, explain_again(run), self._show_rebuilt)
+            self.rebuilding_started.emit()
 
     def _take_names_of(self, run: HistoryEntry) -> None:
         if self.explanation:

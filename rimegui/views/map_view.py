@@ -31,7 +31,12 @@ from rimegui.widgets.player import Player
 class MapView(View):
     def __init__(self, state: AppState, figure_button: FigureButton) -> None:
         super().__init__(
-            state, state.result_changed, state.details_changed, state.live_changed, state.selection_changed
+            state,
+            state.result_changed,
+            state.details_changed,
+            state.live_changed,
+            state.selection_changed,
+            state.rebuilding_started,
         )
         self._clouds = Clouds()
         #: That of the last iteration drawn. The next is matched to it, so that each cluster keeps its colour.
@@ -112,7 +117,7 @@ class MapView(View):
     def _refresh(self) -> None:
         live = self._state.live
         explanation = self._state.explanation
-        self._run_button.setVisible(not live)
+        self._run_button.setVisible(self._state.is_settled)
         for widget in (self.slider, self.play_button, self.borderline):
             widget.setEnabled(not live)
 
@@ -129,6 +134,8 @@ class MapView(View):
                 self._show_replay(explanation, explanation.projection)
             else:
                 self._show_result(explanation, explanation.projection)
+        elif self._state.is_rebuilding:
+            self._body.say(tr("Working this out…"))
         else:
             self._body.say(tr("Check the columns on the left, then press Run to find clusters."))
 

@@ -33,7 +33,7 @@ class _Page:
 
 class ProfilesView(View):
     def __init__(self, state: AppState, figure_button: FigureButton) -> None:
-        super().__init__(state, state.result_changed, state.details_changed)
+        super().__init__(state, state.result_changed, state.details_changed, state.rebuilding_started)
         self.heat_map = HeatMap()
         self.distribution = DistributionChart()
         self.silhouette = SilhouetteChart()
@@ -99,6 +99,9 @@ class ProfilesView(View):
     def _refresh(self) -> None:
         """Only the page in sight is filled."""
         explanation = self._state.explanation
+        if not explanation and self._state.is_rebuilding:
+            self._body.say(tr("Working this out…"))
+            return
         if not explanation:
             self._body.say(tr("Press Run, and this tab will show what is in each cluster."))
             return

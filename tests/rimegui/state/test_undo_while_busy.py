@@ -2,7 +2,7 @@
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListView
+from PySide6.QtWidgets import QLabel, QListView
 from support.screen import check_screen_agrees_with_document
 from support.shops import THREE_NAMES, TWO_NAMES
 from support.tables import read_csv
@@ -243,3 +243,16 @@ def test_a_run_that_cannot_be_rebuilt_is_not_passed_off_by_another(two_runs, mon
 
     user.redo()
     assert user.names == TWO_NAMES
+
+
+@pytest.mark.parametrize("tab", ["map", "profiles"])
+def test_a_tab_does_not_ask_for_a_run_while_the_first_one_is_being_redone(three_clusters, hold_rebuilds, tab):
+    user = three_clusters
+    view = user.tab(getattr(user.space, tab))
+    user.undo()
+    hold = hold_rebuilds()
+
+    user.redo(wait=False)
+
+    assert [label.text() for label in view.findChildren(QLabel) if label.isVisible()] == ["Working this out…"]
+    finish(user, hold)

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QListView
+from PySide6.QtWidgets import QLineEdit, QListView
 
 from core.base.text import tr
 from rimegui.panels.card_delegate import CardDelegate
@@ -46,6 +46,13 @@ class CardList(QListView):
             self._state.select(None)
         else:
             self._state.select(Selection(result.labels == cluster, cluster))
+
+    def finish_renaming(self) -> None:
+        """Take a name that is still being typed, as Enter would."""
+        for editor in self.findChildren(QLineEdit):
+            if editor.isVisible():
+                self.commitData(editor)
+                self.closeEditor(editor, CardDelegate.EndEditHint.NoHint)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         at = event.position().toPoint()

@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 class Actions(QObject):
     #: Which actions are enabled may have changed.
     refreshed = Signal()
+    #: An action is about to be performed.
+    starting = Signal()
 
     def __init__(
         self,
@@ -123,6 +125,7 @@ class Actions(QObject):
         when: Callable[[], bool] | None = None,
     ) -> QAction:
         action = QAction(text, self)
+        action.triggered.connect(self.starting)
         # The signal would pass on whether the action is checked.
         action.triggered.connect(lambda: perform())
         # macOS would otherwise move entries to its own menu by their English words.

@@ -79,9 +79,11 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         if paths := local_files(event.mimeData()):
             event.acceptProposedAction()
+            self._finish_renaming()
             self.opener.open_path(paths[0])
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self._finish_renaming()
         if not self._may_close and self._may_stop_writing():
             self.saver.before_closing(self._allow_closing)
         event.setAccepted(self._may_close)
@@ -89,6 +91,11 @@ class MainWindow(QMainWindow):
             self.state.jobs.shut_down()
             self.recovery.close()
             self._remember_layout()
+
+    def _finish_renaming(self) -> None:
+        """A shortcut, a drop and closing leave the focus where it is, so a name being typed would be passed over."""
+        if self.workspace:
+            self.workspace.clusters.cards.finish_renaming()
 
     def _add_pages(self) -> None:
         self.start_page = StartPage(self.opener)
@@ -110,6 +117,7 @@ class MainWindow(QMainWindow):
         )
         self.menus = Menus(self.menuBar(), self.commands, self.opener)
         self.addToolBar(Toolbar(self.commands, self.menus.export))
+        self.commands.starting.connect(self._finish_renaming)
         self._shortcut_guard = ShortcutGuard(self.commands, self._is_a_setting, self)
 
     def _is_a_setting(self, field: QObject) -> bool:

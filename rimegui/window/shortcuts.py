@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QWidget
 
@@ -14,6 +14,9 @@ class ShortcutGuard(QObject):
         super().__init__(parent)
         self._actions = actions
         self._is_a_setting = is_a_setting
+        #: Whether the field that has the focus was typed in since it got that, and since the last command.
+        self._is_typing = False
+        actions.starting.connect(self._end_typing)
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._watch_fields)
@@ -28,11 +31,21 @@ class ShortcutGuard(QObject):
     def _coming_before(self, field: QObject) -> list[QAction]:
         # On Linux a text field takes Ctrl+E for "end of line".
         actions = [self._actions.export_rows]
-        # What is typed into a setting is in the document at once. A name or a search is not, and keeps its own Undo.
-        if self._is_a_setting(field):
+        # What is typed into a setting is in the document at once. A name or a search is not, and has its own Undo.
+        # But the focus also lands in a field unasked, when the button that had it goes.
+        if self._is_a_setting(field) or not self._is_typing:
             actions += [self._actions.undo, self._actions.redo]
         return actions
 
     def _watch_fields(self, _left: QWidget | None, focused: QWidget | None) -> None:
+        self._end_typing()
         if isinstance(focused, QLineEdit | QAbstractSpinBox):
             focused.installEventFilter(self)
+            text_field = focused if isinstance(focused, QLineEdit) else focused.lineEdit()
+            text_field.textEdited.connect(self._begin_typing, Qt.ConnectionType.UniqueConnection)
+
+    def _begin_typing(self) -> None:
+        self._is_typing = True
+
+    def _end_typing(self) -> None:
+        self._is_typing = False

@@ -44,12 +44,40 @@ def test_undo_belongs_to_a_search_that_is_being_typed(with_shops):
     user = with_shops
     search = user.space.columns.search
     user.set("k", 3)
+    search.setFocus()
     user.type_in(search, "sal")
 
     user.press("Ctrl+Z", on=search)
 
     assert search.text() == ""
     assert user.shown("k") == "3"
+
+
+def test_undo_is_the_document_s_when_the_focus_has_only_landed_in_the_search(with_shops):
+    user = with_shops
+    search = user.space.columns.search
+    search.setFocus()
+    user.type_in(search, "sal")
+    user.space.settings.control("k").setFocus()
+    user.set("k", 3)
+
+    user.press("Ctrl+Z", on=search)
+
+    assert search.text() == "sal"
+    assert user.shown("k") == "Auto"
+
+
+def test_undo_is_the_document_s_after_a_run_that_was_started_from_the_search(with_shops):
+    user = with_shops
+    search = user.space.columns.search
+    search.setFocus()
+    user.type_in(search, "sal")
+    user.run()
+
+    user.press("Ctrl+Z", on=search)
+
+    assert search.text() == "sal"
+    assert user.names == []
 
 
 def test_undo_belongs_to_a_name_that_is_being_typed(three_clusters):
@@ -67,7 +95,10 @@ def test_undo_belongs_to_a_name_that_is_being_typed(three_clusters):
 def test_undo_belongs_to_a_spin_box_that_is_not_a_setting(three_clusters):
     user = three_clusters
     runs = user.tab(user.space.compare).runs.widget
+    runs.setFocus()
+    user.type_in(runs, 7)
 
     user.press("Ctrl+Z", on=runs)
 
+    assert runs.value() == 20
     assert user.names == THREE_NAMES

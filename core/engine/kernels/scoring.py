@@ -195,8 +195,13 @@ def margins(
     """
     packed = room_for_centres(len(centres), centres.shape[1])
     pack_centres(rows, centres, packed)
+    # With one centre for each cluster the rival is the second nearest centre, which is found a fifth sooner.
+    one_centre_each = clusters.max() == len(clusters) - 1
     for tile in range(first_tile, end_tile):
-        nearest, rival = _nearest_and_rival(rows.tiles[tile], packed, clusters)
+        if one_centre_each:
+            _, nearest, rival = two_nearest(rows.tiles[tile], packed)
+        else:
+            nearest, rival = _nearest_and_rival(rows.tiles[tile], packed, clusters)
         ratio = sqrt(nearest / maximum(rival, broadcast(SMALLEST_DIVISOR)))
         store(distance, tile * LANES, sqrt(nearest))
         store(margin, tile * LANES, broadcast(1.0) - ratio)

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from core.base.tasks import Progress, Task, relay
 from core.base.workers import Workers
 from core.engine.assigners.assigner import Assigner
@@ -18,6 +20,10 @@ def refine_assigner(rows: Rows, start: Assigner, max_rounds: int, workers: Worke
     """Let the centres settle on the rows. Each stays in its cluster. With no rounds, it only labels the rows."""
     if isinstance(start, SoftAssigner):
         return (yield from refine_soft(rows, start.components_by_cluster, max_rounds=max_rounds, workers=workers))
+    lloyd = Lloyd(rows, start.centres, workers)
+    if np.array_equal(start.clusters, np.arange(len(start.centres))):
+        # Lloyd's own numbering is right, which spares a pass over the labels.
+        return (yield from lloyd.run(max_rounds))
 
     def in_their_clusters(moved: Assigner) -> NearestCentre:
         return NearestCentre(moved.centres, start.clusters)
@@ -27,5 +33,5 @@ def refine_assigner(rows: Rows, start: Assigner, max_rounds: int, workers: Worke
             return replace(event, assigner=in_their_clusters(event.assigner))
         return event
 
-    by_centre = yield from relay(Lloyd(rows, start.centres, workers).run(max_rounds), regrouped)
+    by_centre = yield from relay(lloyd.run(max_rounds), regrouped)
     return Fit(start.clusters.take(by_centre.labels), in_their_clusters(by_centre.assigner), sse=by_centre.sse)

@@ -5,20 +5,21 @@ from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
-from numpy.random import Generator
-
 from core.base.params import Params
 from core.base.tasks import Task
 from core.base.text import Text
-from core.base.workers import Workers
-from core.engine.fit import Fit
 
+# Printing the command line's help lists the methods, and need not wait for numpy.
 if TYPE_CHECKING:
+    from numpy.random import Generator
+
+    from core.base.workers import Workers
+    from core.engine.fit import Fit
     from core.engine.kernels.rows import Rows
 
 #: Takes the rows, K, the method's own `Params`, the only source of randomness, and the threads to use.
 #: It yields an `Iteration` for each of its iterations. The rows hold at least K different ones.
-Run = Callable[["Rows", int, Any, Generator, Workers], Task[Fit]]
+Run = Callable[["Rows", int, Any, "Generator", "Workers"], Task["Fit"]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +44,7 @@ class Method:
 def imported_late(name: str) -> Run:
     """The function called "module:function", imported when it is first run, so that listing methods loads no kernel."""
 
-    def run(rows: "Rows", k: int, params: Params, rng: Generator, workers: Workers) -> Task[Fit]:
+    def run(rows: "Rows", k: int, params: Params, rng: "Generator", workers: "Workers") -> Task["Fit"]:
         return resolve_name(name)(rows, k, params, rng, workers)
 
     return run

@@ -224,7 +224,7 @@ def test_a_problem_is_one_message_and_status_2(capsys, iris, arguments, message)
 @pytest.mark.parametrize(
     ("arguments", "unwanted"),
     [
-        (["--help"], {"numba", "pyarrow", "PySide6"}),
+        (["--help"], {"numpy", "PySide6"}),
         (["inspect", "{iris}"], {"numba", "scipy", "PySide6"}),
         (["sql", "{project}"], {"numba", "scipy", "PySide6"}),
         (["run", "{iris}", "--json"], {"PySide6"}),
@@ -237,5 +237,5 @@ def test_heavy_libraries_are_loaded_only_when_needed(iris, arguments, unwanted):
     log = subprocess.run(call, capture_output=True, text=True, check=True).stderr
 
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
-    assert "numpy" in imported
+    assert "core.prepare.recipe" in imported
     assert not imported & unwanted

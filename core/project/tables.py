@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from core.base.limits import check_memory, check_shape
 from core.base.notices import Notice
@@ -56,6 +55,9 @@ def unpack_table(saved: Json, unpacker: Unpacker, waiting: Progress) -> Task[Tab
 
 
 def _write_cells(table: Table, packer: Packer, waiting: Progress) -> Task[None]:
+    # A command that saves no table need not wait for this.
+    import pyarrow.parquet as pq
+
     parts = {
         f"{part} {place}": values
         for place, column in enumerate(table.columns)
@@ -76,6 +78,8 @@ def _write_cells(table: Table, packer: Packer, waiting: Progress) -> Task[None]:
 
 
 def _read_cells(columns: int, unpacker: Unpacker, waiting: Progress) -> Task[dict[str, pa.ChunkedArray]]:
+    import pyarrow.parquet as pq
+
     file = pq.ParquetFile(pa.BufferReader(unpacker.archive.read(ENTRY)))
     rows = file.metadata.num_rows
     require(rows)

@@ -225,7 +225,7 @@ def test_a_problem_is_one_message_and_status_2(capsys, iris, arguments, message)
     ("arguments", "unwanted"),
     [
         (["--help"], {"numpy", "PySide6"}),
-        (["inspect", "{iris}"], {"numba", "scipy", "PySide6"}),
+        (["inspect", "{iris}"], {"numba", "scipy", "pyarrow.parquet", "PySide6"}),
         (["sql", "{project}"], {"numba", "scipy", "PySide6"}),
         (["run", "{iris}", "--json"], {"PySide6"}),
     ],

@@ -131,7 +131,8 @@ def test_a_name_that_is_entered_as_a_run_starts_is_carried_to_it(three_clusters,
     editor = user.start_renaming(2)
     user.type_in(editor, "Flagships")
 
-    user.press("Ctrl+R", wait=False)
+    # Not through the menus, which would take the name first.
+    user.state.run()
     user.until(lambda: user.commands.undo.text() == "Undo renaming")
     finish(user, hold)
 
@@ -156,7 +157,8 @@ def test_a_name_entered_for_a_run_that_was_just_undone_goes_to_no_other(two_runs
     hold = hold_rebuilds()
     editor = user.start_renaming(1)
     user.type_in(editor, "Flagships")
-    user.commands.undo.trigger()
+    # Not through the menus, which would take the name first.
+    user.state.undo()
 
     user.qtbot.keyClick(editor, Qt.Key.Key_Return)
     user.until(lambda: user.space.clusters.cards.state() != QListView.State.EditingState)

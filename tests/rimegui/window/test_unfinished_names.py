@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtWidgets import QMessageBox
+from support.shops import THREE_NAMES
 from support.tables import DATA, read_csv
 
 from core.project.loading import open_model
@@ -33,6 +34,13 @@ def test_it_follows_its_group_into_the_next_run(typing):
 
     assert len(typing.state.history) == 2
     assert typing.names[0] == "Unfinished"
+
+
+def test_undo_in_the_menu_takes_back_the_name_and_not_the_run(typing):
+    typing.choose(typing.commands.undo)
+
+    assert typing.names == THREE_NAMES
+    assert typing.commands.redo.text() == "Redo renaming"
 
 
 @pytest.mark.parametrize(

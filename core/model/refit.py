@@ -7,7 +7,7 @@ from core.base.errors import UserError
 from core.base.tasks import Task, relay
 from core.base.text import Text
 from core.model.model import Model
-from core.prepare.preparing import prepare
+from core.prepare.preparing import prepared_rows
 from core.prepare.recipe import Recipe
 from core.prepare.transform import PREPARING, MatrixReady, Prepared, Transform
 from core.run.recorder import Recorder
@@ -42,7 +42,7 @@ def _refit(recorder: Recorder, model: Model, matches: Mapping[str, str]) -> Task
     renamed = (replace(feature, name=matches[feature.name]) for feature in model.transform.features)
     transform = Transform(tuple(renamed))
     # Preparing afresh says which rows are kept, and in which order. Their values come from the model's transform.
-    rows = (yield from prepare(recorder.table, recorder.recipe.preparation)).rows
+    rows = yield from prepared_rows(recorder.table, recorder.recipe.preparation)
     points = yield from transform.apply(recorder.table, rows)
     yield MatrixReady(PREPARING.phase, 0.0, Prepared(transform, rows, points))
 

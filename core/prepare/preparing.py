@@ -21,6 +21,19 @@ CYCLES_TO_FIT = 80
 
 
 def prepare(table: Table, preparation: Preparation) -> Task[Prepared]:
+    transform, sources, rows = yield from _fit_and_order(table, preparation)
+    points = yield from transform.matrix(sources, rows)
+    return Prepared(transform, rows, points)
+
+
+def prepared_rows(table: Table, preparation: Preparation) -> Task[Indices]:
+    """The rows of `prepare`, in its order, without the work of making their matrix."""
+    _, _, rows = yield from _fit_and_order(table, preparation)
+    return rows
+
+
+def _fit_and_order(table: Table, preparation: Preparation) -> Task[tuple[Transform, list[np.ndarray], Indices]]:
+    """The transform, the values that its features are made from, and the rows that are kept."""
     columns = [table.named[name] for name in preparation.columns]
     if not columns:
         raise UserError(Text("No column is set to Use: choose at least one column of numbers or categories."))
@@ -43,8 +56,7 @@ def prepare(table: Table, preparation: Preparation) -> Task[Prepared]:
         sources = yield from transform.sources(columns)
         shuffling = workers.start(shuffling_cost(sources, kept), shuffled_by_value, sources, kept)
         rows = yield from workers.collect(shuffling, PREPARING)
-    points = yield from transform.matrix(sources, rows)
-    return Prepared(transform, rows, points)
+    return transform, sources, rows
 
 
 def _kept_rows(table: Table, columns: Sequence[Column], preparation: Preparation) -> Task[Indices]:

@@ -1,3 +1,4 @@
+import json
 import os
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from support.driver import Driver
 from core.base.tasks import finish
 from core.engine.methods.catalogue import METHODS
 from core.engine.methods.warming import wait_for_kernels
+from rimegui.cli.main import main
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
@@ -38,6 +40,18 @@ def reference():
     if not folder:
         pytest.skip("Set RIMECLUSTER_DATA to the folder of public data sets.")
     return Path(folder)
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs a command that must succeed, and returns what it printed: parsed, if that is JSON."""
+
+    def run(*arguments):
+        assert main([str(argument) for argument in arguments]) == 0
+        output = capsys.readouterr().out
+        return json.loads(output) if "--json" in arguments else output
+
+    return run
 
 
 @pytest.fixture

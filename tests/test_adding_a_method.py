@@ -4,7 +4,6 @@ The table is a cross of four groups. Opposite arms make a cluster, so both clust
 and any code that took a cluster for one centre would label half of the rows wrongly.
 """
 
-import json
 import sqlite3
 from xml.etree import ElementTree
 
@@ -18,7 +17,6 @@ from support.toy_method import OPPOSITES
 
 from core import cluster
 from core.engine.methods.catalogue import METHODS
-from rimegui.cli.main import main
 
 ARMS = np.array([[-10, 0], [10, 0], [0, -10], [0, 10]])
 #: The number that each arm's cluster gets. The level pair is the larger.
@@ -50,15 +48,6 @@ def later(tmp_path):
 
 
 @pytest.fixture
-def command(capsys):
-    def run(*arguments):
-        assert main([str(argument) for argument in arguments]) == 0
-        return capsys.readouterr().out
-
-    return run
-
-
-@pytest.fixture
 def project(command, first, tmp_path):
     path = tmp_path / "cross.rime"
     command("run", first.path, "--method", "opposites", "-k", 2, "--scale", "none", "--save", path)
@@ -85,7 +74,7 @@ def test_scripts_can_call_it(first):
 
 
 def test_the_command_line_runs_it_with_its_own_option_and_explains_it(command, first):
-    found = json.loads(command("run", first.path, "--method", "opposites", "--settling", 2, "-k", 2, "--json"))
+    found = command("run", first.path, "--method", "opposites", "--settling", 2, "-k", 2, "--json")
 
     assert found["method"] == "opposites"
     assert [each["size"] for each in found["clusters"]] == [120, 80]
@@ -107,14 +96,14 @@ def test_confidence_holds_a_row_s_own_cluster_against_the_other(command, first, 
 
 
 def test_k_can_be_left_on_auto(command, first):
-    found = json.loads(command("run", first.path, "--method", "opposites", "--json"))
+    found = command("run", first.path, "--method", "opposites", "--json")
 
     assert found["k"] == found["choose_k"]["recommended"]
     assert sum(each["size"] for each in found["clusters"]) == 200
 
 
 def test_compare_runs_it_but_does_not_rank_it_by_the_sse(command, first):
-    found = json.loads(command("compare", first.path, "-k", 2, "--methods", "rime,opposites", "--runs", 2, "--json"))
+    found = command("compare", first.path, "-k", 2, "--methods", "rime,opposites", "--runs", 2, "--json")
 
     assert {name: each["ranked"] for name, each in found["methods"].items()} == {"rime": True, "opposites": False}
 

@@ -10,15 +10,9 @@ from core.prepare.preparing import prepare
 from core.prepare.recipe import ColumnChoice, Recipe
 from core.run.result import Result
 from core.table.table import Column, ReadOptions, Source, Table
-from support.tables import table_of
 
 #: The label of a row that is left out.
 LEFT_OUT = -1
-
-
-def table_with(**columns):
-    """Read from text, as a user's is."""
-    return table_of([list(columns), *zip(*columns.values(), strict=True)])
 
 
 def table_of_points(points):

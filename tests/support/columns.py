@@ -1,10 +1,12 @@
 """Tables written as columns by name, and the notices about them."""
 
-from support.tables import inspection_of
+from core.base.tasks import finish
+from core.prepare.inspection import inspect_table
+from support.tables import table_with
 
 
 def inspected(**columns):
-    return inspection_of([list(columns), *zip(*columns.values(), strict=True)])
+    return finish(inspect_table(table_with(**columns)))
 
 
 def notice_saying(words, notices):

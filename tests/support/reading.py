@@ -6,7 +6,7 @@ import pytest
 
 from core import UserError
 from core.table.table import Column
-from support.tables import DATA, read, table_of
+from support.tables import DATA, read, table_with
 
 IMPORT = DATA / "import"
 
@@ -16,11 +16,6 @@ def read_bytes(folder, content, **options):
     path = folder / "file"
     path.write_bytes(content.encode() if isinstance(content, str) else content)
     return read(path, **options)
-
-
-def table_with(**columns):
-    """The table that is read from these columns of values."""
-    return table_of([list(columns), *zip(*columns.values(), strict=True)])
 
 
 def column_of(cells):

@@ -46,6 +46,11 @@ def table_of(rows):
     return finish(read_pasted(rows if isinstance(rows, str) else as_csv(rows)))
 
 
+def table_with(**columns):
+    """Read from text, as a user's is."""
+    return table_of([list(columns), *zip(*columns.values(), strict=True)])
+
+
 def inspection_of(rows):
     return finish(inspect_table(table_of(rows)))
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.clustered import LEFT_OUT, clustered, labels_of_sizes, recipe_for, table_of_points, table_with
+from support.clustered import LEFT_OUT, clustered, labels_of_sizes, recipe_for, table_of_points
 from support.columns import notice_saying
-from support.tables import blobs, inspection_of, numbers, result_of
+from support.tables import blobs, inspection_of, numbers, result_of, table_with
 
 from core.analysis.cautions import cautions_for
 from core.base.tasks import finish

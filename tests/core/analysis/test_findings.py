@@ -8,8 +8,8 @@ from typing import get_args
 import numpy as np
 import pytest
 from sklearn.metrics import silhouette_samples
-from support.clustered import LEFT_OUT, clustered, labels_of_sizes, recipe_for, table_of_points, table_with
-from support.tables import blobs, distances, findings_of, inspection_of, sample_rows
+from support.clustered import LEFT_OUT, clustered, labels_of_sizes, recipe_for, table_of_points
+from support.tables import blobs, distances, findings_of, inspection_of, sample_rows, table_with
 
 from core.analysis.findings import PARTS, Findings, FindingsUpdate, Part, first_findings, more_findings
 from core.base.tasks import finish

@@ -5,7 +5,8 @@ import math
 import numpy as np
 import pytest
 from scipy.stats import f_oneway
-from support.clustered import LEFT_OUT, clustered, labels_of_sizes, recipe_for, table_with
+from support.clustered import LEFT_OUT, clustered, labels_of_sizes, recipe_for
+from support.tables import table_with
 
 from core.analysis import profiles as profiles_module
 from core.analysis.profiles import CategoryProfile, profiles_of, quantiles_of

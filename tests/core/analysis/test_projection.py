@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 from sklearn.decomposition import PCA
-from support.clustered import LEFT_OUT, clustered, recipe_for, table_of_points, table_with
+from support.clustered import LEFT_OUT, clustered, recipe_for, table_of_points
+from support.tables import table_with
 
 from core.analysis import projection as projection_module
 from core.analysis.projection import column_axis, principal_axes, projection_of

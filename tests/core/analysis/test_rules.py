@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 import pytest
-from support.clustered import LEFT_OUT, clustered, labels_of_sizes, table_of_points, table_with
-from support.tables import inspection_of, result_of, sample_rows
+from support.clustered import LEFT_OUT, clustered, labels_of_sizes, table_of_points
+from support.tables import inspection_of, result_of, sample_rows, table_with
 
 from core.analysis import rules as rules_module
 from core.analysis.profiles import profiles_of

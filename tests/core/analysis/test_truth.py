@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from sklearn import metrics
-from support.clustered import table_with
+from support.tables import table_with
 
 from core.analysis.truth import agreement_of
 from core.base.errors import UserError

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support.reading import table_with
+from support.tables import table_with
 
 from core.prepare.facts import facts_of
 from core.prepare.roles import default_roles, default_truth

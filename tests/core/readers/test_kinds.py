@@ -1,8 +1,8 @@
 """What a column is taken to hold, and the notice about text among its numbers."""
 
 import pytest
-from support.reading import column_of, sentences, table_with, values_of
-from support.tables import as_csv, table_of
+from support.reading import column_of, sentences, values_of
+from support.tables import as_csv, table_of, table_with
 
 
 def words(count):

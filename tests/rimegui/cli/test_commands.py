@@ -1,6 +1,5 @@
 """Each command, from its arguments to what it prints and writes."""
 
-import json
 import subprocess
 import sys
 
@@ -18,16 +17,6 @@ from rimegui.cli.main import main
 @pytest.fixture
 def iris(tmp_path):
     return write_csv(tmp_path / "iris.csv", sample_rows("iris"))
-
-
-@pytest.fixture
-def command(capsys):
-    def run(*arguments):
-        assert main([str(argument) for argument in arguments]) == 0
-        output = capsys.readouterr().out
-        return json.loads(output) if "--json" in arguments else output
-
-    return run
 
 
 def test_inspect_gives_each_column_s_kind_and_role(command):

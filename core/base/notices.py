@@ -1,6 +1,6 @@
 """Things that the user should know, each with its remedy where there is one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -30,3 +30,7 @@ class Notice:
 
     def __str__(self) -> str:
         return str(self.text)
+
+
+def warnings_first(notices: Iterable[Notice]) -> list[Notice]:
+    return sorted(notices, key=lambda notice: not notice.warning)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from core.base.errors import UserError
 from core.base.formatting import abridge
+from core.base.notices import warnings_first
 from core.base.text import Text, plural, tr
 from core.export.summaries import applied_grid
 from core.jobs.applying import labelled_rows
@@ -147,8 +148,7 @@ class ApplyDialog(Dialog):
         self.heading.setText(str(heading))
         self.grid.show_grid(applied_grid(applied), marks=range(applied.model.k))
         empty(self._notices)
-        warnings_first = sorted(applied.notices, key=lambda notice: not notice.warning)
-        for notice in warnings_first[:MOST_NOTICES_SHOWN]:
+        for notice in warnings_first(applied.notices)[:MOST_NOTICES_SHOWN]:
             self._notices.addWidget(notice_box(notice))
         self.body.show_content()
         self.export_button.setEnabled(True)

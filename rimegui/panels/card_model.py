@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractListModel, Qt
 
 from core.base.arrays import Indices
-from core.base.formatting import percent
+from core.base.formatting import one_line, percent
 from core.base.text import Text, plural, tr
 from core.export.captions import from_sample
 from core.jobs.explaining import Explanation
@@ -61,7 +61,7 @@ class CardModel(QAbstractListModel):
         """A line for each, even if a column's name has several."""
         assert self.explanation
         sentences = [str(trait.sentence) for trait in self.explanation.findings.traits[cluster]]
-        return "\n".join(" ".join(sentence.split()) for sentence in sentences)
+        return "\n".join(one_line(sentence) for sentence in sentences)
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.names)

@@ -5,6 +5,7 @@ from PySide6.QtCore import QAbstractListModel, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from core.base.formatting import one_line
 from core.base.text import Text, plural, tr
 from core.prepare.recipe import ROLES, Role
 from core.table.table import KINDS
@@ -157,5 +158,5 @@ def _write(
     cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
 ) -> None:
     """On one line, cut to fit."""
-    line = painter.fontMetrics().elidedText(" ".join(text.split()), cut, area.width())
+    line = painter.fontMetrics().elidedText(one_line(text), cut, area.width())
     painter.drawText(area, align | Qt.AlignmentFlag.AlignVCenter, line)

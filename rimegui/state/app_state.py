@@ -15,7 +15,7 @@ from PySide6.QtCore import QObject, Signal
 from core.analysis.comparison import Comparison, ComparisonUpdate
 from core.analysis.projection import Projection
 from core.base.errors import UserError
-from core.base.notices import Notice
+from core.base.notices import Notice, warnings_first
 from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.jobs.applying import refit_clusters
@@ -187,7 +187,7 @@ class AppState(QObject):
             notices += self.explanation.findings.cautions
         if self.inspection:
             notices += self.inspection.notices(self.recipe)
-        return sorted(notices, key=lambda notice: not notice.warning)
+        return warnings_first(notices)
 
     # Opening and saving
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QApplication, QCheckBox, QGridLayout, QLayout, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QGridLayout, QLayout, QToolButton, QWidget
 
 from core.analysis.comparison import DEFAULT_METHODS, CompareParams, Comparison, Trial
 from core.base.formatting import readable
@@ -15,7 +15,7 @@ from rimegui.charts.comparison import ComparisonChart, mark_of
 from rimegui.state.app_state import AppState
 from rimegui.state.lanes import Lane
 from rimegui.views.base import FigureButton, View
-from rimegui.widgets.controls import Choice, ElidedLabel, button, label, tip, tool
+from rimegui.widgets.controls import Choice, ElidedLabel, button, label, menu_tool, tip
 from rimegui.widgets.forms import field_for
 from rimegui.widgets.grid_view import GridView
 from rimegui.widgets.layouts import STRETCH, column, frame, one_above_other, row
@@ -57,14 +57,12 @@ class CompareView(View):
         return box
 
     def _share_button(self, export: Callable[[Grid], object]) -> QToolButton:
-        menu = QMenu(self)
-        menu.addAction(tr("Export as CSV or XLSX…"), lambda: export(self.table.grid))
-        menu.addAction(tr("Copy as Markdown"), partial(self._copy, Grid.markdown))
-        menu.addAction(tr("Copy as LaTeX"), partial(self._copy, Grid.latex))
-        share = tool("export", tr("Export or copy the table"))
-        share.setMenu(menu)
-        share.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        return share
+        entries: dict[str, Callable[[], object]] = {
+            tr("Export as CSV or XLSX…"): lambda: export(self.table.grid),
+            tr("Copy as Markdown"): partial(self._copy, Grid.markdown),
+            tr("Copy as LaTeX"): partial(self._copy, Grid.latex),
+        }
+        return menu_tool("export", tr("Export or copy the table"), entries)
 
     def _lay_out_choices(self) -> QLayout:
         boxes = QGridLayout()

@@ -3,7 +3,7 @@
 A `role` is a name by which resources/style.qss gives a widget its look, such as "muted" or "primary".
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -12,6 +12,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
+    QMenu,
     QPushButton,
     QStyle,
     QStyledItemDelegate,
@@ -79,6 +80,17 @@ def button(text: object, action: Callable[[], object], role: str = "") -> QPushB
     widget.clicked.connect(lambda: action())
     if role == "link":
         widget.setCursor(Qt.CursorShape.PointingHandCursor)
+    return widget
+
+
+def menu_tool(name: str, purpose: str, entries: Mapping[str, Callable[[], object]]) -> QToolButton:
+    """A `tool` that opens a menu of these entries."""
+    widget = tool(name, purpose)
+    menu = QMenu(widget)
+    for text, action in entries.items():
+        menu.addAction(text, action)
+    widget.setMenu(menu)
+    widget.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     return widget
 
 

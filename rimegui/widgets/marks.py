@@ -6,6 +6,8 @@ from functools import cache
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPixmap, QPolygonF
 
+from rimegui.widgets.theme import faded
+
 #: Okabe and Ito's colour-blind-safe set, followed by three of Paul Tol's.
 _COLOURS = (
     "#0f7fc0",
@@ -58,9 +60,7 @@ GREY_CIRCLE = 28
 
 
 def cluster_colour(cluster: int, alpha: float = 1.0) -> QColor:
-    colour = QColor(_COLOURS[cluster % len(_COLOURS)])
-    colour.setAlphaF(alpha)
-    return colour
+    return faded(_COLOURS[cluster % len(_COLOURS)], alpha)
 
 
 def draw_mark(painter: QPainter, cluster: int, at: QPointF, radius: float, alpha: float = 1.0) -> None:

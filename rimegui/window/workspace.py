@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QDialog, QMenu, QSplitter, QTabWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QDialog, QSplitter, QTabWidget, QToolButton, QWidget
 
 from core.base.text import tr
 from rimegui.charts.base import Chart
@@ -22,7 +22,7 @@ from rimegui.views.compare_view import CompareView
 from rimegui.views.map_view import MapView
 from rimegui.views.profiles_view import ProfilesView
 from rimegui.views.rows_view import RowsView
-from rimegui.widgets.controls import tool
+from rimegui.widgets.controls import menu_tool
 from rimegui.widgets.layouts import column, frame, one_above_other, scrolling
 from rimegui.window.tabs import TAB_TITLES
 
@@ -104,13 +104,12 @@ class Workspace(QSplitter):
         return side
 
     def _figure_button(self, chart: Chart[Any]) -> QToolButton:
-        button = tool("picture", tr("Save or copy this figure"))
-        menu = QMenu(button)
-        menu.addAction(tr("Save figure…"), lambda: self._exporter.export_figure(chart))
-        menu.addAction(tr("Save at another size…"), lambda: self._export_at_another_size(chart))
-        menu.addAction(tr("Copy figure"), lambda: self._exporter.copy_figure(chart))
-        button.setMenu(menu)
-        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        entries = {
+            tr("Save figure…"): lambda: self._exporter.export_figure(chart),
+            tr("Save at another size…"): lambda: self._export_at_another_size(chart),
+            tr("Copy figure"): lambda: self._exporter.copy_figure(chart),
+        }
+        button = menu_tool("picture", tr("Save or copy this figure"), entries)
         self.figure_buttons[chart] = button
         return button
 

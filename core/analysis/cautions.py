@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from core.base.arrays import spaced
-from core.base.formatting import listing, percent, quoted_listing
+from core.base.formatting import SHARE_DECIMALS, listing, percent, quoted_listing
 from core.base.notices import Fix, Notice
 from core.base.text import Text, plural
 from core.prepare.features import Amount
@@ -18,8 +18,6 @@ from core.run.result import Result
 #: often makes up most of it with nothing amiss, so more is asked.
 DOMINANT_SHARE = 0.9
 DOMINANT_SHARE_OF_TWO = 0.98
-#: A share is rounded to this many decimals, so that all but rounding error reads as 100%.
-SHARE_DECIMALS = 6
 
 #: A handful is one row in this many, within limits. A larger cluster may be a small group that matters.
 TABLE_ROWS_TO_AN_OUTLIER = 1_000

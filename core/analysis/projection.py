@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.base.arrays import Matrix, Singles, Vector
-from core.base.formatting import abridge, listing, percent
+from core.base.formatting import SHARE_DECIMALS, abridge, listing, percent
 from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.prepare.features import Amount
@@ -33,8 +33,6 @@ MOST_TITLE_COLUMNS = 3
 LONGEST_TITLE_NAME = 22
 #: It does not name a column that counts this many times less than the first.
 TIMES_WEAKER = 3
-#: A share is rounded to this many decimals, so that all but rounding error reads as 100%.
-SHARE_DECIMALS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +119,7 @@ def column_axis(table: Table, recipe: Recipe, prepared: Prepared, name: str) -> 
         return Axis(name, values, style=style_of(column))
     direction = np.zeros(prepared.transform.width)
     direction[prepared.transform.spans[name]] = 1
-    filled = np.where(np.isnan(values), feature.fill, values)
+    filled = feature.filled(values)
     return Axis(name, filled, direction=direction, feature=feature, style=feature.style)
 
 

@@ -151,7 +151,7 @@ def _variables_of(result: Result, name: str, rows: Indices) -> list[_Variable]:
     feature = result.transform.named[name]
     values = feature.source(result.table.named[name])[rows]
     if isinstance(feature, Amount):
-        return [_Variable(column=name, values=np.where(np.isnan(values), feature.fill, values), style=feature.style)]
+        return [_Variable(column=name, values=feature.filled(values), style=feature.style)]
     return [
         _Variable(column=name, values=(values == place).astype(np.float32), level=level or tr("(blank)"))
         for place, level in enumerate(feature.levels)

@@ -8,6 +8,8 @@ from core.base.text import tr
 #: Numbers outside this range get an exponent.
 SMALLEST_PLAIN = 1e-4
 LARGEST_PLAIN = 1e15
+#: A share of a variance is rounded to this many decimals, so that all but rounding error reads as 100%.
+SHARE_DECIMALS = 6
 
 
 def listing(items: Sequence[object], most: int = 5) -> str:

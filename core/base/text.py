@@ -48,9 +48,6 @@ class Text:
     def __str__(self) -> str:
         return _catalogue.gettext(self.template).format(**self.values)
 
-    def filled(self, **values: object) -> "Text":
-        return Text(self.template, **self.values, **values)
-
     def __repr__(self) -> str:
         return f"Text({str(self)!r})"
 

@@ -106,18 +106,20 @@ def _figures_of(
 def _write_report(
     report: Report, figures: Mapping[str, Picture], path: Path, *, painter: ReportPainter[Picture]
 ) -> Task[None]:
-    yield Progress(EXPORTING, 0.5)
     suffix = path.suffix.lower()
     if suffix == ".xlsx":
+        yield Progress(EXPORTING, 0.5)
         yield from write_workbook(report, path)
-        return
-    if suffix == ".pdf":
-        content = yield from painter.pdf(report, figures)
+    elif suffix == ".pdf":
+        pages = yield from painter.pdf(report, figures)
+        yield from write_file(path, lambda: pages)
     else:
-        addresses = {name: _data_address(painter.png(picture)) for name, picture in figures.items()}
-        content = as_html(report, addresses).encode()
-    with replacing(path) as file:
-        file.write(content)
+        yield from write_file(path, partial(_web_page, report, figures, painter))
+
+
+def _web_page(report: Report, figures: Mapping[str, Picture], painter: ReportPainter[Picture]) -> bytes:
+    addresses = {name: _data_address(painter.png(picture)) for name, picture in figures.items()}
+    return as_html(report, addresses).encode()
 
 
 def _data_address(png: bytes) -> str:

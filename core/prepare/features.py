@@ -68,9 +68,12 @@ class Amount:
     def blank(self, source: Vector) -> Mask:
         return np.isnan(source)
 
+    def filled(self, source: np.ndarray) -> Vector:
+        return np.where(np.isnan(source), self.fill, source)
+
     def write(self, source: Vector, target: Matrix) -> None:
         """Put the prepared values into `target`, which has a row for each and `width` columns."""
-        values = np.where(np.isnan(source), self.fill, source)
+        values = self.filled(source)
         if self.log_unit:
             values = np.log1p(np.maximum(values, 0) / self.log_unit)
         values -= self.centre

@@ -14,6 +14,9 @@ from core.base.workers import Workers
 from core.prepare.features import Feature
 from core.table.table import Column, Table
 
+#: Stands for a matrix that is not in memory.
+NO_MATRIX: Matrix = np.empty((0, 0))
+
 PREPARING = Progress(Text("Preparing the columns"), 0.0)
 
 #: For each value of the matrix: its own 8 bytes, and 70% more for the engine's float32 copy and its labels.
@@ -102,7 +105,7 @@ class Prepared:
 
     def without_matrix(self) -> "Prepared":
         """The matrix is large, and can be made again."""
-        return replace(self, points=np.empty((0, 0)))
+        return replace(self, points=NO_MATRIX)
 
 
 @dataclass(frozen=True, eq=False)

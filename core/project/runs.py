@@ -6,7 +6,7 @@ from core.engine.assigners.soft import SoftAssigner
 from core.engine.fit import Fit
 from core.model.history import HistoryEntry
 from core.model.model import Model
-from core.prepare.transform import Prepared
+from core.prepare.transform import NO_MATRIX, Prepared
 from core.project.archive import Json, Packer, Unpacker, require
 from core.project.models import pack_model, unpack_model
 from core.project.sweeps import pack_sweep, unpack_sweep
@@ -43,7 +43,7 @@ def unpack_run(saved: Json, table: Table, unpacker: Unpacker) -> HistoryEntry:
     result = Result(
         table=table,
         recipe=model.recipe.with_settings(excluded=excluded),
-        prepared=Prepared(model.transform, rows, points=np.empty((0, 0))),
+        prepared=Prepared(model.transform, rows, points=NO_MATRIX),
         fit=_unpack_fit(saved, model, len(rows), unpacker),
         trace=unpack_trace(saved["trace"], columns, unpacker),
         sweep=unpack_sweep(saved["sweep"], columns, unpacker) if saved["sweep"] else None,

@@ -11,8 +11,6 @@ from core.engine.kernels.rows import Rows
 from core.engine.passes.loading import distinct_rows, load_rows
 from core.engine.search.kmeans_moves import KMeansMoves, most_growth
 
-#: A move adds centres before it drops others, and each needs a row of its own. No move adds more than this many.
-SPARE_ROWS = 10
 #: Seeds are drawn below this, which leaves room to count on from one within 64 bits.
 SEED_LIMIT = 2**60
 #: Soft rime's β, at which a move adds as many centres as it may.
@@ -40,7 +38,7 @@ class QuickSearch:
         `start` may hold more or fewer centres than k. Without it, the search starts afresh.
         """
         k = min(k, self.distinct)
-        space = KMeansMoves(self.rows, k, min(self.distinct, k + most_growth(k)))
+        space = KMeansMoves(self.rows, k, self.distinct)
         best = space.start(start, seed)
         if 1 < k < self.distinct:
             for move in range(moves):
@@ -54,7 +52,8 @@ class QuickSearch:
 
 def load_search(points: Matrix, highest_k: int, workers: Workers) -> Task[QuickSearch]:
     rows = yield from load_rows(points, workers)
-    distinct = yield from distinct_rows(rows, highest_k + SPARE_ROWS)
+    # A move adds centres before it drops others, and each needs a row of its own.
+    distinct = yield from distinct_rows(rows, highest_k + most_growth(highest_k))
     return QuickSearch(rows, len(distinct))
 
 

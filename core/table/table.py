@@ -19,6 +19,7 @@ from core.base.arrays import Labels, Mask, Vector
 from core.base.formatting import one_line
 from core.base.notices import Notice
 from core.base.text import Text
+from core.table.cells import is_blank
 
 Kind = Literal["number", "category", "date", "text"]
 KINDS: dict[str, Text] = {
@@ -95,7 +96,7 @@ class Column:
             return int(np.isnan(self.values).sum())
         if self.kind == "category":
             return int((self.categories.codes < 0).sum())
-        return int(pc.sum(pc.equal(pc.utf8_trim_whitespace(self.cells), "")).as_py() or 0)
+        return int(is_blank(self.cells).sum())
 
     @cached_property
     def categories(self) -> Categories:

@@ -129,9 +129,9 @@ class Assigner(ABC):
         # The centres keep their order, because it decides where a row goes for which two of them tie.
         return self._with_clusters(np.argsort(order)[self.clusters])
 
-    @abstractmethod
     def saved_form(self) -> SavedForm:
-        """All that `from_saved_form` needs."""
+        """All that `from_saved_form` needs. A kind that has more than its centres adds to this."""
+        return {"centres": self.centres, "clusters": self.clusters}
 
     @classmethod
     @abstractmethod

@@ -23,9 +23,6 @@ class NearestCentre(Assigner):
 
     kind = "nearest-centre"
 
-    def saved_form(self) -> SavedForm:
-        return {"centres": self.centres, "clusters": self.clusters}
-
     @classmethod
     def from_saved_form(cls, saved: SavedForm, columns: int) -> Self:
         centres = checked(saved["centres"], np.float64, shape=(None, columns))

@@ -61,7 +61,7 @@ class FuzzyCentres(SoftAssigner):
     kind = "fuzzy"
 
     def saved_form(self) -> SavedForm:
-        return {"centres": self.centres, "clusters": self.clusters, "fuzziness": np.array(self.components.fuzziness)}
+        return {**super().saved_form(), "fuzziness": np.array(self.components.fuzziness)}
 
     @classmethod
     def from_saved_form(cls, saved: SavedForm, columns: int) -> Self:
@@ -97,12 +97,7 @@ class GaussianMixture(SoftAssigner):
         return k * (columns + in_a_covariance) + k - 1
 
     def saved_form(self) -> SavedForm:
-        return {
-            "centres": self.centres,
-            "clusters": self.clusters,
-            "covariances": self.components.covariances,
-            "shares": self.components.shares,
-        }
+        return {**super().saved_form(), "covariances": self.components.covariances, "shares": self.components.shares}
 
     @classmethod
     def from_saved_form(cls, saved: SavedForm, columns: int) -> Self:

@@ -37,6 +37,9 @@ class Added:
         code = self.codes[row]
         return "" if code == EMPTY else self.texts[code]
 
+    def take(self, rows: Indices) -> "Added":
+        return replace(self, codes=self.codes[rows])
+
     def cells(self, rows: slice | Indices, decimal: str = ".") -> pa.Array:
         texts = [*self.texts, ""]
         if self.values is not None:
@@ -86,19 +89,23 @@ class Labelled:
         """The same table with other names for the clusters."""
         return replace(self, cluster_name=replace(self.cluster_name, texts=list(names)))
 
+    def take(self, rows: Indices) -> "Labelled":
+        """These source rows, in this order, under the same header."""
+        return replace(
+            self,
+            table=self.table.take(rows),
+            cluster=self.cluster.take(rows),
+            cluster_name=self.cluster_name.take(rows),
+            confidence=self.confidence.take(rows),
+            memberships=tuple(membership.take(rows) for membership in self.memberships),
+            reason=self.reason.take(rows) if self.reason else None,
+            borderline=self.borderline[rows],
+        )
+
     def columns(self, rows: slice, decimal: str = ".") -> list[Column]:
         """A run of rows of every column. `decimal` is the mark for our numbers."""
-        source = [_sliced(column, rows) for column in self.table.columns]
+        source = [column.take(rows) for column in self.table.columns]
         return source + [column.column(rows, decimal) for column in self.added]
-
-
-def _sliced(column: Column, rows: slice) -> Column:
-    return replace(
-        column,
-        cells=column.cells[rows],
-        values=None if column.values is None else column.values[rows],
-        stored=None if column.stored is None else column.stored[rows],
-    )
 
 
 def label_table(

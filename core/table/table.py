@@ -5,7 +5,7 @@ Cells stay in Arrow arrays, which hold text at about its size in the file and co
 
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.base import vocabulary
-from core.base.arrays import Labels, Mask, Vector
+from core.base.arrays import Indices, Labels, Mask, Vector
 from core.base.formatting import one_line
 from core.base.notices import Notice
 from core.base.text import Text
@@ -88,6 +88,17 @@ class Column:
     stored: Mask | None = None
     #: The decimal mark of the numbers that are written as text.
     decimal: str = "."
+    #: Whether the workbook hides the column.
+    hidden: bool = False
+
+    def take(self, rows: slice | Indices) -> "Column":
+        """These rows, in this order. A slice copies nothing."""
+        return replace(
+            self,
+            cells=self.cells[rows] if isinstance(rows, slice) else self.cells.take(rows),
+            values=None if self.values is None else self.values[rows],
+            stored=None if self.stored is None else self.stored[rows],
+        )
 
     @cached_property
     def missing(self) -> int:
@@ -142,6 +153,8 @@ class Table:
     source: Source
     #: What reading skipped, or had to guess.
     notices: tuple[Notice, ...] = ()
+    #: The rows that the workbook hides or filters out, as ascending places among the table's rows.
+    hidden_rows: tuple[int, ...] = ()
 
     @property
     def rows(self) -> int:
@@ -151,3 +164,9 @@ class Table:
     def named(self) -> dict[str, Column]:
         """The columns by name, in their order."""
         return {column.name: column for column in self.columns}
+
+    def take(self, rows: Indices) -> "Table":
+        """These rows, in this order. The notices stay behind, since they point to the rows of the whole table."""
+        hidden_rows = np.flatnonzero(np.isin(rows, self.hidden_rows))
+        columns = tuple(column.take(rows) for column in self.columns)
+        return Table(columns, self.source, hidden_rows=tuple(hidden_rows.tolist()))

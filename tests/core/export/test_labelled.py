@@ -103,6 +103,25 @@ def test_a_row_that_was_left_out_has_nothing_in_our_other_columns(with_rows_left
     assert not with_rows_left_out.borderline[1]
 
 
+def test_rows_that_are_taken_bring_all_their_cells_in_the_order_asked_for(with_rows_left_out):
+    rows = [4, 0, 2]
+
+    taken = with_rows_left_out.take(np.array(rows))
+
+    assert cells_of(taken) == {
+        name: [cells[row] for row in rows] for name, cells in cells_of(with_rows_left_out).items()
+    }
+    assert taken.table.named["a"].values.tolist() == [99, 1, 8]
+
+
+def test_rows_that_are_taken_stay_borderline():
+    labelled = explanation_of(numbers(POINTS), k=3).labelled
+
+    taken = labelled.take(np.flatnonzero(labelled.borderline))
+
+    assert taken.borderline.tolist() == [True] * labelled.borderline.sum()
+
+
 def test_a_table_that_a_model_labelled_gives_the_reason_too():
     model = model_from(rows_of(x=[0, 1, 2, 9, 10]), blanks="drop")
 

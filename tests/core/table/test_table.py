@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support.reading import category_column, number_column, text_cells
 
-from core.table.table import Column
+from core.table.table import Column, ReadOptions, Source, Table
 
 
 def test_spellings_of_a_category_merge_and_the_commonest_is_shown():
@@ -54,3 +54,12 @@ def test_numbers_as_categories_are_in_numeric_order():
 
 def test_in_free_text_only_empty_cells_are_missing():
     assert Column("x", "text", text_cells(["", " ", "n/a", "word"])).missing == 2
+
+
+def test_hidden_rows_follow_the_rows_that_are_taken():
+    table = Table((number_column([10, 11, 12, 13]),), Source("t", None, ReadOptions()), hidden_rows=(1, 3))
+
+    taken = table.take(np.array([3, 0, 1]))
+
+    assert taken.columns[0].values.tolist() == [13, 10, 11]
+    assert taken.hidden_rows == (0, 2)

@@ -8,24 +8,22 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
 from core.base.errors import UserError
-from core.base.files import check_not_source, make_folder
+from core.base.files import check_not_source
 from core.base.notices import Notice
 from core.base.tasks import Task
 from core.base.text import Text, plural, tr
 from core.export.grids import Grid, write_grid
 from core.export.labelled import Labelled
 from core.export.labelled_files import write_labelled
-from core.jobs.exporting import export_everything, export_report, write_file
+from core.jobs.exporting import write_file
 from rimegui.files import asking
 from rimegui.state.app_state import AppState
 from rimegui.state.lanes import FileLane
 from rimegui.state.messages import Message
-from rimegui.state.window_calls import on_window_thread
 
 if TYPE_CHECKING:
     from rimegui.charts.base import Chart
     from rimegui.files.figures import Paper
-    from rimegui.files.reports import QtReportPainter
 
 #: Twice the screen's: sharp on a slide, and still quick to paste.
 CLIPBOARD_DPI = 192
@@ -51,19 +49,19 @@ class Exporter(QObject):
     def export_labelled(self, labelled: Labelled, parent: QWidget, caveats: Sequence[Text] = ()) -> None:
         table = labelled.table
         stem = tr("{name} clusters", name=Path(table.source.name).stem)
-        if path := self._choose_file(tr("Export labelled rows"), stem=stem, kinds=_table_kinds(), parent=parent):
+        if path := self.choose_file(tr("Export labelled rows"), stem=stem, kinds=_table_kinds(), parent=parent):
             done = plural(
                 "Exported {n:,} row to “{name}”.", "Exported {n:,} rows to “{name}”.", table.rows, name=path.name
             )
-            self._write(path, write_labelled(labelled, path), done=done, caveats=caveats)
+            self.write(path, write_labelled(labelled, path), done=done, caveats=caveats)
 
     def export_grid(self, grid: Grid) -> None:
-        if path := self._choose_file(grid.title, stem=f"{self._state.stem} {grid.title}", kinds=_table_kinds()):
-            self._write(path, write_grid(grid, path))
+        if path := self.choose_file(grid.title, stem=f"{self._state.stem} {grid.title}", kinds=_table_kinds()):
+            self.write(path, write_grid(grid, path))
 
     def export_sql(self, query: str, parent: QWidget) -> None:
-        if path := self._choose_file(tr("Save SQL"), stem=self._state.stem, kinds={".sql": "SQL"}, parent=parent):
-            self._write(path, write_file(path, query.encode))
+        if path := self.choose_file(tr("Save SQL"), stem=self._state.stem, kinds={".sql": "SQL"}, parent=parent):
+            self.write(path, write_file(path, query.encode))
 
     def export_figure(self, chart: "Chart[Any]", paper: "Paper | None" = None) -> None:
         """With no `paper`, at the chart's own best size."""
@@ -72,7 +70,7 @@ class Exporter(QObject):
         if chart.data is None:
             return
         kinds = {".png": tr("PNG picture"), ".svg": tr("SVG drawing"), ".pdf": "PDF"}
-        path = self._choose_file(tr("Save figure"), stem=f"{self._state.stem} {chart.title}", kinds=kinds)
+        path = self.choose_file(tr("Save figure"), stem=f"{self._state.stem} {chart.title}", kinds=kinds)
         if not path:
             return
         try:
@@ -80,7 +78,7 @@ class Exporter(QObject):
         except UserError as error:
             self._state.report(error)
             return
-        self._write(path, write_file(path, lambda: encoded(figure)))
+        self.write(path, write_file(path, lambda: encoded(figure)))
 
     def copy_figure(self, chart: "Chart[Any]") -> None:
         from rimegui.files.figures import Paper, figure_image
@@ -89,32 +87,7 @@ class Exporter(QObject):
             QApplication.clipboard().setImage(figure_image(chart, Paper(dpi=CLIPBOARD_DPI)))
             self._state.tell(Message(Text("The figure is on the clipboard.")))
 
-    def export_report(self) -> None:
-        inspection = self._state.inspection
-        explanation = self._state.explanation
-        if not inspection or not explanation:
-            return
-        kinds = {".pdf": "PDF", ".html": tr("Web page"), ".xlsx": tr("Excel workbook")}
-        if path := self._choose_file(tr("Export report"), stem=tr("{name} report", name=self._state.stem), kinds=kinds):
-            self._write(path, export_report(inspection, explanation, path, painter=_painter()))
-
-    def export_everything(self) -> None:
-        """Into a new folder, so that nothing is replaced."""
-        inspection = self._state.inspection
-        explanation = self._state.explanation
-        if not inspection or not explanation:
-            return
-        chosen = asking.folder_to_fill(self._window, tr("Export everything"))
-        if not chosen:
-            return
-        try:
-            folder = make_folder(chosen, tr("{name} clusters", name=self._state.stem))
-        except UserError as error:
-            self._state.report(error)
-            return
-        self._write(folder, export_everything(inspection, explanation, folder, painter=_painter()))
-
-    def _choose_file(
+    def choose_file(
         self, title: str, *, stem: str, kinds: Mapping[str, str], parent: QWidget | None = None
     ) -> Path | None:
         """Never the file that the open table came from."""
@@ -127,7 +100,7 @@ class Exporter(QObject):
                 return None
         return path
 
-    def _write(
+    def write(
         self, path: Path, task: Task[list[Notice] | None], *, done: Text | None = None, caveats: Sequence[Text] = ()
     ) -> None:
         """The user is told `done`, followed by the caveats and by any notices that the task returns."""
@@ -142,9 +115,3 @@ class Exporter(QObject):
 
 def _table_kinds() -> dict[str, str]:
     return {".csv": tr("CSV"), ".xlsx": tr("Excel workbook")}
-
-
-def _painter() -> "QtReportPainter":
-    from rimegui.files.reports import QtReportPainter
-
-    return QtReportPainter(on_window_thread)

@@ -7,13 +7,11 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from core.base.text import Text, tr
-from core.project.project import SUFFIX, Project
-from core.project.saving import save_project
+from core.project.project import SUFFIX
 from rimegui.files import asking
 from rimegui.files.asking import Button
 from rimegui.files.places import remember_file
 from rimegui.state.app_state import AppState
-from rimegui.state.lanes import FileLane
 from rimegui.state.messages import Message
 
 
@@ -34,17 +32,6 @@ class Saver(QObject):
     def save_as(self, then: Callable[[], object] | None = None) -> None:
         if path := self._choose_file(tr("Save project"), self._state.stem):
             self._write(path, then)
-
-    def save_model(self) -> None:
-        state = self._state
-        path = self._choose_file(tr("Save model only"), tr("{name} model", name=state.stem))
-        if not path:
-            return
-        if path == state.project_path:
-            state.tell(Message(Text("That would replace the project and its rows: choose another name."), warning=True))
-            return
-        saved = Message(Text("Saved the clusters, without any rows, as “{name}”.", name=path.name))
-        state.jobs.start(FileLane(path), save_project(Project(state.model), path), lambda _: state.tell(saved))
 
     def before_replacing(self, proceed: Callable[[], object]) -> None:
         if self._state.replacing_loses_work:

@@ -13,6 +13,7 @@ from rimegui.dialogs.texts import AboutDialog, HelpDialog
 from rimegui.files import asking
 from rimegui.files.exporting import Exporter
 from rimegui.files.opening import Opener
+from rimegui.files.passing_on import Publisher
 from rimegui.files.places import preferences
 from rimegui.files.saving import Saver
 from rimegui.state.app_state import AppState
@@ -41,6 +42,7 @@ class Actions(QObject):
         opener: Opener,
         saver: Saver,
         exporter: Exporter,
+        publisher: Publisher,
         workspace: Callable[[], "Workspace"],
     ) -> None:
         super().__init__(window)
@@ -49,6 +51,7 @@ class Actions(QObject):
         self._opener = opener
         self._saver = saver
         self._exporter = exporter
+        self._publisher = publisher
         self._workspace = workspace
         self._conditions: dict[QAction, Callable[[], bool]] = {}
 
@@ -71,7 +74,7 @@ class Actions(QObject):
         )
         self.save = self._add(tr("Save project"), saver.save, keys="Ctrl+S", picture="save", when=self._has_table)
         self.save_as = self._add(tr("Save project as…"), saver.save_as, keys="Ctrl+Shift+S", when=self._has_table)
-        self.save_model = self._add(tr("Save model only…"), saver.save_model, when=self._has_model)
+        self.save_model = self._add(tr("Save model only…"), self._publisher.save_model, when=self._has_model)
         self.quit = self._add(tr("Quit"), self._window.close, keys="Ctrl+Q")
         self.quit.setMenuRole(QAction.MenuRole.QuitRole)
 
@@ -92,11 +95,12 @@ class Actions(QObject):
 
     def _add_export_actions(self) -> None:
         exporter = self._exporter
+        publisher = self._publisher
         has_result = self._has_result
         self.export_rows = self._add(tr("Labelled rows…"), exporter.export_rows, keys="Ctrl+E", when=has_result)
         self.export_figure = self._add(tr("Figure in view…"), self._export_figure, keys="Ctrl+Shift+E", when=has_result)
-        self.export_report = self._add(tr("Report…"), exporter.export_report, keys="Ctrl+P", when=has_result)
-        self.export_all = self._add(tr("Everything, into a folder…"), exporter.export_everything, when=has_result)
+        self.export_report = self._add(tr("Report…"), publisher.export_report, keys="Ctrl+P", when=has_result)
+        self.export_all = self._add(tr("Everything, into a folder…"), publisher.export_everything, when=has_result)
         self.export_sql = self._add(tr("SQL…"), self._export_sql, when=self._has_model)
 
     def _add_view_actions(self) -> None:

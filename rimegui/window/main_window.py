@@ -10,6 +10,7 @@ from core.base.text import tr
 from rimegui.files import asking
 from rimegui.files.exporting import Exporter
 from rimegui.files.opening import Opener, Reading, local_files
+from rimegui.files.passing_on import Publisher
 from rimegui.files.places import preferences
 from rimegui.files.recovery import Recovery
 from rimegui.files.saving import Saver
@@ -44,6 +45,7 @@ class MainWindow(QMainWindow):
         self.saver = Saver(self.state, self)
         self.opener = Opener(self.state, self.saver, self)
         self.exporter = Exporter(self.state, self)
+        self.publisher = Publisher(self.state, self.exporter, self)
         self.recovery = Recovery(self.state, self)
         #: Built once the start page is up, so that it need not wait for the charts.
         self.workspace: Workspace | None = None
@@ -113,6 +115,7 @@ class MainWindow(QMainWindow):
             opener=self.opener,
             saver=self.saver,
             exporter=self.exporter,
+            publisher=self.publisher,
             workspace=self.build_workspace,
         )
         self.menus = Menus(self.menuBar(), self.commands, self.opener)

@@ -124,7 +124,11 @@ def _with_agreement(findings: Findings) -> Task[Findings]:
     assert result.recipe.truth is not None
     yield _WAITING
     truth = result.table.named[result.recipe.truth]
-    return replace(findings, agreement=agreement_of(truth, rows=result.rows, labels=result.fit.labels, k=result.fit.k))
+    missing_code = result.recipe.columns[truth.name].missing_code
+    agreement = agreement_of(
+        truth, rows=result.rows, labels=result.fit.labels, k=result.fit.k, missing_code=missing_code
+    )
+    return replace(findings, agreement=agreement)
 
 
 def _with_typical_rows(findings: Findings) -> Task[Findings]:

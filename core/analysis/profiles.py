@@ -11,10 +11,10 @@ from core.base.formatting import percent
 from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.base.workers import Workers
-from core.prepare.values import amounts, is_amount, shown, style_of
+from core.prepare.values import categories_of, chosen_amounts, is_amount, shown, style_of
 from core.run.result import Result
 from core.run.scores import contingency
-from core.table.table import Column
+from core.table.table import Categories, Column
 
 DESCRIBING = Progress(Text("Describing the clusters"), 0.0)
 
@@ -133,7 +133,7 @@ def profiles_of(result: Result) -> Task[list[Profile]]:
 def quantiles_of(result: Result, name: str) -> Matrix:
     """Clusters × `PERCENTILES` of an amount, from a sample if need be. NaN for a cluster that has only blanks."""
     taken = spaced(len(result.rows), QUANTILE_SAMPLE)
-    values = amounts(result.table.named[name], result.recipe.columns[name].missing_code)[result.rows[taken]]
+    values = chosen_amounts(result.table.named[name], result.recipe)[result.rows[taken]]
     labels = np.where(np.isnan(values), -1, result.fit.labels[taken])
     quantiles = np.full((result.fit.k, len(PERCENTILES)), np.nan)
     for cluster in range(result.fit.k):
@@ -148,9 +148,9 @@ def _profile_of(name: str, result: Result, grouping: _Grouping) -> Profile | Non
     choice = result.recipe.columns[name]
     used = choice.role == "use"
     if not is_amount(column, choice):
-        return _category_profile(column, grouping, used=used)
+        return _category_profile(name, categories_of(column, choice.missing_code), grouping, used=used)
     try:
-        values = amounts(column, choice.missing_code)
+        values = chosen_amounts(column, result.recipe)
     except UserError:
         # Dates that cannot be read describe nothing.
         return None
@@ -189,10 +189,10 @@ def _is_flag(values: Vector, is_uncounted: Mask) -> bool:
     return bool(((values == 0) | (values == 1) | is_uncounted).all())
 
 
-def _category_profile(column: Column, grouping: _Grouping, used: bool) -> CategoryProfile:
+def _category_profile(name: str, categories: Categories, grouping: _Grouping, used: bool) -> CategoryProfile:
     # Blanks have the code -1, and here become a level before all the others.
-    codes = column.categories.codes + 1
-    names = (tr("(blank)"), *column.categories.levels)
+    codes = categories.codes + 1
+    names = (tr("(blank)"), *categories.levels)
     totals = np.bincount(codes[~grouping.is_left_out], minlength=len(names))
     commonest_first = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
 
@@ -211,7 +211,7 @@ def _category_profile(column: Column, grouping: _Grouping, used: bool) -> Catego
     variation = 1 - (overall**2).sum()
     variation_between = sizes @ ((shares - overall) ** 2).sum(axis=1) / sizes.sum()
     return CategoryProfile(
-        name=column.name,
+        name=name,
         used=used,
         separation=float(variation_between / variation) if variation > NO_VARIANCE else 0.0,
         levels=tuple(levels),

@@ -12,7 +12,7 @@ from core.base.text import Text, tr
 from core.prepare.features import Amount
 from core.prepare.recipe import Recipe
 from core.prepare.transform import Prepared, Transform
-from core.prepare.values import amounts, formatter_for, style_of
+from core.prepare.values import chosen_amounts, formatter_for, style_of
 from core.run.principal import principal_directions
 from core.run.samples import SampleLimits
 from core.table.table import Table
@@ -113,7 +113,7 @@ def principal_axes(prepared: Prepared) -> Task[list[Axis]]:
 def column_axis(table: Table, recipe: Recipe, prepared: Prepared, name: str) -> Axis:
     """An amount in its own units. If it was clustered on, its blanks lie where they were filled in."""
     column = table.named[name]
-    values = amounts(column, recipe.columns[name].missing_code)[prepared.rows]
+    values = chosen_amounts(column, recipe)[prepared.rows]
     feature = prepared.transform.named.get(name)
     if not isinstance(feature, Amount):
         return Axis(name, values, style=style_of(column))

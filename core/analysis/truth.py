@@ -8,8 +8,9 @@ from core.analysis.statistics import adjusted_rand, normalised_mutual_informatio
 from core.base.arrays import Indices, Labels
 from core.base.errors import UserError
 from core.base.text import Text
+from core.prepare.values import categories_of
 from core.run.scores import contingency
-from core.table.table import Column
+from core.table.table import Categories, Column
 
 #: A column with more values than this names rows rather than groups, and its confusion table could not be read.
 MOST_CLASSES = 1_000
@@ -28,7 +29,9 @@ class Agreement:
     nmi: float
 
 
-def agreement_of(truth: Column, rows: Indices, labels: Labels, k: int) -> Agreement:
+def agreement_of(
+    truth: Column, rows: Indices, labels: Labels, k: int, missing_code: float | str | None = None
+) -> Agreement:
     """Each cluster is matched with a different class, so as to get the most rows right (the Hungarian method).
 
     `labels` are those of the source's `rows`. All three scores come from the one confusion table, where scikit-learn's
@@ -36,8 +39,12 @@ def agreement_of(truth: Column, rows: Indices, labels: Labels, k: int) -> Agreem
     """
     from scipy.optimize import linear_sum_assignment
 
-    classes = truth.categories.levels
-    counts = _confusion(truth, rows=rows, labels=labels, k=k)
+    categories = categories_of(truth, missing_code)
+    classes = categories.levels
+    _check_classes(truth.name, categories, rows)
+    codes = categories.codes[rows]
+    is_labelled = codes >= 0
+    counts = contingency(labels[is_labelled], codes[is_labelled], rows=k, columns=len(classes))
     matched_clusters, matched_classes = linear_sum_assignment(counts, maximize=True)
     unmatched_classes = sorted(set(range(len(classes))) - set(matched_classes))
     order = [*matched_classes, *unmatched_classes]
@@ -53,16 +60,12 @@ def agreement_of(truth: Column, rows: Indices, labels: Labels, k: int) -> Agreem
     )
 
 
-def _confusion(truth: Column, rows: Indices, labels: Labels, k: int) -> np.ndarray:
-    class_count = len(truth.categories.levels)
-    codes = truth.categories.codes[rows]
-    is_labelled = codes >= 0
-    if not is_labelled.any() or class_count > MOST_CLASSES:
+def _check_classes(name: str, categories: Categories, rows: Indices) -> None:
+    if (categories.codes[rows] < 0).all() or len(categories.levels) > MOST_CLASSES:
         raise UserError(
             Text(
                 "“{name}” cannot be the true labels: it needs from 1 to {most:,} different values.",
-                name=truth.name,
+                name=name,
                 most=MOST_CLASSES,
             )
         )
-    return contingency(labels[is_labelled], codes[is_labelled], rows=k, columns=class_count)

@@ -1,5 +1,6 @@
 """What can be said about a recipe before it is run, each notice with its fix."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
@@ -7,8 +8,10 @@ from core.base.formatting import listing, quoted_listing
 from core.base.notices import Fix, Notice
 from core.base.text import Text, plural
 from core.prepare.facts import ColumnFacts
-from core.prepare.recipe import Recipe
-from core.table.table import Table
+from core.prepare.recipe import ColumnChoice, Recipe
+from core.prepare.typing_errors import rows_past, typing_error_text
+from core.prepare.values import amounts
+from core.table.table import Column, Table
 
 #: A wide table could have a notice for every column, which nobody would read.
 MOST_OF_A_KIND = 8
@@ -46,6 +49,27 @@ def blanks_notices(table: Table, counts: Mapping[str, int], recipe: Recipe) -> l
     return [Notice(text, fix=Fix(Text("Leave those rows out"), partial(Recipe.with_settings, blanks="drop")))]
 
 
+def typing_error_notices(table: Table, facts: Mapping[str, ColumnFacts], recipe: Recipe) -> list[Notice]:
+    """One for every column that has any, since each changes a value without being asked."""
+    notices = []
+    for name in recipe.names("use", "describe"):
+        choice = recipe.columns[name]
+        limit = recipe.preparation.limit_of(choice)
+        if limit is None:
+            continue
+        column = table.named[name]
+        rows = facts[name].rows_past_limit if limit == facts[name].limit else rows_past(column, limit)
+        if not rows or _hold_the_code(column, rows, choice):
+            continue
+        fix = Fix(Text("Take it as real"), partial(Recipe.with_columns, names=[name], limit=None))
+        notices.append(Notice(typing_error_text(column, rows), warning=True, fix=fix, rows=rows))
+    return notices
+
+
+def _hold_the_code(column: Column, rows: Sequence[int], choice: ColumnChoice) -> bool:
+    return bool((amounts(column)[list(rows)] == choice.missing_code).all())
+
+
 def missing_code_notices(facts: Mapping[str, ColumnFacts], recipe: Recipe) -> list[Notice]:
     notices = []
     for name in recipe.names("use", "describe"):
@@ -53,6 +77,8 @@ def missing_code_notices(facts: Mapping[str, ColumnFacts], recipe: Recipe) -> li
         choice = recipe.columns[name]
         if code is None or choice.missing_code is not None or choice.as_category:
             continue
+        if abs(code) > (recipe.preparation.limit_of(choice) or math.inf):
+            continue  # It counts as blank already.
         text = plural(
             "“{name}” is {code:.15g} in {n:,} row, which looks like a code for “missing”.",
             "“{name}” is {code:.15g} in {n:,} rows, which looks like a code for “missing”.",
@@ -120,5 +146,5 @@ def excluded_notices(recipe: Recipe) -> list[Notice]:
     rows = recipe.preparation.excluded
     if not rows:
         return []
-    text = plural("{n:,} outlier is left out.", "{n:,} outliers are left out.", len(rows))
+    text = plural("{n:,} row is left out, as you chose.", "{n:,} rows are left out, as you chose.", len(rows))
     return [Notice(text, fix=Fix(Text("Bring them back"), partial(Recipe.with_settings, excluded=())), rows=rows)]

@@ -8,7 +8,7 @@ import numpy as np
 from core.base.arrays import Indices, Labels, Mask, Matrix, Vector
 from core.base.text import Text
 from core.prepare.facts import count_distinct
-from core.prepare.values import amounts, shown, style_of
+from core.prepare.values import amounts, categories_of, code_text, shown, style_of
 from core.table.table import Column, level_key
 
 #: Auto scaling caps values at this many deviations from the mean.
@@ -58,12 +58,14 @@ class Amount:
     discrete: bool
     #: Whether auto scaling kept it on a fixed scale, for having only two values.
     two_valued: bool
+    #: If given, a value farther from zero than this is a typing error, and counts as blank.
+    limit: float | None = None
 
     width = 1
 
     def source(self, column: Column) -> Vector:
         """The column's values in the form that `blank` and `write` take."""
-        return amounts(column, self.missing_code)
+        return amounts(column, self.missing_code, self.limit)
 
     def blank(self, source: Vector) -> Mask:
         return np.isnan(source)
@@ -113,6 +115,8 @@ class Category:
     factor: float
     #: Whether the source is a number column.
     numeric: bool
+    #: A level that counts as blank.
+    missing_code: str | None = None
 
     discrete = True
 
@@ -122,7 +126,7 @@ class Category:
 
     def source(self, column: Column) -> Labels:
         """Each row's place among the levels, or else UNKNOWN_LEVEL or UNKNOWN_BLANK."""
-        categories = column.categories
+        categories = categories_of(column, self.missing_code)
         place_of_key = {level_key(level): place for place, level in enumerate(self.levels)}
         place_of_code = [place_of_key.get(level_key(level), UNKNOWN_LEVEL) for level in categories.levels]
         # A blank's code is -1, which picks this last entry.
@@ -153,10 +157,17 @@ class _Scaling:
     cap: float | None = None
 
 
-def fit_amount(column: Column, rows: Indices | slice, scale: str, missing_code: float | None, weight: float) -> Amount:
+def fit_amount(
+    column: Column,
+    rows: Indices | slice,
+    scale: str,
+    missing_code: float | None,
+    weight: float,
+    limit: float | None = None,
+) -> Amount:
     """Fit a number or date column to these rows. `scale` is "auto", "none", "zscore", "minmax" or "robust"."""
     # Working from sorted values makes every figure independent of the order of the rows, to the last bit.
-    ordered = np.sort(amounts(column, missing_code)[rows])
+    ordered = np.sort(amounts(column, missing_code, limit)[rows])
     present = ordered[: np.searchsorted(ordered, np.inf)]  # Sorting puts NaN last.
     if not len(present):
         present = np.zeros(1)
@@ -182,6 +193,7 @@ def fit_amount(column: Column, rows: Indices | slice, scale: str, missing_code: 
         quantiles=tuple(_quantile(present, share) for share in _QUANTILE_SHARES),
         discrete=distinct <= _MOST_DISCRETE_VALUES,
         two_valued=distinct == 2 and scale == "auto",
+        limit=limit,
     )
 
 
@@ -238,9 +250,11 @@ def _skewness(ordered: Vector) -> float:
     return float((squares * centred).mean() / (squares.mean() ** 1.5 or 1))
 
 
-def fit_category(column: Column, rows: Indices | slice, weight: float) -> Category:
+def fit_category(
+    column: Column, rows: Indices | slice, weight: float, missing_code: float | str | None = None
+) -> Category:
     """Fit a column to these rows as a category. Its levels together get the variance of one standardised column."""
-    categories = column.categories
+    categories = categories_of(column, missing_code)
     # Blanks have the code -1, and so come first.
     levels = ("", *categories.levels)
     counts = np.bincount(categories.codes[rows] + 1, minlength=len(levels))
@@ -253,4 +267,5 @@ def fit_category(column: Column, rows: Indices | slice, weight: float) -> Catego
         levels=tuple(levels[place] for place in kept),
         factor=math.sqrt(weight / variance),
         numeric=column.kind == "number",
+        missing_code=None if missing_code is None else code_text(missing_code),
     )

@@ -1,9 +1,7 @@
 """A first look at a whole table: each column's facts, the default recipe, and what to tell the user about a recipe."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-
-import numpy as np
+from dataclasses import dataclass, replace
 
 from core.base.notices import Notice
 from core.base.tasks import Progress, Task
@@ -12,9 +10,9 @@ from core.base.workers import CYCLES_WORTH_A_THREAD, Workers
 from core.prepare import advice
 from core.prepare.facts import ColumnFacts, facts_of
 from core.prepare.near_duplicates import CYCLES_FOR_A_PAIR, near_duplicates
-from core.prepare.recipe import ColumnChoice, Recipe
+from core.prepare.recipe import Preparation, Recipe
 from core.prepare.roles import Default, default_roles, default_truth
-from core.prepare.values import amounts, is_amount
+from core.prepare.values import blank_rows
 from core.table.table import Table
 
 INSPECTING = Progress(Text("Looking at the columns"), 1.0)
@@ -44,6 +42,7 @@ class Inspection:
         """Everything that can be said before a run. Those about reading the file come first."""
         return [
             *self.table.notices,
+            *advice.typing_error_notices(self.table, self.facts, recipe),
             *advice.blanks_notices(self.table, self.blanks(recipe), recipe),
             *advice.missing_code_notices(self.facts, recipe),
             *advice.near_duplicate_notices(self.near_duplicates, recipe),
@@ -54,17 +53,19 @@ class Inspection:
 
     def blanks(self, recipe: Recipe) -> dict[str, int]:
         """How many cells have no value, in each used column that has any such."""
-        used = recipe.preparation.columns
-        counts = {name: self.facts[name].missing + self._coded_missing(name, choice) for name, choice in used.items()}
+        counts = {name: self._count_blanks(name, recipe.preparation) for name in recipe.preparation.columns}
         return {name: count for name, count in counts.items() if count}
 
-    def _coded_missing(self, name: str, choice: ColumnChoice) -> int:
-        column = self.table.named[name]
-        if choice.missing_code is None or not is_amount(column, choice):
-            return 0
-        if choice.missing_code == self.facts[name].code:
-            return self.facts[name].code_count
-        return int(np.count_nonzero(amounts(column) == choice.missing_code))
+    def _count_blanks(self, name: str, preparation: Preparation) -> int:
+        """The facts spare nearly every column a pass over its rows, which the window would wait for."""
+        facts = self.facts[name]
+        choice = preparation.columns[name]
+        if preparation.limit_of(choice) is None:
+            if choice.missing_code is None:
+                return facts.missing
+            if choice.missing_code == facts.code:
+                return facts.missing + facts.code_count
+        return int(blank_rows(self.table.named[name], preparation).sum())
 
 
 def inspect_table(table: Table) -> Task[Inspection]:
@@ -75,6 +76,6 @@ def inspect_table(table: Table) -> Task[Inspection]:
         comparing = workers.start(CYCLES_FOR_A_PAIR * len(facts) ** 2, near_duplicates, table, facts)
         groups = yield from workers.collect(comparing, INSPECTING)
     defaults = default_roles(table, facts)
-    choices = {name: default.choice for name, default in defaults.items()}
+    choices = {name: replace(default.choice, limit=facts[name].limit) for name, default in defaults.items()}
     recipe = Recipe().with_all_columns(choices, truth=default_truth(table, facts))
     return Inspection(table=table, facts=facts, defaults=defaults, recipe=recipe, near_duplicates=groups)

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.base.arrays import Indices, Mask
+from core.base.arrays import Indices
 from core.base.errors import UserError
 from core.base.tasks import Task
 from core.base.text import Text
 from core.base.workers import CYCLES_WORTH_A_THREAD, Workers
 from core.prepare.features import Feature, fit_amount, fit_category
-from core.prepare.recipe import ColumnChoice, Preparation
+from core.prepare.recipe import Preparation
 from core.prepare.row_order import shuffled_by_value, shuffling_cost
 from core.prepare.transform import PREPARING, Prepared, Transform
-from core.prepare.values import amounts, is_amount
+from core.prepare.values import blank_rows, is_amount
 from core.table.table import Column, Table
 
 #: Roughly the processor cycles that fitting a column takes for each row. Most go to sorting it.
@@ -44,9 +44,15 @@ def _fit_and_order(table: Table, preparation: Preparation) -> Task[tuple[Transfo
     def fit(column: Column) -> Feature:
         choice = preparation.columns[column.name]
         if not is_amount(column, choice):
-            return fit_category(column, fitted_rows, weight=choice.weight)
+            return fit_category(column, fitted_rows, weight=choice.weight, missing_code=choice.missing_code)
+        assert not isinstance(choice.missing_code, str)
         return fit_amount(
-            column, fitted_rows, scale=preparation.scale, missing_code=choice.missing_code, weight=choice.weight
+            column,
+            fitted_rows,
+            scale=preparation.scale,
+            missing_code=choice.missing_code,
+            limit=preparation.limit_of(choice),
+            weight=choice.weight,
         )
 
     with Workers() as workers:
@@ -64,14 +70,8 @@ def _kept_rows(table: Table, columns: Sequence[Column], preparation: Preparation
     kept[list(preparation.excluded)] = False
     if preparation.blanks == "drop":
         for column in columns:
-            kept &= _has_value(column, preparation.columns[column.name])
+            kept &= ~blank_rows(column, preparation)
             yield PREPARING
     if not kept.any():
         raise UserError(Text("Every row has a blank, so none is left: fill the blanks, or use fewer columns."))
     return np.flatnonzero(kept)
-
-
-def _has_value(column: Column, choice: ColumnChoice) -> Mask:
-    if is_amount(column, choice):
-        return ~np.isnan(amounts(column, choice.missing_code))
-    return column.categories.codes >= 0

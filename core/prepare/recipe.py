@@ -26,8 +26,10 @@ class ColumnChoice(Params):
     role: Role = "ignore"
     #: Whether a number column's values are names of categories rather than amounts.
     as_category: bool = False
-    #: A value that stands for "missing".
-    missing_code: float | None = None
+    #: A value that stands for "missing": a number in a number column, and otherwise a level.
+    missing_code: float | str | None = None
+    #: Under auto scaling, an amount farther from zero than this is a typing error, and counts as blank.
+    limit: float | None = None
     weight: float = param(
         1.0,
         Text("Weight"),
@@ -65,6 +67,10 @@ class Preparation(Params):
         choices={"fill": Text("Fill with the median"), "drop": Text("Leave those rows out")},
         advanced=True,
     )
+
+    def limit_of(self, choice: ColumnChoice) -> float | None:
+        """A column's limit, if it is in force. Whoever picks a scaling by hand wants the values as they are."""
+        return choice.limit if self.scale == "auto" and not choice.as_category else None
 
 
 @dataclass(frozen=True, kw_only=True)

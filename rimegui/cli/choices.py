@@ -1,6 +1,7 @@
 """Turns the options that were given into the choices that `core` takes."""
 
 import csv
+import math
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -12,7 +13,7 @@ from core.base.text import Text
 from core.engine.methods.catalogue import params_for
 from core.prepare.inspection import Inspection
 from core.prepare.recipe import Recipe
-from core.table.table import ReadOptions, Table
+from core.table.table import BLANKS, Column, ReadOptions, Table, level_key
 from rimegui.cli.options import method_settings
 
 MOST_COLUMNS_LISTED = 30
@@ -46,7 +47,8 @@ def chosen_recipe(options: Namespace, inspection: Inspection) -> Recipe:
     for name, value in pairs(options.weight):
         recipe = recipe.with_columns([_column(table, name)], weight=_number(value))
     for name, value in pairs(options.missing):
-        recipe = recipe.with_columns([_column(table, name)], missing_code=_number(value))
+        column = table.named[_column(table, name)]
+        recipe = recipe.with_columns([column.name], missing_code=_missing_code(column, value))
     return recipe
 
 
@@ -81,8 +83,22 @@ def _columns(table: Table, names: str) -> list[str]:
     return [_column(table, name) for name in listed]
 
 
+def _missing_code(column: Column, value: str) -> float | str:
+    if column.kind == "date":
+        raise UserError(Text("“{name}” holds dates, which cannot have a code for “missing”.", name=column.name))
+    if column.kind == "number":
+        return _number(value)
+    if level_key(value) in BLANKS:
+        raise UserError(Text("“{value}” counts as blank already.", value=value))
+    return value
+
+
 def _number(value: str) -> float:
+    """Python also reads "nan" and "inf", which no cell can equal."""
     try:
-        return float(value)
+        number = float(value)
     except ValueError:
-        raise UserError(Text("“{value}” is not a number.", value=value)) from None
+        number = math.nan
+    if not math.isfinite(number):
+        raise UserError(Text("“{value}” is not a number.", value=value))
+    return number

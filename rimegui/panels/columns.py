@@ -7,8 +7,10 @@ from PySide6.QtCore import QModelIndex, QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QWidget
 
+from core.base.formatting import readable
 from core.base.text import Text, tr
 from core.prepare.recipe import ROLES
+from core.prepare.values import code_text
 from rimegui.panels.column_list import ColumnDelegate, ColumnModel, role_chip_area
 from rimegui.state.app_state import AppState
 from rimegui.widgets.controls import button, label, tip, tool
@@ -100,6 +102,7 @@ class ColumnPanel(QWidget):
         self._offer_categories(menu, names)
         if len(names) == 1:
             self._offer_missing_code(menu, names[0])
+            self._offer_limit(menu, names[0])
         menu.popup(on_screen)
 
     def _offer_categories(self, menu: QMenu, names: Sequence[str]) -> None:
@@ -114,14 +117,30 @@ class ColumnPanel(QWidget):
         chosen = self._state.recipe.columns[name].missing_code
         suspected = self._state.inspection.facts[name].code
         if chosen is not None:
-            self._offer(menu, Text("Treat {code:.15g} as blank", code=chosen), checked=True, missing_code=None)
+            self._offer(menu, Text("Treat {code} as blank", code=code_text(chosen)), checked=True, missing_code=None)
         elif suspected is not None:
-            self._offer(menu, Text("Treat {code:.15g} as blank", code=suspected), checked=False, missing_code=suspected)
+            self._offer(
+                menu, Text("Treat {code} as blank", code=code_text(suspected)), checked=False, missing_code=suspected
+            )
+
+    def _offer_limit(self, menu: QMenu, name: str) -> None:
+        """The way back, once a typing error has been taken as real."""
+        assert self._state.inspection
+        chosen = self._state.recipe.columns[name].limit
+        suggested = self._state.inspection.facts[name].limit
+        if chosen is not None:
+            self._offer(menu, _limit_text(chosen), checked=True, limit=None)
+        elif suggested is not None:
+            self._offer(menu, _limit_text(suggested), checked=False, limit=suggested)
 
     def _offer(self, menu: QMenu, text: Text, *, checked: bool, **changes: object) -> None:
         action = menu.addAction(str(text), partial(self._change, **changes))
         action.setCheckable(True)
         action.setChecked(checked)
+
+
+def _limit_text(limit: float) -> Text:
+    return Text("Treat values beyond {limit} as typing errors", limit=readable(limit))
 
 
 def _column_list(model: ColumnModel) -> QListView:

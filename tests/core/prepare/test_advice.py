@@ -131,7 +131,7 @@ def test_rows_that_are_left_out_are_counted_shown_and_can_be_brought_back():
     inspection = inspected(height=SMOOTH, weight=UNRELATED)
     recipe = inspection.recipe.with_settings(excluded=(3, 7))
 
-    notice = advice(inspection, "2 outliers are left out.", recipe)
+    notice = advice(inspection, "2 rows are left out, as you chose.", recipe)
 
     assert notice.rows == (3, 7)
     assert notice.fix.apply(recipe) == inspection.recipe

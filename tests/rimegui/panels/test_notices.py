@@ -51,7 +51,7 @@ def test_outliers_can_be_looked_at_left_out_and_brought_back(user):
 
     user.click(user.button("Leave them out"))
     assert user.state.result.sizes.tolist() == [40, 40]
-    assert "1 outlier is left out." in user.texts(user.space.notices)
+    assert "1 row is left out, as you chose." in user.texts(user.space.notices)
 
     user.click(user.button("Bring them back"))
     assert user.state.result.sizes.tolist() == [80, 1]

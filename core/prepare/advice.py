@@ -142,6 +142,27 @@ def _counts_up_from_one(facts: ColumnFacts, rows: int) -> bool:
     return has_no_gaps and FEWEST_NUMBERED_LEVELS <= levels <= most_levels
 
 
+def hidden_row_notices(table: Table, recipe: Recipe) -> list[Notice]:
+    rows = table.hidden_rows
+    if not rows:
+        return []
+    if recipe.preparation.hidden_rows == "drop":
+        text = plural(
+            "{n:,} row that is hidden in the workbook is left out.",
+            "{n:,} rows that are hidden in the workbook are left out.",
+            len(rows),
+        )
+        keep = partial(Recipe.with_settings, hidden_rows="keep")
+        return [Notice(text, fix=Fix(Text("Bring them back"), keep), rows=rows)]
+    text = plural(
+        "{n:,} row is hidden or filtered out in the workbook, and is clustered with the rest.",
+        "{n:,} rows are hidden or filtered out in the workbook, and are clustered with the rest.",
+        len(rows),
+    )
+    drop = partial(Recipe.with_settings, hidden_rows="drop")
+    return [Notice(text, warning=True, fix=Fix(Text("Leave them out"), drop), rows=rows)]
+
+
 def excluded_notices(recipe: Recipe) -> list[Notice]:
     rows = recipe.preparation.excluded
     if not rows:

@@ -42,6 +42,7 @@ class Inspection:
         """Everything that can be said before a run. Those about reading the file come first."""
         return [
             *self.table.notices,
+            *advice.hidden_row_notices(self.table, recipe),
             *advice.typing_error_notices(self.table, self.facts, recipe),
             *advice.blanks_notices(self.table, self.blanks(recipe), recipe),
             *advice.missing_code_notices(self.facts, recipe),

@@ -68,6 +68,10 @@ def _fit_and_order(table: Table, preparation: Preparation) -> Task[tuple[Transfo
 def _kept_rows(table: Table, columns: Sequence[Column], preparation: Preparation) -> Task[Indices]:
     kept = np.ones(table.rows, bool)
     kept[list(preparation.excluded)] = False
+    if preparation.hidden_rows == "drop":
+        kept[list(table.hidden_rows)] = False
+    if not kept.any():
+        raise UserError(Text("Every row is hidden or left out, so none is left to cluster."))
     if preparation.blanks == "drop":
         for column in columns:
             kept &= ~blank_rows(column, preparation)

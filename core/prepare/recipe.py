@@ -67,6 +67,13 @@ class Preparation(Params):
         choices={"fill": Text("Fill with the median"), "drop": Text("Leave those rows out")},
         advanced=True,
     )
+    hidden_rows: str = param(
+        "keep",
+        Text("Hidden rows"),
+        help=Text("Cluster the rows that are hidden or filtered out in the workbook too, or leave them out."),
+        choices={"keep": Text("Cluster them too"), "drop": Text("Leave those rows out")},
+        advanced=True,
+    )
 
     def limit_of(self, choice: ColumnChoice) -> float | None:
         """A column's limit, if it is in force. Whoever picks a scaling by hand wants the values as they are."""

@@ -65,9 +65,11 @@ class Default:
 
 
 def default_truth(table: Table, facts: Mapping[str, ColumnFacts]) -> str | None:
-    """The first column that is named like true labels and holds a few classes."""
+    """The first visible column that is named like true labels and holds a few classes."""
     most_classes = min(_MOST_CLASSES, table.rows / 2)
     for column in table.columns:
+        if column.hidden:
+            continue
         column_facts = facts[column.name]
         can_be_classes = column.kind == "category" or column_facts.is_integer
         classes = column_facts.distinct or 0
@@ -117,6 +119,8 @@ def _set_aside(column: Column, facts: ColumnFacts, rows: int, is_our_export: boo
     name = _as_words(column.name)
     present = rows - facts.missing
     distinct = facts.distinct or 0
+    if column.hidden:
+        return _ignore(Text("Hidden in the workbook"))
     if not present:
         return _ignore(Text("Empty"))
     if distinct == 1:

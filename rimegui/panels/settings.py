@@ -111,6 +111,8 @@ class SettingsPanel(QWidget):
         for form in (self._scale_form, self._main_form, self._advanced_form):
             form.show_values(recipe)
         self.control("method").setToolTip(tip(METHODS[recipe.search.method].summary))
+        inspection = self._state.inspection
+        self._advanced_form.set_offered("hidden_rows", bool(inspection and inspection.table.hidden_rows))
         self._show_truth(recipe)
         self._show_selected_columns(recipe)
 

@@ -144,6 +144,9 @@ class Form(QWidget):
         caption.setBuddy(widget)
         self._layout.addRow(caption, widget)
 
+    def set_offered(self, name: str, offered: bool) -> None:
+        self._layout.setRowVisible(self.fields[name].widget, offered)
+
     def show_values(self, values: Params | Recipe) -> None:
         for name, field in self.fields.items():
             field.show(values.setting(name))

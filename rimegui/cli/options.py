@@ -89,7 +89,14 @@ def _add_recipe(parser: argparse.ArgumentParser, *, without: Collection[str] = (
     parser.add_argument("--truth", metavar="COLUMN", help=tr("A column of true labels to score the clusters against."))
     parser.add_argument("--categories", metavar="A,B", help=tr("Treat these number columns as categories."))
     parser.add_argument("--weight", action="append", default=[], metavar="COLUMN=N", help=tr("A column's weight."))
-    parser.add_argument("--missing", action="append", default=[], metavar="COLUMN=N", help=tr("A code for “missing”."))
+    parser.add_argument(
+        "--missing", action="append", default=[], metavar="COLUMN=VALUE", help=tr("A code for “missing”.")
+    )
+    parser.add_argument(
+        "--keep-extremes",
+        metavar="A,B",
+        help=tr("Take these columns' lone extreme values as real, not as typing errors."),
+    )
 
 
 def _add_labelled_output(parser: argparse.ArgumentParser) -> None:

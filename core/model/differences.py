@@ -15,6 +15,9 @@ from core.model.drift import drift_notices
 from core.model.matching import Match
 from core.model.model import Model, shares
 from core.prepare.features import CAP, UNKNOWN_LEVEL, Amount
+from core.prepare.typing_errors import rows_past, typing_error_text
+from core.prepare.values import amounts
+from core.table.table import Column
 
 #: Filling more than this share of a column is a warning: by then the median decides too many labels.
 MOST_FILLED = 0.2
@@ -46,11 +49,20 @@ def column_notices(matches: Sequence[Match]) -> Task[list[Notice]]:
     notices = []
     for match in matches:
         if isinstance(match.feature, Amount):
-            notices += drift_notices(match.feature, match.column.name, match.values)
+            notices += _amount_notices(match.feature, match.column, match.values)
         else:
             notices += _new_level_notices(match)
         yield LABELLING
     return notices
+
+
+def _amount_notices(feature: Amount, column: Column, values: Vector) -> list[Notice]:
+    rows = () if feature.limit is None else rows_past(column, feature.limit, feature.missing_code)
+    if not rows:
+        return drift_notices(feature, column.name, values)
+    # Where a column is in other units, the values past the limit are those that show it.
+    drift = drift_notices(feature, column.name, amounts(column, feature.missing_code))
+    return [*drift, Notice(typing_error_text(column, rows), warning=True, rows=rows[:MOST_FAR_ROWS])]
 
 
 def _new_level_notices(match: Match) -> list[Notice]:

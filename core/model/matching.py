@@ -1,7 +1,7 @@
 """Finds a model's columns in another table."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,11 +13,15 @@ from core.base.names import find_name
 from core.base.tasks import Task
 from core.base.text import Text, plural
 from core.model.model import Model
-from core.prepare.features import Amount, Feature
+from core.prepare.features import Category, Feature
+from core.readers.cell_kinds import is_missing
+from core.readers.numbers import parse_numbers
 from core.table.table import Column, Table
 
 #: The message names this many missing columns, and counts the rest.
 MOST_NAMED = 12
+#: In a table of up to this many rows, chance may leave a whole column blank. In a longer one something went wrong.
+MOST_ROWS_BLANK_BY_CHANCE = 20
 
 
 class MissingColumns(UserError):
@@ -54,9 +58,7 @@ def match_columns(model: Model, table: Table, mapping: Mapping[str, str] | None 
     """
     features = model.transform.features
     columns = _find_columns(features, table, mapping or {})
-    for feature, column in zip(features, columns, strict=True):
-        if isinstance(feature, Amount):
-            _check_kind(feature, column)
+    columns = [_as_the_model_reads(column, feature) for feature, column in zip(features, columns, strict=True)]
     values = yield from model.transform.sources(columns)
     return [Match(*parts) for parts in zip(features, columns, values, strict=True)]
 
@@ -80,15 +82,39 @@ def _find_columns(features: Sequence[Feature], table: Table, mapping: Mapping[st
     return columns
 
 
-def _check_kind(feature: Amount, column: Column) -> None:
-    if feature.style == "date" and column.kind != "date":
+def _as_the_model_reads(column: Column, feature: Feature) -> Column:
+    """A few rows may not show what their column holds: a lone blank reads as text, and a lone "007" as a code."""
+    if isinstance(feature, Category):
+        as_numbers = _as_numbers(column) if feature.numeric else None
+        return as_numbers or column
+    if feature.style == "date":
+        if column.kind == "date":
+            return column
+        if _is_blank_by_chance(column):
+            return replace(column, kind="number", values=np.full(len(column.cells), np.nan))
         raise UserError(
             Text("“{name}” holds no dates in this table, but the clusters were made from its dates.", name=column.name)
         )
-    if feature.style != "date" and column.kind != "number":
-        raise UserError(
-            Text(
-                "“{name}” is empty or not numbers in this table, but the clusters were made from its numbers.",
-                name=column.name,
-            )
+    as_numbers = _as_numbers(column)
+    if as_numbers and (as_numbers.missing < len(column.cells) or _is_blank_by_chance(column)):
+        return as_numbers
+    raise UserError(
+        Text(
+            "“{name}” is empty or not numbers in this table, but the clusters were made from its numbers.",
+            name=column.name,
         )
+    )
+
+
+def _as_numbers(column: Column) -> Column | None:
+    """None if a cell of a column of another kind is neither a number nor a way to say that one is missing."""
+    if column.kind == "number":
+        return column
+    values = parse_numbers(column.cells, column.decimal)
+    if (np.isnan(values) & ~is_missing(column.cells)).any():
+        return None
+    return replace(column, kind="number", values=values)
+
+
+def _is_blank_by_chance(column: Column) -> bool:
+    return len(column.cells) <= MOST_ROWS_BLANK_BY_CHANCE and bool(is_missing(column.cells).all())

@@ -8,10 +8,9 @@ from core.base.formatting import listing, quoted_listing
 from core.base.notices import Fix, Notice
 from core.base.text import Text, plural
 from core.prepare.facts import ColumnFacts
-from core.prepare.recipe import ColumnChoice, Recipe
+from core.prepare.recipe import Recipe
 from core.prepare.typing_errors import rows_past, typing_error_text
-from core.prepare.values import amounts
-from core.table.table import Column, Table
+from core.table.table import Table
 
 #: A wide table could have a notice for every column, which nobody would read.
 MOST_OF_A_KIND = 8
@@ -49,7 +48,7 @@ def blanks_notices(table: Table, counts: Mapping[str, int], recipe: Recipe) -> l
     return [Notice(text, fix=Fix(Text("Leave those rows out"), partial(Recipe.with_settings, blanks="drop")))]
 
 
-def typing_error_notices(table: Table, facts: Mapping[str, ColumnFacts], recipe: Recipe) -> list[Notice]:
+def typing_error_notices(table: Table, recipe: Recipe) -> list[Notice]:
     """One for every column that has any, since each changes a value without being asked."""
     notices = []
     for name in recipe.names("use", "describe"):
@@ -58,16 +57,12 @@ def typing_error_notices(table: Table, facts: Mapping[str, ColumnFacts], recipe:
         if limit is None:
             continue
         column = table.named[name]
-        rows = facts[name].rows_past_limit if limit == facts[name].limit else rows_past(column, limit)
-        if not rows or _hold_the_code(column, rows, choice):
+        rows = rows_past(column, limit, choice.missing_code)
+        if not rows:
             continue
         fix = Fix(Text("Take it as real"), partial(Recipe.with_columns, names=[name], limit=None))
         notices.append(Notice(typing_error_text(column, rows), warning=True, fix=fix, rows=rows))
     return notices
-
-
-def _hold_the_code(column: Column, rows: Sequence[int], choice: ColumnChoice) -> bool:
-    return bool((amounts(column)[list(rows)] == choice.missing_code).all())
 
 
 def missing_code_notices(facts: Mapping[str, ColumnFacts], recipe: Recipe) -> list[Notice]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.base.arrays import Indices, Vector
-from core.prepare.typing_errors import rows_past, typing_error_limit
+from core.prepare.typing_errors import typing_error_limit
 from core.table.table import Column
 
 #: The most bars in a column's small histogram.
@@ -41,9 +41,8 @@ class ColumnFacts:
     #: A value that looks like a code for "missing", and how often it occurs.
     code: float | None = None
     code_count: int = 0
-    #: A size that only typing errors exceed, if the column has any, and their rows.
+    #: A size that only typing errors exceed, if the column has any.
     limit: float | None = None
-    rows_past_limit: tuple[int, ...] = ()
 
 
 def facts_of(column: Column) -> ColumnFacts:
@@ -51,7 +50,7 @@ def facts_of(column: Column) -> ColumnFacts:
         return _category_facts(column)
     if column.values is None:
         return ColumnFacts(column.missing)
-    return _number_facts(column, column.values)
+    return _number_facts(column.values, column.missing)
 
 
 def count_distinct(ordered: Vector) -> int:
@@ -67,15 +66,13 @@ def _category_facts(column: Column) -> ColumnFacts:
     return ColumnFacts(column.missing, distinct=len(categories.levels), histogram=largest_first[:BARS])
 
 
-def _number_facts(column: Column, values: Vector) -> ColumnFacts:
-    missing = column.missing
+def _number_facts(values: Vector, missing: int) -> ColumnFacts:
     # Sorting puts NaN last.
     ordered = np.sort(values)[: len(values) - missing]
     if not len(ordered):
         return ColumnFacts(missing, distinct=0)
     distinct = count_distinct(ordered)
     code, code_count = _missing_code(ordered, distinct)
-    limit = typing_error_limit(ordered)
     return ColumnFacts(
         missing=missing,
         distinct=distinct,
@@ -86,8 +83,7 @@ def _number_facts(column: Column, values: Vector) -> ColumnFacts:
         is_integer=bool((np.rint(ordered) == ordered).all()),
         code=code,
         code_count=code_count,
-        limit=limit,
-        rows_past_limit=() if limit is None else rows_past(column, limit),
+        limit=typing_error_limit(ordered),
     )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from core.base.arrays import Vector
 from core.base.formatting import listing, shorten
 from core.base.text import Text, plural
+from core.prepare.values import amounts
 from core.table.table import Column
 
 #: A typing error is at least this many times as far from zero as every other value.
@@ -49,10 +50,9 @@ def typing_error_limit(ordered: Vector) -> float | None:
     return limit
 
 
-def rows_past(column: Column, limit: float) -> tuple[int, ...]:
-    """The rows of a number column that are farther from zero than the limit."""
-    assert column.values is not None
-    return tuple(np.flatnonzero(np.abs(column.values) > limit).tolist())
+def rows_past(column: Column, limit: float, missing_code: float | str | None = None) -> tuple[int, ...]:
+    """The rows of a number column that are farther from zero than the limit, and do not hold the code for "missing"."""
+    return tuple(np.flatnonzero(np.abs(amounts(column, missing_code)) > limit).tolist())
 
 
 def typing_error_text(column: Column, rows: Sequence[int]) -> Text:
@@ -64,7 +64,7 @@ def typing_error_text(column: Column, rows: Sequence[int]) -> Text:
     return plural(
         "“{name}” is {cells}, so far beyond its other values that it looks like a typing error and counts as blank.",
         "“{name}” has {n:,} values that lie so far beyond the others that they look like typing errors and count as "
-        "blank: {cells}.",
+        "blank, such as {cells}.",
         len(rows),
         name=column.name,
         cells=listing(cells),

@@ -2,6 +2,7 @@
 
 import pytest
 from support.models import applied_to, model_from, rows_of
+from support.tables import said
 
 from core import UserError
 from core.model.matching import MissingColumns
@@ -70,10 +71,10 @@ def test_a_mapping_to_no_column_is_refused_under_the_model_s_name(model):
         applied_to(model, rows_of(Income=INCOMES, Age=AGES), mapping={"Income": "Salary"})
 
 
-@pytest.mark.parametrize("cells", [[None] * 5, list("vwxyz"), DAYS], ids=["empty", "words", "dates"])
+@pytest.mark.parametrize("cells", [[None] * 25, list("vwxyz") * 5, DAYS * 5], ids=["empty", "words", "dates"])
 def test_a_number_column_that_holds_no_numbers_is_refused(model, cells):
     with pytest.raises(UserError, match="“Income” is empty or not numbers in this table"):
-        applied_to(model, rows_of(Income=cells, Age=AGES))
+        applied_to(model, rows_of(Income=cells, Age=AGES * 5))
 
 
 def test_a_date_column_must_still_hold_dates():
@@ -82,3 +83,36 @@ def test_a_date_column_must_still_hold_dates():
     assert applied_to(model, rows_of(Joined=DAYS, Age=AGES)).assignment.labels.tolist() == LABELS
     with pytest.raises(UserError, match="“Joined” holds no dates in this table"):
         applied_to(model, rows_of(Joined=INCOMES, Age=AGES))
+
+
+@pytest.mark.parametrize("blank", [None, " ", "NA", "n/a", "-"])
+@pytest.mark.parametrize("rows", [1, 2, 20])
+@pytest.mark.parametrize("order", [("Income", "Age"), ("Age", "Income")])
+def test_a_column_that_is_blank_in_a_short_table_is_filled_with_the_median(model, blank, rows, order):
+    cells = {"Income": [90] * rows, "Age": [blank] * rows}
+
+    applied = applied_to(model, rows_of(**{name: cells[name] for name in order}))
+
+    # The median age is 70, and the second centre is (90.5, 20.5).
+    assert applied.assignment.labels.tolist() == [1] * rows
+    assert applied.assignment.distance[0] == pytest.approx((0.5**2 + 49.5**2) ** 0.5)
+    assert f"with its medians: “Age” ({rows})." in said(applied.notices)
+
+
+def test_a_lone_row_without_its_date_is_filled_too():
+    model = model_from(rows_of(Joined=DAYS, Age=AGES))
+
+    assert applied_to(model, rows_of(Joined=[None], Age=[21])).assignment.labels.tolist() == [0]
+
+
+def test_a_lone_number_that_looks_like_a_code_is_read_as_the_model_reads_it(model):
+    assert applied_to(model, rows_of(Income=["090"], Age=["021"])).assignment.labels.tolist() == [1]
+
+
+def test_a_lone_word_for_missing_is_blank_among_numbered_categories():
+    model = model_from(rows_of(Plan=[1, 1, 1, None, None], Age=AGES), choices={"Plan": {"as_category": True}})
+
+    applied = applied_to(model, rows_of(Plan=["NA"], Age=[21]))
+
+    assert "do not know" not in said(applied.notices)
+    assert "“Plan” (1)" in said(applied.notices)

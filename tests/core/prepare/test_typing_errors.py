@@ -119,7 +119,7 @@ def test_the_notice_gives_the_row_and_the_cell():
 def test_the_notice_lists_several():
     notice = notice_of(inspected(price=["30000", "4000000000", *PRICES[1:]], other=OTHER))
 
-    assert str(notice).endswith("count as blank: 30000 in row 1, 4000000000 in row 2.")
+    assert str(notice).endswith("count as blank, such as 30000 in row 1, 4000000000 in row 2.")
 
 
 def test_one_click_takes_it_as_real():

@@ -3,10 +3,8 @@
 import errno
 import mmap
 import os
-import secrets
 import shutil
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from io import BufferedReader
@@ -16,6 +14,7 @@ from typing import BinaryIO
 from core.base.errors import UserError
 from core.base.limits import MOST_BYTES, check_memory, gigabytes
 from core.base.names import unused_name
+from core.base.scratch import part_for, remove_abandoned_parts, try_writing_in
 from core.base.text import Text
 
 #: A file's contents. Slice it to get bytes.
@@ -23,8 +22,6 @@ Bytes = bytes | mmap.mmap
 
 #: A smaller file is read faster than huge pages are set up.
 BYTES_WORTH_HUGE_PAGES = 2**24
-#: A half-written file's name holds this much of its target's, so that it stays within every system's limit.
-NAME_KEPT_IN_A_PART = 40
 
 
 @contextmanager
@@ -67,7 +64,8 @@ def read_file(path: Path) -> Bytes:
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is complete. Until then, what was there is untouched."""
     target = path.resolve()
-    partial = target.with_name(f".{target.name[:NAME_KEPT_IN_A_PART]}.{secrets.token_hex(4)}.part")
+    partial = part_for(target)
+    remove_abandoned_parts(target.parent)
     try:
         if target.is_dir():
             raise UserError(Text("“{name}” is a folder: give a file's name.", name=path.name))
@@ -89,7 +87,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 def check_writable(path: Path) -> None:
     try:
-        tempfile.TemporaryFile(dir=path.resolve().parent).close()
+        try_writing_in(path.resolve().parent)
     except OSError as error:
         raise _cannot_write(path, error) from None
 

@@ -6,10 +6,13 @@ import os
 import shutil
 import sys
 import tempfile
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 import platformdirs
+
+from core.base.scratch import try_writing_in
 
 
 @cache
@@ -23,7 +26,7 @@ def folder() -> Path:
     path = Path(root, f"kernels-{_digest()}")
     try:
         path.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=path).close()
+        try_writing_in(path)
     except OSError:
         # The process that compiles inherits the variable, and so shares the folder.
         temporary = tempfile.mkdtemp(prefix="rimecluster-")
@@ -48,3 +51,9 @@ def is_warm(stage: str) -> bool:
 
 def mark_warm(stage: str) -> None:
     (folder() / f"{stage}.warm").touch()
+
+
+def mark_cold() -> None:
+    for marker in folder().glob("*.warm"):
+        with suppress(OSError):
+            marker.unlink()

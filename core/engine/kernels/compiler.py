@@ -7,6 +7,7 @@ import numba
 import numpy as np
 
 from core.engine.kernels import cache
+from core.engine.kernels.checked_cache import CheckedCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -15,7 +16,7 @@ as_int64 = cast(Callable[[Any], int], np.int64)
 as_bool = cast(Callable[[Any], bool], np.bool_)
 
 
-def _compiler(**options: Any) -> Callable[[F], F]:
+def _compiler(cached: bool = False, **options: Any) -> Callable[[F], F]:
     def decorate(function: F) -> F:
         # numba reads the folder as it decorates. Other users of numba in this process keep their own.
         config: Any = numba.config
@@ -23,7 +24,11 @@ def _compiler(**options: Any) -> Callable[[F], F]:
         their_folder = config.CACHE_DIR
         config.CACHE_DIR = str(cache.folder())
         try:
-            return cast(F, njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function))
+            compiled = njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+            if cached:
+                # What `cache=True` does, with our own kind of cache.
+                compiled._cache = CheckedCache(function)
+            return cast(F, compiled)
         finally:
             config.CACHE_DIR = their_folder
 
@@ -31,9 +36,9 @@ def _compiler(**options: Any) -> Callable[[F], F]:
 
 
 #: Called from Python, without the interpreter lock.
-kernel = _compiler(nogil=True, cache=True)
+kernel = _compiler(nogil=True, cached=True)
 #: A kernel that allocates nothing, and so is spared the atomic counting of references to its arrays.
-lean_kernel = _compiler(nogil=True, cache=True, _nrt=False)
+lean_kernel = _compiler(nogil=True, cached=True, _nrt=False)
 #: Only for other kernels to call: it has no entry for Python, which saves compiling one.
 helper = _compiler(no_cpython_wrapper=True)
 #: A few lines of an inner loop, merged into the kernel that calls them. Like a lean kernel, it must not return

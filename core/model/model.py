@@ -1,7 +1,7 @@
 """What it takes to label other rows: the preparation, the assigner and the names. It holds no rows."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -10,8 +10,11 @@ from core.base.arrays import Indices, Vector
 from core.base.formatting import one_line
 from core.base.names import unused_name
 from core.engine.assigners.assigner import Assigner
+from core.model.notations import Notations, notations_of
+from core.model.small_groups import thin_centres
 from core.prepare.recipe import Recipe
 from core.prepare.transform import Transform
+from core.run.result import Result
 
 #: A model's reach starts from the distance within which this share of its rows lie. The farthest row would let
 #: one outlier set it.
@@ -33,6 +36,10 @@ class Model:
     suggested: tuple[str, ...]
     #: The names that the user gave, by cluster.
     typed: Mapping[int, str]
+    #: Empty for a model that version 0.1.0 saved without its table.
+    notations: Notations = field(default_factory=Notations)
+    #: The clusters whose centres rest on so few values that they give rows away.
+    thin_clusters: tuple[int, ...] = ()
 
     @property
     def names(self) -> list[str]:
@@ -60,10 +67,19 @@ class Model:
             typed[cluster] = unused_name(name, set(typed.values()))
         return replace(self, typed=typed)
 
+    def without_rare_spellings(self, levels: Mapping[str, Collection[str]]) -> "Model":
+        """Without the spellings of these levels, by column, and without any that too few rows had."""
+        return replace(self, notations=self.notations.without_rare(levels))
+
+    def with_facts_of(self, result: Result) -> "Model":
+        """With what only the rows can tell: how they were written, and which centres rest on few of them."""
+        thin = {centre.cluster for centre in thin_centres(result)}
+        return replace(self, notations=notations_of(result.table, self.transform), thin_clusters=tuple(sorted(thin)))
+
 
 def model_of(findings: Findings, typed: Mapping[int, str] | None = None) -> Model:
     result = findings.result
-    return Model(
+    model = Model(
         # Row numbers mean nothing in another table.
         recipe=result.recipe.with_settings(excluded=()),
         transform=result.transform,
@@ -73,6 +89,7 @@ def model_of(findings: Findings, typed: Mapping[int, str] | None = None) -> Mode
         suggested=tuple(findings.suggested),
         typed=typed or {},
     )
+    return model.with_facts_of(result)
 
 
 def shares(sizes: Sequence[int] | Indices) -> Vector:

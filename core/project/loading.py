@@ -3,10 +3,12 @@
 import json
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 
 from core.base.errors import UserError
@@ -14,6 +16,7 @@ from core.base.files import opened
 from core.base.limits import check_memory
 from core.base.tasks import Progress, Task
 from core.base.text import Text
+from core.model.history import HistoryEntry
 from core.model.model import Model
 from core.project import version_1
 from core.project.archive import DOCUMENT, FORMAT, FORMAT_VERSION, Json, Unpacker, require
@@ -43,8 +46,10 @@ def open_project(path: Path) -> Task[Project]:
         require(list(recipe.columns) == list(table.named))
         runs = []
         for run in saved["runs"]:
-            runs.append(unpack_run(run, table, unpacker))
+            runs.append(_with_notations(unpack_run(run, table, unpacker)))
             yield OPENING
+        if model and not model.notations.columns:
+            model = _with_notations_of_its_run(model, runs)
         require(saved["current"] in (None, *range(len(runs))))
         return Project(model, table=table, recipe=recipe, runs=runs, current=saved["current"], view=dict(saved["view"]))
 
@@ -53,6 +58,29 @@ def open_model(path: Path) -> Model:
     """The clusters that were on screen, without the wait for the project's rows."""
     with _unpacking(path) as unpacker:
         return _model_to_apply(_document(unpacker), unpacker)
+
+
+def open_model_with_notations(path: Path) -> Task[Model]:
+    """As `open_model`, but it waits for the rows of a project that is too old to have saved how they were written."""
+    model = open_model(path)
+    if model.notations.columns:
+        return model
+    project = yield from open_project(path)
+    return project.model or model
+
+
+def _with_notations(run: HistoryEntry) -> HistoryEntry:
+    """Format 1 had none, but they can be worked out from its table."""
+    if run.model.notations.columns:
+        return run
+    return replace(run, model=run.model.with_facts_of(run.result))
+
+
+def _with_notations_of_its_run(model: Model, runs: Sequence[HistoryEntry]) -> Model:
+    for run in runs:
+        if run.model.transform == model.transform and np.array_equal(run.model.sizes, model.sizes):
+            return replace(model, notations=run.model.notations, thin_clusters=run.model.thin_clusters)
+    return model
 
 
 @contextmanager

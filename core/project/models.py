@@ -5,10 +5,12 @@ from dataclasses import asdict
 import numpy as np
 
 from core.model.model import Model
+from core.model.small_groups import small_clusters
 from core.prepare.features import Amount, Category, Feature
 from core.prepare.transform import Transform
 from core.project.archive import Json, Packer, Unpacker, require
 from core.project.assigners import pack_assigner, unpack_assigner
+from core.project.notations import pack_notations, unpack_notations
 from core.project.recipes import pack_recipe, unpack_recipe
 
 _FEATURES: dict[str, type[Feature]] = {"amount": Amount, "category": Category}
@@ -26,6 +28,8 @@ def pack_model(model: Model, packer: Packer) -> Json:
         "assigner": pack_assigner(model.assigner, packer),
         "reach": model.reach,
         "clusters": clusters,
+        "notations": pack_notations(model.notations),
+        "thin_clusters": list(model.thin_clusters),
     }
 
 
@@ -37,14 +41,19 @@ def unpack_model(saved: Json, unpacker: Unpacker) -> Model:
     assigner = unpack_assigner(saved["assigner"], transform.width, unpacker)
     clusters = saved["clusters"]
     require(len(clusters) == assigner.k)
+    sizes = np.array([cluster["size"] for cluster in clusters], np.int64)
+    thin_clusters = tuple(int(cluster) for cluster in saved.get("thin_clusters", small_clusters(sizes)))
+    require(all(0 <= cluster < assigner.k for cluster in thin_clusters))
     return Model(
         recipe=recipe,
         transform=transform,
         assigner=assigner,
-        sizes=np.array([cluster["size"] for cluster in clusters], np.int64),
+        sizes=sizes,
         reach=float(saved["reach"]),
         suggested=tuple(str(cluster["suggested"]) for cluster in clusters),
         typed={number: str(cluster["typed"]) for number, cluster in enumerate(clusters) if cluster["typed"]},
+        notations=unpack_notations(saved.get("notations"), list(recipe.columns)),
+        thin_clusters=thin_clusters,
     )
 
 

@@ -1,0 +1,162 @@
+"""How the cells of a model's columns were written, so that a database can read them as we did."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.base.arrays import Vector, spaced
+from core.base.errors import UserError
+from core.model.small_groups import FEWEST
+from core.prepare.features import UNKNOWN_LEVEL, Category, Feature
+from core.prepare.transform import Transform
+from core.table.cells import bytes_of, matches, take
+from core.table.dates import as_date, as_days
+from core.table.table import Column, Table, level_key
+
+#: A column keeps this many of its commonest spellings. More would only lengthen the model and the query.
+MOST_SPELLINGS = 2_000
+
+#: Such as 8.404, which is a thousand times more where the decimal mark is the comma.
+_ONE_POINT_GROUP = r"^\s*[-+]?[1-9][0-9]{0,2}\.[0-9]{3}\s*$"
+_THOUSAND = 1_000
+#: UTF-8 starts every full-width character with this byte.
+_FULL_WIDTH_BYTE = 0xEF
+#: The order of the day and the month shows within so many characters of a cell.
+_DATE_CHARACTERS = 12
+_UTC_OFFSET = re.compile(r":\d\d(?:[.,]\d+)? ?(?:Z|UTC|(?P<sign>[-+])(?P<hours>\d\d):?(?P<minutes>\d\d)?)\s*$")
+#: So many cells are looked at for a column's usual time zone.
+_CELLS_FOR_ZONE = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class Notation:
+    """How one column was written. The defaults are for a column that was never seen, and accept the most."""
+
+    #: Whole cells, and how many rows had each, from the commonest. For a category they are those of its levels and
+    #: of its blanks. For numbers with a decimal comma they are the round thousands, such as 2.000.
+    spellings: Mapping[str, int] = field(default_factory=dict)
+
+    #: The decimal marks of numbers that are written as text, in the order in which to try them.
+    decimals: tuple[str, ...] = (".", ",")
+    #: Whether there may be full-width digits.
+    full_width: bool = True
+    #: Where the decimal mark is the comma: whether any cell has one, and whether any is written as 8.404 is.
+    has_commas: bool = False
+    has_point_groups: bool = False
+
+    #: Whether 01/02/2024 is in February. None if no date showed that.
+    day_first: bool | None = None
+    #: The minutes by which the usual time is ahead of UTC, if times say so.
+    utc_offset: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Notations:
+    #: By the name of a used column.
+    columns: Mapping[str, Notation] = field(default_factory=dict)
+    #: Only if the reader changed a name: its name for each of the file's columns, or None for one that it dropped.
+    positions: tuple[str | None, ...] = ()
+
+    def of(self, name: str) -> Notation:
+        return self.columns.get(name, Notation())
+
+    def without_rare(self, levels: Mapping[str, Collection[str]]) -> "Notations":
+        """Without the spellings of these levels, by column, and without any that too few rows had."""
+        columns = {name: _without_rare(notation, levels.get(name, ())) for name, notation in self.columns.items()}
+        return replace(self, columns=columns)
+
+
+def _without_rare(notation: Notation, levels: Collection[str]) -> Notation:
+    keys = {level_key(level) for level in levels}
+    common = {text: rows for text, rows in notation.spellings.items() if rows >= FEWEST and level_key(text) not in keys}
+    return replace(notation, spellings=common)
+
+
+def notations_of(table: Table, transform: Transform) -> Notations:
+    columns = {feature.name: _notation_of(table.named[feature.name], feature) for feature in transform.features}
+    return Notations(columns=columns, positions=_positions(table))
+
+
+def _positions(table: Table) -> tuple[str | None, ...]:
+    header = getattr(table.source, "header", ())
+    if not header or [cell for cell in header if cell is not None] == list(table.named):
+        return ()
+    names = iter(table.named)
+    return tuple(None if cell is None else next(names) for cell in header)
+
+
+def _notation_of(column: Column, feature: Feature) -> Notation:
+    if column.values is not None:
+        return _number_notation(column, column.values)
+    if isinstance(feature, Category):
+        is_known = feature.source(column) != UNKNOWN_LEVEL
+        return Notation(spellings=_counted(column.cells if is_known.all() else column.cells.filter(is_known)))
+    return Notation(day_first=_is_day_first(column), utc_offset=_usual_utc_offset(column))
+
+
+def _counted(cells: pa.ChunkedArray) -> dict[str, int]:
+    counts = pc.value_counts(cells)
+    counted = pa.table({"text": counts.field("values"), "rows": counts.field("counts")})
+    commonest = counted.sort_by([("rows", "descending"), ("text", "ascending")]).slice(0, MOST_SPELLINGS)
+    return dict(zip(commonest["text"].to_pylist(), commonest["rows"].to_pylist(), strict=True))
+
+
+def _number_notation(column: Column, values: Vector) -> Notation:
+    notation = Notation(decimals=(".",), full_width=_has_full_width_digits(column.cells))
+    if column.decimal == ".":
+        return notation
+    if column.stored is not None and column.stored.any():
+        # The point in a stored number's text is our own.
+        has_text = not (column.stored | np.isnan(values)).all()
+        return replace(notation, decimals=(",", ".")) if has_text else notation
+    thousands = np.flatnonzero(np.abs(values) >= _THOUSAND)
+    return replace(
+        notation,
+        decimals=(",",),
+        spellings=_round_thousands(column.cells, values),
+        has_commas=any((bytes_of(chunk)[0] == ord(",")).any() for chunk in column.cells.chunks),
+        has_point_groups=bool(matches(take(column.cells, thousands), _ONE_POINT_GROUP).any()),
+    )
+
+
+def _has_full_width_digits(cells: pa.ChunkedArray) -> bool:
+    # A look at the bytes rules out nearly every column, in a fiftieth of the time that a pattern takes.
+    if all(bytes_of(chunk)[0].max(initial=0) < _FULL_WIDTH_BYTE for chunk in cells.chunks):
+        return False
+    return bool(matches(cells, "[０-９]").any())
+
+
+def _round_thousands(cells: pa.ChunkedArray, values: Vector) -> dict[str, int]:
+    """Cells such as 2.000, which a database may take for 2, where they outnumber those that are 2."""
+    large = np.flatnonzero(np.abs(values) >= _THOUSAND)
+    in_thousands = values[large] / _THOUSAND
+    candidates = take(cells, large[in_thousands == np.rint(in_thousands)])
+    counted = _counted(candidates.filter(matches(candidates, _ONE_POINT_GROUP)))
+    rivals = Counter(values[np.isin(values, [float(text) for text in counted])].tolist())
+    return {text: rows for text, rows in counted.items() if rows > rivals[float(text)]}
+
+
+def _is_day_first(column: Column) -> bool | None:
+    """How the column would have read one more cell, that could be either."""
+    starts = pc.unique(pc.utf8_slice_codeunits(pc.utf8_ltrim_whitespace(column.cells), 0, _DATE_CHARACTERS))
+    with_one_more = replace(column, cells=pa.chunked_array([starts, ["01/02/2024"]], pa.string()), stored=None)
+    try:
+        return as_date(as_days(with_one_more)[-1]) == "2024-02-01"
+    except UserError:
+        return None
+
+
+def _usual_utc_offset(column: Column) -> int | None:
+    sample = take(column.cells, spaced(len(column.cells), _CELLS_FOR_ZONE)).to_pylist()
+    offsets = Counter(_minutes_ahead(zone) for cell in sample if (zone := _UTC_OFFSET.search(cell)))
+    return offsets.most_common(1)[0][0] if offsets else None
+
+
+def _minutes_ahead(zone: re.Match[str]) -> int:
+    minutes = 60 * int(zone["hours"] or 0) + int(zone["minutes"] or 0)
+    return -minutes if zone["sign"] == "-" else minutes

@@ -1,0 +1,36 @@
+"""The saved form of how a model's columns were written."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from core.model.notations import Notation, Notations
+from core.project.archive import Json, require
+
+
+def pack_notations(notations: Notations) -> Json:
+    return asdict(notations)
+
+
+def unpack_notations(saved: Json | None, names: Sequence[str]) -> Notations:
+    """`names` are those of all the table's columns. Format 1 saved no notations."""
+    if saved is None:
+        return Notations()
+    positions = tuple(saved["positions"])
+    require(not positions or [name for name in positions if name is not None] == list(names))
+    columns = {name: _unpack_notation(notation) for name, notation in saved["columns"].items()}
+    return Notations(columns=columns, positions=positions)
+
+
+def _unpack_notation(saved: Json) -> Notation:
+    """All of this is written into a query, so each part is held to its type."""
+    decimals = tuple(saved["decimals"])
+    require(decimals and set(decimals) <= {".", ","})
+    return Notation(
+        spellings={text: int(rows) for text, rows in saved["spellings"].items()},
+        decimals=decimals,
+        full_width=bool(saved["full_width"]),
+        has_commas=bool(saved["has_commas"]),
+        has_point_groups=bool(saved["has_point_groups"]),
+        day_first=None if saved["day_first"] is None else bool(saved["day_first"]),
+        utc_offset=None if saved["utc_offset"] is None else int(saved["utc_offset"]),
+    )

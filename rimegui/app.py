@@ -34,11 +34,24 @@ class FileOpener(QObject):
         return False
 
 
+def _arguments_for_qt(arguments: Sequence[str]) -> list[str]:
+    """macOS also sends each argument, even the script's own name, as a file to open. Qt drops those that it was given.
+
+    The source is `application:openFiles:` in Qt's qcocoaapplicationdelegate.mm.
+    """
+    # Qt reads options of its own even after "--", so it must not see a file whose name looks like one.
+    files = [argument for argument in arguments if not argument.startswith("-")]
+    # PySide crashes on a name that is not Unicode, which Linux allows.
+    return [name.encode(errors="replace").decode() for name in (sys.argv[0], *files)]
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser("rimegui", description="Opens the RimeCluster window.")
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table or a project to open")
+    if arguments is None:
+        arguments = sys.argv[1:]
     options = parser.parse_args(arguments)
-    application = QApplication(["RimeCluster"])
+    application = QApplication(_arguments_for_qt(arguments))
     application.setApplicationName("RimeCluster")
     application.setDesktopFileName("rimecluster")
 

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 from core.base.text import tr
 from core.project.project import SUFFIX
 from core.readers.reading import EXTENSIONS
 from rimegui.files.places import remember_folder, starting_folder
+from rimegui.widgets.controls import literal
 
 Button = QMessageBox.StandardButton
 
@@ -62,9 +63,28 @@ def confirm(parent: QWidget, question: str) -> bool:
     return ask(parent, question, Button.Yes | Button.No) == Button.Yes
 
 
-def ask(parent: QWidget, question: str, buttons: Button) -> Button:
+def ask(
+    parent: QWidget,
+    question: str,
+    buttons: Button,
+    *,
+    default: Button = Button.NoButton,
+    detail: str = "",
+    labels: Mapping[Button, str] | None = None,
+) -> Button:
+    """`detail` stands under the question. `labels` gives buttons other words than their usual ones."""
     box = QMessageBox(QMessageBox.Icon.Question, "RimeCluster", question, buttons=buttons, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setInformativeText(detail)
+    box.setDefaultButton(default)
+    for button, text in (labels or {}).items():
+        box.button(button).setText(literal(text))
     answer = Button(box.exec())
     box.deleteLater()
     return answer
+
+
+def is_waiting_for_an_answer() -> bool:
+    """Whether a question or a file dialog is up. Jobs go on, and end, behind it."""
+    dialog = QApplication.activeModalWidget()
+    return dialog is not None and dialog.windowModality() == Qt.WindowModality.ApplicationModal

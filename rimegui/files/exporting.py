@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from core.base.errors import UserError
 from core.base.files import check_not_source
+from core.base.formatting import abridge
 from core.base.notices import Notice
 from core.base.tasks import Task
 from core.base.text import Text, plural, tr
@@ -17,8 +18,10 @@ from core.export.labelled import Labelled
 from core.export.labelled_files import write_labelled
 from core.jobs.exporting import write_file
 from rimegui.files import asking
+from rimegui.files.asking import Button
 from rimegui.state.app_state import AppState
 from rimegui.state.lanes import FileLane
+from rimegui.state.listing import Listing
 from rimegui.state.messages import Message
 
 if TYPE_CHECKING:
@@ -27,6 +30,9 @@ if TYPE_CHECKING:
 
 #: Twice the screen's: sharp on a slide, and still quick to paste.
 CLIPBOARD_DPI = 192
+
+_SHOWN_ROWS = Button.Yes
+_ALL_ROWS = Button.No
 
 
 class Exporter(QObject):
@@ -37,16 +43,23 @@ class Exporter(QObject):
         self._state = state
         self._window = window
 
-    def export_rows(self) -> None:
-        """The open table, labelled by the result on screen."""
-        if not self._state.explanation:
+    def export_rows(self, listing: Listing) -> None:
+        """The open table, labelled by the result on screen. `listing` is that of the Rows tab."""
+        labelled = listing.labelled
+        if not labelled:
             return
         caveats = []
         if self._state.result_is_outdated:
             caveats.append(Text("They are labelled by the result on screen, which is from earlier settings."))
-        self.export_labelled(self._state.explanation.labelled, self._window, caveats)
+        shown = len(listing.rows())
+        answer = self._ask_which_rows(listing, shown) if shown < labelled.table.rows else _ALL_ROWS
+        if answer == _ALL_ROWS:
+            self.export_labelled(labelled, self._window, caveats)
+        elif answer == _SHOWN_ROWS:
+            self._export_listed(listing, shown, caveats)
 
     def export_labelled(self, labelled: Labelled, parent: QWidget, caveats: Sequence[Text] = ()) -> None:
+        """Every row, in the source's order."""
         table = labelled.table
         stem = tr("{name} clusters", name=Path(table.source.name).stem)
         if path := self.choose_file(tr("Export labelled rows"), stem=stem, kinds=_table_kinds(), parent=parent):
@@ -111,6 +124,42 @@ class Exporter(QObject):
             self._state.tell(Message(" ".join(map(str, sentences)), warning=bool(warnings)))
 
         self._state.jobs.start(FileLane(path), task, tell)
+
+    def _ask_which_rows(self, listing: Listing, shown: int) -> Button:
+        total = listing.table.rows
+        question = tr(
+            "The Rows tab shows “{filter}”: {shown:,} of {total:,} rows. Which do you want to export?",
+            filter=abridge(listing.title),
+            shown=shown,
+            total=total,
+        )
+        labels = {_ALL_ROWS: tr("All {n:,} rows", n=total)}
+        buttons = _ALL_ROWS | Button.Cancel
+        if shown:
+            labels[_SHOWN_ROWS] = str(plural("The {n:,} row shown", "The {n:,} rows shown", shown))
+            buttons |= _SHOWN_ROWS
+        detail = ""
+        if shown and listing.is_sorted:
+            detail = tr("The rows shown go in the order shown. All the rows go in the order of the source.")
+        default = _SHOWN_ROWS if shown else _ALL_ROWS
+        return asking.ask(self._window, question, buttons, default=default, detail=detail, labels=labels)
+
+    def _export_listed(self, listing: Listing, shown: int, caveats: Sequence[Text]) -> None:
+        stem = f"{self._state.stem} {abridge(listing.title)}"
+        if path := self.choose_file(tr("Export labelled rows"), stem=stem, kinds=_table_kinds()):
+            done = Text(
+                "Exported {shown:,} of {total:,} rows to “{name}”.",
+                shown=shown,
+                total=listing.table.rows,
+                name=path.name,
+            )
+            self.write(path, _write_listed(listing, path), done=done, caveats=caveats)
+
+
+def _write_listed(listing: Listing, path: Path) -> Task[list[Notice]]:
+    assert listing.labelled
+    rows = yield from listing.rows_in_order()
+    return (yield from write_labelled(listing.labelled.take(rows), path))
 
 
 def _table_kinds() -> dict[str, str]:

@@ -15,7 +15,11 @@ class Lane(Enum):
     FINDINGS = auto()
     COMPARE = auto()
     SORT_ROWS = auto()
+    COPY_ROWS = auto()
     APPLY = auto()
+    #: Working out what a report or a model-only file would withhold.
+    WITHHOLD = auto()
+    SQL = auto()
     IMPORT_PREVIEW = auto()
     AUTOSAVE = auto()
     WARM_UP = auto()

@@ -1,62 +1,36 @@
 """The Rows tab: the labelled table, sorted and filtered."""
 
 from functools import partial
-from typing import Literal, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication
 
 from core.base.arrays import Indices
-from core.base.text import tr
+from core.base.text import plural, tr
 from core.export.captions import titled
-from core.export.labelled import Added, Labelled
-from core.export.sorting import sorted_rows
-from core.table.table import Column, Table
+from core.export.copying import tabbed_rows
+from core.table.table import Table
 from rimegui.state.app_state import AppState
 from rimegui.state.lanes import Lane
+from rimegui.state.listing import Filter, Listing
+from rimegui.state.messages import Message
 from rimegui.state.selection import Selection
 from rimegui.views.base import View
 from rimegui.widgets.controls import Choice, label
 from rimegui.widgets.layouts import STRETCH, column, row
 from rimegui.widgets.row_table import RowModel, fit_columns, row_table
 
-#: A number keeps the rows that have this label.
-Filter = Literal["all", "selected", "borderline"] | int
 #: The label of the rows that were not clustered.
 _LEFT_OUT = -1
 _UNSORTED = -1
 
 
-class _Listing(NamedTuple):
-    """All that decides which cells the table shows, and in what order."""
-
-    table: Table
-    labelled: Labelled | None
-    filter: Filter
-    #: Under the filter "selected", the rows to keep.
-    selection: Selection | None
-    sorted_by: int
-    descending: bool
-
-    def columns(self) -> list[Column | Added]:
-        """Ours come first, so that a row's cluster is in sight."""
-        added = self.labelled.added if self.labelled else ()
-        return [*added, *self.table.columns]
-
-    def rows(self) -> Indices:
-        if self.selection:
-            return np.flatnonzero(self.selection.rows)
-        if self.labelled and self.filter == "borderline":
-            return np.flatnonzero(self.labelled.borderline)
-        if self.labelled and isinstance(self.filter, int):
-            return np.flatnonzero(self.labelled.labels == self.filter)
-        return np.arange(self.table.rows)
-
-
 class RowsView(View):
     def __init__(self, state: AppState) -> None:
         super().__init__(state, state.result_changed, state.details_changed, state.selection_changed)
-        self._listing: _Listing | None = None
+        self._listing: Listing | None = None
         self._wanted_filter: Filter = "all"
         self.model = RowModel()
         self.table = row_table(self.model)
@@ -72,6 +46,10 @@ class RowsView(View):
         self._header.sortIndicatorChanged.connect(self.invalidate)
         self.filter.currentIndexChanged.connect(self._choose_filter)
         self.table.selectionModel().selectionChanged.connect(self._select)
+        # Qt itself would copy one cell, cut short as it is drawn, however many rows are selected.
+        copy = QShortcut(QKeySequence.StandardKey.Copy, self.table)
+        copy.setContext(Qt.ShortcutContext.WidgetShortcut)
+        copy.activated.connect(self._copy)
 
     def forget(self) -> None:
         self._listing = None
@@ -83,22 +61,30 @@ class RowsView(View):
         self._wanted_filter = "selected"
         self.invalidate()
 
-    def _refresh(self) -> None:
-        if not self._state.inspection:
-            return
+    def listing(self) -> Listing:
+        """What the tab shows of the open table, or would if it were in sight."""
+        assert self._state.inspection
         table = self._state.inspection.table
         explanation = self._state.explanation
-        self.filter.fill(self._filters(table), self._wanted_filter)
-        self._wanted_filter = self.filter.value
-        self._show_selection()
-        listing = _Listing(
+        titles = {value: title for title, value in self._filters(table)}
+        in_force = self._wanted_filter if self._wanted_filter in titles else "all"
+        return Listing(
             table=table,
             labelled=explanation.labelled if explanation else None,
-            filter=self._wanted_filter,
-            selection=self._selection_to_keep(),
+            filter=in_force,
+            title=titles[in_force],
+            selection=self._selection_to_keep() if in_force == "selected" else None,
             sorted_by=self._header.sortIndicatorSection(),
             descending=self._header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
         )
+
+    def _refresh(self) -> None:
+        if not self._state.inspection:
+            return
+        listing = self.listing()
+        self._wanted_filter = listing.filter
+        self.filter.fill(self._filters(listing.table), listing.filter)
+        self._show_selection()
         if listing != self._listing:
             self._listing = listing
             self._sort_and_show(listing)
@@ -129,24 +115,19 @@ class RowsView(View):
         self.table.viewport().update()
 
     def _selection_to_keep(self) -> Selection | None:
-        if self._wanted_filter != "selected":
-            return None
         if self._selection_was_made_here and self._listing and self._listing.selection:
             # Selecting among the selected rows must not take the others away.
             return self._listing.selection
         return self._state.selection
 
-    def _sort_and_show(self, listing: _Listing) -> None:
-        """Sorting millions of rows is slow, so it is a job."""
-        columns = listing.columns()
-        if 0 <= listing.sorted_by < len(columns):
-            sorting = sorted_rows(columns[listing.sorted_by], listing.rows(), listing.descending)
-            self._state.jobs.start(Lane.SORT_ROWS, sorting, partial(self._show_rows, listing))
+    def _sort_and_show(self, listing: Listing) -> None:
+        if listing.is_sorted:
+            self._state.jobs.start(Lane.SORT_ROWS, listing.rows_in_order(), partial(self._show_rows, listing))
         else:
             self._state.jobs.cancel(Lane.SORT_ROWS)
             self._show_rows(listing, listing.rows())
 
-    def _show_rows(self, listing: _Listing, order: Indices) -> None:
+    def _show_rows(self, listing: Listing, order: Indices) -> None:
         earlier_names = [shown.name for shown in self.model.columns]
         self.model.show(listing.columns(), order)
         self.count.setText(tr("{shown:,} of {total:,} rows", shown=len(order), total=listing.table.rows))
@@ -171,3 +152,18 @@ class RowsView(View):
             span = spans.at(place)
             rows[self.model.order[span.top() : span.bottom() + 1]] = True
         self._state.select(Selection(rows, origin=self))
+
+    def _copy(self) -> None:
+        """The selected ones among the rows that are listed, as they are listed."""
+        selection = self._state.selection
+        if not selection:
+            return
+        rows = self.model.order[selection.rows[self.model.order]]
+        copied = plural("{n:,} row is on the clipboard.", "{n:,} rows are on the clipboard.", len(rows))
+
+        def done(text: str) -> None:
+            QApplication.clipboard().setText(text)
+            self._state.tell(Message(copied))
+
+        if len(rows):
+            self._state.jobs.start(Lane.COPY_ROWS, tabbed_rows(self.model.columns, rows), done)

@@ -94,10 +94,9 @@ class Actions(QObject):
         )
 
     def _add_export_actions(self) -> None:
-        exporter = self._exporter
         publisher = self._publisher
         has_result = self._has_result
-        self.export_rows = self._add(tr("Labelled rows…"), exporter.export_rows, keys="Ctrl+E", when=has_result)
+        self.export_rows = self._add(tr("Labelled rows…"), self._export_rows, keys="Ctrl+E", when=has_result)
         self.export_figure = self._add(tr("Figure in view…"), self._export_figure, keys="Ctrl+Shift+E", when=has_result)
         self.export_report = self._add(tr("Report…"), publisher.export_report, keys="Ctrl+P", when=has_result)
         self.export_all = self._add(tr("Everything, into a folder…"), publisher.export_everything, when=has_result)
@@ -192,6 +191,9 @@ class Actions(QObject):
 
     def _show_tab(self, place: int) -> None:
         self._workspace().tabs.setCurrentIndex(place)
+
+    def _export_rows(self) -> None:
+        self._exporter.export_rows(self._workspace().rows.listing())
 
     def _export_figure(self) -> None:
         self._workspace().export_figure_in_view()

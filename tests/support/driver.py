@@ -36,6 +36,10 @@ class Driver:
         self.answer = Button.Discard
         #: Those that were asked so far.
         self.questions = []
+        #: What stood under each of them.
+        self.details = []
+        #: The text on each button of the last.
+        self.offered = {}
         #: How many things the user has done.
         self.actions = 0
         monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(self.file), ""))
@@ -183,6 +187,15 @@ class Driver:
     def sample(self, name):
         self.click(self.window.start_page.samples[name])
 
+    def paste(self, text):
+        QApplication.clipboard().setText(text)
+        self.press("Ctrl+V", on=self.space.columns.list if self.space else None)
+
+    def set_role(self, place, role):
+        """Of the column at this place in the list."""
+        self.click_item(self.space.columns.list, place, wait=False)
+        self.click(self.space.columns.role_buttons[role], wait=False)
+
     def set(self, name, value):
         control = self.space.settings.control(name)
         if isinstance(control, QComboBox):
@@ -229,4 +242,8 @@ class Driver:
 
     def _reply(self, box):
         self.questions.append(box.text())
+        self.details.append(box.informativeText())
+        self.offered = {box.standardButton(button): button.text() for button in box.buttons()}
+        texts = [label for label in box.findChildren(QLabel) if label.text()]
+        assert all(label.textFormat() == Qt.TextFormat.PlainText for label in texts)
         return self.answer if box.standardButtons() & self.answer else Button.Yes

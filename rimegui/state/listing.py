@@ -1,0 +1,55 @@
+"""Which rows the Rows tab lists, and in what order. The tab shows them, and an export may be of just those."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from core.base.arrays import Indices
+from core.base.tasks import Task
+from core.export.labelled import Added, Labelled
+from core.export.sorting import sorted_rows
+from core.table.table import Column, Table
+from rimegui.state.selection import Selection
+
+#: A number keeps the rows that have this label.
+Filter = Literal["all", "selected", "borderline"] | int
+
+
+class Listing(NamedTuple):
+    """All that decides which cells the table shows, and in what order."""
+
+    table: Table
+    labelled: Labelled | None
+    filter: Filter
+    #: What the user knows the filter as.
+    title: str
+    #: Under the filter "selected", the rows to keep.
+    selection: Selection | None
+    #: A place in `columns`. Any other number leaves the rows in the source's order.
+    sorted_by: int
+    descending: bool
+
+    @property
+    def is_sorted(self) -> bool:
+        return 0 <= self.sorted_by < len(self.columns())
+
+    def columns(self) -> list[Column | Added]:
+        """Ours come first, so that a row's cluster is in sight."""
+        added = self.labelled.added if self.labelled else ()
+        return [*added, *self.table.columns]
+
+    def rows(self) -> Indices:
+        """Those that pass the filter, in the source's order."""
+        if self.selection:
+            return np.flatnonzero(self.selection.rows)
+        if self.labelled and self.filter == "borderline":
+            return np.flatnonzero(self.labelled.borderline)
+        if self.labelled and isinstance(self.filter, int):
+            return np.flatnonzero(self.labelled.labels == self.filter)
+        return np.arange(self.table.rows)
+
+    def rows_in_order(self) -> Task[Indices]:
+        """Sorting millions of rows is slow, so it is a task."""
+        if not self.is_sorted:
+            return self.rows()
+        return (yield from sorted_rows(self.columns()[self.sorted_by], self.rows(), self.descending))

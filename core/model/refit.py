@@ -49,6 +49,6 @@ def _refit(recorder: Recorder, model: Model, matches: Mapping[str, str]) -> Task
     fit = yield from refine(points, model.assigner, MOST_ROUNDS)
     if fit.k < model.k:
         raise UserError(
-            Text("One of the clusters has no rows in this table, so it cannot be refitted: press Run instead.")
+            Text("One of the clusters has no rows in this table, so it cannot be refitted: open it and press Run.")
         )
     return recorder.result(fit, refitted=True)

@@ -11,13 +11,13 @@ from core.base.formatting import abridge
 from core.base.notices import warnings_first
 from core.base.text import Text, plural, tr
 from core.export.summaries import applied_grid
-from core.jobs.applying import labelled_rows
+from core.jobs.applying import Refitted, labelled_rows, refit_clusters
 from core.model.apply import Applied, apply_model
 from core.model.matching import MissingColumns
 from core.model.model import Model
 from core.prepare.inspection import Inspection
 from core.readers.reading import read_table
-from core.table.table import ReadOptions, Table
+from core.table.table import Table
 from rimegui.dialogs.base import Dialog, dialog_layout
 from rimegui.dialogs.import_preview import ImportPreview
 from rimegui.files.exporting import Exporter
@@ -44,6 +44,7 @@ class ApplyDialog(Dialog):
         self, parent: QWidget, *, state: AppState, model: Model, path: Path, opener: Opener, exporter: Exporter
     ) -> None:
         super().__init__(tr("Apply to new file"), parent, width=720, height=560)
+        self._state = state
         self._jobs = state.jobs
         self._model = model
         self._opener = opener
@@ -53,6 +54,8 @@ class ApplyDialog(Dialog):
         self.applied: Applied | None = None
         #: For each of the model's columns that the table lacks, the user's choice of another.
         self.mapping: dict[str, Choice] = {}
+        #: Those choices, as they were last made. They hold for another sheet or other options too.
+        self._chosen_columns: dict[str, str] = {}
 
         self._build(path.name, state)
         self.sheet.currentIndexChanged.connect(self._choose_sheet)
@@ -80,7 +83,8 @@ class ApplyDialog(Dialog):
         self.setLayout(dialog_layout(top, self._mapping_area, (self.body, 1), Banner(state), buttons))
 
     def _choose_sheet(self) -> None:
-        self._reading = replace(self._reading, options=ReadOptions(sheet=self.sheet.value))
+        options = replace(self._reading.options, sheet=self.sheet.value)
+        self._reading = replace(self._reading, options=options)
         self._read()
 
     def _preview(self) -> None:
@@ -98,6 +102,7 @@ class ApplyDialog(Dialog):
 
     def _use_table(self, table: Table) -> None:
         self._table = table
+        self._chosen_columns |= {name: choice.value for name, choice in self.mapping.items() if choice.value}
         self.mapping = {}
         empty(self._mapping_form)
         self._mapping_area.hide()
@@ -122,13 +127,15 @@ class ApplyDialog(Dialog):
         entries += [(abridge(name), name) for name in self._table.named]
         for name in missing:
             choice = Choice(name)
-            choice.fill(entries)
+            choice.fill(entries, self._chosen_columns.get(name))
             choice.currentIndexChanged.connect(self._apply)
             self._mapping_form.addRow(label(abridge(name)), choice)
             self.mapping[name] = choice
         height = _MAPPING_MARGINS + _MAPPING_LINE * len(missing)
         self._mapping_area.setFixedHeight(min(height, _MAPPING_GREATEST_HEIGHT))
         self._mapping_area.show()
+        if any(choice.value for choice in self.mapping.values()):
+            self._apply()
 
     def _show_instead(self, sentence: Text) -> None:
         """Say why there are no labels to show."""
@@ -160,9 +167,21 @@ class ApplyDialog(Dialog):
         self._exporter.export_labelled(labelled_rows(self.applied), self)
 
     def _refit(self) -> None:
-        assert self.applied
-        self.accept()
-        self._opener.open_and_refit(self.applied, self._reading)
+        """The dialog stays until the table has been opened, so that whatever stops that loses nothing."""
+        applied = self.applied
+        assert applied
+        self._show_instead(Text("Letting the centres settle…"))
+
+        def use(refitted: Refitted) -> None:
+            self._show(applied)
+            self._state.table_changed.connect(self.accept)
+            self._opener.use_refitted(refitted, self._reading)
+
+        def refuse(error: UserError) -> None:
+            self._show(applied)
+            self._state.report(error)
+
+        self._jobs.start(Lane.APPLY, refit_clusters(applied), use, failed=refuse)
 
     def _stop(self) -> None:
         self._jobs.cancel(Lane.APPLY)

@@ -1,13 +1,12 @@
 """Getting a table or a project into the window. If that fails, what was open stays.
 
-Every way of replacing the document is here.
+Every way of replacing the document is here, and each passes the `Guard` once what it opens is ready.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
@@ -15,23 +14,21 @@ from PySide6.QtWidgets import QApplication, QWidget
 from core.base.errors import UserError
 from core.base.tasks import Task
 from core.base.text import Text, tr
+from core.jobs.applying import Refitted
 from core.jobs.opening import ResumedProject, open_table, resume_project
-from core.model.apply import Applied
-from core.prepare.inspection import Inspection, inspect_table
+from core.prepare.inspection import Inspection
 from core.project.project import SUFFIX
 from core.readers.reading import read_pasted, read_table
 from core.readers.samples import read_sample
 from core.table.table import ReadOptions, Table
 from rimegui.files import asking
+from rimegui.files.guard import Guard
 from rimegui.files.places import remember_file
-from rimegui.files.saving import Saver
 from rimegui.state.app_state import AppState
-from rimegui.state.document import Document
+from rimegui.state.document import Document, LoneModel
 from rimegui.state.lanes import Lane
 from rimegui.state.messages import Message, Offer
-from rimegui.state.unsaved import Baseline
-
-T = TypeVar("T")
+from rimegui.state.unsaved import Baseline, ProjectFile
 
 _IMPORT_OPTIONS = Text("Import options…")
 
@@ -42,6 +39,10 @@ class Reading:
 
     reader: Callable[[ReadOptions], Task[Table]]
     options: ReadOptions = field(default_factory=ReadOptions)
+
+    @property
+    def has_options(self) -> bool:
+        return self.options != ReadOptions()
 
     def read(self) -> Task[Table]:
         return self.reader(self.options)
@@ -58,10 +59,10 @@ class Opener(QObject):
     #: With a `Reading`: the user should be shown its import options. `use_previewed` takes the answer.
     preview_wanted = Signal(object)
 
-    def __init__(self, state: AppState, saver: Saver, window: QWidget) -> None:
+    def __init__(self, state: AppState, guard: Guard, window: QWidget) -> None:
         super().__init__(window)
         self._state = state
-        self._saver = saver
+        self._guard = guard
         self._window = window
         #: That of the open table. A sample has none.
         self._reading: Reading | None = None
@@ -76,12 +77,12 @@ class Opener(QObject):
 
     def open_path(self, path: Path) -> None:
         if path.suffix.lower() == SUFFIX:
-            self._ask_and_load(resume_project(path), partial(self._show_project, path=path, is_recovered=False))
+            self._state.jobs.start(Lane.OPEN, resume_project(path), partial(self._use_project, path.absolute()))
         else:
             self._open_reading(Reading(partial(read_table, path.absolute())))
 
     def open_sample(self, name: str) -> None:
-        self._ask_and_load(open_table(read_sample(name)), partial(self._show_table, reading=None))
+        self._state.jobs.start(Lane.OPEN, open_table(read_sample(name)), partial(self._use_table, reading=None))
 
     def paste(self) -> None:
         clipboard = QApplication.clipboard()
@@ -90,19 +91,17 @@ class Opener(QObject):
         else:
             self._open_reading(Reading(partial(read_pasted, clipboard.text())))
 
-    def restore(self, path: Path) -> None:
-        """Open work that was recovered after a crash."""
-        show = partial(self._show_project, path=path, is_recovered=True)
-        self._state.jobs.start(Lane.OPEN, resume_project(path), show)
+    def restore(self, path: Path, restored: Callable[[], object]) -> None:
+        """Open work that was recovered after a crash. `restored` is called only once it is on screen."""
 
-    def open_and_refit(self, applied: Applied, reading: Reading) -> None:
-        """Open the table that a model was applied to, and let the model's centres settle on it."""
+        def show(resumed: ResumedProject) -> None:
+            self._show_project(resumed, file=None)
+            restored()
 
-        def refit(inspection: Inspection) -> None:
-            self._show_table(inspection, reading)
-            self._state.refit(applied)
+        def use(resumed: ResumedProject) -> None:
+            self._guard.before_replacing(partial(show, resumed), newcomer=tr("Recovered work"))
 
-        self._ask_and_load(inspect_table(applied.table), refit)
+        self._state.jobs.start(Lane.OPEN, resume_project(path), use)
 
     def preview(self) -> None:
         """Show the import options of the open table."""
@@ -110,25 +109,61 @@ class Opener(QObject):
             self.preview_wanted.emit(self._reading)
 
     def use_previewed(self, inspection: Inspection, reading: Reading) -> None:
-        self._saver.before_replacing(partial(self._show_table, inspection, reading))
+        self._state.jobs.cancel(Lane.OPEN)
+        self._use_table(inspection, reading)
 
-    def _ask_and_load(
-        self, loading: Task[T], show: Callable[[T], None], failed: Callable[[UserError], None] | None = None
-    ) -> None:
-        self._saver.before_replacing(lambda: self._state.jobs.start(Lane.OPEN, loading, show, failed=failed))
+    def use_refitted(self, refitted: Refitted, reading: Reading) -> None:
+        """Open the table that a model was applied to, with the clusters that have settled on it."""
+
+        def show() -> None:
+            self._show_table(refitted.inspection, reading)
+            self._state.add_refit(refitted.explanation)
+
+        self._state.jobs.cancel(Lane.OPEN)
+        self._guard.before_replacing(show, newcomer=refitted.inspection.table.source.name)
 
     def _open_reading(self, reading: Reading) -> None:
         def refuse(error: UserError) -> None:
             offer = Offer(_IMPORT_OPTIONS, lambda: self.preview_wanted.emit(reading))
             self._state.tell(Message(error.text, warning=True, offer=offer))
 
-        self._ask_and_load(open_table(reading.read()), partial(self._show_table, reading=reading), failed=refuse)
+        use = partial(self._use_table, reading=reading)
+        self._state.jobs.start(Lane.OPEN, open_table(reading.read()), use, failed=refuse)
+
+    def _use_table(self, inspection: Inspection, reading: Reading | None) -> None:
+        self._guard.before_replacing(
+            partial(self._show_table, inspection, reading),
+            newcomer=inspection.table.source.name,
+            is_reading_again=self._is_of_the_open_table(reading),
+        )
+
+    def _is_of_the_open_table(self, reading: Reading | None) -> bool:
+        return reading is not None and self._reading is not None and reading.reader is self._reading.reader
+
+    def _use_project(self, path: Path, resumed: ResumedProject) -> None:
+        file = ProjectFile(path, resumed.fingerprint)
+
+        def show() -> None:
+            if self._state.project_file and not self._state.is_unsaved and file.has_changed():
+                # The user has just saved their work in this very file, so what was read is out of date.
+                self.open_path(path)
+            else:
+                self._show_project(resumed, file)
+                remember_file(path)
+
+        if resumed.inspection:
+            self._guard.before_replacing(show, newcomer=path.name)
+        else:
+            assert resumed.project.model
+            self._show_lone_model(LoneModel(resumed.project.model, path.name))
+            remember_file(path)
 
     def _show_table(self, inspection: Inspection, reading: Reading | None) -> None:
         table = inspection.table
         document = Document.of_table(inspection)
         self._reading = reading
-        self._state.replace_document(document, Baseline(document))
+        baseline = Baseline(document, has_import_options=reading is not None and reading.has_options)
+        self._state.replace_document(document, baseline)
         doubts = [notice for notice in table.notices if notice.preview and notice.warning]
         if doubts:
             self._state.tell(Message(doubts[0].text, warning=True, offer=Offer(_IMPORT_OPTIONS, self.preview)))
@@ -137,19 +172,21 @@ class Opener(QObject):
         if table.source.path:
             remember_file(table.source.path)
 
-    def _show_project(self, resumed: ResumedProject, *, path: Path, is_recovered: bool) -> None:
-        if resumed.inspection:
-            source = resumed.inspection.table.source
-            document = Document.of_project(resumed.project, resumed.inspection)
-            baseline = Baseline(None) if is_recovered else Baseline(document, path)
-            self._reading = Reading(partial(read_table, source.path), source.options) if source.path else None
-            self._state.replace_document(document, baseline, resumed.explanation)
-            self._state.clear_message()
-        else:
-            text = Text(
-                "“{name}” holds clusters but no rows. Use Apply to new file to label a table with them.", name=path.name
-            )
-            self._state.open_lone_model(resumed.project.model)
-            self._state.tell(Message(text))
-        if not is_recovered:
-            remember_file(path)
+    def _show_project(self, resumed: ResumedProject, file: ProjectFile | None) -> None:
+        """Recovered work has no `file`."""
+        assert resumed.inspection
+        source = resumed.inspection.table.source
+        document = Document.of_project(resumed.project, resumed.inspection)
+        baseline = Baseline(document, file) if file else Baseline(None)
+        self._reading = Reading(partial(read_table, source.path), source.options) if source.path else None
+        self._state.replace_document(document, baseline, resumed.explanation)
+        self._state.clear_message()
+
+    def _show_lone_model(self, lone_model: LoneModel) -> None:
+        """It is an edit, which takes nothing away."""
+        self._state.open_lone_model(lone_model)
+        text = Text(
+            "“{name}” holds clusters but no rows. Use Apply to new file to label a table with them.",
+            name=lone_model.file_name,
+        )
+        self._state.tell(Message(text))

@@ -1,6 +1,8 @@
-"""Saving projects, and asking about unsaved work."""
+"""Saving the project, never over somebody else's changes without asking."""
 
+from collections import deque
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -16,45 +18,74 @@ from rimegui.state.messages import Message
 
 
 class Saver(QObject):
-    """`then` and `proceed` are called once the work is safe, and never if the user cancels or saving fails."""
+    """`then` is called once the project is written, and never if the user cancels or saving fails."""
 
     def __init__(self, state: AppState, window: QWidget) -> None:
         super().__init__(window)
         self._state = state
         self._window = window
+        #: A save waits for the one before it, whose file would otherwise look like somebody else's change.
+        self._waiting: deque[Callable[[], None]] = deque()
+        state.jobs.changed.connect(self._start_waiting_saves)
+        state.table_changed.connect(self._forget_waiting_saves)
+
+    @property
+    def project_has_changed(self) -> bool:
+        """Whether something else has changed or removed the project's file."""
+        project = self._state.project_file
+        return project is not None and not self._state.is_saving and project.has_changed()
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        if self._state.project_path:
-            self._write(self._state.project_path, then)
-        else:
-            self.save_as(then)
+        self._take_turn(partial(self._save_in_place, then))
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
-        if path := self._choose_file(tr("Save project"), self._state.stem):
+        kinds = {SUFFIX: tr("RimeCluster project")}
+        if path := asking.file_to_save(self._window, tr("Save project"), stem=self._state.stem, kinds=kinds):
+            self._take_turn(partial(self._write, path, then))
+
+    def _take_turn(self, save: Callable[[], None]) -> None:
+        if self._state.is_saving:
+            self._waiting.append(save)
+        else:
+            save()
+
+    def _start_waiting_saves(self) -> None:
+        while self._waiting and not self._state.is_saving:
+            save = self._waiting.popleft()
+            save()
+
+    def _forget_waiting_saves(self) -> None:
+        self._waiting.clear()
+
+    def _save_in_place(self, then: Callable[[], object] | None) -> None:
+        path = self._state.project_path
+        if not path:
+            self.save_as(then)
+            return
+        answer = self._ask_about_change(path) if self.project_has_changed else Button.Yes
+        if answer == Button.Yes:
             self._write(path, then)
+        elif answer == Button.No:
+            self.save_as(then)
 
-    def before_replacing(self, proceed: Callable[[], object]) -> None:
-        if self._state.replacing_loses_work:
-            self._offer_to_save(proceed)
+    def _ask_about_change(self, path: Path) -> Button:
+        """Yes is to save there all the same, and No to save elsewhere."""
+        if path.exists():
+            question = tr(
+                "“{name}” has been changed by another program or window since you opened or saved it. Replace it?",
+                name=path.name,
+            )
+            agreeing = tr("Replace it")
         else:
-            proceed()
-
-    def before_closing(self, proceed: Callable[[], object]) -> None:
-        if self._state.is_unsaved:
-            self._offer_to_save(proceed)
-        else:
-            proceed()
-
-    def _offer_to_save(self, proceed: Callable[[], object]) -> None:
-        question = tr("Save your work on “{name}” as a project?", name=self._state.stem)
-        answer = asking.ask(self._window, question, Button.Save | Button.Discard | Button.Cancel)
-        if answer == Button.Save:
-            self.save(then=proceed)
-        elif answer == Button.Discard:
-            proceed()
-
-    def _choose_file(self, title: str, stem: str) -> Path | None:
-        return asking.file_to_save(self._window, title, stem=stem, kinds={SUFFIX: tr("RimeCluster project")})
+            question = tr("“{name}” has been moved or deleted. Save it where it was?", name=path.name)
+            agreeing = tr("Save it there")
+        return asking.ask(
+            self._window,
+            question,
+            Button.Yes | Button.No | Button.Cancel,
+            default=Button.No,
+            labels={Button.Yes: agreeing, Button.No: tr("Save project as…")},
+        )
 
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
         def done() -> None:

@@ -35,6 +35,7 @@ class CardList(QListView):
         state.result_changed.connect(self.cards.show_result)
         state.details_changed.connect(self._show_details)
         state.selection_changed.connect(self._show_details)
+        state.typing_finished.connect(self._finish_renaming)
         self.cards.show_result()
 
     def toggle(self, cluster: int) -> None:
@@ -46,13 +47,6 @@ class CardList(QListView):
             self._state.select(None)
         else:
             self._state.select(Selection(result.labels == cluster, cluster))
-
-    def finish_renaming(self) -> None:
-        """Take a name that is still being typed, as Enter would."""
-        for editor in self.findChildren(QLineEdit):
-            if editor.isVisible():
-                self.commitData(editor)
-                self.closeEditor(editor, CardDelegate.EndEditHint.NoHint)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         at = event.position().toPoint()
@@ -69,6 +63,13 @@ class CardList(QListView):
             self.toggle(self.currentIndex().row())
         else:
             super().keyPressEvent(event)
+
+    def _finish_renaming(self) -> None:
+        """Take a name that is still being typed, as Enter would."""
+        for editor in self.findChildren(QLineEdit):
+            if editor.isVisible():
+                self.commitData(editor)
+                self.closeEditor(editor, CardDelegate.EndEditHint.NoHint)
 
     def _show_details(self) -> None:
         names_before = self.cards.names

@@ -7,10 +7,14 @@ from PySide6.QtWidgets import QWidget
 from core.analysis.findings import Findings
 from core.base.formatting import percent
 from core.base.text import tr
-from core.export.captions import from_sample, run_title
+from core.export.captions import from_sample, run_title, titled
+from core.export.grids import Cell, Grid, count, share
+from core.model.model import Model, shares
 from rimegui.panels.cards import CardList
 from rimegui.state.app_state import AppState
+from rimegui.state.document import LoneModel
 from rimegui.widgets.controls import Choice, button, label, tip, tool
+from rimegui.widgets.grid_view import GridView
 from rimegui.widgets.layouts import STRETCH, column, frame, row
 from rimegui.widgets.placeholder import Placeholder
 
@@ -29,7 +33,8 @@ class ClusterPanel(QWidget):
         self.sentence = label(role="muted", wrap=True)
         self.verdict = frame(column(self.headline, self.sentence, margin=(2, 0, 2, 2), gap=2))
         self.cards = CardList(state)
-        self.body = Placeholder(frame(column(self.outdated, self.verdict, (self.cards, 1))))
+        self.model_grid = GridView(tr("Clusters"), stretch=0)
+        self.body = Placeholder(frame(column(self.outdated, self.verdict, (self.cards, 1), (self.model_grid, 1))))
         heading = row(label(tr("Clusters"), "heading"), STRETCH, (self.history, 4), self.moves_button)
         self.setLayout(column(heading, (self.body, 1)))
 
@@ -40,8 +45,12 @@ class ClusterPanel(QWidget):
         self._refresh()
 
     def _go_back(self) -> None:
-        if self.history.value != self._state.current:
+        if self.history.value != self._shown_place():
             self._state.go_back(self.history.value)
+
+    def _shown_place(self) -> int | None:
+        """The value of the history's entry for what is on screen. That of a lone model is None."""
+        return None if self._state.lone_model else self._state.current
 
     def _follow_run(self) -> None:
         """Its iterations change nothing here."""
@@ -53,8 +62,13 @@ class ClusterPanel(QWidget):
         self._shown_as_running = state.is_running
         self._show_history()
         self.outdated.setVisible(state.result_is_outdated and not state.is_running)
+        self.cards.setVisible(state.lone_model is None)
+        self.model_grid.setVisible(state.lone_model is not None)
         if state.is_running:
             self.body.say(tr("Finding clusters…"))
+        elif state.lone_model:
+            self.body.show_content()
+            self._show_lone_model(state.lone_model)
         elif state.explanation:
             self.body.show_content()
             self._show_verdict(state.explanation.findings)
@@ -65,10 +79,22 @@ class ClusterPanel(QWidget):
 
     def _show_history(self) -> None:
         runs = self._state.history
-        oldest_first = [(run_title(place, run.result), place) for place, run in enumerate(runs)]
-        self.history.fill(oldest_first[::-1], self._state.current)
-        for widget in (self.history, self.moves_button):
-            widget.setVisible(len(runs) > 1)
+        oldest_first: list[tuple[str, int | None]] = [
+            (run_title(place, run.result), place) for place, run in enumerate(runs)
+        ]
+        if lone_model := self._state.lone_model:
+            oldest_first.append((lone_model.file_name, None))
+        self.history.fill(oldest_first[::-1], self._shown_place())
+        self.history.setVisible(len(oldest_first) > 1)
+        self.moves_button.setVisible(len(runs) > 1)
+
+    def _show_lone_model(self, lone_model: LoneModel) -> None:
+        self.headline.setText(tr("The clusters of “{name}”", name=lone_model.file_name))
+        self.sentence.setText(
+            tr("It holds no rows. Apply to new file, SQL and Save model only now use these clusters.")
+        )
+        self.verdict.setToolTip("")
+        self.model_grid.show_grid(_sizes_grid(lone_model.model), marks=range(lone_model.model.k))
 
     def _show_verdict(self, findings: Findings) -> None:
         verdict = findings.verdict
@@ -86,3 +112,9 @@ class ClusterPanel(QWidget):
             sample=from_sample(verdict.sample),
         )
         self.verdict.setToolTip(tip(figures))
+
+
+def _sizes_grid(model: Model) -> Grid:
+    clusters = zip(titled(model.names), model.sizes, shares(model.sizes), strict=True)
+    rows: list[list[Cell]] = [[title, count(size), share(part)] for title, size, part in clusters]
+    return Grid(tr("Clusters"), [tr("Name"), tr("Rows"), tr("Share")], rows)

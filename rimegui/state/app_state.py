@@ -18,20 +18,18 @@ from core.base.errors import UserError
 from core.base.notices import Notice, warnings_first
 from core.base.tasks import Progress, Task
 from core.base.text import Text
-from core.jobs.applying import refit_clusters
 from core.jobs.explaining import Explanation
 from core.jobs.running import compare, find_clusters
-from core.model.apply import Applied
 from core.model.history import MOST_RUNS, HistoryEntry
 from core.model.model import Model
-from core.model.refit import refit_recipe
 from core.prepare.inspection import Inspection
 from core.prepare.recipe import Recipe
+from core.project.fingerprint import fingerprint
 from core.project.saving import save_project
 from core.run.recorder import Recorder
 from core.run.result import Result
 from rimegui.state import unsaved
-from rimegui.state.document import Document
+from rimegui.state.document import Document, LoneModel
 from rimegui.state.explainer import Explainer
 from rimegui.state.jobs import Jobs
 from rimegui.state.lanes import FileLane, Lane
@@ -39,7 +37,7 @@ from rimegui.state.messages import Message
 from rimegui.state.runner import Runner
 from rimegui.state.selection import Selection
 from rimegui.state.undo import Gesture, UndoStack
-from rimegui.state.unsaved import Baseline
+from rimegui.state.unsaved import Baseline, ProjectFile
 
 _A_RUN = Text("the run")
 _NEW_SETTINGS = Text("changing the settings")
@@ -67,12 +65,18 @@ class AppState(QObject):
     rows_wanted = Signal()
     #: With a `Message`, or None to clear the last.
     message = Signal(object)
+    #: The `Message` that asks a question needs no answer any more.
+    question_withdrawn = Signal()
+    #: Whatever is still being typed should be entered now.
+    typing_finished = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._jobs = Jobs(self)
         self._stack = UndoStack(Document())
         self._baseline = Baseline(self.document)
+        #: The last save of this table that was started: where to, and what.
+        self._last_save: tuple[FileLane, Document] | None = None
         self._explainer = Explainer(self._jobs, self)
         self._runner = Runner(self._jobs, self._named_models, self)
         #: What started the latest run, and what was on top of the undo stack once it had started.
@@ -113,6 +117,10 @@ class AppState(QObject):
         return self.document.current
 
     @property
+    def lone_model(self) -> LoneModel | None:
+        return self.document.lone_model
+
+    @property
     def view(self) -> Mapping[str, Any]:
         """It may come from a project file, so its values may be anything."""
         return MappingProxyType(self.document.view)
@@ -138,9 +146,9 @@ class AppState(QObject):
 
     @property
     def model(self) -> Model | None:
-        """What labels another table."""
-        if self.document.lone_model:
-            return self.document.lone_model
+        """The one that is shown, which is what labels another table."""
+        if self.lone_model:
+            return self.lone_model.model
         return self.explanation.model if self.explanation else None
 
     @property
@@ -176,7 +184,7 @@ class AppState(QObject):
 
     @property
     def result_is_outdated(self) -> bool:
-        run = self.document.current_run
+        run = self.document.shown_run
         return run is not None and run.result.recipe != self.recipe
 
     @property
@@ -192,24 +200,43 @@ class AppState(QObject):
     # Opening and saving
 
     @property
+    def project_file(self) -> ProjectFile | None:
+        return self._baseline.project
+
+    @property
     def project_path(self) -> Path | None:
-        return self._baseline.path
+        return self.project_file.path if self.project_file else None
 
     @property
     def is_unsaved(self) -> bool:
         return unsaved.is_unsaved(self.document, self._baseline)
 
     @property
-    def replacing_loses_work(self) -> bool:
-        return unsaved.replacing_loses_work(self.document, self._baseline)
+    def is_saving(self) -> bool:
+        return self._being_saved() is not None
+
+    def would_lose_work(self, *, is_reading_again: bool = False) -> bool:
+        """Whether closing or replacing the document would."""
+        return unsaved.would_lose_work(
+            self.document,
+            self._baseline,
+            being_saved=self._being_saved(),
+            is_running=self.is_running,
+            is_reading_again=is_reading_again,
+        )
+
+    def finish_typing(self) -> None:
+        """Shortcuts, menus, closing and a file that has loaded all leave the focus in a name that is being typed."""
+        self.typing_finished.emit()
 
     def replace_document(self, document: Document, baseline: Baseline, explanation: Explanation | None = None) -> None:
         """Start afresh, with nothing to undo. `explanation` is that of the document's current run."""
         self._models_of_earlier_tables = [model for model in self._named_models() if model.typed][:MOST_RUNS]
-        self._jobs.cancel(Lane.RUN, Lane.COMPARE, Lane.SORT_ROWS)
+        self._jobs.cancel(Lane.RUN, Lane.COMPARE, Lane.SORT_ROWS, Lane.WITHHOLD)
         self._explainer.forget()
         self._stack = UndoStack(document)
         self._baseline = baseline
+        self._last_save = None
         self._selection = None
         self._comparison = None
         self.table_changed.emit()
@@ -218,21 +245,23 @@ class AppState(QObject):
         self._explainer.show(document.current_run, explanation)
         self.document_changed.emit()
 
-    def open_lone_model(self, model: Model | None) -> None:
-        self._edit(self.document.with_lone_model(model), Gesture(Text("opening the model")))
+    def open_lone_model(self, lone_model: LoneModel) -> None:
+        self.finish_typing()
+        self._edit(self.document.with_lone_model(lone_model), Gesture(Text("opening the model")))
 
     def save(self, path: Path, done: Callable[[], object]) -> None:
         """Write the document as it is now. Edits that are made meanwhile stay unsaved."""
         document = self.document
         self._stack.end_adjusting()
 
-        def note_saved(_: None) -> None:
+        def note_saved(project: ProjectFile) -> None:
             if self.inspection is document.inspection:
-                self._baseline = Baseline(document, path)
+                self._baseline = Baseline(document, project)
                 self.document_changed.emit()
             done()
 
-        self._jobs.start(FileLane(path), save_project(document.as_project(), path), note_saved)
+        self._last_save = (FileLane(path), document)
+        self._jobs.start(FileLane(path), _save(document, path), note_saved)
 
     # Editing
 
@@ -263,12 +292,18 @@ class AppState(QObject):
             return
         recipe = recipe or self.recipe
         task = find_clusters(self.inspection.table, recipe, earlier=self.explanation, names_from=self._named_models())
-        self._start_run(task, recipe, description)
+        self._run_gesture = Gesture(description)
+        self._edit(self.document.with_recipe(recipe), self._run_gesture)
+        self._top_at_start_of_run = self._stack.last_gesture
+        known = self.explanation.projection if self.explanation else None
+        self._runner.start(task, Recorder(self.inspection.table, recipe), known)
+        self.clear_message()
 
-    def refit(self, applied: Applied) -> None:
-        """Let a model's centres settle on the open table, which is the one that it was applied to."""
-        recipe = refit_recipe(self.recipe, applied.model, applied.matches)
-        self._start_run(refit_clusters(applied, recipe), recipe, Text("the refit"))
+    def add_refit(self, explanation: Explanation) -> None:
+        """A model's centres have settled on the open table. One Undo takes back that run and its settings."""
+        refitted = self.document.with_recipe(explanation.result.recipe)
+        self._show_new_run(refitted, explanation, Gesture(Text("the refit")))
+        self.recipe_changed.emit()
 
     def stop(self) -> None:
         """End the run and keep its best so far. Stopping again gives that up too."""
@@ -336,6 +371,15 @@ class AppState(QObject):
     def clear_message(self) -> None:
         self.message.emit(None)
 
+    def withdraw_question(self) -> None:
+        self.question_withdrawn.emit()
+
+    def _being_saved(self) -> Document | None:
+        if not self._last_save:
+            return None
+        lane, document = self._last_save
+        return document if self._jobs.is_busy(lane) else None
+
     def _edit(self, document: Document, gesture: Gesture) -> None:
         before = self.document
         self._stack.push(document, gesture)
@@ -346,7 +390,7 @@ class AppState(QObject):
         after = self.document
         if after == before:
             return
-        self._explainer.follow(after.current_run)
+        self._explainer.follow(after.shown_run)
         if after.recipe != before.recipe:
             self.recipe_changed.emit()
         self.document_changed.emit()
@@ -355,15 +399,6 @@ class AppState(QObject):
         self._selection = None
         self.result_changed.emit()
         self.selection_changed.emit()
-
-    def _start_run(self, task: Task[Explanation], recipe: Recipe, description: Text) -> None:
-        assert self.inspection
-        self._run_gesture = Gesture(description)
-        self._edit(self.document.with_recipe(recipe), self._run_gesture)
-        self._top_at_start_of_run = self._stack.last_gesture
-        known = self.explanation.projection if self.explanation else None
-        self._runner.start(task, Recorder(self.inspection.table, recipe), known)
-        self.clear_message()
 
     def _run_is_latest(self) -> bool:
         """Whether a run is under way, and no edit has been made since it started."""
@@ -374,9 +409,12 @@ class AppState(QObject):
         return self._stack.last_gesture is self._run_gesture
 
     def _add_run(self, explanation: Explanation) -> None:
-        run = explanation.history_entry
         gesture = self._run_gesture if self._run_changed_the_recipe() else Gesture(_A_RUN)
-        self._stack.push(self.document.with_run(run), gesture)
+        self._show_new_run(self.document, explanation, gesture)
+
+    def _show_new_run(self, document: Document, explanation: Explanation, gesture: Gesture) -> None:
+        run = explanation.history_entry
+        self._stack.push(document.with_run(run), gesture)
         self._explainer.show(run, explanation)
         self.document_changed.emit()
 
@@ -391,3 +429,8 @@ class AppState(QObject):
     def _set_comparison(self, comparison: Comparison) -> None:
         self._comparison = comparison
         self.comparison_changed.emit()
+
+
+def _save(document: Document, path: Path) -> Task[ProjectFile]:
+    yield from save_project(document.as_project(), path)
+    return ProjectFile(path, fingerprint(path), was_saved_here=True)

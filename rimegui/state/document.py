@@ -3,11 +3,19 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from core.model.history import MOST_RUNS, HistoryEntry
+from core.model.history import HistoryEntry, runs_to_keep
 from core.model.model import Model
 from core.prepare.inspection import Inspection
 from core.prepare.recipe import Recipe
 from core.project.project import Project
+
+
+@dataclass(frozen=True)
+class LoneModel:
+    """A model that was opened without rows."""
+
+    model: Model
+    file_name: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,8 +29,8 @@ class Document:
     runs: tuple[HistoryEntry, ...] = ()
     #: The place in `runs` of the one to show.
     current: int | None = None
-    #: A model that was opened without rows.
-    lone_model: Model | None = None
+    #: While there is one, it is shown instead of the current run.
+    lone_model: LoneModel | None = None
     #: The tab and the map's axes. They are saved, but looking around is not an edit, and Undo leaves them alone.
     view: Mapping[str, object] = field(default_factory=dict, compare=False)
 
@@ -55,6 +63,10 @@ class Document:
         return None if self.current is None else self.runs[self.current]
 
     @property
+    def shown_run(self) -> HistoryEntry | None:
+        return None if self.lone_model else self.current_run
+
+    @property
     def models(self) -> list[Model]:
         """That of the current run, and then those of all the runs, newest first."""
         newest_first = [run.model for run in reversed(self.runs)]
@@ -67,8 +79,17 @@ class Document:
 
     def with_run(self, run: HistoryEntry) -> "Document":
         """The recipe stays as it is, since it may have been edited while the run was under way."""
-        runs = (*self.runs, run)[-MOST_RUNS:]
+        runs = runs_to_keep((*self.runs, run))
         return replace(self, runs=runs, current=len(runs) - 1, lone_model=None)
+
+    def without_run(self, run: HistoryEntry) -> "Document":
+        """If that was the current run, the latest of the others takes its place."""
+        if run not in self.runs:
+            return self
+        runs = tuple(other for other in self.runs if other is not run)
+        if self.current_run in runs:
+            return replace(self, runs=runs, current=runs.index(self.current_run))
+        return replace(self, runs=runs, current=len(runs) - 1 if runs else None)
 
     def at_run(self, place: int) -> "Document":
         """An earlier run, with the settings that made it."""
@@ -85,8 +106,8 @@ class Document:
         runs[self.current] = replace(run, model=model)
         return replace(self, runs=tuple(runs))
 
-    def with_lone_model(self, model: Model | None) -> "Document":
-        return replace(self, lone_model=model)
+    def with_lone_model(self, lone_model: LoneModel | None) -> "Document":
+        return replace(self, lone_model=lone_model)
 
     def with_view(self, view: Mapping[str, object]) -> "Document":
         return replace(self, view=view)

@@ -3,15 +3,17 @@
 Qt's own undo stack is not used: it crashes if the cycle collector frees its commands before it.
 """
 
-from collections import deque
+from collections import Counter
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 
 from core.base.text import Text
+from core.model.history import HistoryEntry
 from rimegui.state.document import Document
 
-#: How far Undo goes back. Most edits cost next to nothing to keep, but a run keeps a label for each row.
-MOST_EDITS = 100
+#: Every edit is kept, since most cost next to nothing. But a run keeps a label for each row, so Undo brings back only
+#: this many of those that have dropped out of the history. The settings of older ones stay, and repeat them exactly.
+MOST_DROPPED_RUNS = 80
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,9 @@ class _Edit:
     before: Document
     after: Document
 
+    def without_run(self, run: HistoryEntry) -> "_Edit":
+        return _Edit(self.gesture, self.before.without_run(run), self.after.without_run(run))
+
 
 class UndoStack:
     """The only holder of the document. It has no signals: whoever calls it compares the document before and after."""
@@ -37,7 +42,7 @@ class UndoStack:
     def __init__(self, document: Document) -> None:
         self._document = document
         #: In both, the last is the next to be undone or redone.
-        self._done: deque[_Edit] = deque(maxlen=MOST_EDITS)
+        self._done: list[_Edit] = []
         self._undone: list[_Edit] = []
         #: The gesture that is typing or spinning through the values of one setting, by that setting.
         self._adjusting: dict[Hashable, Gesture] = {}
@@ -69,6 +74,8 @@ class UndoStack:
             self._done.append(_Edit(gesture, before, after=document))
         self._undone.clear()
         self._go_to(document)
+        if document.runs != before.runs:
+            self._let_go_of_old_runs()
 
     def adjust(self, document: Document, description: Text, setting: Hashable) -> None:
         """An edit that joins the last one, if that adjusted the same setting."""
@@ -97,5 +104,24 @@ class UndoStack:
     def set_view(self, view: Mapping[str, object]) -> None:
         self._document = self._document.with_view(view)
 
+    def _let_go_of_old_runs(self) -> None:
+        for run in self._dropped_runs()[:-MOST_DROPPED_RUNS]:
+            edits = [edit.without_run(run) for edit in self._done]
+            self._done = [edit for edit in edits if edit.before != edit.after]
+
+    def _dropped_runs(self) -> list[HistoryEntry]:
+        """Those that only Undo would bring back, oldest first, and that running again would give in full."""
+        if not self._done:
+            return []
+        runs = dict.fromkeys(run for edit in self._done for run in edit.after.runs)
+        # Each renaming makes another entry for the same result.
+        namings = Counter(run.result for run in runs)
+        needed = {run.result for run in (*self._done[0].before.runs, *self._document.runs)}
+        return [run for run in runs if run.result not in needed and namings[run.result] == 1 and _can_be_repeated(run)]
+
     def _go_to(self, document: Document) -> None:
         self._document = document.with_view(self._document.view)
+
+
+def _can_be_repeated(run: HistoryEntry) -> bool:
+    return not run.result.stopped and not run.result.refitted

@@ -6,9 +6,8 @@ from PySide6.QtCore import QByteArray, QObject, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
-from core.base.text import tr
-from rimegui.files import asking
 from rimegui.files.exporting import Exporter
+from rimegui.files.guard import Guard
 from rimegui.files.opening import Opener, Reading, local_files
 from rimegui.files.passing_on import Publisher
 from rimegui.files.places import preferences
@@ -43,7 +42,8 @@ class MainWindow(QMainWindow):
         look().choose(str(preferences().value("theme", "system")))
         self.state = AppState(self)
         self.saver = Saver(self.state, self)
-        self.opener = Opener(self.state, self.saver, self)
+        self.guard = Guard(self.state, self.saver, self)
+        self.opener = Opener(self.state, self.guard, self)
         self.exporter = Exporter(self.state, self)
         self.publisher = Publisher(self.state, self.exporter, self)
         self.recovery = Recovery(self.state, self)
@@ -81,23 +81,16 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         if paths := local_files(event.mimeData()):
             event.acceptProposedAction()
-            self._finish_renaming()
             self.opener.open_path(paths[0])
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._finish_renaming()
-        if not self._may_close and self._may_stop_writing():
-            self.saver.before_closing(self._allow_closing)
+        if not self._may_close:
+            self.guard.before_closing(self._allow_closing)
         event.setAccepted(self._may_close)
         if self._may_close:
             self.state.jobs.shut_down()
             self.recovery.close()
             self._remember_layout()
-
-    def _finish_renaming(self) -> None:
-        """A shortcut, a drop and closing leave the focus where it is, so a name being typed would be passed over."""
-        if self.workspace:
-            self.workspace.clusters.cards.finish_renaming()
 
     def _add_pages(self) -> None:
         self.start_page = StartPage(self.opener)
@@ -120,7 +113,7 @@ class MainWindow(QMainWindow):
         )
         self.menus = Menus(self.menuBar(), self.commands, self.opener)
         self.addToolBar(Toolbar(self.commands, self.menus.export))
-        self.commands.starting.connect(self._finish_renaming)
+        self.commands.starting.connect(self.state.finish_typing)
         self._shortcut_guard = ShortcutGuard(self.commands, self._is_a_setting, self)
 
     def _is_a_setting(self, field: QObject) -> bool:
@@ -142,11 +135,6 @@ class MainWindow(QMainWindow):
 
     def _named_splitters(self) -> list[QSplitter]:
         return [splitter for splitter in self.findChildren(QSplitter) if splitter.objectName()]
-
-    def _may_stop_writing(self) -> bool:
-        if not self.state.jobs.is_writing:
-            return True
-        return asking.confirm(self, tr("A file is still being written. Quit without it?"))
 
     def _allow_closing(self) -> None:
         """Called at once, or after saving. Within `closeEvent` the call to close does nothing."""
@@ -170,7 +158,7 @@ class MainWindow(QMainWindow):
     def _show_title(self) -> None:
         state = self.state
         if not state.inspection:
-            self.setWindowTitle("RimeCluster")
+            self.setWindowTitle(f"{state.lone_model.file_name} – RimeCluster" if state.lone_model else "RimeCluster")
             return
         name = state.project_path.name if state.project_path else state.inspection.table.source.name
         unsaved_mark = " •" if state.is_unsaved else ""

@@ -1,10 +1,14 @@
 """Windows that have come some way already, and jobs that wait for the test."""
 
+from contextlib import contextmanager
+
 import pytest
+from support.driver import Driver
 from support.holding import Hold
 from support.shops import SHOPS
 from support.tables import sample_rows, write_csv
 
+from rimegui.files import opening
 from rimegui.state import app_state, explainer
 
 
@@ -32,6 +36,23 @@ def january(user):
 
 
 @pytest.fixture
+def second_window(user, qtbot, monkeypatch):
+    """Opens another window with the same settings and folders. While it is open, it is the one that answers."""
+
+    @contextmanager
+    def opened():
+        with monkeypatch.context() as patch:
+            second = Driver(qtbot, user.folder, patch)
+            try:
+                yield second
+            finally:
+                second.leave()
+        user.focus()
+
+    return opened
+
+
+@pytest.fixture
 def hold_runs(monkeypatch):
     return lambda: Hold(monkeypatch, app_state, "find_clusters")
 
@@ -44,3 +65,8 @@ def hold_rebuilds(monkeypatch):
 @pytest.fixture
 def hold_saving(monkeypatch):
     return lambda: Hold(monkeypatch, app_state, "save_project")
+
+
+@pytest.fixture
+def hold_loading(monkeypatch):
+    return lambda: Hold(monkeypatch, opening, "open_table")

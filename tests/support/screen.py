@@ -16,12 +16,13 @@ def check_screen_agrees_with_document(user):
     assert user.state.is_settled
     _check_settings(user)
     _check_runs(user)
-    if user.state.document.current_run:
+    if user.state.document.shown_run:
         _check_result(user)
         _check_tabs(user)
     else:
         assert user.state.explanation is None
         assert user.names == []
+        _check_lone_model(user)
     assert ("•" in user.window.windowTitle()) == user.state.is_unsaved
     assert user.commands.undo.isEnabled() == (user.state.undo_description is not None)
     assert user.commands.redo.isEnabled() == (user.state.redo_description is not None)
@@ -44,8 +45,21 @@ def _check_settings(user):
 
 def _check_runs(user):
     document = user.state.document
-    assert user.space.clusters.history.count() == len(document.runs)
-    assert user.space.clusters.history.value == document.current
+    history = user.space.clusters.history
+    if document.lone_model:
+        assert history.count() == len(document.runs) + 1
+        assert history.currentText() == document.lone_model.file_name
+    else:
+        assert history.count() == len(document.runs)
+        assert history.value == document.current
+
+
+def _check_lone_model(user):
+    """With no run on screen, only a model that is listed there can be applied or exported."""
+    grid = user.space.clusters.model_grid
+    assert grid.isVisible() == (user.state.model is not None)
+    if grid.isVisible():
+        assert [row[0].split(" · ", 1)[1] for row in cells(grid)[1:]] == user.state.model.names
 
 
 def _check_result(user):
@@ -55,7 +69,8 @@ def _check_result(user):
     assert explanation.result.fit is run.result.fit
     assert explanation.result.table is document.inspection.table
     assert np.array_equal(explanation.labelled.labels, run.result.labels)
-    assert user.state.model is (document.lone_model or run.model)
+    assert user.state.model is run.model
+    assert not user.space.clusters.model_grid.isVisible()
     assert user.names == run.model.names
     assert len(set(user.names)) == run.result.fit.k
     is_outdated = run.result.recipe != document.recipe

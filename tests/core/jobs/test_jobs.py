@@ -19,7 +19,6 @@ from core.jobs.exporting import check_targets, export_everything, export_report,
 from core.jobs.opening import resume_project
 from core.jobs.running import compare, find_clusters, keep_best, on_the_map
 from core.model.apply import apply_model
-from core.model.refit import refit_recipe
 from core.project.project import Project
 from core.project.saving import save_project
 from core.run.recorder import Recorder
@@ -175,7 +174,7 @@ def test_refitting_keeps_every_cluster_s_number_and_name(named):
     later = inspection_of([HEADER, *ROWS[:100]])
     applied = finish(apply_model(named.model, later.table))
 
-    refitted = finish(refit_clusters(applied, refit_recipe(later.recipe, named.model, applied.matches)))
+    refitted = finish(refit_clusters(applied)).explanation
 
     assert refitted.model.names == named.model.names
     assert np.array_equal(refitted.result.labels, applied.assignment.labels)

@@ -1,10 +1,14 @@
 """Labelling another table, and refitting on it."""
 
+import xlsxwriter
+from PySide6.QtCore import Qt
 from support.driver import Button
+from support.holding import Hold
 from support.screen import cells
 from support.shops import HEADER, LARGE, MIDDLE, SHOPS, SMALL, THREE_NAMES
 from support.tables import DATA, read_csv, sample_rows, write_csv
 
+from core.jobs import applying
 from rimegui.dialogs.apply import ApplyDialog
 from rimegui.dialogs.import_preview import ImportPreview
 
@@ -78,15 +82,75 @@ def test_the_other_file_has_import_options_of_its_own(three_clusters):
     assert user.state.stem == "shops"
 
 
-def test_refitting_asks_before_it_replaces_typed_names(three_clusters):
+def test_refitting_asks_before_it_replaces_the_work(three_clusters):
     user = three_clusters
-    user.rename(1, "Busy")
+    dialog = apply_to(user, SHOPS)
     user.answer = Button.Cancel
 
-    user.click(apply_to(user, SHOPS).refit_button)
+    user.click(dialog.refit_button)
 
     assert user.questions == ["Save your work on “shops” as a project?"]
     assert user.state.stem == "shops"
+    assert dialog.refit_button.isEnabled()
+
+
+def test_a_refit_that_fails_asks_nothing_and_leaves_the_table_and_the_dialog_as_they_were(three_clusters):
+    user = three_clusters
+    before = user.state.document
+    dialog = apply_to(user, [HEADER, *[SMALL[0], MIDDLE[0]] * 5])
+
+    user.click(dialog.refit_button)
+
+    assert user.state.document is before
+    assert user.questions == []
+    assert user.texts(dialog)[-1].startswith("There are only 2 distinct rows, too few for 3 clusters.")
+    assert len(read_csv(user.click(dialog.export_button, "labelled.csv"))) == 11
+
+
+def test_a_refit_that_is_stopped_leaves_the_table_and_the_work(three_clusters, monkeypatch):
+    user = three_clusters
+    before = user.state.document
+    hold = Hold(monkeypatch, applying, "refit")
+    dialog = apply_to(user, SHOPS)
+    user.click(dialog.refit_button, wait=False)
+    user.until(lambda: hold.is_waiting)
+
+    user.qtbot.keyClick(dialog, Qt.Key.Key_Escape)
+    hold.release()
+    user.wait()
+
+    assert user.state.document is before
+    assert user.commands.undo.text() == "Undo the run"
+    assert user.questions == []
+
+
+def test_the_columns_and_options_that_were_chosen_stay_chosen_on_another_sheet(three_clusters):
+    user = three_clusters
+    with xlsxwriter.Workbook(user.folder / "later.xlsx") as book:
+        for name, rows in {"May": SMALL, "June": MIDDLE}.items():
+            sheet = book.add_worksheet(name)
+            for place, cells_in_row in enumerate([["Shop", "Shop"], ["Takings", "Staff"], *rows]):
+                sheet.write_row(place, 0, cells_in_row)
+    user.press("Ctrl+L", "later.xlsx")
+    dialog = user.dialog(ApplyDialog)
+    user.click(user.button("Import options…", within=dialog))
+    user.dialog(ImportPreview).header_row.setValue(3)
+    user.wait()
+    user.click(user.dialog(ImportPreview).use_button)
+    user.pick(dialog.sheet, "June")
+    user.wait()
+    assert dialog.mapping["Sales"].itemText(1) == "20.5"
+
+    user.click(user.button("Import options…", within=dialog))
+    user.dialog(ImportPreview).header_row.setValue(2)
+    user.wait()
+    user.click(user.dialog(ImportPreview).use_button)
+    user.pick(dialog.mapping["Sales"], "Takings")
+    user.pick(dialog.sheet, "May")
+    user.wait()
+
+    assert dialog.mapping["Sales"].currentText() == "Takings"
+    assert dialog.heading.text() == "Labelled 6 rows of “later.xlsx”."
 
 
 def test_a_shared_model_labels_a_file_whose_column_was_renamed_and_is_refitted(january):

@@ -1,12 +1,10 @@
 """Undoing and redoing runs and names."""
 
 import numpy as np
-import pytest
 from support.screen import check_screen_agrees_with_document
 from support.shops import SHOPS, SHOPS_WITH_A_BLANK, THREE_NAMES, TWO_NAMES
 from support.tables import blobs, numbers, read_csv, sample_rows, write_csv
 
-from core.model.history import MOST_RUNS
 from rimegui.dialogs.apply import ApplyDialog
 
 
@@ -108,23 +106,6 @@ def test_going_to_an_earlier_run_is_undone_with_the_settings_that_it_replaced(th
     assert user.shown("k") == "7"
 
 
-def test_a_run_that_fell_out_of_the_history_comes_back_with_its_names(three_clusters):
-    user = three_clusters
-    user.rename(1, "Busy")
-    user.set("k", 1)
-    for _ in range(MOST_RUNS):
-        user.run()
-    history = user.space.clusters.history
-    assert history.count() == MOST_RUNS
-    assert history.itemText(MOST_RUNS - 1).startswith("Run 1 · K = 1")
-
-    user.undo()
-    user.pick(history, "Run 1 · K = 3")
-    user.wait()
-
-    assert user.names[1] == "Busy"
-
-
 def check_one_undo_takes_back(user, click, *, called):
     before = user.state.document
     click()
@@ -223,22 +204,3 @@ def test_a_run_that_is_refused_adds_nothing_to_undo(three_clusters):
 
     assert user.shown("k") == "3"
     assert user.names == THREE_NAMES
-
-
-@pytest.mark.parametrize("way_back", ["undo", "history"])
-def test_a_model_that_was_opened_alone_gives_way_to_the_run_on_screen(three_clusters, way_back):
-    user = three_clusters
-    model = user.choose(user.commands.save_model, "three.rime")
-    user.run(1)
-    user.run(2)
-    user.drop(model)
-    assert user.state.model.k == 3
-    assert user.commands.undo.text() == "Undo opening the model"
-
-    if way_back == "undo":
-        user.undo()
-    else:
-        user.pick(user.space.clusters.history, "Run 2")
-        user.wait()
-
-    assert user.state.model.names == user.names

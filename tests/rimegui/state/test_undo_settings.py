@@ -7,7 +7,6 @@ from support.shops import SHOPS, SHOPS_WITH_A_BLANK
 from support.tables import write_csv
 
 from core.base.text import use_language
-from rimegui.state.undo import MOST_EDITS
 
 
 def spin(user, name, *keys):
@@ -175,15 +174,17 @@ def test_opening_another_table_starts_with_nothing_to_undo_or_redo(three_cluster
     assert not user.commands.redo.isEnabled()
 
 
-def test_only_the_latest_edits_are_kept(with_shops):
+def test_every_edit_can_be_undone_however_many_follow(with_shops):
     user = with_shops
-    for seed in range(1, MOST_EDITS + 6):
+    for seed in range(1, 131):
         user.state.set_recipe(user.state.recipe.with_settings(seed=seed))
 
+    seeds = []
     while user.commands.undo.isEnabled():
         user.commands.undo.trigger()
+        seeds.append(int(user.shown("seed")))
 
-    assert user.shown("seed") == "5"
+    assert seeds == list(reversed(range(130)))
 
 
 def test_the_edit_menu_says_in_chinese_what_will_be_undone(user, request):

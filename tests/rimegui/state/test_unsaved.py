@@ -1,7 +1,6 @@
-"""When work counts as unsaved, and when the user is asked about it."""
+"""When work counts as unsaved."""
 
 import pytest
-from support.driver import Button
 from support.shops import SHOPS
 from support.tables import write_csv
 
@@ -15,13 +14,15 @@ def saved(three_clusters):
     return three_clusters
 
 
-def test_settings_alone_are_not_unsaved_work_but_a_run_is(with_shops):
+def test_untouched_defaults_are_not_unsaved_work_but_a_setting_is(with_shops):
     user = with_shops
-    user.set("k", 3)
     assert user.window.windowTitle() == "shops.csv – RimeCluster"
 
-    user.run()
+    user.set("scale", "None")
     assert user.window.windowTitle() == "shops.csv • – RimeCluster"
+
+    user.set("scale", "Auto")
+    assert user.window.windowTitle() == "shops.csv – RimeCluster"
 
 
 def test_undoing_back_to_what_was_saved_makes_it_saved_again(saved):
@@ -82,31 +83,3 @@ def test_a_table_opened_while_saving_does_not_take_the_project_s_name(three_clus
     user.wait()
 
     assert user.window.windowTitle() == "others.csv – RimeCluster"
-
-
-@pytest.mark.parametrize(
-    ("work", "is_asked"),
-    [
-        ([], False),
-        (["name"], True),
-        (["name", "undo"], False),
-        (["name", "save"], False),
-        (["save", "setting"], True),
-    ],
-)
-def test_opening_another_table_asks_only_about_names_and_projects(three_clusters, work, is_asked):
-    user = three_clusters
-    actions = {
-        "name": lambda: user.rename(0, "Kiosks"),
-        "undo": user.undo,
-        "save": lambda: user.press("Ctrl+S", "work.rime"),
-        "setting": lambda: user.set("k", 4),
-    }
-    for action in work:
-        actions[action]()
-    user.answer = Button.Cancel
-
-    user.drop(write_csv(user.folder / "others.csv", SHOPS))
-
-    assert user.questions == (["Save your work on “shops” as a project?"] if is_asked else [])
-    assert user.state.stem == ("shops" if is_asked else "others")

@@ -8,6 +8,7 @@ import numpy as np
 from core.base.arrays import Indices, Mask, Matrix, Vector, spaced
 from core.base.errors import UserError
 from core.base.formatting import percent
+from core.base.magnitudes import unit_for
 from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.base.workers import Workers
@@ -162,7 +163,8 @@ def _amount_profile(column: Column, values: Vector, grouping: _Grouping, used: b
     is_uncounted = is_blank | grouping.is_left_out
     # Measuring from one of the values keeps a large offset, such as that of dates, from swamping the variance.
     origin = 0.0 if is_uncounted.all() else values[is_uncounted.argmin()]
-    offsets = values - origin
+    unit = unit_for(max(np.fmax.reduce(values), -np.fmin.reduce(values)))
+    offsets = values - origin if unit == 1 else values / unit - origin / unit
     offsets[is_uncounted] = 0
 
     counts = grouping.sizes - grouping.counts(is_blank)
@@ -178,9 +180,9 @@ def _amount_profile(column: Column, values: Vector, grouping: _Grouping, used: b
         used=used,
         separation=min(float(variance_between / variance), 1.0) if variance else 0.0,
         style=style_of(column),
-        means=means + origin,
-        mean=mean + origin,
-        deviation=variance**0.5,
+        means=(means + origin / unit) * unit,
+        mean=(mean + origin / unit) * unit,
+        deviation=variance**0.5 * unit,
         flag=_is_flag(values[:FIRST_LOOK_ROWS], is_uncounted[:FIRST_LOOK_ROWS]) and _is_flag(values, is_uncounted),
     )
 

@@ -25,6 +25,9 @@ COMPONENTS = 3
 SAMPLE = SampleLimits(values=1_000_000, fewest_rows=2_000, most_rows=20_000)
 #: All rows are then placed, about this many values at a time, which bounds the memory and the wait for Stop.
 VALUES_AT_A_TIME = 1_000_000
+#: Positions are float32, to halve their memory, unless the rows' spread comes near the ends of its range.
+SMALLEST_SINGLE = 1e-25
+LARGEST_SINGLE = 1e25
 #: Added to a direction's sum, so that one whose sum is 0 has a sign too.
 TIE_BREAK = 1e-12
 
@@ -93,7 +96,8 @@ def principal_axes(prepared: Prepared) -> Task[list[Axis]]:
     lengths, directions = principal_directions(sample, COMPONENTS)
     # A direction's sign is arbitrary. With this one, an axis mostly rises as its columns do.
     directions = directions * np.sign(directions.sum(axis=1, keepdims=True) + TIE_BREAK)
-    positions = yield from _positions_along(directions, points, origin=mean)
+    number_type = np.float32 if SMALLEST_SINGLE < lengths[0] < LARGEST_SINGLE else np.float64
+    positions = yield from _positions_along(directions, points, origin=mean, number_type=number_type)
 
     total = (sample**2).sum() or 1
     axes = []
@@ -123,9 +127,9 @@ def column_axis(table: Table, recipe: Recipe, prepared: Prepared, name: str) -> 
     return Axis(name, filled, direction=direction, feature=feature, style=feature.style)
 
 
-def _positions_along(directions: Matrix, points: Matrix, origin: Vector) -> Task[Singles]:
+def _positions_along(directions: Matrix, points: Matrix, origin: Vector, number_type: type) -> Task[np.ndarray]:
     """Directions × rows."""
-    positions = np.empty((len(directions), len(points)), np.float32)
+    positions: np.ndarray = np.empty((len(directions), len(points)), number_type)
     rows_at_a_time = 1 + VALUES_AT_A_TIME // points.shape[1]
     for first in range(0, len(points), rows_at_a_time):
         rows = slice(first, first + rows_at_a_time)

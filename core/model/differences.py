@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.base.arrays import Indices, Mask, Singles, Vector
+from core.base.arrays import Indices, Mask, Vector
 from core.base.formatting import listing, percent, quoted_listing, shorten
 from core.base.notices import Notice
 from core.base.tasks import Task
@@ -81,7 +81,9 @@ def _new_level_notices(match: Match) -> list[Notice]:
     return [Notice(text, warning=True)]
 
 
-def far_row_notices(model: Model, matches: Sequence[Match], *, rows: Indices, distance: Singles) -> Task[list[Notice]]:
+def far_row_notices(
+    model: Model, matches: Sequence[Match], *, rows: Indices, distance: np.ndarray
+) -> Task[list[Notice]]:
     """`rows` are the source rows that were labelled, and `distance` is from each to its nearest centre."""
     far = distance > model.reach
     for match in matches:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.base.arrays import Indices, Vector
+from core.base.magnitudes import mean_of_sorted
 from core.prepare.typing_errors import typing_error_limit
 from core.table.table import Column
 
@@ -77,7 +78,7 @@ def _number_facts(values: Vector, missing: int) -> ColumnFacts:
         missing=missing,
         distinct=distinct,
         histogram=_histogram(ordered, bars=min(BARS, distinct)),
-        mean=ordered.mean(),
+        mean=mean_of_sorted(ordered),
         low=ordered[0],
         high=ordered[-1],
         is_integer=bool((np.rint(ordered) == ordered).all()),

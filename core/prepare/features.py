@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.base.arrays import Indices, Labels, Mask, Matrix, Vector
+from core.base.errors import UserError
+from core.base.magnitudes import deviation_of_sorted, mean_of_sorted
 from core.base.text import Text
 from core.prepare.facts import count_distinct
 from core.prepare.values import amounts, categories_of, code_text, shown, style_of
@@ -32,6 +34,10 @@ _FEWEST_ROWS_FOR_WILD = 10
 _LEAST_CATEGORY_VARIANCE = 0.5
 #: Undoing a logarithm overflows a little above 700.
 _LARGEST_EXPONENT = 600
+#: A float ends near 1.8e308, and scaling needs room to subtract values and to double them.
+_LARGEST_VALUE = 1e300
+#: The engine sums the squares of what it is given.
+_LARGEST_UNSCALED = 1e140
 
 
 @dataclass(frozen=True)
@@ -171,6 +177,7 @@ def fit_amount(
     present = ordered[: np.searchsorted(ordered, np.inf)]  # Sorting puts NaN last.
     if not len(present):
         present = np.zeros(1)
+    _check_size(column.name, present, scale)
     median = _quantile(present, 0.5)
     distinct = count_distinct(present)
     blanks = len(ordered) - len(present)
@@ -197,11 +204,31 @@ def fit_amount(
     )
 
 
+def _check_size(name: str, ordered: Vector, scale: str) -> None:
+    farthest = max(ordered[0], ordered[-1], key=abs)
+    if abs(farthest) > _LARGEST_VALUE:
+        raise UserError(
+            Text(
+                "“{name}” holds {value:.3g}, which is too large to calculate with: correct it, or ignore the column.",
+                name=name,
+                value=farthest,
+            )
+        )
+    if scale == "none" and abs(farthest) > _LARGEST_UNSCALED:
+        raise UserError(
+            Text(
+                "“{name}” holds {value:.3g}, which is too large to use as it is: choose another scaling.",
+                name=name,
+                value=farthest,
+            )
+        )
+
+
 def _fit_scaling(ordered: Vector, scale: str, median: float, distinct: int) -> _Scaling:
     if scale == "none":
         return _Scaling(centre=0.0, spread=1.0)
     if scale == "zscore":
-        return _Scaling(centre=ordered.mean(), spread=ordered.std())
+        return _Scaling(centre=mean_of_sorted(ordered), spread=deviation_of_sorted(ordered))
     if scale == "minmax":
         return _Scaling(centre=ordered[0], spread=ordered[-1] - ordered[0])
     if scale == "robust":
@@ -219,7 +246,7 @@ def _fit_auto_scaling(ordered: Vector, distinct: int) -> _Scaling:
         positive = ordered[np.searchsorted(ordered, 0, "right") :]
         log_unit = _quantile(positive, 0.5)
         clipped = _clip_wild_values(np.log1p(ordered / log_unit))
-    return _Scaling(centre=clipped.mean(), spread=clipped.std(), log_unit=log_unit, cap=CAP)
+    return _Scaling(centre=mean_of_sorted(clipped), spread=deviation_of_sorted(clipped), log_unit=log_unit, cap=CAP)
 
 
 def _quantile(ordered: Vector, share: float) -> float:
@@ -243,7 +270,7 @@ def _clip_wild_values(ordered: Vector) -> Vector:
 
 
 def _skewness(ordered: Vector) -> float:
-    centred = ordered - ordered.mean()
+    centred = ordered - mean_of_sorted(ordered)
     # Skewness has no unit, and the cubes of values within ±1 cannot overflow.
     centred /= np.abs(centred[[0, -1]]).max() or 1
     squares = centred * centred

@@ -174,7 +174,7 @@ def _amounts_would_repeat(facts: ColumnFacts, present: int) -> bool:
     """Whether this many amounts, in so narrow a range of whole numbers, could hardly all differ by chance."""
     span = facts.high - facts.low + 1
     has_no_gaps = span == present
-    expected_equal_pairs = present**2 / (2 * span)
+    expected_equal_pairs = present**2 / 2 / span
     return (has_no_gaps and present >= _SHORTEST_COUNTER) or expected_equal_pairs > _TELLING_REPEATS
 
 

@@ -18,7 +18,7 @@ from core.engine.passes.blocks import Span, aligned_singles, cut_into_blocks, pa
 
 class Margins(NamedTuple):
     #: From each row to its nearest centre.
-    distance: Singles
+    distance: np.ndarray
     #: 1 less the ratio of that distance to the distance to the next cluster: 0 on a border, and 1 at a centre.
     margin: Singles
 
@@ -69,4 +69,5 @@ def margins_of(rows: Rows, centres: Matrix, clusters: Labels, workers: Workers, 
 
     yield from workers.map(blocks.cost_each, measure_block, blocks.spans, waiting=waiting)
     count = len(rows.points)
-    return Margins(distance=distance[:count] / np.float32(rows.scale), margin=margin[:count])
+    # The kernel's distances are scaled to fit a float32, which the true ones may not.
+    return Margins(distance=distance[:count] / np.float64(rows.scale), margin=margin[:count])

@@ -45,7 +45,8 @@ def cautions_for(result: Result) -> list[Notice]:
 def _stopped_early(result: Result) -> Notice | None:
     if not result.stopped:
         return None
-    return Notice(Text("The run was stopped early. This is the best that it had found."), warning=True)
+    text = Text("The run was stopped early. This is the best that it had found.")
+    return Notice(text, warning=True, public=text)
 
 
 def _dominant_column(result: Result) -> Notice | None:
@@ -65,7 +66,7 @@ def _dominant_column(result: Result) -> Notice | None:
         fix = Fix(Text("Scale automatically"), partial(Recipe.with_settings, scale="auto"))
     else:
         fix = Fix(Text("Only describe with it"), partial(Recipe.with_columns, names=[name], role="describe"))
-    return Notice(text, warning=True, fix=fix)
+    return Notice(text, warning=True, fix=fix, public=text)
 
 
 def _shares_of_difference(result: Result) -> dict[str, float]:
@@ -94,7 +95,8 @@ def _outlier_clusters(result: Result) -> Notice | None:
         rows=len(rows),
         count=count,
     )
-    return Notice(text, warning=True, fix=Fix(Text("Leave them out"), partial(_leave_out, rows=rows)), rows=rows)
+    fix = Fix(Text("Leave them out"), partial(_leave_out, rows=rows))
+    return Notice(text, warning=True, fix=fix, rows=rows, public=text)
 
 
 def _leave_out(recipe: Recipe, rows: Sequence[int]) -> Recipe:
@@ -107,7 +109,7 @@ def _fewer_clusters(result: Result) -> Notice | None:
     if result.fit.memberships is None or asked is None or result.fit.k >= asked:
         return None
     text = Text("Only {found} of the {k} clusters are any row's first choice.", found=result.fit.k, k=asked)
-    return Notice(text, warning=True)
+    return Notice(text, warning=True, public=text)
 
 
 def _equal_memberships(result: Result) -> Notice | None:
@@ -120,7 +122,8 @@ def _equal_memberships(result: Result) -> Notice | None:
     if largest_shares.mean() >= NEARLY_EQUAL / fit.k:
         return None
     text = Text("Every row belongs about equally to every cluster, as happens with many columns.")
-    return Notice(text, warning=True, fix=Fix(Text("Lower the fuzziness"), partial(_lower_fuzziness, search=search)))
+    fix = Fix(Text("Lower the fuzziness"), partial(_lower_fuzziness, search=search))
+    return Notice(text, warning=True, fix=fix, public=text)
 
 
 def _lower_fuzziness(recipe: Recipe, search: Search) -> Recipe:
@@ -144,4 +147,4 @@ def _single_values(result: Result) -> Notice | None:
         "A cluster has a single value of {names}, which a mixture takes for a perfect fit.", names=quoted_listing(names)
     )
     fix = Fix(Text("Only describe with them"), partial(Recipe.with_columns, names=names, role="describe"))
-    return Notice(text, warning=True, fix=fix)
+    return Notice(text, warning=True, fix=fix, public=text)

@@ -27,6 +27,9 @@ class Notice:
     preview: bool = False
     #: Source rows to show the user.
     rows: tuple[int, ...] = ()
+    #: What a report, which is passed on, may say in its place. It must quote no cell, row or category. Without one, a
+    #: report says nothing.
+    public: Text | None = None
 
     def __str__(self) -> str:
         return str(self.text)

@@ -45,7 +45,8 @@ def drift_notices(feature: Amount, name: str, values: Vector) -> list[Notice]:
     """At most one warning about the column `name`, whose `values` now stand for the feature."""
     sample = values[spaced(len(values), SAMPLE)]
     sample = sample[~np.isnan(sample)]
-    if len(sample) < FEWEST_FOR_A_SHIFT:
+    # A model that was passed on has no quantiles of a short column.
+    if len(sample) < FEWEST_FOR_A_SHIFT or not feature.quantiles:
         return []
     then = Percentiles(*feature.quantiles)
     now = Percentiles(*np.percentile(sample, [5, 25, 50, 75, 95]))

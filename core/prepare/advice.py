@@ -33,7 +33,8 @@ def blanks_notices(table: Table, counts: Mapping[str, int], recipe: Recipe) -> l
 
     if recipe.preparation.blanks == "drop":
         text = Text("Rows with a blank are left out: {where}.", where=where)
-        return [Notice(text, fix=Fix(Text("Fill the blanks"), partial(Recipe.with_settings, blanks="fill")))]
+        fix = Fix(Text("Fill the blanks"), partial(Recipe.with_settings, blanks="fill"))
+        return [Notice(text, fix=fix, public=text)]
     if all(table.named[name].kind == "number" for name in counts):
         text = plural(
             "{n:,} blank is filled with the median: {where}.",
@@ -45,7 +46,8 @@ def blanks_notices(table: Table, counts: Mapping[str, int], recipe: Recipe) -> l
         text = Text(
             "Blank numbers are filled with the median, and blank categories are a category: {where}.", where=where
         )
-    return [Notice(text, fix=Fix(Text("Leave those rows out"), partial(Recipe.with_settings, blanks="drop")))]
+    fix = Fix(Text("Leave those rows out"), partial(Recipe.with_settings, blanks="drop"))
+    return [Notice(text, fix=fix, public=text)]
 
 
 def typing_error_notices(table: Table, recipe: Recipe) -> list[Notice]:
@@ -61,7 +63,13 @@ def typing_error_notices(table: Table, recipe: Recipe) -> list[Notice]:
         if not rows:
             continue
         fix = Fix(Text("Take it as real"), partial(Recipe.with_columns, names=[name], limit=None))
-        notices.append(Notice(typing_error_text(column, rows), warning=True, fix=fix, rows=rows))
+        public = plural(
+            "{n:,} value of “{name}” looks like a typing error, and counts as blank.",
+            "{n:,} values of “{name}” look like typing errors, and count as blank.",
+            len(rows),
+            name=name,
+        )
+        notices.append(Notice(typing_error_text(column, rows), warning=True, fix=fix, rows=rows, public=public))
     return notices
 
 
@@ -82,7 +90,13 @@ def missing_code_notices(facts: Mapping[str, ColumnFacts], recipe: Recipe) -> li
             code=code,
         )
         fix = Fix(Text("Treat as blank"), partial(Recipe.with_columns, names=[name], missing_code=code))
-        notices.append(Notice(text, warning=True, fix=fix))
+        public = plural(
+            "“{name}” has a value in {n:,} row that looks like a code for “missing”.",
+            "“{name}” has a value in {n:,} rows that looks like a code for “missing”.",
+            facts[name].code_count,
+            name=name,
+        )
+        notices.append(Notice(text, warning=True, fix=fix, public=public))
     return notices[:MOST_OF_A_KIND]
 
 
@@ -98,7 +112,8 @@ def near_duplicate_notices(groups: Iterable[Sequence[str]], recipe: Recipe) -> l
             n=len(used),
         )
         describe_the_rest = partial(Recipe.with_columns, names=used[1:], role="describe")
-        notices.append(Notice(text, warning=True, fix=Fix(Text("Use only “{name}”", name=used[0]), describe_the_rest)))
+        fix = Fix(Text("Use only “{name}”", name=used[0]), describe_the_rest)
+        notices.append(Notice(text, warning=True, fix=fix, public=text))
     return notices[:MOST_OF_A_KIND]
 
 
@@ -110,7 +125,8 @@ def described_category_notices(recipe: Recipe) -> list[Notice]:
     text = Text(
         "Whole numbers that look like categories only describe the clusters: {names}.", names=quoted_listing(names)
     )
-    return [Notice(text, fix=Fix(Text("Cluster on them too"), partial(Recipe.with_columns, names=names, role="use")))]
+    fix = Fix(Text("Cluster on them too"), partial(Recipe.with_columns, names=names, role="use"))
+    return [Notice(text, fix=fix, public=text)]
 
 
 def doubtful_amount_notices(facts: Mapping[str, ColumnFacts], rows: int, recipe: Recipe) -> list[Notice]:
@@ -127,7 +143,8 @@ def doubtful_amount_notices(facts: Mapping[str, ColumnFacts], rows: int, recipe:
         names=quoted_listing(names),
     )
     as_categories = partial(Recipe.with_columns, names=names, as_category=True)
-    return [Notice(text, fix=Fix(Text("Treat as categories"), as_categories))]
+    fix = Fix(Text("Treat as categories"), as_categories)
+    return [Notice(text, fix=fix, public=text)]
 
 
 def _counts_up_from_one(facts: ColumnFacts, rows: int) -> bool:
@@ -148,14 +165,16 @@ def hidden_row_notices(table: Table, recipe: Recipe) -> list[Notice]:
             len(rows),
         )
         keep = partial(Recipe.with_settings, hidden_rows="keep")
-        return [Notice(text, fix=Fix(Text("Bring them back"), keep), rows=rows)]
+        fix = Fix(Text("Bring them back"), keep)
+        return [Notice(text, fix=fix, rows=rows, public=text)]
     text = plural(
         "{n:,} row is hidden or filtered out in the workbook, and is clustered with the rest.",
         "{n:,} rows are hidden or filtered out in the workbook, and are clustered with the rest.",
         len(rows),
     )
     drop = partial(Recipe.with_settings, hidden_rows="drop")
-    return [Notice(text, warning=True, fix=Fix(Text("Leave them out"), drop), rows=rows)]
+    fix = Fix(Text("Leave them out"), drop)
+    return [Notice(text, warning=True, fix=fix, rows=rows, public=text)]
 
 
 def excluded_notices(recipe: Recipe) -> list[Notice]:
@@ -163,4 +182,5 @@ def excluded_notices(recipe: Recipe) -> list[Notice]:
     if not rows:
         return []
     text = plural("{n:,} row is left out, as you chose.", "{n:,} rows are left out, as you chose.", len(rows))
-    return [Notice(text, fix=Fix(Text("Bring them back"), partial(Recipe.with_settings, excluded=())), rows=rows)]
+    fix = Fix(Text("Bring them back"), partial(Recipe.with_settings, excluded=()))
+    return [Notice(text, fix=fix, rows=rows, public=text)]

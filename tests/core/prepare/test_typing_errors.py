@@ -114,6 +114,7 @@ def test_the_notice_gives_the_row_and_the_cell():
     )
     assert notice.warning
     assert notice.rows == (4,)
+    assert str(notice.public) == "1 value of “price” looks like a typing error, and counts as blank."
 
 
 def test_the_notice_lists_several():

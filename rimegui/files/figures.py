@@ -1,6 +1,7 @@
 """A chart as a figure for a paper or a slide: on white, with its title and legend, as PNG, SVG or PDF."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -24,6 +25,8 @@ _LEGEND_LINE = 20
 #: So that the chart keeps most of the figure, a legend has at most so many columns, in this share of the width.
 _MOST_LEGEND_COLUMNS = 2
 _LEGEND_SHARE = 0.42
+#: XML 1.0 (section 2.2) has no way to write these, and Qt passes them through.
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,7 @@ def _svg(chart: Chart[Any], size: QSize) -> bytes:
     writer.setTitle(chart.title)
     with QPainter(writer) as painter:
         _draw(chart, painter, size)
-    return file.contents()
+    return _NOT_IN_XML.sub("\N{REPLACEMENT CHARACTER}", file.contents().decode()).encode()
 
 
 def _pdf(chart: Chart[Any], size: QSize) -> bytes:

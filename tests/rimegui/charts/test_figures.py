@@ -60,6 +60,19 @@ def test_a_pdf_is_one_page_of_the_size_that_was_asked_for(chart):
     assert [float(points) / 72 for points in page] == [5, 3]
 
 
+@pytest.mark.parametrize("character", ["\x00", "\x01", "\x08", "\x0b", "\x1b", "\ufffe", "\uffff"])
+def test_a_character_that_xml_forbids_is_replaced_in_an_svg(character):
+    axis = Axis(f"Pla{character}ce", np.arange(2.0))
+    chart = MapChart()
+    cloud = Cloud(axis.positions, axis.positions, np.arange(2, dtype=np.int32))
+    chart.show_data(MapData(axis, axis, cloud=cloud, names=[f"A{character}B <&>", "高"]))
+
+    texts = on_paper(chart).texts
+
+    assert "1 · A\ufffdB <&>" in texts
+    assert "2 · 高" in "".join(texts)
+
+
 def test_another_kind_of_file_is_refused(chart):
     with pytest.raises(UserError, match=r"must end with \.png, \.svg or \.pdf"):
         draw_figure(chart, ".gif", Paper())

@@ -10,7 +10,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QImage, QPainter
+from PySide6.QtGui import QFontMetrics, QImage, QMouseEvent, QPainter
 
 from core.base.formatting import one_line, shorten
 from rimegui.charts.base import Chart, Data, chart_font
@@ -157,7 +157,7 @@ class Plot(Chart[Data], pg.GraphicsLayoutWidget):
             if self.data is not None:
                 draw(canvas, self.data)
 
-        panel = Panel(view or pg.ViewBox(enableMouse=False), draw_data)
+        panel = Panel(view or pg.ViewBox(enableMouse=False, enableMenu=False), draw_data)
         self.addItem(panel, row=row, col=column, colspan=columns)
         self.panels.append(panel)
         panel.vb.sigResized.connect(self._fit_captions)
@@ -186,6 +186,11 @@ class Plot(Chart[Data], pg.GraphicsLayoutWidget):
         self.ci.setGeometry(source)
         self._settle_axes(source)
         self.scene().render(painter, area, source)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        # The right button opens the figure's menu. pyqtgraph would also start to zoom, and never see the release.
+        if event.button() != Qt.MouseButton.RightButton:
+            super().mousePressEvent(event)
 
     def _settle_axes(self, source: QRectF) -> None:
         """An axis learns how wide its numbers are only by painting them, and the room it takes changes the other's."""

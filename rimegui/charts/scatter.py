@@ -70,7 +70,7 @@ class SelectingView(pg.ViewBox):
 class MapChart(Plot[MapData]):
     def __init__(self, on_paper: bool = False) -> None:
         super().__init__(on_paper)
-        self.view = SelectingView()
+        self.view = SelectingView(enableMenu=False)
         self._panel = self.add_panel(self._draw, view=self.view)
         self._rows = CachedRows()
         #: The zoom is kept for as long as these are.

@@ -90,6 +90,8 @@ class MapView(View):
         return row_description(explanation, source_row, axis_columns)
 
     def _lay_out(self, figure_button: FigureButton) -> QWidget:
+        # The map's menu has this above the entries of every figure.
+        self.chart.addAction(tr("Show all rows"), self.chart.fit)
         controls = row(
             label(tr("Across"), "muted"),
             (self.across, 2),

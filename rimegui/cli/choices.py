@@ -42,6 +42,8 @@ def chosen_recipe(options: Namespace, inspection: Inspection) -> Recipe:
         recipe = recipe.with_columns(_columns(table, options.columns), role="use")
     if options.categories:
         recipe = recipe.with_columns(_columns(table, options.categories), as_category=True)
+    if options.keep_extremes:
+        recipe = recipe.with_columns(_columns(table, options.keep_extremes), limit=None)
     if options.truth:
         recipe = recipe.with_truth(_column(table, options.truth))
     for name, value in pairs(options.weight):

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 from support.shops import SHOPS, SHOPS_WITH_A_BLANK
-from support.tables import write_csv
+from support.tables import DATA, write_csv
 
 
 def described(user, place):
@@ -74,6 +74,21 @@ def test_the_menu_turns_numbers_into_categories_and_back(with_shops):
 
     assert choose_from_menu(user, "Treat as categories")
     assert described(user, 1).startswith("Staff, Use, number")
+
+
+def test_a_typing_error_is_taken_as_real_from_its_notice_and_blanked_again_from_the_menu(user):
+    user.drop(DATA / "faults" / "one_typo.csv")
+    user.run(k=2)
+    assert "1 blank filled" in user.summary
+
+    user.click(user.button("Take it as real"))
+    assert "blank" not in user.summary
+    assert user.state.model.transform.named["Income"].limit is None
+
+    user.click_item(user.space.columns.list, 1)
+    assert not choose_from_menu(user, "Treat values beyond 5,000,000 as typing errors")
+    user.run()
+    assert "1 blank filled" in user.summary
 
 
 def test_the_menu_offers_a_suspected_code_for_missing_as_a_blank(user):

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -11,9 +12,12 @@ from core.base.notices import Notice
 from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.project.archive import Json, Packer, Unpacker, require
+from core.table.sheet_cells import Heading, SheetCells
 from core.table.table import KINDS, Column, ReadOptions, Source, Table
 
 ENTRY = "table.parquet"
+#: The column of that file which says of each row whether the workbook hid it.
+_HIDDEN = "hidden"
 
 #: A row group holds about this many values, so that saving pauses often, but no fewer rows than compress well.
 VALUES_IN_A_GROUP = 2_000_000
@@ -30,10 +34,8 @@ def pack_table(table: Table, packer: Packer, waiting: Progress) -> Task[Json]:
         "path": str(source.path.resolve()) if source.path else None,
         "options": asdict(source.options),
         "sheets": source.sheets,
-        "columns": [
-            {"name": column.name, "kind": column.kind, "is_code": column.is_code, "decimal": column.decimal}
-            for column in table.columns
-        ],
+        "header": source.header,
+        "columns": [_pack_column(column) for column in table.columns],
         "notices": [
             {"text": str(notice), "warning": notice.warning, "preview": notice.preview, "rows": notice.rows}
             for notice in table.notices
@@ -50,8 +52,35 @@ def unpack_table(saved: Json, unpacker: Unpacker, waiting: Progress) -> Task[Tab
         path=_local_path(saved["path"]),
         options=ReadOptions(**saved["options"]),
         sheets=tuple(saved["sheets"]),
+        header=tuple(None if name is None else str(name) for name in saved.get("header", ())),
     )
-    return Table(columns, source, tuple(_unpack_notice(notice) for notice in saved["notices"]))
+    return Table(
+        columns=columns,
+        source=source,
+        notices=tuple(_unpack_notice(notice) for notice in saved["notices"]),
+        hidden_rows=tuple(np.flatnonzero(np.array(parts.get(_HIDDEN, ()), bool)).tolist()),
+    )
+
+
+def _pack_column(column: Column) -> Json:
+    packed: Json = {
+        "name": column.name,
+        "kind": column.kind,
+        "is_code": column.is_code,
+        "decimal": column.decimal,
+        "hidden": column.hidden,
+    }
+    if sheet_cells := column.sheet_cells:
+        packed |= {"formats": sheet_cells.formats, "from_1904": sheet_cells.from_1904, "heading": sheet_cells.heading}
+    return packed
+
+
+def _parts_of(column: Column) -> dict[str, pa.ChunkedArray | np.ndarray]:
+    """All that a column has for each of its rows."""
+    parts = {"cells": column.cells, "values": column.values, "stored": column.stored}
+    if sheet_cells := column.sheet_cells:
+        parts |= {"formats": sheet_cells.format_of_row, "serials": sheet_cells.serials, "errors": sheet_cells.errors}
+    return {name: values for name, values in parts.items() if values is not None}
 
 
 def _write_cells(table: Table, packer: Packer, waiting: Progress) -> Task[None]:
@@ -61,9 +90,10 @@ def _write_cells(table: Table, packer: Packer, waiting: Progress) -> Task[None]:
     parts = {
         f"{part} {place}": values
         for place, column in enumerate(table.columns)
-        for part, values in {"cells": column.cells, "values": column.values, "stored": column.stored}.items()
-        if values is not None
+        for part, values in _parts_of(column).items()
     }
+    if table.hidden_rows:
+        parts[_HIDDEN] = np.isin(np.arange(table.rows), table.hidden_rows)
     joined = pa.table(parts)
     group_rows = max(FEWEST_ROWS_IN_A_GROUP, VALUES_IN_A_GROUP // len(parts))
     with (
@@ -107,7 +137,33 @@ def _unpack_column(saved: Json, place: int, parts: dict[str, pa.ChunkedArray]) -
         is_code=saved["is_code"],
         stored=None if stored is None else np.array(stored, bool),
         decimal=saved["decimal"],
+        hidden=bool(saved.get("hidden")),
+        sheet_cells=_unpack_sheet_cells(saved, place, parts) if "formats" in saved else None,
     )
+
+
+def _unpack_sheet_cells(saved: Json, place: int, parts: dict[str, pa.ChunkedArray]) -> SheetCells:
+    formats = tuple(saved["formats"])
+    format_of_row = np.array(parts[f"formats {place}"])
+    serials = parts.get(f"serials {place}")
+    errors = parts.get(f"errors {place}")
+    require(all(each is None or type(each) in (str, int) for each in formats))
+    require(format_of_row.dtype.kind == "u" and format_of_row.max() < len(formats))
+    require(serials is None or not np.isinf(np.array(serials, np.float64)).any())
+    return SheetCells(
+        formats=formats,
+        format_of_row=format_of_row,
+        serials=None if serials is None else np.array(serials, np.float64),
+        from_1904=bool(saved["from_1904"]),
+        errors=None if errors is None else np.array(errors, bool),
+        heading=_unpack_heading(saved["heading"]) if saved["heading"] else None,
+    )
+
+
+def _unpack_heading(saved: list[Any]) -> Heading:
+    text, value, number_format = saved
+    require(np.isfinite(value) and type(number_format) in (str, int))
+    return Heading(str(text), float(value), number_format)
 
 
 def _local_path(saved: str | None) -> Path | None:

@@ -6,7 +6,7 @@
 | --- | --- |
 | One format each | `delimited`, `workbook`, `arff`, `parquet`, `spss`, `matlab` |
 | Parts of `delimited` | `decoding`, `separators`, `records` |
-| Part of `workbook` | `sheet_details` |
+| Parts of `workbook` | The folder `sheets` |
 | Part of `parquet`, `spss` and `matlab` | `typed_columns` |
 | Finding the table among titles, notes and totals | `header`, `grid`, `closing_notes`, `totals` |
 | What the text means | `kinds`, `cell_kinds`, `numbers`, `decimal_marks` |

@@ -9,6 +9,7 @@ from core.base import vocabulary
 from core.base.arrays import Mask
 from core.readers.numbers import ANY_NUMBER
 from core.table.cells import is_one_of
+from core.table.durations import DURATION
 from core.table.table import BLANKS
 
 #: A "blank" cell is empty or spaces. A "missing" one says that there is no value, as "n/a" does.
@@ -35,10 +36,10 @@ def _date_pattern() -> str:
 
     time = rf"\d{{1,2}}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?(?i:{any_of('dates.half_of_day')}))?"
     zone = rf"(?:{any_of('dates.time_zone')}|[-+]\d\d(?::?\d\d)?)"
-    return rf"^\s*(?:{date}(?:,?[T ]{time} ?{zone}?)?|{time})\s*$"
+    return rf"^\s*(?:{date}(?:,?[T ]{time} ?{zone}?)?|{time})\s*$|{DURATION}"
 
 
-#: Matches a cell that is a date, a time, or both.
+#: Matches a cell that is a date, a time, both, or a duration.
 DATE = _date_pattern()
 
 _COMPILED_NUMBER = re.compile(ANY_NUMBER)

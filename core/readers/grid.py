@@ -53,7 +53,8 @@ def _quoted(rows: list[list[str]]) -> list[str]:
 
 def trim(raw: RawTable) -> Task[None]:
     """Drop empty rows, repeated names, totals and closing notes, and columns with neither name nor cells."""
-    raw.columns = [column for column in raw.columns if not _is_unused(column)]
+    raw.header = tuple(None if _is_unused(column) else column.name for column in raw.columns)
+    raw.columns = [column for column, name in zip(raw.columns, raw.header, strict=True) if name is not None]
     if not raw.rows:
         raise no_rows()
     keep = np.ones(raw.rows, bool)
@@ -74,7 +75,11 @@ def trim(raw: RawTable) -> Task[None]:
 
     # Nobody misses the empty rows below a table.
     last_row = np.flatnonzero(keep)[-1]
-    if gaps := int((empty_rows < last_row).sum()):
+    gaps = int((empty_rows < last_row).sum())
+    if raw.lines is not None and raw.options.sheet is not None:
+        # The rows of a long gap in a sheet were never loaded.
+        gaps += int(raw.lines[last_row] - raw.lines[0] - last_row)
+    if gaps:
         raw.notices.append(Notice(plural("Skipped {n:,} empty row.", "Skipped {n:,} empty rows.", gaps)))
     if not keep.all():
         yield from _keep_rows(raw, keep)
@@ -144,11 +149,9 @@ def _places(raw: RawTable, rows: Indices) -> str:
 def _keep_rows(raw: RawTable, keep: Mask) -> Task[None]:
     count = int(keep.sum())
     # Mostly only the last rows go, and then nothing needs copying.
-    only_the_end_goes = keep[:count].all()
+    rows = slice(count) if keep[:count].all() else keep
     for column in raw.columns:
-        column.cells = column.cells.slice(0, count) if only_the_end_goes else column.cells.filter(keep)
-        if column.stored is not None:
-            column.stored = column.stored[keep]
+        column.keep(rows)
         yield reading(0.0)
     if raw.lines is not None:
         raw.lines = raw.lines[keep]

@@ -15,9 +15,10 @@ from core.base.text import Text, plural
 from core.base.workers import Workers
 from core.readers.cell_kinds import DATE, is_missing
 from core.readers.decimal_marks import choose_decimal, evidence_in
+from core.readers.lookalikes import are_codes, are_lists
 from core.readers.numbers import ANY_NUMBER, SIXTEEN_DIGITS, are_plain, other_mark, parse_numbers
 from core.readers.raw import RawColumn, RawTable, reading
-from core.table.cells import matches, take
+from core.table.cells import holds_any_of, matches, take
 from core.table.table import Column, Source, Table
 
 #: Cells looked at to decide what to try on an entire column.
@@ -100,6 +101,7 @@ def type_table(raw: RawTable, source: Source) -> Task[Table]:
                 # A column that plainly has the other mark keeps it: files do get pasted together.
                 decimal=given_mark or own.mark or file_mark,
                 is_mark_known=bool(given_mark or own.point or own.comma),
+                expects_point=not given_mark and (file_mark == "." or raw.options.separator == ","),
             )
 
         cost = _TYPING_COST + _TYPING_COST_PER_ROW * raw.rows
@@ -109,6 +111,7 @@ def type_table(raw: RawTable, source: Source) -> Task[Table]:
         columns=tuple(column for column, _ in typed),
         source=replace(source, options=replace(raw.options, decimal=file_mark), sheets=raw.sheets),
         notices=tuple(notices),
+        hidden_rows=raw.hidden_rows,
     )
 
 
@@ -123,10 +126,19 @@ def _stored_as_text(column: RawColumn, sample: pa.ChunkedArray) -> pa.ChunkedArr
     return sample.filter(~column.stored[spaced(len(column.cells), SAMPLE)])
 
 
-def _type_column(raw: RawColumn, sample: pa.ChunkedArray, decimal: str, is_mark_known: bool) -> tuple[Column, Indices]:
+def _type_column(
+    raw: RawColumn, sample: pa.ChunkedArray, *, decimal: str, is_mark_known: bool, expects_point: bool
+) -> tuple[Column, Indices]:
     """The column, and the rows of a number column that hold stray text."""
     column = Column(
-        name=raw.name, kind=raw.kind or "text", cells=raw.cells, values=raw.values, stored=raw.stored, decimal=decimal
+        name=raw.name,
+        kind=raw.kind or "text",
+        cells=raw.cells,
+        values=raw.values,
+        stored=raw.stored,
+        decimal=decimal,
+        hidden=raw.hidden,
+        sheet_cells=raw.sheet_cells,
     )
     if raw.kind:
         return column, _NO_ROWS
@@ -135,11 +147,14 @@ def _type_column(raw: RawColumn, sample: pa.ChunkedArray, decimal: str, is_mark_
     filled = sample.filter(pc.not_equal(sample, "") if is_plain else ~is_missing(sample))
     if (not is_plain and _are_dates(filled)) or _are_compact_dates(filled):
         return replace(column, kind="date"), _NO_ROWS
+    # Compiling the patterns is spared for a column that lacks their characters.
+    if holds_any_of(filled, b",") and are_lists(filled, expects_point):
+        return _category_or_text(column, filled), _NO_ROWS
 
     if is_plain or _may_be_numbers(filled):
         numbers = _read_numbers(raw, decimal, is_mark_known)
         if _holds_numbers(raw.cells, numbers):
-            if not _holds_codes(raw, numbers.values):
+            if not _holds_codes(raw, numbers.values, filled):
                 return replace(column, kind="number", values=numbers.values, decimal=numbers.decimal), numbers.strays
             column = replace(column, is_code=True)
     return _category_or_text(column, filled), _NO_ROWS
@@ -203,8 +218,10 @@ def _holds_numbers(cells: pa.ChunkedArray, numbers: _Numbers) -> bool:
     return bool(stray_share <= _MOST_STRAY_SHARE or (spellings <= _FEW_SPELLINGS and not has_few_values))
 
 
-def _holds_codes(raw: RawColumn, values: Vector) -> bool:
-    """Whether the cells are all whole numbers, and some of them would not survive as numbers."""
+def _holds_codes(raw: RawColumn, values: Vector, filled: pa.ChunkedArray) -> bool:
+    """Whether the cells only look like numbers, or are all whole ones of which some would not survive as numbers."""
+    if holds_any_of(filled, b"+eE") and are_codes(filled):
+        return True
     if _has_fractions(values[spaced(len(values), SAMPLE)]):
         return False
     # One code anywhere decides. The sample also shows those that stand behind a space or an apostrophe.

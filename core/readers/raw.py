@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
 import pyarrow as pa
 
 from core.base.arrays import Indices, Mask, Vector
@@ -9,6 +10,7 @@ from core.base.errors import UserError
 from core.base.notices import Notice
 from core.base.tasks import Progress
 from core.base.text import Text
+from core.table.sheet_cells import SheetCells
 from core.table.table import Kind, ReadOptions
 
 READING = Text("Reading")
@@ -27,6 +29,17 @@ class RawColumn:
     #: The kind that the file declares, and the values that go with "number".
     kind: Kind | None = None
     values: Vector | None = None
+    #: For a workbook: whether it hides the column, and what else it holds in the cells.
+    hidden: bool = False
+    sheet_cells: SheetCells | None = None
+
+    def keep(self, rows: slice | Mask) -> None:
+        """Drop all other rows. A slice copies nothing."""
+        self.cells = self.cells[rows] if isinstance(rows, slice) else self.cells.filter(rows)
+        if self.stored is not None:
+            self.stored = self.stored[rows]
+        if self.sheet_cells is not None:
+            self.sheet_cells = self.sheet_cells.take(rows)
 
 
 @dataclass
@@ -37,13 +50,30 @@ class RawTable:
     #: The options that are in force, as far as they are known yet.
     options: ReadOptions = field(default_factory=ReadOptions)
     sheets: tuple[str, ...] = ()
+    #: The names of all the columns that there were before the empty ones, which have None, were dropped.
+    header: tuple[str | None, ...] = ()
     notices: list[Notice] = field(default_factory=list)
     #: Each row's line in the file or row in the sheet.
     lines: Indices | None = None
+    #: The rows of a sheet that are hidden, numbered like `lines`.
+    hidden_lines: Indices | None = None
 
     @property
     def rows(self) -> int:
         return len(self.columns[0].cells) if self.columns else 0
+
+    @property
+    def hidden_rows(self) -> tuple[int, ...]:
+        if self.lines is None or self.hidden_lines is None:
+            return ()
+        return tuple(np.flatnonzero(np.isin(self.lines, self.hidden_lines)).tolist())
+
+    def keep(self, rows: slice | Mask) -> None:
+        """Drop all other rows."""
+        for column in self.columns:
+            column.keep(rows)
+        if self.lines is not None:
+            self.lines = self.lines[rows]
 
     def row(self, row: int) -> list[str]:
         """A row's cells, without their outer spaces."""

@@ -115,9 +115,10 @@ def _read_text(data: Bytes, options: ReadOptions) -> Task[RawTable]:
 def _as_table(raw: RawTable, name: str, path: Path | None) -> Task[Table]:
     if not raw.rows:
         raise no_rows()
+    header = raw.header or tuple(column.name for column in raw.columns)
     taken: set[str] = set()
     for number, column in enumerate(raw.columns, 1):
         column.name = unused_name(column.name.strip() or f"Column {number}", taken)
-    table = yield from type_table(raw, Source(name, path, raw.options))
+    table = yield from type_table(raw, Source(name, path, raw.options, header=header))
     pa.default_memory_pool().release_unused()
     return table

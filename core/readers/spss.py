@@ -1,6 +1,8 @@
 """SPSS SAV. Labelled scales stay numbers, and values declared missing keep their cell text."""
 
+import datetime
 import io
+import math
 from typing import Any
 
 import numpy as np
@@ -15,12 +17,16 @@ from core.readers.typed_columns import from_arrow
 
 #: The memory that a cell takes while it is read, roughly. Each is a Python object at first.
 _BYTES_PER_CELL = 80
+#: The formats of a number of seconds that is shown as a time.
+_TIME_FORMATS = ("TIME", "DTIME")
+_SECONDS_IN_A_DAY = 86_400
 
 
 def read_spss(data: bytes) -> Task[RawTable]:
     try:
         _check_size(data)
         variables, metadata = pyreadstat.read_sav(io.BytesIO(data), user_missing=True, output_format="dict")
+        variables |= _durations(data, metadata.original_variable_types)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeDecodeError, OverflowError) as error:
         raise damaged(Text("SPSS file")) from error
     columns = []
@@ -34,6 +40,22 @@ def read_spss(data: bytes) -> Task[RawTable]:
         columns.append(column)
         yield reading(len(columns) / len(variables))
     return RawTable(columns)
+
+
+def _durations(data: bytes, formats: dict[str, str | None]) -> dict[str, list[datetime.timedelta | None]]:
+    """The variables of times that do not all lie within a day. pyreadstat would drop their days."""
+    names = [name for name, shown_as in formats.items() if (shown_as or "").startswith(_TIME_FORMATS)]
+    if not names:
+        return {}
+    variables, _ = pyreadstat.read_sav(
+        io.BytesIO(data), usecols=names, user_missing=True, disable_datetime_conversion=True, output_format="dict"
+    )
+    durations = {}
+    for name, cells in variables.items():
+        seconds = np.array(cells, float)
+        if ((seconds < 0) | (seconds >= _SECONDS_IN_A_DAY)).any():
+            durations[name] = [datetime.timedelta(seconds=each) if math.isfinite(each) else None for each in seconds]
+    return durations
 
 
 def _check_size(data: bytes) -> None:

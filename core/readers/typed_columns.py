@@ -4,9 +4,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import Vector
+from core.base.arrays import Mask, Vector
 from core.readers.numbers import SIXTEEN_DIGITS
 from core.readers.raw import RawColumn
+from core.table.cells import flags, holds_any_of
+from core.table.durations import duration_text
+from core.table.sheet_cells import SheetCells
+
+#: A float keeps any number of this many digits.
+_FLOAT_DIGITS = 15
 
 
 def from_arrow(name: str, values: pa.ChunkedArray) -> RawColumn:
@@ -14,13 +20,30 @@ def from_arrow(name: str, values: pa.ChunkedArray) -> RawColumn:
     if pa.types.is_dictionary(values.type):
         return from_arrow(name, values.cast(values.type.value_type))
     cells = _as_text(values)
+    if pa.types.is_duration(values.type):
+        return RawColumn(name, cells, stored=np.ones(len(values), bool), kind="date", sheet_cells=_as_durations(cells))
     if pa.types.is_temporal(values.type):
         return RawColumn(name, cells, stored=np.ones(len(values), bool), kind="date")
     numbers = _as_numbers(values, cells)
     if numbers is None:
-        return RawColumn(name, cells, stored=np.zeros(len(values), bool))
+        return RawColumn(name, cells, stored=np.full(len(values), pa.types.is_boolean(values.type)))
     is_finite = np.isfinite(numbers)
-    return RawColumn(name, cells, stored=is_finite, kind="number", values=np.where(is_finite, numbers, np.nan))
+    stored = is_finite & _fit_a_float(values, cells)
+    return RawColumn(name, cells, stored=stored, kind="number", values=np.where(is_finite, numbers, np.nan))
+
+
+def _as_durations(cells: pa.ChunkedArray) -> SheetCells:
+    """Their text alone does not tell twelve hours from noon."""
+    number_format = "[h]:mm:ss.000" if holds_any_of(cells, b".") else "[h]:mm:ss"
+    return SheetCells(formats=(number_format,), format_of_row=np.zeros(len(cells), np.uint8))
+
+
+def _fit_a_float(values: pa.ChunkedArray, cells: pa.ChunkedArray) -> Mask:
+    """Which numbers a spreadsheet can hold. A decimal with more digits is still clustered on, but exported as text."""
+    if not pa.types.is_decimal(values.type) or values.type.precision <= _FLOAT_DIGITS:
+        return np.ones(len(values), bool)
+    mantissas = pc.replace_substring_regex(cells, r"E.*|[-.]", "")
+    return flags(pc.less_equal(pc.utf8_length(pc.utf8_trim(mantissas, "0")), _FLOAT_DIGITS))
 
 
 def _as_text(values: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -36,7 +59,7 @@ def _as_text(values: pa.ChunkedArray) -> pa.ChunkedArray:
 def _format(values: pa.ChunkedArray) -> pa.ChunkedArray:
     if pa.types.is_duration(values.type):
         # Arrow would write a bare count, without its unit.
-        return _format_in_python(values)
+        return _format_durations(values)
     try:
         if pa.types.is_timestamp(values.type) and values.type.tz:
             # Formatting in a time zone needs a database that Windows lacks.
@@ -45,6 +68,13 @@ def _format(values: pa.ChunkedArray) -> pa.ChunkedArray:
         return values.cast(pa.string())
     except (pa.ArrowNotImplementedError, pa.ArrowInvalid):  # Such as lists, and bytes that are not text.
         return _format_in_python(values)
+
+
+def _format_durations(values: pa.ChunkedArray) -> pa.ChunkedArray:
+    # Python's durations have no nanoseconds.
+    unit = "us" if values.type.unit == "ns" else values.type.unit
+    durations = values.cast(pa.duration(unit), safe=False).to_pylist()
+    return pa.chunked_array([[None if each is None else duration_text(each) for each in durations]], pa.string())
 
 
 def _format_in_python(values: pa.ChunkedArray) -> pa.ChunkedArray:

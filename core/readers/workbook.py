@@ -1,31 +1,28 @@
-"""XLSX, XLS and ODS."""
+"""XLSX, XLSB, XLS and ODS: which sheet holds the table, and where in it the table is."""
 
-import datetime
-import io
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import islice
 from xml.etree.ElementTree import ParseError
 
 import numpy as np
-import pyarrow as pa
+import pyarrow.compute as pc
 import python_calamine as calamine
 
-from core.base.arrays import Mask
 from core.base.errors import UserError
-from core.base.formatting import listing
-from core.base.limits import check_shape
+from core.base.formatting import listing, shorten
 from core.base.notices import Notice
-from core.base.tasks import Task
-from core.base.text import Text
+from core.base.tasks import Task, portion
+from core.base.text import Text, plural
 from core.base.workers import Workers
 from core.readers.grid import describe_head, trim
 from core.readers.header import HEAD_ROWS, find_layout
-from core.readers.raw import MOST_LISTED_SHEETS, RawColumn, RawTable, damaged, no_rows, reading, rows_per_batch
-from core.readers.sheet_details import Details, check_archive, is_zip, sheet_details
+from core.readers.raw import MOST_LISTED_SHEETS, RawColumn, RawTable, damaged, no_rows, reading
+from core.readers.sheets.addresses import address
+from core.readers.sheets.archive import is_zip
+from core.readers.sheets.columns import note_heading, read_columns
+from core.readers.sheets.loading import Sheet, Workbook
 from core.table.table import ReadOptions
 
 #: What calamine, and our own look into the archive, raise for a damaged file.
@@ -53,27 +50,14 @@ _FEWEST_SCORED_CELLS = 3
 #: The first sheet with this score is taken, and later ones are not even loaded.
 _CONVINCING_SCORE = 200
 
-#: From here on, a whole number is written with an exponent.
-_LARGEST_WRITTEN_OUT = 1e21
-
-
-@dataclass(frozen=True)
-class _Sheet:
-    cells: calamine.CalamineSheet
-    details: Details
-
 
 def read_workbook(data: bytes, options: ReadOptions) -> Task[RawTable]:
     # An encrypted XLSX is not a zip archive, but a container like XLS with one stream of this name.
     if not is_zip(data) and "EncryptedPackage".encode("utf-16-le") in data:
         raise _protected()
-    with _plain_errors(), Workers(1) as workers:
-        check_archive(data)
-        loading = workers.start(_COST_PER_BYTE * len(data), calamine.load_workbook, io.BytesIO(data))
-        book = yield from workers.collect(loading, reading(0.0))
-        names = tuple(sheet.name for sheet in _worksheets(book))
-        sheet = yield from _best_sheet(data, book, names=_sheets_to_try(book, options.sheet), workers=workers)
-        if sheet is None or not sheet.cells.height:
+    with _plain_errors():
+        names, sheet = yield from _load_sheet(data, options.sheet)
+        if sheet is None or not sheet.values.height:
             raise UserError(Text("The workbook is empty.") if options.sheet is None else Text("The sheet is empty."))
         try:
             raw = yield from _read_sheet(sheet, options)
@@ -106,13 +90,17 @@ def _plain_errors() -> Iterator[None]:
         raise
 
 
-def _worksheets(book: calamine.CalamineWorkbook) -> list[calamine.SheetMetadata]:
-    """The sheets of cells, without those of charts and macros."""
-    return [sheet for sheet in book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
+def _load_sheet(data: bytes, chosen: str | None) -> Task[tuple[tuple[str, ...], Sheet | None]]:
+    """The names of all the sheets, and the one to read. The rest of the workbook is let go."""
+    cost = _COST_PER_BYTE * len(data)
+    with Workers(1) as workers:
+        book = yield from workers.collect(workers.start(cost, Workbook, data), reading(0.0))
+        sheet = yield from _best_sheet(book, _sheets_to_try(book, chosen), cost=cost, workers=workers)
+    return tuple(each.name for each in book.worksheets), sheet
 
 
-def _sheets_to_try(book: calamine.CalamineWorkbook, chosen: str | None) -> list[str]:
-    sheets = _worksheets(book)
+def _sheets_to_try(book: Workbook, chosen: str | None) -> list[str]:
+    sheets = book.worksheets
     names = [sheet.name for sheet in sheets]
     if chosen is None:
         visible = [sheet.name for sheet in sheets if sheet.visible == calamine.SheetVisibleEnum.Visible]
@@ -124,21 +112,13 @@ def _sheets_to_try(book: calamine.CalamineWorkbook, chosen: str | None) -> list[
     return [chosen]
 
 
-def _best_sheet(
-    data: bytes, book: calamine.CalamineWorkbook, names: list[str], workers: Workers
-) -> Task[_Sheet | None]:
+def _best_sheet(book: Workbook, names: list[str], *, cost: float, workers: Workers) -> Task[Sheet | None]:
     """The first of these sheets that plainly holds a table, or else the one that is most like one."""
-
-    def load(name: str) -> _Sheet:
-        # The details come first, since they refuse a sheet that is too large to load.
-        details = sheet_details(data, name)
-        return _Sheet(book.get_sheet_by_name(name, load_merged_cells=False), details)
-
     best = None
     best_score = -1
     for name in names:
-        sheet = yield from workers.collect(workers.start(_COST_PER_BYTE * len(data), load, name), reading(0.1))
-        score = _table_score(sheet.cells)
+        sheet = yield from workers.collect(workers.start(cost, book.load, name), reading(0.1))
+        score = _table_score(sheet.values)
         if score > best_score:
             best = sheet
             best_score = score
@@ -160,79 +140,71 @@ def _table_score(sheet: calamine.CalamineSheet) -> int:
     return score
 
 
-def _read_sheet(sheet: _Sheet, options: ReadOptions) -> Task[RawTable]:
-    columns = yield from _read_columns(sheet)
-    height = len(columns[0].cells)
-    if (options.header_row or 0) >= height:
-        raise no_rows()
-    top_row, _ = sheet.cells.start or (0, 0)
-    head_rows = top_row + HEAD_ROWS + (options.header_row or 0)
-    head_columns = [column.cells.slice(0, head_rows).to_pylist() for column in columns]
-    head = [list(row) for row in zip(*head_columns, strict=True)]
-    # Row 0, which says that there is no header, becomes NO_HEADER.
-    layout = find_layout(head, None if options.header_row is None else options.header_row - 1)
-
-    for place, column in enumerate(columns):
-        assert column.stored is not None
-        column.name = "" if layout.header is None else head[layout.header][place]
-        column.cells = column.cells.slice(layout.first_data)
-        column.stored = column.stored[layout.first_data :]
-    header_row = 0 if layout.header is None else layout.header + 1
-    raw = RawTable(
-        columns=columns,
-        options=ReadOptions(sheet=sheet.cells.name, decimal=options.decimal, header_row=header_row),
-        notices=describe_head(head, layout),
-        lines=np.arange(layout.first_data, height) + 1,
-    )
-    if sheet.details.uncalculated:
+def _read_sheet(sheet: Sheet, options: ReadOptions) -> Task[RawTable]:
+    columns = yield from portion(read_columns(sheet), _LOADED, 1.0)
+    raw = RawTable(columns, lines=sheet.rows + 1, hidden_lines=sheet.survey.hidden_rows + 1)
+    _skip_strays(raw, sheet)
+    header_row = _cut_off_head(raw, options.header_row)
+    raw.options = ReadOptions(sheet=sheet.values.name, decimal=options.decimal, header_row=header_row)
+    if sheet.survey.uncalculated:
         text = Text(
             "Formulas with no saved result count as blank: {cells}. Open the workbook in a spreadsheet and save it.",
-            cells=listing(sheet.details.uncalculated),
+            cells=listing(sheet.survey.uncalculated),
         )
         raw.notices.append(Notice(text, warning=True))
     yield from trim(raw)
     return raw
 
 
-def _read_columns(sheet: _Sheet) -> Task[list[RawColumn]]:
-    """The sheet's used columns, as yet unnamed, from its very first row down."""
-    width = sheet.cells.width
-    check_shape(sheet.cells.height, width)
-    _, left_column = sheet.cells.start or (0, 0)
-    bottom_row, _ = sheet.cells.end or (0, 0)
-    rows = (row[-width:] for row in sheet.cells.iter_rows(preserve_errors=True))
-    texts: list[list[pa.Array]] = [[] for _ in range(width)]
-    stored: list[list[Mask]] = [[] for _ in range(width)]
-    rows_read = 0
-    while batch := list(islice(rows, rows_per_batch(width))):
-        for number, row in enumerate(batch, rows_read):
-            for column, digits in sheet.details.padded.get(number, {}).items():
-                place = column - left_column
-                if 0 <= place < len(row) and _text(row[place]).isdigit():
-                    row[place] = _text(row[place]).zfill(digits)
-        for place, cells in enumerate(zip(*batch, strict=True)):
-            texts[place].append(pa.array([_text(cell) for cell in cells], pa.string()))
-            stored[place].append(np.array([type(cell) not in (str, calamine.CellError) for cell in cells]))
-        rows_read += len(batch)
-        yield reading(_LOADED + (1 - _LOADED) * rows_read / (bottom_row + 1))
-    return [
-        RawColumn("", pa.chunked_array(chunks), stored=np.concatenate(masks))
-        for chunks, masks in zip(texts, stored, strict=True)
-    ]
+def _skip_strays(raw: RawTable, sheet: Sheet) -> None:
+    strays = sheet.strays
+    if not strays.cells:
+        return
+    quoted = []
+    for row, column in strays.cells:
+        # A cell whose text is empty may lie outside what calamine gives.
+        if row in sheet.rows and column in sheet.columns:
+            cells = raw.columns[np.searchsorted(sheet.columns, column)].cells
+            if text := cells[np.searchsorted(sheet.rows, row)].as_py().strip():
+                quoted.append(Text("“{cell}” in {place}", cell=shorten(text), place=address(row, column)))
+    if quoted:
+        sentence = plural(
+            "Skipped {n:,} cell that lies far from the table: {cells}.",
+            "Skipped {n:,} cells that lie far from the table: {cells}.",
+            len(quoted),
+            cells=listing(quoted),
+        )
+        raw.notices.append(Notice(sentence))
+
+    is_stray_column = np.isin(sheet.columns, strays.columns)
+    raw.columns = [column for column, is_stray in zip(raw.columns, is_stray_column, strict=True) if not is_stray]
+    raw.keep(~np.isin(sheet.rows, strays.rows))
 
 
-def _text(cell: object) -> str:
-    """A cell's value as text. This runs for every cell, so the commonest types come first."""
-    if type(cell) is str:
-        return cell
-    if type(cell) is float:
-        return str(int(cell)) if cell.is_integer() and abs(cell) < _LARGEST_WRITTEN_OUT else repr(cell)
-    if type(cell) is bool:
-        return "TRUE" if cell else "FALSE"
-    if isinstance(cell, datetime.timedelta):
-        all_minutes, seconds = divmod(round(cell.total_seconds()), 60)
-        hours, minutes = divmod(all_minutes, 60)
-        return f"{hours}:{minutes:02}:{seconds:02}"
-    if isinstance(cell, calamine.CellError):
-        return cell.value
-    return str(cell)
+def _cut_off_head(raw: RawTable, chosen_row: int | None) -> int:
+    """Name the columns, and drop all that is above the data. Returns the sheet's row of names, or 0 for none."""
+    assert raw.lines is not None
+    if not raw.rows or (chosen_row or 0) >= raw.lines[-1]:
+        raise no_rows()
+    # Row 0, which says that there is no header, becomes NO_HEADER.
+    chosen = None if chosen_row is None else int(np.searchsorted(raw.lines, chosen_row, "right")) - 1
+    top_row = min(_first_filled(column) for column in raw.columns)
+    head_columns = [column.cells[: max(top_row, chosen or 0) + HEAD_ROWS].to_pylist() for column in raw.columns]
+    head = [list(row) for row in zip(*head_columns, strict=True)]
+    layout = find_layout(head, chosen)
+
+    raw.notices += describe_head(head, layout)
+    header_row = 0
+    if layout.header is not None:
+        header_row = int(raw.lines[layout.header])
+        for column, name in zip(raw.columns, head[layout.header], strict=True):
+            column.name = name
+            note_heading(column, layout.header)
+    raw.keep(slice(layout.first_data, None))
+    return header_row
+
+
+def _first_filled(column: RawColumn) -> int:
+    """The row of a column's first cell that is not empty, or else its length."""
+    row = pc.index(pc.equal(column.cells, ""), False).as_py()
+    return len(column.cells) if row < 0 else row

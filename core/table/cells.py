@@ -55,6 +55,12 @@ def bytes_of(cells: pa.Array) -> tuple[np.ndarray, np.ndarray]:
     return text, offsets[:-1] - offsets[0]
 
 
+def holds_any_of(cells: pa.ChunkedArray, characters: bytes) -> bool:
+    """Whether any cell has one of these ASCII characters."""
+    contents = (bytes_of(chunk)[0].tobytes() for chunk in filter(len, cells.chunks))
+    return any(character in content for content in contents for character in characters)
+
+
 def rows_holding(cells: pa.ChunkedArray, words: Collection[str]) -> Indices:
     """The rows for which `is_one_of` holds, for words that are rare in the column.
 

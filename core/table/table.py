@@ -20,6 +20,7 @@ from core.base.formatting import one_line
 from core.base.notices import Notice
 from core.base.text import Text
 from core.table.cells import is_blank
+from core.table.sheet_cells import SheetCells
 
 Kind = Literal["number", "category", "date", "text"]
 KINDS: dict[str, Text] = {
@@ -57,6 +58,8 @@ class Source:
     options: ReadOptions
     #: All the sheets of a workbook, or the matrices of a MAT file.
     sheets: tuple[str, ...] = ()
+    #: Each column's name as the file has it, or None for a column that was dropped as empty. Empty if not known.
+    header: tuple[str | None, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +85,7 @@ class Column:
     cells: pa.ChunkedArray
     #: A number column's values, with NaN for those that are missing.
     values: Vector | None = None
-    #: Whether the cells are digits that would not survive as numbers: leading zeros, or more than 15 of them.
+    #: Whether the cells only look like amounts: leading zeros, more than 15 digits, phone numbers or lot codes.
     is_code: bool = False
     #: Which cells the file stored as a number, date or truth value. None for a text file.
     stored: Mask | None = None
@@ -90,6 +93,8 @@ class Column:
     decimal: str = "."
     #: Whether the workbook hides the column.
     hidden: bool = False
+    #: The cells' number formats and more, if the file gives any, as a workbook does.
+    sheet_cells: SheetCells | None = None
 
     def take(self, rows: slice | Indices) -> "Column":
         """These rows, in this order. A slice copies nothing."""
@@ -98,6 +103,7 @@ class Column:
             cells=self.cells[rows] if isinstance(rows, slice) else self.cells.take(rows),
             values=None if self.values is None else self.values[rows],
             stored=None if self.stored is None else self.stored[rows],
+            sheet_cells=None if self.sheet_cells is None else self.sheet_cells.take(rows),
         )
 
     @cached_property

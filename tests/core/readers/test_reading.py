@@ -212,3 +212,10 @@ def test_damaged_bytes_give_a_table_or_a_message(tmp_path_factory, suffixes, dat
     else:
         assert table.rows > 0
         assert {len(column.cells) for column in table.columns} == {table.rows}
+
+
+def test_the_source_keeps_the_names_as_the_file_has_them(tmp_path):
+    table = read_bytes(tmp_path, "a, b ,,,a\n1,2,,3,4\n5,6,,7,9\n")
+
+    assert list(table.named) == ["a", "b", "Column 3", "a (2)"]
+    assert table.source.header == ("a", " b ", None, "", "a")

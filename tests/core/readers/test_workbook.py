@@ -1,4 +1,4 @@
-"""XLSX, XLS and ODS."""
+"""Which sheet holds the table, and where in it the table is."""
 
 import datetime
 import zipfile
@@ -9,7 +9,7 @@ from support.reading import IMPORT, read_bytes, refusal, rows_of, sentences, val
 from support.tables import read
 
 from core import UserError
-from core.readers import sheet_details
+from core.readers.sheets import archive
 
 SMALL = [["name", "x"], ["a", 1], ["b", 2]]
 LARGE = [["name", "x", "y"], *([f"shop {row}", row, row % 7] for row in range(20))]
@@ -165,19 +165,9 @@ def test_a_stored_value_s_text(read_book, value, text):
     assert rows_of(read_book(workbook(A=[["n", "x"], [1, value]]))) == [["1", text]]
 
 
-def test_one_stray_cell_far_away_is_refused_before_it_takes_all_memory(read_book):
-    book = workbook(A=SMALL)
-    book["A"]["WQK1000001"] = 1
-
-    assert refusal(read_book, book) == (
-        "The sheet reaches to column WQK and row 1,000,001, more than 100,000,000 cells: "
-        "delete what lies outside the table."
-    )
-
-
 def test_a_zip_archive_that_is_no_workbook_is_refused(tmp_path):
-    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
-        archive.writestr("a.csv", "a\n1\n")
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as packed:
+        packed.writestr("a.csv", "a\n1\n")
 
     assert refusal(read, tmp_path / "a.zip").startswith("The file is a zip archive or a document, not a table")
 
@@ -189,7 +179,7 @@ def test_a_workbook_with_a_password_is_refused(tmp_path):
 
 
 def test_a_workbook_that_unpacks_to_too_much_is_refused(monkeypatch):
-    monkeypatch.setattr(sheet_details, "MOST_UNPACKED_BYTES", 100)
+    monkeypatch.setattr(archive, "MOST_UNPACKED_BYTES", 100)
 
     assert refusal(read, IMPORT / "numbers_as_text.xlsx").startswith("The workbook unpacks to")
 

@@ -1,0 +1,86 @@
+"""The zip archive that an XLSX, XLSB or ODS file is."""
+
+import io
+import posixpath
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping
+from xml.etree import ElementTree
+
+from core.base.errors import UserError
+from core.base.limits import MOST_UNPACKED_BYTES, check_memory, gigabytes
+from core.base.text import Text
+
+#: The memory that reading takes for each unpacked byte, roughly.
+_BYTES_PER_UNPACKED_BYTE = 3
+#: A part is unpacked this many bytes at a time: few enough to stay in the processor's cache while they are searched.
+CHUNK_BYTES = 2**20
+
+
+def is_zip(data: bytes) -> bool:
+    return data.startswith(b"PK")
+
+
+class Archive:
+    """Refuses an archive that is not a workbook, or that unpacks to too much."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self._zip = zipfile.ZipFile(io.BytesIO(data))
+        self._entries = {_key(entry.filename): entry for entry in self._zip.infolist()}
+        if not any(name.startswith("xl/") or name == "content.xml" for name in self._entries):
+            raise UserError(
+                Text("The file is a zip archive or a document, not a table: unpack it, or save the table as XLSX.")
+            )
+        size = sum(entry.file_size for entry in self._zip.infolist())
+        if size > MOST_UNPACKED_BYTES:
+            raise UserError(
+                Text(
+                    "The workbook unpacks to {size}, and the limit is {most}: save it as CSV.",
+                    size=gigabytes(size),
+                    most=gigabytes(MOST_UNPACKED_BYTES),
+                )
+            )
+        check_memory(_BYTES_PER_UNPACKED_BYTE * size)
+
+    def __contains__(self, part: str) -> bool:
+        return _key(part) in self._entries
+
+    def read(self, part: str) -> bytes:
+        """Nothing, for a part that is not there."""
+        return self._zip.read(self._entries[_key(part)]) if part in self else b""
+
+    def chunks(self, part: str) -> Iterator[bytes]:
+        with self._zip.open(self._entries[_key(part)]) as file:
+            while chunk := file.read(CHUNK_BYTES):
+                yield chunk
+
+    def xml(self, part: str) -> ElementTree.Element:
+        """An empty element, for a part that is not there."""
+        return ElementTree.fromstring(self.read(part) or b"<none/>")
+
+    def related_parts(self, part: str) -> dict[str, str]:
+        """The parts that a part refers to, by the IDs of their relationships."""
+        folder, name = posixpath.split(part)
+        return {
+            relationship.get("Id", ""): posixpath.normpath(posixpath.join(folder, relationship.get("Target", "")))
+            for relationship in self.xml(f"{folder}/_rels/{name}.rels")
+        }
+
+    def with_parts(self, parts: Mapping[str, Iterable[bytes]]) -> bytes:
+        """A copy in which these parts have other contents. The rest is not packed again."""
+        file = io.BytesIO(self.data)
+        with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as copy:
+            for part, chunks in parts.items():
+                if part not in self:
+                    continue
+                name = self._entries[_key(part)].filename
+                # zipfile cannot delete. But what its directory does not list is never found.
+                copy.filelist.remove(copy.NameToInfo.pop(name))
+                with copy.open(name, "w", force_zip64=True) as entry:
+                    entry.writelines(chunks)
+        return file.getvalue()
+
+
+def _key(part: str) -> str:
+    """The names of parts ignore case, and some programs write them as paths of Windows."""
+    return part.replace("\\", "/").lstrip("/").lower()

@@ -13,9 +13,11 @@ from core.base.notices import Notice
 from core.base.tasks import Progress, Task
 from core.base.text import plural
 from core.base.workers import Workers
+from core.export.hidden import without_hidden_columns
 from core.export.labelled import EXPORTING, Labelled
 from core.readers.numbers import ANY_NUMBER
 from core.table.cells import bytes_of
+from core.table.durations import DURATION
 from core.table.table import Source
 
 #: A thread formats about this many cells at a time. Larger chunks hold more memory, and smaller ones make more
@@ -28,9 +30,9 @@ CHUNK_COST = 1e7
 CHUNKS_PER_THREAD = 2
 
 _LINE_END = "\r\n"
-#: A cell that a spreadsheet would run as a formula, unless it is also `_HARMLESS`: a number, or only signs.
+#: A cell that a spreadsheet would run as a formula, unless it is also `_HARMLESS`: a number, a duration or only signs.
 _FORMULA = r"^[ \t\r\n]*[=+\-@＝＋－＠]|^[\t\r]"
-_HARMLESS = rf"{ANY_NUMBER}|^\s*[-+]*\s*$"
+_HARMLESS = rf"{ANY_NUMBER}|{DURATION}|^\s*[-+]*\s*$"
 #: For each byte, whether `_FORMULA` can match a cell that starts with it. The full-width signs start with EF.
 _MAY_START_A_FORMULA = np.isin(np.arange(256), list(b"=+-@ \t\r\n\xef"))
 #: Semicolons and tabs are quoted too: an Excel that splits on them would otherwise find a formula after one.
@@ -56,6 +58,7 @@ class _Lines(NamedTuple):
 
 
 def write_delimited(labelled: Labelled, file: BinaryIO, tabs: bool = False) -> Task[list[Notice]]:
+    labelled, notices = without_hidden_columns(labelled)
     separator, decimal = punctuation_for(labelled.table.source, tabs)
     apostrophes = write_rows([labelled.header], file, separator)
     row_count = labelled.table.rows
@@ -75,7 +78,7 @@ def write_delimited(labelled: Labelled, file: BinaryIO, tabs: bool = False) -> T
                 file.write(lines.content)
                 apostrophes += lines.apostrophes
             yield progress
-    return [_apostrophe_notice(apostrophes)] if apostrophes else []
+    return [*notices, _apostrophe_notice(apostrophes)] if apostrophes else notices
 
 
 def write_rows(rows: Sequence[Sequence[str]], file: BinaryIO, separator: str = ",") -> int:

@@ -13,7 +13,7 @@ from core.base.formatting import percent, readable
 from core.base.tasks import Task
 from core.export.delimited import write_rows
 from core.export.xlsx import Book
-from core.export.xlsx_cells import GENERAL
+from core.table.sheet_cells import GENERAL
 
 #: Stands in for a figure that there is not.
 NO_FIGURE = "–"

@@ -1,6 +1,6 @@
 """The labelled table: the source's columns, untouched and in order, followed by ours."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -69,6 +69,8 @@ class Labelled:
     #: Why a row has no cluster. None if every row has one.
     reason: Added | None
     borderline: Mask
+    #: The source's columns that the clusters were made from or described by.
+    used: frozenset[str]
 
     @property
     def added(self) -> tuple[Added, ...]:
@@ -102,6 +104,11 @@ class Labelled:
             borderline=self.borderline[rows],
         )
 
+    def without(self, names: Collection[str]) -> "Labelled":
+        """The same table without these of the source's columns."""
+        columns = tuple(column for column in self.table.columns if column.name not in names)
+        return replace(self, table=replace(self.table, columns=columns))
+
     def columns(self, rows: slice, decimal: str = ".") -> list[Column]:
         """A run of rows of every column. `decimal` is the mark for our numbers."""
         source = [column.take(rows) for column in self.table.columns]
@@ -109,9 +116,16 @@ class Labelled:
 
 
 def label_table(
-    table: Table, rows: Indices, assignment: Assignment, names: Sequence[str], excluded: Sequence[int] = ()
+    *,
+    table: Table,
+    rows: Indices,
+    assignment: Assignment,
+    names: Sequence[str],
+    used: Collection[str],
+    excluded: Sequence[int] = (),
+    hidden: Sequence[int] = (),
 ) -> Labelled:
-    """`assignment` follows the source `rows`. Any other row was `excluded` as an outlier, or else has a blank.
+    """`assignment` follows the source `rows`. Any other was `excluded`, was left out as `hidden`, or has a blank.
 
     The names of our columns are never translated, because scripts look for them.
     """
@@ -137,7 +151,7 @@ def label_table(
             memberships.append(share_column(f"Membership {number}", shares))
     reason = None
     if len(rows) < table.rows:
-        reason = _reason_column(unused_name("Not clustered because", taken), labels, excluded)
+        reason = _reason_column(unused_name("Not clustered because", taken), labels, excluded=excluded, hidden=hidden)
     return Labelled(
         table=table,
         cluster=cluster,
@@ -146,6 +160,7 @@ def label_table(
         memberships=tuple(memberships),
         reason=reason,
         borderline=by_source_row(assignment.borderline, rows, table.rows, absent=False),
+        used=frozenset(used),
     )
 
 
@@ -153,10 +168,14 @@ def _in_thousandths(shares: Singles) -> Indices:
     return np.rint(np.clip(np.nan_to_num(shares), 0, 1) * 1000).astype(np.int16)
 
 
-def _reason_column(name: str, labels: Labels, excluded: Sequence[int]) -> Added:
-    blank = tr("It has a blank")
-    outlier = tr("It is an outlier")
-    texts = [blank, outlier]
-    codes = np.where(labels == EMPTY, texts.index(blank), EMPTY).astype(np.int32)
-    codes[list(excluded)] = texts.index(outlier)
-    return Added(name, codes, texts)
+def _reason_column(name: str, labels: Labels, *, excluded: Sequence[int], hidden: Sequence[int]) -> Added:
+    # A later reason replaces an earlier one.
+    rows_of_reason = {
+        tr("It has a blank"): np.flatnonzero(labels == EMPTY),
+        tr("It is hidden in the workbook"): np.array(hidden, int),
+        tr("It was left out by choice"): np.array(excluded, int),
+    }
+    codes = np.full(len(labels), EMPTY, np.int32)
+    for code, rows in enumerate(rows_of_reason.values()):
+        codes[rows] = code
+    return Added(name, codes, texts=list(rows_of_reason))

@@ -2,91 +2,134 @@
 
 import datetime
 import math
-import re
 from contextlib import suppress
-from functools import lru_cache
+from dataclasses import dataclass, replace
 
+import numpy as np
+
+from core.base.arrays import Mask
+from core.export.labelled import EMPTY, Added
+from core.export.written_numbers import MOST_GENERAL_DIGITS, WrittenNumbers
+from core.table.durations import as_duration
+from core.table.sheet_cells import GENERAL, NumberFormat, SheetCells
 from core.table.table import Column
 
-Value = str | bool | float | datetime.datetime | datetime.time
-#: A value and the code of its number format. It is a plain tuple because one is made for every cell.
-TypedCell = tuple[Value, str]
 
-GENERAL = "General"
-#: A number that is written with more digits than this stays text, since a spreadsheet would lose the last ones.
-MOST_DIGITS = 17
-#: The General format shows a whole number of more digits than this with an exponent.
-MOST_GENERAL_DIGITS = 11
-#: Spreadsheets have no dates before 1900, and disagree on the days of that year.
-FIRST_SAFE_YEAR = 1901
-
-_DIGITS_TO_ZEROS = str.maketrans("123456789", "000000000")
-#: Digits with their grouping and decimal marks, between any signs, brackets and units.
-_SHAPE = re.compile(r"(?P<before>[^0.,]*)(?P<digits>[0.,'’\s]*?0?)(?P<after>[^0.,]*)")
-#: What stands beside the digits and is no part of a unit.
-_NOT_A_UNIT = re.compile(r"""[-+−–()%'"]""")
+@dataclass(frozen=True)
+class ErrorValue:
+    text: str
 
 
-def typed_cells(column: Column) -> list[TypedCell]:
-    """What a sheet held as text stays text, even if it reads as a number."""
-    texts = column.cells.to_pylist()
-    if column.stored is not None:
-        return [
-            _stored_cell(text) if stored else (text, GENERAL) for text, stored in zip(texts, column.stored, strict=True)
-        ]
-    if column.values is None:
-        return [(text, GENERAL) for text in texts]
-    cells: list[TypedCell] = []
-    for text, value in zip(texts, column.values.tolist(), strict=True):
-        code = None if math.isnan(value) else number_format(text.translate(_DIGITS_TO_ZEROS), column.decimal)
-        cells.append((value, code) if code else (text, GENERAL))
-    return cells
+Value = str | bool | float | datetime.datetime | ErrorValue
+#: A value and its number format. It is a plain tuple because one is made for every cell.
+TypedCell = tuple[Value, NumberFormat]
+
+#: Spreadsheets have no dates before 1900, and disagree on the days before this one.
+FIRST_SAFE_DAY = datetime.datetime(1900, 3, 1)
+#: The errors that a cell can hold as its value (ECMA-376 part 1, 18.17.3). Newer ones, such as #SPILL!, stay text.
+_ERRORS = frozenset(["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#GETTING_DATA"])
+_TRUTH_VALUES = {"TRUE": True, "FALSE": False, "true": True, "false": False}
+#: XlsxWriter writes this many digits of a number, so a text that is no longer than this loses none.
+_WRITTEN_DIGITS = 16
 
 
-@lru_cache(1_000)
-def number_format(shape: str, decimal: str) -> str | None:
-    """The format that shows a number as it was written, or None if it has too many digits to be a number.
+class ExactNumber(float):
+    """A number that is written with all its digits, however it is formatted: some need seventeen."""
 
-    `shape` is that text with every digit a zero, as in "$0,000.00". A column has few shapes, so they are cached.
-    """
-    if shape.count("0") > MOST_DIGITS:
-        return None
-    parts = _SHAPE.fullmatch(shape.strip())
-    if not parts:
-        return GENERAL
-    integer, _, fraction = parts["digits"].partition(decimal)
-    is_grouped = bool(integer.strip("0"))
-    code = "#,##0" if is_grouped else "0"
-    if fraction:
-        code += "." + fraction
-    if "%" in shape:
-        code += "%"
-    code = _quoted_unit(parts["before"]) + code + _quoted_unit(parts["after"])
-    if "(" in shape:
-        # The part after the semicolon is for negative numbers, which accountants put in brackets.
-        return f"{code};({code})"
-    if code == "0" and len(integer) <= MOST_GENERAL_DIGITS:
-        return GENERAL
-    return code
+    def __format__(self, _: str) -> str:
+        return repr(self).removesuffix(".0")
 
 
-def _quoted_unit(beside_digits: str) -> str:
-    unit = _NOT_A_UNIT.sub("", beside_digits)
-    return f'"{unit}"' if unit.strip() else ""
+class CellTyper:
+    """For one whole column, whose cells are then asked for a part at a time."""
+
+    def __init__(self, column: Column) -> None:
+        self._column = column
+        self._numbers = WrittenNumbers(column.cells, column.decimal)
+
+    def cells(self, rows: slice) -> list[TypedCell]:
+        """What a file stored as text stays text, even if it reads as a number."""
+        part = self._column.take(rows)
+        texts = part.cells.to_pylist()
+        if part.stored is not None and part.sheet_cells is not None:
+            return _as_in_sheet(texts, part.stored, part.sheet_cells)
+        if part.stored is not None:
+            return _stored_cells(texts, part.stored)
+        if part.values is None:
+            return [(text, GENERAL) for text in texts]
+        return list(map(self._written_cell, texts, part.values.tolist()))
+
+    def _written_cell(self, text: str, value: float) -> TypedCell:
+        code = None if math.isnan(value) else self._numbers.format_of(text, value)
+        if code is None:
+            return text, GENERAL
+        return (ExactNumber(value) if len(text) > _WRITTEN_DIGITS else value), code
+
+
+def added_cells(column: Added) -> list[TypedCell]:
+    """The cell for each code of one of our columns. The last is for `EMPTY`."""
+    codes = np.array([*range(len(column.texts)), EMPTY], np.int32)
+    return CellTyper(replace(column, codes=codes).column(slice(None))).cells(slice(None))
+
+
+def _as_in_sheet(texts: list[str], stored: Mask, sheet_cells: SheetCells) -> list[TypedCell]:
+    """The cells with the workbook's own formats, its errors, and its numbers for dates."""
+    serials = np.full(len(texts), np.nan) if sheet_cells.serials is None else sheet_cells.serials
+    has_serial = ~np.isnan(serials)
+    cells = _stored_cells(texts, stored & ~has_serial)
+    for row, serial in zip(np.flatnonzero(has_serial).tolist(), serials[has_serial].tolist(), strict=True):
+        cells[row] = (serial if serial.is_integer() else ExactNumber(serial), GENERAL)
+    if sheet_cells.errors is not None:
+        for row in np.flatnonzero(sheet_cells.errors).tolist():
+            if texts[row] in _ERRORS:
+                cells[row] = (ErrorValue(texts[row]), GENERAL)
+    formats = [sheet_cells.formats[place] for place in sheet_cells.format_of_row.tolist()]
+    # A date that the workbook wrote out in full needs a format, if it had none, to be a date in the export.
+    return [
+        cell if own is None or (own == GENERAL and type(cell[0]) is datetime.datetime) else (cell[0], own)
+        for cell, own in zip(cells, formats, strict=True)
+    ]
+
+
+def _stored_cells(texts: list[str], stored: Mask) -> list[TypedCell]:
+    return [
+        _stored_cell(text) if is_stored else (text, GENERAL)
+        for text, is_stored in zip(texts, stored.tolist(), strict=True)
+    ]
 
 
 def _stored_cell(text: str) -> TypedCell:
-    """The truth value, number, time or date that a reader wrote as this text."""
-    if text in ("TRUE", "FALSE"):
-        return text == "TRUE", GENERAL
+    """The truth value, number, time, duration or date that a reader wrote as this text."""
+    try:
+        number = float(text)
+    except ValueError:
+        if text in _TRUTH_VALUES:
+            return _TRUTH_VALUES[text], GENERAL
+        return _stored_moment(text) or _stored_duration(text) or (text, GENERAL)
+    if len(text) <= MOST_GENERAL_DIGITS:
+        return (number if math.isfinite(number) else text), GENERAL
+    return ExactNumber(number), "0" if text.lstrip("-").isdigit() else GENERAL
+
+
+def _stored_moment(text: str) -> TypedCell | None:
     with suppress(ValueError):
-        is_long_integer = len(text) > MOST_GENERAL_DIGITS and text.isdigit()
-        return float(text), "0" if is_long_integer else GENERAL
-    with suppress(ValueError):
-        if text[2:3] == ":":
-            return datetime.time.fromisoformat(text), "hh:mm:ss"
         moment = datetime.datetime.fromisoformat(text)
-        if moment.year >= FIRST_SAFE_YEAR and not moment.tzinfo:
+        if not moment.tzinfo and moment >= FIRST_SAFE_DAY:
             is_only_a_day = len(text) == len("yyyy-mm-dd")
-            return moment, "yyyy-mm-dd" if is_only_a_day else "yyyy-mm-dd hh:mm:ss"
-    return text, GENERAL
+            return moment, "yyyy-mm-dd" if is_only_a_day else _with_fraction("yyyy-mm-dd hh:mm:ss", text)
+    return None
+
+
+def _stored_duration(text: str) -> TypedCell | None:
+    """A time of day too, which is how long the day has lasted."""
+    duration = as_duration(text)
+    if duration is None:
+        return None
+    is_time_of_day = text[2] == ":" and datetime.timedelta(0) <= duration < datetime.timedelta(days=1)
+    return ExactNumber(duration / datetime.timedelta(days=1)), _with_fraction(
+        "hh:mm:ss" if is_time_of_day else "[h]:mm:ss", text
+    )
+
+
+def _with_fraction(code: str, text: str) -> str:
+    return f"{code}.000" if "." in text else code

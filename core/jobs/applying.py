@@ -19,7 +19,13 @@ class Refitted:
 
 
 def labelled_rows(applied: Applied) -> Labelled:
-    return label_table(table=applied.table, rows=applied.rows, assignment=applied.assignment, names=applied.model.names)
+    return label_table(
+        table=applied.table,
+        rows=applied.rows,
+        assignment=applied.assignment,
+        names=applied.model.names,
+        used=applied.matches.values(),
+    )
 
 
 def refit_clusters(applied: Applied) -> Task[Refitted]:

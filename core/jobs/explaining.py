@@ -48,12 +48,15 @@ def explain(
     if typed is None:
         typed = yield from carried_names(result, names_from)
     model = model_of(findings, typed)
+    preparation = result.recipe.preparation
     labelled = label_table(
         table=result.table,
         rows=result.rows,
         assignment=findings.assignment,
         names=model.names,
-        excluded=result.recipe.preparation.excluded,
+        used=result.recipe.names("use", "describe"),
+        excluded=preparation.excluded,
+        hidden=result.table.hidden_rows if preparation.hidden_rows == "drop" else (),
     )
     return Explanation(findings=findings, model=model, labelled=labelled)
 

@@ -90,7 +90,7 @@ def test_a_row_that_was_left_out_stays_with_its_reason(with_rows_left_out):
     cells = cells_of(with_rows_left_out)
 
     assert with_rows_left_out.header[-1] == "Not clustered because"
-    assert cells["Not clustered because"] == ["", "It has a blank", "", "", "It is an outlier"]
+    assert cells["Not clustered because"] == ["", "It has a blank", "", "", "It was left out by choice"]
     assert cells["Cluster"] == ["2", "", "1", "1", ""]
 
 

@@ -65,7 +65,7 @@ def test_a_run_s_labelled_rows_say_which_were_left_out(inspection, recipe):
     explanation = finish(find_clusters(inspection.table, recipe.with_settings(excluded=(4,))))
 
     assert np.array_equal(explanation.labelled.labels, explanation.result.labels)
-    assert [explanation.labelled.reason.text(row) for row in (3, 4, 5)] == ["", "It is an outlier", ""]
+    assert [explanation.labelled.reason.text(row) for row in (3, 4, 5)] == ["", "It was left out by choice", ""]
 
 
 def test_a_name_is_carried_only_from_the_models_that_are_given(inspection, recipe, named):

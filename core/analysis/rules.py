@@ -34,6 +34,8 @@ MOST_CONDITIONS = 3
 PRICE_OF_A_CONDITION = 0.015
 #: The decimals to which a threshold may be rounded, from the roundest, over all the digits that a float has.
 DECIMALS = range(-15, 17)
+#: A threshold that would give a row's value away may move past this many values, at some cost to the rule's fit.
+MOST_VALUES_PASSED = 2
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Rule:
     covers: float
     #: How many rows those shares come from, if fewer than were clustered.
     sample: int | None
+    #: The fewest rows that a condition tells about: those on one side of its threshold, or right on it.
+    fewest_rows: float = math.inf
 
     def __str__(self) -> str:
         return tr(" and ").join(map(str, self.conditions))
@@ -60,6 +64,15 @@ class _Variable:
     values: Vector | Singles
     style: str = "number"
     level: str | None = None
+    #: An amount's values before its blanks were filled.
+    given: np.ndarray | None = None
+
+    def fewest_rows(self, threshold: float) -> int:
+        """See `Rule.fewest_rows`."""
+        above = np.count_nonzero(self.values > threshold)
+        fewest = min(above, len(self.values) - above)
+        right_on_it = 0 if self.given is None else np.count_nonzero(self.given == threshold)
+        return int(min(fewest, right_on_it) if right_on_it else fewest)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -71,6 +84,10 @@ class _Condition:
     @property
     def is_met(self) -> Mask:
         return (self.variable.values > self.threshold) == self.above
+
+    @property
+    def fewest_rows(self) -> int:
+        return self.variable.fewest_rows(self.threshold)
 
     @property
     def text(self) -> Text:
@@ -106,8 +123,11 @@ class _Node:
     member_share: float
 
 
-def rules_of(result: Result, profiles: Sequence[Profile]) -> Task[list[Rule]]:
-    """A shallow tree tells each cluster from the rest, and the way to its best node is the rule."""
+def rules_of(result: Result, profiles: Sequence[Profile], fewest_rows: int = 1) -> Task[list[Rule]]:
+    """A shallow tree tells each cluster from the rest, and the way to its best node is the rule.
+
+    No condition sets fewer than `fewest_rows` apart, or names a level or a value that so few have.
+    """
     yield FINDING_RULES
     checked = spaced(len(result.rows), CHECKED_ROWS)
     labels = result.fit.labels[checked]
@@ -122,7 +142,7 @@ def rules_of(result: Result, profiles: Sequence[Profile]) -> Task[list[Rule]]:
                 yield FINDING_RULES
             variables += variables_by_column[name]
         is_member = labels == cluster
-        rules.append(_checked_rule(_conditions_for(is_member, variables), is_member, sample))
+        rules.append(_checked_rule(_conditions_for(is_member, variables, fewest_rows), is_member, sample))
         yield FINDING_RULES
     return rules
 
@@ -151,20 +171,20 @@ def _variables_of(result: Result, name: str, rows: Indices) -> list[_Variable]:
     feature = result.transform.named[name]
     values = feature.source(result.table.named[name])[rows]
     if isinstance(feature, Amount):
-        return [_Variable(column=name, values=feature.filled(values), style=feature.style)]
+        return [_Variable(column=name, values=feature.filled(values), style=feature.style, given=values)]
     return [
         _Variable(column=name, values=(values == place).astype(np.float32), level=level or tr("(blank)"))
         for place, level in enumerate(feature.levels)
     ]
 
 
-def _conditions_for(is_member: Mask, variables: Sequence[_Variable]) -> list[_Condition]:
+def _conditions_for(is_member: Mask, variables: Sequence[_Variable], fewest_rows: int) -> list[_Condition]:
     from sklearn.tree import DecisionTreeClassifier
 
     taken = np.union1d(spaced(len(is_member), GROWING_ROWS), np.flatnonzero(is_member)[:OWN_GROWING_ROWS])
     # Trees work in float32, which ranks survive and large offsets do not.
     ranked = [np.unique(variable.values[taken], return_inverse=True) for variable in variables]
-    classifier = DecisionTreeClassifier(max_depth=MOST_CONDITIONS, random_state=0)
+    classifier = DecisionTreeClassifier(max_depth=MOST_CONDITIONS, min_samples_leaf=fewest_rows, random_state=0)
     classifier.fit(np.transpose([ranks for _, ranks in ranked]), is_member[taken])
 
     # A later split of the same variable, to the same side, is narrower, and takes the place of the earlier one.
@@ -173,9 +193,23 @@ def _conditions_for(is_member: Mask, variables: Sequence[_Variable]) -> list[_Co
     conditions = []
     for branch in narrowest.values():
         distinct_values, _ = ranked[branch.variable]
-        threshold = roundest_between(distinct_values[branch.rank], distinct_values[branch.rank + 1])
-        conditions.append(_Condition(variable=variables[branch.variable], above=branch.above, threshold=threshold))
+        variable = variables[branch.variable]
+        threshold = _threshold(variable, distinct_values, rank=branch.rank, fewest_rows=fewest_rows)
+        conditions.append(_Condition(variable=variable, above=branch.above, threshold=threshold))
     return conditions
+
+
+def _threshold(variable: _Variable, distinct_values: Vector, *, rank: int, fewest_rows: int) -> float:
+    """A round number between the distinct value of this rank and the next, or else as near to that as is allowed."""
+    for passed in range(MOST_VALUES_PASSED + 1):
+        low, high = distinct_values.take([rank - passed, rank + 1 + passed], mode="clip")
+        threshold = roundest_between(low, high)
+        if variable.fewest_rows(threshold) >= fewest_rows:
+            return threshold
+    low, high = distinct_values[rank : rank + 2]
+    inside = roundest_between(math.nextafter(low, high), high)
+    # A date is shown without its time of day, which would leave the rule saying something else.
+    return math.floor(inside) if variable.style == "date" else inside
 
 
 def _best_path(classifier: "DecisionTreeClassifier", members: int) -> tuple[_Branch, ...]:
@@ -213,6 +247,7 @@ def _checked_rule(conditions: Sequence[_Condition], is_member: Mask, sample: int
         right=hits / max(int(meets_all.sum()), 1),
         covers=hits / max(int(is_member.sum()), 1),
         sample=sample,
+        fewest_rows=min((condition.fewest_rows for condition in conditions), default=math.inf),
     )
 
 

@@ -177,3 +177,33 @@ def test_a_rule_of_a_very_large_table_says_how_many_rows_it_was_checked_on():
 )
 def test_a_threshold_is_the_roundest_number_that_keeps_the_two_values_apart(low, high, roundest):
     assert roundest_between(low, high) == roundest
+
+
+def discreet_wording_of(result):
+    return [str(rule) for rule in finish(rules_of(result, finish(profiles_of(result)), fewest_rows=3))]
+
+
+@pytest.mark.parametrize(
+    ("lower", "upper", "usual", "discreet"),
+    [
+        ([1, 2, 3, 20, 20, 20], [28, 29, 30], "x ≤ 20", "x ≤ 20"),
+        ([1, 2, 3, 4, 5, 20], [28, 29, 30], "x ≤ 20", "x ≤ 24"),
+        ([411, 455, 473, 485, 497, 506], [507, 518, 529, 541], "x ≤ 506", "x ≤ 500"),
+    ],
+)
+def test_a_discreet_threshold_is_no_value_of_only_one_or_two_rows(lower, upper, usual, discreet):
+    result = clustered(table_with(x=lower + upper), labels_of_sizes(len(lower), len(upper)))
+
+    assert wording_of(result)[0] == usual
+    assert discreet_wording_of(result)[0] == discreet
+
+
+def test_a_discreet_rule_names_no_level_of_only_one_or_two_rows():
+    table = table_with(Town=["Leeds"] * 6 + ["Ockham"] * 2 + ["York"] * 3 + ["Ely"] * 3)
+    result = clustered(table, labels_of_sizes(8, 6))
+
+    (_, usual) = rules_for(result)
+
+    assert "Ockham" in str(usual)
+    assert usual.fewest_rows == 2
+    assert "Ockham" not in " ".join(discreet_wording_of(result))

@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -13,6 +14,7 @@ from rimegui.cli.options import build_parser
 #: The status for a problem that the user can put right, as argparse has it, and the shell's for Ctrl+C.
 REFUSED = 2
 INTERRUPTED = 130
+TERMINATED = 143
 
 #: Importing numba makes a million objects that never die, and the collector would keep walking through them.
 OBJECTS_BETWEEN_COLLECTIONS = 2_000_000
@@ -46,6 +48,8 @@ def process() -> int:
     """`main`, tuned for a process that does nothing else."""
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     sys.setswitchinterval(SECONDS_BETWEEN_THREAD_SWITCHES)
+    # Unwinding removes the file that is half written.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
     try:
         return main()
     finally:

@@ -54,6 +54,8 @@ class Trait:
     phrase: str | None
     #: How many deviations the cluster lies from the table.
     effect: float
+    #: The level that it names, if the column is a category.
+    level: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,7 +148,7 @@ def _category_candidate(profile: CategoryProfile, cluster: int) -> _Candidate:
         all=percent(profile.overall[place]),
     )
     phrase = _level_phrase(_short_name(profile), level) if share >= NAMEWORTHY_SHARE else None
-    trait = Trait(column=profile.name, sentence=sentence, phrase=phrase, effect=float(effects[cluster]))
+    trait = Trait(column=profile.name, sentence=sentence, phrase=phrase, effect=float(effects[cluster]), level=level)
     return _Candidate(trait, effects)
 
 

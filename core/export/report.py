@@ -1,7 +1,8 @@
-"""What a report says, whatever its format."""
+"""What a report says, whatever its format. It is made from a `Public` alone, and so sees nothing that is withheld."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 
 from core.analysis.findings import Findings
 from core.analysis.truth import Agreement
@@ -12,11 +13,9 @@ from core.base.version import VERSION
 from core.engine.methods.catalogue import METHODS
 from core.export import captions, summaries
 from core.export.grids import Grid
-from core.export.small_clusters import withhold_findings, withhold_names
-from core.model.model import Model
-from core.prepare.inspection import Inspection
+from core.export.public import SCORES_WITHOUT_DISTANCES, Public
 from core.prepare.recipe import ROLES, Recipe
-from core.run.result import Result
+from core.prepare.values import code_text
 from core.run.sweep import Sweep
 
 
@@ -34,32 +33,33 @@ class Section:
 @dataclass(frozen=True, eq=False)
 class Report:
     title: str
-    #: The findings and names that the charts must be drawn from: they withhold what the text does.
-    findings: Findings
-    names: Sequence[str]
-    #: The first is a page that can be handed on alone.
+    #: What the charts must be drawn from.
+    public: Public
+    #: The first two are a page that can be handed on alone.
     sections: Sequence[Section]
 
 
-def build_report(inspection: Inspection, findings: Findings, model: Model) -> Report:
-    findings = withhold_findings(findings)
-    names = withhold_names(model)
+def build_report(public: Public) -> Report:
+    findings = public.findings
     result = findings.result
 
-    sections = [_groups_section(findings, names), _map_section(), _profiles_section(findings)]
+    sections = [_groups_section(public), _small_groups_section(public), _map_section()]
+    if findings.profiles:
+        sections.append(_profiles_section(findings))
     if findings.rules:
-        sections.append(_rules_section(findings, names))
+        sections.append(_rules_section(public))
     if findings.agreement:
-        sections.append(_truth_section(findings.agreement, names))
+        sections.append(_truth_section(public, findings.agreement))
     if result.sweep and result.sweep.scores:
-        sections.append(_choice_of_k_section(result.sweep))
-    sections += [_quality_section(findings), _method_section(inspection, result)]
+        sections.append(_choice_of_k_section(public, result.sweep))
+    sections += [_quality_section(public), _method_section(public)]
 
     title = tr("Clusters in {file}", file=result.table.source.name)
-    return Report(title=title, findings=findings, names=names, sections=sections)
+    return Report(title=title, public=public, sections=sections)
 
 
-def _groups_section(findings: Findings, names: Sequence[str]) -> Section:
+def _groups_section(public: Public) -> Section:
+    findings = public.findings
     result = findings.result
     paragraphs = [
         tr(
@@ -67,13 +67,25 @@ def _groups_section(findings: Findings, names: Sequence[str]) -> Section:
             rows=len(result.rows),
             file=result.table.source.name,
             k=result.fit.k,
-            columns=len(result.transform.features),
+            columns=len(result.recipe.names("use")),
         )
     ]
     if findings.verdict:
         paragraphs.append(str(findings.verdict))
     paragraphs += [str(notice) for notice in findings.cautions]
-    return Section(tr("The groups"), paragraphs, grid=summaries.clusters_grid(findings, names))
+    return Section(tr("The groups"), paragraphs, grid=summaries.clusters_grid(findings, public.names))
+
+
+def _small_groups_section(public: Public) -> Section:
+    """What the report promises, and what it withheld to keep that promise."""
+    if public.includes_small_groups:
+        promise = tr("Small groups are included, so a figure or a category here may be that of a single row.")
+    else:
+        promise = tr(
+            "So that no single row is given away, every mean here rests on at least three values, "
+            "no minimum or maximum is given, and a category that fewer than three rows have is not named."
+        )
+    return Section(tr("Small groups"), [promise, *map(str, public.withheld)])
 
 
 def _map_section() -> Section:
@@ -87,23 +99,35 @@ def _profiles_section(findings: Findings) -> Section:
     return Section(tr("Profiles"), [caption], grid=grid, figures=["profiles"], new_page=True)
 
 
-def _rules_section(findings: Findings, names: Sequence[str]) -> Section:
-    return Section(tr("Rules"), [captions.rules_sentence(findings)], grid=summaries.rules_grid(findings, names))
+def _rules_section(public: Public) -> Section:
+    grid = _of_described_clusters(summaries.rules_grid(public.findings, public.names), public)
+    return Section(tr("Rules"), [captions.rules_sentence(public.findings)], grid=grid)
 
 
-def _truth_section(agreement: Agreement, names: Sequence[str]) -> Section:
-    caption = captions.agreement_sentence(agreement)
-    return Section(tr("True labels"), [caption], grid=summaries.confusion_grid(agreement, names))
+def _truth_section(public: Public, agreement: Agreement) -> Section:
+    grid = _of_described_clusters(summaries.confusion_grid(agreement, public.names), public)
+    return Section(tr("True labels"), [captions.agreement_sentence(agreement)], grid=grid)
 
 
-def _choice_of_k_section(sweep: Sweep) -> Section:
-    caption = f"{sweep.reason} {captions.sweep_sample_sentence(sweep)}"
+def _of_described_clusters(grid: Grid, public: Public) -> Grid:
+    """The grid has a row for each cluster. That of one which is not described would read as if it had found nothing."""
+    return replace(grid, rows=list(compress(grid.rows, public.is_described)))
+
+
+def _choice_of_k_section(public: Public, sweep: Sweep) -> Section:
+    caption = f"{public.reason_for_k} {captions.sweep_sample_sentence(sweep)}"
+    if not public.has_distances:
+        return Section(tr("Choice of K"), [caption], grid=summaries.sweep_grid(sweep, SCORES_WITHOUT_DISTANCES))
     return Section(tr("Choice of K"), [caption], grid=summaries.sweep_grid(sweep), figures=["choose-k"])
 
 
-def _quality_section(findings: Findings) -> Section:
+def _quality_section(public: Public) -> Section:
+    findings = public.findings
     result = findings.result
-    paragraphs = [tr("SSE {sse}, in the prepared columns.", sse=readable(result.fit.sse, summaries.SSE_DIGITS))]
+    paragraphs = []
+    if public.has_distances:
+        sse = readable(result.fit.sse, summaries.SSE_DIGITS)
+        paragraphs.append(tr("SSE {sse}, in the prepared columns.", sse=sse))
     figures = []
     if result.trace:
         figures.append("convergence")
@@ -123,8 +147,9 @@ def _quality_section(findings: Findings) -> Section:
     return Section(tr("Quality"), paragraphs, figures=figures)
 
 
-def _method_section(inspection: Inspection, result: Result) -> Section:
+def _method_section(public: Public) -> Section:
     """All that it takes to repeat the run."""
+    result = public.findings.result
     recipe = result.recipe
     method = METHODS[recipe.search.method]
     paragraphs = [
@@ -141,11 +166,9 @@ def _method_section(inspection: Inspection, result: Result) -> Section:
         paragraphs.append(
             tr("There was no search: the centres and the preparation of another table were refined on this one.")
         )
-    # The notices about reading come first. They quote cells, which a report must not.
-    about_reading = len(result.table.notices)
-    paragraphs += [str(notice) for notice in inspection.notices(recipe)[about_reading:]]
+    paragraphs += [str(notice) for notice in public.notices]
 
-    rows = [[name, str(ROLES[recipe.role(name)]), _treatment(inspection, result, name)] for name in recipe.columns]
+    rows = [[name, str(ROLES[recipe.role(name)]), _treatment(public, name)] for name in recipe.columns]
     grid = Grid(tr("Columns"), [tr("Column"), tr("Role"), tr("Treatment")], rows)
     return Section(tr("Method"), paragraphs, grid=grid)
 
@@ -165,13 +188,16 @@ def _setting_as_shown(setting: Setting, value: object) -> object:
     return value
 
 
-def _treatment(inspection: Inspection, result: Result, name: str) -> str:
+def _treatment(public: Public, name: str) -> str:
     """How a column was prepared, or why it was not used."""
-    choice = result.recipe.columns[name]
-    feature = result.transform.named.get(name)
-    notes = [str(feature.describe() if feature else inspection.reason(result.recipe, name))]
+    recipe = public.findings.result.recipe
+    choice = recipe.columns[name]
+    notes = [str(public.treatments[name])]
     if choice.missing_code is not None:
-        notes.append(tr("{code:.15g} counts as blank", code=choice.missing_code))
-    if feature and choice.weight != 1:
+        notes.append(tr("{code} counts as blank", code=code_text(choice.missing_code)))
+    limit = recipe.preparation.limit_of(choice)
+    if limit is not None and choice.role != "ignore":
+        notes.append(tr("values beyond ±{limit} count as blank", limit=readable(limit)))
+    if choice.role == "use" and choice.weight != 1:
         notes.append(tr("weight {weight:g}", weight=choice.weight))
     return tr("; ").join(notes)

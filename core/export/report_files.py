@@ -10,7 +10,7 @@ from string import Template
 from core.base.files import replacing
 from core.base.tasks import Task
 from core.base.text import tr
-from core.export.grids import Grid
+from core.export.grids import NO_FIGURE, Grid
 from core.export.report import Report, Section
 from core.export.xlsx import Book
 
@@ -51,7 +51,7 @@ def _grid_elements(grid: Grid) -> list[str]:
     header, *rows = replace(grid, rows=grid.rows[:MOST_ROWS]).texts()
     elements = []
     for columns in _parts_that_fit(len(header)):
-        alignments = {column: "right" if grid.is_numeric(column) else "left" for column in columns}
+        alignments = {column: _alignment(grid, column) for column in columns}
         head = _table_row(header, "th", alignments)
         body = "".join(_table_row(row, "td", alignments) for row in rows)
         elements.append(f'<table width="100%" cellspacing="0">\n<thead>{head}</thead>\n{body}</table>')
@@ -59,6 +59,12 @@ def _grid_elements(grid: Grid) -> list[str]:
         pointer = tr("The report as a workbook has all {n:,} lines of this table.", n=len(grid.rows))
         elements.append(_paragraph(pointer))
     return elements
+
+
+def _alignment(grid: Grid, column: int) -> str:
+    """A column whose figures are all withheld still stands with the figures."""
+    is_withheld = all(row[column] == NO_FIGURE for row in grid.rows)
+    return "right" if is_withheld or grid.is_numeric(column) else "left"
 
 
 def _parts_that_fit(column_count: int) -> list[list[int]]:

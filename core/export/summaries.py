@@ -116,8 +116,9 @@ def typical_grid(findings: Findings) -> Grid:
     return Grid(tr("Typical rows"), [tr("Cluster"), tr("Row"), *(column.name for column in columns)], rows)
 
 
-def sweep_grid(sweep: Sweep) -> Grid:
-    curves = sweep.known_curves
+def sweep_grid(sweep: Sweep, curves: Sequence[str] | None = None) -> Grid:
+    """With all the known scores, unless `curves` names some."""
+    curves = curves or sweep.known_curves
     labels = [str(CURVES[name].label) for name in curves]
     rows = []
     for scores in sweep.scores:

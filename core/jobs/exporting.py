@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Protocol, TypeVar
@@ -14,11 +15,14 @@ from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.export.labelled import EXPORTING
 from core.export.labelled_files import write_labelled
+from core.export.public import make_public
+from core.export.public_model import PublicModel, Refusal, make_public_model
 from core.export.report import Report, build_report
 from core.export.report_files import as_html, write_workbook
 from core.jobs.explaining import Explanation, complete
+from core.model.model import Model
 from core.prepare.inspection import Inspection
-from core.project.project import Project
+from core.project.project import SUFFIX, Project
 from core.project.saving import save_project
 
 Picture = TypeVar("Picture")
@@ -47,8 +51,24 @@ def check_targets(source: Path, targets: Sequence[Path]) -> None:
 
 
 def check_report_name(path: Path) -> None:
-    if path.suffix.lower() not in REPORT_SUFFIXES:
-        raise UserError(Text("A report's name must end with .pdf, .html or .xlsx."))
+    _check_suffix(path, REPORT_SUFFIXES, Text("A report's name must end with .pdf, .html or .xlsx."))
+
+
+def check_project_name(path: Path) -> None:
+    _check_suffix(path, [SUFFIX], Text("A project's name must end with .rime."))
+
+
+def check_grid_name(path: Path) -> None:
+    _check_suffix(path, [".csv", ".xlsx"], Text("A table is written as CSV or XLSX: end the name with .csv or .xlsx."))
+
+
+def check_picture_name(path: Path) -> None:
+    _check_suffix(path, [".png"], Text("A picture's name must end with .png."))
+
+
+def _check_suffix(path: Path, suffixes: Sequence[str], refusal: Text) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise UserError(refusal)
 
 
 def write_file(path: Path, content: Callable[[], bytes]) -> Task[None]:
@@ -67,22 +87,50 @@ def save_run(explanation: Explanation, path: Path) -> Task[None]:
     return save_project(project, path)
 
 
+def model_to_pass_on(explanation: Explanation) -> Task[PublicModel | Refusal]:
+    return make_public_model(explanation.findings, explanation.model)
+
+
+def save_model(model: Model, path: Path) -> Task[None]:
+    """A model-only file. Unless small groups are to be included, the model must be that of a `PublicModel`."""
+    return save_project(Project(model), path)
+
+
+def withheld_from_report(inspection: Inspection, explanation: Explanation) -> Task[Sequence[Text]]:
+    """What a report would say that it withholds. This does not wait for the slow findings, which add nothing to it."""
+    explanation = yield from complete(explanation, ["agreement"])
+    public = yield from make_public(inspection, replace(explanation.findings, rules=None), explanation.model)
+    return public.withheld
+
+
 def export_report(
-    inspection: Inspection, explanation: Explanation, path: Path, *, painter: ReportPainter[Picture]
-) -> Task[None]:
+    inspection: Inspection,
+    explanation: Explanation,
+    path: Path,
+    *,
+    painter: ReportPainter[Picture],
+    include_small_groups: bool = False,
+) -> Task[Sequence[Text]]:
+    """Returns what was withheld."""
     check_report_name(path)
-    report = yield from _report_of(inspection, explanation)
+    report = yield from _report_of(inspection, explanation, include_small_groups)
     figures: Mapping[str, Picture] = {}
     if path.suffix.lower() != ".xlsx":
         figures = yield from _figures_of(report, explanation, painter)
     yield from _write_report(report, figures, path, painter=painter)
+    return report.public.withheld
 
 
 def export_everything(
-    inspection: Inspection, explanation: Explanation, folder: Path, *, painter: ReportPainter[Picture]
+    inspection: Inspection,
+    explanation: Explanation,
+    folder: Path,
+    *,
+    painter: ReportPainter[Picture],
+    include_small_groups: bool = False,
 ) -> Task[list[Notice]]:
     """The report in each format, each of its figures, and the labelled rows."""
-    report = yield from _report_of(inspection, explanation)
+    report = yield from _report_of(inspection, explanation, include_small_groups)
     figures = yield from _figures_of(report, explanation, painter)
     for name in ("report.pdf", "report.html", "report.xlsx"):
         yield from _write_report(report, figures, folder / name, painter=painter)
@@ -91,9 +139,12 @@ def export_everything(
     return (yield from write_labelled(explanation.labelled, folder / "rows.csv"))
 
 
-def _report_of(inspection: Inspection, explanation: Explanation) -> Task[Report]:
+def _report_of(inspection: Inspection, explanation: Explanation, include_small_groups: bool) -> Task[Report]:
     explanation = yield from complete(explanation)
-    return build_report(inspection, explanation.findings, explanation.model)
+    public = yield from make_public(
+        inspection, explanation.findings, explanation.model, include_small_groups=include_small_groups
+    )
+    return build_report(public)
 
 
 def _figures_of(

@@ -11,6 +11,8 @@ from core.run.result import Result
 
 #: The mean of one value is that value, and either of two values can be worked out from the other.
 FEWEST = 3
+#: A quartile is one row's value, or nearly. Among fewer values than this, a colleague could tell whose.
+MANY = 20
 
 
 @dataclass(frozen=True, kw_only=True)

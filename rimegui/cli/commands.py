@@ -7,6 +7,7 @@ from pathlib import Path
 from core.analysis.comparison import DEFAULT_METHODS
 from core.analysis.findings import PARTS
 from core.base.errors import UserError
+from core.base.files import check_writable
 from core.base.formatting import listing
 from core.base.notices import Notice
 from core.base.tasks import Task
@@ -15,17 +16,27 @@ from core.engine.methods.warming import load_kernels_meanwhile
 from core.export import as_json, summaries
 from core.export.grids import write_grid
 from core.export.labelled_files import check_target, write_labelled
+from core.export.public_model import Refusal
 from core.export.sql import DIALECTS, as_sql
 from core.jobs.applying import labelled_rows
 from core.jobs.explaining import Explanation, complete
-from core.jobs.exporting import check_report_name, check_targets, export_report, save_run
+from core.jobs.exporting import (
+    check_grid_name,
+    check_picture_name,
+    check_project_name,
+    check_report_name,
+    check_targets,
+    export_report,
+    model_to_pass_on,
+    save_model,
+    save_run,
+)
 from core.jobs.opening import open_table
 from core.jobs.running import compare, find_clusters
 from core.model.apply import apply_model
 from core.prepare.inspection import Inspection
+from core.prepare.recipe import Recipe
 from core.project.loading import open_model
-from core.project.project import Project
-from core.project.saving import save_project
 from core.readers.reading import read_table
 from core.table.table import Table
 from rimegui.cli.choices import chosen_reading, chosen_recipe, pairs
@@ -46,9 +57,11 @@ def _run(options: Namespace) -> None:
     check_targets(options.file, _given(options.out, options.save, options.report))
     if options.report:
         check_report_name(options.report)
+    if options.save:
+        check_project_name(options.save)
     load_kernels_meanwhile()
     inspection = drive(open_table(_reading(options)))
-    recipe = chosen_recipe(options, inspection)
+    recipe = _recipe(options, inspection)
     if options.out:
         check_target(options.out, inspection.table)
 
@@ -68,17 +81,57 @@ def _run(options: Namespace) -> None:
 
 def _export(inspection: Inspection, explanation: Explanation, options: Namespace) -> list[Notice]:
     notices = []
-    if options.out:
-        notices = drive(write_labelled(explanation.labelled, options.out))
+    # The model comes first, so that nothing has been written if it is refused.
     if options.save and options.model_only:
-        drive(save_project(Project(explanation.model), options.save))
+        notices += _save_model_only(explanation, options)
     elif options.save:
         drive(save_run(explanation, options.save))
+    if options.out:
+        notices += drive(write_labelled(explanation.labelled, options.out))
     if options.report:
-        from rimegui.files.reports import windowless_painter
-
-        drive(export_report(inspection, explanation, options.report, painter=windowless_painter()))
+        notices += _write_report(inspection, explanation, options)
     return notices
+
+
+def _save_model_only(explanation: Explanation, options: Namespace) -> list[Notice]:
+    if options.include_small_groups:
+        drive(save_model(explanation.model, options.save))
+        return []
+    public = drive(model_to_pass_on(explanation))
+    if isinstance(public, Refusal):
+        rows = sorted({*explanation.result.recipe.preparation.excluded, *public.rows})
+        raise UserError(
+            Text(
+                "{causes} Nothing was written. To leave those rows out, run again with --leave-out {rows}. "
+                "If the rows are no secret, use --include-small-groups.",
+                causes=" ".join(map(str, public.sentences)),
+                rows=",".join(str(row + 1) for row in rows),
+            )
+        )
+    drive(save_model(public.model, options.save))
+    return _withholding_notices(options.save, public.withheld)
+
+
+def _write_report(inspection: Inspection, explanation: Explanation, options: Namespace) -> list[Notice]:
+    from rimegui.files.reports import windowless_painter
+
+    painter = windowless_painter()
+    lifted = options.include_small_groups
+    withheld = drive(
+        export_report(inspection, explanation, options.report, painter=painter, include_small_groups=lifted)
+    )
+    return _withholding_notices(options.report, withheld)
+
+
+def _withholding_notices(path: Path, withheld: Sequence[Text]) -> list[Notice]:
+    if not withheld:
+        return []
+    text = Text(
+        "In “{name}”: {withheld} --include-small-groups withholds nothing.",
+        name=path.name,
+        withheld=" ".join(map(str, withheld)),
+    )
+    return [Notice(text)]
 
 
 def _apply(options: Namespace) -> None:
@@ -103,8 +156,10 @@ def _apply(options: Namespace) -> None:
 
 def _compare(options: Namespace) -> None:
     check_targets(options.file, _given(options.out))
+    if options.out:
+        check_grid_name(options.out)
     inspection = drive(open_table(_reading(options)))
-    recipe = chosen_recipe(options, inspection)
+    recipe = _recipe(options, inspection)
     methods = [name.strip() for name in options.methods.split(",")] if options.methods else DEFAULT_METHODS
 
     comparison = drive(compare(inspection.table, recipe, methods=methods, runs=options.runs))
@@ -126,6 +181,9 @@ def _sql(options: Namespace) -> None:
 
 
 def _self_test(options: Namespace) -> None:
+    if options.screenshot:
+        check_picture_name(options.screenshot)
+        check_writable(options.screenshot)
     from rimegui.selftest.checks import run_self_test
 
     run_self_test(options.screenshot)
@@ -133,6 +191,23 @@ def _self_test(options: Namespace) -> None:
 
 def _reading(options: Namespace) -> Task[Table]:
     return read_table(options.file, chosen_reading(options))
+
+
+def _recipe(options: Namespace, inspection: Inspection) -> Recipe:
+    recipe = chosen_recipe(options, inspection)
+    if options.leave_out is None:
+        return recipe
+    return recipe.with_settings(excluded=_rows(options.leave_out, inspection.table.rows))
+
+
+def _rows(numbers: str, count: int) -> tuple[int, ...]:
+    """Source rows, from a list with commas that counts from 1."""
+    rows = set()
+    for number in numbers.split(","):
+        if not number.strip().isdecimal() or not 1 <= int(number) <= count:
+            raise UserError(Text("“{value}” is not a row: give numbers from 1 to {n}.", value=number, n=count))
+        rows.add(int(number) - 1)
+    return tuple(sorted(rows))
 
 
 def _given(*paths: Path | None) -> list[Path]:

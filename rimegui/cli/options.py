@@ -43,6 +43,11 @@ def _add_run(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--save", type=Path, metavar="X.rime", help=tr("Save a project."))
     parser.add_argument("--model-only", action="store_true", help=tr("Leave the rows out of the saved project."))
     parser.add_argument("--report", type=Path, metavar="X.pdf|html|xlsx", help=tr("Write a report."))
+    parser.add_argument(
+        "--include-small-groups",
+        action="store_true",
+        help=tr("Withhold nothing from a report or a model-only file, even if that gives single rows away."),
+    )
     _add_settings(parser.add_argument_group(tr("settings of the methods")), method_settings())
 
 
@@ -97,6 +102,7 @@ def _add_recipe(parser: argparse.ArgumentParser, *, without: Collection[str] = (
         metavar="A,B",
         help=tr("Take these columns' lone extreme values as real, not as typing errors."),
     )
+    parser.add_argument("--leave-out", metavar="N,N", help=tr("Do not cluster these rows. The first row of data is 1."))
 
 
 def _add_labelled_output(parser: argparse.ArgumentParser) -> None:

@@ -1,12 +1,14 @@
 """Draws a report's figures and prints its PDF. The command line loads Qt only for this."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-from PySide6.QtCore import QCoreApplication, QMarginsF, QRectF, QSizeF, QUrl
+from PySide6.QtCore import QCoreApplication, QEvent, QMarginsF, QObject, QRectF, QSizeF, QUrl
 from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
 from PySide6.QtWidgets import QApplication
 
@@ -66,27 +68,45 @@ class QtReportPainter:
         return _pdf(report, figures)
 
 
+class _UnnumberedMap(MapChart):
+    """With few columns, or unscaled ones, the numbers along the axes would tell the values of the outermost rows."""
+
+    def arrange(self, data: MapData) -> None:
+        super().arrange(data)
+        for panel in self.panels:
+            panel.x_ruler.fix_ticks([])
+            panel.y_ruler.fix_ticks([])
+
+
 def report_figures(report: Report, axes: Sequence[Axis]) -> Iterator[tuple[str, QImage]]:
     """Each figure by name. They must be drawn on the window's thread."""
     for section in report.sections:
         for name in section.figures:
-            chart = _chart(name, report, axes)
-            dpi = _SHARP_DPI if chart.natural_size().width() < _WIDE_FIGURE else SCREEN_DPI
-            yield name, figure_image(chart, Paper(dpi=dpi))
+            yield name, _figure_of(_chart(name, report, axes))
+
+
+def _figure_of(chart: Chart[Any]) -> QImage:
+    """The chart is disposed of."""
+    assert isinstance(chart, QObject)
+    chart.deleteLater()
+    dpi = _SHARP_DPI if chart.natural_size().width() < _WIDE_FIGURE else SCREEN_DPI
+    return figure_image(chart, Paper(dpi=dpi))
 
 
 def _chart(name: str, report: Report, axes: Sequence[Axis]) -> Chart[Any]:
     """A report names only those figures that it has the findings for."""
-    findings = report.findings
+    findings = report.public.findings
+    names = report.public.names
     result = findings.result
     match name:
         case "map":
             across, up = axes[:2]
             cloud = Cloud(across.positions, up.positions, result.fit.labels)
-            data = MapData(across, up, cloud=cloud, moment=Moment(result.fit.assigner), names=report.names)
-            return _showing(MapChart(on_paper=True), data)
+            data = MapData(across, up, cloud=cloud, moment=Moment(result.fit.assigner), names=names)
+            kind = MapChart if report.public.includes_small_groups else _UnnumberedMap
+            return _showing(kind(on_paper=True), data)
         case "profiles":
-            return _showing(HeatMap(on_paper=True), HeatData(findings.profiles, report.names))
+            return _showing(HeatMap(on_paper=True), HeatData(findings.profiles, names))
         case "choose-k":
             assert result.sweep
             return _showing(SweepChart(on_paper=True), SweepData(result.sweep, result.fit.k))
@@ -94,7 +114,7 @@ def _chart(name: str, report: Report, axes: Sequence[Axis]) -> Chart[Any]:
             return _showing(ConvergenceChart(on_paper=True), ConvergenceData(result.trace, result.recipe.search.method))
         case "silhouette":
             assert findings.silhouette
-            return _showing(SilhouetteChart(on_paper=True), SilhouetteData(findings.silhouette, report.names))
+            return _showing(SilhouetteChart(on_paper=True), SilhouetteData(findings.silhouette, names))
     raise KeyError(name)
 
 
@@ -144,9 +164,26 @@ def windowless_painter() -> QtReportPainter:
     def on_this_thread(draw: Callable[[], Drawn], waiting: Progress) -> Task[Drawn]:
         yield waiting
         _start_qt()
-        return draw()
+        with _clearing_widgets_away():
+            return draw()
 
     return QtReportPainter(on_this_thread)
+
+
+@contextmanager
+def _clearing_widgets_away() -> Iterator[None]:
+    """Without an event loop, charts would be left to the cycle collector, which may run on any worker thread later.
+
+    Qt's widgets must die on the thread that made them, or the process crashes, often as late as at its exit.
+    """
+    # That spares the collector a walk through everything older.
+    gc.freeze()
+    try:
+        yield
+    finally:
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()
+        gc.unfreeze()
 
 
 @cache

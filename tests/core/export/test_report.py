@@ -5,21 +5,26 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from sklearn.metrics import silhouette_score
-from support.models import SHOP, explanation_of, rows_of
+from support.models import SHOP, explanation_of, recipe_for, rows_of
 from support.tables import inspection_of
 
+from core.base.notices import Notice
 from core.base.tasks import finish
 from core.base.text import Text
 from core.base.version import VERSION
+from core.export.public import make_public
 from core.export.report import build_report
 from core.export.report_files import as_html
 from core.jobs.explaining import complete
+from core.jobs.running import find_clusters
 from core.prepare.inspection import inspect_table
 
 
-def report_of(explanation, **changed_findings):
+def report_of(explanation, include_small_groups=False, **changed_findings):
     inspection = finish(inspect_table(explanation.result.table))
-    return build_report(inspection, replace(explanation.findings, **changed_findings), explanation.model)
+    findings = replace(explanation.findings, **changed_findings)
+    public = make_public(inspection, findings, explanation.model, include_small_groups=include_small_groups)
+    return build_report(finish(public))
 
 
 def section_of(report, title):
@@ -41,6 +46,7 @@ def test_a_full_report_has_every_section_with_its_table_and_charts(shop):
     assert report.title == "Clusters in Pasted table"
     assert outline(report) == [
         ("The groups", "Clusters", []),
+        ("Small groups", None, []),
         ("Map", None, ["map"]),
         ("Profiles", "Profiles", ["profiles"]),
         ("Rules", "Rules", []),
@@ -56,7 +62,8 @@ def test_a_report_leaves_out_what_was_not_worked_out():
 
     report = report_of(explanation, result=replace(explanation.result, trace=()))
 
-    assert [section.title for section in report.sections] == ["The groups", "Map", "Profiles", "Quality", "Method"]
+    titles = [section.title for section in report.sections]
+    assert titles == ["The groups", "Small groups", "Map", "Profiles", "Quality", "Method"]
     assert section_of(report, "Quality").figures == []
     assert section_of(report, "Quality").paragraphs == ["SSE 2,250, in the prepared columns."]
 
@@ -141,7 +148,7 @@ def test_the_method_section_has_every_setting_that_it_takes_to_repeat_the_run():
     assert section_of(report_of(explanation), "Method").paragraphs == [
         f"Made with RimeCluster {VERSION}, by K-means++. Starts from rows that are far apart, as most other tools do. "
         "Settings: Clusters (K): 2; Method: K-means++; Scaling: Median and quartiles; Blanks: Fill with the median; "
-        "Seed: 7; Restarts: 4; Maximum rounds: 50."
+        "Hidden rows: Cluster them too; Seed: 7; Restarts: 4; Maximum rounds: 50."
     ]
 
 
@@ -198,7 +205,7 @@ def test_a_cluster_of_three_is_described_but_no_row_is_named():
 
     page = as_html(report, {})
 
-    assert report.names[1].startswith("High Income")
+    assert report.public.names[1].startswith("High Income")
     assert [row[3] for row in section_of(report, "Profiles").grid.texts()[1:]] == ["987,654", "Ockham 100%"]
     assert "Lovelace" not in page
 
@@ -208,12 +215,15 @@ def test_a_cluster_of_fewer_than_three_has_no_name_traits_profile_or_rule(size):
     report = report_of(with_a_cluster_of(size))
 
     _, large, small = section_of(report, "The groups").grid.texts()
-    assert report.names[1] == "Too small to describe"
+    assert report.public.names[1] == "Too small to describe"
     assert small[1:3] == ["Too small to describe", str(size)]
     assert small[-1] == ""
-    assert large[-1].startswith("Income 4.5, against")
-    assert [row[2:4] for row in section_of(report, "Profiles").grid.texts()[1:]] == [["4.5", "–"], ["Leeds 100%", "–"]]
-    assert section_of(report, "Rules").grid.texts()[2] == ["2 · Too small to describe", "No short rule", "", ""]
+    assert large[1] == "All other rows"
+    assert [row[2:] for row in section_of(report, "Profiles").grid.texts()[1:]] == [
+        ["4.5", "–", "4.5"],
+        ["Leeds 100%", "–", "Leeds 100%"],
+    ]
+    assert section_of(report, "Rules").grid.texts()[1:] == [["1 · All other rows", "No short rule", "", ""]]
 
 
 def test_nothing_of_a_small_cluster_reaches_the_page_or_the_charts():
@@ -221,10 +231,11 @@ def test_nothing_of_a_small_cluster_reaches_the_page_or_the_charts():
 
     page = as_html(report, {})
 
-    income, town = report.findings.profiles
+    income, town = report.public.findings.profiles
     assert [secret for secret in ("987,654", "Ockham", "Lovelace") if secret in page] == []
     assert np.isnan(income.means[1])
     assert not town.shares[1].any()
+    assert np.isnan(report.public.findings.result.fit.assigner.centres[:, 0]).tolist() == [False, True]
 
 
 def test_a_small_cluster_keeps_a_name_that_the_user_typed():
@@ -232,4 +243,166 @@ def test_a_small_cluster_keeps_a_name_that_the_user_typed():
 
     report = report_of(explanation.with_names_of(explanation.model.renamed(1, "Founders")))
 
-    assert report.names[1] == "Founders"
+    assert report.public.names[1] == "Founders"
+
+
+def withheld_by(report):
+    return section_of(report, "Small groups").paragraphs[1:]
+
+
+def test_where_nothing_is_small_a_report_says_the_same_either_way(shop):
+    report = report_of(shop)
+    lifted = report_of(shop, include_small_groups=True)
+
+    different = [one.title for one, other in zip(report.sections, lifted.sections, strict=True) if one != other]
+    assert different == ["Small groups"]
+    assert withheld_by(report) == []
+
+
+def test_a_report_promises_only_what_it_keeps():
+    report = report_of(with_a_cluster_of(1))
+    lifted = report_of(with_a_cluster_of(1), include_small_groups=True)
+
+    assert section_of(report, "Small groups").paragraphs[0].startswith("So that no single row is given away")
+    assert withheld_by(report)[0] == "Cluster 2 has fewer than three rows, and is not described."
+    assert section_of(lifted, "Small groups").paragraphs == [
+        "Small groups are included, so a figure or a category here may be that of a single row."
+    ]
+    assert [row[3] for row in section_of(lifted, "Profiles").grid.texts()[1:]] == ["987,654", "Ockham 100%"]
+
+
+def test_a_report_of_nothing_but_small_clusters_has_only_their_sizes():
+    report = report_of(finish(complete(explanation_of(rows_of(x=[11.5, 12.5, 987.5]), scale="zscore"))))
+
+    assert [section.title for section in report.sections] == ["The groups", "Small groups", "Map", "Quality", "Method"]
+    assert section_of(report, "Method").grid.texts()[1] == ["x", "Use", "Standardised"]
+
+
+def in_three_groups(**described):
+    """Clusters of six, five and four rows, in that order."""
+    rows = rows_of(x=[*range(6), *range(100, 105), *range(200, 204)], **described)
+    choices = {name: {"role": "describe"} for name in described}
+    return finish(complete(explanation_of(rows, use=["x"], choices=choices, k=3)))
+
+
+def line_of(report, column):
+    return next(row for row in section_of(report, "Profiles").grid.texts() if row[0] == column)
+
+
+def test_a_mean_of_two_values_is_withheld_and_counts_in_no_other_figure():
+    bonuses = [1, 2, 3, None, None, None, 7, 8, 9, None, None, 9_000, 7_000, None, None]
+    explanation = in_three_groups(Bonus=bonuses)
+
+    report = report_of(explanation)
+
+    # Of the squares about the mean of 5, which come to 58, there are 54 between the clusters.
+    assert line_of(report, "Bonus") == ["Bonus", "93%", "2", "8", "–", "5"]
+    assert "Bonus" in explanation.model.names[2]
+    assert report.public.names[2] == "High x"
+    assert withheld_by(report) == [
+        "Means of only one or two values are withheld: “Bonus” (cluster 3).",
+        "Overall figures, traits and suggested names leave out what is withheld.",
+    ]
+
+
+def test_dates_stay_dates_when_some_are_withheld():
+    left = ["01/02/2024", "02/02/2024", "03/02/2024", *[None] * 11, "25/12/2020"]
+
+    assert line_of(report_of(in_three_groups(Left=left)), "Left")[2:] == ["2024-02-02", "–", "–", "2024-02-02"]
+
+
+def test_a_rare_category_is_not_named_even_where_it_is_the_commonest():
+    report = report_of(in_three_groups(Town=["Leeds"] * 6 + ["York"] * 6 + ["Ockham", "Ockham", "Ely"]))
+
+    assert line_of(report, "Town")[2:5] == ["Leeds 100%", "York 100%", "(rare) 50%"]
+    assert [town for town in ("Ockham", "Ely") if town in as_html(report, {})] == []
+    assert withheld_by(report) == ["Categories of only one or two rows are not named: “Town”."]
+
+
+def test_a_rare_category_that_would_go_unmentioned_is_not_said_to_be_withheld():
+    assert withheld_by(report_of(in_three_groups(Town=["Ely"] + ["Leeds"] * 5 + ["York"] * 9))) == []
+
+
+def test_true_labels_leave_out_small_clusters_and_the_classes_that_are_rare_without_them():
+    rows = rows_of(x=[*range(6), *range(100, 105), 900], Kind=[*"aaaaac", *"bbbbc", "c"])
+    inspection = inspection_of(rows)
+    recipe = recipe_for(inspection, use=["x"], k=3).with_truth("Kind")
+
+    section = section_of(report_of(finish(complete(finish(find_clusters(inspection.table, recipe))))), "True labels")
+
+    assert [row[1:] for row in section.grid.texts()] == [["a", "b", "(rare)"], ["5", "0", "1"], ["0", "4", "1"]]
+    assert section.paragraphs[0].startswith("Accuracy 81.82%")
+
+
+def test_with_a_small_cluster_the_choice_of_k_has_no_sum_of_squares():
+    explanation = explanation_of(rows_of(x=[*range(10), *range(100, 110), 900]), k=None)
+
+    section = section_of(report_of(explanation), "Choice of K")
+
+    assert explanation.result.sizes.min() == 1
+    assert section.paragraphs[0].startswith(str(explanation.result.sweep.reason))
+    assert section.grid.header == ["K", "Silhouette", "Stability"]
+    assert not section.figures
+
+
+def test_a_rule_that_names_one_row_s_value_is_grown_again():
+    explanation = finish(complete(explanation_of(rows_of(x=[11, 12, 13, 14, 20, 28, 29, 30, 31]))))
+
+    assert [str(rule) for rule in explanation.findings.rules] == ["x ≤ 20", "x > 20"]
+    assert [row[1:] for row in section_of(report_of(explanation), "Rules").grid.texts()[1:]] == [
+        ["x ≤ 24", "100%", "100%"],
+        ["x > 24", "100%", "100%"],
+    ]
+
+
+TWENTY = [*range(1, 11), *range(21, 31)]
+
+
+@pytest.mark.parametrize(
+    ("values", "scale", "treatment"),
+    [
+        (TWENTY, "zscore", "Measured from 15.5 in steps of 10.4"),
+        ([*TWENTY, None], "zscore", "Measured from 15.5 in steps of 10.2"),
+        ([*TWENTY[1:], None], "zscore", "Standardised"),
+        (TWENTY, "robust", "Measured from 15.5 in steps of 19.5"),
+        (TWENTY[1:], "robust", "Measured from its median in steps of its interquartile range"),
+        (TWENTY, "minmax", "Measured from its minimum in steps of its range"),
+        (TWENTY, "auto", "Standardised about 15.5 in steps of 10.4, and capped at 4 of those"),
+        ([*TWENTY, -90], "auto", "Standardised, and capped at 4 deviations"),
+    ],
+)
+def test_a_column_s_centre_and_spread_are_given_only_where_they_tell_of_no_row(values, scale, treatment):
+    explanation = explanation_of(rows_of(x=values, y=range(len(values))), use=["x"], scale=scale, k=1)
+
+    assert section_of(report_of(explanation), "Method").grid.texts()[1][2] == treatment
+
+
+def test_a_typing_error_is_reported_without_its_row_or_value():
+    inspection = inspection_of(rows_of(x=[*(30.5 + row % 17 for row in range(122)), 7_654_321]))
+    explanation = finish(find_clusters(inspection.table, inspection.recipe.with_settings(k=2)))
+
+    page = as_html(report_of(explanation), {})
+    lifted = as_html(report_of(explanation, include_small_groups=True), {}).replace(",", "")
+
+    assert "typing error" in page
+    assert "The cells and rows that notices quote are withheld." in page
+    assert "7654321" not in page.replace(",", "")
+    assert "7654321" in lifted
+
+
+def test_a_notice_without_a_public_wording_and_a_library_s_error_stay_behind(shop):
+    cautions = [Notice(Text("Ann spends 1,000."))]
+    failures = {"stability": Text("It failed ({cause}).", cause=ValueError("Ann"))}
+
+    page = as_html(report_of(shop, cautions=cautions, failures=failures), {})
+
+    assert "Ann" not in page
+    assert "This could not be worked out for this table." in page
+
+
+def test_what_a_report_is_made_from_holds_no_cell(shop):
+    findings = report_of(shop).public.findings
+
+    assert findings.result.table.rows == 0
+    assert not findings.result.prepared.has_matrix
+    assert findings.typical is None

@@ -15,7 +15,7 @@ SIZES = Grid("Sizes", ["Name", "Rows"], [["one\ntwo", count(1_200)]])
 
 def report_with(*sections, title="Title"):
     """Only the charts read a report's findings and names."""
-    return Report(title=title, findings=None, names=[], sections=sections)
+    return Report(title=title, public=None, sections=sections)
 
 
 def body_of(*sections, images=None, widths=None):
@@ -104,3 +104,9 @@ def test_the_workbook_has_the_text_on_one_sheet_and_each_table_in_full_on_its_ow
     assert summary[4].data_type == "s"
     assert list(book["Sizes"].values) == [("Name", "Rows"), ("one\ntwo", 1_200)]
     assert book["Long"]["A151"].value == 150
+
+
+def test_a_column_of_withheld_figures_is_aligned_as_figures_are():
+    body = body_of(Section("A", grid=Grid("Means", ["Column", "Cluster 1"], [["Age", "–"]])))
+
+    assert '<td align="left">Age</td><td align="right">–</td>' in body

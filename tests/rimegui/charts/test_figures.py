@@ -14,6 +14,7 @@ from support.tables import result_of
 from core.analysis.projection import Axis
 from core.base.errors import UserError
 from core.base.tasks import finish
+from core.export.public import make_public
 from core.export.report import build_report
 from core.jobs.explaining import complete, explain, with_projection
 from rimegui.charts.cloud import Cloud
@@ -105,7 +106,7 @@ def test_a_report_s_figures_are_those_of_its_run(monkeypatch):
     inspection, recipe = members()
     result = result_of(inspection, recipe, k=None)
     explanation = finish(with_projection(finish(complete(finish(explain(result))))))
-    report = build_report(inspection, explanation.findings, explanation.model)
+    report = build_report(finish(make_public(inspection, explanation.findings, explanation.model)))
     monkeypatch.setattr(reports, "figure_image", lambda chart, paper: on_paper(chart))
 
     figures = dict(reports.report_figures(report, explanation.projection.axes))

@@ -1,5 +1,6 @@
 """Each command, from its arguments to what it prints and writes."""
 
+import gc
 import subprocess
 import sys
 
@@ -94,7 +95,7 @@ def test_every_option_reaches_the_recipe(command, tmp_path):
     command("run", source, *columns, *settings, "--truth", "kind", "--save", tmp_path / "a.rime")
 
     recipe = finish(open_project(tmp_path / "a.rime")).recipe
-    assert [recipe.setting(name) for name in recipe.settings()] == [2, "ga", "robust", "drop", 5]
+    assert [recipe.setting(name) for name in recipe.settings()] == [2, "ga", "robust", "drop", "keep", 5]
     assert recipe.search.params == GeneticParams(pc1=0.8)
     assert recipe.truth == "kind"
     assert recipe.columns == {
@@ -172,6 +173,41 @@ def test_a_pdf_report_needs_no_window(iris, tmp_path):
     assert (tmp_path / "a.pdf").read_bytes().count(b"/Type /Page\n") >= 3
 
 
+def test_a_report_leaves_no_widget_for_another_thread_to_collect(command, iris, tmp_path, qapp):
+    before = set(qapp.allWidgets())
+    was_collecting = gc.isenabled()
+    gc.disable()
+
+    command("run", iris, "-k", 3, "--report", tmp_path / "a.html")
+
+    left = set(qapp.allWidgets()) - before
+    if was_collecting:
+        gc.enable()
+    assert not left
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process without telling it")
+def test_a_terminated_command_removes_the_file_that_it_was_writing(tmp_path):
+    script = """
+import os, signal, sys, time
+from pathlib import Path
+from core.base.files import replacing
+from rimegui.cli import main
+
+def write_slowly():
+    with replacing(Path(sys.argv[1])):
+        os.kill(os.getpid(), signal.SIGTERM)
+        time.sleep(30)
+
+main.main = write_slowly
+main.process()
+"""
+    ended = subprocess.run([sys.executable, "-c", script, tmp_path / "a.csv"], check=False)
+
+    assert ended.returncode == 143
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_workbook_report_has_a_sheet_for_each_table(command, iris, tmp_path):
     command("run", iris, "--report", tmp_path / "a.xlsx")
 
@@ -193,6 +229,12 @@ def test_a_workbook_report_has_a_sheet_for_each_table(command, iris, tmp_path):
         ("run {iris} --out {folder}/a.doc", ".csv or .xlsx"),
         ("run {iris} --report {folder}/a.doc", ".pdf, .html or .xlsx"),
         ("run {iris} --out {folder}/a.xlsx --report {folder}/a.xlsx", "the same name"),
+        ("run {iris} --save {folder}/a.csv", "must end with .rime"),
+        ("run {iris} --leave-out 0", "“0” is not a row: give numbers from 1 to 150"),
+        ("run {iris} --leave-out 3,151", "“151” is not a row"),
+        ("run {iris} --leave-out 1-3", "“1-3” is not a row"),
+        ("compare {folder}/absent.csv -k 3 --out {folder}/a.pdf", ".csv or .xlsx"),
+        ("self-test --screenshot {folder}/a.txt", "must end with .png"),
         ("run {folder}/absent.csv", "not found"),
         ("apply {iris} {iris}", "not a RimeCluster project"),
         ("compare {iris}", "number of clusters"),

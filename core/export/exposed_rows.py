@@ -1,0 +1,81 @@
+"""The rows that a model's assigner would give away, whatever was done to the rest of the file."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.analysis.findings import Findings
+from core.base.arrays import Indices, Mask, Matrix, Vector
+from core.base.formatting import quoted_listing
+from core.base.tasks import Progress, Task
+from core.base.text import Text
+from core.model.small_groups import FEWEST, are_few, thin_centres
+from core.run.result import Result
+from core.run.samples import rows_by_cluster
+
+CHECKING = Progress(Text("Looking for small groups"), 0.0)
+
+#: A row this near to a centre, as a share of the mean distance, is looked at more closely.
+NEAR = 1e-4
+#: Values that differ by less than this share are the same.
+ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class Exposure:
+    cause: Text
+    #: The source rows. Leaving them out is the remedy.
+    rows: Sequence[int]
+
+
+def exposures_of(findings: Findings) -> Task[list[Exposure]]:
+    yield CHECKING
+    result = findings.result
+    exposures = [Exposure(thin.cause, thin.rows) for thin in thin_centres(result)]
+    if exposures:
+        return exposures
+    exposures += _centres_on_a_row(findings)
+    if any(np.count_nonzero(shape) > len(shape) for shape in result.fit.assigner.covariances):
+        for cluster, members in enumerate(rows_by_cluster(result.fit.labels, result.sizes)):
+            exposures += _odd_rows(result, cluster, members)
+            yield CHECKING
+    return exposures
+
+
+def _centres_on_a_row(findings: Findings) -> Iterator[Exposure]:
+    """A search starts from rows, and one that was cut short may not have moved on. A mean may be a row by chance."""
+    result = findings.result
+    distance = findings.assignment.distance
+    near = np.flatnonzero(distance <= NEAR * distance.mean())
+    for cluster in np.unique(result.fit.labels[near]).tolist():
+        centre = result.fit.centres[cluster]
+        candidates = near[result.fit.labels[near] == cluster]
+        on_it = candidates[_are_same(result.points[candidates], centre)]
+        if 0 < len(on_it) < FEWEST and not _are_same(result.points[result.fit.labels == cluster].mean(axis=0), centre):
+            cause = Text("The search ended with the centre of cluster {number} on one of its rows.", number=cluster + 1)
+            yield Exposure(cause, result.rows[on_it].tolist())
+
+
+def _are_same(points: Matrix, centre: Vector) -> Mask:
+    is_close = np.isclose(points, centre, rtol=ROUNDING, atol=ROUNDING * np.abs(centre).max())
+    return np.asarray(is_close.all(axis=-1))
+
+
+def _odd_rows(result: Result, cluster: int, members: Indices) -> Iterator[Exposure]:
+    """Where one row alone differs from its cluster in a column, that column's covariances spell out the whole row."""
+    points = result.points[members]
+    # If all but a few rows agree, so do most of the first rows.
+    usual = np.median(points[: 2 * FEWEST - 1], axis=0)
+    differs = points != usual
+    counts = differs.sum(axis=0)
+    is_telling = are_few(counts) & (len(members) - counts > 1)
+    if not is_telling.any():
+        return
+    names = [name for name, span in result.transform.spans.items() if is_telling[span].any()]
+    cause = Text(
+        "Only one or two rows of cluster {number} differ from the rest in {names}, which its covariances show.",
+        number=cluster + 1,
+        names=quoted_listing(names),
+    )
+    yield Exposure(cause, result.rows[members[differs[:, is_telling].any(axis=1)]].tolist())

@@ -1,0 +1,200 @@
+"""A model for somebody who is not to see the rows. This is the one way to a model-only file.
+
+Its borders must stay where they are. So a figure that is one row's is replaced by one that does the same job, and the
+centres are moved to suit. Where that cannot be done, the model is refused.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
+
+import numpy as np
+
+from core.analysis.findings import Findings
+from core.base.formatting import quoted_listing
+from core.base.tasks import Task, quietly
+from core.base.text import Text, plural
+from core.engine.assigners.assigner import Assigner
+from core.export.descriptions import quick_descriptions_of
+from core.export.exposed_rows import CHECKING, exposures_of
+from core.export.public_amounts import public_amount
+from core.export.remainder import MOST_NAMED, remainder_of
+from core.model.model import REACH_QUANTILE, Model
+from core.model.small_groups import FEWEST, small_cluster_cause
+from core.prepare.features import Amount, Category, Feature
+from core.prepare.transform import Transform
+from core.run.result import Result
+
+#: A figure of few values is rounded to the fewest of these digits that leave every row in its cluster.
+MOST_DIGITS = 3
+#: Where the farthest rows set the reach, it is raised to a power of this. A finer step would tell how far they are.
+REACH_STEP = 2 ** (1 / 3)
+#: Stands in for a rare level's name. It is part of a file, and so is not translated.
+UNNAMED_LEVEL = "(unnamed category {number})"
+#: A refusal gives this many of its causes, and counts the rest.
+MOST_CAUSES = 5
+
+
+@dataclass(frozen=True, eq=False)
+class PublicModel:
+    model: Model
+    #: What was withheld, and what follows from that. It is empty if the model's user will notice nothing.
+    withheld: Sequence[Text] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Refusal:
+    """There is no model with these borders that gives no row away."""
+
+    causes: Sequence[Text]
+    #: The source rows to leave out, in order. There are none for a model that came without its table.
+    rows: tuple[int, ...] = ()
+
+    @property
+    def sentences(self) -> list[Text]:
+        sentences = [Text("A model-only file would give single rows away."), *self.causes[:MOST_CAUSES]]
+        if more := len(self.causes[MOST_CAUSES:]):
+            sentences.append(plural("There is {n:,} more such case.", "There are {n:,} more such cases.", more))
+        return sentences
+
+
+def make_public_model(findings: Findings, model: Model) -> Task[PublicModel | Refusal]:
+    """`model` is that of the findings, with the user's names."""
+    result = findings.result
+    exposures = yield from exposures_of(findings)
+    if exposures:
+        rows = sorted({row for exposure in exposures for row in exposure.rows})
+        return Refusal([exposure.cause for exposure in exposures], tuple(rows))
+
+    remainder = yield from remainder_of(findings)
+    renamed = quick_descriptions_of(findings, remainder).renamed(model)
+    public, rounded = yield from _with_public_amounts(renamed, result)
+    rare_levels = yield from _rare_levels(result)
+    public = _with_public_reach(_without_names_of(rare_levels, public))
+
+    withheld = []
+    if renamed.names != model.names:
+        withheld.append(Text("Suggested names that rest on only one or two rows are replaced."))
+    if rare_levels:
+        withheld.append(
+            Text(
+                "Categories of only one or two rows are not named, so a row that has one may get another cluster: "
+                "{names}.",
+                names=quoted_listing(rare_levels, MOST_NAMED),
+            )
+        )
+    if rounded:
+        withheld.append(
+            Text(
+                "Figures that rest on few values are rounded, so a row on a border may get another cluster: {names}.",
+                names=quoted_listing(rounded, MOST_NAMED),
+            )
+        )
+    return PublicModel(public, withheld)
+
+
+def public_again(model: Model) -> PublicModel | Refusal:
+    """For a model that was opened without its rows. It is passed on as it came, unless it is known to hold a row."""
+    causes = []
+    for cluster in model.thin_clusters:
+        size = int(model.sizes[cluster])
+        if size < FEWEST:
+            causes.append(small_cluster_cause(cluster, size))
+        else:
+            causes.append(Text("A column is filled in for only one or two rows of cluster {n}.", n=cluster + 1))
+    return Refusal(causes) if causes else PublicModel(model)
+
+
+# Amounts
+
+
+def _with_public_amounts(model: Model, result: Result) -> Task[tuple[Model, list[str]]]:
+    """Also returns the columns in which a figure had to be rounded."""
+    for digits in range(1, MOST_DIGITS + 1):
+        public, rounded = yield from _with_amounts_to(digits, model, result)
+        if not rounded:
+            break
+        points = yield from quietly(public.transform.apply(result.table, result.rows), CHECKING)
+        labels = yield from quietly(public.assigner.label(points), CHECKING)
+        if np.array_equal(labels, result.fit.labels):
+            break
+    if model.recipe.preparation.scale == "minmax":
+        public = _in_a_unit_of_its_own(public)
+    return public, rounded
+
+
+def _with_amounts_to(digits: int, model: Model, result: Result) -> Task[tuple[Model, list[str]]]:
+    features: list[Feature] = []
+    rounded = []
+    movements = np.zeros((model.k, model.transform.width))
+    for feature in model.transform.features:
+        yield CHECKING
+        if not isinstance(feature, Amount):
+            features.append(feature)
+            continue
+        public = public_amount(feature, result, digits)
+        features.append(public.feature)
+        movements[:, model.transform.spans[feature.name].start] = public.movements
+        if public.is_rounded:
+            rounded.append(feature.name)
+
+    centres = model.assigner.centres + movements[model.assigner.clusters]
+    assigner = _with_arrays(model.assigner, centres=centres)
+    return replace(model, transform=Transform(tuple(features)), assigner=assigner), rounded
+
+
+def _in_a_unit_of_its_own(model: Model) -> Model:
+    """Where a column starts at 0, its range is its maximum. The borders need only how the ranges compare."""
+    amounts = [feature for feature in model.transform.features if isinstance(feature, Amount)]
+    unit = max((feature.factor for feature in amounts), default=1.0)
+    features = tuple(replace(feature, factor=feature.factor / unit) for feature in model.transform.features)
+    saved = model.assigner.saved_form()
+    arrays = {"centres": saved["centres"] / unit}
+    if "covariances" in saved:
+        arrays["covariances"] = saved["covariances"] / unit**2
+    assigner = _with_arrays(model.assigner, **arrays)
+    return replace(model, transform=Transform(features), assigner=assigner, reach=model.reach / unit)
+
+
+def _with_arrays(assigner: Assigner, **arrays: np.ndarray) -> Assigner:
+    return assigner.from_saved_form({**assigner.saved_form(), **arrays}, columns=assigner.centres.shape[1])
+
+
+def _with_public_reach(model: Model) -> Model:
+    rows_beyond = (1 - REACH_QUANTILE) * model.sizes.sum()
+    if rows_beyond >= FEWEST or not 0 < model.reach < math.inf:
+        return model
+    return replace(model, reach=REACH_STEP ** math.ceil(math.log(model.reach, REACH_STEP)))
+
+
+# Categories
+
+
+def _rare_levels(result: Result) -> Task[dict[str, list[str]]]:
+    """By used column, for those that have any. That a few cells are blank gives nothing away."""
+    rare_levels = {}
+    for feature in result.transform.features:
+        if isinstance(feature, Category):
+            places = feature.source(result.table.named[feature.name])[result.rows]
+            counts = np.bincount(places[places >= 0], minlength=feature.width)
+            if rare := [level for level in compress(feature.levels, counts < FEWEST) if level]:
+                rare_levels[feature.name] = rare
+            yield CHECKING
+    return rare_levels
+
+
+def _without_names_of(rare_levels: Mapping[str, Sequence[str]], model: Model) -> Model:
+    """Each keeps its column of the matrix, which counts in every row's distances."""
+    features = []
+    for feature in model.transform.features:
+        if isinstance(feature, Category) and feature.name in rare_levels:
+            features.append(_unnamed(rare_levels[feature.name], feature))
+        else:
+            features.append(feature)
+    return replace(model, transform=Transform(tuple(features))).without_rare_spellings(rare_levels)
+
+
+def _unnamed(rare_levels: Sequence[str], feature: Category) -> Feature:
+    stand_ins = {level: UNNAMED_LEVEL.format(number=number) for number, level in enumerate(rare_levels, 1)}
+    return replace(feature, levels=tuple(stand_ins.get(level, level) for level in feature.levels))

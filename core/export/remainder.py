@@ -1,0 +1,144 @@
+"""A result without its small clusters, and without the values of which a cluster has too few."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from core.analysis.findings import Findings
+from core.analysis.profiles import DESCRIBING, AmountProfile, Profile, profiles_of
+from core.base.arrays import Indices, Mask
+from core.base.formatting import listing
+from core.base.tasks import Task
+from core.base.text import Text, plural
+from core.engine.assigners.nearest_centre import NearestCentre
+from core.engine.fit import Fit
+from core.model.small_groups import FEWEST, are_few, value_counts
+from core.prepare.transform import NO_MATRIX, Prepared
+from core.prepare.values import chosen_amounts
+from core.run.result import Result
+from core.table.table import Column
+
+#: A sentence names this many clusters or columns, and counts the rest.
+MOST_NAMED = 12
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Remainder:
+    #: Of the described clusters alone, numbered afresh. It has no matrix. None if no cluster has enough rows.
+    result: Result | None
+    #: Those of that result.
+    profiles: list[Profile]
+    #: For each of the whole result's clusters, whether it has enough rows.
+    is_described: Mask
+    #: For each amount that has any, the described clusters whose values of it were taken out.
+    thin_columns: Mapping[str, list[int]]
+    #: How many values each amount has in the whole result.
+    value_counts: Mapping[str, int]
+    #: Whether anything was taken out that the rows were clustered on.
+    lacks_used_values: bool
+
+    @cached_property
+    def named_profiles(self) -> dict[str, Profile]:
+        return {profile.name: profile for profile in self.profiles}
+
+    @property
+    def is_whole(self) -> bool:
+        return bool(self.is_described.all()) and not self.thin_columns
+
+    @property
+    def withheld(self) -> list[Text]:
+        """What was taken out, for a reader."""
+        sentences = []
+        small = np.flatnonzero(~self.is_described).tolist()
+        if small:
+            sentences.append(
+                plural(
+                    "Cluster {numbers} has fewer than three rows, and is not described.",
+                    "Clusters {numbers} have fewer than three rows each, and are not described.",
+                    len(small),
+                    numbers=_numbers(small),
+                )
+            )
+        if self.thin_columns:
+            places = [_place(name, clusters) for name, clusters in self.thin_columns.items()]
+            where = listing(places, MOST_NAMED)
+            sentences.append(Text("Means of only one or two values are withheld: {where}.", where=where))
+        if sentences:
+            sentences.append(Text("Overall figures, traits and suggested names leave out what is withheld."))
+        if self.lacks_used_values:
+            sentences.append(Text("The SSE and the scores that are made of it are withheld, since they count it in."))
+        return sentences
+
+
+def remainder_of(findings: Findings) -> Task[Remainder]:
+    result = findings.result
+    is_described = result.sizes >= FEWEST
+    counts: dict[str, Indices] = {}
+    for profile in findings.profiles:
+        if isinstance(profile, AmountProfile):
+            values = chosen_amounts(result.table.named[profile.name], result.recipe)
+            counts[profile.name] = value_counts(result, np.isnan(values))
+            yield DESCRIBING
+    thin = {name: np.flatnonzero(are_few(of_column) & is_described).tolist() for name, of_column in counts.items()}
+    thin_columns = {name: clusters for name, clusters in thin.items() if clusters}
+
+    whole = Remainder(
+        result=result,
+        profiles=findings.profiles,
+        is_described=is_described,
+        thin_columns=thin_columns,
+        value_counts={name: int(of_column.sum()) for name, of_column in counts.items()},
+        lacks_used_values=not is_described.all() or any(name in result.transform.named for name in thin_columns),
+    )
+    if whole.is_whole:
+        return whole
+    if not is_described.any():
+        return replace(whole, result=None, profiles=[])
+    rest = _without_small_clusters(_without_thin_values(result, thin_columns), is_described)
+    profiles = yield from profiles_of(rest)
+    return replace(whole, result=rest, profiles=_in_the_styles_of(profiles, findings.profiles))
+
+
+def _without_thin_values(result: Result, thin_columns: Mapping[str, list[int]]) -> Result:
+    def blanked(column: Column) -> Column:
+        if column.name not in thin_columns:
+            return column
+        is_thin = np.isin(result.labels, thin_columns[column.name])
+        return replace(column, values=np.where(is_thin, np.nan, chosen_amounts(column, result.recipe)))
+
+    columns = tuple(blanked(column) for column in result.table.columns)
+    return replace(result, table=replace(result.table, columns=columns))
+
+
+def _without_small_clusters(result: Result, is_described: Mask) -> Result:
+    is_kept = is_described[result.fit.labels]
+    new_numbers = np.cumsum(is_described, dtype=np.int32) - 1
+    labels = new_numbers[result.fit.labels[is_kept]]
+    fit = Fit(labels, NearestCentre(result.fit.centres[is_described]), sse=math.nan)
+    return replace(result, prepared=Prepared(result.transform, result.rows[is_kept], NO_MATRIX), fit=fit)
+
+
+def _in_the_styles_of(profiles: Sequence[Profile], originals: Sequence[Profile]) -> list[Profile]:
+    """A column with blanked values no longer shows whether it holds dates or years."""
+    styles = {profile.name: profile.style for profile in originals if isinstance(profile, AmountProfile)}
+    return [
+        replace(profile, style=styles[profile.name]) if isinstance(profile, AmountProfile) else profile
+        for profile in profiles
+    ]
+
+
+def _place(name: str, clusters: Sequence[int]) -> Text:
+    return plural(
+        "“{name}” (cluster {numbers})",
+        "“{name}” (clusters {numbers})",
+        len(clusters),
+        name=name,
+        numbers=_numbers(clusters),
+    )
+
+
+def _numbers(clusters: Sequence[int]) -> str:
+    return listing([cluster + 1 for cluster in clusters], MOST_NAMED)

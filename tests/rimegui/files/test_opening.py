@@ -49,6 +49,7 @@ def test_recent_files_are_listed_newest_first_and_once_each(with_shops):
 
 def test_a_model_without_rows_says_what_it_is_for(three_clusters):
     user = three_clusters
+    user.run(1)
     model = user.choose(user.commands.save_model, "model.rime")
     assert user.banner == "Saved the clusters, without any rows, as “model.rime”."
     user.restart()

@@ -5,6 +5,7 @@ import os
 import pytest
 from support.driver import Button
 from support.shops import SHOPS, THREE_NAMES
+from support.small_groups import save_whole_model
 from support.tables import DATA, write_csv
 
 from core.base.tasks import finish
@@ -31,7 +32,7 @@ def test_a_model_is_never_saved_over_the_open_project(three_clusters):
     project = user.press("Ctrl+S", "work.rime")
     saved = project.read_bytes()
 
-    user.choose(user.commands.save_model, "work.rime")
+    save_whole_model(user, "work.rime")
 
     assert user.banner == "That would replace the project and its rows: choose another name."
     assert project.read_bytes() == saved

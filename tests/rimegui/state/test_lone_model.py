@@ -3,6 +3,7 @@
 import pytest
 from support.screen import cells, check_screen_agrees_with_document
 from support.shops import THREE_NAMES
+from support.small_groups import save_whole_model
 
 from core.project.loading import open_model
 from rimegui.dialogs.apply import ApplyDialog
@@ -20,7 +21,7 @@ def with_a_model(three_clusters):
     user.run()
     user.rename(0, "Few staff")
     user.rename(1, "Many staff")
-    user.choose(user.commands.save_model, "staff.rime")
+    save_whole_model(user, "staff.rime")
     user.pick(user.space.clusters.history, "Run 2")
     user.wait()
     user.drop(user.folder / "staff.rime")
@@ -28,7 +29,7 @@ def with_a_model(three_clusters):
 
 
 def check_exports_have(user, names):
-    saved = open_model(user.choose(user.commands.save_model, "again.rime"))
+    saved = open_model(save_whole_model(user, "again.rime"))
     assert saved.names == names
 
     user.choose(user.commands.export_sql)

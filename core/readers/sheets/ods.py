@@ -215,9 +215,14 @@ def _squeezed(block: _Block, squeeze: Squeeze | None) -> bytes:
     cells = block.cells
     row_counts = squeeze.new_rows(rows.firsts + rows.counts) - squeeze.new_rows(rows.firsts)
     cell_counts = squeeze.new_columns(cells.firsts + cells.counts) - squeeze.new_columns(cells.firsts)
-    row_edits = _recounted(block.tags, rows, counts=row_counts, repeats=_REPEATED_ROWS)
-    cell_edits = _recounted(block.tags, cells, counts=cell_counts, repeats=_REPEATED_COLUMNS)
-    return block.tags.edited([*row_edits, *cell_edits])
+    # calamine misplaces whatever follows a row that is repeated no times, so such a row is taken out.
+    is_gone = row_counts == 0
+    edits = [(tag, block.tags.after_element(tag), b"") for tag in rows.tags[is_gone].tolist()]
+    row_counts[is_gone] = rows.counts[is_gone]
+    cell_counts = np.where(is_gone[block.owners], cells.counts, cell_counts)
+    edits += _recounted(block.tags, rows, counts=row_counts, repeats=_REPEATED_ROWS)
+    edits += _recounted(block.tags, cells, counts=cell_counts, repeats=_REPEATED_COLUMNS)
+    return block.tags.edited(edits)
 
 
 def _recounted(tags: Tags, runs: _Runs, *, counts: Indices, repeats: bytes) -> Iterator[tuple[int, int, bytes]]:

@@ -84,6 +84,15 @@ class Tags:
         assert name
         return name.end()
 
+    def after_element(self, tag: int) -> int:
+        """Where one element ends, which holds no other of its name."""
+        after_name = self.after_name(tag)
+        end = self.xml.index(b">", after_name) + 1
+        if self.xml.endswith(b"/>", tag, end):
+            return end
+        closing = self.xml.index(b"</" + self.xml[tag + 1 : after_name], end)
+        return self.xml.index(b">", closing) + 1
+
     def start_with(self, positions: Indices, text: bytes) -> Mask:
         """At which positions this text stands."""
         is_found = positions != ABSENT

@@ -181,6 +181,16 @@ def test_ods_closes_up_single_and_repeated_empty_cells_alike(tmp_path):
     assert sentences(table)[0] == "Skipped 1 cell that lies far from the table: “9” in WQK1000004."
 
 
+def test_ods_finds_its_table_below_many_empty_rows_that_are_each_written_out(tmp_path):
+    gap = (ods_row(ods_cell(repeats=5), repeats=900) + "<table:table-row/>" + ods_row(ods_cell())) * 3
+    rows = ods_row(ods_cell(1) + ods_cell(2)) + ods_row(ods_cell(3) + ods_cell(5))
+
+    table = read(write_ods(tmp_path / "a.ods", A=gap + rows), header_row=2_707)
+
+    assert list(table.named) == ["1", "2"]
+    assert rows_of(table) == [["3", "5"]]
+
+
 def test_an_ods_cell_that_is_repeated_all_over_the_sheet_is_refused(tmp_path):
     path = write_ods(tmp_path / "a.ods", A=ods_row(ods_cell(1, repeats=16_384), repeats=2**20))
 

@@ -63,7 +63,10 @@ class CellTyper:
         code = None if math.isnan(value) else self._numbers.format_of(text, value)
         if code is None:
             return text, GENERAL
-        return (ExactNumber(value) if len(text) > _WRITTEN_DIGITS else value), code
+        if len(text) > _WRITTEN_DIGITS:
+            return ExactNumber(value), code
+        # Dividing by a hundred may have left a trace in the last digit.
+        return (float(f"{value:.15g}") if "%" in text else value), code
 
 
 def added_cells(column: Added) -> list[TypedCell]:

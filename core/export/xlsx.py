@@ -12,7 +12,7 @@ from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.base.workers import Workers
 from core.export.labelled import EXPORTING, Labelled
-from core.export.xlsx_cells import CellTyper, ErrorValue, ExactNumber, TypedCell, added_cells
+from core.export.xlsx_cells import ErrorValue, ExactNumber, TypedCell, typed_rows
 from core.export.xlsx_widths import labelled_width, table_widths
 from core.table.sheet_cells import GENERAL, NumberFormat
 from core.table.table import Column
@@ -128,20 +128,14 @@ class Book:
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, row_count, column_count - 1)
 
-        typers = [CellTyper(column) for column in labelled.table.columns]
-        cells_of_codes = [added_cells(column) for column in labelled.added]
         hidden_rows = set(labelled.table.hidden_rows)
         chunk_rows = 1 + CHUNK_CELLS // column_count
-        for first in range(0, row_count, chunk_rows):
-            rows = slice(first, first + chunk_rows)
-            cells = [typer.cells(rows) for typer in typers]
-            for added, cell_of_code in zip(labelled.added, cells_of_codes, strict=True):
-                cells.append([cell_of_code[code] for code in added.codes[rows].tolist()])
-            for row, row_cells in enumerate(zip(*cells, strict=True), first):
-                if row in hidden_rows:
-                    sheet.set_row(row + 1, options={"hidden": True})
-                self._write_row(sheet, row + 1, row_cells)
-            yield Progress(EXPORTING, ROWS_SHARE * first / row_count)
+        for row, cells in enumerate(typed_rows(labelled)):
+            if row in hidden_rows:
+                sheet.set_row(row + 1, options={"hidden": True})
+            self._write_row(sheet, row + 1, cells)
+            if row % chunk_rows == 0:
+                yield Progress(EXPORTING, ROWS_SHARE * row / row_count)
 
     def _write_name(self, sheet: "Worksheet", place: int, column: Column) -> None:
         heading = column.sheet_cells.heading if column.sheet_cells else None

@@ -2,13 +2,14 @@
 
 import datetime
 import math
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.base.arrays import Mask
-from core.export.labelled import EMPTY, Added
+from core.export.labelled import EMPTY, Added, Labelled
 from core.export.written_numbers import MOST_GENERAL_DIGITS, WrittenNumbers
 from core.table.durations import as_duration
 from core.table.sheet_cells import GENERAL, NumberFormat, SheetCells
@@ -24,6 +25,9 @@ Value = str | bool | float | datetime.datetime | ErrorValue
 #: A value and its number format. It is a plain tuple because one is made for every cell.
 TypedCell = tuple[Value, NumberFormat]
 
+#: About this many cells are typed at a time. Each call for a column has a cost, so a wide table keeps some rows.
+BATCH_CELLS = 5_000
+FEWEST_BATCH_ROWS = 20
 #: Spreadsheets have no dates before 1900, and disagree on the days before this one.
 FIRST_SAFE_DAY = datetime.datetime(1900, 3, 1)
 #: The errors that a cell can hold as its value (ECMA-376 part 1, 18.17.3). Newer ones, such as #SPILL!, stay text.
@@ -69,7 +73,20 @@ class CellTyper:
         return (float(f"{value:.15g}") if "%" in text else value), code
 
 
-def added_cells(column: Added) -> list[TypedCell]:
+def typed_rows(labelled: Labelled) -> Iterator[tuple[TypedCell, ...]]:
+    """Each row's cells: the source's, and then ours."""
+    typers = [CellTyper(column) for column in labelled.table.columns]
+    cells_of_codes = [_added_cells(column) for column in labelled.added]
+    batch_rows = max(FEWEST_BATCH_ROWS, BATCH_CELLS // len(labelled.header))
+    for first in range(0, labelled.table.rows, batch_rows):
+        rows = slice(first, first + batch_rows)
+        cells = [typer.cells(rows) for typer in typers]
+        for added, cell_of_code in zip(labelled.added, cells_of_codes, strict=True):
+            cells.append([cell_of_code[code] for code in added.codes[rows].tolist()])
+        yield from zip(*cells, strict=True)
+
+
+def _added_cells(column: Added) -> list[TypedCell]:
     """The cell for each code of one of our columns. The last is for `EMPTY`."""
     codes = np.array([*range(len(column.texts)), EMPTY], np.int32)
     return CellTyper(replace(column, codes=codes).column(slice(None))).cells(slice(None))

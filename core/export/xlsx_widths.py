@@ -41,7 +41,7 @@ def table_widths(rows: Sequence[Sequence[object]]) -> list[int]:
 def labelled_width(column: Column) -> int:
     """`column` has only the rows that are measured."""
     widths = [len(text) for text in [column.name, *column.cells.to_pylist()]]
-    if column.sheet_cells:
+    if column.sheet_cells and column.sheet_cells.formats != (GENERAL,):
         widths += map(_formatted_width, CellTyper(column).cells(slice(None)))
         if heading := column.sheet_cells.heading:
             widths.append(_formatted_width((heading.value, heading.number_format)))

@@ -18,7 +18,7 @@ from core.base.text import Text, plural
 from core.base.workers import Workers
 from core.readers.grid import describe_head, trim
 from core.readers.header import HEAD_ROWS, find_layout
-from core.readers.raw import MOST_LISTED_SHEETS, RawColumn, RawTable, damaged, no_rows, reading
+from core.readers.raw import MOST_LISTED_SHEETS, RawTable, damaged, no_rows, reading
 from core.readers.sheets.addresses import address
 from core.readers.sheets.archive import is_zip
 from core.readers.sheets.columns import note_heading, read_columns
@@ -188,7 +188,7 @@ def _cut_off_head(raw: RawTable, chosen_row: int | None) -> int:
         raise no_rows()
     # Row 0, which says that there is no header, becomes NO_HEADER.
     chosen = None if chosen_row is None else int(np.searchsorted(raw.lines, chosen_row, "right")) - 1
-    top_row = min(_first_filled(column) for column in raw.columns)
+    top_row = _top_row(raw)
     head_columns = [column.cells[: max(top_row, chosen or 0) + HEAD_ROWS].to_pylist() for column in raw.columns]
     head = [list(row) for row in zip(*head_columns, strict=True)]
     layout = find_layout(head, chosen)
@@ -204,7 +204,12 @@ def _cut_off_head(raw: RawTable, chosen_row: int | None) -> int:
     return header_row
 
 
-def _first_filled(column: RawColumn) -> int:
-    """The row of a column's first cell that is not empty, or else its length."""
-    row = pc.index(pc.equal(column.cells, ""), False).as_py()
-    return len(column.cells) if row < 0 else row
+def _top_row(raw: RawTable) -> int:
+    """The first row that is not empty."""
+    top = raw.rows
+    for column in raw.columns:
+        filled = pc.index(pc.equal(column.cells[:top], ""), False).as_py()
+        top = top if filled < 0 else filled
+        if not top:
+            break
+    return top

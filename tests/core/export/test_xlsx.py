@@ -10,7 +10,7 @@ from support.tables import DATA, write_csv
 
 from core import UserError
 from core.base.tasks import finish
-from core.export import xlsx
+from core.export import xlsx_cells
 from core.export.labelled_files import write_labelled
 
 
@@ -87,8 +87,8 @@ def test_the_header_is_bold_stays_in_view_and_filters_every_row(tmp_path):
 
 
 def test_a_table_of_many_chunks_comes_out_complete_and_in_order(tmp_path, monkeypatch):
-    monkeypatch.setattr(xlsx, "CHUNK_CELLS", 10)
-    values = [row + 0.5 for row in range(20)]
+    monkeypatch.setattr(xlsx_cells, "BATCH_CELLS", 10)
+    values = [row + 0.5 for row in range(50)]
 
     sheet = sheet_for(rows_of(x=values), tmp_path)
 

@@ -28,7 +28,7 @@ def moment_at(frames: Sequence[Iteration], index: int, reference: Assigner | Non
     """Particles number their clusters in any order. Matching them to a reference keeps each cluster's colour."""
     frame = frames[index]
     assigner = frame.assigner
-    if reference and reference.k == assigner.k:
+    if reference and _are_comparable(assigner, reference):
         assigner = assigner.renumbered(_matching_clusters(assigner, reference))
     return Moment(assigner, trail=trail_of(frames[:index], assigner), particles=frame.particles)
 
@@ -46,6 +46,11 @@ def trail_of(frames: Sequence[Iteration], assigner: Assigner) -> list[Matrix]:
         newest_first.append(matched)
         later = matched
     return newest_first[::-1]
+
+
+def _are_comparable(assigner: Assigner, reference: Assigner) -> bool:
+    """The reference may be from a run with another K, or on other columns."""
+    return reference.k == assigner.k and reference.centres.shape[1] == assigner.centres.shape[1]
 
 
 def _matching_clusters(assigner: Assigner, reference: Assigner) -> Indices:

@@ -33,7 +33,9 @@ def test_two_clusters_near_the_same_one_of_the_reference_still_get_different_num
     assert moment.assigner.cluster_centres.ravel().tolist() == [-3, 2]
 
 
-@pytest.mark.parametrize("reference", [None, at(0, 10)], ids=["none", "of another K"])
+@pytest.mark.parametrize(
+    "reference", [None, at(0, 10), NearestCentre(np.eye(3))], ids=["none", "of another K", "on other columns"]
+)
 def test_without_a_reference_that_fits_the_numbers_stay(reference):
     moment = moment_at([frame(at(21, 1, 11))], 0, reference)
 

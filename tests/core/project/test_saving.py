@@ -121,9 +121,9 @@ def test_a_trace_whose_centres_change_in_number_reopens(explanation, reopened):
 
 def test_every_field_of_every_part_of_the_recipe_is_saved(customers):
     default = customers.recipe
-    recipe = default.with_columns(["Age"], weight=2.5, missing_code=-1.0).with_truth("Channel")
+    recipe = default.with_columns(["Age"], weight=2.5, missing_code=-1.0, limit=5e3).with_truth("Channel")
     recipe = recipe.with_settings(k=3, method="mixture", params=MixtureParams(covariance="diagonal"), seed=4)
-    recipe = recipe.with_settings(scale="robust", blanks="drop", excluded=(2, 9))
+    recipe = recipe.with_settings(scale="robust", blanks="drop", hidden_rows="drop", excluded=(2, 9))
     for part in ("preparation", "search", "description"):
         for field in fields(getattr(recipe, part)):
             changed = getattr(getattr(recipe, part), field.name) != getattr(getattr(default, part), field.name)

@@ -142,14 +142,14 @@ def _table_score(sheet: calamine.CalamineSheet) -> int:
 
 def _read_sheet(sheet: Sheet, options: ReadOptions) -> Task[RawTable]:
     columns = yield from portion(read_columns(sheet), _LOADED, 1.0)
-    raw = RawTable(columns, lines=sheet.rows + 1, hidden_lines=sheet.survey.hidden_rows + 1)
+    raw = RawTable(columns, lines=sheet.rows + 1, hidden_lines=sheet.scan.hidden_rows + 1)
     _skip_strays(raw, sheet)
     header_row = _cut_off_head(raw, options.header_row)
     raw.options = ReadOptions(sheet=sheet.values.name, decimal=options.decimal, header_row=header_row)
-    if sheet.survey.uncalculated:
+    if sheet.scan.uncalculated:
         text = Text(
             "Formulas with no saved result count as blank: {cells}. Open the workbook in a spreadsheet and save it.",
-            cells=listing(sheet.survey.uncalculated),
+            cells=listing(sheet.scan.uncalculated),
         )
         raw.notices.append(Notice(text, warning=True))
     yield from trim(raw)

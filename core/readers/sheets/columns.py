@@ -50,10 +50,10 @@ def read_columns(sheet: Sheet) -> Task[list[RawColumn]]:
     """One for each of the sheet's `columns`, as yet unnamed, with a cell for each of its `rows`."""
     width = len(sheet.columns)
     check_shape(len(sheet.rows), width)
-    survey = sheet.survey
+    scan = sheet.scan
     # A cell's style may be one that the workbook does not have.
-    styles = _laid_out(sheet, np.where(survey.cells.styles < len(survey.formats), survey.cells.styles, 0), absent=0)
-    days = None if survey.days is None else _laid_out(sheet, survey.days, absent=np.nan)
+    styles = _laid_out(sheet, np.where(scan.cells.styles < len(scan.formats), scan.cells.styles, 0), absent=0)
+    days = None if scan.days is None else _laid_out(sheet, scan.days, absent=np.nan)
 
     rows = (row[-width:] for row in sheet.values.iter_rows(preserve_errors=True))
     batches: list[list[_Values]] = [[] for _ in range(width)]
@@ -64,7 +64,7 @@ def read_columns(sheet: Sheet) -> Task[list[RawColumn]]:
         rows_read += len(batch)
         yield reading(_VALUES_SHARE * rows_read / len(sheet.rows))
 
-    is_hidden = np.isin(sheet.columns, survey.hidden_columns)
+    is_hidden = np.isin(sheet.columns, scan.hidden_columns)
     columns = []
     for place in range(width):
         column = _as_column(batches[place], sheet, styles=styles[place], days=None if days is None else days[place])
@@ -91,8 +91,8 @@ def note_heading(column: RawColumn, row: int) -> None:
 
 
 def _laid_out(sheet: Sheet, values: np.ndarray, absent: float) -> np.ndarray:
-    """Something that the survey gives for each of its cells, by column and row of the loaded sheet."""
-    cells = sheet.survey.cells
+    """Something that the scan gives for each of its cells, by column and row of the loaded sheet."""
+    cells = sheet.scan.cells
     # One more column and row take the cells that were not loaded.
     laid_out = np.full((len(sheet.columns) + 1, len(sheet.rows) + 1), absent, values.dtype)
     laid_out[_places_among(sheet.columns, cells.columns), _places_among(sheet.rows, cells.rows)] = values
@@ -145,8 +145,8 @@ def _as_column(batches: list[_Values], sheet: Sheet, *, styles: Indices, days: V
     """A column whose numbers read as their formats mean them: as dates, times, durations or codes."""
     cells = pa.chunked_array([batch.texts for batch in batches], pa.string())
     contents = np.concatenate([batch.contents for batch in batches])
-    from_1904 = sheet.survey.from_1904
-    formats, format_of_row = _formats_in_use(styles, sheet.survey.formats)
+    from_1904 = sheet.scan.from_1904
+    formats, format_of_row = _formats_in_use(styles, sheet.scan.formats)
     if days is not None:
         contents[~np.isnan(days)] = _NUMBER
     is_number = contents == _NUMBER

@@ -10,9 +10,9 @@ import python_calamine as calamine
 from core.base.arrays import Indices
 from core.readers.sheets import ods, xlsb, xlsx
 from core.readers.sheets.archive import Archive, is_zip
+from core.readers.sheets.scan import Scan, Scanner
 from core.readers.sheets.squeezing import Squeeze, plan_squeeze
 from core.readers.sheets.strays import Strays, find_strays
-from core.readers.sheets.survey import Survey, Surveyor
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -21,18 +21,18 @@ class Sheet:
     #: Where in the sheet each row and each column of the values is, from calamine's first row and column on.
     rows: Indices
     columns: Indices
-    survey: Survey
+    scan: Scan
     strays: Strays
 
 
 class Workbook:
     def __init__(self, data: bytes) -> None:
         self._data = data
-        self._surveyor = _surveyor_for(data)
-        self._surveys = {sheet: self._surveyor.survey(sheet) for sheet in self._surveyor.loaded_at_once}
-        plans = {sheet: plan_squeeze(*_filled_places(survey)) for sheet, survey in self._surveys.items()}
+        self._scanner = _scanner_for(data)
+        self._scans = {sheet: self._scanner.scan(sheet) for sheet in self._scanner.loaded_at_once}
+        plans = {sheet: plan_squeeze(*_filled_places(scan)) for sheet, scan in self._scans.items()}
         self._squeezes = {sheet: squeeze for sheet, squeeze in plans.items() if squeeze}
-        self._book = _opened(self._surveyor.for_calamine(self._squeezes))
+        self._book = _opened(self._scanner.for_calamine(self._squeezes))
 
     @property
     def worksheets(self) -> list[calamine.SheetMetadata]:
@@ -40,17 +40,17 @@ class Workbook:
         return [sheet for sheet in self._book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
 
     def load(self, name: str) -> Sheet:
-        survey = self._surveys.get(name) or self._surveyor.survey(name)
-        places = _filled_places(survey)
+        scan = self._scans.get(name) or self._scanner.scan(name)
+        places = _filled_places(scan)
         squeeze = plan_squeeze(*places)
         book = self._book
         if squeeze and name not in self._squeezes:
-            book = _opened(self._surveyor.for_calamine({name: squeeze}))
+            book = _opened(self._scanner.for_calamine({name: squeeze}))
         values = book.get_sheet_by_name(name, load_merged_cells=False)
-        if values.height and survey.formats[0] is not None and not survey.cells.filled.any():
-            # The sheet is written in a way that the survey does not know, so calamine must tell dates from numbers.
+        if values.height and scan.formats[0] is not None and not scan.cells.filled.any():
+            # The sheet is written in a way that the scan does not know, so calamine must tell dates from numbers.
             values = _opened(self._data).get_sheet_by_name(name, load_merged_cells=False)
-            survey = Survey()
+            scan = Scan()
 
         last_row, last_column = values.end or (-1, -1)
         rows = np.arange(last_row + 1)
@@ -58,10 +58,10 @@ class Workbook:
         if squeeze:
             rows = squeeze.rows[rows]
             columns = squeeze.columns[columns]
-        return Sheet(values=values, rows=rows, columns=columns, survey=survey, strays=find_strays(*places))
+        return Sheet(values=values, rows=rows, columns=columns, scan=scan, strays=find_strays(*places))
 
 
-class _Unsurveyed:
+class _Unscanned:
     """A workbook that is left to calamine, to read or to refuse."""
 
     loaded_at_once = ()
@@ -69,14 +69,14 @@ class _Unsurveyed:
     def __init__(self, data: bytes) -> None:
         self._data = data
 
-    def survey(self, sheet: str) -> Survey:
-        return Survey()
+    def scan(self, sheet: str) -> Scan:
+        return Scan()
 
     def for_calamine(self, squeezes: Mapping[str, Squeeze]) -> bytes:
         return self._data
 
 
-def _surveyor_for(data: bytes) -> Surveyor:
+def _scanner_for(data: bytes) -> Scanner:
     if not is_zip(data):
         # Only this format needs xlrd.
         from core.readers.sheets import xls
@@ -84,7 +84,7 @@ def _surveyor_for(data: bytes) -> Surveyor:
         try:
             return xls.Xls(data)
         except xls.UnknownLayoutError:
-            return _Unsurveyed(data)
+            return _Unscanned(data)
     archive = Archive(data)
     if ods.CONTENT in archive:
         return ods.Ods(archive)
@@ -92,15 +92,15 @@ def _surveyor_for(data: bytes) -> Surveyor:
         return xlsx.Xlsx(archive)
     if xlsb.WORKBOOK in archive:
         return xlsb.Xlsb(archive)
-    return _Unsurveyed(data)
+    return _Unscanned(data)
 
 
 def _opened(data: bytes) -> calamine.CalamineWorkbook:
     return calamine.load_workbook(io.BytesIO(data))
 
 
-def _filled_places(survey: Survey) -> tuple[Indices, Indices]:
-    cells = survey.cells
+def _filled_places(scan: Scan) -> tuple[Indices, Indices]:
+    cells = scan.cells
     if cells.filled.all():
         return cells.rows, cells.columns
     return cells.rows[cells.filled], cells.columns[cells.filled]

@@ -1,4 +1,4 @@
-"""The survey of an ODS workbook (OpenDocument 1.3 part 3, section 9.1).
+"""The scan of an ODS workbook (OpenDocument 1.3 part 3, section 9.1).
 
 One XML part holds all its sheets. Rows and cells do not say where they are, only how often they are repeated.
 """
@@ -13,8 +13,8 @@ import numpy as np
 
 from core.base.arrays import Indices, Mask, Vector
 from core.readers.sheets.archive import Archive
+from core.readers.sheets.scan import SHEET_COLUMNS, SHEET_ROWS, Cells, Scan, spread
 from core.readers.sheets.squeezing import Squeeze, check_area
-from core.readers.sheets.survey import SHEET_COLUMNS, SHEET_ROWS, Cells, Survey, spread
 from core.readers.sheets.tags import ABSENT, Tags, cut_before, parents
 from core.table.sheet_cells import NumberFormat
 
@@ -70,15 +70,15 @@ class _Block:
 class Ods:
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
-        self._surveys = {
-            sheet: _survey(blocks)
+        self._scans = {
+            sheet: _scan(blocks)
             for sheet, blocks in groupby(self._blocks(), lambda block: block.sheet)
             if sheet is not None
         }
-        self.loaded_at_once = tuple(self._surveys)
+        self.loaded_at_once = tuple(self._scans)
 
-    def survey(self, sheet: str) -> Survey:
-        return self._surveys.get(sheet, Survey())
+    def scan(self, sheet: str) -> Scan:
+        return self._scans.get(sheet, Scan())
 
     def for_calamine(self, squeezes: Mapping[str, Squeeze]) -> bytes:
         if not squeezes:
@@ -117,7 +117,7 @@ def _block(sheet: str | None, tags: Tags, next_row: int) -> _Block:
     return _Block(sheet=sheet, tags=tags, rows=rows, cells=cells, owners=owners)
 
 
-def _survey(blocks: Iterator[_Block]) -> Survey:
+def _scan(blocks: Iterator[_Block]) -> Scan:
     parts = []
     days = []
     hidden_rows = []
@@ -149,7 +149,7 @@ def _survey(blocks: Iterator[_Block]) -> Survey:
     cells = Cells.joined(parts)
     all_days = np.concatenate(days)
     _mark_times(cells, all_days)
-    return Survey(
+    return Scan(
         cells=cells,
         formats=_FORMATS,
         days=None if np.isnan(all_days).all() else all_days,

@@ -1,4 +1,4 @@
-"""The survey of an XLS workbook, which is one stream of records. Their names and layouts are from [MS-XLS].
+"""The scan of an XLS workbook, which is one stream of records. Their names and layouts are from [MS-XLS].
 
 xlrd finds the stream and reads its names and formats. It would take several times as long as calamine over the cells.
 """
@@ -16,8 +16,8 @@ from core.base.arrays import Indices
 from core.readers.sheets.compound_file import compound_file
 from core.readers.sheets.number_formats import formats_of_styles
 from core.readers.sheets.records import Records, numbers_at
+from core.readers.sheets.scan import NARROWEST_VISIBLE, Cells, Scan, columns_in, spread
 from core.readers.sheets.squeezing import Squeeze
-from core.readers.sheets.survey import NARROWEST_VISIBLE, Cells, Survey, columns_in, spread
 
 #: The stream's name since Excel 97, and before.
 _STREAM_NAMES = ("Workbook", "Book")
@@ -81,11 +81,11 @@ class Xls:
             codes={number: book.format_map[number].format_str for number in defined if number in book.format_map},
         )
 
-    def survey(self, sheet: str) -> Survey:
+    def scan(self, sheet: str) -> Scan:
         records = self._sheets[sheet]
         rows = records.of_type(_ROW)
         is_hidden = (records.numbers(rows + 12, 1) & _ROW_IS_HIDDEN) > 0
-        return Survey(
+        return Scan(
             cells=_cells(records),
             formats=self._formats,
             from_1904=self._from_1904,
@@ -94,7 +94,7 @@ class Xls:
         )
 
     def for_calamine(self, squeezes: Mapping[str, Squeeze]) -> bytes:
-        """The stream itself is changed. Every sheet is loaded at once, so by now each has been surveyed."""
+        """The stream itself is changed. Every sheet is loaded at once, so by now each has been scanned."""
         self._settings.put(self._settings.of_type(_STYLE) + 2, 2, 0)
         for sheet, records in self._sheets.items():
             # calamine would set aside memory for whatever is claimed.

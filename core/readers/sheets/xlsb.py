@@ -1,4 +1,4 @@
-"""The survey of an XLSB workbook, whose parts are binary records. Their names and layouts are from [MS-XLSB]."""
+"""The scan of an XLSB workbook, whose parts are binary records. Their names and layouts are from [MS-XLSB]."""
 
 from array import array
 from collections.abc import Mapping
@@ -9,8 +9,8 @@ from core.base.arrays import Indices
 from core.readers.sheets.archive import Archive
 from core.readers.sheets.number_formats import formats_of_styles
 from core.readers.sheets.records import Records
+from core.readers.sheets.scan import NARROWEST_VISIBLE, Cells, Scan, columns_in, counted_on
 from core.readers.sheets.squeezing import Squeeze
-from core.readers.sheets.survey import NARROWEST_VISIBLE, Cells, Survey, columns_in, counted_on
 from core.table.sheet_cells import NumberFormat
 
 WORKBOOK = "xl/workbook.bin"
@@ -59,11 +59,11 @@ class Xlsb:
         self._from_1904 = bool((workbook.numbers(workbook.of_type(_SETTINGS), 1) & _FROM_1904).any())
         self._formats = _formats(self._records(_STYLES))
 
-    def survey(self, sheet: str) -> Survey:
+    def scan(self, sheet: str) -> Scan:
         records = self._records(self._parts[sheet])
         rows = records.of_type(_ROW)
         is_hidden = (records.numbers(rows + 11, 1) & _ROW_IS_HIDDEN) > 0
-        return Survey(
+        return Scan(
             cells=_cells(records),
             formats=self._formats,
             from_1904=self._from_1904,

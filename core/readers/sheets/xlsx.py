@@ -1,4 +1,4 @@
-"""The survey of an XLSX workbook, whose parts are XML (ECMA-376 part 1, section 18)."""
+"""The scan of an XLSX workbook, whose parts are XML (ECMA-376 part 1, section 18)."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -12,8 +12,8 @@ from core.base.arrays import Indices, Mask
 from core.readers.sheets.addresses import column_letters
 from core.readers.sheets.archive import Archive
 from core.readers.sheets.number_formats import formats_of_styles
+from core.readers.sheets.scan import NARROWEST_VISIBLE, SHEET_COLUMNS, Cells, Scan, counted_on
 from core.readers.sheets.squeezing import Squeeze
-from core.readers.sheets.survey import NARROWEST_VISIBLE, SHEET_COLUMNS, Cells, Survey, counted_on
 from core.readers.sheets.tags import ABSENT, Tags, cut_before, parents
 
 WORKBOOK = "xl/workbook.xml"
@@ -62,7 +62,7 @@ class Xlsx:
             codes={_format_number(each): each.get("formatCode", "") for each in styles.findall("{*}numFmts/*")},
         )
 
-    def survey(self, sheet: str) -> Survey:
+    def scan(self, sheet: str) -> Scan:
         cells = []
         hidden_rows = []
         is_hidden_column = np.zeros(SHEET_COLUMNS, bool)
@@ -73,7 +73,7 @@ class Xlsx:
             _mark_hidden_columns(block, is_hidden_column)
             if len(block.named(b"f")):
                 uncalculated += [address.decode() for address in _CELL_WITHOUT_RESULT.findall(block.tags.xml)]
-        return Survey(
+        return Scan(
             cells=Cells.joined(cells),
             formats=self._formats,
             from_1904=self._from_1904,

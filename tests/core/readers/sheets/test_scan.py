@@ -87,7 +87,7 @@ def test_a_sheet_without_any_address_keeps_its_formats(tmp_path):
     assert rows_of(read(path)) == [["1", "2024-01-31"], ["2", "45323"]]
 
 
-def test_xml_that_the_survey_does_not_know_still_gives_its_dates(tmp_path):
+def test_xml_that_the_scan_does_not_know_still_gives_its_dates(tmp_path):
     cells = cells_of_rows([["n", "day"], [1, 0]]) | {(1, 1): (45322, 14)}
 
     def prefix_only_the_rows(xml):

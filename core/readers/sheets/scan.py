@@ -63,7 +63,7 @@ def _are_below(places: Indices, limit: int) -> bool:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Survey:
+class Scan:
     """With nothing given, it is that of a sheet about which nothing is known."""
 
     cells: Cells = field(default_factory=Cells)
@@ -78,14 +78,14 @@ class Survey:
     uncalculated: Sequence[str] = ()
 
 
-class Surveyor(Protocol):
+class Scanner(Protocol):
     """Looks into a workbook of one format."""
 
     @property
     def loaded_at_once(self) -> Sequence[str]:
         """The sheets that calamine loads as soon as it opens the workbook, whether they are wanted or not."""
 
-    def survey(self, sheet: str) -> Survey: ...
+    def scan(self, sheet: str) -> Scan: ...
 
     def for_calamine(self, squeezes: Mapping[str, Squeeze]) -> bytes:
         """The workbook with these sheets squeezed.

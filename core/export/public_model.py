@@ -71,7 +71,9 @@ def make_public_model(findings: Findings, model: Model) -> Task[PublicModel | Re
     renamed = quick_descriptions_of(findings, remainder).renamed(model)
     public, rounded = yield from _with_public_amounts(renamed, result)
     rare_levels = yield from _rare_levels(result)
-    public = _with_public_reach(_without_names_of(rare_levels, public))
+    public = _without_names_of(rare_levels, public)
+    public = _with_public_reach(public)
+    public = _without_figures_of_unused_columns(public)
 
     withheld = []
     if renamed.names != model.names:
@@ -104,6 +106,12 @@ def public_again(model: Model) -> PublicModel | Refusal:
         else:
             causes.append(Text("A column is filled in for only one or two rows of cluster {n}.", n=cluster + 1))
     return Refusal(causes) if causes else PublicModel(model)
+
+
+def _without_figures_of_unused_columns(model: Model) -> Model:
+    """They label no row."""
+    unused = model.recipe.names("describe", "ignore")
+    return replace(model, recipe=model.recipe.with_columns(unused, missing_code=None, limit=None))
 
 
 # Amounts

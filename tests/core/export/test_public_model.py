@@ -134,3 +134,13 @@ def test_a_model_without_its_rows_is_passed_on_as_it_came_unless_a_centre_is_thi
         "A column is filled in for only one or two rows of cluster 2.",
         "Cluster 3 has only 1 row.",
     ]
+
+
+def test_a_column_that_is_not_used_keeps_no_code_and_no_limit():
+    choices = {"x": {"missing_code": -1.0}, "Pay": {"missing_code": 4_567.0, "limit": 5e6}}
+    explanation = explanation_of(rows_of(x=two_groups(), Pay=two_groups()), use=["x"], choices=choices)
+
+    columns = public_of(explanation).model.recipe.columns
+
+    assert columns["x"].missing_code == -1
+    assert (columns["Pay"].missing_code, columns["Pay"].limit) == (None, None)

@@ -2,6 +2,7 @@
 
 import pytest
 from support.shops import SHOPS
+from support.small_groups import save_whole_model
 from support.tables import write_csv
 
 SAVED = "work.rime – RimeCluster"
@@ -52,7 +53,7 @@ def test_undo_stops_at_a_value_that_was_saved_in_the_middle_of_spinning(saved):
 
 
 def test_looking_around_or_opening_a_model_leaves_the_work_saved(saved):
-    model = saved.choose(saved.commands.save_model, "model.rime")
+    model = save_whole_model(saved, "model.rime")
 
     saved.tab(saved.space.rows)
     saved.drop(model)

@@ -44,9 +44,20 @@ class Descriptions:
         names = quoted_listing(self.unnamed_in, MOST_NAMED)
         return [Text("Categories of only one or two rows are not named: {names}.", names=names)]
 
-    def renamed(self, model: Model) -> Model:
-        """The names that the user typed stay."""
-        return replace(model, suggested=tuple(self.suggested)) if self.suggested else model
+    def renamed(self, model: Model, *, refitted: bool) -> Model:
+        """The names that the user typed stay.
+
+        A refit keeps every name as if it had been typed. There, one that is also the suggestion is taken for that, and
+        so is that of a small cluster.
+        """
+        if not self.suggested:
+            return model
+        typed = dict(model.typed)
+        if refitted:
+            for cluster, name in model.typed.items():
+                if name == model.suggested[cluster] or model.sizes[cluster] < FEWEST:
+                    del typed[cluster]
+        return replace(model, suggested=tuple(self.suggested), typed=typed)
 
 
 def descriptions_of(findings: Findings, remainder: Remainder) -> Task[Descriptions]:

@@ -68,7 +68,7 @@ def make_public(
     treatments = {feature.name: public_treatment(feature, scale, remainder) for feature in result.transform.features}
     return Public(
         findings=_public_findings(findings, remainder, descriptions),
-        names=descriptions.renamed(model).names,
+        names=descriptions.renamed(model, refitted=result.refitted).names,
         is_described=remainder.is_described,
         has_distances=not remainder.lacks_used_values,
         reason_for_k=everything.reason_for_k,

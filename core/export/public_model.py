@@ -68,7 +68,7 @@ def make_public_model(findings: Findings, model: Model) -> Task[PublicModel | Re
         return Refusal([exposure.cause for exposure in exposures], tuple(rows))
 
     remainder = yield from remainder_of(findings)
-    renamed = quick_descriptions_of(findings, remainder).renamed(model)
+    renamed = quick_descriptions_of(findings, remainder).renamed(model, refitted=result.refitted)
     public, rounded = yield from _with_public_amounts(renamed, result)
     rare_levels = yield from _rare_levels(result)
     public = _without_names_of(rare_levels, public)

@@ -4,7 +4,9 @@ from dataclasses import fields, replace
 
 import numpy as np
 import pytest
+from support.clustered import clustered, labels_of_sizes
 from support.models import applied_to, explanation_of, notices_with, rows_of
+from support.tables import table_of
 
 from core.base.tasks import finish
 from core.engine.assigners.nearest_centre import NearestCentre
@@ -95,13 +97,12 @@ def test_a_name_that_rests_on_one_value_is_replaced_unless_it_was_typed():
 
 def test_a_median_of_few_values_gets_more_digits_if_rounding_would_move_a_row():
     """The median is 48.6. At 50, the blank row would be nearer to the upper cluster."""
-    rows = rows_of(x=[15, 16, 17, 18, 19, 48.6, None, 72, 73, 74, 75, 76])
-    explanation = explanation_of(rows)
+    rows = rows_of(x=[15, 16, 17, 18, 19, 48.6, None, 71, 72, 73, 74, 75], y=[0] * 12)
+    explanation = finish(explain(clustered(table_of(rows), labels_of_sizes(7, 5))))
 
     public = public_of(explanation)
 
-    fill = public.model.transform.features[0].fill
-    assert fill != 48.6
+    assert public.model.transform.features[0].fill == 49
     assert np.array_equal(applied_to(public.model, rows).assignment.labels, explanation.result.labels)
     assert said(public.withheld)[0].startswith("Figures that rest on few values are rounded")
 

@@ -15,8 +15,10 @@ from core.base.version import VERSION
 from core.export.public import make_public
 from core.export.report import build_report
 from core.export.report_files import as_html
+from core.jobs.applying import refit_clusters
 from core.jobs.explaining import complete
 from core.jobs.running import find_clusters
+from core.model.apply import apply_model
 from core.prepare.inspection import inspect_table
 
 
@@ -406,3 +408,33 @@ def test_what_a_report_is_made_from_holds_no_cell(shop):
     assert findings.result.table.rows == 0
     assert not findings.result.prepared.has_matrix
     assert findings.typical is None
+
+
+def test_a_median_and_quartiles_that_count_a_small_cluster_in_are_withheld():
+    explanation = explanation_of(rows_of(x=[*TWENTY, 900]), scale="robust")
+
+    (_, line) = section_of(report_of(explanation), "Method").grid.texts()
+
+    assert line[2] == "Measured from its median in steps of its interquartile range"
+
+
+def test_no_rule_tells_how_far_the_small_clusters_begin():
+    values = [*range(11, 16), *range(91, 95), 2_001, 2_002, 9_001, 9_002]
+    explanation = finish(complete(explanation_of(rows_of(x=values), k=4)))
+
+    rules = section_of(report_of(explanation), "Rules").grid.texts()
+
+    assert "1,000" in str(explanation.findings.rules[1])
+    assert [row[1] for row in rules[1:]] == ["x ≤ 50", "x > 50"]
+
+
+def test_a_suggested_name_that_a_refit_has_kept_is_withheld_like_any_other():
+    before = in_three_groups(Bonus=[1, 2, 3, *[None] * 8, 9_000, None, None, None])
+    applied = finish(apply_model(before.model.renamed(0, "Mine"), before.result.table))
+    refitted = finish(refit_clusters(applied)).explanation
+
+    names = report_of(refitted).public.names
+
+    assert "Bonus" in refitted.model.names[2]
+    assert names[0] == "Mine"
+    assert names[2] == "High x"

@@ -177,6 +177,8 @@ def _describe_settings(owner: Recipe | Params) -> str:
     return tr("; ").join(
         tr("{label}: {value}", label=setting.label, value=_setting_as_shown(setting, owner.setting(name)))
         for name, setting in owner.settings().items()
+        # Where a table has hidden rows, a notice says what became of them.
+        if name != "hidden_rows"
     )
 
 

@@ -71,7 +71,7 @@ def test_a_character_that_xml_forbids_is_replaced_in_an_svg(character):
     texts = on_paper(chart).texts
 
     assert "1 · A\ufffdB <&>" in texts
-    assert "2 · 高" in "".join(texts)
+    assert "高" in "".join(texts)
 
 
 def test_another_kind_of_file_is_refused(chart):

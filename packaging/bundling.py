@@ -2,6 +2,9 @@
 
 import re
 
+#: The methods and sqlglot's dialects are found by name, and the readers' compiled parts import what no scan can see.
+WHOLE_PACKAGES = ["core", "rimegui", "sqlglot", "pyreadstat", "narwhals"]
+
 EXCLUDED_MODULES = [
     # Optional extras of the libraries.
     "tkinter",

@@ -26,8 +26,7 @@ analysis = Analysis(
     [str(Path(SPECPATH, "entry.py"))],
     binaries=binaries,
     datas=data,
-    # The methods are found by name, and the readers' compiled parts import modules that no scan can see.
-    hiddenimports=[name for package in ("core", "rimegui", "pyreadstat", "narwhals") for name in collect_submodules(package)],
+    hiddenimports=[name for package in bundling.WHOLE_PACKAGES for name in collect_submodules(package)],
     excludes=bundling.EXCLUDED_MODULES,
     # numba keys its cache by source file.
     module_collection_mode={"core.engine.kernels": "py"},

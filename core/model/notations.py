@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -29,8 +29,9 @@ _FULL_WIDTH_BYTE = 0xEF
 #: The order of the day and the month shows within so many characters of a cell.
 _DATE_CHARACTERS = 12
 _UTC_OFFSET = re.compile(r":\d\d(?:[.,]\d+)? ?(?:Z|UTC|(?P<sign>[-+])(?P<hours>\d\d):?(?P<minutes>\d\d)?)\s*$")
-#: So many cells are looked at for a column's usual time zone.
-_CELLS_FOR_ZONE = 200
+_SHORT_YEAR = r"^\s*\d\d?[-/.]\d\d?[-/.]\d\d(?:\D|$)"
+#: So many cells are looked at for what nearly all of a column's dates share.
+_SAMPLED_DATES = 200
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +52,8 @@ class Notation:
 
     #: Whether 01/02/2024 is in February. None if no date showed that.
     day_first: bool | None = None
+    #: Whether dates are written as 31/01/24 is, which an importer may take for a day in 2031.
+    has_short_years: bool = False
     #: The minutes by which the usual time is ahead of UTC, if times say so.
     utc_offset: int | None = None
 
@@ -83,11 +86,20 @@ def notations_of(table: Table, transform: Transform) -> Notations:
 
 
 def _positions(table: Table) -> tuple[str | None, ...]:
-    header = getattr(table.source, "header", ())
-    if not header or [cell for cell in header if cell is not None] == list(table.named):
+    header = table.source.header
+    if not header:
+        return guessed_positions(list(table.named))
+    if [cell for cell in header if cell is not None] == list(table.named):
         return ()
     names = iter(table.named)
     return tuple(None if cell is None else next(names) for cell in header)
+
+
+def guessed_positions(names: Sequence[str]) -> tuple[str | None, ...]:
+    """`Notations.positions` where the file's header is not known: the names, if any looks like one of the reader's."""
+    has_blank = any(name == f"Column {number}" for number, name in enumerate(names, 1))
+    has_repeat = not {f"{name} (2)" for name in names}.isdisjoint(names)
+    return tuple(names) if has_blank or has_repeat else ()
 
 
 def _notation_of(column: Column, feature: Feature) -> Notation:
@@ -96,7 +108,12 @@ def _notation_of(column: Column, feature: Feature) -> Notation:
     if isinstance(feature, Category):
         is_known = feature.source(column) != UNKNOWN_LEVEL
         return Notation(spellings=_counted(column.cells if is_known.all() else column.cells.filter(is_known)))
-    return Notation(day_first=_is_day_first(column), utc_offset=_usual_utc_offset(column))
+    sample = take(column.cells, spaced(len(column.cells), _SAMPLED_DATES))
+    return Notation(
+        day_first=_is_day_first(column),
+        has_short_years=bool(matches(sample, _SHORT_YEAR).any()),
+        utc_offset=_usual_utc_offset(sample),
+    )
 
 
 def _counted(cells: pa.ChunkedArray) -> dict[str, int]:
@@ -151,9 +168,8 @@ def _is_day_first(column: Column) -> bool | None:
         return None
 
 
-def _usual_utc_offset(column: Column) -> int | None:
-    sample = take(column.cells, spaced(len(column.cells), _CELLS_FOR_ZONE)).to_pylist()
-    offsets = Counter(_minutes_ahead(zone) for cell in sample if (zone := _UTC_OFFSET.search(cell)))
+def _usual_utc_offset(sample: pa.ChunkedArray) -> int | None:
+    offsets = Counter(_minutes_ahead(zone) for cell in sample.to_pylist() if (zone := _UTC_OFFSET.search(cell)))
     return offsets.most_common(1)[0][0] if offsets else None
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from core.model.notations import Notation, Notations
+from core.model.notations import Notation, Notations, guessed_positions
 from core.project.archive import Json, require
 
 
@@ -14,7 +14,7 @@ def pack_notations(notations: Notations) -> Json:
 def unpack_notations(saved: Json | None, names: Sequence[str]) -> Notations:
     """`names` are those of all the table's columns. Format 1 saved no notations."""
     if saved is None:
-        return Notations()
+        return Notations(positions=guessed_positions(names))
     positions = tuple(saved["positions"])
     require(not positions or [name for name in positions if name is not None] == list(names))
     columns = {name: _unpack_notation(notation) for name, notation in saved["columns"].items()}
@@ -32,5 +32,6 @@ def _unpack_notation(saved: Json) -> Notation:
         has_commas=bool(saved["has_commas"]),
         has_point_groups=bool(saved["has_point_groups"]),
         day_first=None if saved["day_first"] is None else bool(saved["day_first"]),
+        has_short_years=bool(saved["has_short_years"]),
         utc_offset=None if saved["utc_offset"] is None else int(saved["utc_offset"]),
     )

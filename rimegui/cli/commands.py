@@ -8,7 +8,6 @@ from core.analysis.comparison import DEFAULT_METHODS
 from core.analysis.findings import PARTS
 from core.base.errors import UserError
 from core.base.files import check_writable
-from core.base.formatting import listing
 from core.base.notices import Notice
 from core.base.tasks import Task
 from core.base.text import Text
@@ -17,7 +16,6 @@ from core.export import as_json, summaries
 from core.export.grids import write_grid
 from core.export.labelled_files import check_target, write_labelled
 from core.export.public_model import Refusal
-from core.export.sql import DIALECTS, as_sql
 from core.jobs.applying import labelled_rows
 from core.jobs.explaining import Explanation, complete
 from core.jobs.exporting import (
@@ -41,6 +39,7 @@ from core.readers.reading import read_table
 from core.table.table import Table
 from rimegui.cli.choices import chosen_reading, chosen_recipe, pairs
 from rimegui.cli.printing import PRINTED_FINDINGS, show_applied, show_explanation, show_inspection
+from rimegui.cli.sql import print_sql
 from rimegui.cli.terminal import drive, show_grid, show_json, show_notices
 
 
@@ -173,13 +172,6 @@ def _compare(options: Namespace) -> None:
         show_notices(inspection.notices(recipe))
 
 
-def _sql(options: Namespace) -> None:
-    if options.dialect not in DIALECTS:
-        choices = listing(list(DIALECTS), most=len(DIALECTS))
-        raise UserError(Text("The dialect must be one of: {choices}.", choices=choices))
-    print(as_sql(open_model(options.project), options.table, options.dialect), end="")
-
-
 def _self_test(options: Namespace) -> None:
     if options.screenshot:
         check_picture_name(options.screenshot)
@@ -223,6 +215,6 @@ COMMANDS: dict[str, Callable[[Namespace], None]] = {
     "run": _run,
     "apply": _apply,
     "compare": _compare,
-    "sql": _sql,
+    "sql": print_sql,
     "self-test": _self_test,
 }

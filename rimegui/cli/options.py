@@ -69,7 +69,7 @@ def _add_compare(parser: argparse.ArgumentParser) -> None:
 def _add_sql(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("project", type=Path, metavar="X.rime")
     parser.add_argument("--table", default="my_table", metavar="NAME")
-    dialects = "standard|sqlite|snowflake|mysql|sqlserver|spark|bigquery"
+    dialects = "standard|postgres|duckdb|sqlite|mysql|mariadb|snowflake|snowflake-quoted|sqlserver|spark|bigquery"
     parser.add_argument("--dialect", default="standard", metavar=dialects)
 
 

@@ -104,8 +104,11 @@ def _write_every_export(pilot: Pilot) -> None:
 
     pilot.do(commands.export_sql)
     dialog = pilot.dialog(SqlDialog)
+    # Each dialect is imported by name, which the packager cannot see.
+    for place in range(dialog.dialect.count()):
+        pilot.do(partial(dialog.dialect.setCurrentIndex, place))
     written = pilot.do(dialog.save_button, "query.sql")
-    _check(pilot, "write SQL", written.read_text("utf-8").startswith("SELECT"))
+    _check(pilot, "write SQL", "SELECT" in written.read_text("utf-8"))
     dialog.close()
 
 

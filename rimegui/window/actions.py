@@ -214,4 +214,4 @@ class Actions(QObject):
         from rimegui.dialogs.sql import SqlDialog
 
         if model := self._state.model:
-            SqlDialog(model, self._exporter.export_sql, self._window).open()
+            SqlDialog(model, jobs=self._state.jobs, save=self._exporter.export_sql, parent=self._window).open()

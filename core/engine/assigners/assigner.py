@@ -1,7 +1,7 @@
 """The one way in which a row gets its cluster and its confidence: here, in a database, and after reopening."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Self
@@ -12,9 +12,10 @@ from core.base.arrays import Indices, Labels, Mask, Matrix, Singles, checked
 from core.base.tasks import Progress, Task, quietly
 from core.base.text import Text
 from core.base.workers import Workers
-from core.engine.assigners.sql import SqlForm, lowest_score
 
 if TYPE_CHECKING:
+    from core.base.sql_nodes import Node
+    from core.engine.assigners.sql import Steps
     from core.engine.kernels.rows import Rows
 
 LABELLING = Progress(Text("Labelling the rows"), 0.0)
@@ -91,6 +92,11 @@ class Assigner(ABC):
         centres_for_one_read = 10
         return columns * (1 + count / centres_for_one_read)
 
+    @property
+    def sql_terms(self) -> int:
+        """About how many products its SQL form has."""
+        return self.centres.size
+
     def label(self, points: Matrix, threads: int | None = None) -> Task[Labels]:
         """Each row's cluster. A cluster may get no rows."""
         from core.engine.passes.loading import load_rows
@@ -118,11 +124,9 @@ class Assigner(ABC):
             distance=distance,
         )
 
-    def sql_form(self, inputs: Sequence[str], new_name: Callable[[str], str]) -> SqlForm:
-        """`inputs` name the prepared columns. `new_name` turns a suggestion into a quoted name that is free."""
-        scores = {new_name(f"rime_d{i + 1}"): self._sql_score(i, inputs) for i in range(len(self.centres))}
-        numbers = (self.clusters + 1).tolist()
-        return SqlForm(scores=scores, cluster=lowest_score(list(scores), numbers))
+    @abstractmethod
+    def sql_form(self, inputs: Sequence["Node"], steps: "Steps") -> Task["Node"]:
+        """A row's cluster, counted from 1, from its prepared columns. It is NULL if any of those is."""
 
     def renumbered(self, order: Indices) -> Self:
         """The same borders, where cluster j is the one that was `order[j]`."""
@@ -147,10 +151,6 @@ class Assigner(ABC):
     @abstractmethod
     def _confidence(self, decision: Decision, margin: Singles) -> tuple[Singles, Mask]:
         """Each row's confidence, and whether it is borderline. `margin` is that of `passes.nearest.Margins`."""
-
-    @abstractmethod
-    def _sql_score(self, centre: int, inputs: Sequence[str]) -> str:
-        """A row goes to the centre whose score is lowest."""
 
 
 def checked_clusters(saved: SavedForm, centres: int) -> Indices:

@@ -9,9 +9,10 @@ from core.base.arrays import Indices, Mask, Singles, checked
 from core.base.tasks import Task
 from core.base.workers import Workers
 from core.engine.assigners.assigner import LABELLING, Assigner, Decision, SavedForm, checked_clusters
-from core.engine.assigners.sql import squared_distance
 
 if TYPE_CHECKING:
+    from core.base.sql_nodes import Node
+    from core.engine.assigners.sql import Steps
     from core.engine.kernels.rows import Rows
 
 #: A row is borderline when its own cluster is nearer than the next by less than this share.
@@ -28,6 +29,12 @@ class NearestCentre(Assigner):
         centres = checked(saved["centres"], np.float64, shape=(None, columns))
         return cls(centres, checked_clusters(saved, len(centres)))
 
+    def sql_form(self, inputs: Sequence["Node"], steps: "Steps") -> Task["Node"]:
+        from core.engine.assigners.sql import lowest, squared_distances
+
+        distances = yield from squared_distances(self.centres, inputs, steps)
+        return lowest(distances, (self.clusters + 1).tolist(), steps)
+
     def _with_clusters(self, clusters: Indices) -> Self:
         return type(self)(self.centres, clusters)
 
@@ -39,6 +46,3 @@ class NearestCentre(Assigner):
 
     def _confidence(self, decision: Decision, margin: Singles) -> tuple[Singles, Mask]:
         return margin, margin < BORDERLINE_MARGIN
-
-    def _sql_score(self, centre: int, inputs: Sequence[str]) -> str:
-        return squared_distance(self.centres[centre], inputs)

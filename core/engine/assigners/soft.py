@@ -9,10 +9,11 @@ from core.base.arrays import Indices, Mask, Matrix, Singles, checked
 from core.base.tasks import Task
 from core.base.workers import Workers
 from core.engine.assigners.assigner import LABELLING, Assigner, Decision, SavedForm, checked_clusters
-from core.engine.assigners.sql import offsets_from, sql_number, sql_sum, squared_distance, squares
 from core.engine.kernels.components import Components
 
 if TYPE_CHECKING:
+    from core.base.sql_nodes import Node
+    from core.engine.assigners.sql import Steps
     from core.engine.kernels.rows import Rows
 
 #: A row is borderline when its share in another cluster falls short of that in its own by less than this share.
@@ -76,8 +77,12 @@ class FuzzyCentres(SoftAssigner):
         components = Components(centres, covariances=no_covariances, shares=np.full(k, 1 / k), fuzziness=fuzziness)
         return cls(components, clusters)
 
-    def _sql_score(self, centre: int, inputs: Sequence[str]) -> str:
-        return squared_distance(self.centres[centre], inputs)
+    def sql_form(self, inputs: Sequence["Node"], steps: "Steps") -> Task["Node"]:
+        from core.engine.assigners.sql import largest_share, squared_distances
+
+        distances = yield from squared_distances(self.centres, inputs, steps)
+        numbers = (self.clusters + 1).tolist()
+        return largest_share(distances, fuzziness=self.components.fuzziness, numbers=numbers, steps=steps)
 
 
 class GaussianMixture(SoftAssigner):
@@ -109,21 +114,29 @@ class GaussianMixture(SoftAssigner):
         components = Components(centres, covariances=covariances, shares=shares, fuzziness=0.0)
         return cls(components, checked_clusters(saved, len(centres)))
 
+    @property
+    def sql_terms(self) -> int:
+        k, columns, depth = self.components.covariances.shape
+        return k * columns * (depth + 1) // 2
+
+    def sql_form(self, inputs: Sequence["Node"], steps: "Steps") -> Task["Node"]:
+        """A score is minus twice the log of a cluster's share times its density, less what all have in common."""
+        from core.engine.assigners.sql import lowest, whitened_distances
+
+        covariances = self.components.covariances
+        if covariances.shape[2] == 1:
+            whitening = 1 / np.sqrt(covariances)
+            diagonals = whitening[:, :, 0]
+        else:
+            whitening = np.tril(np.linalg.inv(np.linalg.cholesky(covariances)))
+            diagonals = np.diagonal(whitening, axis1=1, axis2=2)
+        starts = -2 * (np.log(diagonals).sum(axis=1) + np.log(self.components.shares))
+        scores = yield from whitened_distances(self.centres, whitening, starts=starts, inputs=inputs, steps=steps)
+        return lowest(scores, (self.clusters + 1).tolist(), steps)
+
     def _covariance(self, centre: int) -> Matrix:
         stored = self.components.covariances[centre]
         return stored if stored.shape[1] > 1 else np.diag(stored[:, 0])
-
-    def _sql_score(self, centre: int, inputs: Sequence[str]) -> str:
-        """Minus twice the log of the cluster's share times its density, less what all clusters have in common."""
-        offsets = offsets_from(self.centres[centre], inputs)
-        lower = np.linalg.cholesky(self._covariance(centre))
-        whitened = []
-        for factors in np.tril(np.linalg.inv(lower)):
-            products = zip(factors, offsets, strict=True)
-            whitened.append(sql_sum([f"{sql_number(factor)} * {offset}" for factor, offset in products if factor]))
-        log_determinant = 2 * np.log(np.diag(lower)).sum()
-        constant = log_determinant - 2 * np.log(self.components.shares[centre])
-        return sql_sum([sql_number(constant), *squares(whitened)])
 
 
 def soft_assigner(components: Components) -> SoftAssigner:

@@ -238,7 +238,7 @@ def test_a_workbook_report_has_a_sheet_for_each_table(command, iris, tmp_path):
         ("run {folder}/absent.csv", "not found"),
         ("apply {iris} {iris}", "not a RimeCluster project"),
         ("compare {iris}", "number of clusters"),
-        ("sql {iris} --dialect oracle", "must be one of: standard, sqlite"),
+        ("sql {iris} --dialect oracle", "must be one of: standard, postgres"),
     ],
 )
 def test_a_problem_is_one_message_and_status_2(capsys, iris, arguments, message):

@@ -9,12 +9,17 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 from scipy.stats import multivariate_normal
 from sklearn.mixture import GaussianMixture as TheirMixture
+from sqlglot import exp
 
 from core.base.tasks import finish
 from core.engine.assigners.kinds import ASSIGNERS
 from core.engine.assigners.nearest_centre import NearestCentre
 from core.engine.assigners.soft import soft_assigner
 from core.engine.kernels.components import Components
+from core.export.sql import DIALECTS
+from core.export.sql.dialects import dialect_of
+from core.export.sql.source import Source
+from core.export.sql.steps import Steps
 
 RNG = np.random.default_rng(0)
 POINTS = RNG.normal(0, 2, (500, 3))
@@ -44,14 +49,14 @@ def assigned(assigner, points=POINTS):
 
 def in_sqlite(assigner, rows):
     """Each row's cluster from 1."""
-    inputs = [f"x{column}" for column in range(assigner.centres.shape[1])]
-    form = assigner.sql_form(inputs, new_name=lambda name: name)
-    scores = ", ".join(f"{score} AS {name}" for name, score in form.scores.items())
+    inputs = {f"x{column}": exp.column(f"x{column}") for column in range(assigner.centres.shape[1])}
+    steps = Steps(Source(table=exp.table_("points"), columns=inputs), dialect_of(DIALECTS["sqlite"]))
+    cluster = finish(assigner.sql_form(list(inputs.values()), steps))
     database = sqlite3.connect(":memory:")
     database.create_function("POWER", 2, lambda value, power: None if value is None else value**power)
-    database.execute(f"CREATE TABLE points ({', '.join(inputs)})")
+    database.execute(f"CREATE TABLE points ({', '.join(f'{name} REAL' for name in inputs)})")
     database.executemany(f"INSERT INTO points VALUES ({', '.join('?' * len(inputs))})", rows)
-    return [number for (number,) in database.execute(f"SELECT {form.cluster} FROM (SELECT {scores} FROM points)")]
+    return [number for (number,) in database.execute(steps.query([steps.define("cluster", cluster)]))]
 
 
 def check_shares(assignment, expected):

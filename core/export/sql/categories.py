@@ -1,0 +1,78 @@
+"""Gives a category its column of the matrix for each level. Which cell is which level is up to `Category.source`."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from core.base import sql_nodes as sql
+from core.base.arrays import Mask
+from core.base.sql_nodes import Node
+from core.export.sql.level_keys import key_in, number_or_none
+from core.export.sql.numbers import number_in
+from core.export.sql.steps import Steps
+from core.model.notations import Notation
+from core.prepare.features import Category
+from core.table.table import BLANKS, Column, level_key
+
+#: Numbers are the same level if they agree in this many digits.
+_LEVEL_DIGITS = 15
+
+#: A condition that a row's cell is any of these texts.
+_IsAmong = Callable[[Sequence[str]], Node]
+
+
+def prepared_levels(feature: Category, notation: Notation, steps: Steps, fill: bool) -> list[Node]:
+    texts = [*filter(None, feature.levels), ""]
+    if feature.missing_code is not None:
+        texts.append(feature.missing_code)
+    if feature.numeric:
+        column, is_among = _as_numbers(feature, texts, notation=notation, steps=steps)
+    else:
+        column, is_among = _as_text(feature, [*texts, *sorted(BLANKS)], notation=notation, steps=steps)
+    places = feature.source(column)
+
+    def is_any(chosen: Mask) -> Node:
+        return is_among(column.cells.filter(chosen).to_pylist())
+
+    # PostgreSQL would convert a bare constant again for each row.
+    present = sql.cast(sql.number(feature.factor), "DOUBLE")
+    absent = sql.cast(sql.number(0), "DOUBLE")
+    columns = []
+    for place in range(feature.width):
+        value = sql.when(is_any(places == place), present, absent) if place in places else absent
+        if not fill and not place:
+            # One NULL is enough to leave the row out.
+            value = sql.when(sql.negated(is_any(feature.blank(places))), value)
+        columns.append(steps.define("x", value))
+    return columns
+
+
+def _as_text(feature: Category, texts: list[str], notation: Notation, steps: Steps) -> tuple[Column, _IsAmong]:
+    cell = steps.source.columns[feature.name]
+    key = key_in(cell, texts, notation=notation, steps=steps)
+
+    def is_among(chosen: Sequence[str]) -> Node:
+        return sql.is_among(key, [steps.dialect.string(known) for known in dict.fromkeys(map(level_key, chosen))])
+
+    return Column(feature.name, "category", pa.chunked_array([texts])), is_among
+
+
+def _as_numbers(feature: Category, texts: list[str], notation: Notation, steps: Steps) -> tuple[Column, _IsAmong]:
+    cell = steps.source.columns[feature.name]
+    value = steps.define("value", number_in(cell, notation, steps, may_be_flag=True))
+    texts = [text for text in texts if not text or number_or_none(text) is not None]
+
+    def is_among(chosen: Sequence[str]) -> Node:
+        return sql.any_of(*(_is_about(value, float(text)) if text else sql.is_null(value) for text in chosen))
+
+    values = np.array([float(text or "nan") for text in texts])
+    return Column(feature.name, "number", pa.chunked_array([texts]), values), is_among
+
+
+def _is_about(value: Node, level: float) -> Node:
+    if not level:
+        return sql.equal(value, sql.number(0))
+    half_a_digit = 0.5 * 10 ** (math.floor(math.log10(abs(level))) + 1 - _LEVEL_DIGITS)
+    return sql.between(value, sql.number(level - half_a_digit), sql.number(level + half_a_digit))

@@ -1,0 +1,58 @@
+"""The query from end to end: the table's own columns, and each row's cluster with its name."""
+
+from sqlglot import exp
+
+from core.base import sql_nodes as sql
+from core.base.names import unused_name
+from core.base.sql_nodes import Node
+from core.base.tasks import Progress, Task, portion
+from core.engine.assigners.sql import WRITING
+from core.export.sql.amounts import prepared_amount
+from core.export.sql.categories import prepared_levels
+from core.export.sql.dialects import Dialect
+from core.export.sql.source import Source
+from core.export.sql.steps import Steps
+from core.model.model import Model
+from core.prepare.features import Amount
+
+#: The share of the progress bar for reading the columns.
+_PREPARED = 0.3
+
+
+def labelling_query(model: Model, source: Source, dialect: Dialect) -> Task[str]:
+    steps = Steps(source, dialect)
+    inputs = yield from portion(_prepared_columns(model, steps), 0.0, _PREPARED)
+    cluster = yield from portion(model.assigner.sql_form(inputs, steps), _PREPARED, 1.0)
+    return steps.query(_outputs(model, steps.define("cluster", cluster), steps))
+
+
+def _prepared_columns(model: Model, steps: Steps) -> Task[list[Node]]:
+    """Those of the matrix. A blank that is not filled is NULL, and so is its row's cluster."""
+    inputs: list[Node] = []
+    for feature in model.transform.features:
+        notation = model.notations.of(feature.name)
+        values_before = len(steps)
+        if isinstance(feature, Amount):
+            inputs.append(prepared_amount(feature, notation, steps, fill=model.fills_blanks))
+        else:
+            inputs += prepared_levels(feature, notation, steps, fill=model.fills_blanks)
+        steps.values_for_an_input = max(steps.values_for_an_input, (len(steps) - values_before) / feature.width)
+        yield Progress(WRITING, len(inputs) / model.transform.width)
+    return inputs
+
+
+def _outputs(model: Model, cluster: Node, steps: Steps) -> list[Node]:
+    dialect = steps.dialect
+    columns = steps.source.columns
+    taken: set[str] = set() if steps.source.is_by_position else {name.lower() for name in columns}
+
+    def named(value: Node, name: str) -> Node:
+        # Many databases take names that differ only in case for the same.
+        suffix = unused_name(name.lower(), taken).removeprefix(name.lower())
+        return exp.Alias(this=value, alias=dialect.new_name(name + suffix))
+
+    own: list[Node] = list(columns.values())
+    if steps.source.is_by_position:
+        own = [named(column, name) for name, column in columns.items()]
+    names = [(sql.whole(number), dialect.string(name)) for number, name in enumerate(model.names, 1)]
+    return [*own, named(cluster, "Cluster"), named(sql.lookup(cluster, names), "Cluster name")]

@@ -1,0 +1,62 @@
+"""Reads a number from a cell of any type, as `readers.numbers` reads its text. What is no number is NULL."""
+
+import unicodedata
+
+from sqlglot import exp
+
+from core.base import sql_nodes as sql
+from core.base.sql_nodes import Node
+from core.export.sql.dialects import Dialect
+from core.export.sql.formatted_numbers import formatted_number
+from core.export.sql.steps import Steps
+from core.model.notations import Notation
+
+_NARROW = {wide: unicodedata.normalize("NFKC", wide) for wide in "０１２３４５６７８９．，－＋％（）＄"}
+_THOUSAND = 1_000
+
+
+def number_in(cell: Node, notation: Notation, steps: Steps, may_be_flag: bool = False) -> Node:
+    """A column that `may_be_flag` holds few values, and so perhaps only 1 and 0, which can be stored as booleans."""
+    dialect = steps.dialect
+    text = dialect.text(cell)
+    if notation.full_width:
+        text = steps.define("text", dialect.translated(text, _NARROW))
+
+    if notation.decimals[0] == ".":
+        readings = [dialect.plain_number(cell)]
+    else:
+        readings = [sql.when(dialect.is_typed(cell), _stored_number(cell, notation, steps))]
+    if may_be_flag and dialect.has_booleans:
+        readings.append(sql.when(dialect.is_typed(cell), truth_in(cell, dialect)))
+    for decimal in notation.decimals:
+        if decimal == "." and notation.full_width:
+            readings.append(dialect.plain_number(text))
+        if decimal == ",":
+            readings.append(dialect.plain_number(dialect.replaced(text, {".": "?", ",": "."})))
+        readings.append(formatted_number(cell, text, decimal=decimal, steps=steps))
+    return sql.first_present(*readings)
+
+
+def truth_in(cell: Node, dialect: Dialect) -> Node:
+    """1 or 0 for a boolean, and otherwise NULL."""
+    truths = [(dialect.string("true"), sql.number(1)), (dialect.string("false"), sql.number(0))]
+    return sql.lookup(dialect.text(cell), truths)
+
+
+def _stored_number(cell: Node, notation: Notation, steps: Steps) -> Node:
+    """Where the decimal mark is the comma, an importer that was not told so has stored 8.404 for 8,404."""
+    dialect = steps.dialect
+    stored = dialect.plain_number(cell)
+    if not notation.has_point_groups:
+        return stored
+    stored = steps.define("stored", stored)
+    signs = [sql.unequal(stored, exp.Floor(this=stored))]
+    if notation.spellings:
+        signs.append(sql.is_among(stored, [sql.number(float(text)) for text in notation.spellings]))
+    is_misread = sql.any_of(*signs)
+    if notation.has_commas:
+        # Such an importer leaves cells with commas as text, and only SQLite's stores the others beside them.
+        is_unread = sql.all_of(sql.negated(dialect.is_typed(cell)), dialect.is_like(dialect.text(cell), "*,*"))
+        is_misread = sql.all_of(is_misread, steps.source.anywhere(is_unread))
+    rounded = exp.Floor(this=sql.shifted(sql.times(stored, sql.number(_THOUSAND)), 0.5))
+    return sql.when(is_misread, rounded, stored)

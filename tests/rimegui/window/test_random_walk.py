@@ -1,9 +1,13 @@
 """A seeded random walk over the real controls, at any moment of any job.
 
+Loads, saves and refits are slow or fail by chance, the window closes and crashes, and other programs change its
+project. The screen must agree with the document, and the `Witness` must see no work go without a question or an Undo.
+
 For a long one: ./run test tests/rimegui/window/test_random_walk.py --walk-steps 3000 --walk-seeds 1,2,3 --timeout 0
 """
 
 import random
+import zipfile
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
@@ -21,9 +25,19 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 from support.driver import LEFT, Button
+from support.mishaps import Mishaps
 from support.screen import check_screen_agrees_with_document
 from support.tables import DATA, numbers, sample_rows, write_csv
+from support.witness import Witness, work_in_file
 
+from core.base.tasks import finish
+from core.model.history import MOST_RUNS
+from core.project.loading import open_model
+from core.project.project import Project
+from core.project.saving import save_project
+from rimegui.dialogs.apply import ApplyDialog
+from rimegui.dialogs.import_preview import ImportPreview
+from rimegui.files import recovery
 from rimegui.state.lanes import Lane
 
 CONTROLS = QAbstractButton | QComboBox | QAbstractSpinBox | QAbstractScrollArea | QSlider | QLineEdit | QTabBar
@@ -36,7 +50,11 @@ OUTPUTS = {
     "Ctrl+Shift+E": ["a.png", "a.svg"],
     "Ctrl+P": ["a.html"],
 }
+ANSWERS = {Button.Discard: 3, Button.Cancel: 3, Button.Save: 2, Button.No: 1}
+CLIPBOARDS = ["a sentence", "Dear Ann\nThank you\nBob", "x\ty\n1\t2\n3\t4\n9\t9\n"]
 CHANCE_OF_LEAVING_A_DIALOG = 0.25
+CHANCE_OF_SLOW_TASKS_ENDING = 0.2
+MANY_EDITS = 105
 PAUSES_MS = [0, 0, 5, 40]
 
 
@@ -45,48 +63,52 @@ def pytest_generate_tests(metafunc):
 
 
 def files_to_open(folder, chance):
-    """Good tables, awkward ones, an old project, and the one that the walk itself may save."""
+    """Good tables, awkward ones, an old project, its model alone, and the one that the walk itself may save."""
     samples = [write_csv(folder / f"{name}.csv", sample_rows(name)[:400]) for name in ("customers", "three", "iris")]
     noise = write_csv(folder / "noise.csv", numbers(np.random.default_rng(0).random((7_000, 3)).round(2)))
     old_project = folder / "old.rime"
     old_project.write_bytes((DATA / "format-1" / "customers.rime").read_bytes())
+    model = folder / "model.rime"
+    finish(save_project(Project(open_model(old_project)), model))
     awkward = chance.sample(sorted((DATA / "import").iterdir()), 8)
-    return [*samples, noise, old_project, folder / "a.rime", *awkward]
+    return [*samples, noise, old_project, model, folder / "a.rime", *awkward]
 
 
 class Walk:
-    def __init__(self, user, seed):
+    def __init__(self, user, seed, monkeypatch):
+        monkeypatch.setattr(recovery, "PAUSE_MS", 100)
         self.user = user
         self.chance = random.Random(seed)
         self.files = files_to_open(user.folder, self.chance)
-        user.state.table_changed.connect(self._note_opened)
-        user.drop(self.files[0])
+        self.witness = Witness(user, monkeypatch)
+        self.mishaps = Mishaps(monkeypatch, random.Random(seed))
+        self._steps = 0
+        self._begin_in_new_window()
 
     def move(self):
         user = self.user
+        self._steps += 1
         self._leave_menus()
-        user.file = ""
-        user.answer = self.chance.choice([Button.Discard, Button.Cancel])
+        self._decide_what_to_answer()
         dialogs = [dialog for dialog in user.window.findChildren(QDialog) if dialog.isVisible()]
+        if any(isinstance(dialog, ImportPreview | ApplyDialog) for dialog in dialogs):
+            self.witness.note_import_options()
         if not dialogs:
-            moves = {
-                self._drop: 3,
-                self._press_shortcut: 33,
-                self._write: 5,
-                self.check_screen: 6,
-                self.check_undo_and_redo: 2,
-                lambda: self._poke(user.window): 51,
-            }
-            self._weighted(moves)()
+            self._weighted(self._moves())()
         elif self.chance.random() < CHANCE_OF_LEAVING_A_DIALOG:
             dialogs[-1].reject()
         else:
             self._poke(dialogs[-1])
+        if self.chance.random() < CHANCE_OF_SLOW_TASKS_ENDING:
+            self.mishaps.release()
         user.qtbot.wait(self.chance.choice(PAUSES_MS))
+        if not user.window.isVisible():
+            self._start_again()
+        self.witness.check_files()
+        assert self.witness.faults == []
 
     def check_screen(self):
-        self.user.state.jobs.cancel(Lane.COMPARE)
-        self.user.wait()
+        self._settle()
         check_screen_agrees_with_document(self.user)
 
     def check_undo_and_redo(self):
@@ -103,13 +125,58 @@ class Walk:
             commands.undo.trigger()
             undone += 1
         self.check_screen()
-        # The walk opens another table long before the stack would forget an edit.
         assert state.document == self._opened
 
         for _ in range(undone):
             commands.redo.trigger()
         self.check_screen()
         assert state.document == last
+
+    def _moves(self):
+        return {
+            self._drop: 4,
+            self._paste: 1,
+            self._press_shortcut: 28,
+            self._write: 5,
+            self._type_a_name: 5,
+            self._edit_while_loading: 2,
+            self._read_again: 1,
+            self._refit: 1.5,
+            self._run_many_times: 0.5,
+            self._edit_many_times: 0.3,
+            self._save_over_somebody_else_s_change: 1,
+            self._close: 0.7,
+            self._crash: 1.5,
+            self._restore: 1,
+            self.check_screen: 5,
+            self.check_undo_and_redo: 2,
+            lambda: self._poke(self.user.window): 40,
+        }
+
+    def _decide_what_to_answer(self):
+        user = self.user
+        user.answer = self._weighted(ANSWERS)
+        user.file = self.chance.choice(["", user.folder / "a.rime"]) if user.answer == Button.Save else ""
+
+    def _settle(self, fate="quick"):
+        """Until nothing is under way. Whatever starts meanwhile has this fate."""
+        self.user.state.jobs.cancel(Lane.COMPARE)
+        self.mishaps.fate = fate
+        self.mishaps.release()
+        self.user.wait()
+        self.mishaps.fate = None
+
+    def _begin_in_new_window(self):
+        self.user.state.table_changed.connect(self._note_opened)
+        self.mishaps.fate = "quick"
+        self.user.drop(self.files[0])
+        self.mishaps.fate = None
+
+    def _start_again(self):
+        self.user.restart()
+        self._decide_what_to_answer()
+        self.witness.watch_new_window()
+        self._begin_in_new_window()
 
     def _note_opened(self):
         self._opened = self.user.state.document
@@ -126,6 +193,117 @@ class Walk:
 
     def _drop(self):
         self.user.drop(self.chance.choice(self.files), wait=False)
+
+    def _paste(self):
+        QApplication.clipboard().setText(self.chance.choice(CLIPBOARDS))
+        self.user.commands.paste.trigger()
+
+    def _type_a_name(self):
+        """One that no other cluster has had. Half of them are left in the editor."""
+        user = self.user
+        if not user.space.clusters.cards.isVisible():
+            return
+        editor = user.start_renaming(self.chance.randrange(len(user.names)))
+        if editor:
+            user.type_in(editor, f"Name {self._steps}")
+            if self.chance.random() < 0.5:
+                user.qtbot.keyClick(editor, Qt.Key.Key_Return)
+
+    def _edit_while_loading(self):
+        self.mishaps.fate = "slow"
+        self._drop()
+        self.mishaps.fate = None
+        self._type_a_name()
+        self._settle()
+
+    def _read_again(self):
+        user = self.user
+        if not user.commands.options.isEnabled():
+            return
+        self.witness.note_import_options()
+        user.commands.options.trigger()
+        preview = user.dialog(ImportPreview)
+        preview.header_row.setValue(self.chance.choice([0, 1, 2]))
+        user.until(lambda: not user.state.jobs.is_busy(Lane.IMPORT_PREVIEW))
+        preview.use_button.click()
+
+    def _refit(self):
+        user = self.user
+        self._settle()
+        if not user.commands.apply.isEnabled():
+            return
+        user.choose(user.commands.apply, user.state.inspection.table.source.path or self.files[0])
+        user.file = ""
+        self.mishaps.fate = self.chance.choice(["quick", "failing"])
+        user.dialog(ApplyDialog).refit_button.click()
+        self._settle(self.mishaps.fate)
+        assert user.state.inspection.table not in self.mishaps.unfitted_tables, "A failed refit replaced the table"
+
+    def _run_many_times(self):
+        """With one cluster, which is quick and takes over few names."""
+        state = self.user.state
+        self._type_a_name()
+        self.user.type_in(self.user.space.settings.control("k"), 1)
+        for _ in range(MOST_RUNS + 1):
+            self.user.commands.run.trigger()
+            self.user.until(lambda: not state.is_running)
+
+    def _edit_many_times(self):
+        state = self.user.state
+        for seed in range(MANY_EDITS):
+            state.set_recipe(state.recipe.with_settings(seed=seed))
+        self.check_undo_and_redo()
+
+    def _save_over_somebody_else_s_change(self):
+        user = self.user
+        project = user.folder / "a.rime"
+        self._settle()
+        self.witness.check_files()
+        if project.exists() and self.chance.random() < 0.7:
+            with zipfile.ZipFile(project, "a") as archive:
+                archive.writestr(f"note {self._steps}", "Somebody else was here")
+        else:
+            project.unlink(missing_ok=True)
+        self.witness.note_theirs(project)
+        user.file = ""
+        user.commands.save.trigger()
+
+    def _close(self):
+        self.user.window.close()
+        if self.user.window.isVisible():
+            self._type_a_name()
+            self._settle()
+
+    def _crash(self):
+        """Once the user has paused, whatever is only in the window must be in the copy that a crash would leave."""
+        user = self.user
+        folder = user.folder / "data" / "recovery"
+        user.space.columns.list.setFocus()
+        self._settle()
+        if self.witness.awaits_recovery or not self.witness.is_only_in_the_window() or user.state.project_path:
+            return
+
+        def leave_a_copy():
+            copies = [copy for copy in folder.glob("*.rime") if work_in_file(copy) == self.witness.work()]
+            assert copies, "A crash would have lost work"
+            crashed.write_bytes(copies[0].read_bytes())
+
+        crashed = folder / f"crashed {self._steps}.rime"
+        user.qtbot.waitUntil(leave_a_copy, timeout=30_000)
+        self.witness.note_crashed(crashed)
+        self._start_again()
+        self._restore()
+
+    def _restore(self):
+        """Over other work, and now and then just before leaving."""
+        user = self.user
+        if not user.window.banner.discard.isVisible():
+            return
+        user.type_in(user.space.settings.control("k"), self.chance.choice([2, 3]))
+        user.window.banner.offer.click()
+        if self.chance.random() < 0.5:
+            self._settle()
+            self._start_again()
 
     def _press_shortcut(self):
         self.user.focus()
@@ -162,10 +340,13 @@ class Walk:
         click(widget, LEFT, pos=at)
 
 
-def test_whatever_the_user_does_the_screen_agrees_with_the_document_and_all_can_be_undone(user, seed, request):
-    walk = Walk(user, seed)
+def test_whatever_the_user_does_the_screen_agrees_with_the_document_and_no_work_is_lost(
+    user, seed, request, monkeypatch
+):
+    walk = Walk(user, seed, monkeypatch)
 
     for _ in range(request.config.getoption("walk_steps")):
         walk.move()
 
     walk.check_undo_and_redo()
+    assert walk.witness.faults == []

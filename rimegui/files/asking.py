@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 from core.base.text import tr
@@ -79,6 +80,9 @@ def ask(
     box.setDefaultButton(default)
     for button, text in (labels or {}).items():
         box.button(button).setText(literal(text))
+    for shown in box.buttons():
+        # Qt's pictures are not of our set, and their green and red would be wrong under other words.
+        shown.setIcon(QIcon())
     answer = Button(box.exec())
     box.deleteLater()
     return answer

@@ -390,6 +390,9 @@ class AppState(QObject):
         after = self.document
         if after == before:
             return
+        if before.lone_model and not after.lone_model:
+            # It may still say that Apply uses that model.
+            self.clear_message()
         self._explainer.follow(after.shown_run)
         if after.recipe != before.recipe:
             self.recipe_changed.emit()

@@ -78,6 +78,7 @@ def test_the_model_gives_way_to_a_run(with_a_model, way_back, names):
     user.wait()
 
     assert user.names == names
+    assert user.banner == ""
     check_exports_have(user, names)
 
 

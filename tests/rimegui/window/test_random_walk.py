@@ -116,7 +116,7 @@ class Walk:
         state = self.user.state
         commands = self.user.commands
         # A name that is being typed would be entered on the way, as a new edit.
-        self.user.space.columns.list.setFocus()
+        state.finish_typing()
         self.check_screen()
         last = state.document
 
@@ -278,7 +278,7 @@ class Walk:
         """Once the user has paused, whatever is only in the window must be in the copy that a crash would leave."""
         user = self.user
         folder = user.folder / "data" / "recovery"
-        user.space.columns.list.setFocus()
+        user.state.finish_typing()
         self._settle()
         if self.witness.awaits_recovery or not self.witness.is_only_in_the_window() or user.state.project_path:
             return

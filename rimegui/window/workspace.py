@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QSplitter, QTabWidget, QToolButton, QWidg
 
 from core.base.text import tr
 from rimegui.charts.base import Chart
+from rimegui.charts.menu import offer_on_right_click
 from rimegui.dialogs.figure_size import FigureSize
 from rimegui.dialogs.moves import MovesDialog
 from rimegui.files.exporting import Exporter
@@ -110,6 +111,7 @@ class Workspace(QSplitter):
             tr("Copy figure"): lambda: self._exporter.copy_figure(chart),
         }
         button = menu_tool("picture", tr("Save or copy this figure"), entries)
+        offer_on_right_click(chart, button.menu().actions())
         self.figure_buttons[chart] = button
         return button
 

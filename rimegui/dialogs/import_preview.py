@@ -173,6 +173,10 @@ class ImportPreview(Dialog):
             self._fill_choices(chosen=self.reading.options, detected=ReadOptions())
 
     def _use(self) -> None:
+        # On a Mac a button does not take the focus, so a number may still be waiting in its box.
+        self.header_row.interpretText()
+        if self._jobs.is_busy(Lane.IMPORT_PREVIEW):
+            return
         reading = self.reading
         self.accept()
         self.chosen.emit(self._inspection, reading)

@@ -9,8 +9,10 @@ from support.shops import HEADER, LARGE, MIDDLE, SHOPS, SMALL, THREE_NAMES
 from support.tables import DATA, read_csv, sample_rows, write_csv
 
 from core.jobs import applying
+from rimegui.dialogs import import_preview
 from rimegui.dialogs.apply import ApplyDialog
 from rimegui.dialogs.import_preview import ImportPreview
+from rimegui.state.lanes import Lane
 
 
 def apply_to(user, rows):
@@ -185,3 +187,17 @@ def test_one_sheet_of_a_workbook_labels_another(user, reference):
     user.wait()
 
     assert len(read_csv(user.click(dialog.export_button, "march.csv"))) == 346
+
+
+def test_a_refit_that_ends_behind_the_import_options_stops_their_reading(three_clusters, monkeypatch):
+    user = three_clusters
+    refit = Hold(monkeypatch, applying, "refit")
+    Hold(monkeypatch, import_preview, "open_table")
+    dialog = apply_to(user, SHOPS)
+    user.click(dialog.refit_button, wait=False)
+    user.click(user.button("Import options…", within=dialog), wait=False)
+
+    refit.release()
+    user.until(lambda: user.state.stem == "later")
+
+    assert not user.state.jobs.is_busy(Lane.IMPORT_PREVIEW)

@@ -62,3 +62,16 @@ def test_cancelling_the_preview_leaves_the_table_as_it_was(three_clusters):
     user.click(user.button("Cancel", within=preview))
 
     assert user.state.document is before
+
+
+def test_a_header_row_that_is_still_being_typed_is_not_passed_over(with_shops):
+    user = with_shops
+    user.press("Ctrl+I")
+    preview = user.dialog(ImportPreview)
+    user.type_in(preview.header_row, 3)
+
+    # As on a Mac, where a button does not take the focus.
+    preview.use_button.click()
+    user.wait()
+
+    assert preview.summary.text() == "shops.csv: 10 rows, 2 columns"

@@ -61,7 +61,7 @@ class Witness:
     def watch_new_window(self):
         state = self.user.state
         self._as_opened = None
-        self._current_as_opened = None
+        self._runs_as_opened = None
         self._given_up = None
         self._may_stop_the_run = False
         self._runs = ()
@@ -161,7 +161,8 @@ class Witness:
 
     def _has_excuse(self):
         document = self.user.state.document
-        return self._may_ask or self._is_recovered or document.current != self._current_as_opened
+        has_touched_the_runs = (document.runs, document.current) != self._runs_as_opened
+        return self._may_ask or self._is_recovered or has_touched_the_runs
 
     def _check_is_safe(self, how, *, apart_from_options=False):
         work = self.work()
@@ -189,11 +190,10 @@ class Witness:
         self._replace_document(document, baseline, explanation)
 
         self._as_opened = self.work()
-        self._current_as_opened = document.current
+        self._runs_as_opened = (document.runs, document.current)
         self._given_up = None
         self._may_stop_the_run = False
         self._may_ask = self._has_met_options
-        self._has_met_options = False
         self._is_recovered = not state.project_path and any(work_in_file(p) == self._as_opened for p in self._crashed)
         self._has_options = not state.project_path and _differs_from_automatic(source)
         if self._is_recovered:

@@ -140,8 +140,9 @@ class Walk:
             self._write: 5,
             self._type_a_name: 5,
             self._edit_while_loading: 2,
-            self._read_again: 1,
-            self._refit: 1.5,
+            self._edit_while_saving_to_leave: 1,
+            self._read_again: 2,
+            self._refit: 2,
             self._run_many_times: 0.5,
             self._edit_many_times: 0.3,
             self._save_over_somebody_else_s_change: 1,
@@ -216,6 +217,18 @@ class Walk:
         self._type_a_name()
         self._settle()
 
+    def _edit_while_saving_to_leave(self):
+        user = self.user
+        self._settle()
+        user.answer = Button.Save
+        user.file = user.folder / "a.rime"
+        self.mishaps.fate = "quick"
+        self._drop()
+        self.mishaps.fate = "slow"
+        user.until(lambda: not user.state.jobs.is_busy(Lane.OPEN))
+        user.type_in(user.space.settings.control("k"), self.chance.choice([2, 3, 4]))
+        self._settle()
+
     def _read_again(self):
         user = self.user
         if not user.commands.options.isEnabled():
@@ -226,14 +239,20 @@ class Walk:
         preview.header_row.setValue(self.chance.choice([0, 1, 2]))
         user.until(lambda: not user.state.jobs.is_busy(Lane.IMPORT_PREVIEW))
         preview.use_button.click()
+        if not preview.isVisible() and self.chance.random() < 0.5:
+            self._drop()
 
     def _refit(self):
         user = self.user
         self._settle()
+        if not user.state.model:
+            user.commands.run.trigger()
+            self._settle()
         if not user.commands.apply.isEnabled():
             return
         user.choose(user.commands.apply, user.state.inspection.table.source.path or self.files[0])
         user.file = ""
+        self.mishaps.unfitted_tables.clear()
         self.mishaps.fate = self.chance.choice(["quick", "failing"])
         user.dialog(ApplyDialog).refit_button.click()
         self._settle(self.mishaps.fate)
@@ -285,11 +304,15 @@ class Walk:
 
         def leave_a_copy():
             copies = [copy for copy in folder.glob("*.rime") if work_in_file(copy) == self.witness.work()]
-            assert copies, "A crash would have lost work"
+            assert copies, f"A crash would have lost the work on {user.window.windowTitle()}"
             crashed.write_bytes(copies[0].read_bytes())
 
         crashed = folder / f"crashed {self._steps}.rime"
-        user.qtbot.waitUntil(leave_a_copy, timeout=30_000)
+        try:
+            user.qtbot.waitUntil(leave_a_copy, timeout=10_000)
+        except Exception:
+            print("DEBUG", self.witness.work(), [work_in_file(c) for c in folder.glob("*.rime")], vars(self.witness), sep="\nDEBUG")
+            raise
         self.witness.note_crashed(crashed)
         self._start_again()
         self._restore()

@@ -184,5 +184,7 @@ class ApplyDialog(Dialog):
         self._jobs.start(Lane.APPLY, refit_clusters(applied), use, failed=refuse)
 
     def _stop(self) -> None:
+        self._jobs.cancel(Lane.APPLY)
         # A refit may end, and close this dialog, while its import options are open.
-        self._jobs.cancel(Lane.APPLY, Lane.IMPORT_PREVIEW)
+        for preview in self.findChildren(ImportPreview):
+            preview.reject()

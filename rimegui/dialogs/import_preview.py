@@ -182,6 +182,9 @@ class ImportPreview(Dialog):
         self.chosen.emit(self._inspection, reading)
 
     def _stop(self) -> None:
+        """A reading that began after this would end in a dialog that has been deleted."""
+        for control in (*self.choices.values(), self.header_row):
+            control.blockSignals(True)
         self._jobs.cancel(Lane.IMPORT_PREVIEW)
 
 

@@ -5,6 +5,7 @@ from support.shops import SHOPS
 from support.tables import write_csv
 
 from rimegui.dialogs.import_preview import ImportPreview
+from rimegui.state.lanes import Lane
 
 
 def test_a_doubt_about_pasted_numbers_is_settled_in_the_preview(user):
@@ -75,3 +76,14 @@ def test_a_header_row_that_is_still_being_typed_is_not_passed_over(with_shops):
     user.wait()
 
     assert preview.summary.text() == "shops.csv: 10 rows, 2 columns"
+
+
+def test_a_value_that_is_entered_as_the_preview_closes_starts_no_reading(with_shops):
+    user = with_shops
+    user.press("Ctrl+I")
+    preview = user.dialog(ImportPreview)
+
+    preview.reject()
+    preview.header_row.setValue(3)
+
+    assert not user.state.jobs.is_busy(Lane.IMPORT_PREVIEW)

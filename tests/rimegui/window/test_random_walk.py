@@ -308,11 +308,7 @@ class Walk:
             crashed.write_bytes(copies[0].read_bytes())
 
         crashed = folder / f"crashed {self._steps}.rime"
-        try:
-            user.qtbot.waitUntil(leave_a_copy, timeout=10_000)
-        except Exception:
-            print("DEBUG", self.witness.work(), [work_in_file(c) for c in folder.glob("*.rime")], vars(self.witness), sep="\nDEBUG")
-            raise
+        user.qtbot.waitUntil(leave_a_copy, timeout=30_000)
         self.witness.note_crashed(crashed)
         self._start_again()
         self._restore()

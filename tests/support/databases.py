@@ -150,9 +150,11 @@ class Spark:
         self.session = session
 
     def load(self, path, types=None, separator=","):
-        schema = definitions(path, types, separator, quote="`")[1] if types else None
+        schema = None
+        if types:
+            own_types = [re.sub(r"(VAR)?CHAR.*", "STRING", kind).removesuffix(" PRECISION") for kind in types]
+            _, schema = definitions(path, own_types, separator, quote="`")
         style = {"sep": separator, "escape": '"', "multiLine": True, "header": True}
-        self.session.catalog.clearCache()
         frame = self.session.read.csv(str(path), schema, inferSchema=not types, **style)
         frame.createOrReplaceTempView(TABLE)
 

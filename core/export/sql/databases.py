@@ -1,4 +1,4 @@
-"""The databases that a query can be written for, and their limits. docs/sql.md has the source of each limit."""
+"""The databases that a query can be written for, and their limits."""
 
 from dataclasses import dataclass
 

@@ -41,7 +41,7 @@ class Dialect:
     def printed(self, node: Node) -> str:
         return self._generator.generate(node, copy=False)
 
-    def laid_out(self, query: exp.Select) -> str:
+    def laid_out(self, query: Node) -> str:
         """With a line for each clause and each column."""
         return query.sql(self.printer, copy=False, pretty=True)
 

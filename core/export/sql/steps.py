@@ -84,8 +84,9 @@ class Steps:
             definitions.append(exp.CTE(this=step, alias=exp.TableAlias(this=alias)))
             table = exp.Table(this=alias)
         select = _select([self.dialect.printed(output) for output in outputs], table)
-        select.set("with_", exp.With(expressions=definitions))
-        return self.dialect.laid_out(select).replace(_LINE_BREAK, "\n")
+        # As one tree, some dialects would look into the steps that are already printed, and log that they cannot.
+        parts = map(self.dialect.laid_out, (exp.With(expressions=definitions), select))
+        return "\n".join(parts).replace(_LINE_BREAK, "\n")
 
     def _layout(self, wanted: set[str]) -> list[tuple[list[str], list[str]]]:
         """For each SELECT from the first: the values that it passes on, and those that it works out."""

@@ -30,7 +30,7 @@ def model():
 
 @pytest.mark.parametrize("name", DIALECTS)
 @pytest.mark.parametrize("known", ["by name", "by position", "without notations"])
-def test_sqlglot_reads_each_dialect_back(model, name, known):
+def test_sqlglot_reads_each_dialect_back(model, name, known, caplog):
     notations = {
         "by name": model.notations,
         "by position": replace(model.notations, positions=(None, *EVERYTHING[0])),
@@ -40,6 +40,7 @@ def test_sqlglot_reads_each_dialect_back(model, name, known):
 
     (select,) = sqlglot.parse(query, read=dialect_of(DIALECTS[name]).printer)
 
+    assert caplog.text == ""
     assert isinstance(select, exp.Select)
     assert len(select.selects) == 8
     assert select.named_selects[-2:] == ["Cluster", "Cluster name"]

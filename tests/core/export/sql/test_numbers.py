@@ -99,6 +99,9 @@ def test_each_type_of_number_is_worked_as_a_double(database, kind, cells):
 
 @pytest.mark.parametrize("as_category", [False, True])
 def test_ones_and_zeros_may_be_stored_as_booleans(database, as_category):
+    if database.dialect == "spark":
+        pytest.skip("Spark's importer stores NULL for a boolean that is written as a digit.")
+
     check_column(database, [1, 0, 0, None, 1, 0], kind="BOOLEAN", choices={"x": {"as_category": as_category}})
 
 

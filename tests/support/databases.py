@@ -6,11 +6,13 @@ every column is text. `rows` gives a query's header and rows as text, with "" fo
 
 import csv
 import io
+import os
 import re
 import subprocess
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import duckdb
 
@@ -170,7 +172,7 @@ def _spark_session():
     """On this computer alone, with its files in a temporary folder."""
     from pyspark.sql import SparkSession
 
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, SPARK_LOCAL_IP="127.0.0.1"):
         settings = {
             "spark.master": "local[*]",
             "spark.driver.bindAddress": "127.0.0.1",

@@ -158,7 +158,7 @@ class Postgres(Dialect):
         return sql.negated(sql.is_among(self._type_of(cell), text_types))
 
     def seconds_since_1970(self, cell: Node) -> Node:
-        seconds = exp.Extract(this=exp.Var(this="EPOCH"), expression=sql.cast(self.text(cell), "TIMESTAMPTZ"))
+        seconds = sql.call("DATE_PART", self.string("epoch"), sql.cast(self.text(cell), "TIMESTAMPTZ"))
         is_instant = sql.equal(self._type_of(cell), self.string("timestamp with time zone"))
         return sql.when(is_instant, sql.cast(seconds, "DOUBLE"))
 

@@ -55,6 +55,8 @@ class Witness:
         self._theirs = None
         #: Those that a crash has left, and that the user has neither restored nor discarded.
         self._crashed = set()
+        #: What the last of them held. It may be discarded while it is being restored, and still arrive.
+        self._crashed_work = None
         self._watch_dialogs(monkeypatch)
         self.watch_new_window()
 
@@ -89,6 +91,7 @@ class Witness:
 
     def note_crashed(self, path):
         self._crashed.add(path)
+        self._crashed_work = work_in_file(path)
 
     @property
     def awaits_recovery(self):
@@ -194,7 +197,7 @@ class Witness:
         self._given_up = None
         self._may_stop_the_run = False
         self._may_ask = self._has_met_options
-        self._is_recovered = not state.project_path and any(work_in_file(p) == self._as_opened for p in self._crashed)
+        self._is_recovered = not state.project_path and self._as_opened == self._crashed_work
         self._has_options = not state.project_path and _differs_from_automatic(source)
         if self._is_recovered:
             self._crashed.clear()

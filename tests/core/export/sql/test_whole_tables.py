@@ -8,14 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.databases import TABLE
 from support.models import explanation_of
-from support.querying import labels_in, labels_of, our_labels
-from support.tables import DATA, as_csv, read
+from support.querying import labels_in, labels_of, our_labels, strict
+from support.tables import DATA, as_csv, read, write_csv
 
 from core.base.tasks import finish
 from core.export.sql import as_sql
 from core.jobs.running import find_clusters
 from core.prepare.inspection import inspect_table
-from core.project.loading import open_model_with_notations
+from core.project.loading import open_model, open_model_with_notations
 
 #: The types that somebody would give each file's columns.
 FAULTS = {
@@ -110,3 +110,15 @@ def test_any_messy_table_gets_our_labels(database, names, blank, method, scale, 
     explanation = explanation_of(as_csv(rows), use=names, k=3, method=method, scale=scale, blanks=blanks)
 
     assert labels_in(database, explanation.model, rows) == explanation.result.labels.tolist()
+
+
+def test_a_model_whose_rare_levels_have_lost_their_names_labels_a_table_as_apply_does(database, tmp_path, command):
+    teams = ["Sales", "SALES", "Plant", "Plant", "Sales"] * 8 + ["Board", "sales "]
+    rows = [["Team", "Pay"], *([team, 30.5 + place % 7 + 20 * (place % 2)] for place, team in enumerate(teams))]
+    path = write_csv(tmp_path / "staff.csv", rows)
+    command("run", path, "-k", 2, "--columns", "Team,Pay", "--save", tmp_path / "model.rime", "--model-only")
+    model = strict(open_model(tmp_path / "model.rime"), read(path))
+
+    assert len(model.transform.named["Team"].levels) == 3
+    assert "board" not in as_sql(model, TABLE, database.dialect).lower()
+    assert labels_in(database, model, rows) == our_labels(model, read(path))

@@ -7,7 +7,9 @@ For a long one: ./run test tests/rimegui/window/test_random_walk.py --walk-steps
 """
 
 import random
+import shutil
 import zipfile
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
@@ -70,7 +72,8 @@ def files_to_open(folder, chance):
     old_project.write_bytes((DATA / "format-1" / "customers.rime").read_bytes())
     model = folder / "model.rime"
     finish(save_project(Project(open_model(old_project)), model))
-    awkward = chance.sample(sorted((DATA / "import").iterdir()), 8)
+    # Copies, since a file dialog that saves may be given the name that was meant for one that opens.
+    awkward = [Path(shutil.copy(path, folder)) for path in chance.sample(sorted((DATA / "import").iterdir()), 8)]
     return [*samples, noise, old_project, model, folder / "a.rime", *awkward]
 
 

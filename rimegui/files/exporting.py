@@ -51,12 +51,21 @@ class Exporter(QObject):
         caveats = []
         if self._state.result_is_outdated:
             caveats.append(Text("They are labelled by the result on screen, which is from earlier settings."))
-        shown = len(listing.rows())
-        answer = self._ask_which_rows(listing, shown) if shown < labelled.table.rows else _ALL_ROWS
-        if answer == _ALL_ROWS:
+        chosen = self.choose_rows(listing)
+        if not chosen:
+            return
+        if chosen.filter == "all":
             self.export_labelled(labelled, self._window, caveats)
-        elif answer == _SHOWN_ROWS:
-            self._export_listed(listing, shown, caveats)
+        else:
+            self._export_listed(chosen, caveats)
+
+    def choose_rows(self, listing: Listing) -> Listing | None:
+        """With a filter on, the user says whether the rows shown or all are meant. None if they cancel."""
+        shown = len(listing.rows())
+        answer = self._ask_which_rows(listing, shown) if shown < listing.table.rows else _ALL_ROWS
+        if answer == _ALL_ROWS:
+            return listing.unfiltered()
+        return listing if answer == _SHOWN_ROWS else None
 
     def export_labelled(self, labelled: Labelled, parent: QWidget, caveats: Sequence[Text] = ()) -> None:
         """Every row, in the source's order."""
@@ -144,12 +153,12 @@ class Exporter(QObject):
         default = _SHOWN_ROWS if shown else _ALL_ROWS
         return asking.ask(self._window, question, buttons, default=default, detail=detail, labels=labels)
 
-    def _export_listed(self, listing: Listing, shown: int, caveats: Sequence[Text]) -> None:
+    def _export_listed(self, listing: Listing, caveats: Sequence[Text]) -> None:
         stem = f"{self._state.stem} {abridge(listing.title)}"
         if path := self.choose_file(tr("Export labelled rows"), stem=stem, kinds=_table_kinds()):
             done = Text(
                 "Exported {shown:,} of {total:,} rows to “{name}”.",
-                shown=shown,
+                shown=len(listing.rows()),
                 total=listing.table.rows,
                 name=path.name,
             )
@@ -157,9 +166,8 @@ class Exporter(QObject):
 
 
 def _write_listed(listing: Listing, path: Path) -> Task[list[Notice]]:
-    assert listing.labelled
-    rows = yield from listing.rows_in_order()
-    return (yield from write_labelled(listing.labelled.take(rows), path))
+    labelled = yield from listing.labelled_rows()
+    return (yield from write_labelled(labelled, path))
 
 
 def _table_kinds() -> dict[str, str]:

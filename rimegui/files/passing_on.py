@@ -1,6 +1,7 @@
 """The files that are meant for other people: reports and model-only files."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.base.errors import UserError
 from core.base.files import make_folder
+from core.base.notices import Notice
 from core.base.tasks import Task
 from core.base.text import Text, tr
 from core.export.public_model import PublicModel, Refusal, public_again
@@ -23,6 +25,7 @@ from rimegui.files.exporting import Exporter
 from rimegui.files.small_groups import Answer, ask_about_refusal, ask_about_withheld
 from rimegui.state.app_state import AppState
 from rimegui.state.lanes import FileLane, Lane
+from rimegui.state.listing import Listing
 from rimegui.state.messages import Message
 from rimegui.state.window_calls import on_window_thread
 
@@ -44,9 +47,11 @@ class Publisher(QObject):
     def export_report(self) -> None:
         self._settle_withholding(tr("So as to give no single row away, the report withholds this:"), self._write_report)
 
-    def export_everything(self) -> None:
-        heading = tr("The labelled rows are complete. So as to give no single row away, the reports withhold this:")
-        self._settle_withholding(heading, self._write_everything)
+    def export_everything(self, listing: Listing) -> None:
+        """`listing` is that of the Rows tab. The reports are of all the rows, whichever of them are exported."""
+        if rows := self._exporter.choose_rows(listing):
+            heading = tr("The labelled rows hide nothing. So as to give no single row away, the reports withhold this:")
+            self._settle_withholding(heading, partial(self._write_everything, rows))
 
     def save_model(self) -> None:
         if explanation := self._state.explanation:
@@ -92,7 +97,9 @@ class Publisher(QObject):
         done = Message(Text("Exported “{name}”.", name=path.name))
         self._state.jobs.start(FileLane(path), task, lambda _: self._state.tell(done))
 
-    def _write_everything(self, inspection: Inspection, explanation: Explanation, include_small_groups: bool) -> None:
+    def _write_everything(
+        self, rows: Listing, inspection: Inspection, explanation: Explanation, include_small_groups: bool
+    ) -> None:
         """Into a new folder, so that nothing is replaced."""
         chosen = asking.folder_to_fill(self._window, tr("Export everything"))
         if not chosen:
@@ -102,10 +109,13 @@ class Publisher(QObject):
         except UserError as error:
             self._state.report(error)
             return
-        task = export_everything(
-            inspection, explanation, folder, painter=_painter(), include_small_groups=include_small_groups
-        )
-        self._exporter.write(folder, task)
+        write = partial(export_everything, painter=_painter(), include_small_groups=include_small_groups)
+
+        def with_those_rows() -> Task[list[Notice]]:
+            labelled = yield from rows.labelled_rows()
+            return (yield from write(inspection, replace(explanation, labelled=labelled), folder))
+
+        self._exporter.write(folder, with_those_rows())
 
     # Model-only files
 

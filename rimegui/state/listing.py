@@ -48,6 +48,17 @@ class Listing(NamedTuple):
             return np.flatnonzero(self.labelled.labels == self.filter)
         return np.arange(self.table.rows)
 
+    def unfiltered(self) -> "Listing":
+        """Every row, in the source's order."""
+        return self._replace(filter="all", selection=None, sorted_by=-1)
+
+    def labelled_rows(self) -> Task[Labelled]:
+        """The labelled table as it is listed."""
+        assert self.labelled
+        rows = yield from self.rows_in_order()
+        is_the_whole_table = len(rows) == self.table.rows and not self.is_sorted
+        return self.labelled if is_the_whole_table else self.labelled.take(rows)
+
     def rows_in_order(self) -> Task[Indices]:
         """Sorting millions of rows is slow, so it is a task."""
         if not self.is_sorted:

@@ -94,12 +94,11 @@ class Actions(QObject):
         )
 
     def _add_export_actions(self) -> None:
-        publisher = self._publisher
         has_result = self._has_result
         self.export_rows = self._add(tr("Labelled rows…"), self._export_rows, keys="Ctrl+E", when=has_result)
         self.export_figure = self._add(tr("Figure in view…"), self._export_figure, keys="Ctrl+Shift+E", when=has_result)
-        self.export_report = self._add(tr("Report…"), publisher.export_report, keys="Ctrl+P", when=has_result)
-        self.export_all = self._add(tr("Everything, into a folder…"), publisher.export_everything, when=has_result)
+        self.export_report = self._add(tr("Report…"), self._publisher.export_report, keys="Ctrl+P", when=has_result)
+        self.export_all = self._add(tr("Everything, into a folder…"), self._export_everything, when=has_result)
         self.export_sql = self._add(tr("SQL…"), self._export_sql, when=self._has_model)
 
     def _add_view_actions(self) -> None:
@@ -194,6 +193,9 @@ class Actions(QObject):
 
     def _export_rows(self) -> None:
         self._exporter.export_rows(self._workspace().rows.listing())
+
+    def _export_everything(self) -> None:
+        self._publisher.export_everything(self._workspace().rows.listing())
 
     def _export_figure(self) -> None:
         self._workspace().export_figure_in_view()

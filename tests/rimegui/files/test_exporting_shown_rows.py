@@ -135,3 +135,16 @@ def test_copying_leaves_out_selected_rows_that_are_not_listed_and_refuses_too_ma
     user.press("Ctrl+C", on=table)
 
     assert user.banner == "4 rows are too many for the clipboard: export them instead."
+
+
+@pytest.mark.parametrize(("answer", "rows"), [(SHOWN, MIDDLE), (ALL, SHOPS[1:])], ids=["shown", "all"])
+def test_exporting_everything_asks_too_and_its_report_is_of_all_the_rows(filtered, answer, rows):
+    user = filtered
+    user.answer = answer
+    (user.folder / "out").mkdir()
+
+    (folder,) = user.choose(user.commands.export_all, "out").iterdir()
+
+    assert user.questions[0].startswith("The Rows tab shows")
+    assert sales(read_csv(folder / "rows.csv")[1:]) == sales(rows)
+    assert "12 rows of" in (folder / "report.html").read_text("utf-8")

@@ -69,7 +69,7 @@ def test_exporting_everything_asks_too(staff, answer):
 
     folder = staff.choose(staff.commands.export_all, ".")
 
-    assert "The labelled rows are complete." in staff.questions[0]
+    assert "The labelled rows hide nothing." in staff.questions[0]
     assert "112345" in Workbook(folder / "staff clusters" / "report.xlsx").text
 
 

@@ -27,8 +27,7 @@ def test_a_row_exactly_between_two_centres_goes_where_we_send_it(database, clust
     assert labels == our_labels(model, table_of(rows))
 
 
-@pytest.mark.parametrize("columns", [11, 471])
-def test_a_tie_that_only_rounding_breaks_is_broken_as_we_break_it(database, columns):
+def check_rounded_ties(database, columns):
     # The centres hold the same values in other orders, so a row of equal values is equally far from all.
     rng = np.random.default_rng(0)
     values = rng.normal(size=columns)
@@ -38,6 +37,14 @@ def test_a_tie_that_only_rounding_breaks_is_broken_as_we_break_it(database, colu
 
     assert len(set(ours)) > 1
     assert labels_in(database, model, rows) == ours
+
+
+def test_a_tie_that_only_rounding_breaks_is_broken_as_we_break_it(database):
+    check_rounded_ties(database, columns=11)
+
+
+def test_so_is_one_whose_sums_are_carried_from_step_to_step(start):
+    check_rounded_ties(start("postgres"), columns=471)
 
 
 def test_a_model_of_one_cluster_labels_every_row(database):

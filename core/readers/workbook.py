@@ -1,5 +1,6 @@
 """XLSX, XLSB, XLS and ODS: which sheet holds the table, and where in it the table is."""
 
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -30,6 +31,7 @@ _SIGNS_OF_DAMAGE = (
     calamine.CalamineError,
     zipfile.BadZipFile,
     zlib.error,
+    struct.error,
     ParseError,
     OSError,
     EOFError,

@@ -82,7 +82,7 @@ def _new_level_notices(match: Match) -> list[Notice]:
 
 
 def far_row_notices(
-    model: Model, matches: Sequence[Match], *, rows: Indices, distance: np.ndarray
+    model: Model, matches: Sequence[Match], *, rows: Indices, distance: Vector
 ) -> Task[list[Notice]]:
     """`rows` are the source rows that were labelled, and `distance` is from each to its nearest centre."""
     far = distance > model.reach

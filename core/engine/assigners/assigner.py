@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
-from core.base.arrays import Indices, Labels, Mask, Matrix, Singles, checked
+from core.base.arrays import Indices, Labels, Mask, Matrix, Singles, Vector, checked
 from core.base.tasks import Progress, Task, quietly
 from core.base.text import Text
 from core.base.workers import Workers
@@ -43,7 +43,7 @@ class Assignment:
     #: Whether the row could as well be in another cluster.
     borderline: Mask
     #: To the nearest centre.
-    distance: Singles
+    distance: Vector
 
 
 class Assigner(ABC):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.base.arrays import Labels, Matrix, Singles
+from core.base.arrays import Labels, Matrix, Singles, Vector
 from core.base.tasks import Progress, Task
 from core.base.workers import Workers
 from core.engine.kernels.assigning import assign_blocks
@@ -18,7 +18,7 @@ from core.engine.passes.blocks import Span, aligned_singles, cut_into_blocks, pa
 
 class Margins(NamedTuple):
     #: From each row to its nearest centre.
-    distance: np.ndarray
+    distance: Vector
     #: 1 less the ratio of that distance to the distance to the next cluster: 0 on a border, and 1 at a centre.
     margin: Singles
 

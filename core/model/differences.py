@@ -81,9 +81,7 @@ def _new_level_notices(match: Match) -> list[Notice]:
     return [Notice(text, warning=True)]
 
 
-def far_row_notices(
-    model: Model, matches: Sequence[Match], *, rows: Indices, distance: Vector
-) -> Task[list[Notice]]:
+def far_row_notices(model: Model, matches: Sequence[Match], *, rows: Indices, distance: Vector) -> Task[list[Notice]]:
     """`rows` are the source rows that were labelled, and `distance` is from each to its nearest centre."""
     far = distance > model.reach
     for match in matches:

@@ -15,7 +15,7 @@ from core.base.workers import Workers
 
 if TYPE_CHECKING:
     from core.base.sql_nodes import Node
-    from core.engine.assigners.sql import Steps
+    from core.engine.assigners.sql import Stages
     from core.engine.kernels.rows import Rows
 
 LABELLING = Progress(Text("Labelling the rows"), 0.0)
@@ -125,7 +125,7 @@ class Assigner(ABC):
         )
 
     @abstractmethod
-    def sql_form(self, inputs: Sequence["Node"], steps: "Steps") -> Task["Node"]:
+    def sql_form(self, inputs: Sequence["Node"], stages: "Stages") -> Task["Node"]:
         """A row's cluster, counted from 1, from its prepared columns. It is NULL if any of those is."""
 
     def renumbered(self, order: Indices) -> Self:

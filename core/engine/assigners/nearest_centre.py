@@ -12,7 +12,7 @@ from core.engine.assigners.assigner import LABELLING, Assigner, Decision, SavedF
 
 if TYPE_CHECKING:
     from core.base.sql_nodes import Node
-    from core.engine.assigners.sql import Steps
+    from core.engine.assigners.sql import Stages
     from core.engine.kernels.rows import Rows
 
 #: A row is borderline when its own cluster is nearer than the next by less than this share.
@@ -29,11 +29,11 @@ class NearestCentre(Assigner):
         centres = checked(saved["centres"], np.float64, shape=(None, columns))
         return cls(centres, checked_clusters(saved, len(centres)))
 
-    def sql_form(self, inputs: Sequence["Node"], steps: "Steps") -> Task["Node"]:
+    def sql_form(self, inputs: Sequence["Node"], stages: "Stages") -> Task["Node"]:
         from core.engine.assigners.sql import lowest, squared_distances
 
-        distances = yield from squared_distances(self.centres, inputs, steps)
-        return lowest(distances, (self.clusters + 1).tolist(), steps)
+        distances = yield from squared_distances(self.centres, inputs, stages)
+        return lowest(distances, (self.clusters + 1).tolist(), stages)
 
     def _with_clusters(self, clusters: Indices) -> Self:
         return type(self)(self.centres, clusters)

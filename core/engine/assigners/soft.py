@@ -13,7 +13,7 @@ from core.engine.kernels.components import Components
 
 if TYPE_CHECKING:
     from core.base.sql_nodes import Node
-    from core.engine.assigners.sql import Steps
+    from core.engine.assigners.sql import Stages
     from core.engine.kernels.rows import Rows
 
 #: A row is borderline when its share in another cluster falls short of that in its own by less than this share.
@@ -77,12 +77,12 @@ class FuzzyCentres(SoftAssigner):
         components = Components(centres, covariances=no_covariances, shares=np.full(k, 1 / k), fuzziness=fuzziness)
         return cls(components, clusters)
 
-    def sql_form(self, inputs: Sequence["Node"], steps: "Steps") -> Task["Node"]:
+    def sql_form(self, inputs: Sequence["Node"], stages: "Stages") -> Task["Node"]:
         from core.engine.assigners.sql import largest_share, squared_distances
 
-        distances = yield from squared_distances(self.centres, inputs, steps)
+        distances = yield from squared_distances(self.centres, inputs, stages)
         numbers = (self.clusters + 1).tolist()
-        return largest_share(distances, fuzziness=self.components.fuzziness, numbers=numbers, steps=steps)
+        return largest_share(distances, fuzziness=self.components.fuzziness, numbers=numbers, stages=stages)
 
 
 class GaussianMixture(SoftAssigner):
@@ -119,7 +119,7 @@ class GaussianMixture(SoftAssigner):
         k, columns, depth = self.components.covariances.shape
         return k * columns * (depth + 1) // 2
 
-    def sql_form(self, inputs: Sequence["Node"], steps: "Steps") -> Task["Node"]:
+    def sql_form(self, inputs: Sequence["Node"], stages: "Stages") -> Task["Node"]:
         """A score is minus twice the log of a cluster's share times its density, less what all have in common."""
         from core.engine.assigners.sql import lowest, whitened_distances
 
@@ -131,8 +131,8 @@ class GaussianMixture(SoftAssigner):
             whitening = np.tril(np.linalg.inv(np.linalg.cholesky(covariances)))
             diagonals = np.diagonal(whitening, axis1=1, axis2=2)
         starts = -2 * (np.log(diagonals).sum(axis=1) + np.log(self.components.shares))
-        scores = yield from whitened_distances(self.centres, whitening, starts=starts, inputs=inputs, steps=steps)
-        return lowest(scores, (self.clusters + 1).tolist(), steps)
+        scores = yield from whitened_distances(self.centres, whitening, starts=starts, inputs=inputs, stages=stages)
+        return lowest(scores, (self.clusters + 1).tolist(), stages)
 
     def _covariance(self, centre: int) -> Matrix:
         stored = self.components.covariances[centre]

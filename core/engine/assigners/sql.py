@@ -24,7 +24,7 @@ _NEGLIGIBLE = 1e-60
 _SPLITTER = 2**29 + 1
 
 
-class Steps(Protocol):
+class Stages(Protocol):
     """The query that is being written, as far as an assigner needs it."""
 
     def define(self, stem: str, value: Node) -> Node:
@@ -37,18 +37,18 @@ class Steps(Protocol):
         """The lowest of values that are all NULL or none."""
 
 
-def squared_distances(centres: Matrix, inputs: Sequence[Node], steps: Steps) -> Task[list[Node]]:
+def squared_distances(centres: Matrix, inputs: Sequence[Node], stages: Stages) -> Task[list[Node]]:
     """A column for each centre."""
-    has_room = steps.inputs_at_once(beside=_SUMS * len(centres)) >= _SUMS * _SUMS
+    has_room = stages.inputs_at_once(beside=_SUMS * len(centres)) >= _SUMS * _SUMS
     sum_count = _SUMS if has_room else 1
-    runs = list(_runs(len(inputs), steps.inputs_at_once(beside=sum_count * len(centres))))
+    runs = list(_runs(len(inputs), stages.inputs_at_once(beside=sum_count * len(centres))))
     distances: list[Node] = []
     for centre in _without_negligible(centres):
         sums: list[list[Node]] = [[] for _ in range(sum_count)]
         for run in runs:
             last_input = inputs[run.start - 1]
             sums = [
-                [steps.define("sum", _kept_together(sql.total(terms), last_input))] if terms else [] for terms in sums
+                [stages.define("sum", _kept_together(sql.total(terms), last_input))] if terms else [] for terms in sums
             ]
             for place, column in _in_order_of_adding(run):
                 offset = sql.shifted(inputs[column], -centre[column])
@@ -57,12 +57,12 @@ def squared_distances(centres: Matrix, inputs: Sequence[Node], steps: Steps) -> 
             yield Progress(WRITING, len(distances) / len(centres))
         totals = [sql.total(terms) for terms in sums if terms]
         pairs = [sql.total(totals[first : first + 2]) for first in range(0, len(totals), 2)]
-        distances.append(steps.define("distance", _kept_together(sql.total(pairs), inputs[-1])))
+        distances.append(stages.define("distance", _kept_together(sql.total(pairs), inputs[-1])))
     return distances
 
 
 def _runs(columns: int, most: int) -> Iterator[range]:
-    """The columns in runs that each fit in one step. All but the last are whole fours."""
+    """The columns in runs that each fit in one stage. All but the last are whole fours."""
     length = max(_SUMS, most - most % _SUMS)
     return (range(first, min(first + length, columns)) for first in range(0, columns, length))
 
@@ -84,7 +84,7 @@ def _without_negligible(values: np.ndarray) -> np.ndarray:
 
 
 def whitened_distances(
-    centres: Matrix, whitening: Matrix, *, starts: Vector, inputs: Sequence[Node], steps: Steps
+    centres: Matrix, whitening: Matrix, *, starts: Vector, inputs: Sequence[Node], stages: Stages
 ) -> Task[list[Node]]:
     """A column for each centre: its start, plus the squared length of its `whitening @ (row - centre)`.
 
@@ -92,14 +92,14 @@ def whitened_distances(
     """
     is_diagonal = whitening.shape[2] == 1
     # A full one needs all the columns together.
-    at_once = steps.inputs_at_once(beside=len(centres)) if is_diagonal else len(inputs) + _SUMS
+    at_once = stages.inputs_at_once(beside=len(centres)) if is_diagonal else len(inputs) + _SUMS
     distances: list[Node] = []
     for centre, lines, start in zip(_without_negligible(centres), _without_negligible(whitening), starts, strict=True):
         offsets = [sql.shifted(value, -middle) for value, middle in zip(inputs, centre, strict=True)]
         distance = sql.number(start)
         for run in _runs(len(inputs), at_once):
             squares = [_squared_product(lines[line], [offsets[line]] if is_diagonal else offsets) for line in run]
-            distance = steps.define("distance", _kept_together(sql.total([distance, *squares]), inputs[run[-1]]))
+            distance = stages.define("distance", _kept_together(sql.total([distance, *squares]), inputs[run[-1]]))
             yield Progress(WRITING, len(distances) / len(centres))
         distances.append(distance)
     return distances
@@ -110,21 +110,21 @@ def _squared_product(factors: Vector, values: Sequence[Node]) -> Node:
     return sql.call("POWER", sql.total(products or [sql.number(0)]), sql.whole(2))
 
 
-def lowest(scores: Sequence[Node], numbers: Sequence[int], steps: Steps) -> Node:
+def lowest(scores: Sequence[Node], numbers: Sequence[int], stages: Stages) -> Node:
     """The number that goes with the lowest of the scores, or of equal ones with the first. NULL if they are."""
-    least = steps.define("lowest", steps.least(scores))
+    least = stages.define("lowest", stages.least(scores))
     return sql.lookup(least, zip(scores, map(sql.whole, numbers), strict=True))
 
 
-def largest_share(distances: Sequence[Node], fuzziness: float, numbers: Sequence[int], steps: Steps) -> Node:
+def largest_share(distances: Sequence[Node], fuzziness: float, numbers: Sequence[int], stages: Stages) -> Node:
     """The number of the first centre in which a row has its largest fuzzy share.
 
     That is the nearest, but for one thing: shares are kept as float32, and where the centres have all but met, several
     round to the same. So the shares are worked out and rounded as `kernels.expectation` does it.
     """
-    nearest = steps.define("lowest", steps.least(distances))
-    ratios = [steps.define("ratio", _ratio(nearest, distance, fuzziness)) for distance in distances]
-    largest = steps.define("share", sql.divided(sql.number(1), sql.total(ratios)))
+    nearest = stages.define("lowest", stages.least(distances))
+    ratios = [stages.define("ratio", _ratio(nearest, distance, fuzziness)) for distance in distances]
+    largest = stages.define("share", sql.divided(sql.number(1), sql.total(ratios)))
     shares = (_as_float32(sql.times(ratio, largest)) for ratio in ratios)
     return sql.lookup(_as_float32(largest), zip(shares, map(sql.whole, numbers), strict=True))
 

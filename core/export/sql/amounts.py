@@ -8,20 +8,20 @@ from core.base.sql_nodes import Node
 from core.export.sql.dates import days_in
 from core.export.sql.dialects import Dialect
 from core.export.sql.numbers import number_in
-from core.export.sql.steps import Steps
+from core.export.sql.stages import Stages
 from core.model.notations import Notation
 from core.prepare.features import Amount
 
 
-def prepared_amount(feature: Amount, notation: Notation, steps: Steps, fill: bool) -> Node:
-    cell = steps.source.columns[feature.name]
+def prepared_amount(feature: Amount, notation: Notation, stages: Stages, fill: bool) -> Node:
+    cell = stages.source.columns[feature.name]
     if feature.style == "date":
-        value = days_in(cell, notation, steps, usual_day=feature.fill)
+        value = days_in(cell, notation, stages, usual_day=feature.fill)
     else:
-        value = number_in(cell, notation, steps, may_be_flag=feature.discrete)
-    value = steps.define("value", value)
+        value = number_in(cell, notation, stages, may_be_flag=feature.discrete)
+    value = stages.define("value", value)
     blank = sql.number(_prepared_blank(feature)) if fill else None
-    return steps.define("x", sql.when(_is_present(value, feature), _scaled(value, feature, steps.dialect), blank))
+    return stages.define("x", sql.when(_is_present(value, feature), _scaled(value, feature, stages.dialect), blank))
 
 
 def _prepared_blank(feature: Amount) -> float:

@@ -11,7 +11,7 @@ from core.base.arrays import Mask
 from core.base.sql_nodes import Node
 from core.export.sql.level_keys import key_in, number_or_none
 from core.export.sql.numbers import number_in
-from core.export.sql.steps import Steps
+from core.export.sql.stages import Stages
 from core.model.notations import Notation
 from core.prepare.features import Category
 from core.table.table import BLANKS, Column, level_key
@@ -23,14 +23,14 @@ _LEVEL_DIGITS = 15
 _IsAmong = Callable[[Sequence[str]], Node]
 
 
-def prepared_levels(feature: Category, notation: Notation, steps: Steps, fill: bool) -> list[Node]:
+def prepared_levels(feature: Category, notation: Notation, stages: Stages, fill: bool) -> list[Node]:
     texts = [*filter(None, feature.levels), ""]
     if feature.missing_code is not None:
         texts.append(feature.missing_code)
     if feature.numeric:
-        column, is_among = _as_numbers(feature, texts, notation=notation, steps=steps)
+        column, is_among = _as_numbers(feature, texts, notation=notation, stages=stages)
     else:
-        column, is_among = _as_text(feature, [*texts, *sorted(BLANKS)], notation=notation, steps=steps)
+        column, is_among = _as_text(feature, [*texts, *sorted(BLANKS)], notation=notation, stages=stages)
     places = feature.source(column)
 
     def is_any(chosen: Mask) -> Node:
@@ -45,23 +45,23 @@ def prepared_levels(feature: Category, notation: Notation, steps: Steps, fill: b
         if not fill and not place:
             # One NULL is enough to leave the row out.
             value = sql.when(sql.negated(is_any(feature.blank(places))), value)
-        columns.append(steps.define("x", value))
+        columns.append(stages.define("x", value))
     return columns
 
 
-def _as_text(feature: Category, texts: list[str], notation: Notation, steps: Steps) -> tuple[Column, _IsAmong]:
-    cell = steps.source.columns[feature.name]
-    key = key_in(cell, texts, notation=notation, steps=steps)
+def _as_text(feature: Category, texts: list[str], notation: Notation, stages: Stages) -> tuple[Column, _IsAmong]:
+    cell = stages.source.columns[feature.name]
+    key = key_in(cell, texts, notation=notation, stages=stages)
 
     def is_among(chosen: Sequence[str]) -> Node:
-        return sql.is_among(key, [steps.dialect.string(known) for known in dict.fromkeys(map(level_key, chosen))])
+        return sql.is_among(key, [stages.dialect.string(known) for known in dict.fromkeys(map(level_key, chosen))])
 
     return Column(feature.name, "category", pa.chunked_array([texts])), is_among
 
 
-def _as_numbers(feature: Category, texts: list[str], notation: Notation, steps: Steps) -> tuple[Column, _IsAmong]:
-    cell = steps.source.columns[feature.name]
-    value = steps.define("value", number_in(cell, notation, steps, may_be_flag=True))
+def _as_numbers(feature: Category, texts: list[str], notation: Notation, stages: Stages) -> tuple[Column, _IsAmong]:
+    cell = stages.source.columns[feature.name]
+    value = stages.define("value", number_in(cell, notation, stages, may_be_flag=True))
     texts = [text for text in texts if not text or number_or_none(text) is not None]
 
     def is_among(chosen: Sequence[str]) -> Node:

@@ -17,7 +17,7 @@ class Database:
     #: In the whole query, as UTF-8. Ours, for a database that has none, for the same reason.
     most_bytes: int = 64 * 2**20
     #: In one WITH.
-    most_steps: int = 250
+    most_stages: int = 250
 
 
 DIALECTS = {
@@ -25,8 +25,8 @@ DIALECTS = {
     "postgres": Database("PostgreSQL", "Postgres", most_columns=1_664),
     "duckdb": Database("DuckDB", "DuckDb"),
     "sqlite": Database("SQLite", "Sqlite", most_columns=2_000),
-    "mysql": Database("MySQL", "MySql", most_columns=4_096, most_steps=60),
-    "mariadb": Database("MariaDB", "MySql", most_columns=4_096, most_bytes=16 * 2**20, most_steps=60),
+    "mysql": Database("MySQL", "MySql", most_columns=4_096, most_stages=60),
+    "mariadb": Database("MariaDB", "MySql", most_columns=4_096, most_bytes=16 * 2**20, most_stages=60),
     "snowflake": Database("Snowflake", "Snowflake"),
     "snowflake-quoted": Database(Text("Snowflake, names as written"), "QuotedSnowflake"),
     "sqlserver": Database("SQL Server", "SqlServer", most_columns=4_096),
@@ -55,14 +55,14 @@ def check_columns(database: Database, count: int) -> None:
         )
 
 
-def check_steps(database: Database, count: int) -> None:
-    if count > database.most_steps:
+def check_stages(database: Database, count: int) -> None:
+    if count > database.most_stages:
         raise UserError(
             Text(
-                "The query needs {count:,} steps for so many columns, and the limit is {limit:,} in {database}: "
+                "The query needs {count:,} stages for so many columns, and the limit is {limit:,} in {database}: "
                 "use fewer columns or clusters, or another database.",
                 count=count,
-                limit=database.most_steps,
+                limit=database.most_stages,
                 database=database.label,
             )
         )

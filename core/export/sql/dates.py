@@ -11,7 +11,7 @@ from core.base import sql_nodes as sql
 from core.base import vocabulary
 from core.base.sql_nodes import Branch, Node
 from core.export.sql.dialects import Dialect
-from core.export.sql.steps import Steps
+from core.export.sql.stages import Stages
 from core.model.notations import Notation
 from core.table.dates import as_date
 
@@ -26,15 +26,15 @@ _DAYS_TO_1970 = 719_528
 _SECONDS_IN_A_DAY = 86_400
 
 
-def days_in(cell: Node, notation: Notation, steps: Steps, usual_day: float) -> Node:
-    dialect = steps.dialect
+def days_in(cell: Node, notation: Notation, stages: Stages, usual_day: float) -> Node:
+    dialect = stages.dialect
     text = dialect.text(cell)
     if notation.day_first and notation.has_short_years and dialect.may_put_short_years_first:
-        text = _as_it_was_written(cell, int(as_date(usual_day)[2:4]), steps)
-    dashed = steps.define("text", _dashed(text, dialect))
-    padded = steps.define("text", _padded(dashed, dialect))
-    year, month, day = _parts(padded, _is_day_first(cell, notation, steps), dialect)
-    days = _days(steps.define("year", year), steps.define("month", month), steps.define("day", day))
+        text = _as_it_was_written(cell, int(as_date(usual_day)[2:4]), stages)
+    dashed = stages.define("text", _dashed(text, dialect))
+    padded = stages.define("text", _padded(dashed, dialect))
+    year, month, day = _parts(padded, _is_day_first(cell, notation, stages), dialect)
+    days = _days(stages.define("year", year), stages.define("month", month), stages.define("day", day))
 
     seconds = dialect.seconds_since_1970(cell)
     if notation.utc_offset is None or seconds is None:
@@ -43,9 +43,9 @@ def days_in(cell: Node, notation: Notation, steps: Steps, usual_day: float) -> N
     return sql.first_present(exp.Floor(this=sql.divided(local_seconds, sql.number(_SECONDS_IN_A_DAY))), days)
 
 
-def _as_it_was_written(cell: Node, usual_year: int, steps: Steps) -> Node:
+def _as_it_was_written(cell: Node, usual_year: int, stages: Stages) -> Node:
     """DuckDB stores 31/01/24 as 2031-01-24. A column's days are then nearer to our years than its years are."""
-    dialect = steps.dialect
+    dialect = stages.dialect
     text = dialect.text(cell)
     is_stored = sql.all_of(dialect.is_typed(cell), _starts_as(text, "9999-99-99", dialect))
 
@@ -53,7 +53,7 @@ def _as_it_was_written(cell: Node, usual_year: int, steps: Steps) -> Node:
         return exp.Abs(this=sql.shifted(_number_at(text, start, 2), -usual_year))
 
     balance = exp.Sum(this=sql.when(is_stored, sql.minus(from_usual_year(9), from_usual_year(3))))
-    is_reversed = sql.below(steps.source.over_all_rows(balance), sql.whole(0))
+    is_reversed = sql.below(stages.source.over_all_rows(balance), sql.whole(0))
     return sql.when(sql.all_of(is_stored, is_reversed), sql.part_of(text, 3, 8), text)
 
 
@@ -82,15 +82,15 @@ def _padded(text: Node, dialect: Dialect) -> Node:
     return sql.case([(_starts_as(text, shape, dialect), value) for shape, value in padded.items()], text)
 
 
-def _is_day_first(cell: Node, notation: Notation, steps: Steps) -> bool | Node:
+def _is_day_first(cell: Node, notation: Notation, stages: Stages) -> bool | Node:
     """If the dates that we read did not show it, those in the database must."""
     if notation.day_first is not None:
         return notation.day_first
-    dialect = steps.dialect
+    dialect = stages.dialect
     text = sql.call("LTRIM", dialect.text(cell))
     # Nobody who writes dates with points puts the month first.
     signs = ("1[3-9][-/]*", "[23][0-9][-/]*", "[0-9][.]*", "[0-9][0-9][.]*")
-    return steps.source.anywhere(sql.any_of(*(dialect.is_like(text, glob) for glob in signs)))
+    return stages.source.anywhere(sql.any_of(*(dialect.is_like(text, glob) for glob in signs)))
 
 
 def _parts(text: Node, is_day_first: bool | Node, dialect: Dialect) -> tuple[Node, Node, Node]:

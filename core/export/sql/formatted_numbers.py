@@ -6,7 +6,7 @@ from core.base import sql_nodes as sql
 from core.base import vocabulary
 from core.base.sql_nodes import Node
 from core.export.sql.dialects import Dialect
-from core.export.sql.steps import Steps
+from core.export.sql.stages import Stages
 from core.readers.numbers import number_pattern, other_mark
 
 _CURRENCIES = vocabulary.words("numbers.currency")
@@ -20,11 +20,11 @@ _SIGNS = "-+−–("
 _AROUND_DIGITS = _SIGNS + ")' \u00a0\u202f\u2009\u3000\t\r"
 
 
-def formatted_number(cell: Node, text: Node, *, decimal: str, steps: Steps) -> Node:
+def formatted_number(cell: Node, text: Node, *, decimal: str, stages: Stages) -> Node:
     """NULL if the cell's text is no number with this decimal mark."""
-    if steps.dialect.has_regular_expressions:
-        return _by_pattern(text, decimal, steps.dialect)
-    return _by_trimming(cell, text, decimal=decimal, steps=steps)
+    if stages.dialect.has_regular_expressions:
+        return _by_pattern(text, decimal, stages.dialect)
+    return _by_trimming(cell, text, decimal=decimal, stages=stages)
 
 
 def _by_pattern(text: Node, decimal: str, dialect: Dialect) -> Node:
@@ -43,9 +43,9 @@ def _by_pattern(text: Node, decimal: str, dialect: Dialect) -> Node:
     return sql.when(is_number, _signed(sql.cast(digits, "DOUBLE"), is_negative, text=text, dialect=dialect))
 
 
-def _by_trimming(cell: Node, text: Node, *, decimal: str, steps: Steps) -> Node:
+def _by_trimming(cell: Node, text: Node, *, decimal: str, stages: Stages) -> Node:
     """Without regular expressions: what stands around the digits is checked apart from the digits themselves."""
-    dialect = steps.dialect
+    dialect = stages.dialect
     group = other_mark(decimal)
     undotted = dialect.replaced(text, dict.fromkeys(_DOTTED_CURRENCIES, _ANY_CURRENCY))
     letters = "".join(sorted(set("".join(_CURRENCIES)) - {"."}))
@@ -53,7 +53,7 @@ def _by_trimming(cell: Node, text: Node, *, decimal: str, steps: Steps) -> Node:
     grouped = dialect.replaced(trimmed, dict.fromkeys(_GROUP_MARKS, group))
     # Most cells are stored numbers or bare digits, which need none of this.
     is_formatted = sql.all_of(sql.negated(dialect.is_typed(cell)), dialect.is_like(text, f"*[^0-9{decimal}]*"))
-    digits = steps.define("digits", sql.when(is_formatted, grouped))
+    digits = stages.define("digits", sql.when(is_formatted, grouped))
 
     bare = dialect.replaced(digits, {group: ""} if decimal == "." else {group: "", decimal: "."})
     is_number = sql.all_of(

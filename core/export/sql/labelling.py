@@ -11,7 +11,7 @@ from core.export.sql.amounts import prepared_amount
 from core.export.sql.categories import prepared_levels
 from core.export.sql.dialects import Dialect
 from core.export.sql.source import Source
-from core.export.sql.steps import Steps
+from core.export.sql.stages import Stages
 from core.model.model import Model
 from core.prepare.features import Amount
 
@@ -20,31 +20,31 @@ _PREPARED = 0.3
 
 
 def labelling_query(model: Model, source: Source, dialect: Dialect) -> Task[str]:
-    steps = Steps(source, dialect)
-    inputs = yield from portion(_prepared_columns(model, steps), 0.0, _PREPARED)
-    cluster = yield from portion(model.assigner.sql_form(inputs, steps), _PREPARED, 1.0)
-    return steps.query(_outputs(model, steps.define("cluster", cluster), steps))
+    stages = Stages(source, dialect)
+    inputs = yield from portion(_prepared_columns(model, stages), 0.0, _PREPARED)
+    cluster = yield from portion(model.assigner.sql_form(inputs, stages), _PREPARED, 1.0)
+    return stages.query(_outputs(model, stages.define("cluster", cluster), stages))
 
 
-def _prepared_columns(model: Model, steps: Steps) -> Task[list[Node]]:
+def _prepared_columns(model: Model, stages: Stages) -> Task[list[Node]]:
     """Those of the matrix. A blank that is not filled is NULL, and so is its row's cluster."""
     inputs: list[Node] = []
     for feature in model.transform.features:
         notation = model.notations.of(feature.name)
-        values_before = len(steps)
+        values_before = len(stages)
         if isinstance(feature, Amount):
-            inputs.append(prepared_amount(feature, notation, steps, fill=model.fills_blanks))
+            inputs.append(prepared_amount(feature, notation, stages, fill=model.fills_blanks))
         else:
-            inputs += prepared_levels(feature, notation, steps, fill=model.fills_blanks)
-        steps.values_for_an_input = max(steps.values_for_an_input, (len(steps) - values_before) / feature.width)
+            inputs += prepared_levels(feature, notation, stages, fill=model.fills_blanks)
+        stages.values_for_an_input = max(stages.values_for_an_input, (len(stages) - values_before) / feature.width)
         yield Progress(WRITING, len(inputs) / model.transform.width)
     return inputs
 
 
-def _outputs(model: Model, cluster: Node, steps: Steps) -> list[Node]:
-    dialect = steps.dialect
-    columns = steps.source.columns
-    taken: set[str] = set() if steps.source.is_by_position else {name.lower() for name in columns}
+def _outputs(model: Model, cluster: Node, stages: Stages) -> list[Node]:
+    dialect = stages.dialect
+    columns = stages.source.columns
+    taken: set[str] = set() if stages.source.is_by_position else {name.lower() for name in columns}
 
     def named(value: Node, name: str) -> Node:
         # Many databases take names that differ only in case for the same.
@@ -52,7 +52,7 @@ def _outputs(model: Model, cluster: Node, steps: Steps) -> list[Node]:
         return exp.Alias(this=value, alias=dialect.new_name(name + suffix))
 
     own: list[Node] = list(columns.values())
-    if steps.source.is_by_position:
+    if stages.source.is_by_position:
         own = [named(column, name) for name, column in columns.items()]
     names = [(sql.whole(number), dialect.string(name)) for number, name in enumerate(model.names, 1)]
     return [*own, named(cluster, "Cluster"), named(sql.lookup(cluster, names), "Cluster name")]

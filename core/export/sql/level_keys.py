@@ -10,7 +10,7 @@ from core.base.sql_nodes import Node
 from core.export.sql.dialects import Dialect
 from core.export.sql.folding import folded, full_width
 from core.export.sql.numbers import truth_in
-from core.export.sql.steps import Steps
+from core.export.sql.stages import Stages
 from core.model.notations import Notation
 from core.table.table import level_key
 
@@ -24,9 +24,9 @@ _LONG_NUMBER = re.compile(r"\s*[-+]?[0-9]{16,}\s*")
 _THREE_NUMBERS = re.compile(r"\s*([0-9]{1,4})[-/. ]([0-9]{1,2})[-/. ]([0-9]{1,4})\s*")
 
 
-def key_in(cell: Node, known: Sequence[str], notation: Notation, steps: Steps) -> Node:
+def key_in(cell: Node, known: Sequence[str], notation: Notation, stages: Stages) -> Node:
     """A cell that has the key of one of the `known` texts gives that key. Any other gives some other text."""
-    dialect = steps.dialect
+    dialect = stages.dialect
     keys = list(dict.fromkeys(map(level_key, known)))
     # From the commonest, which wins where an importer has stored two levels alike.
     spellings = list(dict.fromkeys([*notation.spellings, *filter(None, known)]))
@@ -40,11 +40,11 @@ def key_in(cell: Node, known: Sequence[str], notation: Notation, steps: Steps) -
         branches.append((sql.is_among(text, [dialect.string(spelling) for spelling in written]), dialect.string(key)))
 
     unseen = [*_stored_keys(cell, spellings, dialect), folded(text, keys, spellings=spellings, dialect=dialect)]
-    found = steps.define("key", sql.case(branches, sql.first_present(*unseen)))
+    found = stages.define("key", sql.case(branches, sql.first_present(*unseen)))
     capitals = sorted({key.upper() for key in keys if len(key) == 1 and key.lower() != key.upper()})
     if not capitals:
         return found
-    return steps.define("key", _with_capitals(found, capitals, text=text, dialect=dialect))
+    return stages.define("key", _with_capitals(found, capitals, text=text, dialect=dialect))
 
 
 def _with_capitals(key: Node, capitals: Iterable[str], text: Node, dialect: Dialect) -> Node:

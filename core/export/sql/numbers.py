@@ -8,24 +8,24 @@ from core.base import sql_nodes as sql
 from core.base.sql_nodes import Node
 from core.export.sql.dialects import Dialect
 from core.export.sql.formatted_numbers import formatted_number
-from core.export.sql.steps import Steps
+from core.export.sql.stages import Stages
 from core.model.notations import Notation
 
 _NARROW = {wide: unicodedata.normalize("NFKC", wide) for wide in "０１２３４５６７８９．，－＋％（）＄"}
 _THOUSAND = 1_000
 
 
-def number_in(cell: Node, notation: Notation, steps: Steps, may_be_flag: bool = False) -> Node:
+def number_in(cell: Node, notation: Notation, stages: Stages, may_be_flag: bool = False) -> Node:
     """A column that `may_be_flag` holds few values, and so perhaps only 1 and 0, which can be stored as booleans."""
-    dialect = steps.dialect
+    dialect = stages.dialect
     text = dialect.text(cell)
     if notation.full_width:
-        text = steps.define("text", dialect.translated(text, _NARROW))
+        text = stages.define("text", dialect.translated(text, _NARROW))
 
     if notation.decimals[0] == ".":
         readings = [dialect.plain_number(cell)]
     else:
-        readings = [sql.when(dialect.is_typed(cell), _stored_number(cell, notation, steps))]
+        readings = [sql.when(dialect.is_typed(cell), _stored_number(cell, notation, stages))]
     if may_be_flag and dialect.has_booleans:
         readings.append(sql.when(dialect.is_typed(cell), truth_in(cell, dialect)))
     for decimal in notation.decimals:
@@ -33,7 +33,7 @@ def number_in(cell: Node, notation: Notation, steps: Steps, may_be_flag: bool = 
             readings.append(dialect.plain_number(text))
         if decimal == ",":
             readings.append(dialect.plain_number(dialect.replaced(text, {".": "?", ",": "."})))
-        readings.append(formatted_number(cell, text, decimal=decimal, steps=steps))
+        readings.append(formatted_number(cell, text, decimal=decimal, stages=stages))
     return sql.first_present(*readings)
 
 
@@ -43,13 +43,13 @@ def truth_in(cell: Node, dialect: Dialect) -> Node:
     return sql.lookup(dialect.text(cell), truths)
 
 
-def _stored_number(cell: Node, notation: Notation, steps: Steps) -> Node:
+def _stored_number(cell: Node, notation: Notation, stages: Stages) -> Node:
     """Where the decimal mark is the comma, an importer that was not told so has stored 8.404 for 8,404."""
-    dialect = steps.dialect
+    dialect = stages.dialect
     stored = dialect.plain_number(cell)
     if not notation.has_point_groups:
         return stored
-    stored = steps.define("stored", stored)
+    stored = stages.define("stored", stored)
     signs = [sql.unequal(stored, exp.Floor(this=stored))]
     if notation.spellings:
         signs.append(sql.is_among(stored, [sql.number(float(text)) for text in notation.spellings]))
@@ -57,6 +57,6 @@ def _stored_number(cell: Node, notation: Notation, steps: Steps) -> Node:
     if notation.has_commas:
         # Such an importer leaves cells with commas as text, and only SQLite's stores the others beside them.
         is_unread = sql.all_of(sql.negated(dialect.is_typed(cell)), dialect.is_like(dialect.text(cell), "*,*"))
-        is_misread = sql.all_of(is_misread, steps.source.anywhere(is_unread))
+        is_misread = sql.all_of(is_misread, stages.source.anywhere(is_unread))
     rounded = exp.Floor(this=sql.shifted(sql.times(stored, sql.number(_THOUSAND)), 0.5))
     return sql.when(is_misread, rounded, stored)

@@ -13,7 +13,7 @@ from core.model.model import Model
 
 @dataclass(frozen=True, kw_only=True)
 class Source:
-    #: What the first step selects from.
+    #: What the first stage selects from.
     table: exp.Table
     #: By our name for each, in order.
     columns: Mapping[str, exp.Column]

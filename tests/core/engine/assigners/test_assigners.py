@@ -19,7 +19,7 @@ from core.engine.kernels.components import Components
 from core.export.sql import DIALECTS
 from core.export.sql.dialects import dialect_of
 from core.export.sql.source import Source
-from core.export.sql.steps import Steps
+from core.export.sql.stages import Stages
 
 RNG = np.random.default_rng(0)
 POINTS = RNG.normal(0, 2, (500, 3))
@@ -50,13 +50,13 @@ def assigned(assigner, points=POINTS):
 def in_sqlite(assigner, rows):
     """Each row's cluster from 1."""
     inputs = {f"x{column}": exp.column(f"x{column}") for column in range(assigner.centres.shape[1])}
-    steps = Steps(Source(table=exp.table_("points"), columns=inputs), dialect_of(DIALECTS["sqlite"]))
-    cluster = finish(assigner.sql_form(list(inputs.values()), steps))
+    stages = Stages(Source(table=exp.table_("points"), columns=inputs), dialect_of(DIALECTS["sqlite"]))
+    cluster = finish(assigner.sql_form(list(inputs.values()), stages))
     database = sqlite3.connect(":memory:")
     database.create_function("POWER", 2, lambda value, power: None if value is None else value**power)
     database.execute(f"CREATE TABLE points ({', '.join(f'{name} REAL' for name in inputs)})")
     database.executemany(f"INSERT INTO points VALUES ({', '.join('?' * len(inputs))})", rows)
-    return [number for (number,) in database.execute(steps.query([steps.define("cluster", cluster)]))]
+    return [number for (number,) in database.execute(stages.query([stages.define("cluster", cluster)]))]
 
 
 def check_shares(assignment, expected):

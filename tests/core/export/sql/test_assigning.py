@@ -43,7 +43,7 @@ def test_a_tie_that_only_rounding_breaks_is_broken_as_we_break_it(database):
     check_rounded_ties(database, columns=11)
 
 
-def test_so_is_one_whose_sums_are_carried_from_step_to_step(start):
+def test_so_is_one_whose_sums_are_carried_from_stage_to_stage(start):
     check_rounded_ties(start("postgres"), columns=471)
 
 

@@ -55,7 +55,7 @@ def test_what_is_no_date_counts_as_blank(database):
 
 
 def test_days_are_counted_rightly_over_the_centuries(database):
-    days = [date(1599, 12, 31) + timedelta(4_391 * step) for step in range(45)]
+    days = [date(1599, 12, 31) + timedelta(4_391 * stage) for stage in range(45)]
 
     check_column(database, [*days, "2000-02-29", "1900-03-01", "1969-12-31"])
 

@@ -104,10 +104,10 @@ def test_a_query_too_long_for_a_database_is_refused_with_the_limit(wide):
         as_sql(wide[0], "t", "bigquery")
 
 
-def test_a_query_of_too_many_steps_is_refused_with_the_limit(narrow_limit):
-    narrow_limit("mariadb", most_columns=66, most_steps=10)
+def test_a_query_of_too_many_stages_is_refused_with_the_limit(narrow_limit):
+    narrow_limit("mariadb", most_columns=66, most_stages=10)
 
-    with pytest.raises(UserError, match=r"needs 1\d steps .* the limit is 10 in MariaDB"):
+    with pytest.raises(UserError, match=r"needs 1\d stages .* the limit is 10 in MariaDB"):
         as_sql(made_up("nearest", k=2, columns=53)[0], "t", "mariadb")
 
 
@@ -127,7 +127,7 @@ def test_writing_pauses_for_each_column_and_each_cluster():
     assert [pause.fraction for pause in pauses] == sorted(pause.fraction for pause in pauses)
 
 
-#: What shows all the work that a database will do for a row, once it has merged whichever steps it may.
+#: What shows all the work that a database will do for a row, once it has merged whichever stages it may.
 EXPLAIN = {"sqlite": "EXPLAIN", "postgres": "EXPLAIN (VERBOSE, COSTS OFF)", "duckdb-standard": "EXPLAIN (FORMAT JSON)"}
 
 
@@ -150,7 +150,7 @@ def test_the_plan_grows_no_faster_than_the_clusters_or_the_columns(start, name, 
     assert smallest < work(k=20, columns=12) < 4.2 * smallest
 
 
-def test_mariadb_merges_none_of_the_steps(start):
+def test_mariadb_merges_none_of_the_stages(start):
     database = start("mariadb")
     model, rows = made_up("nearest", k=5, columns=3)
     labels_in(database, model, rows)
@@ -158,7 +158,7 @@ def test_mariadb_merges_none_of_the_steps(start):
 
     plan = database.rows(f"EXPLAIN {query}")
 
-    assert [line[1] for line in plan].count("DERIVED") == len(re.findall(r"rime_step\d+ AS", query)) == 5
+    assert [line[1] for line in plan].count("DERIVED") == len(re.findall(r"rime_stage\d+ AS", query)) == 5
 
 
 def test_postgresql_does_not_stop_to_compile_the_query_for_a_large_table(start):

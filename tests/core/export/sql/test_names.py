@@ -15,7 +15,7 @@ LABELS = [0, 0, 0, 1, 1, 1]
 
 
 def test_names_that_clash_with_ours_or_need_quotes_come_back_as_they_were(database):
-    names = ['a "b"', "it's; DROP TABLE t; --", "rime_x1", "收入`{0}\\", "CLUSTER", "RIME_VALUE1", "rime_step1", "a.b"]
+    names = ['a "b"', "it's; DROP TABLE t; --", "rime_x1", "收入`{0}\\", "CLUSTER", "RIME_VALUE1", "rime_stage1", "a.b"]
     rows = [[*map(str, row * 2)] for row in ROWS]
     explanation = explanation_of([names, *rows])
     model = explanation.model.renamed(0, "x'); DROP TABLE t; -- {name} \\ 北京😀")

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from sqlglot import exp
 
 from core.base.sql_nodes import MOST_TERMS, Node
-from core.export.sql.databases import check_bytes, check_columns, check_steps
+from core.export.sql.databases import check_bytes, check_columns, check_stages
 from core.export.sql.dialects import Dialect
 from core.export.sql.source import Source
 
@@ -29,7 +29,7 @@ class _Value:
     needs: frozenset[str]
 
 
-class Steps:
+class Stages:
     def __init__(self, source: Source, dialect: Dialect) -> None:
         self.source = source
         self.dialect = dialect
@@ -72,19 +72,19 @@ class Steps:
         layout = self._layout(wanted & self._values.keys())
         widest = max(len(passed_on) + len(new) for passed_on, new in layout)
         check_columns(self.dialect.database, max(len(outputs), len(self.source.columns) + widest))
-        check_steps(self.dialect.database, len(self.source.definitions) + len(layout))
+        check_stages(self.dialect.database, len(self.source.definitions) + len(layout))
 
         own_columns = [self.dialect.printed(column) for column in self.source.columns.values()]
         definitions = list(self.source.definitions)
         table = self.source.table
         for passed_on, new in layout:
             lines = [", ".join(own_columns + passed_on), *(self._values[name].printed for name in new)]
-            alias = exp.Identifier(this=self._new_name("step"))
-            step = exp.Var(this=self.dialect.laid_out(self.dialect.fenced(_select(lines, table))))
-            definitions.append(exp.CTE(this=step, alias=exp.TableAlias(this=alias)))
+            alias = exp.Identifier(this=self._new_name("stage"))
+            stage = exp.Var(this=self.dialect.laid_out(self.dialect.fenced(_select(lines, table))))
+            definitions.append(exp.CTE(this=stage, alias=exp.TableAlias(this=alias)))
             table = exp.Table(this=alias)
         select = _select([self.dialect.printed(output) for output in outputs], table)
-        # As one tree, some dialects would look into the steps that are already printed, and log that they cannot.
+        # As one tree, some dialects would look into the stages that are already printed, and log that they cannot.
         parts = map(self.dialect.laid_out, (exp.With(expressions=definitions), select))
         return "\n".join(parts).replace(_LINE_BREAK, "\n")
 

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -100,8 +101,10 @@ def _chart(name: str, report: Report, axes: Sequence[Axis]) -> Chart[Any]:
     result = findings.result
     match name:
         case "map":
-            across, up = axes[:2]
-            cloud = Cloud(across.positions, up.positions, result.fit.labels)
+            # The legend would label the mark of a row that is nearly alone in its cluster.
+            is_drawn = report.public.is_described[result.fit.labels]
+            across, up = (replace(axis, positions=axis.positions[is_drawn]) for axis in axes[:2])
+            cloud = Cloud(across.positions, up.positions, result.fit.labels[is_drawn])
             data = MapData(across, up, cloud=cloud, moment=Moment(result.fit.assigner), names=names)
             kind = MapChart if report.public.includes_small_groups else _UnnumberedMap
             return _showing(kind(on_paper=True), data)

@@ -1,7 +1,7 @@
 """What a report's figures show of single rows."""
 
 import pytest
-from support.drawings import on_paper
+from support.drawings import ORANGE, on_paper
 from support.models import explanation_of, rows_of
 
 from core.base.tasks import finish
@@ -22,5 +22,6 @@ def test_the_figures_give_a_lone_row_s_value_only_with_small_groups(qapp, monkey
     figures = dict(reports.report_figures(build_report(public), explanation.projection.axes))
 
     assert len(figures["map"].panel.find("circle")) == (2 if lifted else 1)
+    assert len(figures["map"].panel.find("path", fill=ORANGE)) == (1 if lifted else 0)
     assert ("800" in figures["map"].texts) == lifted
     assert ("987" in figures["profiles"].texts) == lifted

@@ -12,7 +12,7 @@ from core.table.table import Column, Table
 from rimegui.state.selection import Selection
 
 #: A number keeps the rows that have this label.
-Filter = Literal["all", "selected", "borderline"] | int
+Filter = Literal["all", "selected", "borderline", "clustered"] | int
 
 
 class Listing(NamedTuple):
@@ -44,6 +44,8 @@ class Listing(NamedTuple):
             return np.flatnonzero(self.selection.rows)
         if self.labelled and self.filter == "borderline":
             return np.flatnonzero(self.labelled.borderline)
+        if self.labelled and self.filter == "clustered":
+            return np.flatnonzero(self.labelled.labels >= 0)
         if self.labelled and isinstance(self.filter, int):
             return np.flatnonzero(self.labelled.labels == self.filter)
         return np.arange(self.table.rows)

@@ -98,6 +98,7 @@ class RowsView(View):
             filters.append((tr("Borderline rows"), "borderline"))
             filters += [(name, cluster) for cluster, name in enumerate(titled(explanation.model.names))]
             if len(explanation.result.rows) < table.rows:
+                filters.append((tr("Clustered rows"), "clustered"))
                 filters.append((tr("Rows left out"), _LEFT_OUT))
         return filters
 

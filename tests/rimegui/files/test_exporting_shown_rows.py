@@ -1,11 +1,12 @@
 """With a filter on in Rows, an export is of the rows that the user says."""
 
+import openpyxl
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 from support.driver import Button
 from support.shops import LARGE, MIDDLE, SHOPS
-from support.tables import read_csv
+from support.tables import DATA, read_csv
 
 from core.export import copying
 from rimegui.dialogs.apply import ApplyDialog
@@ -148,3 +149,18 @@ def test_exporting_everything_asks_too_and_its_report_is_of_all_the_rows(filtere
     assert user.questions[0].startswith("The Rows tab shows")
     assert sales(read_csv(folder / "rows.csv")[1:]) == sales(rows)
     assert "12 rows of" in (folder / "report.html").read_text("utf-8")
+
+
+def test_a_workbook_s_visible_rows_can_be_exported_alone(user):
+    user.drop(DATA / "faults" / "hidden.xlsx")
+    user.click(user.button("Leave them out"))
+    user.run(k=2)
+    user.pick(user.tab(user.space.rows).filter, "Clustered rows")
+    user.answer = SHOWN
+    sheet = openpyxl.load_workbook(DATA / "faults" / "hidden.xlsx")["Data"]
+    visible = [cell.value for cell in sheet["A"] if not sheet.row_dimensions[cell.row].hidden]
+
+    exported = read_csv(user.press("Ctrl+E", "rows.csv"))
+
+    assert [row[0] for row in exported] == visible
+    assert len(visible) == 41

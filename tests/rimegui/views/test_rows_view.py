@@ -60,7 +60,14 @@ def test_each_row_starts_with_its_cluster(view):
 
 
 def test_the_filters_are_those_that_make_sense(view):
-    assert entries_of(view.filter) == ["All rows", "Borderline rows", "1 · Low", "2 · High", "Rows left out"]
+    assert entries_of(view.filter) == [
+        "All rows",
+        "Borderline rows",
+        "1 · Low",
+        "2 · High",
+        "Clustered rows",
+        "Rows left out",
+    ]
 
 
 def test_there_is_no_filter_for_rows_left_out_if_none_were(tabs, view):

@@ -139,6 +139,7 @@ class Publisher(QObject):
             return
         excluded = tuple(sorted({*result.recipe.preparation.excluded, *rows}))
         self._state.run(result.recipe.with_settings(excluded=excluded), Text("leaving rows out"))
+        self._state.tell(Message(Text("Nothing has been saved yet: check the new clusters, and then save the model.")))
 
     def _write_model(self, model: Model, *, includes_small_groups: bool) -> None:
         state = self._state

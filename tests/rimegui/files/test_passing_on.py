@@ -80,6 +80,7 @@ def test_a_refused_model_offers_to_leave_the_row_out_which_one_undo_takes_back(s
     assert "Cluster 3 has only 1 row." in staff.questions[0]
     assert not refused.exists()
     assert staff.state.result.recipe.preparation.excluded == (60,)
+    assert staff.banner.startswith("Nothing has been saved yet")
     answer("Continue")
     assert ModelFile(staff.choose(staff.commands.save_model, "a.rime")).sizes.sum() == 60
     staff.focus()

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from core.base.formatting import listing, quoted_listing
@@ -70,6 +71,20 @@ def typing_error_notices(table: Table, recipe: Recipe) -> list[Notice]:
             name=name,
         )
         notices.append(Notice(typing_error_text(column, rows), warning=True, fix=fix, rows=rows, public=public))
+    return notices
+
+
+def real_extreme_notices(facts: Mapping[str, ColumnFacts], recipe: Recipe) -> list[Notice]:
+    """The way back, for what looks like a typing error and was taken as real."""
+    notices = []
+    for name in recipe.names("use", "describe"):
+        choice = recipe.columns[name]
+        suggested = replace(choice, limit=facts[name].limit)
+        if choice.limit is not None or recipe.preparation.limit_of(suggested) is None:
+            continue
+        text = Text("What looks like a typing error in “{name}” is taken as real.", name=name)
+        fix = Fix(Text("Treat as blank"), partial(Recipe.with_columns, names=[name], limit=suggested.limit))
+        notices.append(Notice(text, fix=fix, public=text))
     return notices
 
 

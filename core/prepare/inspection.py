@@ -44,6 +44,7 @@ class Inspection:
             *self.table.notices,
             *advice.hidden_row_notices(self.table, recipe),
             *advice.typing_error_notices(self.table, recipe),
+            *advice.real_extreme_notices(self.facts, recipe),
             *advice.blanks_notices(self.table, self.blanks(recipe), recipe),
             *advice.missing_code_notices(self.facts, recipe),
             *advice.near_duplicate_notices(self.near_duplicates, recipe),

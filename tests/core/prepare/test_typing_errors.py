@@ -123,12 +123,14 @@ def test_the_notice_lists_several():
     assert str(notice).endswith("count as blank, such as 30000 in row 1, 4000000000 in row 2.")
 
 
-def test_one_click_takes_it_as_real():
+def test_one_click_takes_it_as_real_and_another_brings_the_limit_back():
     inspection = inspected(price=[450_450, *PRICES], other=OTHER)
 
     recipe = notice_of(inspection).fix.apply(inspection.recipe)
 
-    assert notice_of(inspection, recipe) is None
+    way_back = notice_of(inspection, recipe)
+    assert str(way_back) == "What looks like a typing error in “price” is taken as real."
+    assert way_back.fix.apply(recipe) == inspection.recipe
     assert inspection.blanks(recipe) == {}
     mean = profile_of(findings_of(inspection, recipe=recipe, k=2), "price").mean
     assert mean == pytest.approx(np.mean([450_450, *PRICES]))

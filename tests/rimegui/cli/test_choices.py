@@ -55,4 +55,4 @@ def test_keep_extremes_takes_it_as_real(command):
     found = command("run", ONE_TYPO, "-k", 1, "--keep-extremes", "income", "--json")
 
     assert found["clusters"][0]["centre"]["Income"] == pytest.approx(mean)
-    assert "typing error" not in str(found["notices"])
+    assert "counts as blank" not in str(found["notices"])

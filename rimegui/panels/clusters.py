@@ -44,6 +44,19 @@ class ClusterPanel(QWidget):
         state.live_changed.connect(self._follow_run)
         self._refresh()
 
+    def height_needed(self, most: int) -> int:
+        """To show every card without scrolling, or `most` if that is less."""
+        if self._state.lone_model:
+            return most
+        if not self.cards.isVisible():
+            return most // 2
+        needed = self.height() - self.cards.viewport().height()
+        for place in range(self.cards.cards.rowCount()):
+            needed += self.cards.sizeHintForRow(place)
+            if needed >= most:
+                return most
+        return needed
+
     def _go_back(self) -> None:
         if self.history.value != self._shown_place():
             self._state.go_back(self.history.value)

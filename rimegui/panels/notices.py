@@ -35,10 +35,17 @@ class NoticePanel(QWidget):
         self._show_import_options = show_import_options
         self.heading = label(role="heading")
         self._list = column()
-        self.setLayout(column(self.heading, (scrolling(frame(column(self._list, STRETCH))), 1)))
+        self._content = frame(column(self._list, STRETCH))
+        self._area = scrolling(self._content)
+        self.setLayout(column(self.heading, (self._area, 1)))
         state.recipe_changed.connect(self._refresh)
         state.result_changed.connect(self._refresh)
         self._refresh()
+
+    def height_needed(self) -> int:
+        """To show every notice without scrolling."""
+        around = self.height() - self._area.height()
+        return around + self._content.heightForWidth(self._area.viewport().width())
 
     def _refresh(self) -> None:
         notices = self._state.notices

@@ -24,7 +24,8 @@ from rimegui.views.map_view import MapView
 from rimegui.views.profiles_view import ProfilesView
 from rimegui.views.rows_view import RowsView
 from rimegui.widgets.controls import menu_tool
-from rimegui.widgets.layouts import column, frame, one_above_other, scrolling
+from rimegui.widgets.layouts import column, frame, scrolling
+from rimegui.window.findings_side import FindingsSide
 from rimegui.window.tabs import TAB_TITLES
 
 #: Of the left side, the tabs and the right side, on a screen 1,366 pixels wide.
@@ -98,11 +99,7 @@ class Workspace(QSplitter):
     def _build_right_side(self) -> QWidget:
         self.clusters = ClusterPanel(self._state, self._show_moves)
         self.notices = NoticePanel(self._state, self._opener.preview)
-        upper = frame(column(self.clusters, margin=10))
-        lower = frame(column(self.notices, margin=10))
-        side = one_above_other(upper, lower, shares=(50, 16))
-        side.setObjectName("findings")
-        return side
+        return FindingsSide(self._state, self.clusters, self.notices)
 
     def _figure_button(self, chart: Chart[Any]) -> QToolButton:
         entries = {

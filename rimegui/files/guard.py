@@ -102,9 +102,13 @@ class Guard(QObject):
             name = state.project_path.name
             details.append(tr("“{name}” has been changed or removed, so you will be asked where to save.", name=name))
 
+        if state.project_path and not needs_another_file:
+            question = tr("Save your changes to “{name}”?", name=state.project_path.name)
+        else:
+            question = tr("Save your work on “{name}” as a project?", name=state.stem)
         answer = asking.ask(
             self._window,
-            tr("Save your work on “{name}” as a project?", name=state.stem),
+            question,
             Button.Save | Button.Discard | Button.Cancel,
             default=Button.Save,
             detail=" ".join(filter(None, details)),

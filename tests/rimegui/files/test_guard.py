@@ -15,6 +15,7 @@ from rimegui.files import exporting
 from rimegui.state.lanes import Lane
 
 QUESTION = "Save your work on “shops” as a project?"
+ABOUT_THE_PROJECT = "Save your changes to “work.rime”?"
 
 
 def read_again(user, header_row):
@@ -79,7 +80,7 @@ def test_every_way_of_leaving_asks_once_about_every_kind_of_work(untouched, work
         user.questions.clear()
         leave(user)
 
-        assert user.questions == [QUESTION], way
+        assert user.questions == [ABOUT_THE_PROJECT if user.state.project_path else QUESTION], way
         assert user.state.inspection.table is table, way
         assert user.window.isVisible()
 
@@ -194,7 +195,7 @@ def test_a_name_typed_while_another_file_loads_is_asked_about_once(three_cluster
     hold.release()
     user.wait()
 
-    assert user.questions == [QUESTION]
+    assert user.questions == [ABOUT_THE_PROJECT if is_saved_at_first else QUESTION]
     assert user.state.stem == "others"
     assert open_model(user.folder / "work.rime").names[0] == "Kiosks"
 
@@ -244,7 +245,7 @@ def test_opening_the_open_project_shows_what_was_saved_on_the_way(three_clusters
 
     user.drop(project)
 
-    assert user.questions == [QUESTION]
+    assert user.questions == [ABOUT_THE_PROJECT]
     assert user.names[0] == "Kiosks"
     assert not user.commands.undo.isEnabled()
 

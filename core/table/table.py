@@ -171,6 +171,12 @@ class Table:
         """The columns by name, in their order."""
         return {column.name: column for column in self.columns}
 
+    def reads_as(self, other: "Table") -> bool:
+        """Whether both were read with the same options, and have the same cells under the same names."""
+        if self.source != other.source or list(self.named) != list(other.named):
+            return False
+        return all(column.cells.equals(other.named[column.name].cells) for column in self.columns)
+
     def take(self, rows: Indices) -> "Table":
         """These rows, in this order. The notices stay behind, since they point to the rows of the whole table."""
         hidden_rows = np.flatnonzero(np.isin(rows, self.hidden_rows))

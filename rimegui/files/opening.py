@@ -89,7 +89,7 @@ class Opener(QObject):
         if paths := local_files(clipboard.mimeData()):
             self.open_path(paths[0])
         else:
-            self._open_reading(Reading(partial(read_pasted, clipboard.text())))
+            self._open_reading(Reading(partial(read_pasted, clipboard.text())), preface=Text("Nothing was pasted."))
 
     def restore(self, path: Path, restored: Callable[[], object]) -> None:
         """Open work that was recovered after a crash. `restored` is called only once it is on screen."""
@@ -110,7 +110,10 @@ class Opener(QObject):
 
     def use_previewed(self, inspection: Inspection, reading: Reading) -> None:
         self._state.jobs.cancel(Lane.OPEN)
-        self._use_table(inspection, reading)
+        shown = self._state.inspection
+        is_unchanged = shown and self._is_of_the_open_table(reading) and inspection.table.reads_as(shown.table)
+        if not is_unchanged:
+            self._use_table(inspection, reading)
 
     def use_refitted(self, refitted: Refitted, reading: Reading) -> None:
         """Open the table that a model was applied to, with the clusters that have settled on it."""
@@ -122,10 +125,13 @@ class Opener(QObject):
         self._state.jobs.cancel(Lane.OPEN)
         self._guard.before_replacing(show, newcomer=refitted.inspection.table.source.name)
 
-    def _open_reading(self, reading: Reading) -> None:
+    def _open_reading(self, reading: Reading, preface: Text | None = None) -> None:
+        """`preface` goes before a refusal, which could otherwise be taken to be about the open table."""
+
         def refuse(error: UserError) -> None:
+            text = Text("{preface} {cause}", preface=preface, cause=error.text) if preface else error.text
             offer = Offer(_IMPORT_OPTIONS, lambda: self.preview_wanted.emit(reading))
-            self._state.tell(Message(error.text, warning=True, offer=offer))
+            self._state.tell(Message(text, warning=True, offer=offer))
 
         use = partial(self._use_table, reading=reading)
         self._state.jobs.start(Lane.OPEN, open_table(reading.read()), use, failed=refuse)

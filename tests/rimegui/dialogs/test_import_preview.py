@@ -87,3 +87,24 @@ def test_a_value_that_is_entered_as_the_preview_closes_starts_no_reading(with_sh
     preview.header_row.setValue(3)
 
     assert not user.state.jobs.is_busy(Lane.IMPORT_PREVIEW)
+
+
+def test_using_the_table_as_it_is_asks_nothing_and_keeps_the_work(three_clusters):
+    user = three_clusters
+    before = user.state.document
+    user.press("Ctrl+I")
+
+    user.click(user.dialog(ImportPreview).use_button)
+
+    assert user.questions == []
+    assert user.state.document is before
+
+
+def test_a_file_that_has_changed_is_read_again_under_the_same_options(with_shops):
+    user = with_shops
+    write_csv(user.folder / "shops.csv", [SHOPS[0], [77.5, 7], *SHOPS[2:]])
+    user.press("Ctrl+I")
+
+    user.click(user.dialog(ImportPreview).use_button)
+
+    assert user.state.inspection.table.named["Sales"].values[0] == 77.5

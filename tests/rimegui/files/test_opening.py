@@ -92,3 +92,11 @@ def test_a_project_reopens_as_it_was_left_without_its_source(january, monkeypatc
     assert user.names[1] == "Retired"
     assert len(user.names) == 4
     assert not user.state.result_is_outdated
+
+
+def test_a_pasted_sentence_is_refused_in_words_that_are_not_about_the_open_table(with_shops):
+    QApplication.clipboard().setText("Hi, see you at lunch")
+
+    with_shops.press("Ctrl+V")
+
+    assert with_shops.banner == "Nothing was pasted. The table has column names but no data rows."

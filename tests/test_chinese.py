@@ -73,7 +73,7 @@ def test_every_sentence_is_translated_with_the_same_placeholders():
 
 def test_the_window_names_and_report_are_chinese(user):
     user.choose(user.commands.languages["zh"])
-    assert user.banner == "The language changes the next time that RimeCluster starts."
+    assert user.banner == "The language changes the next time that RimeCluster starts. 语言将在下次启动时更改。"
     user.restart()
     header = ["编号", "日期", "地区", "渠道", "年龄", "收入", "订单数", "客单价", "间隔天数"]
     rows = [[*row[:2], "北", "店", *row[4:]] for row in sample_rows("customers")[1:]]

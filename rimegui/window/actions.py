@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from core.base.text import LANGUAGES, Text, tr
+from core.base.text import LANGUAGES, tr
 from rimegui.dialogs.texts import AboutDialog, HelpDialog
 from rimegui.files import asking
 from rimegui.files.exporting import Exporter
@@ -109,7 +109,8 @@ class Actions(QObject):
         themes = {"system": tr("Follow the system"), "light": tr("Light"), "dark": tr("Dark")}
         self.themes = self._add_preference("theme", themes, look().choose)
         languages = {"system": tr("Follow the system"), **LANGUAGES}
-        later = Message(Text("The language changes the next time that RimeCluster starts."))
+        # In both languages, since whoever changes it may not read the present one.
+        later = Message("The language changes the next time that RimeCluster starts. 语言将在下次启动时更改。")
         self.languages = self._add_preference("language", languages, lambda _: self._state.tell(later))
 
     def _add_help_actions(self) -> None:

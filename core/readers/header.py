@@ -32,8 +32,11 @@ _SHORTEST_SERIES = 3
 class Layout:
     """Positions among the first rows. Those between the header and the data hold units or descriptions."""
 
+    #: The first row of names.
     header: int | None
     first_data: int
+    #: Each column's name, which may be made of several rows. Empty if there is no header.
+    names: tuple[str, ...] = ()
 
 
 class _Head:
@@ -73,23 +76,23 @@ def find_layout(cells: list[list[str]], header: int | None = None) -> Layout:
     """Where the names and the data start in a table's first rows. `header` is the user's choice, if there is one."""
     head = _Head(cells)
     if header is not None:
-        return Layout(None, head.used_rows[0]) if header <= NO_HEADER else _named_by(header)
+        return Layout(None, head.used_rows[0]) if header <= NO_HEADER else _named_by(head, header)
     if not head.value_columns:
-        return _named_by(_first_full_row(head))
+        return _named_by(head, _first_full_row(head))
 
     first_values = _first_row_of_values(head)
     candidates = [row for row in head.wide_rows if row < first_values and not head.values(row)]
     candidates = [row for row in candidates if head.words(row)] or candidates
     if _holds_the_names(head, first_values, candidates):
-        return _named_by(first_values)
+        return _named_by(head, first_values)
     if not candidates:
         return _layout_without_wide_header(head, first_values)
     header = _best_header(head, candidates)
-    return Layout(header, _first_row_after_units(head, header))
+    return Layout(header, _first_row_after_units(head, header), names=tuple(cells[header]))
 
 
-def _named_by(row: int) -> Layout:
-    return Layout(header=row, first_data=row + 1)
+def _named_by(head: _Head, row: int) -> Layout:
+    return Layout(header=row, first_data=row + 1, names=tuple(head.cells[row]))
 
 
 def _value_columns(rows: list[list[CellKind]]) -> dict[int, CellKind]:
@@ -148,7 +151,7 @@ def _layout_without_wide_header(head: _Head, first_values: int) -> Layout:
     """The row just above the data may name a few of the columns. Otherwise there are no names."""
     above = first_values - 1
     if above in head.used_rows and head.words(above) and head.filled[above] > 1:
-        return _named_by(above)
+        return _named_by(head, above)
     # A row too sparse to be wide is still data, if it holds only values.
     data_rows = (row for row in head.used_rows if row >= first_values or (head.values(row) and not head.words(row)))
     return Layout(header=None, first_data=next(data_rows))

@@ -199,7 +199,7 @@ def _cut_off_head(raw: RawTable, chosen_row: int | None) -> int:
     header_row = 0
     if layout.header is not None:
         header_row = int(raw.lines[layout.header])
-        for column, name in zip(raw.columns, head[layout.header], strict=True):
+        for column, name in zip(raw.columns, layout.names, strict=True):
             column.name = name
             note_heading(column, layout.header)
     raw.keep(slice(layout.first_data, None))

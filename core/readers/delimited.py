@@ -76,7 +76,7 @@ def _read_cells(data: Bytes, dialect: Dialect, start: Position, options: ReadOpt
 
     first_rows = [cells for cells in head_cells[layout.first_data :] if cells]
     usual_width = Counter(map(len, first_rows)).most_common(1)[0][0] if first_rows else 0
-    names = [] if layout.header is None else head_cells[layout.header]
+    names = list(layout.names)
     # R leaves out the name of its column of row names. The extra cell is then not just a closing separator.
     lacks_one_name = bool(names) and usual_width == len(names) + 1 and all(cells[-1] for cells in first_rows)
     if lacks_one_name and options.separator in (SPACES, "\t"):

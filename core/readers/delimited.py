@@ -17,6 +17,7 @@ from core.base.tasks import Task
 from core.base.text import Text
 from core.readers.grid import describe_head, trim
 from core.readers.header import HEAD_ROWS, NO_HEADER, find_layout
+from core.readers.lines import line_end
 from core.readers.raw import RawColumn, RawTable, no_rows
 from core.readers.records import Dialect, Position, Record, read_body, records
 from core.readers.separators import SPACES, find_separator, spaces_to_tabs
@@ -56,13 +57,11 @@ def _skip_preamble(data: Bytes) -> tuple[Position, str | None]:
 
 
 def _sample(data: Bytes, offset: int) -> str:
-    end = data.find(b"\n", offset + _SAMPLE_BYTES)
+    end = line_end(data, offset + _SAMPLE_BYTES)
     for _ in range(_SAMPLE_LINES - 1):
-        if end < 0 or data[offset:end].count(b"\n") >= _SAMPLE_LINES:
+        if data[offset:end].count(b"\n") > _SAMPLE_LINES:
             break
-        end = data.find(b"\n", end + 1)
-    if end < 0:
-        end = len(data)
+        end = line_end(data, end)
     return data[offset : min(end, offset + _MOST_SAMPLE_BYTES)].decode(errors="ignore")
 
 

@@ -18,6 +18,7 @@ from core.base.files import Bytes
 from core.base.limits import check_shape
 from core.base.tasks import Task
 from core.base.text import Text
+from core.readers.lines import line_end
 from core.readers.raw import reading, unclosed_quote
 
 #: Bytes parsed between two reports of progress, by Arrow and by `csv`.
@@ -134,8 +135,7 @@ def read_body(data: Bytes, dialect: Dialect, start: Position, width: int, spare:
 def _end_of_stretch(data: Bytes, offset: int, size: int) -> int:
     """The offset just after the line break that follows about `size` bytes."""
     limit = len(data) - _TAIL if len(data) - offset > 2 * _TAIL else len(data)
-    line_break = data.find(b"\n", min(offset + size, limit))
-    return len(data) if line_break < 0 else line_break + 1
+    return line_end(data, min(offset + size, limit))
 
 
 def _joined(stretches: list[_Stretch], width: int) -> Body:

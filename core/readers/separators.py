@@ -8,6 +8,7 @@ from contextlib import suppress
 from core.base.files import Bytes
 from core.base.tasks import Task
 from core.readers.cell_kinds import cell_kind
+from core.readers.lines import line_end
 from core.readers.raw import reading
 
 #: Where nothing else decides, a later one is preferred: cells often hold commas.
@@ -122,7 +123,7 @@ def spaces_to_tabs(data: Bytes, sample: str) -> Task[bytes]:
     parts = []
     start = 0
     while start < len(data):
-        end = data.find(b"\n", start + _STRETCH) + 1 or len(data)
+        end = line_end(data, start + _STRETCH)
         text = b"\n".join(line.strip() for line in data[start:end].splitlines()) + b"\n"
         # Even pieces lie outside quotes.
         pieces = text.split(b'"')

@@ -1,50 +1,107 @@
-"""Finds the notes below a table, such as "Source: census" and "* provisional"."""
+"""Finds the notes below a table, such as "Source: census" and "* provisional".
+
+Notes start at a row that shows itself to be one. A row that merely lacks its values is data.
+"""
 
 import re
+from dataclasses import dataclass
 
 import numpy as np
 
 from core.base import vocabulary
-from core.base.arrays import Indices, Mask
+from core.base.arrays import Indices, Mask, spaced
 from core.readers.cell_kinds import cell_kind
 from core.readers.raw import RawTable
+from core.readers.stand_ins import is_label_like, says_no_result
+from core.table.cells import take
 
-#: Notes are looked for in this many of the last rows.
+#: Notes are looked for in this many of the last rows, and are held against this many rows of the data.
 _TAIL_ROWS = 30
+_SAMPLE_ROWS = 200
+#: From this many words on, a cell may be a sentence. From this many on, it is too long for a name.
+_FEWEST_WORDS = 3
+_MANY_WORDS = 9
+#: The signs that a legend explains, such as ":" and "p", are no longer than this.
+_LONGEST_SIGN = 2
 
-_READS_AS_NOTE = re.compile(
-    "|".join(
-        [
-            r"^\W",  # A footnote's mark.
-            r"[:：。]",  # A caption, or a Chinese sentence.
-            r"\S+ \S+ \S+",  # Three words.
-            "^" + vocabulary.any_of(vocabulary.words("rows.note")),
-        ]
-    ),
-    re.IGNORECASE,
-)
+_NOTE_WORD = vocabulary.any_of(vocabulary.words("rows.note"))
+#: "Source" and "Source census", but neither "Sourced" nor a title such as "Source Code".
+_STARTS_WITH_NOTE_WORD = re.compile(rf"(?i:{_NOTE_WORD})(?:$|\d|\s*[^\w\s'-]|\s+\d|\s+[a-z][^A-Z]*$)")
+_STARTS_WITH_NOTE_PHRASE = re.compile(vocabulary.any_word_of(vocabulary.words("rows.note_phrase")), re.IGNORECASE)
+#: A footnote's mark or number, a comment, a rule, or a count such as "(20 rows)".
+_STARTS_WITH_MARK = re.compile(r"[*†‡§©※¹²³①-⑳]|#+(?!\w)|//|[-=_~.<]{2}|[-–•] |[(\[（]?\w[)\]）]|\d[./] |\(\d+ \w")
 
 
-def find_closing_notes(raw: RawTable, keep: Mask, number_columns: list[int]) -> Indices:
-    """Of the rows to `keep`, the sparse ones at the end that read as notes. One that merely lacks its values stays."""
+@dataclass(frozen=True, eq=False)
+class Notes:
+    rows: Indices
+    #: The rows at the end that were kept, but might be notes.
+    doubtful_rows: Indices
+
+
+@dataclass(frozen=True)
+class _LastRow:
+    """A row at the end that has no numbers and few cells."""
+
+    filled: list[str]
+    #: The column of the first of them, and what the data has there.
+    is_in_number_column: bool
+    cells_above: list[str]
+    follows_gap: bool
+
+    @property
+    def is_labelled_like_data(self) -> bool:
+        return is_label_like(self.filled[0], self.cells_above)
+
+    @property
+    def says_no_result(self) -> bool:
+        """Whether it has a word such as "absent" in place of its values, and is not a legend's entry for that."""
+        if self.is_in_number_column:
+            return says_no_result(self.filled[0])
+        label = self.filled[0]
+        is_sign = label.isascii() and len(label) <= _LONGEST_SIGN
+        return not is_sign and any(map(says_no_result, self.filled[1:]))
+
+
+def find_closing_notes(raw: RawTable, keep: Mask, number_columns: list[int]) -> Notes:
+    """The notes among the rows to `keep`."""
+    last_rows = _last_rows(raw, keep, number_columns)
+    notes: list[int] = []
+    doubtful = []
+    for row, last_row in last_rows.items():
+        if last_row.is_labelled_like_data:
+            continue
+        if notes or _starts_notes(last_row) or _is_continued(last_row, last_rows.get(row + 1)):
+            notes.append(row)
+        elif len(last_row.filled[0].split()) > 1 and not last_row.says_no_result:
+            doubtful.append(row)
+    return Notes(rows=np.array(notes, np.int64), doubtful_rows=np.array(doubtful, np.int64))
+
+
+def _last_rows(raw: RawTable, keep: Mask, number_columns: list[int]) -> dict[int, _LastRow]:
+    """The rows below the last one that is plainly data, in order."""
+    kept_rows = np.flatnonzero(keep)
+    tail = {}
     # The first row is never a note.
-    tail = np.flatnonzero(keep)[1:][-_TAIL_ROWS:]
-    first_note = None
-    for row in tail[::-1]:
+    for row in kept_rows[1:][-_TAIL_ROWS:][::-1].tolist():
         cells = raw.row(row)
-        follows_gap = not keep[row - 1]
-        if _is_captioned(cells):
-            first_note = row
-        elif _is_data(cells, number_columns, follows_gap):
+        if not _is_captioned(cells) and _is_data(cells, number_columns, follows_gap=not keep[row - 1]):
             break
-        elif _is_note(cells, number_columns, follows_gap):
-            first_note = row
-    if first_note is None:
-        return tail[:0]
-    # A lone word just above notes is their heading.
-    while first_note - 1 in tail and _is_lone_word(raw.row(first_note - 1)):
-        first_note -= 1
-    return tail[tail >= first_note]
+        tail[row] = cells
+    data_rows = kept_rows[: len(kept_rows) - len(tail)]
+    sample = data_rows[spaced(len(data_rows), _SAMPLE_ROWS)]
+
+    last_rows = {}
+    for row, cells in sorted(tail.items()):
+        if filled := _filled(cells):
+            column = cells.index(filled[0])
+            last_rows[row] = _LastRow(
+                filled=filled,
+                is_in_number_column=column in number_columns,
+                cells_above=take(raw.columns[column].cells, sample).to_pylist(),
+                follows_gap=not keep[row - 1],
+            )
+    return last_rows
 
 
 def _filled(cells: list[str]) -> list[str]:
@@ -66,16 +123,34 @@ def _is_data(cells: list[str], number_columns: list[int], follows_gap: bool) -> 
     return len(_filled(cells)) > len(cells) / 2
 
 
-def _is_note(cells: list[str], number_columns: list[int], follows_gap: bool) -> bool:
-    """Whether a sparse row without numbers shows that it is a note."""
-    if any(cell_kind(cells[column]) == "text" for column in number_columns):
-        return True
-    filled = _filled(cells)
-    if not filled or cell_kind(filled[0]) != "text":
+def _starts_notes(row: _LastRow) -> bool:
+    text = row.filled[0]
+    # A sign proves nothing in a column whose data has it too, as titles of films have colons.
+    for has_sign in (_STARTS_WITH_NOTE_WORD.match, _STARTS_WITH_NOTE_PHRASE.match, _STARTS_WITH_MARK.match):
+        if has_sign(text) and not any(map(has_sign, row.cells_above)):
+            return True
+    if row.says_no_result or cell_kind(text) != "text":
         return False
-    return follows_gap or (len(filled) == 1 and bool(_READS_AS_NOTE.search(filled[0])))
+    if row.follows_gap or row.is_in_number_column:
+        return True
+    return any(has_sign(text) and not any(map(has_sign, row.cells_above)) for has_sign in (_has_colon, _is_sentence))
 
 
-def _is_lone_word(cells: list[str]) -> bool:
-    filled = _filled(cells)
-    return len(cells) > 2 and len(filled) == 1 and filled[0].isalpha()
+def _is_continued(row: _LastRow, following: _LastRow | None) -> bool:
+    """Whether a row starts a sentence that goes on in the next."""
+    if following is None or len(row.filled) > 1 or row.says_no_result:
+        return False
+    text = following.filled[0]
+    return row.filled[0][0].isupper() and text[0].islower() and _is_sentence(text) and _starts_notes(following)
+
+
+def _has_colon(text: str) -> bool:
+    return ":" in text or "：" in text
+
+
+def _is_sentence(text: str) -> bool:
+    """Whether a text reads as prose. A name has capitals, as "Bosnia and Herzegovina" does."""
+    words = text.split()
+    if "。" in text or len(words) >= _MANY_WORDS:
+        return True
+    return len(words) >= _FEWEST_WORDS and sum(word.islower() for word in words) > len(words) / 2

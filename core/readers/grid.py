@@ -1,5 +1,7 @@
 """Cuts the table out of a grid of text, for text files and sheets alike. Whatever is left out is said."""
 
+import re
+
 import numpy as np
 
 from core.base.arrays import Indices, Mask, spaced
@@ -9,15 +11,18 @@ from core.base.tasks import Task
 from core.base.text import Text, plural
 from core.readers.cell_kinds import cell_kind
 from core.readers.closing_notes import find_closing_notes
+from core.readers.head import ONLY_SEPARATORS
 from core.readers.header import Layout
 from core.readers.raw import RawColumn, RawTable, no_rows, reading
 from core.readers.totals import find_totals
-from core.table.cells import is_blank, rows_holding, take
+from core.table.cells import is_blank, matches, rows_holding, take
 
 #: A notice quotes this many of the skipped lines, and counts the rest.
 _QUOTED_LINES = 3
 #: A look at this many of a column's first cells mostly shows that it is not empty.
 _FIRST_CELLS = 99
+#: Lines of separators are looked for above at most this many empty ones.
+_LAST_ROWS = 5
 #: Notes and totals are told by the number columns. These are found among so many columns, from so many rows.
 _SAMPLE_COLUMNS = 100
 _SAMPLE_ROWS = 100
@@ -36,9 +41,17 @@ def describe_head(head: list[list[str]], layout: Layout) -> list[Notice]:
                 text=listing(titles, _QUOTED_LINES),
             )
         )
-    if units := _quoted(head[top + 1 : layout.first_data]):
+    if layout.more_names:
+        rows = _quoted([head[row] for row in (top, *layout.more_names)])
+        sentences.append(Text("Made the column names from several rows: {text}.", text=listing(rows, _QUOTED_LINES)))
+    if units := _quoted([head[row] for row in range(top + 1, layout.first_data) if row not in layout.more_names]):
         sentences.append(
             Text("Skipped units or descriptions under the column names: {text}.", text=listing(units, _QUOTED_LINES))
+        )
+    if layout.is_doubtful:
+        (text,) = _quoted([head[layout.first_data]])
+        sentences.append(
+            Text("Kept the first row as data, although it has words in place of numbers: {text}.", text=text)
         )
     if layout.header is None:
         sentences.append(Text("The table has no column names, so its first row was read as data."))
@@ -53,6 +66,7 @@ def _quoted(rows: list[list[str]]) -> list[str]:
 
 def trim(raw: RawTable) -> Task[None]:
     """Drop empty rows, repeated names, totals and closing notes, and columns with neither name nor cells."""
+    _cut_off_separators(raw)
     raw.header = tuple(None if _is_unused(column) else column.name for column in raw.columns)
     raw.columns = [column for column, name in zip(raw.columns, raw.header, strict=True) if name is not None]
     if not raw.rows:
@@ -85,8 +99,25 @@ def trim(raw: RawTable) -> Task[None]:
         yield from _keep_rows(raw, keep)
 
 
+def _cut_off_separators(raw: RawTable) -> None:
+    """Drop the last lines if they hold only separators, as ";;,,," does once a file was saved with another one."""
+    last_rows = (raw.row(row) for row in range(raw.rows - 1, -1, -1)[:_LAST_ROWS])
+    last_text = next(filter(None, map("".join, last_rows)), "")
+    if not last_text or not re.match(ONLY_SEPARATORS, last_text):
+        return
+    has_content = np.any([~matches(column.cells, ONLY_SEPARATORS) for column in raw.columns], axis=0)
+    count = int(np.flatnonzero(has_content).max(initial=-1)) + 1
+    text = plural(
+        "Skipped {n:,} last line that holds only separators.",
+        "Skipped {n:,} last lines that hold only separators.",
+        raw.rows - count,
+    )
+    raw.notices.append(Notice(text))
+    raw.keep(slice(count))
+
+
 def _is_unused(column: RawColumn) -> bool:
-    if column.name.strip():
+    if not re.match(ONLY_SEPARATORS, column.name):
         return False
     return bool(is_blank(column.cells.slice(0, _FIRST_CELLS)).all() and is_blank(column.cells).all())
 
@@ -124,11 +155,19 @@ def _skip_repeated_names(raw: RawTable, keep: Mask) -> None:
 
 
 def _skip_closing_notes(raw: RawTable, keep: Mask, number_columns: list[int]) -> None:
-    rows = find_closing_notes(raw, keep, number_columns)
-    if len(rows):
-        keep[rows] = False
-        notes = _quoted([raw.row(row) for row in rows])
-        raw.notices.append(Notice(Text("Skipped notes below the table: {text}.", text=listing(notes, _QUOTED_LINES))))
+    notes = find_closing_notes(raw, keep, number_columns)
+    if len(notes.doubtful_rows):
+        text = Text(
+            "Kept as data what may be a note below the table: {text}.", text=_quoted_rows(raw, notes.doubtful_rows)
+        )
+        raw.notices.append(Notice(text))
+    if len(notes.rows):
+        keep[notes.rows] = False
+        raw.notices.append(Notice(Text("Skipped notes below the table: {text}.", text=_quoted_rows(raw, notes.rows))))
+
+
+def _quoted_rows(raw: RawTable, rows: Indices) -> str:
+    return listing(_quoted([raw.row(row) for row in rows]), _QUOTED_LINES)
 
 
 def _skip_totals(raw: RawTable, keep: Mask, number_columns: list[int]) -> Task[None]:
@@ -136,6 +175,10 @@ def _skip_totals(raw: RawTable, keep: Mask, number_columns: list[int]) -> Task[N
     if totals.doubtful_row is not None:
         place = raw.place(totals.doubtful_row)
         text = Text("Kept {place}: it is labelled as a total but does not add up the rows.", place=place)
+        raw.notices.append(Notice(text, warning=True))
+    if totals.suspicious_row is not None:
+        place = raw.place(totals.suspicious_row)
+        text = Text("Kept {place}, although it may be the total or the average of the other rows.", place=place)
         raw.notices.append(Notice(text, warning=True))
     if len(totals.rows):
         keep[totals.rows] = False

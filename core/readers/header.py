@@ -3,17 +3,17 @@
 The data shows which columns hold numbers or dates. The header is the row above it that has words there instead.
 """
 
-from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from core.base.errors import UserError
-from core.base.text import Text
-from core.readers.cell_kinds import CellKind, cell_kind
+from core.readers.cell_kinds import cell_kind
+from core.readers.head import Head, is_year
+from core.readers.stacked_names import Spans, joined_names, rows_of_names
+from core.readers.stand_ins import says_no_result
+from core.readers.subheadings import first_row_after_descriptions, is_doubtful, is_label_row
 
-#: How many rows are looked at, and how many of their cells.
+#: How many rows are looked at.
 HEAD_ROWS = 80
-_HEAD_COLUMNS = 100
 #: The user's choice that the table has no column names.
 NO_HEADER = -1
 
@@ -21,98 +21,136 @@ NO_HEADER = -1
 _LONGEST_PREAMBLE = 15
 #: A first row of numbers is held against this many later rows.
 _ROWS_TO_COMPARE = 5
-#: Whole numbers in this range may be years that name columns.
-_EARLIEST_YEAR = 1900
-_LATEST_YEAR = 2100
 #: Any two numbers are evenly spaced, so a series needs this many.
 _SHORTEST_SERIES = 3
 
 
 @dataclass(frozen=True)
 class Layout:
-    """Positions among the first rows. Those between the header and the data hold units or descriptions."""
+    """Positions among the first rows. Any others between the header and the data hold units or descriptions."""
 
     #: The first row of names.
     header: int | None
     first_data: int
     #: Each column's name, which may be made of several rows. Empty if there is no header.
     names: tuple[str, ...] = ()
+    #: The further rows that went into the names.
+    more_names: tuple[int, ...] = ()
+    #: Whether the first row of data might hold units instead.
+    is_doubtful: bool = False
 
 
-class _Head:
-    """The first rows, and what their cells hold. A `row` is a position among them."""
+def find_layout(cells: list[list[str]], header: int | None = None, spans: Spans | None = None) -> Layout:
+    """Where the names and the data start in a table's first rows.
 
-    def __init__(self, cells: list[list[str]]) -> None:
-        self.cells = cells
-        self.kinds = [[cell_kind(cell) for cell in row[:_HEAD_COLUMNS]] for row in cells]
-        #: How many cells of each row are not blank.
-        self.filled = [sum(kind != "blank" for kind in kinds) for kinds in self.kinds]
-        self.used_rows = [row for row, count in enumerate(self.filled) if count]
-        if not self.used_rows:
-            raise UserError(Text("The file is empty."))
-        #: The upper quartile of the filled cells, which neither titles nor a few blanks pull down.
-        self.usual_width = sorted(self.filled[row] for row in self.used_rows)[len(self.used_rows) * 3 // 4]
-        #: The rows that are too full to be titles.
-        self.wide_rows = [row for row in self.used_rows if self.filled[row] > self.usual_width / 2]
-        # The first wide row is left out, since it is likely the header.
-        self.value_columns = _value_columns([self.kinds[row] for row in self.wide_rows[1:] or self.wide_rows])
-
-    def values(self, row: int) -> int:
-        """In how many value columns the row has the number or date that belongs there."""
-        kinds = self.kinds[row]
-        return sum(kinds[column] == kind for column, kind in self.value_columns.items() if column < len(kinds))
-
-    def words(self, row: int) -> int:
-        """In how many value columns the row has something else, which could be a name."""
-        kinds = self.kinds[row]
-        return sum(
-            kinds[column] not in (kind, "blank", "missing")
-            for column, kind in self.value_columns.items()
-            if column < len(kinds)
-        )
-
-
-def find_layout(cells: list[list[str]], header: int | None = None) -> Layout:
-    """Where the names and the data start in a table's first rows. `header` is the user's choice, if there is one."""
-    head = _Head(cells)
+    `header` is the user's choice, if there is one: that row alone has the names, and all below it is data.
+    `spans` are a sheet's merged cells.
+    """
+    head = Head(cells)
+    if header is not None and header <= NO_HEADER:
+        return Layout(header=None, first_data=head.used_rows[0])
     if header is not None:
-        return Layout(None, head.used_rows[0]) if header <= NO_HEADER else _named_by(head, header)
+        return Layout(header=header, first_data=header + 1, names=tuple(cells[header]))
+
+    header = _fullest_row_of_names(head)
+    if header is None:
+        return Layout(header=None, first_data=_first_row_without_header(head))
+    if not head.words(header) and _recurs_as_data(head, header):
+        return Layout(header=None, first_data=_first_row_of_block(head, header))
+    return _layout_around(head, header, spans or {})
+
+
+def _layout_around(head: Head, header: int, spans: Spans) -> Layout:
+    rows = rows_of_names(head, header, spans)
+    names = joined_names(head, rows, spans)
+    more_names = list(rows[1:])
+    first_data = first_row_after_descriptions(head, rows)
+    if is_label_row(head, first_data, rows):
+        labels = head.labels(first_data)
+        names = [labels.get(column, name) for column, name in enumerate(names)]
+        more_names.append(first_data)
+        first_data += 1
+    return Layout(
+        header=rows.start,
+        first_data=first_data,
+        names=tuple(names),
+        more_names=tuple(more_names),
+        is_doubtful=is_doubtful(head, first_data),
+    )
+
+
+def _fullest_row_of_names(head: Head) -> int | None:
+    if _is_numbered_by_pandas(head, head.used_rows[0]):
+        return head.used_rows[0]
     if not head.value_columns:
-        return _named_by(head, _first_full_row(head))
+        return _first_full_row(head)
 
     first_values = _first_row_of_values(head)
-    candidates = [row for row in head.wide_rows if row < first_values and not head.values(row)]
+    above_data = [row for row in head.wide_rows if row < first_values and not head.values(row)]
+    candidates = [row for row in above_data if not _is_plainly_data(head, row)]
     candidates = [row for row in candidates if head.words(row)] or candidates
     if _holds_the_names(head, first_values, candidates):
-        return _named_by(head, first_values)
-    if not candidates:
-        return _layout_without_wide_header(head, first_values)
-    header = _best_header(head, candidates)
-    return Layout(header, _first_row_after_units(head, header), names=tuple(cells[header]))
+        return first_values
+    if candidates:
+        return _best_header(head, candidates)
+    # The row just above the data may name a few of the columns.
+    above = _first_row_without_header(head) - 1
+    return above if above in head.used_rows and head.words(above) and head.filled[above] > 1 else None
 
 
-def _named_by(head: _Head, row: int) -> Layout:
-    return Layout(header=row, first_data=row + 1, names=tuple(head.cells[row]))
+def _is_numbered_by_pandas(head: Head, row: int) -> bool:
+    """Whether a row is 0, 1, 2 and so on, after a blank for the index or over a column that holds no numbers."""
+    texts = [cell.strip() for cell in head.cells[row]]
+    has_index = not texts[0]
+    numbers = texts[1:] if has_index else texts
+    if len(numbers) < 2 or numbers != [str(number) for number in range(len(numbers))]:
+        return False
+    if has_index:
+        return all(head.text(later, 0) for later in head.used_rows[1:])
+    return any(head.value_columns.get(column) != "number" for column in head.labels(row).keys() | head.value_columns)
 
 
-def _value_columns(rows: list[list[CellKind]]) -> dict[int, CellKind]:
-    """The columns that mostly hold numbers or dates, and which of the two."""
-    columns = {}
-    for column in range(max(map(len, rows))):
-        counts = Counter(kinds[column] for kinds in rows if column < len(kinds))
-        kind: CellKind = "number" if counts["number"] >= counts["date"] else "date"
-        if counts[kind] and counts[kind] >= counts["text"]:
-            columns[column] = kind
-    return columns
+def _is_plainly_data(head: Head, row: int) -> bool:
+    """Whether a row's words cannot be names. One sign is not enough, since a column may be called "Absent"."""
+    words = list(head.words(row).values())
+    if not words or row in head.year_rows:
+        return False
+    signs = [
+        len(words) > 1 and len(set(words)) == 1,
+        all(map(says_no_result, words)),
+        head.has_label_of_data(row) or head.values(row) > 0,
+        head.has_words_of_data(row),
+    ]
+    return sum(signs) > 1
 
 
-def _first_full_row(head: _Head) -> int:
+def _recurs_as_data(head: Head, row: int) -> bool:
+    """Whether the supposed names are ordinary values, in most of the columns whose values repeat."""
+    if head.usual_width == 1:
+        return False
+    recurrences = []
+    for column in head.labels(row):
+        below = head.below(row, column)
+        # A column of one value may be a box that was ticked, which holds its own name.
+        if 1 < len(set(below)) <= len(below) / 2:
+            recurrences.append(below.count(head.text(row, column)))
+    return sum(recurrences) > 1 and sum(map(bool, recurrences)) > len(recurrences) / 2
+
+
+def _first_row_of_block(head: Head, row: int) -> int:
+    """Where the data starts if this row is data: the rows just above it may only have more blanks."""
+    while row - 1 in head.wide_rows:
+        row -= 1
+    return row
+
+
+def _first_full_row(head: Head) -> int:
     """The header of a table of text alone. It may leave one column unnamed, but a lone cell is a title."""
     fewest_names = 1 if head.usual_width == 1 else max(2, head.usual_width - 1)
     return next(row for row in head.wide_rows if head.filled[row] >= fewest_names)
 
 
-def _first_row_of_values(head: _Head) -> int:
+def _first_row_of_values(head: Head) -> int:
     """The first wide row with a number or date in its place, passing over a preamble. It may lie past the last row."""
     first = next((row for row in head.wide_rows if head.values(row)), head.wide_rows[-1] + 1)
     if any(head.filled[row] >= head.usual_width for row in head.wide_rows if row < first):
@@ -124,9 +162,9 @@ def _first_row_of_values(head: _Head) -> int:
     return first
 
 
-def _is_header_below_preamble(head: _Head, row: int) -> bool:
+def _is_header_below_preamble(head: Head, row: int) -> bool:
     """Whether a row is all names, and is set apart from the lines above it or is wider than they are."""
-    if head.values(row) or head.words(row) != len(head.value_columns):
+    if head.values(row) or len(head.words(row)) != len(head.value_columns) or _is_plainly_data(head, row):
         return False
     if not head.filled[row - 1]:
         return True
@@ -137,27 +175,28 @@ def _is_header_below_preamble(head: _Head, row: int) -> bool:
     )
 
 
-def _holds_the_names(head: _Head, row: int, candidates: list[int]) -> bool:
+def _holds_the_names(head: Head, row: int, candidates: list[int]) -> bool:
     """Whether the first row with values is itself the header, as in "Country, 2022, 2023"."""
     if row >= len(head.cells) or any(head.filled[above] >= head.filled[row] - 1 for above in candidates):
         return False
     if head.words(row):
-        return True
+        return not _is_plainly_data(head, row)
     following = [head.cells[later] for later in head.wide_rows if later > row][:_ROWS_TO_COMPARE]
     return _names_are_numbers(head.cells[row], following, list(head.value_columns))
 
 
-def _layout_without_wide_header(head: _Head, first_values: int) -> Layout:
-    """The row just above the data may name a few of the columns. Otherwise there are no names."""
-    above = first_values - 1
-    if above in head.used_rows and head.words(above) and head.filled[above] > 1:
-        return _named_by(head, above)
-    # A row too sparse to be wide is still data, if it holds only values.
-    data_rows = (row for row in head.used_rows if row >= first_values or (head.values(row) and not head.words(row)))
-    return Layout(header=None, first_data=next(data_rows))
+def _first_row_without_header(head: Head) -> int:
+    """A row too sparse to be wide is still data if it holds only values, and so is one whose words stand for values."""
+    first_values = _first_row_of_values(head)
+    data_rows = (
+        row
+        for row in head.used_rows
+        if row >= first_values or (head.values(row) and not head.words(row)) or _is_plainly_data(head, row)
+    )
+    return next(data_rows, head.used_rows[0])
 
 
-def _best_header(head: _Head, candidates: list[int]) -> int:
+def _best_header(head: Head, candidates: list[int]) -> int:
     """Of the unbroken block of text just above the data, the first of the fullest rows."""
     last = candidates[-1]
     first = last
@@ -169,29 +208,14 @@ def _best_header(head: _Head, candidates: list[int]) -> int:
         has_blank_corner = head.kinds[row][0] == "blank" and row < last
         return head.filled[row] + 1 if has_blank_corner else head.filled[row]
 
-    return max(range(first, last + 1), key=fullness)
+    # One word all across a later row is no better a header for being fuller.
+    rows = [row for row in range(first, last + 1) if row == first or not _repeats_one_word(head, row)]
+    return max(rows, key=fullness)
 
 
-def _first_row_after_units(head: _Head, header: int) -> int:
-    row = header + 1
-    while row in head.used_rows[:-1] and not head.values(row) and _gives_units(head, row):
-        row += 1
-    return row
-
-
-def _gives_units(head: _Head, row: int) -> bool:
-    """Whether a row under the names gives units or descriptions, rather than being data with a stray word."""
-    cells = head.cells[row]
-    kinds = head.kinds[row]
-    filled = [column for column in head.value_columns if column < len(cells) and kinds[column] != "blank"]
-    words = [cells[column].strip() for column in filled if kinds[column] == "text"]
-    if len(words) > 1 or any(word[0] in "([（" for word in words):
-        return True
-    # One word, or dashes, will do if the row has no label of its own.
-    label_kinds = [kind for column, kind in enumerate(kinds) if column not in head.value_columns]
-    is_unlabelled = len(cells) > 1 and all(kind in ("blank", "missing") for kind in label_kinds)
-    has_only_units = all(kinds[column] == "text" or set(cells[column].strip()) <= set("-–—") for column in filled)
-    return is_unlabelled and bool(filled) and has_only_units
+def _repeats_one_word(head: Head, row: int) -> bool:
+    words = head.words(row).values()
+    return len(words) > 1 and len(set(words)) == 1 and head.filled[row - 1] >= head.filled[row] - 1
 
 
 def _names_are_numbers(cells: list[str], following: list[list[str]], columns: list[int]) -> bool:
@@ -211,7 +235,7 @@ def _is_series(cells: list[str], columns: list[int]) -> bool:
     except (ValueError, IndexError):
         return False
     rises = {later - earlier for earlier, later in pairwise(numbers)}
-    if all(_EARLIEST_YEAR <= number <= _LATEST_YEAR for number in numbers):
+    if all(is_year(str(number)) for number in numbers):
         return all(rise > 0 for rise in rises) or all(rise < 0 for rise in rises)
     rises_evenly = len(numbers) >= _SHORTEST_SERIES and len(rises) == 1 and min(rises) > 0
     # Without a label in its corner, only pandas' own numbering counts: 1, 2, 3 may be a row counter and ratings.

@@ -1,16 +1,16 @@
 """Finds the rows that sum up or average others. The label alone does not decide: there is a company called Total."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 
 from core.base import vocabulary
 from core.base.arrays import Indices, Mask, Vector, spaced
 from core.base.tasks import Task
+from core.readers.aggregates import CHECKED_COLUMNS, find_aggregate, rough_numbers
 from core.readers.cell_kinds import cell_kind
-from core.readers.decimal_marks import evidence_in
-from core.readers.numbers import parse_numbers
 from core.readers.raw import RawTable, reading
 from core.table.cells import rows_holding, take
 
@@ -18,6 +18,7 @@ _TOTAL_WORDS = vocabulary.words("rows.total")
 _AVERAGE_WORDS = vocabulary.words("rows.average")
 _SUMMARY_WORDS = _TOTAL_WORDS | _AVERAGE_WORDS
 _SUMMARY_LABELS = [word + ending for word in _SUMMARY_WORDS for ending in ("", ":", "：")]
+_HOLDS_SUMMARY_WORD = re.compile(vocabulary.any_word_of(_SUMMARY_WORDS), re.IGNORECASE)
 
 #: Labels are looked for all the way down this many of the first columns, and all across this many of the last rows.
 _LABEL_COLUMNS = 2
@@ -28,9 +29,8 @@ _LABEL_ONE_IN = 3
 #: In a shorter table, a last row without a label may add up by chance.
 _FEWEST_ROWS_FOR_UNLABELLED = 5
 
-#: This many number columns are added up. Each has to be parsed in full, with the decimal mark that a sample shows.
-_CHECKED_COLUMNS = 12
-_SAMPLE_ROWS = 1_000
+#: Whether a column's values repeat, as ratings do, is judged from this many rows.
+_SAMPLE_ROWS = 200
 #: A labelled total may be rounded. Without a label, only an exact one is convincing.
 _LABELLED_TOLERANCE = 0.01
 _UNLABELLED_TOLERANCE = 1e-6
@@ -41,6 +41,8 @@ class Totals:
     rows: Indices
     #: The last labelled row, if it is called a total but does not add up.
     doubtful_row: int | None = None
+    #: A row that was kept although it may be the sum or the mean of the others.
+    suspicious_row: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,81 +61,130 @@ class _Candidate:
     #: In lower case and without its colon. It is "" for a last row that has none.
     label: str
     is_at_end: bool
+    #: Whether no other row has this label.
+    is_unique: bool
 
 
 def find_totals(raw: RawTable, keep: Mask, number_columns: list[int]) -> Task[Totals]:
     """The totals and averages among the rows to `keep`."""
-    candidates = _candidates(raw, keep, number_columns)
-    if not candidates or not number_columns:
+    if not number_columns:
         return Totals(np.empty(0, np.int64))
-
+    candidates = _candidates(raw, keep, number_columns)
     is_data = keep.copy()
     is_data[[candidate.row for candidate in candidates]] = False
+
+    rows = []
+    suspicious_row = None
+    if aggregate := (yield from find_aggregate(raw, is_data, number_columns)):
+        if aggregate.is_certain:
+            rows.append(aggregate.row)
+            is_data[aggregate.row] = False
+        else:
+            suspicious_row = aggregate.row
+    if not candidates:
+        return Totals(np.array(rows, np.int64), suspicious_row=suspicious_row)
+
+    columns = yield from _number_columns(raw, is_data, number_columns)
+    for summary in _summaries(candidates, columns, is_data):
+        if _may_be_a_rating(raw, summary, columns):
+            suspicious_row = summary.row
+        else:
+            rows.append(summary.row)
+    last = candidates[-1]
+    is_doubtful = last.label in _TOTAL_WORDS and last.is_unique and last.row not in rows
+    return Totals(
+        rows=np.array(sorted(rows), np.int64),
+        doubtful_row=last.row if is_doubtful else None,
+        suspicious_row=suspicious_row,
+    )
+
+
+def _number_columns(raw: RawTable, is_data: Mask, places: list[int]) -> Task[list[_NumberColumn]]:
     columns = []
-    for place in number_columns[:_CHECKED_COLUMNS]:
-        values = _parse(raw.columns[place].cells, raw.options.separator)
+    for place in places[:CHECKED_COLUMNS]:
+        values = rough_numbers(raw.columns[place].cells, raw.options.separator)
         running_sums = np.concatenate([[0], np.cumsum(np.where(is_data, np.nan_to_num(values), 0))])
         columns.append(_NumberColumn(values, running_sums))
         yield reading(0.0)
-
-    rows: list[int] = []
-    for candidate in candidates:
-        previous_total = rows[-1] if rows else 0
-        if _is_summary(candidate, columns, is_data=is_data, previous_total=previous_total):
-            rows.append(candidate.row)
-    last = candidates[-1]
-    is_doubtful = last.label in _TOTAL_WORDS and last.row not in rows
-    return Totals(np.array(rows, np.int64), doubtful_row=last.row if is_doubtful else None)
+    return columns
 
 
 def _candidates(raw: RawTable, keep: Mask, number_columns: list[int]) -> list[_Candidate]:
     """The rows that look like totals or averages before anything is added up, in order."""
     kept_rows = np.flatnonzero(keep)
-    labels = _labels_in_first_columns(raw, number_columns)
-    if len(labels) > max(_FEW_LABELS, len(kept_rows) / _LABEL_ONE_IN):
-        labels = {}
-    labels |= _labels_in_last_rows(raw, kept_rows)
     last_rows = kept_rows[-_LAST_ROWS:].tolist()
+    labels = _labels_in_first_columns(raw, number_columns) | _labels_in_last_rows(raw, kept_rows, number_columns)
+    labels = {row: _bare(label) for row, label in sorted(labels.items()) if keep[row]}
+    counts = Counter(labels.values())
+
+    def is_category(label: str) -> bool:
+        if label in _AVERAGE_WORDS:
+            return counts[label] > 1
+        return counts[label] > _FEW_LABELS and counts[label] >= len(kept_rows) / _LABEL_ONE_IN
+
     return [
-        _Candidate(row, label.strip().lower().rstrip(":："), is_at_end=row in last_rows)
-        for row, label in sorted(labels.items())
-        if keep[row]
+        _Candidate(row=row, label=label, is_at_end=row in last_rows, is_unique=counts[label] == 1)
+        for row, label in labels.items()
+        if not is_category(label)
     ]
+
+
+def _bare(label: str) -> str:
+    return label.strip().lower().rstrip(":：")
 
 
 def _labels_in_first_columns(raw: RawTable, number_columns: list[int]) -> dict[int, str]:
     labels = {}
     for place, column in enumerate(raw.columns[:_LABEL_COLUMNS]):
         if place not in number_columns:
-            for row in rows_holding(column.cells, _SUMMARY_LABELS).tolist():
-                labels[row] = column.cells[row].as_py()
+            rows = rows_holding(column.cells, _SUMMARY_LABELS)
+            labels |= dict(zip(rows.tolist(), take(column.cells, rows).to_pylist(), strict=True))
     return labels
 
 
-def _labels_in_last_rows(raw: RawTable, kept_rows: Indices) -> dict[int, str]:
+def _labels_in_last_rows(raw: RawTable, kept_rows: Indices, number_columns: list[int]) -> dict[int, str]:
     """Here a label may be longer, as in "Total (3 shops)", and the very last row may have a blank instead."""
     labels = {}
     for row in kept_rows[-_LAST_ROWS:].tolist():
         cells = raw.row(row)
         texts = [cell for cell in cells if cell_kind(cell) in ("text", "date")]
         may_be_unlabelled = row == kept_rows[-1] and len(kept_rows) >= _FEWEST_ROWS_FOR_UNLABELLED
-        if len(texts) == 1 and any(word in texts[0].lower() for word in _SUMMARY_WORDS):
-            labels[row] = texts[0]
+        if len(texts) == 1 and _HOLDS_SUMMARY_WORD.search(texts[0]):
+            place = cells.index(texts[0])
+            if place in number_columns or len(rows_holding(raw.columns[place].cells, [texts[0].lower()])) == 1:
+                labels[row] = texts[0]
         elif may_be_unlabelled and not texts and "" in cells:
             labels[row] = ""
     return labels
 
 
-def _parse(cells: pa.ChunkedArray, separator: str | None) -> Vector:
-    """A column's numbers, before the file's decimal mark has been chosen."""
-    usual_mark = "," if separator == ";" else "."
-    sample = take(cells, spaced(len(cells), _SAMPLE_ROWS))
-    return parse_numbers(cells, evidence_in(sample).mark or usual_mark)
+def _summaries(candidates: list[_Candidate], columns: list[_NumberColumn], is_data: Mask) -> list[_Candidate]:
+    """The candidates that do sum up. Where most rows of a label do not, the others only do by chance."""
+    found: list[_Candidate] = []
+    for candidate in candidates:
+        previous_total = found[-1].row if found else 0
+        if _is_summary(candidate, columns, is_data=is_data, previous_total=previous_total):
+            found.append(candidate)
+    labelled = Counter(candidate.label for candidate in candidates)
+    summing = Counter(candidate.label for candidate in found)
+    return [candidate for candidate in found if summing[candidate.label] >= labelled[candidate.label] / 2]
+
+
+def _may_be_a_rating(raw: RawTable, candidate: _Candidate, columns: list[_NumberColumn]) -> bool:
+    """Whether an "Average" stands among values that repeat, with whole numbers such as any middling row has."""
+    if candidate.label not in _AVERAGE_WORDS:
+        return False
+    if any(column.values[candidate.row] % 1 > 0 for column in columns):
+        return False
+    place = [_bare(cell) for cell in raw.row(candidate.row)].index(candidate.label)
+    sample = take(raw.columns[place].cells, spaced(raw.rows, _SAMPLE_ROWS)).to_pylist()
+    texts = [cell for cell in sample if cell_kind(cell) == "text"]
+    return len(set(texts)) <= len(texts) / 2
 
 
 def _is_summary(candidate: _Candidate, columns: list[_NumberColumn], is_data: Mask, previous_total: int) -> bool:
     row = candidate.row
-    is_closing_total = candidate.label in _TOTAL_WORDS and candidate.is_at_end
+    is_closing_total = candidate.label in _TOTAL_WORDS and candidate.is_at_end and candidate.is_unique
     filled = [column for column in columns if not np.isnan(column.values[row])]
     nonzero = [column for column in filled if column.values[row] != 0]
     if not nonzero:
@@ -141,13 +192,12 @@ def _is_summary(candidate: _Candidate, columns: list[_NumberColumn], is_data: Ma
     if candidate.label in _AVERAGE_WORDS and not candidate.is_at_end:
         return False
     # A grand total covers all rows, and a subtotal those since the total before it.
-    for span in (slice(0, len(is_data)), slice(previous_total, row)):
+    everything = slice(0, len(is_data))
+    for span in (everything, slice(previous_total, row)):
         if _adds_up(candidate, nonzero, is_data=is_data, span=span):
             return True
-    # Totals of rows that were filtered away do not add up, but still tower over every row.
-    return is_closing_total and all(
-        column.values[row] > np.nanmax(column.values[is_data], initial=0) for column in filled
-    )
+    # Totals of rows that were filtered away do not add up, but exceed all the rows that are left together.
+    return is_closing_total and all(column.values[row] > abs(column.sum_of(everything)) for column in filled)
 
 
 def _adds_up(candidate: _Candidate, columns: list[_NumberColumn], is_data: Mask, span: slice) -> bool:
@@ -158,7 +208,7 @@ def _adds_up(candidate: _Candidate, columns: list[_NumberColumn], is_data: Mask,
         np.isclose(column.values[candidate.row] * count, column.sum_of(span), rtol=tolerance, atol=0)
         for column in columns
     )
-    if candidate.label in _TOTAL_WORDS:
-        # Its other columns may hold means or ratios.
-        return agreeing > 0
+    if candidate.label in _TOTAL_WORDS and agreeing and np.count_nonzero(is_data[span]) > 1:
+        # Its other columns may hold means or ratios. But any two rows may share a value, such as their year.
+        return True
     return agreeing > len(columns) / 2

@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow.compute as pc
 import python_calamine as calamine
 
+from core.base.arrays import Indices
 from core.base.errors import UserError
 from core.base.formatting import listing, shorten
 from core.base.notices import Notice
@@ -22,8 +23,11 @@ from core.readers.header import HEAD_ROWS, find_layout
 from core.readers.raw import MOST_LISTED_SHEETS, RawTable, damaged, no_rows, reading
 from core.readers.sheets.addresses import address
 from core.readers.sheets.archive import is_zip
+from core.readers.sheets.choosing import likeness_to_data
 from core.readers.sheets.columns import note_heading, read_columns
 from core.readers.sheets.loading import Sheet, Workbook
+from core.readers.sheets.merged_cells import fill_downwards, merged_columns, spans_in
+from core.readers.sheets.scan import Merges
 from core.table.table import ReadOptions
 
 #: What calamine, and our own look into the archive, raise for a damaged file.
@@ -43,14 +47,6 @@ _SIGNS_OF_DAMAGE = (
 _COST_PER_BYTE = 1e3
 #: The share of the progress that has passed once the sheet is loaded.
 _LOADED = 0.3
-
-#: In a sheet's score, a number counts this many times as much as another cell, up to this many numbers in a row.
-_NUMBER_SCORE = 10
-_MOST_SCORED_NUMBERS = 4
-#: A row with fewer cells is a title, or a setting and its value.
-_FEWEST_SCORED_CELLS = 3
-#: The first sheet with this score is taken, and later ones are not even loaded.
-_CONVINCING_SCORE = 200
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> Task[RawTable]:
@@ -116,37 +112,28 @@ def _sheets_to_try(book: Workbook, chosen: str | None) -> list[str]:
 
 def _best_sheet(book: Workbook, names: list[str], *, cost: float, workers: Workers) -> Task[Sheet | None]:
     """The first of these sheets that plainly holds a table, or else the one that is most like one."""
+    all_names = [sheet.name for sheet in book.worksheets]
     best = None
     best_score = -1
     for name in names:
         sheet = yield from workers.collect(workers.start(cost, book.load, name), reading(0.1))
-        score = _table_score(sheet.values)
-        if score > best_score:
+        if len(names) == 1:
+            return sheet
+        likeness = likeness_to_data(sheet.values, all_names)
+        if likeness.is_data:
+            return sheet
+        if likeness.score > best_score:
             best = sheet
-            best_score = score
-        if score >= _CONVINCING_SCORE:
-            break
+            best_score = likeness.score
     return best
-
-
-def _table_score(sheet: calamine.CalamineSheet) -> int:
-    """How much like a table a sheet's first rows are."""
-    rows = sheet.to_python(nrows=HEAD_ROWS) if sheet.height else []
-    score = len(rows)
-    for row in rows:
-        numbers = sum(isinstance(cell, int | float) for cell in row)
-        score += _NUMBER_SCORE * min(numbers, _MOST_SCORED_NUMBERS)
-        filled = sum(cell != "" for cell in row)
-        if filled >= _FEWEST_SCORED_CELLS:
-            score += filled
-    return score
 
 
 def _read_sheet(sheet: Sheet, options: ReadOptions) -> Task[RawTable]:
     columns = yield from portion(read_columns(sheet), _LOADED, 1.0)
     raw = RawTable(columns, lines=sheet.rows + 1, hidden_lines=sheet.scan.hidden_rows + 1)
     _skip_strays(raw, sheet)
-    header_row = _cut_off_head(raw, options.header_row)
+    places = np.setdiff1d(sheet.columns, sheet.strays.columns)
+    header_row = _cut_off_head(raw, options.header_row, merges=sheet.scan.merges, places=places)
     raw.options = ReadOptions(sheet=sheet.values.name, decimal=options.decimal, header_row=header_row)
     if sheet.scan.uncalculated:
         text = Text(
@@ -154,7 +141,9 @@ def _read_sheet(sheet: Sheet, options: ReadOptions) -> Task[RawTable]:
             cells=listing(sheet.scan.uncalculated),
         )
         raw.notices.append(Notice(text, warning=True))
+    merged = merged_columns(raw, sheet.scan.merges, places)
     yield from trim(raw)
+    yield from fill_downwards(raw, merged)
     return raw
 
 
@@ -183,8 +172,11 @@ def _skip_strays(raw: RawTable, sheet: Sheet) -> None:
     raw.keep(~np.isin(sheet.rows, strays.rows))
 
 
-def _cut_off_head(raw: RawTable, chosen_row: int | None) -> int:
-    """Name the columns, and drop all that is above the data. Returns the sheet's row of names, or 0 for none."""
+def _cut_off_head(raw: RawTable, chosen_row: int | None, *, merges: Merges, places: Indices) -> int:
+    """Name the columns, and drop all that is above the data. Returns the sheet's row of names, or 0 for none.
+
+    `places` are those of the columns in the sheet.
+    """
     assert raw.lines is not None
     if not raw.rows or (chosen_row or 0) >= raw.lines[-1]:
         raise no_rows()
@@ -193,7 +185,7 @@ def _cut_off_head(raw: RawTable, chosen_row: int | None) -> int:
     top_row = _top_row(raw)
     head_columns = [column.cells[: max(top_row, chosen or 0) + HEAD_ROWS].to_pylist() for column in raw.columns]
     head = [list(row) for row in zip(*head_columns, strict=True)]
-    layout = find_layout(head, chosen)
+    layout = find_layout(head, chosen, spans_in(merges, raw.lines[: len(head)], places))
 
     raw.notices += describe_head(head, layout)
     header_row = 0

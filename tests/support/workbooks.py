@@ -123,7 +123,7 @@ def hidden_in(path):
     return sorted(rows), sorted(column for columns in ranges for column in columns)
 
 
-def write_xlsb(path, cells, *, hidden_rows=(), hidden_columns=(), from_1904=False):
+def write_xlsb(path, cells, *, hidden_rows=(), hidden_columns=(), from_1904=False, merges=()):
     """The least that calamine and LibreOffice open. The records' numbers and layouts are those of [MS-XLSB]."""
     codes = list(dict.fromkeys(["General", *(code for _, code in cells.values())]))
     office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -144,7 +144,7 @@ def write_xlsb(path, cells, *, hidden_rows=(), hidden_columns=(), from_1904=Fals
         "xl/_rels/workbook.bin.rels": relationships(worksheet="worksheets/sheet1.bin", styles="styles.bin"),
         "xl/workbook.bin": _enclosed(131, settings + _enclosed(143, sheet) + _record(157, bytes(26))),
         "xl/styles.bin": _binary_styles(codes),
-        "xl/worksheets/sheet1.bin": _binary_sheet(cells, codes, hidden_rows, hidden_columns),
+        "xl/worksheets/sheet1.bin": _binary_sheet(cells, codes, hidden_rows, hidden_columns, merges),
     }
     return _zipped(path, parts)
 
@@ -163,7 +163,7 @@ def _binary_styles(codes):
     return _enclosed(278, counted(615, formats[1:]) + counted(626, [named_style]) + counted(617, styles))
 
 
-def _binary_sheet(cells, codes, hidden_rows, hidden_columns):
+def _binary_sheet(cells, codes, hidden_rows, hidden_columns, merges):
     records = []
     last_row = None
     for (row, column), (value, code) in sorted(cells.items()):
@@ -180,7 +180,10 @@ def _binary_sheet(cells, codes, hidden_rows, hidden_columns):
     rows, columns = zip(*cells, strict=True)
     extent = _record(148, struct.pack("<4I", min(rows), max(rows), min(columns), max(columns)))
     widths = b"".join(_record(60, struct.pack("<4IH", column, column, 2_000, 0, 1)) for column in hidden_columns)
-    return _enclosed(129, extent + _enclosed(390, widths) + _enclosed(145, b"".join(records)))
+    # A merged cell is its first and last row, and its first and last column.
+    rectangles = b"".join(_record(176, struct.pack("<4I", *merge)) for merge in merges)
+    merged = _enclosed(177, rectangles, struct.pack("<I", len(merges))) if merges else b""
+    return _enclosed(129, extent + _enclosed(390, widths) + _enclosed(145, b"".join(records)) + merged)
 
 
 def _enclosed(kind, content, fields=b""):

@@ -13,7 +13,7 @@ import numpy as np
 
 from core.base.arrays import Indices, Mask, Vector
 from core.readers.sheets.archive import Archive
-from core.readers.sheets.scan import SHEET_COLUMNS, SHEET_ROWS, Cells, Scan, spread
+from core.readers.sheets.scan import SHEET_COLUMNS, SHEET_ROWS, Cells, Merges, Scan, spread
 from core.readers.sheets.squeezing import Squeeze, check_area
 from core.readers.sheets.tags import ABSENT, Tags, cut_before, parents
 from core.table.sheet_cells import NumberFormat
@@ -122,6 +122,7 @@ def _scan(blocks: Iterator[_Block]) -> Scan:
     days = []
     hidden_rows = []
     hidden_columns = []
+    merges = []
     count = 0
     for block in blocks:
         tags = block.tags
@@ -146,6 +147,7 @@ def _scan(blocks: Iterator[_Block]) -> Scan:
         hidden_rows.append(_hidden(tags, block.rows, SHEET_ROWS))
         columns = _runs(tags, tags.named(b"table:table-column"), _REPEATED_COLUMNS)
         hidden_columns.append(_hidden(tags, columns, SHEET_COLUMNS))
+        merges.append(_merges(block))
     cells = Cells.joined(parts)
     all_days = np.concatenate(days)
     _mark_times(cells, all_days)
@@ -155,6 +157,24 @@ def _scan(blocks: Iterator[_Block]) -> Scan:
         days=None if np.isnan(all_days).all() else all_days,
         hidden_rows=np.concatenate(hidden_rows),
         hidden_columns=np.concatenate(hidden_columns),
+        merges=Merges.joined(merges),
+    )
+
+
+def _merges(block: _Block) -> Merges:
+    tags = block.tags
+    if b"-spanned" not in tags.xml:
+        return Merges()
+    heights = tags.integers(tags.attribute(block.cells.tags, b"table:number-rows-spanned"), default=1)
+    widths = tags.integers(tags.attribute(block.cells.tags, b"table:number-columns-spanned"), default=1)
+    is_merged = (heights > 1) | (widths > 1)
+    first_rows = block.rows.firsts[block.owners[is_merged]]
+    first_columns = block.cells.firsts[is_merged]
+    return Merges(
+        first_rows=first_rows,
+        last_rows=first_rows + heights[is_merged] - 1,
+        first_columns=first_columns,
+        last_columns=first_columns + widths[is_merged] - 1,
     )
 
 

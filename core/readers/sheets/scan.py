@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from core.base.arrays import Indices, Mask, Vector
+from core.readers.sheets.records import Records
 from core.readers.sheets.squeezing import Squeeze
 from core.table.sheet_cells import NumberFormat
 
@@ -63,6 +64,35 @@ def _are_below(places: Indices, limit: int) -> bool:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class Merges:
+    """The rectangles of the merged cells."""
+
+    first_rows: Indices = field(default_factory=_nowhere)
+    last_rows: Indices = field(default_factory=_nowhere)
+    first_columns: Indices = field(default_factory=_nowhere)
+    last_columns: Indices = field(default_factory=_nowhere)
+
+    @staticmethod
+    def listed(records: Records, positions: Indices, size: int) -> "Merges":
+        """Both binary formats give the rows and then the columns, in numbers of `size` bytes."""
+        return Merges(
+            first_rows=records.numbers(positions, size),
+            last_rows=records.numbers(positions + size, size),
+            first_columns=records.numbers(positions + 2 * size, size),
+            last_columns=records.numbers(positions + 3 * size, size),
+        )
+
+    @staticmethod
+    def joined(parts: Sequence["Merges"]) -> "Merges":
+        return Merges(
+            first_rows=np.concatenate([part.first_rows for part in parts]),
+            last_rows=np.concatenate([part.last_rows for part in parts]),
+            first_columns=np.concatenate([part.first_columns for part in parts]),
+            last_columns=np.concatenate([part.last_columns for part in parts]),
+        )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Scan:
     """With nothing given, it is that of a sheet about which nothing is known."""
 
@@ -74,6 +104,7 @@ class Scan:
     from_1904: bool = False
     hidden_rows: Indices = field(default_factory=_nowhere)
     hidden_columns: Indices = field(default_factory=_nowhere)
+    merges: Merges = field(default_factory=Merges)
     #: The cells, such as "B3", that hold a formula but not its result.
     uncalculated: Sequence[str] = ()
 

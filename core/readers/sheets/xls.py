@@ -16,7 +16,7 @@ from core.base.arrays import Indices
 from core.readers.sheets.compound_file import compound_file
 from core.readers.sheets.number_formats import formats_of_styles
 from core.readers.sheets.records import Records, numbers_at
-from core.readers.sheets.scan import NARROWEST_VISIBLE, Cells, Scan, columns_in, spread
+from core.readers.sheets.scan import NARROWEST_VISIBLE, Cells, Merges, Scan, columns_in, spread
 from core.readers.sheets.squeezing import Squeeze
 
 #: The stream's name since Excel 97, and before.
@@ -40,6 +40,9 @@ _ROW_IS_HIDDEN = 0x20
 #: ColInfo: the first and the last column, the width in 256ths of a character, a style, and flags at byte 8.
 _COLUMNS = 0x7D
 _COLUMNS_ARE_HIDDEN = 0x01
+#: MergeCells: a count of two bytes, and so many rectangles of eight.
+_MERGED_CELLS = 0xE5
+_BYTES_IN_A_RECTANGLE = 8
 #: Formula, RString, LabelSst, Number, Label, BoolErr and RK, and then Blank: the row, the column and the style.
 _VALUES = (0x06, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E)
 _BLANK = 0x201
@@ -91,6 +94,7 @@ class Xls:
             from_1904=self._from_1904,
             hidden_rows=records.numbers(rows[is_hidden], 2),
             hidden_columns=_hidden_columns(records),
+            merges=_merges(records),
         )
 
     def for_calamine(self, squeezes: Mapping[str, Squeeze]) -> bytes:
@@ -157,6 +161,14 @@ def _hidden_columns(records: Records) -> Indices:
     is_marked = (records.numbers(ranges + 8, 1) & _COLUMNS_ARE_HIDDEN) > 0
     hidden = ranges[is_marked | (records.numbers(ranges + 4, 2) / 256 < NARROWEST_VISIBLE)]
     return columns_in(zip(records.numbers(hidden, 2), records.numbers(hidden + 2, 2), strict=True))
+
+
+def _merges(records: Records) -> Merges:
+    is_list = records.types == _MERGED_CELLS
+    counts = records.sizes[is_list] // _BYTES_IN_A_RECTANGLE
+    place_in_list = spread(np.zeros_like(counts), counts)
+    positions = np.repeat(records.starts[is_list] + 2, counts) + place_in_list * _BYTES_IN_A_RECTANGLE
+    return Merges.listed(records, positions, size=2)
 
 
 def _squeeze(records: Records, squeeze: Squeeze) -> None:

@@ -9,7 +9,7 @@ from core.base.arrays import Indices
 from core.readers.sheets.archive import Archive
 from core.readers.sheets.number_formats import formats_of_styles
 from core.readers.sheets.records import Records
-from core.readers.sheets.scan import NARROWEST_VISIBLE, Cells, Scan, columns_in, counted_on
+from core.readers.sheets.scan import NARROWEST_VISIBLE, Cells, Merges, Scan, columns_in, counted_on
 from core.readers.sheets.squeezing import Squeeze
 from core.table.sheet_cells import NumberFormat
 
@@ -32,6 +32,8 @@ _BEGIN_CELL_STYLES = 617
 #: BrtColInfo: the first and the last column, the width in 256ths of a character, a style, and flags at byte 16.
 _COLUMNS = 60
 _COLUMNS_ARE_HIDDEN = 0x01
+#: BrtMergeCell: a rectangle.
+_MERGED_CELL = 176
 #: BrtWbProp, which starts with flags.
 _SETTINGS = 153
 _FROM_1904 = 0x01
@@ -69,6 +71,7 @@ class Xlsb:
             from_1904=self._from_1904,
             hidden_rows=records.numbers(rows[is_hidden], 4),
             hidden_columns=_hidden_columns(records),
+            merges=Merges.listed(records, records.of_type(_MERGED_CELL), size=4),
         )
 
     def for_calamine(self, squeezes: Mapping[str, Squeeze]) -> bytes:

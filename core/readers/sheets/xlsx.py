@@ -12,7 +12,7 @@ from core.base.arrays import Indices, Mask
 from core.readers.sheets.addresses import column_letters
 from core.readers.sheets.archive import Archive
 from core.readers.sheets.number_formats import formats_of_styles
-from core.readers.sheets.scan import NARROWEST_VISIBLE, SHEET_COLUMNS, Cells, Scan, counted_on
+from core.readers.sheets.scan import NARROWEST_VISIBLE, SHEET_COLUMNS, Cells, Merges, Scan, counted_on
 from core.readers.sheets.squeezing import Squeeze
 from core.readers.sheets.tags import ABSENT, Tags, cut_before, parents
 
@@ -66,11 +66,13 @@ class Xlsx:
         cells = []
         hidden_rows = []
         is_hidden_column = np.zeros(SHEET_COLUMNS, bool)
+        merges = []
         uncalculated = []
         for block in self._blocks(sheet):
             cells.append(_cells(block))
             hidden_rows.append(block.row_of_tag[_are_hidden(block.tags, block.row_tags, size=b"ht")])
             _mark_hidden_columns(block, is_hidden_column)
+            merges.append(_merges(block))
             if len(block.named(b"f")):
                 uncalculated += [address.decode() for address in _CELL_WITHOUT_RESULT.findall(block.tags.xml)]
         return Scan(
@@ -79,6 +81,7 @@ class Xlsx:
             from_1904=self._from_1904,
             hidden_rows=np.concatenate(hidden_rows),
             hidden_columns=np.flatnonzero(is_hidden_column),
+            merges=Merges.joined(merges),
             uncalculated=uncalculated,
         )
 
@@ -147,6 +150,24 @@ def _block(tags: Tags, prefix: bytes, last_row: int) -> _Block:
 def _cells(block: _Block) -> Cells:
     styles = block.tags.integers(block.tags.attribute(block.cell_tags, b"s"), default=0)
     return Cells.found(rows=block.rows, columns=block.columns, styles=styles, filled=_are_filled(block))
+
+
+def _merges(block: _Block) -> Merges:
+    """Each is given as a range, such as "A2:A5"."""
+    tags = block.tags
+    merged = block.named(b"mergeCell")
+    if not len(merged):
+        return Merges()
+    first_columns, position = tags.letters(tags.attribute(merged, b"ref"))
+    first_rows, position = tags.digits(position)
+    is_range = tags.start_with(position, b":")
+    last_columns, position = tags.letters(position[is_range] + len(":"))
+    return Merges(
+        first_rows=first_rows[is_range] - 1,
+        last_rows=tags.integers(position) - 1,
+        first_columns=first_columns[is_range] - 1,
+        last_columns=last_columns - 1,
+    )
 
 
 def _are_filled(block: _Block) -> Mask:

@@ -4,6 +4,7 @@ Notes start at a row that shows itself to be one. A row that merely lacks its va
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -44,23 +45,30 @@ class _LastRow:
     """A row at the end that has no numbers and few cells."""
 
     filled: list[str]
-    #: The column of the first of them, and what the data has there.
+    #: Of the first of them: whether its column holds numbers, and what the data has there.
     is_in_number_column: bool
     cells_above: list[str]
     follows_gap: bool
+    has_words_for_numbers: bool
+    is_below_numbers: bool
 
     @property
     def is_labelled_like_data(self) -> bool:
         return is_label_like(self.filled[0], self.cells_above)
 
     @property
+    def has_label_and_words(self) -> bool:
+        """Whether it has a label and words in place of its values, and is not a legend's entry for a sign."""
+        label = self.filled[0]
+        is_sign = label.isascii() and len(label) <= _LONGEST_SIGN and not label.istitle()
+        return self.has_words_for_numbers and not self.is_in_number_column and not is_sign
+
+    @property
     def says_no_result(self) -> bool:
-        """Whether it has a word such as "absent" in place of its values, and is not a legend's entry for that."""
+        """Whether it has a word such as "absent" in place of its values."""
         if self.is_in_number_column:
             return says_no_result(self.filled[0])
-        label = self.filled[0]
-        is_sign = label.isascii() and len(label) <= _LONGEST_SIGN
-        return not is_sign and any(map(says_no_result, self.filled[1:]))
+        return self.has_label_and_words and any(map(says_no_result, self.filled[1:]))
 
 
 def find_closing_notes(raw: RawTable, keep: Mask, number_columns: list[int]) -> Notes:
@@ -73,7 +81,7 @@ def find_closing_notes(raw: RawTable, keep: Mask, number_columns: list[int]) -> 
             continue
         if notes or _starts_notes(last_row) or _is_continued(last_row, last_rows.get(row + 1)):
             notes.append(row)
-        elif len(last_row.filled[0].split()) > 1 and not last_row.says_no_result:
+        elif (last_row.follows_gap or len(last_row.filled[0].split()) > 1) and not last_row.says_no_result:
             doubtful.append(row)
     return Notes(rows=np.array(notes, np.int64), doubtful_rows=np.array(doubtful, np.int64))
 
@@ -100,6 +108,8 @@ def _last_rows(raw: RawTable, keep: Mask, number_columns: list[int]) -> dict[int
                 is_in_number_column=column in number_columns,
                 cells_above=take(raw.columns[column].cells, sample).to_pylist(),
                 follows_gap=not keep[row - 1],
+                has_words_for_numbers=any(cells[place] for place in number_columns),
+                is_below_numbers=bool(number_columns),
             )
     return last_rows
 
@@ -124,16 +134,20 @@ def _is_data(cells: list[str], number_columns: list[int], follows_gap: bool) -> 
 
 
 def _starts_notes(row: _LastRow) -> bool:
-    text = row.filled[0]
-    # A sign proves nothing in a column whose data has it too, as titles of films have colons.
-    for has_sign in (_STARTS_WITH_NOTE_WORD.match, _STARTS_WITH_NOTE_PHRASE.match, _STARTS_WITH_MARK.match):
-        if has_sign(text) and not any(map(has_sign, row.cells_above)):
-            return True
-    if row.says_no_result or cell_kind(text) != "text":
-        return False
-    if row.follows_gap or row.is_in_number_column:
+    openings = (_STARTS_WITH_NOTE_WORD, _STARTS_WITH_NOTE_PHRASE, _STARTS_WITH_MARK)
+    if any(_stands_out(row, opening.match) for opening in openings):
         return True
-    return any(has_sign(text) and not any(map(has_sign, row.cells_above)) for has_sign in (_has_colon, _is_sentence))
+    if row.says_no_result or cell_kind(row.filled[0]) != "text":
+        return False
+    if row.is_in_number_column or (row.follows_gap and not row.has_label_and_words):
+        return True
+    # Below text alone, a sentence may be all that somebody answered.
+    return _stands_out(row, _has_colon) or (row.is_below_numbers and _stands_out(row, _is_sentence))
+
+
+def _stands_out(row: _LastRow, has_sign: Callable[[str], object]) -> bool:
+    """A sign proves nothing in a column whose data has it too, as titles of films have colons."""
+    return bool(has_sign(row.filled[0])) and not any(map(has_sign, row.cells_above))
 
 
 def _is_continued(row: _LastRow, following: _LastRow | None) -> bool:

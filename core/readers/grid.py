@@ -50,9 +50,7 @@ def describe_head(head: list[list[str]], layout: Layout) -> list[Notice]:
         )
     if layout.is_doubtful:
         (text,) = _quoted([head[layout.first_data]])
-        sentences.append(
-            Text("Kept the first row as data, although it has words in place of numbers: {text}.", text=text)
-        )
+        sentences.append(Text("Kept the first row as data, although it has no numbers: {text}.", text=text))
     if layout.header is None:
         sentences.append(Text("The table has no column names, so its first row was read as data."))
     return [Notice(sentence, preview=True) for sentence in sentences]

@@ -75,12 +75,11 @@ class Head:
         return [text for later in later_rows if (text := self.text(later, column))]
 
     def has_label_of_data(self, row: int) -> bool:
-        """Whether the row's first label is like those of the rows that have values."""
-        labels = self.labels(row)
-        if not labels:
-            return False
-        column = min(labels)
-        return is_label_like(labels[column], [self.text(other, column) for other in self.rows_with_values])
+        """Whether one of the row's labels is like those of the rows that have values."""
+        return any(
+            is_label_like(label, [self.text(other, column) for other in self.rows_with_values])
+            for column, label in self.labels(row).items()
+        )
 
     def has_words_of_data(self, row: int) -> bool:
         """Whether a word that the row has in place of a value does the same further down, among the data."""
@@ -91,6 +90,11 @@ class Head:
             not words.isdisjoint(self.words(later).values()) and self.cells[later] != self.cells[row]
             for later in later_rows
         )
+
+    def leaves_key_blank(self, row: int) -> bool:
+        """Whether a row is blank under the first cell above it, where every later row has something, such as an ID."""
+        column = min(self._filled_columns(row - 1), default=0)
+        return not self.text(row, column) and all(self.text(later, column) for later in self.wide_rows if later > row)
 
     def is_data_without_values(self, row: int) -> bool:
         """Whether a row below the names shows that it is data, although it has no values."""

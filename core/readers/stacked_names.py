@@ -82,11 +82,11 @@ def _is_answer_heading(text: str) -> bool:
 def _continues_below(head: Head, rows: range, spans: Spans) -> bool:
     """Whether the next row tells apart the columns that share a heading. It might be data, so that takes evidence."""
     row = rows.stop
-    if head.values(row):
+    if head.values(row) and not _counts_within_groups(head, row):
         return False
     if _is_survey_subheading(head, row):
         return True
-    if head.is_data_without_values(row) or not (len(head.words(row)) > 1 or _leaves_key_blank(head, row)):
+    if head.is_data_without_values(row) or not (len(head.words(row)) > 1 or head.leaves_key_blank(row)):
         return False
     longer = range(rows.start, row + 1)
     if not _group_count(_headings(head, longer, spans)[-2]):
@@ -123,14 +123,15 @@ def _is_survey_subheading(head: Head, row: int) -> bool:
         return False
     if any(cells[column] in head.below(row, column) for column in marked):
         return False
-    return len(marked) > 1 or _leaves_key_blank(head, row)
+    return len(marked) > 1 or head.leaves_key_blank(row)
 
 
-def _leaves_key_blank(head: Head, row: int) -> bool:
-    """Whether a row is blank under the first name above it, where every later row has something."""
-    column = next(column for column, kind in enumerate(head.kinds[row - 1]) if kind != "blank")
-    later_rows = [later for later in head.wide_rows if later > row]
-    return not head.text(row, column) and all(head.text(later, column) for later in later_rows)
+def _counts_within_groups(head: Head, row: int) -> bool:
+    """Whether a row has 1, 2, 3, 1, 2, 3 or the like, as months have under their years, and no label."""
+    texts = [text for column in head.value_columns if (text := head.text(row, column))]
+    cycle = list(dict.fromkeys(texts))
+    repeats = len(texts) // len(cycle)
+    return len(cycle) > 1 and repeats > 1 and texts == cycle * repeats and head.leaves_key_blank(row)
 
 
 def _group_count(headings: list[str]) -> int:

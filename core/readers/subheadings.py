@@ -17,6 +17,10 @@ _BRACKETS = "([（【"
 _RULE = re.compile(r"[-–—=_:+]+")
 #: What stands between the parts of a unit, as in "mg/l" and "1000 t".
 _BETWEEN_UNITS = re.compile(r"[\s/·*^\d²³]+")
+#: A number with a flag or a unit, such as "71.2 p" or "$12.5 M".
+_AMOUNT = re.compile(r"[^\w(\[（【]{0,2}\d")
+#: A mark in a register, such as "AB".
+_MARK = re.compile(r"[A-Za-z]{1,2}")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
@@ -45,7 +49,7 @@ def is_label_row(head: Head, row: int, names: range) -> bool:
     if names_the_names and label in _LABEL_HEADINGS:
         return True
     # Where other rows lack their values too, this is likely one of them.
-    if any(_has_only_labels(head, later) for later in range(row + 1, max(head.rows_with_values, default=0))):
+    if _later_rows_lack_values(head, row):
         return False
     # pandas gives its index a row under a header of several rows, whose corners are all blank or all named.
     is_from_pandas = len(corners) > 1 and (not any(corners) or (all(corners) and len(names) > 1))
@@ -53,10 +57,18 @@ def is_label_row(head: Head, row: int, names: range) -> bool:
 
 
 def is_doubtful(head: Head, row: int) -> bool:
-    """Whether the first row of data has words for values, and nothing shows if it is data or units."""
+    """Whether the first row of data has no values, and nothing shows if it is data or a part of the header."""
     if row not in head.used_rows or head.values(row) or row in head.year_rows:
         return False
-    return bool(head.words(row)) and not head.is_data_without_values(row)
+    if head.is_data_without_values(row):
+        return False
+    if words := head.words(row):
+        return not any(map(_AMOUNT.match, words.values()))
+    return _has_only_labels(head, row) and not _later_rows_lack_values(head, row)
+
+
+def _later_rows_lack_values(head: Head, row: int) -> bool:
+    return any(_has_only_labels(head, later) for later in range(row + 1, max(head.rows_with_values, default=0)))
 
 
 def _has_only_labels(head: Head, row: int) -> bool:
@@ -74,23 +86,49 @@ def _describes_columns(head: Head, row: int, names: range) -> bool:
         return False
     if _is_for_import(head, row) or _is_rule(head, row) or _spells_out_names(head, row, names) or _asks(head, row):
         return True
-    words = list(head.words(row).values())
-    if not words or head.has_label_of_data(row) or head.has_words_of_data(row):
-        return False
-    if sum(map(_is_unit, words)) > len(words) / 2:
+    if _repeats_one_heading(head, row):
         return True
+    if not head.words(row) or head.has_label_of_data(row) or head.has_words_of_data(row):
+        return False
+    return _gives_units(head, row) or _gives_long_names(head, row)
+
+
+def _gives_units(head: Head, row: int) -> bool:
+    words = head.words(row).values()
+    labels = head.labels(row).values()
     if any(map(says_no_result, words)):
         return False
-    is_unlabelled = not head.labels(row) and len(head.value_columns) < len(head.kinds[row])
-    if is_unlabelled or all(word[0] in _BRACKETS for word in words):
+    if not labels and len(head.value_columns) < len(head.kinds[row]):
         return True
-    # Descriptions differ from column to column, and come only once. A reason for having no values does neither.
-    is_alone = not head.words(row + 1) or head.values(row + 1) or not head.labels(row + 1) or _has_units(head, row + 1)
-    return len(set(words)) == len(words) > max(1, len(head.value_columns) / 2) and bool(is_alone)
+    # Beside a label of its own, "40 kg" is a value.
+    if any(map(_AMOUNT.match, words)) and not any(map(_is_unit, labels)):
+        return False
+    return sum(word[0] in _BRACKETS or _is_unit(word) for word in words) > len(words) / 2
 
 
-def _has_units(head: Head, row: int) -> bool:
-    return any(word[0] in _BRACKETS or _is_unit(word) for word in head.words(row).values())
+def _gives_long_names(head: Head, row: int) -> bool:
+    """Whether a row names the columns again. Unlike reasons for having no values, names all differ and come once."""
+    words = list(head.words(row).values())
+    if len(words) <= max(1, len(head.value_columns) / 2) or len(set(words)) < len(words):
+        return False
+    if any(says_no_result(word) or _AMOUNT.match(word) or _MARK.fullmatch(word) for word in words):
+        return False
+    # Names are written alike, whereas "Gus" is followed by "ill" and "away".
+    if any(label[0].isupper() for label in head.labels(row).values()) and all(word.islower() for word in words):
+        return False
+    following = row + 1
+    return bool(head.values(following)) or not head.words(following) or _gives_units(head, following)
+
+
+def _repeats_one_heading(head: Head, row: int) -> bool:
+    """Whether a row without an ID has one word under every question, which is nobody's answer to any of them."""
+    columns = [column for column in range(len(head.kinds[row])) if head.text(row, column)]
+    words = {head.text(row, column) for column in columns}
+    if len(words) > 1 or len(columns) < max(2, head.usual_width / 2) or not head.leaves_key_blank(row):
+        return False
+    if head.kind(row, columns[0]) != "text" or any(map(says_no_result, words)):
+        return False
+    return all(_differs_from_data(head, row, column) for column in columns)
 
 
 def _is_unit(word: str) -> bool:

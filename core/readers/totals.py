@@ -134,7 +134,7 @@ def _bare(label: str) -> str:
 
 
 def _labels_in_first_columns(raw: RawTable, number_columns: list[int]) -> dict[int, str]:
-    labels = {}
+    labels: dict[int, str] = {}
     for place, column in enumerate(raw.columns[:_LABEL_COLUMNS]):
         if place not in number_columns:
             rows = rows_holding(column.cells, _SUMMARY_LABELS)

@@ -107,12 +107,17 @@ def write_ods(path, **sheets):
 
 
 def sheet_cells(path, rows=None, columns=None):
-    """The value, type and number format of each cell of the first sheet, as openpyxl reads them."""
+    """The value, type and number format of each cell of the first sheet, as openpyxl reads them.
+
+    A cell that is merged downwards is given in each of its rows, since an export has no merged cells.
+    """
     sheet = openpyxl.load_workbook(path, data_only=True).worksheets[0]
-    return [
-        [(cell.value, cell.data_type, cell.number_format) for cell in row]
+    merged = {place: each.start_cell for each in sheet.merged_cells.ranges for place in each.left}
+    shown = (
+        [merged.get((cell.row, cell.column), cell) for cell in row]
         for row in sheet.iter_rows(max_row=rows, max_col=columns)
-    ]
+    )
+    return [[(cell.value, cell.data_type, cell.number_format) for cell in row] for row in shown]
 
 
 def hidden_in(path):

@@ -58,9 +58,34 @@ def test_one_unknown_word_across_the_first_row_is_kept_with_a_notice():
     table = table_of(f"{HEADER}Gus,poissa,poissa\n{NAMED}")
 
     assert table.rows == 7
-    assert "Kept the first row as data, although it has words in place of numbers: “Gus poissa poissa”." in sentences(
-        table
-    )
+    assert "Kept the first row as data, although it has no numbers: “Gus poissa poissa”." in sentences(table)
+
+
+@pytest.mark.parametrize("cells", ["71.2 p,66 e", "12 kg,5 cm", "$12.5 M,3.2万", "AB,EX", "poissa,sairas"])
+def test_a_first_row_of_amounts_marks_or_reasons_is_no_description(cells):
+    assert labels_of(f"{HEADER}Gus,{cells}\n{NAMED}")[0] == "Gus"
+
+
+def test_a_first_row_that_shares_a_category_with_the_data_is_data():
+    assert table_of("Name,Class,x,y\nGus,A,Poissa,Sairas\nAda,A,1,2\nBo,B,3,5\nCy,B,4,4\n").rows == 4
+
+
+def test_the_only_row_without_values_is_pointed_out_if_it_is_the_first():
+    doubt = "Kept the first row as data, although it has no numbers: “Gus”."
+
+    assert sentences(table_of(f"{HEADER}Gus,,\n{NAMED}")) == [doubt]
+    assert sentences(table_of(f"{HEADER}Gus,,\n{NAMED}Hal,,\n{NAMED}")) == []
+
+
+def test_a_gap_does_not_make_a_note_of_a_label_with_an_unknown_word():
+    table = table_of("Name,x,y,z\n" + "Ada,1,2,3\nBo,4,6,5\n" * 3 + "\nJo,poissa,,\n")
+
+    assert table.rows == 7
+    assert "Kept as data what may be a note below the table: “Jo poissa”." in sentences(table)
+
+
+def test_a_last_respondent_may_have_left_only_a_comment():
+    assert table_of("a,b,c,why\nx,y,z,Price\nq,r,s,Speed\n,,,I have no idea\n").rows == 3
 
 
 def test_several_first_rows_of_unknown_words_are_no_descriptions():
@@ -86,7 +111,9 @@ def test_an_absent_row_does_not_outdo_a_header_that_lacks_a_name():
     assert (list(table.named), table.rows) == (["Student", "Math", "Column 3"], 7)
 
 
-@pytest.mark.parametrize("units", ["Unit,kg,kg", "单位,万元,万元", ",mg/l,mg/l", "text,int,int", "-----,----,----"])
+@pytest.mark.parametrize(
+    "units", ["Unit,kg,kg", "Unit,1000 t,1000 t", "单位,万元,万元", ",mg/l,mg/l", "text,int,int", "-----,----,----"]
+)
 def test_units_that_repeat_are_still_units(units):
     assert labels_of(f"{HEADER}{units}\n{NAMED}")[0] == "Ada"
 

@@ -54,6 +54,7 @@ def test_the_rows_that_were_joined_are_quoted():
         ("Shop,Staff,Area,Sales,\n,,,Online,Shop", "Shop|Staff|Area|Sales Online|Sales Shop"),
         (",Size,,Money,\nShop,Staff,Area,In,Out", "Shop|Size Staff|Size Area|Money In|Money Out"),
         ("门店,销售,,退货,\n,线上,线下,线上,线下", "门店|销售 线上|销售 线下|退货 线上|退货 线下"),
+        ("Shop,Jan,,Feb,\n,1,2,1,2", "Shop|Jan 1|Jan 2|Feb 1|Feb 2"),
         ("Shop,A,,,B\n,x,,y,\n,p,q,p,q", "Shop|A x p|A x q|A y p|B q"),
     ],
 )
@@ -82,7 +83,7 @@ def test_a_chosen_row_is_the_only_row_of_names(tmp_path):
     assert list(read_bytes(tmp_path, text, header_row=2).named) == ["Column 1", "Online", "Shop", "Web", "Post"]
 
 
-@pytest.mark.parametrize("word", ["Response", "Open-Ended Response", "Antwort"])
+@pytest.mark.parametrize("word", ["Response", "Open-Ended Response", "Antwort", "Vastaus"])
 def test_a_survey_s_response_row_is_no_respondent(word):
     assert names_of(f"ID,Bike?,Way?,Drink?\n,{word},{word},{word}\n{ANSWERS}") == ["ID", "Bike?", "Way?", "Drink?"]
 
@@ -112,6 +113,11 @@ def test_response_may_be_a_name_or_an_answer():
 @pytest.mark.parametrize("prefix", ["", "R_"])
 def test_rows_of_questions_under_their_codes_are_skipped(header, prefix):
     assert names_of(f"{header}\n{ANSWERS.replace('70', prefix + '70')}")[:2] == ["ResponseId", "Q1"]
+
+
+@pytest.mark.parametrize("first", [",No,No,No", ",Refused,Refused,Refused", "7000,Maybe,Maybe,Maybe"])
+def test_a_respondent_may_give_one_answer_throughout(first):
+    assert table_of(f"ID,Bike?,Way?,Drink?\n{first}\n{ANSWERS}").rows == 5
 
 
 def test_questions_and_ticked_boxes_may_be_data():

@@ -1,6 +1,7 @@
 """Lists, names and numbers as they read in a sentence."""
 
 import math
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 from core.base.text import tr
@@ -27,6 +28,12 @@ def quoted_listing(names: Iterable[str], most: int = 5) -> str:
 def one_line(text: str) -> str:
     """The text with each run of spaces and line breaks as one space."""
     return " ".join(text.split())
+
+
+def display_width(text: str) -> int:
+    """The places that a text takes in a terminal: two for Chinese characters and their like, and none for accents."""
+    spacing = (character for character in text if not unicodedata.combining(character))
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in spacing)
 
 
 def shorten(text: str, most: int = 40) -> str:

@@ -3,11 +3,11 @@
 import json
 import re
 import sys
-import unicodedata
 from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any, TypeVar
 
+from core.base.formatting import display_width
 from core.base.tasks import Progress, Task, finish
 from core.engine.methods.warming import COMPILING
 from core.export.grids import Grid
@@ -68,17 +68,12 @@ def show_grid(grid: Grid) -> None:
 
 
 def _aligned(texts: Sequence[str], to_the_right: bool) -> list[str]:
-    widest = max(_width(text) for text in texts)
+    widest = max(display_width(text) for text in texts)
     padded = []
     for text in texts:
-        padding = " " * (widest - _width(text))
+        padding = " " * (widest - display_width(text))
         padded.append(padding + text if to_the_right else text + padding)
     return padded
-
-
-def _width(text: str) -> int:
-    """Chinese characters and their like take two places."""
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
 
 
 def show_notices(notices: Sequence[object]) -> None:

@@ -16,6 +16,7 @@ from core.base.workers import Workers
 from core.export.hidden import without_hidden_columns
 from core.export.labelled import EXPORTING, Labelled
 from core.readers.numbers import ANY_NUMBER
+from core.readers.separators import FIXED_WIDTH, SPACES
 from core.table.cells import bytes_of
 from core.table.durations import DURATION
 from core.table.table import Source
@@ -101,7 +102,7 @@ def punctuation_for(source: Source, tabs: bool) -> Punctuation:
     if tabs:
         return Punctuation("\t", decimal)
     # A workbook has no separator, and neither aligning spaces nor the tabs of pasted cells would make a CSV file.
-    if not separator or separator == " " or source.path is None:
+    if not separator or separator in (SPACES, FIXED_WIDTH) or source.path is None:
         separator = ";" if decimal == "," else ","
     return Punctuation(separator, decimal)
 

@@ -69,7 +69,7 @@ def test_a_separator_outside_ascii_can_be_given(tmp_path):
 def test_an_impossible_separator_is_refused(tmp_path, separator):
     message = refusal(read_bytes, tmp_path, "a,b\n1,2\n", separator=separator)
 
-    assert message == "The separator must be one character, such as a comma, or the word tab or space."
+    assert message == "The separator must be one character, such as a comma, or the word tab, space or fixed."
 
 
 @pytest.mark.parametrize("line", [2, 9], ids=["within a cell", "past the end"])

@@ -81,9 +81,9 @@ def _add_file(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE")
     parser.add_argument("--json", action="store_true", help=tr("Print one JSON object."))
     group = parser.add_argument_group(tr("reading the file (worked out unless given)"))
-    group.add_argument("--sheet", metavar="NAME")
+    group.add_argument("--sheet", metavar="NAME", help=tr("A sheet, or the name or number of a table in a text file."))
     group.add_argument("--encoding", metavar="NAME")
-    group.add_argument("--separator", metavar="CHARACTER|tab|space", type=lambda text: SEPARATORS.get(text, text))
+    group.add_argument("--separator", metavar="CHARACTER|tab|space|fixed", type=lambda text: SEPARATORS.get(text, text))
     group.add_argument("--header-row", type=int, metavar="N", help=tr("The line with the column names, or 0 for none."))
     group.add_argument("--decimal", choices=[".", ","], metavar=".|,")
 

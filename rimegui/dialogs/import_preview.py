@@ -10,6 +10,7 @@ from core.base.errors import UserError
 from core.base.text import Text, tr
 from core.jobs.opening import open_table
 from core.prepare.inspection import Inspection
+from core.readers.separators import FIXED_WIDTH, SPACES
 from core.table.table import KINDS, ReadOptions, Source
 from rimegui.dialogs.base import Dialog, dialog_layout
 from rimegui.files.opening import Reading
@@ -85,7 +86,14 @@ class ImportPreview(Dialog):
         self._value_names = {
             "sheet": {} if options.sheet is None else {options.sheet: options.sheet},
             "encoding": ENCODINGS,
-            "separator": {",": tr("Comma"), ";": tr("Semicolon"), "\t": tr("Tab"), "|": tr("Bar"), " ": tr("Spaces")},
+            "separator": {
+                ",": tr("Comma"),
+                ";": tr("Semicolon"),
+                "\t": tr("Tab"),
+                "|": tr("Bar"),
+                SPACES: tr("Spaces"),
+                FIXED_WIDTH: tr("Fixed width"),
+            },
             "decimal": {".": tr("Point (1.5)"), ",": tr("Comma (1,5)")},
         }
         self.choices = {option: Choice(title) for option, title in _TITLES.items()}
@@ -107,8 +115,10 @@ class ImportPreview(Dialog):
 
     def _lay_out(self) -> None:
         controls = QGridLayout()
-        for place, control in enumerate((*self.choices.values(), self.header_row)):
-            controls.addWidget(label(control.accessibleName(), "muted"), 0, place)
+        self.titles = {}
+        for place, (option, control) in enumerate((*self.choices.items(), ("header_row", self.header_row))):
+            self.titles[option] = label(control.accessibleName(), "muted")
+            controls.addWidget(self.titles[option], 0, place)
             controls.addWidget(control, 1, place)
             controls.setColumnStretch(place, 1)
         self.model = RowModel()
@@ -159,6 +169,10 @@ class ImportPreview(Dialog):
         used = source.options
         self._value_names["sheet"] = {name: name for name in source.sheets}
         self._fill_choices(chosen=self.reading.options, detected=used)
+        # A text file has no sheets, but may have several tables.
+        sheet_title = tr("Table") if used.separator and source.sheets else str(_TITLES["sheet"])
+        self.titles["sheet"].setText(sheet_title)
+        self.choices["sheet"].setAccessibleName(sheet_title)
         for option, choice in self.choices.items():
             choice.setEnabled(getattr(used, option) is not None)
         self.header_row.setEnabled(used.header_row is not None)

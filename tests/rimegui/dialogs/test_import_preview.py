@@ -108,3 +108,34 @@ def test_a_file_that_has_changed_is_read_again_under_the_same_options(with_shops
     user.click(user.dialog(ImportPreview).use_button)
 
     assert user.state.inspection.table.named["Sales"].values[0] == 77.5
+
+
+def test_the_other_tables_of_a_text_file_are_offered(user):
+    user.drop(write_csv(user.folder / "report.csv", [["Day", "Users"], [1, 5], [2, 7], [], *SHOPS]))
+    user.press("Ctrl+I")
+    preview = user.dialog(ImportPreview)
+    assert preview.titles["sheet"].text() == "Table"
+    assert preview.choices["sheet"].currentText() == "Auto: Sales, Staff"
+
+    user.pick(preview.choices["sheet"], "Day, Users")
+    user.wait()
+    user.click(preview.use_button)
+
+    assert user.state.inspection.table.named["Users"].values.tolist() == [5, 7]
+
+
+def test_fixed_width_can_be_overruled_and_chosen(user):
+    path = user.folder / "homes.txt"
+    path.write_text("Area       Homes  Rate\nAsh Cross    570  29.4\nEly                7.4\nRye           16  12.3\n")
+    user.drop(path)
+    user.press("Ctrl+I")
+    preview = user.dialog(ImportPreview)
+    assert preview.choices["separator"].currentText() == "Auto: Fixed width"
+
+    user.pick(preview.choices["separator"], "Comma")
+    user.wait()
+    assert preview.summary.text() == "homes.txt: 3 rows, 1 columns"
+
+    user.pick(preview.choices["separator"], "Fixed width")
+    user.wait()
+    assert preview.summary.text() == "homes.txt: 3 rows, 3 columns"

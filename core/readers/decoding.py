@@ -1,4 +1,7 @@
-"""Bytes to text."""
+"""Bytes to text: chardetng names the encoding, and webencodings decodes it."""
+
+import io
+from itertools import islice
 
 import chardetng_py
 import numpy as np
@@ -8,46 +11,72 @@ import webencodings
 from core.base.errors import UserError
 from core.base.files import Bytes
 from core.base.tasks import Task
-from core.base.text import Text, system_locale
+from core.base.text import Text
 from core.readers.raw import reading
 
-#: Bytes decoded between two reports of progress.
+#: The encodings to choose from, and what users call them.
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16le": "UTF-16",
+    "gb18030": "GBK, GB18030 (简体中文)",
+    "big5": "Big5 (繁體中文)",
+    "shift_jis": "Shift-JIS (日本語)",
+    "euc-kr": "EUC-KR (한국어)",
+    "windows-1252": "Windows-1252 (Western)",
+    "windows-1250": "Windows-1250 (Central European)",
+    "windows-1251": "Windows-1251 (Кириллица)",
+    "windows-1253": "Windows-1253 (Ελληνικά)",
+    "windows-1254": "Windows-1254 (Türkçe)",
+    "windows-1255": "Windows-1255 (Hebrew)",
+    "windows-1256": "Windows-1256 (Arabic)",
+    "windows-874": "Windows-874 (Thai)",
+    "macintosh": "Mac Roman",
+}
+#: Bytes decoded at a time. No other thread runs meanwhile, so all of a large file would freeze the window.
 CHUNK = 2**22
-#: The encoding is detected from about this many bytes, in each of this many places. All of a file would be too slow.
-_SAMPLE_BYTES = 30_000
-_SAMPLE_PLACES = 3
-_LAST_ASCII = 127
+#: chardetng takes 0.1 s for a megabyte, so it is given only this many blocks of this size, of those that are not ASCII.
+_SAMPLE_BLOCKS = 8
+_BLOCK_BYTES = 2**13
 
 
 def as_utf8(data: Bytes, encoding: str | None) -> Task[tuple[Bytes, str]]:
     """The text in UTF-8, perhaps after a byte order mark, and the name of the encoding that it was in."""
     if encoding in (None, "utf-8") and _is_utf8(data):
         return data, "utf-8"
-    encoding = encoding or chardetng_py.detect(_non_ascii_sample(data), allow_utf8=True, tld=_country())
-    if webencodings.lookup(encoding) is None:
-        raise UserError(Text("“{name}” is not an encoding: try utf-8, gbk, big5 or windows-1252.", name=encoding))
+    encoding = standard_name(encoding) if encoding else detect_encoding(data[:])
     decoder = webencodings.IncrementalDecoder(encoding, errors="strict")
     parts = []
     for start in range(0, len(data), CHUNK):
-        end = start + CHUNK
+        end = min(start + CHUNK, len(data))
         try:
-            parts.append(decoder.decode(data[start:end], final=end >= len(data)).encode())
+            parts.append(decoder.decode(data[start:end], final=end == len(data)).encode())
         except UnicodeDecodeError as error:
-            raise UserError(
-                Text(
-                    "Line {line:,} is not valid {encoding} text: choose the file's encoding in the import options.",
-                    line=line_at(data, start + error.start),
-                    encoding=error.encoding,
-                )
-            ) from None
+            raise _unreadable(data[: end - len(error.object) + error.start], encoding) from None
         yield reading(start / len(data))
     # A byte order mark overrules the encoding that the decoder was given.
     return b"".join(parts), decoder.encoding.name
 
 
+def detect_encoding(data: bytes) -> str:
+    file = io.BytesIO(data)
+    blocks = iter(lambda: file.read(_BLOCK_BYTES) + file.readline(), b"")
+    telling_blocks = (block for block in blocks if not block.isascii())
+    sample = b"".join(islice(telling_blocks, _SAMPLE_BLOCKS))
+    return standard_name(chardetng_py.detect(sample, allow_utf8=True))
+
+
+def standard_name(encoding: str) -> str:
+    known = webencodings.lookup(encoding)
+    if known is None:
+        names = ", ".join(ENCODINGS)
+        raise UserError(Text("“{name}” is not a known encoding: choose one of {names}.", name=encoding, names=names))
+    return str(known.name)
+
+
 def line_at(data: Bytes, offset: int) -> int:
-    """The line, from 1, that holds a byte."""
-    return data[:offset].count(b"\n") + 1
+    """The line, from 1, that holds a byte of UTF-8."""
+    before = data[:offset]
+    return 1 + (before.count(b"\n") or before.count(b"\r"))
 
 
 def _is_utf8(data: Bytes) -> bool:
@@ -60,24 +89,14 @@ def _is_utf8(data: Bytes) -> bool:
     return True
 
 
-def _non_ascii_sample(data: Bytes) -> bytes:
-    """Some complete lines from each of the first few chunks that are not ASCII."""
-    samples = []
-    for offset in range(0, len(data), CHUNK):
-        chunk = np.frombuffer(data, np.uint8, count=min(CHUNK, len(data) - offset), offset=offset)
-        if chunk.max() <= _LAST_ASCII:
-            continue
-        first_non_ascii = offset + int((chunk > _LAST_ASCII).argmax())
-        start = data.rfind(b"\n", 0, first_non_ascii) + 1
-        end = data.find(b"\n", first_non_ascii + _SAMPLE_BYTES) + 1 or len(data)
-        samples.append(data[start:end])
-        if len(samples) == _SAMPLE_PLACES:
-            break
-    return b"".join(samples)
-
-
-def _country() -> bytes | None:
-    """The user's country, as the top-level domain that the detector takes for a hint."""
-    _, _, territory = system_locale().partition("_")
-    country = territory[:2].lower()
-    return country.encode() if country.isascii() and country.isalpha() else None
+def _unreadable(readable_part: bytes, encoding: str) -> UserError:
+    text, used = webencodings.decode(readable_part, encoding)
+    utf8 = text.encode()
+    return UserError(
+        Text(
+            "Line {line:,} has a character that cannot be read as {encoding}: save the file as UTF-8 "
+            "(in Excel: Save As, “CSV UTF-8”), or choose its encoding in the import options.",
+            line=line_at(utf8, len(utf8)),
+            encoding=used.name,
+        )
+    )

@@ -1,6 +1,7 @@
 """Text files in any encoding."""
 
 import pytest
+import webencodings
 from support.reading import read_bytes, refusal, rows_of
 
 from core.readers import decoding
@@ -40,10 +41,42 @@ def test_a_byte_order_mark_names_the_encoding(tmp_path):
 def test_bytes_that_are_not_the_encoding_name_their_line(tmp_path, content):
     message = refusal(read_bytes, tmp_path, content, encoding="utf-8")
 
-    assert message == "Line 3 is not valid utf-8 text: choose the file's encoding in the import options."
+    assert message == (
+        "Line 3 has a character that cannot be read as utf-8: save the file as UTF-8 "
+        "(in Excel: Save As, “CSV UTF-8”), or choose its encoding in the import options."
+    )
+
+
+@pytest.mark.parametrize("chunk", [3, 7, 1_000])
+@pytest.mark.parametrize(
+    ("content", "encoding", "named"),
+    [
+        # Windows writes the euro sign in GBK as a byte that no decoder reads.
+        (f"城市,n\n{CITIES}".encode("gbk") + b"\x80,4\n", None, "gb18030"),
+        # In UTF-16, 上 holds the byte of a line break.
+        (f"\ufeff上,n\n{CITIES}\ud800,4\n".encode("utf-16-le", "surrogatepass"), None, "utf-16le"),
+        (b"a,b\r1,2\r3,4\r\xff,5\r", "windows-1253", "windows-1253"),
+    ],
+    ids=["euro in GBK", "half a pair in UTF-16", "lines of an old Mac"],
+)
+def test_an_unreadable_character_s_line_is_right_in_any_encoding(
+    tmp_path, monkeypatch, content, encoding, named, chunk
+):
+    monkeypatch.setattr(decoding, "CHUNK", chunk)
+
+    message = refusal(read_bytes, tmp_path, content, encoding=encoding)
+
+    assert message.startswith(f"Line 4 has a character that cannot be read as {named}: save the file as UTF-8")
+
+
+@pytest.mark.parametrize("encoding", decoding.ENCODINGS)
+def test_every_encoding_on_offer_can_be_chosen(tmp_path, encoding):
+    content = webencodings.encode("a,b\n1,2\n", encoding)
+
+    assert read_bytes(tmp_path, content, encoding=encoding).source.options.encoding == encoding
 
 
 def test_an_unknown_encoding_is_refused(tmp_path):
-    message = refusal(read_bytes, tmp_path, "a,b\n1,2\n", encoding="ansi")
+    message = refusal(read_bytes, tmp_path, "a,b\n1,2\n", encoding="cp936")
 
-    assert message == "“ansi” is not an encoding: try utf-8, gbk, big5 or windows-1252."
+    assert message.startswith("“cp936” is not a known encoding: choose one of utf-8, utf-16le, gb18030, big5, ")

@@ -4,7 +4,7 @@ import io
 import math
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import numpy as np
 import pyarrow as pa
@@ -23,6 +23,8 @@ from core.table.table import ReadOptions
 
 #: How the names of MATLAB's classes of numbers start.
 _NUMBER_CLASSES = ("double", "single", "int", "uint", "logical", "sparse")
+#: The name of the variable, a matrix of bytes, in which MATLAB keeps the contents of a file's objects.
+_WORKSPACE = ""
 #: The memory that a cell takes while it is read, roughly.
 _BYTES_PER_CELL = 50
 
@@ -30,12 +32,13 @@ _BYTES_PER_CELL = 50
 def read_matlab(data: bytes, options: ReadOptions) -> Task[RawTable]:
     if data.startswith(b"MATLAB 7.3"):
         raise UserError(Text("MAT files of version 7.3 cannot be read: save it again with save(..., '-v7')."))
-    shapes = _matrix_shapes(data)
+    files = _variables(data)
+    shapes = _matrix_shapes(files)
     name = options.sheet or max(shapes, key=lambda name: math.prod(shapes[name]))
     if name not in shapes:
         names = listing(list(shapes), MOST_LISTED_SHEETS)
         raise UserError(Text("There is no matrix “{name}”, only {names}.", name=name, names=names))
-    matrix = _load_matrix(data, name, shapes[name])
+    matrix = _load_matrix(files[name], name, shapes[name])
 
     raw = RawTable([], options=ReadOptions(sheet=name), sheets=tuple(shapes))
     # A single row is read as a single column.
@@ -48,6 +51,9 @@ def read_matlab(data: bytes, options: ReadOptions) -> Task[RawTable]:
     if len(shapes) > 1 and options.sheet is None:
         text = Text("Read the matrix “{name}”, the largest of {n:,} in the file.", name=name, n=len(shapes))
         raw.notices.append(Notice(text, preview=True))
+    if _WORKSPACE in files:
+        text = Text("Skipped the file's objects, such as MATLAB tables, which cannot be read: save those as CSV.")
+        raw.notices.append(Notice(text))
     return raw
 
 
@@ -59,10 +65,21 @@ def _plain_errors() -> Iterator[None]:
         raise damaged(Text("MAT file")) from error
 
 
-def _matrix_shapes(data: bytes) -> dict[str, tuple[int, int]]:
-    """The rows and columns of each matrix of numbers, without loading any."""
+def _variables(data: bytes) -> dict[str, io.BytesIO]:
+    """Each variable as a file of its own, so that one that scipy cannot read does not hide the others."""
     with _plain_errors():
-        variables = scipy.io.whosmat(io.BytesIO(data))
+        return dict(scipy.io.matlab.varmats_from_mat(io.BytesIO(data)))
+
+
+def _matrix_shapes(files: dict[str, io.BytesIO]) -> dict[str, tuple[int, int]]:
+    """The rows and columns of each matrix of numbers, without loading any."""
+    variables: list[tuple[str, tuple[int, int], str]] = []
+    for name, file in files.items():
+        if name == _WORKSPACE:
+            continue
+        # scipy raises a TypeError for an object, which has no shape.
+        with _plain_errors(), suppress(TypeError):
+            variables += scipy.io.whosmat(file)
     shapes = {
         name: shape
         for name, shape, matlab_class in variables
@@ -73,12 +90,12 @@ def _matrix_shapes(data: bytes) -> dict[str, tuple[int, int]]:
     return shapes
 
 
-def _load_matrix(data: bytes, name: str, shape: tuple[int, int]) -> np.ndarray:
+def _load_matrix(file: io.BytesIO, name: str, shape: tuple[int, int]) -> np.ndarray:
     rows, columns = shape if shape[0] > 1 else shape[::-1]
     check_shape(rows, columns)
     check_memory(_BYTES_PER_CELL * rows * columns)
     with _plain_errors():
-        matrix = scipy.io.loadmat(io.BytesIO(data), variable_names=[name])[name]
+        matrix = scipy.io.loadmat(file)[name]
     if scipy.sparse.issparse(matrix):
         matrix = matrix.toarray()
     if np.iscomplexobj(matrix):

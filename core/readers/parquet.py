@@ -30,7 +30,8 @@ def read_parquet(data: bytes) -> Task[RawTable]:
 
 
 def _decode(data: bytes) -> Task[pa.Table]:
-    file = pq.ParquetFile(pa.BufferReader(data))
+    # Spark's and Hive's timestamps would become nanoseconds, in which the year 9999 wraps round to 1816.
+    file = pq.ParquetFile(pa.BufferReader(data), coerce_int96_timestamp_unit="us")
     rows = file.metadata.num_rows
     width = len(file.schema_arrow.names)
     check_shape(rows, width)

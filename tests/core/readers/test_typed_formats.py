@@ -1,6 +1,9 @@
 """The formats that store typed values: Parquet, SPSS and MATLAB."""
 
 import datetime
+import io
+import struct
+import uuid
 from decimal import Decimal
 
 import numpy as np
@@ -57,6 +60,87 @@ def test_a_parquet_type_s_kind_and_text(tmp_path, values, kind, cells):
 )
 def test_parquet_numbers_have_the_values_that_their_owner_sees(tmp_path, values, expected):
     assert values_of(read_parquet(tmp_path, x=values).named["x"]) == expected
+
+
+NANOSECOND = pa.timestamp("ns")
+
+
+@pytest.mark.parametrize(
+    ("values", "cell"),
+    [
+        (pa.array([2_932_897], pa.date32()), "10000-01-01"),
+        # The calendar repeats after 400 years, which are 146,097 days.
+        (pa.array([100 * 146_097], pa.date32()), "41970-01-01"),
+        (pa.array([100 * 146_097 * 86_400_000], pa.timestamp("ms", "UTC")), "41970-01-01 00:00:00Z"),
+        (pa.array([1], NANOSECOND), "1970-01-01 00:00:00.000000001"),
+        (pa.array([1], pa.time64("ns")), "00:00:00.000000001"),
+        (pa.array([-90_000_000_001], pa.duration("ns")), "-0:01:30.000000001"),
+        (pa.array([2**62], pa.duration("s")), "4611686018427387904 s"),
+        (pa.array([b"\xff\x00"]), "0xff00"),
+        (pa.array([b"\x00\x01"]), "0x0001"),
+        (pa.array(["Köln".encode()]), "Köln"),
+        (pa.array([uuid.UUID(int=1).bytes], pa.uuid()), "00000000-0000-0000-0000-000000000001"),
+        (pa.array([123456789012.0]), "123456789012"),
+        (pa.array([{"city": "Köln", "tags": [1, None]}]), '{"city": "Köln", "tags": [1, null]}'),
+        (pa.array([[1]], pa.list_(pa.duration("ns"))), '["0:00:00.000000001"]'),
+        (pa.array([{"at": 1}], pa.struct([("at", NANOSECOND)])), '{"at": "1970-01-01 00:00:00.000000001"}'),
+        (pa.array([[2_932_897]], pa.list_(pa.date32())), '["10000-01-01"]'),
+        (pa.array([[("a", 1)]], pa.map_(pa.string(), pa.int8())), '[{"key": "a", "value": 1}]'),
+        (pa.array([[1.5, 2]], pa.large_list(pa.float64())), "[1.5, 2.0]"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_odd_parquet_value_is_a_cell_like_any_other(tmp_path, values, cell):
+    blank = pa.nulls(1, values.type)
+
+    table = read_parquet(tmp_path, odd=pa.concat_arrays([blank, values, blank]), n=[1, 2, 3])
+
+    assert rows_of(table) == [["", "1"], [cell, "2"], ["", "3"]]
+
+
+def test_nested_values_are_text_even_where_they_repeat(tmp_path):
+    assert read_parquet(tmp_path, x=[[1], [1], [2], [2]]).named["x"].kind == "text"
+
+
+def test_spark_s_last_day_stays_in_the_year_9999(tmp_path):
+    table = pa.table({"until": [datetime.datetime(9999, 12, 31)]})
+    pq.write_table(table, tmp_path / "a.parquet", use_deprecated_int96_timestamps=True, store_schema=False)
+
+    assert rows_of(read(tmp_path / "a.parquet")) == [["9999-12-31 00:00:00"]]
+
+
+def mat_element(data_type, content):
+    return struct.pack("<II", data_type, len(content)) + content + bytes(-len(content) % 8)
+
+
+def mat_object():
+    """A variable as MATLAB saves a table or a string, and the nameless bytes that hold its contents."""
+
+    def matrix(matlab_class, *parts):
+        return mat_element(14, mat_element(6, struct.pack("<II", matlab_class, 0)) + b"".join(parts))
+
+    def nameless_bytes(count):
+        shape = mat_element(5, struct.pack("<ii", 1, count))
+        return matrix(9, shape, mat_element(1, b""), mat_element(2, bytes(count)))
+
+    names = (mat_element(1, name) for name in (b"labels", b"MCOS", b"string"))
+    return matrix(17, *names, nameless_bytes(8)), nameless_bytes(1_000)
+
+
+@pytest.mark.parametrize("is_first", [True, False])
+def test_an_object_beside_a_matrix_is_skipped_with_a_notice(tmp_path, is_first):
+    file = io.BytesIO()
+    scipy.io.savemat(file, {"x": [[1, 2], [3, 4]], "settings": {"k": 3}, "names": np.array(["a", 1], object)})
+    header = file.getvalue()[:128]
+    others = file.getvalue()[128:]
+    variable, workspace = mat_object()
+
+    table = read_bytes(tmp_path, header + (variable + others if is_first else others + variable) + workspace)
+
+    assert rows_of(table) == [["1", "2"], ["3", "4"]]
+    assert sentences(table) == [
+        "Skipped the file's objects, such as MATLAB tables, which cannot be read: save those as CSV."
+    ]
 
 
 def test_long_ids_survive_parquet(tmp_path):

@@ -1,9 +1,16 @@
 """Telling names apart: those of columns, clusters and files."""
 
+import re
 import unicodedata
 from collections.abc import Collection
+from pathlib import PurePath
 
 from core.base.formatting import one_line
+
+#: The endings that packing adds to a file's name.
+_PACKED_ENDING = re.compile(r"(?i)(?<=.)(\.(zip|gz|tgz|bz2|xz|tar))+$")
+#: The ending of the packed file's own name, as against the end of a name such as "sales.2024".
+_OWN_ENDING = re.compile(r"(?i)(?<=.)\.[a-z][a-z0-9]{1,7}$")
 
 
 def name_key(name: str) -> str:
@@ -17,6 +24,12 @@ def find_name(wanted: str, names: Collection[str]) -> str | None:
         return wanted
     alike = [name for name in names if name_key(name) == name_key(wanted)]
     return alike[0] if len(alike) == 1 else None
+
+
+def file_stem(name: str) -> str:
+    """What exports are named after: "sales" for both "sales.csv" and "sales.csv.gz"."""
+    unpacked = _PACKED_ENDING.sub("", name)
+    return PurePath(name).stem if unpacked == name else _OWN_ENDING.sub("", unpacked)
 
 
 def unused_name(name: str, taken: set[str]) -> str:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from core.base.errors import UserError
 from core.base.files import check_not_source
 from core.base.formatting import abridge
+from core.base.names import file_stem
 from core.base.notices import Notice
 from core.base.tasks import Task
 from core.base.text import Text, plural, tr
@@ -70,7 +71,7 @@ class Exporter(QObject):
     def export_labelled(self, labelled: Labelled, parent: QWidget, caveats: Sequence[Text] = ()) -> None:
         """Every row, in the source's order."""
         table = labelled.table
-        stem = tr("{name} clusters", name=Path(table.source.name).stem)
+        stem = tr("{name} clusters", name=file_stem(table.source.name))
         if path := self.choose_file(tr("Export labelled rows"), stem=stem, kinds=_table_kinds(), parent=parent):
             done = plural(
                 "Exported {n:,} row to “{name}”.", "Exported {n:,} rows to “{name}”.", table.rows, name=path.name

@@ -15,6 +15,7 @@ from PySide6.QtCore import QObject, Signal
 from core.analysis.comparison import Comparison, ComparisonUpdate
 from core.analysis.projection import Projection
 from core.base.errors import UserError
+from core.base.names import file_stem
 from core.base.notices import Notice, warnings_first
 from core.base.tasks import Progress, Task
 from core.base.text import Text
@@ -128,7 +129,7 @@ class AppState(QObject):
     @property
     def stem(self) -> str:
         """What files made from this table are named after."""
-        return Path(self.inspection.table.source.name).stem if self.inspection else "clusters"
+        return file_stem(self.inspection.table.source.name) if self.inspection else "clusters"
 
     # What is on screen
 

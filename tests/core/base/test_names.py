@@ -1,6 +1,8 @@
 """Finding a name, and making a free one."""
 
-from core.base.names import find_name, unused_name
+import pytest
+
+from core.base.names import file_stem, find_name, unused_name
 
 
 def test_a_name_is_found_whatever_its_case_spaces_and_width():
@@ -19,3 +21,19 @@ def test_a_taken_name_gets_the_first_free_number():
 
     assert [unused_name("Cluster", taken) for _ in range(2)] == ["Cluster (2)", "Cluster (4)"]
     assert unused_name("Other", taken) == "Other"
+
+
+@pytest.mark.parametrize(
+    ("name", "stem"),
+    [
+        ("sales.csv", "sales"),
+        ("sales.csv.gz", "sales"),
+        ("Sales.TAR.GZ", "Sales"),
+        ("sales.zip", "sales"),
+        ("sales.2024.zip", "sales.2024"),
+        ("sales.final.csv", "sales.final"),
+        ("Pasted table", "Pasted table"),
+    ],
+)
+def test_exports_are_named_without_the_endings_of_the_format_and_its_packing(name, stem):
+    assert file_stem(name) == stem

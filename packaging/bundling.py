@@ -9,6 +9,7 @@ EXCLUDED_MODULES = [
     # Optional extras of the libraries.
     "tkinter",
     "pandas",
+    "polars",
     "matplotlib",
     "PIL",
     "IPython",

@@ -1,7 +1,7 @@
 """Opens a file by what it holds, whatever its name says."""
 
-import re
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -12,33 +12,28 @@ from core.base.limits import check_memory
 from core.base.names import unused_name
 from core.base.tasks import Task, portion
 from core.base.text import Text, tr
-from core.readers import arff
+from core.readers import arff, json_tables
 from core.readers.decoding import as_utf8, line_at
 from core.readers.delimited import read_delimited
 from core.readers.kinds import type_table
+from core.readers.orange import read_delimited_or_orange
 from core.readers.raw import RawTable, no_rows
+from core.readers.sheets.archive import is_document
+from core.readers.signatures import SIGNATURE_BYTES, Format, format_of, other_than_a_table
 from core.table.table import ReadOptions, Source, Table
 
-#: What the file dialogs and the installers offer to open. Reading never looks at a file's name.
-EXTENSIONS = ("csv", "tsv", "txt", "dat", "xlsx", "xlsm", "xlsb", "xls", "ods", "arff", "parquet", "sav", "zsav", "mat")
+#: The endings of tables, which the installers offer to open. Reading never looks at a file's name.
+EXTENSIONS = (
+    *("csv", "tsv", "txt", "dat", "tab", "arff", "jsonl", "ndjson"),
+    *("xlsx", "xlsm", "xlsb", "xls", "ods"),
+    *("parquet", "sav", "zsav", "dta", "sas7bdat", "xpt", "mat"),
+)
+#: Endings that the file dialogs show too. Most such files are no tables, so the installers leave them to others.
+GENERAL_EXTENSIONS = ("json", "zip", "gz", "tgz", "bz2", "xz", "tar")
 
-#: How the files start that people open by mistake, and what to call them.
-_NOT_TABLES = {
-    rb"\x89PNG": Text("an image (PNG)"),
-    rb"\xff\xd8\xff": Text("an image (JPEG)"),
-    rb"GIF8[79]a": Text("an image (GIF)"),
-    rb"%PDF-": Text("a PDF document"),
-    rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|BZh\d1AY|\xfd7zXZ": Text("a compressed archive"),
-    rb"SQLite format": Text("a database"),
-    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml|table|head|meta)": Text("a web page or XML"),
-    rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"[^"\n]*"\s*:': Text("JSON"),
-}
-#: A file's format shows within this many bytes.
-_SIGNATURE_BYTES = 1_000
-_ZIP_SIGNATURE = b"PK\x03\x04"
-_XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
-#: Where a MAT file gives its byte order, as "IM" or "MI".
-_MAT_BYTE_ORDER = slice(126, 128)
+_PACKED_FORMATS = (Format.ZIP, Format.GZIP, Format.BZIP2, Format.XZ, Format.TAR)
+#: Archives may lie inside one another, as a tar does in a gzip, to this depth. One can be made to hold itself.
+_DEEPEST_ARCHIVE = 3
 #: Old Windows programs end a file with this.
 _CTRL_Z = b"\x1a"
 
@@ -64,32 +59,43 @@ def read_pasted(text: str, options: ReadOptions = _AUTOMATIC) -> Task[Table]:
     return (yield from _as_table(raw, tr("Pasted table"), path=None))
 
 
-def _reader_for(data: Bytes, options: ReadOptions) -> Task[RawTable]:
+def _reader_for(data: Bytes, options: ReadOptions, depth: int = 0) -> Task[RawTable]:
     """The task that reads a file of this format. The heavier libraries are loaded only for the files that need them."""
     if not len(data):
         raise UserError(Text("The file is empty."))
-    head = data[:_SIGNATURE_BYTES]
-    for signature, what in _NOT_TABLES.items():
-        if re.match(signature, head):
-            raise UserError(Text("The file is {what}, not a table: save the table as CSV or XLSX.", what=what))
-    # These libraries take only `bytes`, which `data[:]` is.
-    if head.startswith((_ZIP_SIGNATURE, _XLS_SIGNATURE)):
+    head = data[:SIGNATURE_BYTES]
+    if what := other_than_a_table(head):
+        raise UserError(Text("The file is {what}, not a table: save the table as CSV or XLSX.", what=what))
+    file_format = format_of(head)
+    if file_format is Format.TEXT:
+        return _read_text(data, options)
+    # The libraries take only `bytes`.
+    data = data[:]
+    if file_format is Format.XLS or (file_format is Format.ZIP and is_document(data)):
         from core.readers.workbook import read_workbook
 
-        return read_workbook(data[:], options)
-    if head.startswith(b"PAR1\x15"):
+        return read_workbook(data, options)
+    if file_format in _PACKED_FORMATS:
+        from core.readers.packed import read_packed
+
+        if depth == _DEEPEST_ARCHIVE:
+            raise UserError(Text("The archive holds only further archives: unpack it, and open the table in it."))
+        return read_packed(data, file_format, options, read=partial(_reader_for, depth=depth + 1))
+    if file_format is Format.PARQUET:
         from core.readers.parquet import read_parquet
 
-        return read_parquet(data[:])
-    if head.startswith((b"$FL2", b"$FL3")):
-        from core.readers.spss import read_spss
-
-        return read_spss(data[:])
-    if head.startswith(b"MATLAB ") and head[_MAT_BYTE_ORDER] in (b"IM", b"MI"):
+        return read_parquet(data)
+    if file_format is Format.MATLAB:
         from core.readers.matlab import read_matlab
 
-        return read_matlab(data[:], options)
-    return _read_text(data, options)
+        return read_matlab(data, options)
+    if file_format is Format.XPORT:
+        from core.readers.xport import read_xport
+
+        return read_xport(data, options)
+    from core.readers.statistical import read_statistical
+
+    return read_statistical(data, file_format, options)
 
 
 def _read_text(data: Bytes, options: ReadOptions) -> Task[RawTable]:
@@ -105,8 +111,10 @@ def _read_text(data: Bytes, options: ReadOptions) -> Task[RawTable]:
         )
     if arff.START.match(data):
         reader = arff.read_arff(data[:])
+    elif json_tables.START.match(data):
+        reader = json_tables.read_json(data, options)
     else:
-        reader = read_delimited(data[:-1] if data[-1:] == _CTRL_Z else data, options)
+        reader = read_delimited_or_orange(data[:-1] if data[-1:] == _CTRL_Z else data, options)
     raw = yield from portion(reader, _DECODED, 1.0)
     raw.options = replace(raw.options, encoding=encoding)
     return raw

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 from core.base.text import tr
 from core.project.project import SUFFIX
-from core.readers.reading import EXTENSIONS
+from core.readers.reading import EXTENSIONS, GENERAL_EXTENSIONS
 from rimegui.files.places import remember_folder, starting_folder
 from rimegui.widgets.controls import literal
 
@@ -20,7 +20,7 @@ _UNFIT_FOR_A_FILE_NAME = re.compile(r'[\\/:*?"<>|\s]+')
 
 
 def file_to_open(parent: QWidget, title: str, *, projects: bool) -> Path | None:
-    patterns = [f"*.{extension}" for extension in EXTENSIONS]
+    patterns = [f"*.{extension}" for extension in (*EXTENSIONS, *GENERAL_EXTENSIONS)]
     if projects:
         patterns.append(f"*{SUFFIX}")
     readable = tr("Tables and projects") if projects else tr("Tables")

@@ -55,7 +55,7 @@ def _heading() -> QLayout:
 
 def _drop_area(*buttons: QPushButton) -> QWidget:
     prompt = label(tr("Drop a table here"), "strong")
-    formats = label(tr("CSV, Excel, OpenDocument, Parquet, SPSS, ARFF or MATLAB"), "muted")
+    formats = label(tr("CSV, Excel, SPSS, Stata, SAS, JSON, Parquet and more, also zipped"), "muted")
     for line in (prompt, formats):
         line.setAlignment(Qt.AlignmentFlag.AlignCenter)
     return frame(column(prompt, formats, row(STRETCH, *buttons, STRETCH, gap=8), margin=26, gap=10), "drop")

@@ -1,5 +1,7 @@
 """Small files and columns for the tests of reading, and plain views of what was read."""
 
+import random
+
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -54,3 +56,24 @@ def refusal(function, *arguments, **options):
     with pytest.raises(UserError) as raised:
         function(*arguments, **options)
     return str(raised.value)
+
+
+def damage(content, seed):
+    """These bytes with a few changed, taken out or put in, or cut short."""
+    chance = random.Random(seed)
+    damaged = bytearray(content)
+    for _ in range(chance.randint(1, 3)):
+        start = chance.randrange(len(damaged))
+        length = chance.randint(1, 4)
+        damaged[start : start + chance.choice([length, length, length, 0, 9])] = chance.randbytes(length)
+    return bytes(damaged[: chance.randrange(1, len(damaged))] if chance.random() < 0.1 else damaged)
+
+
+def assert_table_or_message(folder, content):
+    try:
+        table = read_bytes(folder, content)
+    except UserError as error:
+        assert str(error).endswith(".")
+    else:
+        assert table.rows > 0
+        assert {len(column.cells) for column in table.columns} == {table.rows}

@@ -14,10 +14,24 @@ from core.base.text import Text
 _BYTES_PER_UNPACKED_BYTE = 3
 #: A part is unpacked this many bytes at a time: few enough to stay in the processor's cache while they are searched.
 CHUNK_BYTES = 2**20
+#: How the names start of the parts that mark Office's files, OpenDocument's and our own projects.
+_DOCUMENT_PARTS = ("xl/", "[content_types].xml", "_rels/", "docprops/", "content.xml", "mimetype", "project.json")
+#: Where an archive's first name starts, and enough of it.
+_FIRST_NAME = slice(30, 60)
 
 
 def is_zip(data: bytes) -> bool:
     return data.startswith(b"PK")
+
+
+def is_document(data: bytes) -> bool:
+    """Whether a zip archive is a workbook or another program's own file, rather than some files packed together."""
+    try:
+        names = zipfile.ZipFile(io.BytesIO(data)).namelist()
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        # The list of files is at the end, but one that is cut short still has its first name.
+        names = [data[_FIRST_NAME].decode(errors="replace")]
+    return any(_key(name).startswith(_DOCUMENT_PARTS) for name in names)
 
 
 class Archive:
@@ -28,9 +42,7 @@ class Archive:
         self._zip = zipfile.ZipFile(io.BytesIO(data))
         self._entries = {_key(entry.filename): entry for entry in self._zip.infolist()}
         if not any(name.startswith("xl/") or name == "content.xml" for name in self._entries):
-            raise UserError(
-                Text("The file is a zip archive or a document, not a table: unpack it, or save the table as XLSX.")
-            )
+            raise UserError(Text("The file is a document or a project, not a table: save the table as CSV or XLSX."))
         size = sum(entry.file_size for entry in self._zip.infolist())
         if size > MOST_UNPACKED_BYTES:
             raise UserError(

@@ -95,17 +95,20 @@ def test_the_end_of_file_mark_of_old_programs_is_not_a_row(tmp_path):
         (b"\xff\xd8\xff\xe0", "an image (JPEG)"),
         (b"GIF89a", "an image (GIF)"),
         (b"%PDF-1.7", "a PDF document"),
-        (b"\x1f\x8b\x08", "a compressed archive"),
+        (b"7z\xbc\xaf", "a compressed archive"),
         (b"SQLite format 3\0", "a database"),
         (b"\n<HTML><table>", "a web page or XML"),
-        (b'[{"a": 1}]', "JSON"),
+        (b"**COMPRESSED** **COMPRESSED**", "a SAS CPORT archive"),
+        (bytes(12) + b"\xc2\xea\x81\x63", "a SAS catalogue"),
     ],
 )
 def test_a_file_that_is_no_table_is_called_what_it_is(tmp_path, content, what):
     assert refusal(read_bytes, tmp_path, content) == f"The file is {what}, not a table: save the table as CSV or XLSX."
 
 
-@pytest.mark.parametrize("name", ["<18", "{x}", "PAR1", "MATLAB score", "PK"])
+@pytest.mark.parametrize(
+    "name", ["<18", "{x}", "PAR1", "MATLAB score", "PK", "[Order Date]", "[1]", "[[x]]", "BZh", "HEADER RECORD"]
+)
 def test_a_first_name_that_resembles_another_format_is_only_a_name(tmp_path, name):
     assert list(read_bytes(tmp_path, f"{name},b\n1,2\n").named) == [name, "b"]
 

@@ -165,11 +165,11 @@ def test_a_stored_value_s_text(read_book, value, text):
     assert rows_of(read_book(workbook(A=[["n", "x"], [1, value]]))) == [["1", text]]
 
 
-def test_a_zip_archive_that_is_no_workbook_is_refused(tmp_path):
+def test_a_document_that_is_no_workbook_is_refused(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as packed:
-        packed.writestr("a.csv", "a\n1\n")
+        packed.writestr("[Content_Types].xml", "<Types/>")
 
-    assert refusal(read, tmp_path / "a.zip").startswith("The file is a zip archive or a document, not a table")
+    assert refusal(read, tmp_path / "a.zip").startswith("The file is a document or a project, not a table")
 
 
 def test_a_workbook_with_a_password_is_refused(tmp_path):

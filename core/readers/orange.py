@@ -1,0 +1,143 @@
+"""Orange's .tab: delimited text whose header declares each column's kind.
+
+The header has three lines (names, types and flags), or one in which names look like `C#Age` and `cD#Species`.
+"""
+
+import csv
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.base.files import Bytes
+from core.base.tasks import Task
+from core.readers.cell_kinds import cell_kind, is_missing
+from core.readers.delimited import read_delimited
+from core.readers.numbers import parse_numbers
+from core.readers.raw import RawColumn, RawTable
+from core.table.cells import is_one_of
+from core.table.table import Kind, ReadOptions
+
+_KINDS: dict[str, Kind] = {
+    "continuous": "number",
+    "numeric": "number",
+    "c": "number",
+    "n": "number",
+    "discrete": "category",
+    "categorical": "category",
+    "d": "category",
+    "string": "text",
+    "text": "text",
+    "s": "text",
+    "time": "date",
+    "t": "date",
+}
+#: The types and flags that are hardly ever cells of another table.
+_TELLING_WORDS = frozenset(["continuous", "discrete", "class", "meta", "ignore"])
+_FLAG = re.compile(r"class|meta|ignore|weight|[cmiw]|.+=.*")
+#: Stands between flags, and between the values that a type may list. One inside a value has a backslash before it.
+_SPACE = re.compile(r"(?<!\\) +")
+#: How Orange writes a missing number, besides the ways that any file may.
+_MISSING = ("~", ".")
+
+_LINE = rb"([^\r\n]*+)(?:\r\n|\r|\n)"
+#: The three lines of the header, and the first row.
+_HEAD = re.compile(rb"(?:\xef\xbb\xbf)?" + 3 * _LINE + rb"([^\r\n]*+)")
+#: A capital is the type, and a small letter a flag.
+_FLAGGED_NAME = re.compile(r"(?P<letters>[cmiw]?[CDST]|[CDST]?[cmiw])#(?P<name>(?!\d+$)\w.*)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class _Header:
+    """One of three lines."""
+
+    separator: str
+    #: The line of names, as it is written.
+    names: bytes
+    #: Each column's kind, or None where the cells are left to show it.
+    kinds: list[Kind | None]
+    #: The offset of the first row.
+    end: int
+
+
+def read_delimited_or_orange(data: Bytes, options: ReadOptions) -> Task[RawTable]:
+    header = _three_line_header(data, options)
+    if header is None:
+        raw = yield from read_delimited(data, options)
+        _take_flags_from_names(raw)
+        return raw
+
+    # With the names on the third line, every row keeps its line's number.
+    plain = b"\n\n" + header.names + b"\n" + data[header.end :]
+    raw = yield from read_delimited(plain, replace(options, separator=header.separator, header_row=3))
+    raw.options = replace(raw.options, header_row=1, decimal=options.decimal or ".")
+    # A header that lists no dropped column may be left empty.
+    places = [place for place, name in enumerate(raw.header) if name is not None] or range(len(raw.columns))
+    kind_at = dict(enumerate(header.kinds))
+    for place, column in zip(places, raw.columns, strict=True):
+        _declare(column, kind_at.get(place), raw.options.decimal)
+    return raw
+
+
+def _three_line_header(data: Bytes, options: ReadOptions) -> _Header | None:
+    head = _HEAD.match(data)
+    if not head or options.header_row not in (None, 1):
+        return None
+    separator = options.separator or ("\t" if b"\t" in head[1] else ",")
+    if separator not in ("\t", ","):
+        return None
+    names, types, flags, first_row = (_cells(line, separator) for line in head.groups())
+    if len(names) < 2 or any(types[len(names) :]) or not _declare_columns(types, flags, first_row):
+        return None
+    return _Header(separator, names=head[1], kinds=list(map(_kind_of, types)), end=head.start(4))
+
+
+def _cells(line: bytes, separator: str) -> list[str]:
+    return [cell.strip() for cell in next(csv.reader([line.decode()], delimiter=separator))]
+
+
+def _kind_of(declared_type: str) -> Kind | None:
+    lists_values = bool(_SPACE.search(declared_type))
+    return "category" if lists_values else _KINDS.get(declared_type)
+
+
+def _declare_columns(types: list[str], flags: list[str], first_row: list[str]) -> bool:
+    """Whether these are Orange's types and flags. Rows of grades or units can be single letters too."""
+    all_flags = [flag for cell in flags if cell for flag in _SPACE.split(cell)]
+    if not all(_kind_of(cell) for cell in types if cell) or not all(map(_FLAG.fullmatch, all_flags)):
+        return False
+    if not _TELLING_WORDS.isdisjoint([*types, *all_flags]):
+        return True
+    if any(
+        _kind_of(own) == "number" and cell_kind(cell) == "number" for own, cell in zip(types, first_row, strict=False)
+    ):
+        return True
+    return not all_flags and len(types) > 1 and set(types) == {"d"}
+
+
+def _take_flags_from_names(raw: RawTable) -> None:
+    """Only where all the names with a "#" are of Orange's form, since "C#" is also a language and a note."""
+    marked = [column for column in raw.columns if "#" in column.name]
+    matches = [match for column in marked if (match := _FLAGGED_NAME.fullmatch(column.name.strip()))]
+    if not matches or len(matches) < len(marked):
+        return
+    is_lone_letter = len(matches) == 1 and len(matches[0]["letters"]) == 1
+    if is_lone_letter and raw.options.separator != "\t":
+        return
+    raw.options = replace(raw.options, decimal=raw.options.decimal or ".")
+    for column, match in zip(marked, matches, strict=True):
+        column.name = match["name"]
+        declared_type = "".join(filter(str.isupper, match["letters"]))
+        _declare(column, _KINDS.get(declared_type.lower()), raw.options.decimal)
+
+
+def _declare(column: RawColumn, kind: Kind | None, decimal: str | None) -> None:
+    if kind != "number":
+        column.kind = kind
+        return
+    values = parse_numbers(column.cells, decimal or ".")
+    unread = column.cells.filter(np.isnan(values))
+    # With stray text it is judged like any other column, so that a notice points to the strays.
+    if (is_missing(unread) | is_one_of(unread, _MISSING)).all():
+        column.kind = kind
+        column.values = values

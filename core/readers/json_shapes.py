@@ -14,8 +14,8 @@ _DEEPEST = 6
 _KEYS_OF_NAMES = ("columns", "fields", "headers", "header", "column_names", "feature_names")
 #: Objects under keys are a table only if they fill more than this share of its cells. Settings have keys of their own.
 _LEAST_FILLED_SHARE = 0.5
-#: The name of the column of keys. It is numbered like any other that has none.
-_UNNAMED = ""
+#: The name of the column of the rows' keys. It is pandas' word, and marks the column as one of IDs.
+_KEY_COLUMN = "index"
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,4 +141,4 @@ def _with_keys(keys: list[Any], rows: list[list[Any]], names: list[str], *, noti
     if _count_from_zero(keys):
         return Rows(rows, size=size, names=names, notice=notice)
     keyed_rows = ([key, *row] for key, row in zip(keys, rows, strict=True))
-    return Rows(keyed_rows, size=size, names=[_UNNAMED, *names], notice=notice)
+    return Rows(keyed_rows, size=size, names=[_KEY_COLUMN, *names], notice=notice)

@@ -142,7 +142,8 @@ def _read_rows(table: Rows, parser: Parser, header_row: int | None) -> Task[RawT
         raise _no_table()
     name_at = dict(enumerate(names or []))
     for key, column in columns.items():
-        raw.columns.append(column.finished(name_at.get(key, "") if isinstance(key, int) else as_cell(key)))
+        name = name_at.get(key, "") if isinstance(key, int) else as_cell(key)
+        raw.columns.append(column.finished(name))
     return raw
 
 
@@ -178,7 +179,7 @@ def _collect(rows: Iterator[Any], parser: Parser) -> Task[dict[str | int, _Colum
     columns: dict[str | int, _Column] = {}
     count = 0
     while batch := list(islice(rows, BATCH_ROWS)):
-        records = batch if isinstance(batch[0], dict) else [dict(enumerate(row)) for row in batch]
+        records: list[dict[Any, Any]] = batch if isinstance(batch[0], dict) else [dict(enumerate(row)) for row in batch]
         new_keys = [key for key in dict.fromkeys(chain.from_iterable(records)) if key not in columns]
         check_shape(count + len(records), len(columns) + len(new_keys))
         if new_keys:

@@ -140,6 +140,7 @@ def test_rows_without_names_are_all_data_unless_the_user_says_otherwise(tmp_path
 def test_the_names_of_rows_become_the_first_column(tmp_path, document):
     table = read_bytes(tmp_path, json.dumps(document))
 
+    assert list(table.named) == ["index", "Town", "n"]
     assert rows_of(table) == [["north", "Leeds", "1"], ["south", "Bath", "2"]]
     assert sentences(table) == []
 

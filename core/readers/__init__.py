@@ -12,7 +12,7 @@
 | Parts of `delimited` | `separators`, `spaces`, `fixed_width`, `borders`, `records`, `row_names`, `stacked_tables` |
 | Parts of `json_tables` | `json_values`, `json_shapes` |
 | Parts of `workbook` | The folder `sheets` |
-| Parts of `parquet`, `statistical` and `matlab` | `typed_columns`, `typed_cells`, `statistical_dates` |
+| Parts of `parquet`, `statistical` and `matlab` | `typed_columns`, `typed_cells`, `statistical_dates`, `sav_labels` |
 | Finding the table among titles, notes and totals | `header`, `grid`, `closing_notes`, `totals` |
 | What the text means | `kinds`, `cell_kinds`, `numbers`, `decimal_marks` |
 | The tables that come with the application | `samples` |

@@ -2,6 +2,7 @@
 
 import io
 import math
+import struct
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -27,6 +28,29 @@ _NUMBER_CLASSES = ("double", "single", "int", "uint", "logical", "sparse")
 _WORKSPACE = ""
 #: The memory that a cell takes while it is read, roughly.
 _BYTES_PER_CELL = 50
+_SIGNS_OF_DAMAGE = (
+    scipy.io.matlab.MatReadError,
+    zlib.error,
+    struct.error,
+    OSError,
+    ValueError,
+    TypeError,
+    LookupError,
+    ArithmeticError,
+    UnboundLocalError,
+    NotImplementedError,
+)
+
+#: After the file's header, a variable is a tag and its parts, each with a tag of its own: a type and a length.
+_HEADER_BYTES = 128
+_TAG_BYTES = 8
+#: The first part, whose tag scipy ignores.
+_FLAGS_BYTES = 16
+_COMPRESSED = 15
+#: The types of integers, floats and UTF-8, which are all that a matrix's parts can have.
+_PART_TYPES = frozenset([1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16])
+#: More than a matrix's flags, shape and name take.
+_MOST_DESCRIPTION_BYTES = 2**16
 
 
 def read_matlab(data: bytes, options: ReadOptions) -> Task[RawTable]:
@@ -61,7 +85,7 @@ def read_matlab(data: bytes, options: ReadOptions) -> Task[RawTable]:
 def _plain_errors() -> Iterator[None]:
     try:
         yield
-    except (scipy.io.matlab.MatReadError, zlib.error, OSError, ValueError, TypeError, LookupError) as error:
+    except _SIGNS_OF_DAMAGE as error:
         raise damaged(Text("MAT file")) from error
 
 
@@ -95,9 +119,29 @@ def _load_matrix(file: io.BytesIO, name: str, shape: tuple[int, int]) -> np.ndar
     check_shape(rows, columns)
     check_memory(_BYTES_PER_CELL * rows * columns)
     with _plain_errors():
-        matrix = scipy.io.loadmat(file)[name]
-    if scipy.sparse.issparse(matrix):
-        matrix = matrix.toarray()
+        matrix = scipy.io.loadmat(_checked(file.getvalue(), _BYTES_PER_CELL * rows * columns))[name]
+        if scipy.sparse.issparse(matrix):
+            matrix = matrix.tocsc()
+            matrix.check_format(full_check=True)
+            matrix = matrix.toarray()
     if np.iscomplexobj(matrix):
         raise UserError(Text("The matrix “{name}” holds complex numbers, which cannot be clustered.", name=name))
     return matrix
+
+
+def _checked(data: bytes, most_bytes: int) -> io.BytesIO:
+    """A file of one matrix, uncompressed. scipy does not check a part's type, and a wrong one ends the process."""
+    header = data[:_HEADER_BYTES]
+    tag = struct.Struct("<II" if header.endswith(b"IM") else ">II")
+    variable = data[_HEADER_BYTES:]
+    if tag.unpack_from(variable)[0] == _COMPRESSED:
+        variable = zlib.decompressobj().decompress(variable[_TAG_BYTES:], _MOST_DESCRIPTION_BYTES + most_bytes)
+    offset = _TAG_BYTES + _FLAGS_BYTES
+    while offset < len(variable):
+        part_type, length = tag.unpack_from(variable, offset)
+        # A part of up to four bytes lies inside its tag, and has its length in the upper half of the type.
+        own_length, part_type = divmod(part_type, 2**16)
+        if part_type not in _PART_TYPES:
+            raise damaged(Text("MAT file"))
+        offset += _TAG_BYTES if own_length else _TAG_BYTES + length + -length % _TAG_BYTES
+    return io.BytesIO(header + variable)

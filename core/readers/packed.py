@@ -48,6 +48,9 @@ CHUNK_BYTES = 2**22
 MOST_UNMEASURED_BYTES = 2**27
 #: Reading any format takes at least this many times its size in memory.
 _MEMORY_PER_BYTE = 4
+#: Text without these is neither quoted, JSON nor binary, so that each line is a row, but for titles and the like.
+_NOT_IN_PLAIN_LINES = (b'"', b"[", b"\0")
+_MOST_LINES_PER_ROW = 2
 #: The share of the progress that has passed once the file is unpacked.
 _UNPACKED = 0.3
 
@@ -184,10 +187,15 @@ def _first_bytes(member: _Member, wanted: int) -> Task[bytes]:
 
 def _measure(member: _Member) -> Task[int]:
     size = 0
+    plain_lines = 0
     with member.open() as file:
         while chunk := file.read(CHUNK_BYTES):
             size += len(chunk)
             _check_size(size)
+            # Too many rows show long before too many bytes do.
+            if not any(mark in chunk for mark in _NOT_IN_PLAIN_LINES):
+                plain_lines += chunk.count(b"\n")
+                limits.check_shape(plain_lines // _MOST_LINES_PER_ROW, 0)
             yield reading(0.0)
     return size
 

@@ -18,7 +18,6 @@ from core.readers.delimited import read_delimited
 from core.readers.kinds import type_table
 from core.readers.orange import read_delimited_or_orange
 from core.readers.raw import RawTable, no_rows
-from core.readers.sheets.archive import is_document
 from core.readers.signatures import SIGNATURE_BYTES, Format, format_of, other_than_a_table
 from core.table.table import ReadOptions, Source, Table
 
@@ -71,7 +70,7 @@ def _reader_for(data: Bytes, options: ReadOptions, depth: int = 0) -> Task[RawTa
         return _read_text(data, options)
     # The libraries take only `bytes`.
     data = data[:]
-    if file_format is Format.XLS or (file_format is Format.ZIP and is_document(data)):
+    if file_format is Format.XLS or (file_format is Format.ZIP and _is_document(data)):
         from core.readers.workbook import read_workbook
 
         return read_workbook(data, options)
@@ -96,6 +95,12 @@ def _reader_for(data: Bytes, options: ReadOptions, depth: int = 0) -> Task[RawTa
     from core.readers.statistical import read_statistical
 
     return read_statistical(data, file_format, options)
+
+
+def _is_document(data: bytes) -> bool:
+    from core.readers.sheets.archive import is_document
+
+    return is_document(data)
 
 
 def _read_text(data: Bytes, options: ReadOptions) -> Task[RawTable]:

@@ -19,6 +19,7 @@ from core.base.text import Text
 from core.base.workers import Workers
 from core.readers.decoding import detect_encoding, standard_name
 from core.readers.raw import RawColumn, RawTable, damaged, reading
+from core.readers.sav_labels import has_stray_labels
 from core.readers.signatures import Format
 from core.readers.statistical_dates import SAS_CALENDAR, SPSS_CALENDAR, STATA_CALENDAR, Calendar, conversion_for
 from core.readers.typed_columns import from_arrow
@@ -91,6 +92,8 @@ class _StoppableFile(io.BytesIO):
 
 def read_statistical(data: bytes, file_format: Format, options: ReadOptions) -> Task[RawTable]:
     package = _PACKAGES[file_format]
+    if file_format is Format.SPSS and has_stray_labels(data):
+        raise damaged(package.what)
     encoding = standard_name(options.encoding) if options.encoding else None
     if encoding or package.names_encoding:
         dataset = yield from _load(data, package, encoding)

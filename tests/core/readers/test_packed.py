@@ -172,7 +172,9 @@ def test_a_zip_that_understates_its_size_is_damaged(tmp_path):
 
 
 @pytest.mark.parametrize("packer", ["gzip", "zip"])
-@pytest.mark.parametrize(("limit", "cause"), [("size", "unpacks to more than"), ("memory", "of memory")])
+@pytest.mark.parametrize(
+    ("limit", "cause"), [("size", "unpacks to more than"), ("rows", "1,000 rows"), ("memory", "of memory")]
+)
 def test_a_file_past_the_limits_is_refused_without_being_held(tmp_path, monkeypatch, packer, limit, cause):
     most = 2**25
     content = PACKERS[packer](b"1,2\n" * (most // 4 + 1))
@@ -182,6 +184,8 @@ def test_a_file_past_the_limits_is_refused_without_being_held(tmp_path, monkeypa
     monkeypatch.setattr(packed, "MOST_UNMEASURED_BYTES", 2**16)
     if limit == "size":
         monkeypatch.setattr(limits, "MOST_BYTES", most)
+    elif limit == "rows":
+        monkeypatch.setattr(limits, "MOST_ROWS", 1_000)
     else:
         monkeypatch.setattr(limits.psutil, "virtual_memory", lambda: SimpleNamespace(available=4 * most))
 
@@ -192,6 +196,13 @@ def test_a_file_past_the_limits_is_refused_without_being_held(tmp_path, monkeypa
 
     assert cause in message
     assert peak < most * 0.75
+
+
+def test_line_breaks_inside_cells_are_not_counted_as_rows(tmp_path, monkeypatch):
+    monkeypatch.setattr(packed, "MOST_UNMEASURED_BYTES", 10)
+    monkeypatch.setattr(limits, "MOST_ROWS", 4)
+
+    assert read_bytes(tmp_path, gzip.compress(SALES + b'"' + b"Bath\n" * 20 + b'",4\n')).rows == 4
 
 
 def test_a_file_that_is_measured_first_is_read_whole(tmp_path, monkeypatch):

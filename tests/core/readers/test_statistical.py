@@ -1,6 +1,7 @@
 """SPSS, Stata and SAS files, written by pyreadstat and read back."""
 
 import datetime
+import struct
 from functools import partial
 from importlib.resources import files
 from types import SimpleNamespace
@@ -173,6 +174,17 @@ def test_a_file_that_is_cut_short_is_refused(tmp_path, writer, what):
     message = refusal(read_bytes, tmp_path, content[:-1_001])
 
     assert message == f"The {what} file is damaged or incomplete: save or download it again."
+
+
+def test_value_labels_for_no_variable_are_refused_before_they_crash_the_parser(tmp_path):
+    columns = {"Remark": ["a text of several records"], "q": [99.0]}
+    content = written(tmp_path, "sav", columns, column_labels=["Why?", None], variable_value_labels={"q": {99: "None"}})
+    # A record of type 4 lists one variable: the fifth record's.
+    owners = struct.pack("<3i", 4, 1, 5)
+
+    assert values_of(read_bytes(tmp_path, content).named["q"]) == [99]
+    for stray in (2, 6):
+        assert "is damaged" in refusal(read_bytes, tmp_path, content.replace(owners, struct.pack("<3i", 4, 1, stray)))
 
 
 @pytest.mark.parametrize("writer", ["dta 15", "xpt 8"])

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 import scipy.io
 import scipy.sparse
-from support.reading import IMPORT, read_bytes, refusal, rows_of, sentences, values_of
+from support.reading import IMPORT, assert_table_or_message, damage, read_bytes, refusal, rows_of, sentences, values_of
 from support.tables import read
 
 MORNING = datetime.datetime(2024, 1, 31, 9, 30)
@@ -141,6 +141,18 @@ def test_an_object_beside_a_matrix_is_skipped_with_a_notice(tmp_path, is_first):
     assert sentences(table) == [
         "Skipped the file's objects, such as MATLAB tables, which cannot be read: save those as CSV."
     ]
+
+
+@pytest.mark.parametrize("is_compressed", [False, True])
+@pytest.mark.parametrize("matrix", [np.eye(3), scipy.sparse.csc_matrix(np.eye(3))], ids=["dense", "sparse"])
+def test_a_damaged_mat_file_gives_a_table_or_a_message(tmp_path, matrix, is_compressed):
+    file = io.BytesIO()
+    scipy.io.savemat(file, {"x": matrix}, do_compression=is_compressed)
+    header = file.getvalue()[:128]
+
+    assert read_bytes(tmp_path, file.getvalue()).rows == 3
+    for seed in range(100):
+        assert_table_or_message(tmp_path, header + damage(file.getvalue()[128:], seed))
 
 
 def test_long_ids_survive_parquet(tmp_path):

@@ -152,7 +152,7 @@ def _find_with(measure: Measure, lines: list[str], rules: list[str]) -> FixedCol
     # The lines in the middle are neither titles nor closing notes.
     middle = max(1, len(rows) // 3)
     pieces = _pieces(rows[middle : len(rows) - len(rows) // 5])
-    blocks = _joined(pieces, [not _is_firm(left, right) for left, right in pairwise(pieces)])
+    blocks = tuple(block.span for block in _joined(pieces, lambda left, right: not _is_firm(left, right)))
     if len(blocks) < 2:
         return None
     sample = _Sample(lines=lines, rules=rules, measure=measure, rows=rows, pieces=pieces, blocks=blocks)
@@ -263,12 +263,17 @@ def _pieces(rows: list[_Row], names: Iterable[_Word] = ()) -> list[_Piece]:
     return pieces
 
 
-def _joined(pieces: list[_Piece], joins: list[bool]) -> tuple[_Span, ...]:
-    """The spans that remain when some gutters are closed."""
-    spans = [pieces[0].span]
-    for piece, is_joined in zip(pieces[1:], joins, strict=True):
-        spans.append(_Span(spans.pop().start, piece.span.end) if is_joined else piece.span)
-    return tuple(spans)
+def _joined(pieces: list[_Piece], belong_together: Callable[[_Piece, _Piece], bool]) -> list[_Piece]:
+    """The pieces that remain when some gutters are closed, from left to right."""
+    joined = pieces[:1]
+    for right in pieces[1:]:
+        if belong_together(joined[-1], right):
+            left = joined.pop()
+            cells = {row: left.cells.get(row, []) + right.cells.get(row, []) for row in left.cells | right.cells}
+            joined.append(_Piece(_Span(left.span.start, right.span.end), cells, left.name + right.name))
+        else:
+            joined.append(right)
+    return joined
 
 
 def _gaps(left: _Piece, right: _Piece) -> list[int]:
@@ -303,18 +308,23 @@ def _underlined_spans(rules: list[str], rows: list[_Row]) -> tuple[_Span, ...]:
 
 
 def _spans(rows: list[_Row], names: _Row) -> tuple[_Span, ...]:
-    pieces = _pieces(rows, names)
+    pieces = _joined(_pieces(rows, names), _are_one_name)
     gaps = [_gaps(left, right) for left, right in pairwise(pieces)]
     # Where the columns stand well apart, a single space is not what parts two of them.
     is_roomy = all(min(each) > 1 or max(each) == 1 for each in gaps if each) and any(set(each) - {1} for each in gaps)
-    joins = [
-        _is_one_column(left, right, has_names=bool(names), is_roomy=is_roomy, is_first=left is pieces[0])
-        for left, right in pairwise(pieces)
-    ]
-    for place, piece in enumerate(pieces):
-        if not piece.cells and (gutter := _gutter_to_close(pieces, place)) is not None:
-            joins[gutter] = True
-    return _joined(pieces, joins)
+    gutters = [_gutter_to_close(pieces, place) for place, piece in enumerate(pieces) if not piece.cells]
+    after_closed_gutters = [pieces[gutter + 1] for gutter in gutters if gutter is not None]
+    pieces = _joined(pieces, lambda _, right: right in after_closed_gutters)
+
+    def is_one_column(left: _Piece, right: _Piece) -> bool:
+        return _is_one_column(left, right, has_names=bool(names), is_roomy=is_roomy, is_first=left is pieces[0])
+
+    return tuple(piece.span for piece in _joined(pieces, is_one_column))
+
+
+def _are_one_name(left: _Piece, right: _Piece) -> bool:
+    """Whether two words of the names, with nothing under them, are only a space apart."""
+    return not left.cells and not right.cells and _names_run_on(left, right)
 
 
 def _is_one_column(left: _Piece, right: _Piece, *, has_names: bool, is_roomy: bool, is_first: bool) -> bool:
@@ -344,14 +354,18 @@ def _gutter_to_close(pieces: list[_Piece], place: int) -> int | None:
     left = pieces[place - 1] if place else None
     right = pieces[place + 1] if place + 1 < len(pieces) else None
     runs_left = left is not None and _names_run_on(left, piece)
-    # Numbers and their names are aligned to the right, so those names stick out to the left.
-    if right and _names_run_on(piece, right) and (right.holds_numbers or not runs_left):
+    if right and _names_run_on(piece, right) and not (runs_left and _is_flush_left(right)):
         return place
     if right and not right.name:
         return place
     if runs_left or (place > 1 and left and not left.name):
         return place - 1
     return None
+
+
+def _is_flush_left(piece: _Piece) -> bool:
+    """Whether all the cells start where the name does, which then cannot be the end of a longer one."""
+    return all(words[0].start == piece.name[0].start for words in piece.cells.values())
 
 
 def _hides_columns(columns: FixedColumns) -> bool:

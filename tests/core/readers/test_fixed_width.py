@@ -95,6 +95,23 @@ def test_cells_may_be_blank_or_hold_spaces(alignments, gap):
             id="no names",
         ),
         pytest.param(
+            "Rate  No of items\n 1.5          S25\n22.5          S36\n 3.5          S04\n",
+            [["Rate", "No of items"], ["1.5", "S25"], ["22.5", "S36"], ["3.5", "S04"]],
+            id="a name that sticks out to the left",
+        ),
+        pytest.param(
+            "Town         Code Rate\nAsh on Trent S25   1.5\nEly          S36  22.5\n"
+            "Ash on Trent S04   3.5\nRye          S05   4.5\n",
+            [
+                ["Town", "Code", "Rate"],
+                ["Ash on Trent", "S25", "1.5"],
+                ["Ely", "S36", "22.5"],
+                ["Ash on Trent", "S04", "3.5"],
+                ["Rye", "S05", "4.5"],
+            ],
+            id="text that fills its column",
+        ),
+        pytest.param(
             "Area Homes Rate\nAshford Cross    570   29.4\nEly                     7.4\nRye                3    5.4\n",
             [["Area", "Homes", "Rate"], ["Ashford Cross", "570", "29.4"], ["Ely", "", "7.4"], ["Rye", "3", "5.4"]],
             id="names that are not aligned",

@@ -7,6 +7,8 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice, zip_longest
 
+import numpy as np
+
 from core.base.errors import UserError
 from core.base.files import Bytes
 from core.base.limits import check_shape
@@ -37,6 +39,8 @@ _SAMPLE_LINES = 5
 _MOST_SAMPLE_BYTES = 400_000
 #: A second table is first looked for in this many bytes. Searching all of a large file would slow every one.
 _SEARCHED_BYTES = 2**16
+#: A file with more gaps than this only spaces out its rows.
+_MOST_GAPS_PER_ROW = 0.5
 #: A part of a file is judged to be a table by this many rows.
 _JUDGED_ROWS = 20
 
@@ -101,7 +105,9 @@ def _first_rows(separator: str, text: bytes) -> list[list[str]]:
 def _has_gaps(raw: RawTable) -> bool:
     """Whether lines were skipped between the rows, as those between two tables would be."""
     assert raw.lines is not None
-    return bool(raw.lines[-1] - raw.lines[0] >= raw.rows)
+    if raw.lines[-1] - raw.lines[0] < raw.rows:
+        return False
+    return bool(np.count_nonzero(np.diff(raw.lines) > 1) < raw.rows * _MOST_GAPS_PER_ROW)
 
 
 def _read_one_of(tables: list[StackedTable], data: Bytes, options: ReadOptions) -> Task[RawTable]:

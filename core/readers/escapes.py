@@ -9,6 +9,8 @@ from core.readers.lines import rewrite_stretches
 
 def join_escaped(cells: list[str], separator: str) -> list[str]:
     """The cells, if a separator after a backslash is a part of its cell. Only their number can show whether it is."""
+    if "\\" not in "".join(cells):
+        return cells
     joined = cells[:1]
     for cell in cells[1:]:
         backslashes = len(joined[-1]) - len(joined[-1].rstrip("\\"))

@@ -17,7 +17,8 @@ COMMENT = r"#(?![^ \r\n#=-])"
 _STRETCH = 2**18
 
 #: Dashes or box-drawing characters, with their junctions. "-" and "--" are not enough: they stand for missing values.
-_RULE = re.compile(r"(?=[-=_+|:\s\u2500-\u257f]*$).*[-=_─━═╌]{3}")
+_RULE = re.compile(r"[-=_+|:\s\u2500-\u257f]*+")
+_DASH_RUNS = tuple(dash * 3 for dash in "-=_─━═╌")
 
 
 def line_end(data: Bytes, offset: int) -> int:
@@ -27,7 +28,11 @@ def line_end(data: Bytes, offset: int) -> int:
 
 def is_rule(line: str) -> bool:
     """Whether a line is only drawn: above, under or between the rows."""
-    return bool(_RULE.match(line))
+    return bool(_RULE.fullmatch(line)) and may_hold_a_rule(line)
+
+
+def may_hold_a_rule(text: str) -> bool:
+    return any(run in text for run in _DASH_RUNS)
 
 
 def written_lines(text: str) -> list[str]:

@@ -6,8 +6,16 @@ from contextlib import suppress
 from core.readers.borders import find_borders
 from core.readers.cell_kinds import cell_kind
 from core.readers.fixed_width import FixedColumns, find_columns, is_padded
-from core.readers.lines import written_lines
-from core.readers.spaces import below_titles, commonest, gap_between_cells, is_spaced, split_at, tabs_are_spacing
+from core.readers.lines import may_hold_a_rule, written_lines
+from core.readers.spaces import (
+    below_titles,
+    commonest,
+    gap_between_cells,
+    has_even_words,
+    is_spaced,
+    split_at,
+    tabs_are_spacing,
+)
 
 #: Where nothing else decides, a later one is preferred: cells often hold commas.
 SEPARATORS = ",;\t|"
@@ -75,6 +83,8 @@ def _without_names_to_go_by(sample: str, body: list[str], mark: str | None) -> s
         return ";"
     may_be_spaced = mark is None or (mark == "," and _commas_are_within_numbers(body))
     is_parted_by_spaces = may_be_spaced and is_spaced(body)
+    if is_parted_by_spaces and _is_plain_matrix(sample, body):
+        return SPACES
     columns = find_columns(sample) if is_padded(sample) else None
     if columns and is_parted_by_spaces:
         return SPACES if _spaces_suffice(sample, columns) else FIXED_WIDTH
@@ -93,6 +103,12 @@ def _is_one_column_of_numbers(lines: list[str], body: list[str]) -> bool:
 
 def _commas_are_within_numbers(lines: list[str]) -> bool:
     return all(cell_kind(word) == "number" for line in lines for word in line.split() if "," in word)
+
+
+def _is_plain_matrix(sample: str, body: list[str]) -> bool:
+    """Whether each word is plainly a cell, which spares the search for columns."""
+    has_only_figures = not re.search(r"[^-+.,\deE\s]", "".join(body))
+    return has_only_figures and not may_hold_a_rule(sample) and has_even_words(written_lines(sample))
 
 
 def _spaces_suffice(sample: str, columns: FixedColumns) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from core.base.files import Bytes
 from core.base.tasks import Task
 from core.readers.cell_kinds import cell_kind
-from core.readers.lines import RULED_OUT, is_rule, rewrite_stretches, written_lines
+from core.readers.lines import RULED_OUT, is_rule, may_hold_a_rule, rewrite_stretches, written_lines
 
 WIDE_GAP = r"[ \t]{2,}|\t"
 ANY_GAP = r"[ \t]+"
@@ -33,7 +33,9 @@ def commonest(counts: Iterable[int]) -> tuple[int, int]:
 
 def split_at(gap: str, line: str) -> list[str]:
     """A line's cells, for telling how it is laid out. A quoted one has lost its text."""
-    return re.split(gap, re.sub(r'"[^"]*"', '""', line).strip(" \t"))
+    if '"' in line:
+        line = re.sub(r'"[^"]*"', '""', line)
+    return re.split(gap, line.strip(" \t"))
 
 
 def is_crowded(cell: str) -> bool:
@@ -44,6 +46,11 @@ def is_crowded(cell: str) -> bool:
 def _are_numbers(text: str) -> bool:
     words = text.split()
     return len(words) > 1 and all(cell_kind(word) == "number" for word in words)
+
+
+def has_even_words(lines: list[str]) -> bool:
+    """Whether every line has the same number of words."""
+    return len({len(line.split()) for line in lines}) == 1
 
 
 def is_spaced(lines: list[str]) -> bool:
@@ -117,14 +124,16 @@ def spaces_to_tabs(data: Bytes, sample: str) -> Task[bytes]:
     gap = re.compile(gap_between_cells(sample))
     width, _ = commonest(len(split_at(gap.pattern, line)) for line in below_titles(written_lines(sample)) or [""])
 
-    def trimmed(line: str) -> str:
-        line = line.strip(" \t")
+    def as_row(line: str) -> str:
         if line.startswith("# "):
             return _comment_or_names(line, cells=len(gap.split(line)), width=width)
         return RULED_OUT if is_rule(line) else line
 
     def rewrite(lines: list[str]) -> str:
-        text = "\n".join(map(trimmed, lines))
+        lines = [line.strip(" \t") for line in lines]
+        text = "\n".join(lines)
+        if "#" in text or may_hold_a_rule(text):
+            text = "\n".join(map(as_row, lines))
         # Even pieces lie outside quotes.
         pieces = text.split('"')
         pieces[::2] = [gap.sub("\t", piece) for piece in pieces[::2]]
@@ -146,13 +155,14 @@ def gap_between_cells(sample: str) -> str:
     lines = below_titles(all_lines)
     if not lines:
         return ANY_GAP
-    has_spaced_cells = any(" " in cell for line in lines for cell in split_at(WIDE_GAP, line))
-    if not has_spaced_cells and _agreeing_lines(all_lines, WIDE_GAP) < _agreeing_lines(all_lines, ANY_GAP) == len(
-        all_lines
-    ):
-        return ANY_GAP  # The names may stand closer together than the rows' cells.
+    spaced_cells = [cell for line in lines for cell in split_at(WIDE_GAP, line) if " " in cell]
+    if not spaced_cells:
+        # The names may stand closer together than the rows' cells.
+        width, _ = commonest(len(line.split()) for line in lines)
+        names_are_closer = len(split_at(WIDE_GAP, all_lines[0])) < width and has_even_words(all_lines)
+        return ANY_GAP if names_are_closer or width == 1 else WIDE_GAP
     # Long numbers fill their columns, and leave only one space between them.
-    if any(_are_numbers(cell) for line in lines for cell in split_at(WIDE_GAP, line)):
+    if any(map(_are_numbers, spaced_cells)):
         return ANY_GAP
     is_as_regular = _agreeing_lines(lines, WIDE_GAP) >= max(1, _agreeing_lines(lines, ANY_GAP))
     return WIDE_GAP if is_as_regular else ANY_GAP

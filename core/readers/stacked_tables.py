@@ -34,6 +34,8 @@ _SAMPLE_BYTES = 2_000
 _SAMPLE_COLUMNS = 50
 #: Blocks that are judged between two reports of progress.
 _BATCH = 100
+#: After this many blocks, a single line is no longer taken for the first table's names.
+_MOST_TITLES = 20
 #: In a column of values, this share of the filled cells are numbers or dates. Lines such as "Year, 2024" have fewer.
 _VALUE_SHARE = 0.8
 #: Text alone is a table with this many rows and columns. Less may be notes.
@@ -72,7 +74,13 @@ def find_tables(data: Bytes, start: Position, split: Split) -> Task[list[Stacked
     starts: list[tuple[int, _Heading]] = []
     lone_names: list[list[str]] = []
     for count, (gap_start, block_start, block_end) in enumerate(_blocks(data, start.offset), 1):
+        if not count % _BATCH:
+            yield reading(0.0)
         follows_comment = b"#" in data[gap_start:block_start]
+        is_whole_file = count == 1 and block_end == len(data)
+        is_spaced_out_row = count > _MOST_TITLES and not follows_comment and line_end(data, block_start) == block_end
+        if is_whole_file or is_spaced_out_row:
+            continue
         # The second line is needed whole, however wide the table is.
         sample_end = min(block_end, line_end(data, line_end(data, block_start) + _SAMPLE_BYTES))
         rows = _wide_rows(split(data[block_start:sample_end]))
@@ -83,8 +91,6 @@ def find_tables(data: Bytes, start: Position, split: Split) -> Task[list[Stacked
         lone_names = rows if len(rows) == 1 and not starts and not heading and _could_be_names(rows[0], []) else []
         if heading and (_differs(heading, starts[-1][1]) if starts else _is_more_than_a_title(heading)):
             starts.append((gap_start if starts else start.offset, heading))
-        if not count % _BATCH:
-            yield reading(0.0)
     return _measured(data, start, starts) if len(starts) > 1 else []
 
 

@@ -122,10 +122,14 @@ def find_columns(sample: str) -> FixedColumns | None:
     lines = [line.expandtabs().rstrip() for line in written_lines(sample)[:_SAMPLE_LINES]]
     if len(lines) < 2:
         return None
-    rules = [line for line in sample.splitlines() if is_rule(line)]
+    all_lines = [line.expandtabs().rstrip() for line in sample.splitlines()]
+    rules = [line for line in all_lines if is_rule(line)]
+    set_apart = {line for line, below in pairwise(all_lines) if not below}
     # Some programs align Chinese text by the room that it takes, and others by counting its characters.
     measures: list[Measure] = [len] if sample.isascii() else [display_width, len]
-    found = [columns for measure in measures if (columns := _find_with(measure, lines, rules))]
+    found = [
+        columns for measure in measures if (columns := _find_with(measure, lines, rules=rules, set_apart=set_apart))
+    ]
     return max(found, key=lambda columns: (len(columns.rows), len(columns.spans)), default=None)
 
 
@@ -147,18 +151,24 @@ class _Sample:
     blocks: tuple[_Span, ...]
 
 
-def _find_with(measure: Measure, lines: list[str], rules: list[str]) -> FixedColumns | None:
+def _find_with(measure: Measure, lines: list[str], *, rules: list[str], set_apart: set[str]) -> FixedColumns | None:
+    """`set_apart` holds the lines that have an empty one below them, as titles do."""
     rows = [_words(line, measure) for line in lines]
     # The lines in the middle are neither titles nor closing notes.
     middle = max(1, len(rows) // 3)
     pieces = _pieces(rows[middle : len(rows) - len(rows) // 5])
     blocks = tuple(block.span for block in _joined(pieces, lambda left, right: not _is_firm(left, right)))
+    if len(blocks) == 1 and len(pieces) > 1 and pieces[0].holds_numbers:
+        # Numbers and then text, with nothing but one space between them.
+        blocks = (pieces[0].span, _Span(pieces[1].span.start, blocks[0].end))
     if len(blocks) < 2:
         return None
     sample = _Sample(lines=lines, rules=rules, measure=measure, rows=rows, pieces=pieces, blocks=blocks)
 
     above = takewhile(lambda place: _fits(rows[place], blocks), reversed(range(middle)))
     tops = sorted(place for place in above if _reaches_across(rows[place], blocks))
+    if len(tops) > 1 and lines[tops[0]] in set_apart and _could_be_names(rows[tops[1]], pieces):
+        del tops[0]
     # A title may keep to the gutters by chance, but then it joins columns.
     for top in [*tops[:_MOST_TITLES], middle]:
         if columns := _columns_from(sample, top):
@@ -309,9 +319,9 @@ def _underlined_spans(rules: list[str], rows: list[_Row]) -> tuple[_Span, ...]:
 
 def _spans(rows: list[_Row], names: _Row) -> tuple[_Span, ...]:
     pieces = _joined(_pieces(rows, names), _are_one_name)
-    gaps = [_gaps(left, right) for left, right in pairwise(pieces)]
+    firm = [(left, right) for left, right in pairwise(pieces) if left.cells and right.cells and _is_firm(left, right)]
     # Where the columns stand well apart, a single space is not what parts two of them.
-    is_roomy = all(min(each) > 1 or max(each) == 1 for each in gaps if each) and any(set(each) - {1} for each in gaps)
+    is_roomy = bool(firm) and not any(1 in _gaps(left, right) or _names_run_on(left, right) for left, right in firm)
     gutters = [_gutter_to_close(pieces, place) for place, piece in enumerate(pieces) if not piece.cells]
     after_closed_gutters = [pieces[gutter + 1] for gutter in gutters if gutter is not None]
     pieces = _joined(pieces, lambda _, right: right in after_closed_gutters)
@@ -354,8 +364,8 @@ def _gutter_to_close(pieces: list[_Piece], place: int) -> int | None:
     left = pieces[place - 1] if place else None
     right = pieces[place + 1] if place + 1 < len(pieces) else None
     runs_left = left is not None and _names_run_on(left, piece)
-    if right and _names_run_on(piece, right) and not (runs_left and _is_flush_left(right)):
-        return place
+    if right and _names_run_on(piece, right):
+        return place - 1 if left and runs_left and _sticks_out_from(left, right) else place
     if right and not right.name:
         return place
     if runs_left or (place > 1 and left and not left.name):
@@ -363,9 +373,15 @@ def _gutter_to_close(pieces: list[_Piece], place: int) -> int | None:
     return None
 
 
-def _is_flush_left(piece: _Piece) -> bool:
-    """Whether all the cells start where the name does, which then cannot be the end of a longer one."""
-    return all(words[0].start == piece.name[0].start for words in piece.cells.values())
+def _sticks_out_from(left: _Piece, right: _Piece) -> bool:
+    """Whether words between two names end the left one. A name sticks out on the side where its cells are ragged."""
+    if right.holds_numbers and left.kind != "text":
+        return False
+    right_starts = {words[0].start for words in right.cells.values()}
+    if right_starts == {right.name[0].start}:
+        return True
+    left_starts = {words[0].start for words in left.cells.values()}
+    return left_starts == {left.name[0].start} and any(start <= right.name[0].start for start in right_starts)
 
 
 def _hides_columns(columns: FixedColumns) -> bool:

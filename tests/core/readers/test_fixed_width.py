@@ -95,6 +95,11 @@ def test_cells_may_be_blank_or_hold_spaces(alignments, gap):
             id="no names",
         ),
         pytest.param(
+            "Mean rate Town\n     42.8 Ely\n    199.4 Ash Cross\n      9.5 Rye\n",
+            [["Mean rate", "Town"], ["42.8", "Ely"], ["199.4", "Ash Cross"], ["9.5", "Rye"]],
+            id="only numbers and then text",
+        ),
+        pytest.param(
             "Rate  No of items\n 1.5          S25\n22.5          S36\n 3.5          S04\n",
             [["Rate", "No of items"], ["1.5", "S25"], ["22.5", "S36"], ["3.5", "S04"]],
             id="a name that sticks out to the left",

@@ -26,8 +26,9 @@ from core.readers.raw import RawColumn, RawTable, no_rows
 from core.readers.records import Dialect, Position, Record, is_overhanging_total, read_body, records
 from core.readers.row_names import has_row_names
 from core.readers.separators import FIXED_WIDTH, SPACES, find_separator
+from core.readers.several_tables import offering
 from core.readers.spaces import ANY_GAP, WIDE_GAP, commonest, spaces_to_tabs
-from core.readers.stacked_tables import StackedTable, choose_table, find_tables
+from core.readers.stacked_tables import StackedTable, find_tables, wanted_table
 from core.table.table import ReadOptions
 
 #: Excel's way to declare the separator, in a first line such as "sep=;".
@@ -111,21 +112,11 @@ def _has_gaps(raw: RawTable) -> bool:
 
 
 def _read_one_of(tables: list[StackedTable], data: Bytes, options: ReadOptions) -> Task[RawTable]:
-    names = tuple(table.name for table in tables)
-    try:
-        table = choose_table(tables, options)
-        text = data[table.start.offset : table.end]
-        separator = options.separator or find_separator(_sample(text, 0))
-        raw = yield from _read_table(text, Position(0, table.start.line), options=options, separator=separator)
-    except UserError as error:
-        error.sheets = names
-        raise
-    raw.sheets = names
-    raw.options = replace(raw.options, sheet=table.name)
-    if len(tables) > 1 and options.sheet is None:
-        sentence = Text("Read the table “{name}”, one of {n:,} in the file.", name=table.name, n=len(tables))
-        raw.notices.insert(0, Notice(sentence, preview=True))
-    return raw
+    table = wanted_table(tables, options)
+    text = data[table.start.offset : table.end]
+    separator = options.separator or find_separator(_sample(text, 0))
+    reader = _read_table(text, Position(offset=0, line=table.start.line), options=options, separator=separator)
+    return offering(reader, table.name, names=[each.name for each in tables], chosen=options.sheet)
 
 
 def _read_table(data: Bytes, start: Position, *, options: ReadOptions, separator: str) -> Task[RawTable]:

@@ -7,16 +7,15 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from core.base.errors import UserError
 from core.base.files import Bytes
-from core.base.formatting import listing, shorten
+from core.base.formatting import shorten
 from core.base.names import find_name, name_key, unused_name
 from core.base.tasks import Task
-from core.base.text import Text
 from core.readers.cell_kinds import CellKind, cell_kind
 from core.readers.lines import COMMENT, line_end
-from core.readers.raw import MOST_LISTED_SHEETS, reading
+from core.readers.raw import reading
 from core.readers.records import Position
+from core.readers.several_tables import choose_table
 from core.readers.spaces import commonest
 from core.table.table import ReadOptions
 
@@ -94,19 +93,16 @@ def find_tables(data: Bytes, start: Position, split: Split) -> Task[list[Stacked
     return _measured(data, start, starts) if len(starts) > 1 else []
 
 
-def choose_table(tables: list[StackedTable], options: ReadOptions) -> StackedTable:
+def wanted_table(tables: list[StackedTable], options: ReadOptions) -> StackedTable:
     """The one that is asked for by its name, its number or the line of its header, or else the largest."""
-    if options.sheet is None:
-        holding_header = (table for table in tables if table.start.line <= (options.header_row or 0) <= table.last_line)
-        return next(holding_header, max(tables, key=lambda table: table.cells))
     named = {table.name: table for table in tables}
-    numbered = {str(number): table for number, table in enumerate(tables, 1)}
-    if name := find_name(options.sheet, named):
-        return named[name]
-    if options.sheet in numbered:
-        return numbered[options.sheet]
-    names = listing([f"{number} “{table.name}”" for number, table in numbered.items()], MOST_LISTED_SHEETS)
-    raise UserError(Text("The file has no table “{name}”, only {names}.", name=options.sheet, names=names))
+    numbered = {str(number): table.name for number, table in enumerate(tables, 1)}
+    if options.sheet is None:
+        header_row = options.header_row or 0
+        chosen = next((table.name for table in tables if table.start.line <= header_row <= table.last_line), None)
+    else:
+        chosen = find_name(options.sheet, named) or numbered.get(options.sheet, options.sheet)
+    return named[choose_table({table.name: table.cells for table in tables}, chosen)]
 
 
 def _blocks(data: Bytes, offset: int) -> Iterator[tuple[int, int, int]]:
@@ -220,7 +216,7 @@ def _measured(data: Bytes, start: Position, starts: list[tuple[int, _Heading]]) 
         lines = text.count(b"\n")
         row_count = _GAP.sub(b"\n", b"\n" + text).count(b"\n") - 2
         table = StackedTable(
-            name=", ".join(shorten(name, _LONGEST_NAME) for name in heading.names[:_NAMING_COLUMNS] if name),
+            name=" / ".join(shorten(name, _LONGEST_NAME) for name in heading.names[:_NAMING_COLUMNS] if name),
             start=Position(offset, line),
             end=end,
             last_line=line + lines - 1,

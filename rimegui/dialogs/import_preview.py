@@ -10,6 +10,7 @@ from core.base.errors import UserError
 from core.base.text import Text, tr
 from core.jobs.opening import open_table
 from core.prepare.inspection import Inspection
+from core.readers.decoding import ENCODINGS
 from core.readers.separators import FIXED_WIDTH, SPACES
 from core.table.table import KINDS, ReadOptions, Source
 from rimegui.dialogs.base import Dialog, dialog_layout
@@ -25,23 +26,6 @@ from rimegui.widgets.row_table import RowModel, fit_columns, row_table
 MOST_ROWS_SHOWN = 1_000
 MOST_NOTICES_SHOWN = 5
 
-ENCODINGS = {
-    "utf-8": "UTF-8",
-    "utf-16le": "UTF-16",
-    "gb18030": "GBK, GB18030 (简体中文)",
-    "big5": "Big5 (繁體中文)",
-    "shift_jis": "Shift-JIS (日本語)",
-    "euc-kr": "EUC-KR (한국어)",
-    "windows-1252": "Windows-1252 (Western)",
-    "windows-1250": "Windows-1250 (Central European)",
-    "windows-1251": "Windows-1251 (Кириллица)",
-    "windows-1253": "Windows-1253 (Ελληνικά)",
-    "windows-1254": "Windows-1254 (Türkçe)",
-    "windows-1255": "Windows-1255 (Hebrew)",
-    "windows-1256": "Windows-1256 (Arabic)",
-    "windows-874": "Windows-874 (Thai)",
-    "macintosh": "Mac Roman",
-}
 #: The fields of `ReadOptions` that have a drop-down.
 _TITLES = {
     "sheet": Text("Sheet"),

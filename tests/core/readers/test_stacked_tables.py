@@ -15,7 +15,7 @@ SNAPSHOT = (
     f"{DATES}Audience name,Users\n\n"
     f"{DATES}Nth day,New users\n0000,3\n0001,4\n"
 )
-TABLES = ("Nth day, Users", "Country, Users", "Nth day, New users")
+TABLES = ("Nth day / Users", "Country / Users", "Nth day / New users")
 COUNTRIES = [["France", "12"], ["Spain", "9"], ["Peru", "30"], ["Chad", "2"]]
 
 
@@ -26,23 +26,26 @@ def test_the_largest_table_is_read_and_the_others_are_offered(separator, line_br
 
     assert rows_of(table) == COUNTRIES
     assert table.source.sheets == TABLES
-    assert table.source.options.sheet == "Country, Users"
+    assert table.source.options.sheet == "Country / Users"
     assert table.source.options.header_row == 15
-    assert sentences(table)[0] == "Read the table “Country, Users”, one of 3 in the file."
+    assert (
+        sentences(table)[0]
+        == "Read the table “Country / Users”. The file also holds “Nth day / Users”, “Nth day / New users”."
+    )
     assert table.notices[0].preview
 
 
-@pytest.mark.parametrize("options", [{"sheet": "nth day, new users"}, {"sheet": "3"}, {"header_row": 27}])
+@pytest.mark.parametrize("options", [{"sheet": "nth day / new users"}, {"sheet": "3"}, {"header_row": 27}])
 def test_another_table_can_be_chosen(tmp_path, options):
     table = read_bytes(tmp_path, SNAPSHOT, **options)
 
     assert table.named["New users"].values.tolist() == [3, 4]
-    assert table.source.options.sheet == "Nth day, New users"
+    assert table.source.options.sheet == "Nth day / New users"
 
 
 def test_an_unknown_table_is_refused_with_the_choices(tmp_path):
     assert refusal(read_bytes, tmp_path, SNAPSHOT, sheet="Town") == (
-        "The file has no table “Town”, only 1 “Nth day, Users”, 2 “Country, Users”, 3 “Nth day, New users”."
+        "There is no table “Town”, only Nth day / Users, Country / Users, Nth day / New users."
     )
 
 
@@ -79,7 +82,7 @@ def test_tables_are_told_apart(text, sheets):
 
 
 def test_tables_of_the_same_names_are_numbered():
-    assert table_of(f"{PAGES}\nTown,Users\nEly,5\n\n{PAGES}").source.sheets[2] == "Page, Views, Time (2)"
+    assert table_of(f"{PAGES}\nTown,Users\nEly,5\n\n{PAGES}").source.sheets[2] == "Page / Views / Time (2)"
 
 
 @pytest.mark.parametrize("second_names", ["Town,Users,Share", "Town,Users,Share,Rank"])

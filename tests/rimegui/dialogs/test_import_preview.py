@@ -115,9 +115,9 @@ def test_the_other_tables_of_a_text_file_are_offered(user):
     user.press("Ctrl+I")
     preview = user.dialog(ImportPreview)
     assert preview.titles["sheet"].text() == "Table"
-    assert preview.choices["sheet"].currentText() == "Auto: Sales, Staff"
+    assert preview.choices["sheet"].currentText() == "Auto: Sales / Staff"
 
-    user.pick(preview.choices["sheet"], "Day, Users")
+    user.pick(preview.choices["sheet"], "Day / Users")
     user.wait()
     user.click(preview.use_button)
 

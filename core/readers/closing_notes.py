@@ -93,7 +93,8 @@ def _last_rows(raw: RawTable, keep: Mask, number_columns: list[int]) -> dict[int
     # The first row is never a note.
     for row in kept_rows[1:][-_TAIL_ROWS:][::-1].tolist():
         cells = raw.row(row)
-        if not _is_captioned(cells) and _is_data(cells, number_columns, follows_gap=not keep[row - 1]):
+        is_set_apart = _is_captioned(cells) or _is_split_prose(cells, number_columns)
+        if not is_set_apart and _is_data(cells, number_columns, follows_gap=not keep[row - 1]):
             break
         tail[row] = cells
     data_rows = kept_rows[: len(kept_rows) - len(tail)]
@@ -124,8 +125,21 @@ def _is_captioned(cells: list[str]) -> bool:
     return len(cells) > 2 and len(filled) == 2 and filled[0].endswith((":", "："))
 
 
+def _is_split_prose(cells: list[str], number_columns: list[int]) -> bool:
+    """Whether a row may be a note that was cut at its commas, as "Source: our logs, 2024" is."""
+    if not number_columns or cells[-1]:
+        return False
+    if _has_numbers(cells, number_columns):
+        return _has_colon(cells[0]) and bool(_STARTS_WITH_NOTE_WORD.match(cells[0]))
+    return _has_colon(cells[0]) or _is_sentence(cells[0])
+
+
+def _has_numbers(cells: list[str], number_columns: list[int]) -> bool:
+    return any(cell_kind(cells[column]) == "number" for column in number_columns)
+
+
 def _is_data(cells: list[str], number_columns: list[int], follows_gap: bool) -> bool:
-    if any(cell_kind(cells[column]) == "number" for column in number_columns):
+    if _has_numbers(cells, number_columns):
         return True
     if len(cells) == 1:
         # In a single column, only a gap sets a note apart.

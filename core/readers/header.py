@@ -89,6 +89,7 @@ def _fullest_row_of_names(head: Head) -> int | None:
     above_data = [row for row in head.wide_rows if row < first_values and not head.values(row)]
     candidates = [row for row in above_data if not _is_plainly_data(head, row)]
     candidates = [row for row in candidates if head.words(row)] or candidates
+    candidates = [row for row in candidates if not _is_absent_below_names(head, row, candidates)]
     if _holds_the_names(head, first_values, candidates):
         return first_values
     if candidates:
@@ -122,6 +123,14 @@ def _is_plainly_data(head: Head, row: int) -> bool:
         head.has_words_of_data(row),
     ]
     return sum(signs) > 1
+
+
+def _is_absent_below_names(head: Head, row: int, candidates: list[int]) -> bool:
+    """Whether a row says only that it has no values, and a row above it is full enough to be the header."""
+    words = head.words(row).values()
+    if not words or not all(map(says_no_result, words)):
+        return False
+    return any(head.filled[above] >= head.filled[row] for above in candidates if above < row)
 
 
 def _recurs_as_data(head: Head, row: int) -> bool:

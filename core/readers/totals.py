@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
@@ -19,6 +20,9 @@ _AVERAGE_WORDS = vocabulary.words("rows.average")
 _SUMMARY_WORDS = _TOTAL_WORDS | _AVERAGE_WORDS
 _SUMMARY_LABELS = [word + ending for word in _SUMMARY_WORDS for ending in ("", ":", "：")]
 _HOLDS_SUMMARY_WORD = re.compile(vocabulary.any_word_of(_SUMMARY_WORDS), re.IGNORECASE)
+#: As in "Total: Search", of which advertising reports end with several.
+_NAMES_A_TOTAL = re.compile(rf"{vocabulary.any_of(_TOTAL_WORDS)}\s*[:：]\s*\w", re.IGNORECASE)
+_MOST_NAMED_TOTALS = 20
 
 #: Labels are looked for all the way down this many of the first columns, and all across this many of the last rows.
 _LABEL_COLUMNS = 2
@@ -69,11 +73,13 @@ def find_totals(raw: RawTable, keep: Mask, number_columns: list[int]) -> Task[To
     """The totals and averages among the rows to `keep`."""
     if not number_columns:
         return Totals(np.empty(0, np.int64))
-    candidates = _candidates(raw, keep, number_columns)
+    named_totals = yield from _closing_named_totals(raw, keep, number_columns)
     is_data = keep.copy()
+    is_data[named_totals] = False
+    candidates = _candidates(raw, is_data, number_columns)
     is_data[[candidate.row for candidate in candidates]] = False
 
-    rows = []
+    rows = list(named_totals)
     suspicious_row = None
     if aggregate := (yield from find_aggregate(raw, is_data, number_columns)):
         if aggregate.is_certain:
@@ -82,7 +88,7 @@ def find_totals(raw: RawTable, keep: Mask, number_columns: list[int]) -> Task[To
         else:
             suspicious_row = aggregate.row
     if not candidates:
-        return Totals(np.array(rows, np.int64), suspicious_row=suspicious_row)
+        return Totals(np.array(sorted(rows), np.int64), suspicious_row=suspicious_row)
 
     columns = yield from _number_columns(raw, is_data, number_columns)
     for summary in _summaries(candidates, columns, is_data):
@@ -97,6 +103,22 @@ def find_totals(raw: RawTable, keep: Mask, number_columns: list[int]) -> Task[To
         doubtful_row=last.row if is_doubtful else None,
         suspicious_row=suspicious_row,
     )
+
+
+def _closing_named_totals(raw: RawTable, keep: Mask, number_columns: list[int]) -> Task[list[int]]:
+    """The last rows that are each called the total of something, if one of them is that of the rows above."""
+    last_rows = np.flatnonzero(keep)[1:][-_MOST_NAMED_TOTALS:][::-1].tolist()
+    rows = list(takewhile(lambda row: any(map(_NAMES_A_TOTAL.match, raw.row(row))), last_rows))
+    if not rows:
+        return []
+    is_data = keep.copy()
+    is_data[rows] = False
+    columns = yield from _number_columns(raw, is_data, number_columns)
+    for column in columns:
+        total = column.sum_of(slice(0, len(keep)))
+        if total and np.isclose(column.values[rows], total, rtol=_UNLABELLED_TOLERANCE, atol=0).any():
+            return rows
+    return []
 
 
 def _number_columns(raw: RawTable, is_data: Mask, places: list[int]) -> Task[list[_NumberColumn]]:

@@ -206,3 +206,25 @@ def test_last_lines_of_separators_are_skipped_however_many():
 
 def test_a_last_row_of_missing_values_is_no_junk():
     assert table_of(f"{HEADER}{NAMED}?,-,-\n").rows == 7
+
+
+def test_an_absent_row_after_a_gap_is_not_the_header():
+    table = table_of("Name,Mark\n\nAl,ill\nBo,7\nFa,3\nCy,6\n")
+
+    assert (list(table.named), table.rows) == (["Name", "Mark"], 4)
+
+
+def test_notes_that_were_split_at_their_commas_are_notes():
+    assert table_of(f"{HEADER}{NAMED}\nSource: our logs, 2024\nTimes are in minutes, rounded\n").rows == 6
+
+
+@pytest.mark.parametrize("last", ["Source: web,4,5", "Source,4,", "the one who left,absent,absent"])
+def test_a_full_row_is_data_although_its_label_reads_like_a_note(last):
+    assert table_of(f"{HEADER}{NAMED}{last}\n").rows == 7
+
+
+def test_a_closing_list_of_totals_is_skipped_if_one_of_them_adds_up():
+    parts = "Total: Search,300,9\nTotal: Video,89,400\nTotal: Display,0,0\nTotal: Account,999,999\n"
+
+    assert table_of(f"{HEADER}{NAMED}Total: Campaigns,389,409\n{parts}").rows == 6
+    assert table_of(f"{HEADER}{NAMED}{parts}").rows == 10

@@ -29,8 +29,8 @@ _NOTE_WORD = vocabulary.any_of(vocabulary.words("rows.note"))
 #: "Source" and "Source census", but neither "Sourced" nor a title such as "Source Code".
 _STARTS_WITH_NOTE_WORD = re.compile(rf"(?i:{_NOTE_WORD})(?:$|\d|\s*[^\w\s'-]|\s+\d|\s+[a-z][^A-Z]*$)")
 _STARTS_WITH_NOTE_PHRASE = re.compile(vocabulary.any_word_of(vocabulary.words("rows.note_phrase")), re.IGNORECASE)
-#: A footnote's mark or number, a comment, a rule, or a count such as "(20 rows)".
-_STARTS_WITH_MARK = re.compile(r"[*†‡§©※¹²³①-⑳]|#+(?!\w)|//|[-=_~.<]{2}|[-–•] |[(\[（]?\w[)\]）]|\d[./] |\(\d+ \w")
+#: A footnote's mark or number, a comment, a rule, the fence of pasted code, or a count such as "(20 rows)".
+_STARTS_WITH_MARK = re.compile(r"[*†‡§©※¹²³①-⑳]|#+(?!\w)|//|[-=_~.<`]{2}|[-–•] |[(\[（]?\w[)\]）]|\d[./] |\(\d+ \w")
 
 
 @dataclass(frozen=True, eq=False)

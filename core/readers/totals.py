@@ -77,7 +77,7 @@ def find_totals(raw: RawTable, keep: Mask, number_columns: list[int]) -> Task[To
     is_data = keep.copy()
     is_data[named_totals] = False
     candidates = _candidates(raw, is_data, number_columns)
-    is_data[[candidate.row for candidate in candidates]] = False
+    is_data[[candidate.row for candidate in candidates if candidate.label]] = False
 
     rows = list(named_totals)
     suspicious_row = None
@@ -87,15 +87,19 @@ def find_totals(raw: RawTable, keep: Mask, number_columns: list[int]) -> Task[To
             is_data[aggregate.row] = False
         else:
             suspicious_row = aggregate.row
+    candidates = [candidate for candidate in candidates if candidate.row not in rows]
     if not candidates:
         return Totals(np.array(sorted(rows), np.int64), suspicious_row=suspicious_row)
 
+    is_data[[candidate.row for candidate in candidates]] = False
     columns = yield from _number_columns(raw, is_data, number_columns)
     for summary in _summaries(candidates, columns, is_data):
         if _may_be_a_rating(raw, summary, columns):
             suspicious_row = summary.row
         else:
             rows.append(summary.row)
+    if suspicious_row in rows:
+        suspicious_row = None
     last = candidates[-1]
     is_doubtful = last.label in _TOTAL_WORDS and last.is_unique and last.row not in rows
     return Totals(

@@ -40,6 +40,10 @@ def test_an_aggregate_is_found_above_many_rows_with_decimal_commas():
     assert table_of(f"Area;x\nWelt;500000,0\n{rows}").rows == 1_000
 
 
+def test_a_last_row_without_a_label_counts_towards_the_sum():
+    assert table_of(f"{HEADER}World,3410,28692,2\n{AREAS.replace('f,', ',')}").rows == 6
+
+
 def test_a_row_that_is_only_large_stays():
     table = table_of(f"{HEADER}China,3600,30000,2\n{AREAS}")
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from core.base.errors import UserError
-from core.base.formatting import listing
+from core.base.formatting import listing, shorten
 from core.base.notices import Notice
 from core.base.tasks import Task
 from core.base.text import Text
@@ -12,6 +12,8 @@ from core.readers.raw import MOST_LISTED_SHEETS, RawTable
 
 #: Stands between the name of a workbook in an archive and that of one of its sheets.
 _INSIDE = " > "
+#: A file's name may have no space to break at, and a longer one would not fit across the notices.
+_LONGEST_NAME = 24
 
 
 def choose_table(sizes: Mapping[str, float], chosen: str | None) -> str:
@@ -47,8 +49,9 @@ def offering(reader: Task[RawTable], name: str, *, names: Sequence[str], chosen:
     raw.options = replace(raw.options, sheet=f"{name}{_INSIDE}{raw.options.sheet}" if len(raw.sheets) > 1 else name)
     raw.sheets = _with_own_sheets(names, name, raw.sheets)
     if chosen is None:
-        others = listing([f"“{other}”" for other in names if other != name])
-        text = Text("Read the table “{name}”. The file also holds {others}.", name=name, others=others)
+        others = listing([f"“{shorten(other, _LONGEST_NAME)}”" for other in names if other != name])
+        shown = shorten(name, _LONGEST_NAME)
+        text = Text("Read the table “{name}”. The file also holds {others}.", name=shown, others=others)
         raw.notices.insert(0, Notice(text, preview=True))
     return raw
 

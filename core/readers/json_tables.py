@@ -22,7 +22,7 @@ from core.base.tasks import Task
 from core.base.text import Text, plural
 from core.readers.header import HEAD_ROWS, find_layout
 from core.readers.json_shapes import Rows, find_tables
-from core.readers.json_values import Parser, as_cell, as_cells, is_nested
+from core.readers.json_values import GAP, Parser, as_cell, as_cells, is_nested
 from core.readers.raw import RawColumn, RawTable, reading
 from core.readers.several_tables import choose_table, offering
 from core.table.table import Kind, ReadOptions
@@ -31,7 +31,7 @@ _STRING = rb'"(?:[^"\\\n]|\\.)*+"'
 _SCALAR = rb"(?:%b|-?\d[\d.eE+-]*+|true|false|null|NaN)" % _STRING
 #: How JSON starts, and a name such as "[Order Date]", "{x}" or "[0,10]" in a text file does not.
 START = re.compile(
-    rb"""(?x) (?:\xef\xbb\xbf)? \s*+ (?:
+    rb"""(?x) (?:\xef\xbb\xbf)? %(gap)b (?:
         # An object's first key, perhaps in a list and after empty items.
         (?: \[ \s*+ (?: (?:null|\{\}) \s*+ , \s*+ )*+ )*+ \{ \s*+ %(string)b \s*+ :
         # The first cell of a list of rows.
@@ -41,9 +41,9 @@ START = re.compile(
         # Only brackets.
       | [\[{] [][{}\s]*+ \Z
     )"""
-    % {b"string": _STRING, b"scalar": _SCALAR}
+    % {b"gap": GAP.encode(), b"string": _STRING, b"scalar": _SCALAR}
 )
-_LIST_OF_ROWS = re.compile(r"\s*\[\s*(?:[\[{]|null\s*,\s*\{)")
+_LIST_OF_ROWS = re.compile(GAP + r"\[\s*(?:[\[{]|null\s*,\s*\{)")
 
 #: Rows that are Python objects at one time.
 BATCH_ROWS = 2_000

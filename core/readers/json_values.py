@@ -13,7 +13,9 @@ from core.base.arrays import Mask
 from core.readers.typed_columns import FLOAT_DIGITS, have_at_most
 from core.table.cells import flags, matches
 
-_SPACE = re.compile(r"[ \t\r\n]*")
+#: What may stand before, between and after the values: spaces, comments, and Markdown's fences around pasted code.
+GAP = r"(?:[ \t\r\n]|(?://|\#|```)[^\r\n]*+)*+"
+_GAP = re.compile(GAP)
 _COMMA_OR_END = re.compile(r"[ \t\r\n]*(?:,[ \t\r\n]*|(\]))")
 #: A float that is written out in full has this many digits at most.
 _MOST_FLOAT_DIGITS = 17
@@ -80,10 +82,10 @@ class Parser:
         return value
 
     def _next_character(self) -> str:
-        """Moves on to the next that is not a space. Empty at the end."""
-        spaces = _SPACE.match(self._text, self._offset)
-        assert spaces
-        self._offset = spaces.end()
+        """Moves on to the next that is not part of a gap. Empty at the end."""
+        gap = _GAP.match(self._text, self._offset)
+        assert gap
+        self._offset = gap.end()
         return self._text[self._offset : self._offset + 1]
 
     def _error(self) -> json.JSONDecodeError:

@@ -3,9 +3,11 @@
 The header has three lines (names, types and flags), or one in which names look like `C#Age` and `cD#Species`.
 """
 
+import codecs
 import csv
 import re
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -40,9 +42,13 @@ _SPACE = re.compile(r"(?<!\\) +")
 #: How Orange writes a missing number, besides the ways that any file may.
 _MISSING = ("~", ".")
 
-_LINE = rb"([^\r\n]*+)(?:\r\n|\r|\n)"
-#: The three lines of the header, and the first row.
-_HEAD = re.compile(rb"(?:\xef\xbb\xbf)?" + 3 * _LINE + rb"([^\r\n]*+)")
+#: The last match is an empty one at the end of the text.
+_LINE = re.compile(rb"([^\r\n]*+)(?:\r\n|\r|\n|\Z)")
+#: Under a title, the types are looked for in so many lines, and only by the words that mean nothing else.
+_HEAD_LINES = 12
+_SPELLED_TYPE = re.compile(rb"(?:^|[\t,;])(?:continuous|discrete)(?:[\t,;]|$)")
+#: Orange's own two, and that of a spreadsheet that saved the file again.
+_SEPARATORS = ("\t", ",", ";")
 #: A capital is the type, and a small letter a flag.
 _FLAGGED_NAME = re.compile(r"(?P<letters>[cmiw]?[CDST]|[CDST]?[cmiw])#(?P<name>(?!\d+$)\w.*)", re.DOTALL)
 
@@ -52,12 +58,13 @@ class _Header:
     """One of three lines."""
 
     separator: str
-    #: The line of names, as it is written.
-    names: bytes
     #: Each column's kind, or None where the cells are left to show it.
     kinds: list[Kind | None]
-    #: The offset of the first row.
-    end: int
+    #: The lines, from 1, of the names and of the flags.
+    first_line: int
+    last_line: int
+    #: The text with the names in place of the flags, and nothing else of the header. Every row keeps its line.
+    plain_text: bytes
 
 
 def read_delimited_or_orange(data: Bytes, options: ReadOptions) -> Task[RawTable]:
@@ -67,12 +74,10 @@ def read_delimited_or_orange(data: Bytes, options: ReadOptions) -> Task[RawTable
         _take_flags_from_names(raw)
         return raw
 
-    # With the names on the third line, every row keeps its line's number.
-    plain = b"\n\n" + header.names + b"\n" + data[header.end :]
-    raw = yield from read_delimited(plain, replace(options, separator=header.separator, header_row=3))
-    raw.options = replace(raw.options, header_row=1, decimal=options.decimal or ".")
-    # A header that lists no dropped column may be left empty.
-    places = [place for place, name in enumerate(raw.header) if name is not None] or range(len(raw.columns))
+    plain_options = replace(options, separator=header.separator, header_row=header.last_line)
+    raw = yield from read_delimited(header.plain_text, plain_options)
+    raw.options = replace(raw.options, header_row=header.first_line, decimal=_decimal_mark(raw.options))
+    places = [place for place, name in enumerate(raw.header) if name is not None]
     kind_at = dict(enumerate(header.kinds))
     for place, column in zip(places, raw.columns, strict=True):
         _declare(column, kind_at.get(place), raw.options.decimal)
@@ -80,16 +85,35 @@ def read_delimited_or_orange(data: Bytes, options: ReadOptions) -> Task[RawTable
 
 
 def _three_line_header(data: Bytes, options: ReadOptions) -> _Header | None:
-    head = _HEAD.match(data)
-    if not head or options.header_row not in (None, 1):
+    lines = list(islice(_LINE.finditer(data), _HEAD_LINES))
+    at_types = next((place for place, line in enumerate(lines) if place and _SPELLED_TYPE.search(line[1])), 1)
+    at_names = max((place for place in range(at_types) if lines[place][1].strip()), default=None)
+    if at_names is None or at_types + 2 >= len(lines) or options.header_row not in (None, at_names + 1):
         return None
-    separator = options.separator or ("\t" if b"\t" in head[1] else ",")
-    if separator not in ("\t", ","):
+    names_line = lines[at_names]
+    separator = options.separator or max(_SEPARATORS, key=lambda each: names_line[1].count(each.encode()))
+    if separator not in _SEPARATORS:
         return None
-    names, types, flags, first_row = (_cells(line, separator) for line in head.groups())
-    if len(names) < 2 or any(types[len(names) :]) or not _declare_columns(types, flags, first_row):
+    width = len(_cells(names_line[1], separator))
+    types, flags, first_row = (_cells(line[1], separator) for line in lines[at_types : at_types + 3])
+    if width < 2 or any(types[width:]) or not _declare_columns(types, flags, first_row):
         return None
-    return _Header(separator, names=head[1], kinds=list(map(_kind_of, types)), end=head.start(4))
+
+    at_flags = at_types + 1
+    names = names_line[1].removeprefix(codecs.BOM_UTF8)
+    gap = b"\r\n" * (at_flags - at_names)
+    return _Header(
+        separator=separator,
+        kinds=list(map(_kind_of, types)),
+        first_line=at_names + 1,
+        last_line=at_flags + 1,
+        plain_text=data[: names_line.start()] + gap + names + data[lines[at_flags].end(1) :],
+    )
+
+
+def _decimal_mark(options: ReadOptions) -> str | None:
+    """Orange writes a point. Semicolons show that another program has been at the file."""
+    return options.decimal or (None if options.separator == ";" else ".")
 
 
 def _cells(line: bytes, separator: str) -> list[str]:
@@ -124,7 +148,7 @@ def _take_flags_from_names(raw: RawTable) -> None:
     is_lone_letter = len(matches) == 1 and len(matches[0]["letters"]) == 1
     if is_lone_letter and raw.options.separator != "\t":
         return
-    raw.options = replace(raw.options, decimal=raw.options.decimal or ".")
+    raw.options = replace(raw.options, decimal=_decimal_mark(raw.options))
     for column, match in zip(marked, matches, strict=True):
         column.name = match["name"]
         declared_type = "".join(filter(str.isupper, match["letters"]))
@@ -135,7 +159,9 @@ def _declare(column: RawColumn, kind: Kind | None, decimal: str | None) -> None:
     if kind != "number":
         column.kind = kind
         return
-    values = parse_numbers(column.cells, decimal or ".")
+    if decimal is None:
+        return
+    values = parse_numbers(column.cells, decimal)
     unread = column.cells.filter(np.isnan(values))
     # With stray text it is judged like any other column, so that a notice points to the strays.
     if (is_missing(unread) | is_one_of(unread, _MISSING)).all():

@@ -25,6 +25,8 @@ SHAPES = {
     "after a byte order mark": json.dumps(RECORDS).encode("utf-8-sig"),
     "lines": as_lines(RECORDS),
     "lines with gaps": as_lines(RECORDS, "\r\n\r\n"),
+    "in a fence": f"```json\n{json.dumps(RECORDS)}\n```\n",
+    "lines among comments": f"// Exported\n{as_lines(RECORDS)}# The end\n",
     "a page on each line": as_lines([RECORDS[:2], RECORDS[2:]]),
     "under a key": json.dumps({"count": 3, "next": None, "results": RECORDS}),
     "under two keys": json.dumps({"meta": {"page": 1}, "response": {"docs": RECORDS}}),

@@ -12,13 +12,25 @@ THREE_LINES = "Mass\tGrade\tName\tYear\ncontinuous\tdiscrete\tstring\ttime\n\tcl
     [
         THREE_LINES + ROWS,
         (THREE_LINES + ROWS).replace("\t", ","),
+        (THREE_LINES + ROWS).replace("\t", ";").replace("1.125", "1,1250").replace("2.250", "2,25"),
+        "\n" + THREE_LINES.replace("\n", "\n \n", 1) + ROWS,
         "\ufeff" + (THREE_LINES + ROWS).replace("\n", "\r\n"),
         "Mass\tGrade\tName\tYear\nc\td\ts\tt\n\n" + ROWS,
         "Mass\tGrade\tName\tYear\nc\t1 2 not\\ given\ts\tt\nunit=kg\tc\tm origin=survey\n" + ROWS,
         "C#Mass\tcD#Grade\tmS#Name\tT#Year\n" + ROWS,
         ("C#Mass\tD#Grade\tS#Name\tT#Year\n" + ROWS).replace("\t", ","),
     ],
-    ids=["words", "commas", "Windows", "letters", "listed values", "one line", "one line with commas"],
+    ids=[
+        "words",
+        "commas",
+        "semicolons",
+        "gaps",
+        "Windows",
+        "letters",
+        "listed values",
+        "one line",
+        "one line with commas",
+    ],
 )
 def test_columns_have_their_declared_kinds(tmp_path, content):
     table = read_bytes(tmp_path, content)
@@ -39,6 +51,14 @@ def test_a_stray_cell_among_declared_numbers_is_pointed_to_by_its_line(tmp_path)
     table = read_bytes(tmp_path, THREE_LINES + ROWS.replace("?", "heavy") + ROWS)
 
     assert sentences(table) == ["“Mass” has 1 cell that is not a number and counts as blank: “heavy” in line 6."]
+
+
+def test_a_title_may_stand_above_the_header(tmp_path):
+    table = read_bytes(tmp_path, "Samples of May\n\n" + THREE_LINES + ROWS)
+
+    assert [column.kind for column in table.columns] == ["number", "category", "text", "date"]
+    assert table.source.options.header_row == 3
+    assert sentences(table) == ["Skipped 1 line above the table: “Samples of May”."]
 
 
 def test_an_empty_column_does_not_shift_the_kinds(tmp_path):

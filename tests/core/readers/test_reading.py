@@ -107,7 +107,8 @@ def test_a_file_that_is_no_table_is_called_what_it_is(tmp_path, content, what):
 
 
 @pytest.mark.parametrize(
-    "name", ["<18", "{x}", "PAR1", "MATLAB score", "PK", "[Order Date]", "[1]", "[[x]]", "BZh", "HEADER RECORD"]
+    "name",
+    ["<18", "{x}", "PAR1", "MATLAB score", "PK", "[Order Date]", "[1]", "#", "// a", "[[x]]", "BZh", "HEADER RECORD"],
 )
 def test_a_first_name_that_resembles_another_format_is_only_a_name(tmp_path, name):
     assert list(read_bytes(tmp_path, f"{name},b\n1,2\n").named) == [name, "b"]

@@ -40,7 +40,7 @@ class ReadOptions:
 
     sheet: str | None = None
     encoding: str | None = None
-    #: One character. A space stands for any run of spaces.
+    #: One character, or "fixed" for columns of fixed width. A space stands for any run of spaces and tabs.
     separator: str | None = None
     #: The line or sheet row that holds the column names, from 1. With 0 there is none.
     header_row: int | None = None
@@ -56,7 +56,7 @@ class Source:
     path: Path | None
     #: The options that were in force, whether given or worked out. Those that do not apply are None.
     options: ReadOptions
-    #: All the sheets of a workbook, or the matrices of a MAT file.
+    #: All the sheets of a workbook, the matrices of a MAT file, or the tables of a file that has several.
     sheets: tuple[str, ...] = ()
     #: Each column's name as the file has it, or None for a column that was dropped as empty. Empty if not known.
     header: tuple[str | None, ...] = ()

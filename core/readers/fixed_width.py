@@ -22,9 +22,9 @@ from core.readers.spaces import ANY_GAP, GROUPED_NUMBER, WIDE_GAP, is_crowded
 _SAMPLE_LINES = 300
 #: So many of them are tried as the table's first.
 _MOST_TITLES = 5
-#: Chinese text is also padded with the ideographic space.
-_WORD = re.compile(r"[^ \u3000]+")
-_PADDING = re.compile(r"^ |  |\u3000")
+#: Chinese is also padded with the ideographic space. Web pages use the no-break space, as do "1 234" and "12 €".
+_WORD = re.compile(r"(?:[^ \u3000\u00a0]|(?<=\d)\u00a0(?=\d{3}(?![\d.])|[^\w\s+-]))+")
+_PADDING = re.compile(r"^[ \u00a0]|[ \u00a0]{2}|\u3000")
 
 #: Gives the number of places that a text takes.
 Measure = Callable[[str], int]

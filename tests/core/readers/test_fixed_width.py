@@ -316,3 +316,13 @@ def test_an_aligned_table_reads_as_it_was_written(rows, order, gap):
     table = table_of(text_of(aligned(whole, ["<>><"[column] for column in order], gap)))
 
     assert everything_in(table) == whole
+
+
+def test_text_from_a_web_page_is_padded_with_no_break_spaces():
+    names, *rows = aligned([NAMES, *ROWS], "<>>", gap="\u00a0\u00a0")
+
+    assert everything_in(table_of(text_of([names, *rows]))) == [NAMES, *ROWS]
+
+
+def test_a_no_break_space_within_a_number_parts_nothing():
+    assert rows_of(table_of("1\u00a0200   5 x\n  300  16 y\n2\u00a0400   7 z\n"))[0] == ["1\u00a0200", "5", "x"]

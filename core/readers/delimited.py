@@ -175,6 +175,8 @@ def _read_cells(data: Bytes, dialect: Dialect, start: Position, options: ReadOpt
     first_rows = [record for record in head[layout.first_data :] if record.cells]
     usual_width = _usual_width(first_rows)
     names = list(layout.names)
+    if _last_holds_only_a_total_s_label(names, first_rows):
+        names.pop()
     notices = describe_head(head_cells, layout)
     is_quoted = data[start.offset : start.offset + 1] == b'"'
     if has_row_names(names, first_rows, separator=dialect.separator, is_quoted=is_quoted):
@@ -195,6 +197,15 @@ def _read_cells(data: Bytes, dialect: Dialect, start: Position, options: ReadOpt
     skip_comments(raw, body.odd_lines)
     report_odd_lines(raw, body.odd_lines, width)
     return raw
+
+
+def _last_holds_only_a_total_s_label(names: list[str], rows: list[Record]) -> bool:
+    """Whether a spreadsheet has filled out every line to the length of a total that had a cell too many."""
+    if len(rows) < 2 or not names or names[-1].strip():
+        return False
+    width = len(names) - 1
+    others_are_blank = not any(cell.strip() for row in rows[1:] for cell in row.cells[width:])
+    return others_are_blank and is_overhanging_total(rows[0].cells, width, is_first=False)
 
 
 def _usual_width(rows: list[Record]) -> int:

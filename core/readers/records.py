@@ -172,10 +172,11 @@ def is_overhanging_total(cells: list[str], width: int, *, is_first: bool) -> boo
 
     In the first row, the label may be in a language whose word for a total is not known.
     """
-    if len(cells) != width + 1 or cells[0].strip() or cell_kind(cells[-1]) != "text":
+    if len(cells) <= width or cell_kind(cells[width]) != "text" or not _are_blank(cells[width + 1 :]):
         return False
-    kinds = set(map(cell_kind, cells[:-1]))
-    return "number" in kinds and "text" not in kinds and (is_first or bool(_TOTAL.search(cells[-1])))
+    kinds = set(map(cell_kind, cells[:width]))
+    is_unnamed_figures = {"blank", "number"} <= kinds and "text" not in kinds
+    return is_unnamed_figures and (is_first or bool(_TOTAL.search(cells[width])))
 
 
 def read_body(data: Bytes, dialect: Dialect, start: Position, width: int, spare: int) -> Task[Body]:

@@ -70,6 +70,9 @@ def _has_spaced_cells(line: str) -> bool:
 def tabs_are_spacing(lines: list[str]) -> bool:
     """Whether tabs only make room, as spaces do, rather than each one ending a cell."""
     rows = [line for line in lines[1:] if "\t" in line or _has_spaced_cells(line)]
+    unindented = [row for row in rows if not row.startswith("\t")]
+    if len(unindented) > len(rows) / 2:
+        rows = unindented  # The others start with a blank cell.
     if not rows:
         return False
     _, agreeing = commonest(row.count("\t") for row in rows)

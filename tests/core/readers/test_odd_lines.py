@@ -53,11 +53,27 @@ def test_a_total_may_have_its_label_in_a_cell_too_many(label):
     assert sentences(table) == ["Skipped totals in line 2."]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        pytest.param("area\thomes\n\t7\tGrand total\nEly\t1\nRye\t2\nLee\t4\n", id="tabs"),
+        pytest.param("area,homes,\n,7,Grand total\nEly,1,\nRye,2,\nLee,4,\n", id="saved by a spreadsheet"),
+        pytest.param("area,homes,\n,7,Grand total,\nEly,1,\nRye,2,\nLee,4,\n", id="closing separators"),
+        pytest.param("homes,area\n7,,Grand total\n1,Ely\n2,Rye\n4,Lee\n", id="figures first"),
+    ],
+)
+def test_such_a_total_is_found_however_the_file_was_saved(text):
+    table = table_of(text)
+
+    assert sorted(table.named) == ["area", "homes"]
+    assert table.named["homes"].values.tolist() == [1, 2, 4]
+
+
 def test_such_a_total_may_come_last():
     assert table_of("area,homes\nEly,1\nRye,2\nLee,4\n,7,Grand total\n").rows == 3
 
 
-@pytest.mark.parametrize("line", [",7,checked", "Ash,7,Total"])
+@pytest.mark.parametrize("line", [",7,checked", "Ash,7,Total", "3,7,Total"])
 def test_another_row_with_a_cell_too_many_is_not_dropped(line):
     assert refusal(table_of, f"area,homes\nEly,1\nRye,2\n{line}\nLee,4\n").startswith("Line 4 has 3 cells")
 

@@ -107,7 +107,9 @@ def test_a_second_table_is_found_far_down(second_names):
         pytest.param("Name,Town,Team\nAl,Ely,A\nBo,Rye,B\nFa,Ely,B\n\nCy,Lee,C\nDi,Ash,A\nEd,Ely,B\nGi,Ely,B\n", 7),
         pytest.param(f"Report,Pages\nYear,2024\n\n{PAGES}", 3, id="a preamble"),
         pytest.param(f"{PAGES}\nSource:,our logs\nRows:,3\nPages:,1\n", 3, id="notes"),
-        pytest.param('a,b\n1,"x\n\nTown,Users,Share\nEly,5,1\nRye,7,2"\n2,y\n4,z\n', 3, id="a table in a cell"),
+        pytest.param(
+            'a,b\n7,v\n8,w\n1,"x\n\nTown,Users,Share\nEly,5,1\nRye,7,2\nLee,3,3\n"\n2,y\n', 4, id="a table in a cell"
+        ),
     ],
 )
 def test_one_table_stays_one(text, rows):

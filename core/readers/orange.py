@@ -95,11 +95,16 @@ def _three_line_header(data: Bytes, options: ReadOptions) -> _Header | None:
     if separator not in _SEPARATORS:
         return None
     width = len(_cells(names_line[1], separator))
-    types, flags, first_row = (_cells(line[1], separator) for line in lines[at_types : at_types + 3])
+    types, *below = (_cells(line[1], separator) for line in lines[at_types : at_types + 4])
+    at_flags = at_types + 1
+    # An empty line mostly says that there are no flags, but it may only stand before them.
+    if len(below) == 3 and not any(below[0]) and _are_spelled_flags(below[1]):
+        at_flags += 1
+        del below[0]
+    flags, first_row = below[:2]
     if width < 2 or any(types[width:]) or not _declare_columns(types, flags, first_row):
         return None
 
-    at_flags = at_types + 1
     names = names_line[1].removeprefix(codecs.BOM_UTF8)
     gap = b"\r\n" * (at_flags - at_names)
     return _Header(
@@ -123,6 +128,10 @@ def _cells(line: bytes, separator: str) -> list[str]:
 def _kind_of(declared_type: str) -> Kind | None:
     lists_values = bool(_SPACE.search(declared_type))
     return "category" if lists_values else _KINDS.get(declared_type)
+
+
+def _are_spelled_flags(cells: list[str]) -> bool:
+    return any(cells) and all(cell in _TELLING_WORDS and _FLAG.fullmatch(cell) for cell in cells if cell)
 
 
 def _declare_columns(types: list[str], flags: list[str], first_row: list[str]) -> bool:

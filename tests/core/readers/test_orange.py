@@ -13,7 +13,7 @@ THREE_LINES = "Mass\tGrade\tName\tYear\ncontinuous\tdiscrete\tstring\ttime\n\tcl
         THREE_LINES + ROWS,
         (THREE_LINES + ROWS).replace("\t", ","),
         (THREE_LINES + ROWS).replace("\t", ";").replace("1.125", "1,1250").replace("2.250", "2,25"),
-        "\n" + THREE_LINES.replace("\n", "\n \n", 1) + ROWS,
+        "\n" + THREE_LINES.replace("\n", "\n \n", 2) + ROWS,
         "\ufeff" + (THREE_LINES + ROWS).replace("\n", "\r\n"),
         "Mass\tGrade\tName\tYear\nc\td\ts\tt\n\n" + ROWS,
         "Mass\tGrade\tName\tYear\nc\t1 2 not\\ given\ts\tt\nunit=kg\tc\tm origin=survey\n" + ROWS,

@@ -113,13 +113,18 @@ def _add_settings(group: argparse._ActionsContainer, settings: Mapping[str, Sett
     """An option that is not given is absent from the result, so that the setting keeps its default."""
     for name, setting in settings.items():
         group.add_argument(
-            "-k" if name == "k" else "--" + name.replace("_", "-"),
+            *_flags(name),
             dest=name,
             type=_converter(setting),
             metavar=_placeholder(setting),
             default=argparse.SUPPRESS,
             help=str(setting.help).replace("%", "%%"),
         )
+
+
+def _flags(name: str) -> list[str]:
+    # Unless it is listed, argparse takes "--k" for the start of a longer option.
+    return ["-k", "--k"] if name == "k" else ["--" + name.replace("_", "-")]
 
 
 def _placeholder(setting: Setting) -> str:

@@ -56,3 +56,7 @@ def test_keep_extremes_takes_it_as_real(command):
 
     assert found["clusters"][0]["centre"]["Income"] == pytest.approx(mean)
     assert "counts as blank" not in str(found["notices"])
+
+
+def test_k_with_two_dashes_is_not_taken_for_keep_extremes(command):
+    assert command("run", ONE_TYPO, "--k", 3, "--json")["k"] == 3

@@ -15,8 +15,8 @@ from core.base.text import plural
 from core.base.workers import Workers
 from core.export.hidden import without_hidden_columns
 from core.export.labelled import EXPORTING, Labelled
-from core.readers.numbers import ANY_NUMBER
-from core.readers.separators import FIXED_WIDTH, SPACES
+from core.readers.text.separators import FIXED_WIDTH, SPACES
+from core.readers.values.numbers import ANY_NUMBER
 from core.table.cells import bytes_of
 from core.table.durations import DURATION
 from core.table.table import Source

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from core.readers import lookalikes
+from core.readers.values import lookalikes
 from core.table.sheet_cells import GENERAL
 
 #: The General format shows a whole number of more digits than this with an exponent.

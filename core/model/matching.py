@@ -14,8 +14,8 @@ from core.base.tasks import Task
 from core.base.text import Text, plural
 from core.model.model import Model
 from core.prepare.features import Category, Feature
-from core.readers.cell_kinds import is_missing
-from core.readers.numbers import parse_numbers
+from core.readers.values.cell_kinds import is_missing
+from core.readers.values.numbers import parse_numbers
 from core.table.table import Column, Table
 
 #: The message names this many missing columns, and counts the rest.

@@ -12,13 +12,13 @@ from core.base.limits import check_memory
 from core.base.names import unused_name
 from core.base.tasks import Task, portion
 from core.base.text import Text, tr
-from core.readers import arff, json_tables
 from core.readers.decoding import as_utf8, line_at
-from core.readers.delimited import read_delimited
-from core.readers.kinds import type_table
-from core.readers.orange import read_delimited_or_orange
+from core.readers.formats import arff, json_tables
+from core.readers.formats.orange import read_delimited_or_orange
+from core.readers.formats.signatures import SIGNATURE_BYTES, Format, format_of, other_than_a_table
 from core.readers.raw import RawTable, no_rows
-from core.readers.signatures import SIGNATURE_BYTES, Format, format_of, other_than_a_table
+from core.readers.text.delimited import read_delimited
+from core.readers.values.kinds import type_table
 from core.table.table import ReadOptions, Source, Table
 
 #: The endings of tables, which the installers offer to open. Reading never looks at a file's name.
@@ -71,28 +71,28 @@ def _reader_for(data: Bytes, options: ReadOptions, depth: int = 0) -> Task[RawTa
     # The libraries take only `bytes`.
     data = data[:]
     if file_format is Format.XLS or (file_format is Format.ZIP and _is_document(data)):
-        from core.readers.workbook import read_workbook
+        from core.readers.sheets.workbook import read_workbook
 
         return read_workbook(data, options)
     if file_format in _PACKED_FORMATS:
-        from core.readers.packed import read_packed
+        from core.readers.formats.packed import read_packed
 
         if depth == _DEEPEST_ARCHIVE:
             raise UserError(Text("The archive holds only further archives: unpack it, and open the table in it."))
         return read_packed(data, file_format, options, read=partial(_reader_for, depth=depth + 1))
     if file_format is Format.PARQUET:
-        from core.readers.parquet import read_parquet
+        from core.readers.formats.parquet import read_parquet
 
         return read_parquet(data)
     if file_format is Format.MATLAB:
-        from core.readers.matlab import read_matlab
+        from core.readers.formats.matlab import read_matlab
 
         return read_matlab(data, options)
     if file_format is Format.XPORT:
-        from core.readers.xport import read_xport
+        from core.readers.formats.xport import read_xport
 
         return read_xport(data, options)
-    from core.readers.statistical import read_statistical
+    from core.readers.formats.statistical import read_statistical
 
     return read_statistical(data, file_format, options)
 

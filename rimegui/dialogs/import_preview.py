@@ -11,7 +11,7 @@ from core.base.text import Text, tr
 from core.jobs.opening import open_table
 from core.prepare.inspection import Inspection
 from core.readers.decoding import ENCODINGS
-from core.readers.separators import FIXED_WIDTH, SPACES
+from core.readers.text.separators import FIXED_WIDTH, SPACES
 from core.table.table import KINDS, ReadOptions, Source
 from rimegui.dialogs.base import Dialog, dialog_layout
 from rimegui.files.opening import Reading

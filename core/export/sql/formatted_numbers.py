@@ -7,7 +7,7 @@ from core.base import vocabulary
 from core.base.sql_nodes import Node
 from core.export.sql.dialects import Dialect
 from core.export.sql.stages import Stages
-from core.readers.numbers import number_pattern, other_mark
+from core.readers.values.numbers import number_pattern, other_mark
 
 _CURRENCIES = vocabulary.words("numbers.currency")
 #: Such as "kr.", whose point is no decimal mark.

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import python_calamine as calamine
 
 from core.base import vocabulary
-from core.readers.cell_kinds import cell_kind
-from core.readers.header import HEAD_ROWS
+from core.readers.layout.header import HEAD_ROWS
+from core.readers.values.cell_kinds import cell_kind
 
 _FRONT_MATTER = vocabulary.words("sheets.front_matter")
 

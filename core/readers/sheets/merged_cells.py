@@ -9,10 +9,10 @@ from core.base.formatting import listing
 from core.base.notices import Notice
 from core.base.tasks import Task
 from core.base.text import Text
+from core.readers.layout.stacked_names import Spans
 from core.readers.raw import RawColumn, RawTable, reading
 from core.readers.sheets.addresses import column_letters
 from core.readers.sheets.scan import Merges
-from core.readers.stacked_names import Spans
 from core.table.cells import is_blank
 
 

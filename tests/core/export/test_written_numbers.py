@@ -10,7 +10,7 @@ from support.reading import text_cells
 from support.tables import DATA, read_csv
 
 from core.export.xlsx_cells import CellTyper
-from core.readers.numbers import parse_numbers
+from core.readers.values.numbers import parse_numbers
 from core.table.table import Column
 
 

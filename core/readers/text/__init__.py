@@ -1,0 +1,1 @@
+"""Splits text into tables, lines and cells. Start at `delimited`."""

@@ -21,7 +21,7 @@ from core.readers.raw import RawColumn, RawTable, no_rows
 from core.readers.several_tables import offering
 from core.readers.text.borders import find_borders
 from core.readers.text.escapes import double_quotes, has_escaped_quotes, join_escaped
-from core.readers.text.fixed_width import find_columns, is_padded
+from core.readers.text.fixed_width import FixedColumns, find_columns, is_padded
 from core.readers.text.lines import cells_to_tabs, line_end, written_lines
 from core.readers.text.odd_lines import report_odd_lines, skip_comments
 from core.readers.text.records import Dialect, Position, Record, is_overhanging_total, read_body, records
@@ -145,12 +145,14 @@ def _read_with(data: Bytes, start: Position, options: ReadOptions) -> Task[RawTa
     assert separator is not None
     sample = _sample(data, start.offset)
     borders = find_borders(sample) if separator in (FIXED_WIDTH, "|") else None
+    is_doubtful = False
     if separator == SPACES:
         data = yield from spaces_to_tabs(data[start.offset :], sample)
     elif borders or separator == FIXED_WIDTH:
         layout = borders or find_columns(sample)
         if layout is None:
             raise UserError(Text("The lines do not keep to columns of fixed width: choose another separator."))
+        is_doubtful = isinstance(layout, FixedColumns) and layout.is_doubtful
         data = yield from cells_to_tabs(data[start.offset :], layout.cut)
     else:
         if has_escaped_quotes(sample, separator):
@@ -159,7 +161,11 @@ def _read_with(data: Bytes, start: Position, options: ReadOptions) -> Task[RawTa
         dialect = Dialect(separator, padded=f'{separator} "' in sample)
         return (yield from _read_cells(data, dialect, start=start, options=options))
     dialect = Dialect("\t", written_as=SPACES)
-    return (yield from _read_cells(data, dialect, start=Position(offset=0, line=start.line), options=options))
+    raw = yield from _read_cells(data, dialect, start=Position(offset=0, line=start.line), options=options)
+    if is_doubtful:
+        text = Text("Single spaces stand both between the columns and within them: check that they were split rightly.")
+        raw.notices.append(Notice(text, warning=True, preview=True))
+    return raw
 
 
 def _read_cells(data: Bytes, dialect: Dialect, start: Position, options: ReadOptions) -> Task[RawTable]:

@@ -82,6 +82,14 @@ class FixedColumns:
     def has_spaces_in_cells(self) -> bool:
         return any(" " in cell for row in self.rows for cell in self.cut(row))
 
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether a single space parts two columns here and two words there, so that it could be otherwise."""
+        if self.is_underlined or all(right.start - left.end > 1 for left, right in pairwise(self.spans)):
+            return False
+        names = self.cut(self.header) if self.header else []
+        return self.has_spaces_in_cells or any(" " in name for name in names)
+
     @cached_property
     def _plain_line(self) -> re.Pattern[str]:
         """Matches a line that leaves every gutter empty."""

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from support.reading import read_bytes, refusal, rows_of, sentences
 from support.tables import table_of
 
+DOUBT = "Single spaces stand both between the columns and within them: check that they were split rightly."
 NAMES = ["Area", "Homes", "Unit price"]
 ROWS = [
     ["Ashford Cross", "570", "29.4"],
@@ -38,7 +39,7 @@ def test_cells_may_be_blank_or_hold_spaces(alignments, gap):
 
     assert everything_in(table) == [NAMES, *ROWS]
     assert table.source.options.separator == "fixed"
-    assert sentences(table) == []
+    assert sentences(table) == ([DOUBT] if gap == " " else [])
 
 
 @pytest.mark.parametrize(

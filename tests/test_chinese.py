@@ -23,6 +23,7 @@ UNTRANSLATED_WORDS = {
     *("RimeCluster", "RIME", "Kmeans", "SSE", "Jaccard", "English"),
     *("CSV", "csv", "XLSX", "SQL", "Markdown", "LaTeX", "Excel", "OpenDocument", "Parquet", "SPSS", "ARFF", "MATLAB"),
     *("Anderson", "Fisher", "Forina", "UCI", "scikit", "learn"),
+    *("JSON", "SAS", "Stata"),
 }
 
 

@@ -87,8 +87,11 @@ def _agreeing_digits(values: Vector, row: int) -> float:
     value = values[row]
     if not value or np.count_nonzero(values) <= _FEWEST_PARTS:
         return 0.0
-    with np.errstate(over="ignore", invalid="ignore"):
-        error = abs((values.sum() - value) / value - 1)
+    parts = np.delete(values, row)
+    # Beside small rows, either of two like giants is nearly the sum. So the small rows must be accounted for.
+    beyond_the_largest = value - parts[np.abs(parts).argmax()]
+    with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
+        error = abs((parts.sum() - value) / beyond_the_largest)
     if not error <= _TOLERANCE:
         return 0.0
     # A short number has only so many digits to agree in.

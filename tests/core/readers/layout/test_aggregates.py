@@ -69,3 +69,13 @@ def test_sorted_tables_with_long_tails_keep_their_largest_row():
         values = -np.sort(-np.round(100 * rng.pareto(1, (8, 3))), axis=0)
 
         assert table_of([["x", "y", "z"], *values.tolist()]).rows == 8
+
+
+@pytest.mark.parametrize("second", [987_654, 987_700])
+def test_neither_of_two_like_giants_is_taken_for_the_sum(second):
+    small = [[f"Shop {number}", number] for number in range(1, 9)]
+
+    table = table_of([["Shop", "Sales"], *small, ["North depot", 987_654], ["South depot", second]])
+
+    assert table.rows == 10
+    assert table.notices == ()

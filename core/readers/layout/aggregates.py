@@ -27,7 +27,7 @@ _FEWEST_PARTS = 3
 _TOLERANCE = 0.005
 #: Each digit that agrees makes chance ten times less likely. With so many, in all columns together, a row is skipped,
 #: and with so many it is pointed out. No column counts for more than so many.
-_CONVINCING_DIGITS = 3
+_CONVINCING_DIGITS = 4
 _SUSPICIOUS_DIGITS = 2
 _MOST_DIGITS = 6
 

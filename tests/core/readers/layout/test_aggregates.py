@@ -79,3 +79,10 @@ def test_neither_of_two_like_giants_is_taken_for_the_sum(second):
 
     assert table.rows == 10
     assert table.notices == ()
+
+
+def test_three_digits_that_agree_in_one_column_may_still_be_chance():
+    table = table_of("Shop,Sales\nA,2871\nB,1200\nC,740\nD,512\nE,301\nF,118\n")
+
+    assert table.rows == 6
+    assert sentences(table) == ["Kept line 2, although it may be the total or the average of the other rows."]

@@ -1,6 +1,5 @@
 """Notices about a result: signs that the clusters reflect the preparation rather than the data."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -95,12 +94,8 @@ def _outlier_clusters(result: Result) -> Notice | None:
         rows=len(rows),
         count=count,
     )
-    fix = Fix(Text("Leave them out"), partial(_leave_out, rows=rows))
+    fix = Fix(Text("Leave them out"), partial(Recipe.leaving_out, rows=rows))
     return Notice(text, warning=True, fix=fix, rows=rows, public=text)
-
-
-def _leave_out(recipe: Recipe, rows: Sequence[int]) -> Recipe:
-    return recipe.with_settings(excluded=tuple(sorted({*recipe.preparation.excluded, *rows})))
 
 
 def _fewer_clusters(result: Result) -> Notice | None:

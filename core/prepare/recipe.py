@@ -169,6 +169,10 @@ class Recipe:
             self, search=replace(self.search, **searching), preparation=replace(self.preparation, **preparing)
         )
 
+    def leaving_out(self, rows: Iterable[int]) -> "Recipe":
+        """Leave these source rows out too."""
+        return self.with_settings(excluded=tuple(sorted({*self.preparation.excluded, *rows})))
+
     def with_method(self, method: str) -> "Recipe":
         """Another method with its own defaults, keeping the effort if both have one."""
         params = METHODS[method].params()

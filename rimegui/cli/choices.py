@@ -51,6 +51,8 @@ def chosen_recipe(options: Namespace, inspection: Inspection) -> Recipe:
     for name, value in pairs(options.missing):
         column = table.named[_column(table, name)]
         recipe = recipe.with_columns([column.name], missing_code=_missing_code(column, value))
+    if options.leave_out is not None:
+        recipe = recipe.leaving_out(_rows(options.leave_out, table.rows))
     return recipe
 
 
@@ -83,6 +85,16 @@ def _columns(table: Table, names: str) -> list[str]:
         return [names]
     listed = next(csv.reader([names]), [])
     return [_column(table, name) for name in listed]
+
+
+def _rows(numbers: str, count: int) -> list[int]:
+    """Source rows, from a list with commas that counts from 1."""
+    rows = []
+    for number in numbers.split(","):
+        if not number.strip().isdecimal() or not 1 <= int(number) <= count:
+            raise UserError(Text("“{value}” is not a row: give numbers from 1 to {n}.", value=number, n=count))
+        rows.append(int(number) - 1)
+    return rows
 
 
 def _missing_code(column: Column, value: str) -> float | str:

@@ -33,7 +33,6 @@ from core.jobs.opening import open_table
 from core.jobs.running import compare, find_clusters
 from core.model.apply import apply_model
 from core.prepare.inspection import Inspection
-from core.prepare.recipe import Recipe
 from core.project.loading import open_model
 from core.readers.reading import read_table
 from core.table.table import Table
@@ -60,7 +59,7 @@ def _run(options: Namespace) -> None:
         check_project_name(options.save)
     load_kernels_meanwhile()
     inspection = drive(open_table(_reading(options)))
-    recipe = _recipe(options, inspection)
+    recipe = chosen_recipe(options, inspection)
     if options.out:
         check_target(options.out, inspection.table)
 
@@ -98,7 +97,7 @@ def _save_model_only(explanation: Explanation, options: Namespace) -> list[Notic
         return []
     public = drive(model_to_pass_on(explanation))
     if isinstance(public, Refusal):
-        rows = sorted({*explanation.result.recipe.preparation.excluded, *public.rows})
+        rows = explanation.result.recipe.leaving_out(public.rows).preparation.excluded
         raise UserError(
             Text(
                 "{causes} Nothing was written. To leave those rows out, run again with --leave-out {rows}. "
@@ -158,7 +157,7 @@ def _compare(options: Namespace) -> None:
     if options.out:
         check_grid_name(options.out)
     inspection = drive(open_table(_reading(options)))
-    recipe = _recipe(options, inspection)
+    recipe = chosen_recipe(options, inspection)
     methods = [name.strip() for name in options.methods.split(",")] if options.methods else DEFAULT_METHODS
 
     comparison = drive(compare(inspection.table, recipe, methods=methods, runs=options.runs))
@@ -183,23 +182,6 @@ def _self_test(options: Namespace) -> None:
 
 def _reading(options: Namespace) -> Task[Table]:
     return read_table(options.file, chosen_reading(options))
-
-
-def _recipe(options: Namespace, inspection: Inspection) -> Recipe:
-    recipe = chosen_recipe(options, inspection)
-    if options.leave_out is None:
-        return recipe
-    return recipe.with_settings(excluded=_rows(options.leave_out, inspection.table.rows))
-
-
-def _rows(numbers: str, count: int) -> tuple[int, ...]:
-    """Source rows, from a list with commas that counts from 1."""
-    rows = set()
-    for number in numbers.split(","):
-        if not number.strip().isdecimal() or not 1 <= int(number) <= count:
-            raise UserError(Text("“{value}” is not a row: give numbers from 1 to {n}.", value=number, n=count))
-        rows.add(int(number) - 1)
-    return tuple(sorted(rows))
 
 
 def _given(*paths: Path | None) -> list[Path]:

@@ -137,8 +137,7 @@ class Publisher(QObject):
         """With the result's own settings, since the rows might be no trouble under others."""
         if self._state.result is not result:
             return
-        excluded = tuple(sorted({*result.recipe.preparation.excluded, *rows}))
-        self._state.run(result.recipe.with_settings(excluded=excluded), Text("leaving rows out"))
+        self._state.run(result.recipe.leaving_out(rows), Text("leaving rows out"))
         self._state.tell(Message(Text("Nothing has been saved yet: check the new clusters, and then save the model.")))
 
     def _write_model(self, model: Model, *, includes_small_groups: bool) -> None:

@@ -10,7 +10,7 @@ from core.base.arrays import Mask, Vector
 from core.base.formatting import readable
 from core.prepare.recipe import ColumnChoice, Preparation, Recipe
 from core.table.dates import as_date, as_days
-from core.table.table import Categories, Column, level_key
+from core.table.table import Categories, Column, level_key, number_as_level
 
 #: Whole numbers that all lie strictly between these are shown as years: 2024, not 2,024.
 _YEARS_AFTER = 1800
@@ -64,7 +64,7 @@ def blank_rows(column: Column, preparation: Preparation) -> Mask:
 
 def code_text(missing_code: float | str) -> str:
     """A missing code as its level is written."""
-    return missing_code if isinstance(missing_code, str) else f"{missing_code:z.15g}"
+    return missing_code if isinstance(missing_code, str) else number_as_level(missing_code)
 
 
 def shown(value: float, style: str = "number") -> str:

@@ -71,6 +71,11 @@ class Categories:
     levels: tuple[str, ...]
 
 
+def number_as_level(value: float) -> str:
+    # The "z" writes -0 as 0.
+    return f"{value:z.15g}"
+
+
 def level_key(text: str) -> str:
     """What spellings of one category share: "North", "north " and "NORTH". Single letters keep their case."""
     text = one_line(unicodedata.normalize("NFKC", text))
@@ -127,8 +132,7 @@ def _categories_of_numbers(values: Vector) -> Categories:
     is_missing = np.isnan(values)
     distinct = np.unique(values[~is_missing])
     codes = np.where(is_missing, -1, np.searchsorted(distinct, values)).astype(np.int32)
-    # The "z" writes -0 as 0.
-    return Categories(codes, tuple(f"{value:z.15g}" for value in distinct))
+    return Categories(codes, tuple(map(number_as_level, distinct)))
 
 
 def _categories_of_text(cells: pa.ChunkedArray) -> Categories:

@@ -61,6 +61,16 @@ def cells_of_rows(rows, top=0, left=0):
     }
 
 
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    return book
+
+
 def write_xlsx(path, cells, *, hidden_rows=(), hidden_columns=(), from_1904=False):
     """A format may be a built-in one's number. A value of None leaves only the format, and a set of one is an error."""
     with xlsxwriter.Workbook(path, {"date_1904": from_1904}) as book:

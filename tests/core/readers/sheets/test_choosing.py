@@ -1,8 +1,8 @@
 """The sheet with the data is read, not the pages that describe it."""
 
-import openpyxl
 import pytest
 from support.tables import read
+from support.workbooks import workbook
 
 from core.readers.sheets.loading import Workbook
 
@@ -17,13 +17,7 @@ def descriptions(count):
 @pytest.fixture
 def sheet_read(tmp_path):
     def save_and_read(**sheets):
-        book = openpyxl.Workbook()
-        book.remove(book.active)
-        for name, rows in sheets.items():
-            sheet = book.create_sheet(name)
-            for row in rows:
-                sheet.append(row)
-        book.save(tmp_path / "book.xlsx")
+        workbook(**sheets).save(tmp_path / "book.xlsx")
         return read(tmp_path / "book.xlsx").source.options.sheet
 
     return save_and_read

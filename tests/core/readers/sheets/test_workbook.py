@@ -3,26 +3,16 @@
 import datetime
 import zipfile
 
-import openpyxl
 import pytest
 from support.reading import IMPORT, read_bytes, refusal, rows_of, sentences, values_of
 from support.tables import read
+from support.workbooks import workbook
 
 from core import UserError
 from core.readers.sheets import archive
 
 SMALL = [["name", "x"], ["a", 1], ["b", 2]]
 LARGE = [["name", "x", "y"], *([f"shop {row}", row, row % 7] for row in range(20))]
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    return book
 
 
 @pytest.fixture

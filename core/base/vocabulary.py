@@ -11,7 +11,8 @@ from importlib.resources import files
 
 def words(kind: str) -> frozenset[str]:
     """The entries of one list, such as "rows.total", in all languages together. An unknown list is a KeyError."""
-    return _all_lists()[kind]
+    topic, name = kind.split(".")
+    return _lists_of(topic)[name]
 
 
 def any_of(entries: Collection[str]) -> str:
@@ -37,13 +38,13 @@ def _boundary(character: str) -> str:
 
 
 @cache
-def _all_lists() -> dict[str, frozenset[str]]:
+def _lists_of(topic: str) -> dict[str, frozenset[str]]:
+    """A topic is read when it is first asked for, so that a table of plain numbers waits for few of them."""
     lists: dict[str, set[str]] = defaultdict(set)
-    for file in (files("resources") / "vocabulary").iterdir():
+    for file in (files("resources") / "vocabulary" / topic).iterdir():
         # On some disks macOS keeps a file's attributes beside it, as "._en.toml".
         if file.name.startswith(".") or not file.name.endswith(".toml"):
             continue
-        for section, section_lists in tomllib.loads(file.read_text("utf-8-sig")).items():
-            for name, entries in section_lists.items():
-                lists[f"{section}.{name}"].update(entries)
-    return {kind: frozenset(entries) for kind, entries in lists.items()}
+        for name, entries in tomllib.loads(file.read_text("utf-8-sig")).items():
+            lists[name].update(entries)
+    return {name: frozenset(entries) for name, entries in lists.items()}

@@ -16,21 +16,15 @@ from core.base import vocabulary
 from core.table.cells import matches
 
 ROOT = Path(__file__).parents[3]
-FILES = sorted((ROOT / "resources" / "vocabulary").glob("*.toml"))
+FILES = sorted((ROOT / "resources" / "vocabulary").glob("*/*.toml"))
 
-PORTUGUESE = """
-[cells]
-blank = ["em branco"]
-[rows]
-total = ["soma"]
-note = ["fonte"]
-[numbers]
-currency = ["Esc."]
-[dates]
-month = ["fev"]
-[names]
-id = ["matrícula"]
-"""
+PORTUGUESE = {
+    "cells": 'blank = ["em branco"]',
+    "rows": 'total = ["soma"]\nnote = ["fonte"]',
+    "numbers": 'currency = ["Esc."]',
+    "dates": 'month = ["fev"]',
+    "names": 'id = ["matrícula"]',
+}
 PORTUGUESE_TABLE = """loja,matrícula,dia,preço,cor
 a,71,1 fev 2024,Esc. 10,azul
 b,15,2 fev 2024,Esc. 20,azul
@@ -41,12 +35,11 @@ Fonte,,,,
 DESCRIBE_TABLE = """
 import json, sys
 from core.base.tasks import finish
-from core.prepare.facts import facts_of
-from core.prepare.roles import default_roles
+from core.prepare.inspection import inspect_table
 from core.readers.reading import read_pasted
 
 table = finish(read_pasted(json.load(sys.stdin)))
-roles = default_roles(table, {column.name: facts_of(column) for column in table.columns})
+roles = finish(inspect_table(table)).defaults
 print(json.dumps({
     "rows": table.rows,
     "kinds": [column.kind for column in table.columns[2:4]],
@@ -59,11 +52,9 @@ print(json.dumps({
 def lists_in(path):
     """Each list of a file: its kind, its entries, and the comment above it."""
     text = path.read_text("utf-8")
-    for section, lists in tomllib.loads(text).items():
-        section_text = text.partition(f"\n[{section}]\n")[2]
-        for name, entries in lists.items():
-            comment = re.search(rf"((?:^#.*\n)*)^{name} = ", section_text, re.MULTILINE)[1]
-            yield f"{section}.{name}", entries, comment
+    for name, entries in tomllib.loads(text).items():
+        comment = re.search(rf"((?:^#.*\n)*)^{name} = ", text, re.MULTILINE)[1]
+        yield f"{path.parent.name}.{name}", entries, comment
 
 
 def read_in_new_process(text, folder):
@@ -80,13 +71,14 @@ def read_in_new_process(text, folder):
     return json.loads(process.stdout)
 
 
-def test_a_new_language_needs_only_a_new_file(tmp_path):
+def test_a_new_language_needs_only_new_files(tmp_path):
     folder = shutil.copytree(ROOT / "resources" / "vocabulary", tmp_path / "resources" / "vocabulary")
     shutil.copy(ROOT / "resources" / "__init__.py", folder.parent)
     before = read_in_new_process(PORTUGUESE_TABLE, tmp_path)
     # As Notepad saves it, and with the companion that macOS adds on some disks.
-    (folder / "pt.toml").write_text(PORTUGUESE, "utf-8-sig")
-    (folder / "._pt.toml").write_bytes(b"\x00\x05\x16\x07")
+    for topic, text in PORTUGUESE.items():
+        (folder / topic / "pt.toml").write_text(text, "utf-8-sig")
+        (folder / topic / "._pt.toml").write_bytes(b"\x00\x05\x16\x07")
 
     after = read_in_new_process(PORTUGUESE_TABLE, tmp_path)
 
@@ -117,7 +109,7 @@ def test_the_code_asks_for_every_list():
     assert [kind for kind in kinds if not re.search(f"[\"']{re.escape(kind)}[\"']", code)] == []
 
 
-@pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
+@pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_every_list_says_how_it_is_matched_and_its_entries_can_match(path):
     for kind, entries, comment in lists_in(path):
         assert comment, kind

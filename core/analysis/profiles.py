@@ -12,7 +12,8 @@ from core.base.magnitudes import unit_for
 from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.base.workers import Workers
-from core.prepare.values import categories_of, chosen_amounts, is_amount, shown, style_of
+from core.prepare.styles import shown, style_of
+from core.prepare.values import categories_of, chosen_amounts, is_amount
 from core.run.result import Result
 from core.run.scores import contingency
 from core.table.table import Categories, Column
@@ -42,7 +43,7 @@ class AmountProfile:
     used: bool
     #: The share of the column's variation that lies between the clusters.
     separation: float
-    #: How to show its values; see `values.shown`.
+    #: How to show its values; see `styles.shown`.
     style: str
     #: Each cluster's. NaN for one in which every cell is blank.
     means: Vector

@@ -11,8 +11,9 @@ from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.prepare.features import Amount
 from core.prepare.recipe import Recipe
+from core.prepare.styles import formatter_for, style_of
 from core.prepare.transform import Prepared, Transform
-from core.prepare.values import chosen_amounts, formatter_for, style_of
+from core.prepare.values import chosen_amounts
 from core.run.principal import principal_directions
 from core.run.samples import SampleLimits
 from core.table.table import Table
@@ -47,7 +48,7 @@ class Axis:
     direction: Vector | None = None
     offset: float = 0.0
     feature: Amount | None = None
-    #: How to show its values; see `values.shown`.
+    #: How to show its values; see `styles.shown`.
     style: str = "number"
 
     @property

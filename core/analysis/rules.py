@@ -13,7 +13,7 @@ from core.base.formatting import abridge, shorten
 from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.prepare.features import Amount
-from core.prepare.values import shown
+from core.prepare.styles import shown
 from core.run.result import Result
 from core.run.samples import size_if_sampled
 

@@ -9,7 +9,7 @@ from core.base.formatting import readable
 from core.base.notices import Notice
 from core.base.text import Text
 from core.prepare.features import Amount
-from core.prepare.values import shown
+from core.prepare.styles import shown
 
 #: Percentiles are taken from this many rows. More would take longer to sort, and barely move them.
 SAMPLE = 100_000

@@ -10,7 +10,8 @@ from core.base.errors import UserError
 from core.base.magnitudes import deviation_of_sorted, mean_of_sorted
 from core.base.text import Text
 from core.prepare.facts import count_distinct
-from core.prepare.values import amounts, categories_of, code_text, shown, style_of
+from core.prepare.styles import shown, style_of
+from core.prepare.values import amounts, categories_of, code_text
 from core.table.table import Column, level_key
 
 #: Auto scaling caps values at this many deviations from the mean.
@@ -45,7 +46,7 @@ class Amount:
     """A number or date: filled, perhaps compressed, centred, divided, perhaps capped, and weighted."""
 
     name: str
-    #: How to show its values; see `values.shown`.
+    #: How to show its values; see `styles.shown`.
     style: str
     missing_code: float | None
     #: What a blank becomes: the median.

@@ -11,7 +11,7 @@ from core.base.arrays import Matrix
 from core.base.formatting import abridge, percent
 from core.base.text import tr
 from core.export.captions import from_sample
-from core.prepare.values import formatter_for
+from core.prepare.styles import formatter_for
 from rimegui.charts.by_cluster import ByCluster
 from rimegui.charts.canvas import Canvas
 from rimegui.charts.plot import span_of

@@ -14,7 +14,8 @@ from core.base.tasks import Task
 from core.base.text import Text, plural
 from core.base.workers import Workers
 from core.readers.raw import RawColumn, RawTable, reading
-from core.readers.values.cell_kinds import DATE, is_missing
+from core.readers.values.cell_kinds import is_missing
+from core.readers.values.date_pattern import DATE
 from core.readers.values.decimal_marks import choose_decimal, evidence_in
 from core.readers.values.lookalikes import are_codes, are_lists
 from core.readers.values.numbers import ANY_NUMBER, SIXTEEN_DIGITS, are_plain, other_mark, parse_numbers

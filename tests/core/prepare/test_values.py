@@ -5,7 +5,8 @@ import pytest
 from support.reading import column_of, number_column
 
 from core.prepare.recipe import ColumnChoice
-from core.prepare.values import amounts, formatter_for, is_amount, shown, style_of
+from core.prepare.styles import formatter_for, shown, style_of
+from core.prepare.values import amounts, is_amount
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,8 @@ from support.tables import as_csv, table_of
 
 from core.base import vocabulary
 from core.readers.values import numbers
-from core.readers.values.cell_kinds import DATE, cell_kind
+from core.readers.values.cell_kinds import cell_kind
+from core.readers.values.date_pattern import DATE
 from core.readers.values.decimal_marks import Evidence, evidence_in
 from core.readers.values.numbers import parse_numbers
 from core.table.cells import matches

@@ -124,9 +124,9 @@ def _with_agreement(findings: Findings) -> Task[Findings]:
     assert result.recipe.truth is not None
     yield _WAITING
     truth = result.table.named[result.recipe.truth]
-    missing_code = result.recipe.columns[truth.name].missing_code
+    missing_codes = result.recipe.columns[truth.name].missing_codes
     agreement = agreement_of(
-        truth, rows=result.rows, labels=result.fit.labels, k=result.fit.k, missing_code=missing_code
+        truth, rows=result.rows, labels=result.fit.labels, k=result.fit.k, missing_codes=missing_codes
     )
     return replace(findings, agreement=agreement)
 

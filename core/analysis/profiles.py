@@ -150,7 +150,7 @@ def _profile_of(name: str, result: Result, grouping: _Grouping) -> Profile | Non
     choice = result.recipe.columns[name]
     used = choice.role == "use"
     if not is_amount(column, choice):
-        return _category_profile(name, categories_of(column, choice.missing_code), grouping, used=used)
+        return _category_profile(name, categories_of(column, choice.missing_codes), grouping, used=used)
     try:
         values = chosen_amounts(column, result.recipe)
     except UserError:

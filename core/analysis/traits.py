@@ -167,9 +167,9 @@ def _amount_candidate(profile: AmountProfile, cluster: int) -> _Candidate:
 
 def _level_phrase(name: str, level: str) -> str:
     short_level = shorten(_without_aside(level), LONGEST_LEVEL)
-    if short_level.casefold() in vocabulary.words("cells.yes"):
+    if short_level.casefold() in vocabulary.words("answers.yes"):
         return tr("with {name}", name=name)
-    if short_level.casefold() in vocabulary.words("cells.no"):
+    if short_level.casefold() in vocabulary.words("answers.no"):
         return tr("no {name}", name=name)
     if len(level.split()) >= SELF_EXPLAINING_WORDS:
         return short_level

@@ -1,5 +1,6 @@
 """How well clusters agree with true labels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from core.base.errors import UserError
 from core.base.text import Text
 from core.prepare.values import categories_of
 from core.run.scores import contingency
+from core.table.meaning import MissingCode
 from core.table.table import Categories, Column
 
 #: A column with more values than this names rows rather than groups, and its confusion table could not be read.
@@ -30,7 +32,7 @@ class Agreement:
 
 
 def agreement_of(
-    truth: Column, rows: Indices, labels: Labels, k: int, missing_code: float | str | None = None
+    truth: Column, rows: Indices, labels: Labels, k: int, missing_codes: Sequence[MissingCode] = ()
 ) -> Agreement:
     """Each cluster is matched with a different class, so as to get the most rows right (the Hungarian method).
 
@@ -39,7 +41,7 @@ def agreement_of(
     """
     from scipy.optimize import linear_sum_assignment
 
-    categories = categories_of(truth, missing_code)
+    categories = categories_of(truth, missing_codes)
     classes = categories.levels
     _check_classes(truth.name, categories, rows)
     codes = categories.codes[rows]

@@ -111,7 +111,7 @@ def public_again(model: Model) -> PublicModel | Refusal:
 def _without_figures_of_unused_columns(model: Model) -> Model:
     """They label no row."""
     unused = model.recipe.names("describe", "ignore")
-    return replace(model, recipe=model.recipe.with_columns(unused, missing_code=None, limit=None))
+    return replace(model, recipe=model.recipe.with_columns(unused, missing_codes=(), points=(), limit=None))
 
 
 # Amounts

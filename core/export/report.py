@@ -14,8 +14,8 @@ from core.engine.methods.catalogue import METHODS
 from core.export import captions, summaries
 from core.export.grids import Grid
 from core.export.public import SCORES_WITHOUT_DISTANCES, Public
+from core.prepare.codes import code_text
 from core.prepare.recipe import ROLES, Recipe
-from core.prepare.values import code_text
 from core.run.sweep import Sweep
 
 
@@ -195,8 +195,7 @@ def _treatment(public: Public, name: str) -> str:
     recipe = public.findings.result.recipe
     choice = recipe.columns[name]
     notes = [str(public.treatments[name])]
-    if choice.missing_code is not None:
-        notes.append(tr("{code} counts as blank", code=code_text(choice.missing_code)))
+    notes += [tr("{code} counts as blank", code=code_text(code)) for code in choice.missing_codes]
     limit = recipe.preparation.limit_of(choice)
     if limit is not None and choice.role != "ignore":
         notes.append(tr("values beyond ±{limit} count as blank", limit=readable(limit)))

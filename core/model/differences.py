@@ -14,7 +14,8 @@ from core.engine.assigners.assigner import LABELLING
 from core.model.drift import drift_notices
 from core.model.matching import Match
 from core.model.model import Model, shares
-from core.prepare.features import CAP, UNKNOWN_LEVEL, Amount
+from core.prepare.features import CAP, Amount
+from core.prepare.levels import UNKNOWN_LEVEL
 from core.prepare.typing_errors import rows_past, typing_error_text
 from core.prepare.values import amounts
 from core.table.table import Column
@@ -57,11 +58,11 @@ def column_notices(matches: Sequence[Match]) -> Task[list[Notice]]:
 
 
 def _amount_notices(feature: Amount, column: Column, values: Vector) -> list[Notice]:
-    rows = () if feature.limit is None else rows_past(column, feature.limit, feature.missing_code)
+    rows = () if feature.limit is None else rows_past(column, feature.limit, feature.missing_codes)
     if not rows:
         return drift_notices(feature, column.name, values)
     # Where a column is in other units, the values past the limit are those that show it.
-    drift = drift_notices(feature, column.name, amounts(column, feature.missing_code))
+    drift = drift_notices(feature, column.name, amounts(column, feature.missing_codes))
     return [*drift, Notice(typing_error_text(column, rows), warning=True, rows=rows[:MOST_FAR_ROWS])]
 
 

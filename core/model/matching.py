@@ -13,9 +13,9 @@ from core.base.names import find_name
 from core.base.tasks import Task
 from core.base.text import Text, plural
 from core.model.model import Model
+from core.model.rereading import reread_numbers
 from core.prepare.features import Category, Feature
 from core.readers.values.cell_kinds import is_missing
-from core.readers.values.numbers import parse_numbers
 from core.table.table import Column, Table
 
 #: The message names this many missing columns, and counts the rest.
@@ -85,7 +85,7 @@ def _find_columns(features: Sequence[Feature], table: Table, mapping: Mapping[st
 def _as_the_model_reads(column: Column, feature: Feature) -> Column:
     """A few rows may not show what their column holds: a lone blank reads as text, and a lone "007" as a code."""
     if isinstance(feature, Category):
-        as_numbers = _as_numbers(column) if feature.numeric else None
+        as_numbers = reread_numbers(column) if feature.numeric else None
         return as_numbers or column
     if feature.style == "date":
         if column.kind == "date":
@@ -95,7 +95,7 @@ def _as_the_model_reads(column: Column, feature: Feature) -> Column:
         raise UserError(
             Text("“{name}” holds no dates in this table, but the clusters were made from its dates.", name=column.name)
         )
-    as_numbers = _as_numbers(column)
+    as_numbers = reread_numbers(column)
     if as_numbers and (as_numbers.missing < len(column.cells) or _is_blank_by_chance(column)):
         return as_numbers
     raise UserError(
@@ -104,16 +104,6 @@ def _as_the_model_reads(column: Column, feature: Feature) -> Column:
             name=column.name,
         )
     )
-
-
-def _as_numbers(column: Column) -> Column | None:
-    """None if a cell of a column of another kind is neither a number nor a way to say that one is missing."""
-    if column.kind == "number":
-        return column
-    values = parse_numbers(column.cells, column.decimal)
-    if (np.isnan(values) & ~is_missing(column.cells)).any():
-        return None
-    return replace(column, kind="number", values=values)
 
 
 def _is_blank_by_chance(column: Column) -> bool:

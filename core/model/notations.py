@@ -12,7 +12,8 @@ import pyarrow.compute as pc
 from core.base.arrays import Vector, spaced
 from core.base.errors import UserError
 from core.model.small_groups import FEWEST
-from core.prepare.features import UNKNOWN_LEVEL, Category, Feature
+from core.prepare.features import Category, Feature
+from core.prepare.levels import UNKNOWN_LEVEL
 from core.prepare.transform import Transform
 from core.table.cells import bytes_of, matches, take
 from core.table.dates import as_date, as_days

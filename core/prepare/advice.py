@@ -60,7 +60,7 @@ def typing_error_notices(table: Table, recipe: Recipe) -> list[Notice]:
         if limit is None:
             continue
         column = table.named[name]
-        rows = rows_past(column, limit, choice.missing_code)
+        rows = rows_past(column, limit, choice.missing_codes)
         if not rows:
             continue
         fix = Fix(Text("Take it as real"), partial(Recipe.with_columns, names=[name], limit=None))
@@ -93,7 +93,7 @@ def missing_code_notices(facts: Mapping[str, ColumnFacts], recipe: Recipe) -> li
     for name in recipe.names("use", "describe"):
         code = facts[name].code
         choice = recipe.columns[name]
-        if code is None or choice.missing_code is not None or choice.as_category:
+        if code is None or choice.missing_codes or choice.kind == "category":
             continue
         if abs(code) > (recipe.preparation.limit_of(choice) or math.inf):
             continue  # It counts as blank already.
@@ -104,7 +104,7 @@ def missing_code_notices(facts: Mapping[str, ColumnFacts], recipe: Recipe) -> li
             name=name,
             code=code,
         )
-        fix = Fix(Text("Treat as blank"), partial(Recipe.with_columns, names=[name], missing_code=code))
+        fix = Fix(Text("Treat as blank"), partial(Recipe.with_columns, names=[name], missing_codes=(code,)))
         public = plural(
             "“{name}” has a value in {n:,} row that looks like a code for “missing”.",
             "“{name}” has a value in {n:,} rows that looks like a code for “missing”.",
@@ -134,7 +134,9 @@ def near_duplicate_notices(groups: Iterable[Sequence[str]], recipe: Recipe) -> l
 
 def described_category_notices(recipe: Recipe) -> list[Notice]:
     """For number columns that are taken for categories, and so are not clustered on."""
-    names = [name for name in recipe.names("describe") if recipe.columns[name].as_category and name != recipe.truth]
+    names = [
+        name for name in recipe.names("describe") if recipe.columns[name].kind == "category" and name != recipe.truth
+    ]
     if not names:
         return []
     text = Text(
@@ -149,7 +151,7 @@ def doubtful_amount_notices(facts: Mapping[str, ColumnFacts], rows: int, recipe:
     names = [
         name
         for name in recipe.names("use")
-        if not recipe.columns[name].as_category and _counts_up_from_one(facts[name], rows)
+        if recipe.columns[name].kind != "category" and _counts_up_from_one(facts[name], rows)
     ]
     if not names:
         return []
@@ -157,7 +159,7 @@ def doubtful_amount_notices(facts: Mapping[str, ColumnFacts], rows: int, recipe:
         "These hold a few whole numbers, which may be categories but count as amounts: {names}.",
         names=quoted_listing(names),
     )
-    as_categories = partial(Recipe.with_columns, names=names, as_category=True)
+    as_categories = partial(Recipe.with_columns, names=names, kind="category")
     fix = Fix(Text("Treat as categories"), as_categories)
     return [Notice(text, fix=fix, public=text)]
 

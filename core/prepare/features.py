@@ -1,7 +1,8 @@
 """How one source column becomes columns of the matrix. These are fitted once, and saved with the model."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -10,9 +11,12 @@ from core.base.errors import UserError
 from core.base.magnitudes import deviation_of_sorted, mean_of_sorted
 from core.base.text import Text
 from core.prepare.facts import count_distinct
+from core.prepare.levels import UNKNOWN_BLANK, places_among
+from core.prepare.recipe import ColumnChoice, Point
 from core.prepare.styles import shown, style_of
-from core.prepare.values import amounts, categories_of, code_text
-from core.table.table import Column, level_key
+from core.prepare.values import amounts, amounts_under, categories_of, scores
+from core.table.meaning import MissingCode
+from core.table.table import Column
 
 #: Auto scaling caps values at this many deviations from the mean.
 CAP = 4.0
@@ -20,10 +24,6 @@ CAP = 4.0
 LONG_TAIL = 2.0
 #: Only a category's commonest levels get a column of the matrix, since each costs as much time as a number column.
 MOST_LEVELS = 50
-
-#: What `Category.source` gives a row that has none of the levels: a value that is not listed, or a blank.
-UNKNOWN_LEVEL = -1
-UNKNOWN_BLANK = -2
 
 _QUANTILE_SHARES = (0.05, 0.25, 0.5, 0.75, 0.95)
 #: An amount with at most this many different values is `discrete`.
@@ -48,7 +48,7 @@ class Amount:
     name: str
     #: How to show its values; see `styles.shown`.
     style: str
-    missing_code: float | None
+    missing_codes: tuple[MissingCode, ...]
     #: What a blank becomes: the median.
     fill: float
     #: If given, x becomes log(1 + x / log_unit) first.
@@ -67,12 +67,23 @@ class Amount:
     two_valued: bool
     #: If given, a value farther from zero than this is a typing error, and counts as blank.
     limit: float | None = None
+    #: For an ordered scale or a tick box, the number that each answer counts as.
+    points: tuple[Point, ...] = ()
+    #: The labels that the file gave its values. Another table may hold these in their place.
+    value_labels: Mapping[str, str] = field(default_factory=dict)
 
     width = 1
 
+    @property
+    def may_be_flag(self) -> bool:
+        """Whether it may hold only 0 and 1, which another table can write as "No" and "Yes"."""
+        return self.discrete and not self.points and all(0 <= value <= 1 for value in self.quantiles)
+
     def source(self, column: Column) -> Vector:
         """The column's values in the form that `blank` and `write` take."""
-        return amounts(column, self.missing_code, self.limit)
+        if self.points:
+            return scores(column, self.points, self.missing_codes, self.value_labels)
+        return amounts(column, self.missing_codes, self.limit)
 
     def blank(self, source: Vector) -> Mask:
         return np.isnan(source)
@@ -122,8 +133,9 @@ class Category:
     factor: float
     #: Whether the source is a number column.
     numeric: bool
-    #: A level that counts as blank.
-    missing_code: str | None = None
+    missing_codes: tuple[MissingCode, ...] = ()
+    #: The labels that the file gave these levels and codes. Another table may hold those in their place.
+    value_labels: Mapping[str, str] = field(default_factory=dict)
 
     discrete = True
 
@@ -133,12 +145,7 @@ class Category:
 
     def source(self, column: Column) -> Labels:
         """Each row's place among the levels, or else UNKNOWN_LEVEL or UNKNOWN_BLANK."""
-        categories = categories_of(column, self.missing_code)
-        place_of_key = {level_key(level): place for place, level in enumerate(self.levels)}
-        place_of_code = [place_of_key.get(level_key(level), UNKNOWN_LEVEL) for level in categories.levels]
-        # A blank's code is -1, which picks this last entry.
-        place_of_code.append(place_of_key.get("", UNKNOWN_BLANK))
-        return np.array(place_of_code, np.int32)[categories.codes]
+        return places_among(self.levels, column, self.missing_codes, self.value_labels)
 
     def blank(self, source: Labels) -> Mask:
         place = self.levels.index("") if "" in self.levels else UNKNOWN_BLANK
@@ -165,16 +172,11 @@ class _Scaling:
 
 
 def fit_amount(
-    column: Column,
-    rows: Indices | slice,
-    scale: str,
-    missing_code: float | None,
-    weight: float,
-    limit: float | None = None,
+    column: Column, rows: Indices | slice, scale: str, choice: ColumnChoice, limit: float | None = None
 ) -> Amount:
-    """Fit a number or date column to these rows. `scale` is "auto", "none", "zscore", "minmax" or "robust"."""
+    """Fit a column to these rows as an amount. `scale` is "auto", "none", "zscore", "minmax" or "robust"."""
     # Working from sorted values makes every figure independent of the order of the rows, to the last bit.
-    ordered = np.sort(amounts(column, missing_code, limit)[rows])
+    ordered = np.sort(amounts_under(column, choice, limit)[rows])
     present = ordered[: np.searchsorted(ordered, np.inf)]  # Sorting puts NaN last.
     if not len(present):
         present = np.zeros(1)
@@ -190,18 +192,20 @@ def fit_amount(
     has_spread = distinct > 1 and scaling.spread != 0
     return Amount(
         name=column.name,
-        style=style_of(column),
-        missing_code=missing_code,
+        style="number" if choice.points else style_of(column),
+        missing_codes=choice.missing_codes,
         fill=median,
         log_unit=scaling.log_unit,
         centre=float(scaling.centre),
         spread=float(scaling.spread) if has_spread else 1.0,
         cap=scaling.cap,
-        factor=math.sqrt(weight),
+        factor=math.sqrt(choice.weight),
         quantiles=tuple(_quantile(present, share) for share in _QUANTILE_SHARES),
         discrete=distinct <= _MOST_DISCRETE_VALUES,
         two_valued=distinct == 2 and scale == "auto",
         limit=limit,
+        points=choice.points,
+        value_labels=column.meaning.wording.value_labels,
     )
 
 
@@ -278,11 +282,9 @@ def _skewness(ordered: Vector) -> float:
     return float((squares * centred).mean() / (squares.mean() ** 1.5 or 1))
 
 
-def fit_category(
-    column: Column, rows: Indices | slice, weight: float, missing_code: float | str | None = None
-) -> Category:
+def fit_category(column: Column, rows: Indices | slice, choice: ColumnChoice) -> Category:
     """Fit a column to these rows as a category. Its levels together get the variance of one standardised column."""
-    categories = categories_of(column, missing_code)
+    categories = categories_of(column, choice.missing_codes)
     # Blanks have the code -1, and so come first.
     levels = ("", *categories.levels)
     counts = np.bincount(categories.codes[rows] + 1, minlength=len(levels))
@@ -293,7 +295,8 @@ def fit_category(
     return Category(
         name=column.name,
         levels=tuple(levels[place] for place in kept),
-        factor=math.sqrt(weight / variance),
-        numeric=column.kind == "number",
-        missing_code=None if missing_code is None else code_text(missing_code),
+        factor=math.sqrt(choice.weight / variance),
+        numeric=column.values is not None,
+        missing_codes=choice.missing_codes,
+        value_labels=column.meaning.wording.value_labels,
     )

@@ -12,7 +12,7 @@ from core.prepare.facts import ColumnFacts, facts_of
 from core.prepare.near_duplicates import CYCLES_FOR_A_PAIR, near_duplicates
 from core.prepare.recipe import Preparation, Recipe
 from core.prepare.roles import Default, default_roles, default_truth
-from core.prepare.values import blank_rows
+from core.prepare.values import blank_used_rows
 from core.table.table import Table
 
 INSPECTING = Progress(Text("Looking at the columns"), 1.0)
@@ -63,11 +63,11 @@ class Inspection:
         facts = self.facts[name]
         choice = preparation.columns[name]
         if preparation.limit_of(choice) is None:
-            if choice.missing_code is None:
+            if not choice.missing_codes:
                 return facts.missing
-            if choice.missing_code == facts.code:
+            if choice.missing_codes == (facts.code,):
                 return facts.missing + facts.code_count
-        return int(blank_rows(self.table.named[name], preparation).sum())
+        return int(blank_used_rows(self.table.named[name], preparation).sum())
 
 
 def inspect_table(table: Table) -> Task[Inspection]:
@@ -80,4 +80,5 @@ def inspect_table(table: Table) -> Task[Inspection]:
     defaults = default_roles(table, facts)
     choices = {name: replace(default.choice, limit=facts[name].limit) for name, default in defaults.items()}
     recipe = Recipe().with_all_columns(choices, truth=default_truth(table, facts))
+    recipe = recipe.with_wordings({column.name: column.meaning.wording for column in table.columns})
     return Inspection(table=table, facts=facts, defaults=defaults, recipe=recipe, near_duplicates=groups)

@@ -13,7 +13,7 @@ from core.prepare.features import Feature, fit_amount, fit_category
 from core.prepare.recipe import Preparation
 from core.prepare.row_order import shuffled_by_value, shuffling_cost
 from core.prepare.transform import PREPARING, Prepared, Transform
-from core.prepare.values import blank_rows, is_amount
+from core.prepare.values import blank_used_rows, is_amount
 from core.table.table import Column, Table
 
 #: Roughly the processor cycles that fitting a column takes for each row. Most go to sorting it.
@@ -44,16 +44,9 @@ def _fit_and_order(table: Table, preparation: Preparation) -> Task[tuple[Transfo
     def fit(column: Column) -> Feature:
         choice = preparation.columns[column.name]
         if not is_amount(column, choice):
-            return fit_category(column, fitted_rows, weight=choice.weight, missing_code=choice.missing_code)
-        assert not isinstance(choice.missing_code, str)
-        return fit_amount(
-            column,
-            fitted_rows,
-            scale=preparation.scale,
-            missing_code=choice.missing_code,
-            limit=preparation.limit_of(choice),
-            weight=choice.weight,
-        )
+            return fit_category(column, fitted_rows, choice)
+        limit = preparation.limit_of(choice)
+        return fit_amount(column, fitted_rows, scale=preparation.scale, choice=choice, limit=limit)
 
     with Workers() as workers:
         cost = CYCLES_WORTH_A_THREAD + CYCLES_TO_FIT * len(kept)
@@ -74,7 +67,7 @@ def _kept_rows(table: Table, columns: Sequence[Column], preparation: Preparation
         raise UserError(Text("Every row is hidden or left out, so none is left to cluster."))
     if preparation.blanks == "drop":
         for column in columns:
-            kept &= ~blank_rows(column, preparation)
+            kept &= ~blank_used_rows(column, preparation)
             yield PREPARING
     if not kept.any():
         raise UserError(Text("Every row has a blank, so none is left: fill the blanks, or use fewer columns."))

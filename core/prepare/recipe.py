@@ -7,27 +7,41 @@ and a setting that is added to a part is taken into account with no further chan
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from core.base.params import Params, Setting, param
 from core.base.text import Text
 from core.engine.methods.catalogue import METHODS, MethodLabels
 from core.engine.methods.method import with_effort
 from core.engine.methods.settings import RimeParams
+from core.table.meaning import MissingCode, Wording
+from core.table.table import Kind
 
 Role = Literal["use", "describe", "ignore"]
 ROLES: dict[str, Text] = {"use": Text("Use"), "describe": Text("Describe"), "ignore": Text("Ignore")}
 
 MOST_CLUSTERS = 1_000
 
+_NO_WORDING = Wording()
+
+
+class Point(NamedTuple):
+    """An answer on an ordered scale, and the number that it counts as."""
+
+    #: "" stands for a blank, where that is an answer, as it is for a box that was not ticked.
+    level: str
+    value: float
+
 
 @dataclass(frozen=True)
 class ColumnChoice(Params):
     role: Role = "ignore"
-    #: Whether a number column's values are names of categories rather than amounts.
-    as_category: bool = False
-    #: A value that stands for "missing": a number in a number column, and otherwise a level.
-    missing_code: float | str | None = None
+    #: What the column is taken for. With None it is a number if it has `points`, and otherwise what it was read as.
+    kind: Kind | None = None
+    #: The values that count as blank.
+    missing_codes: tuple[MissingCode, ...] = ()
+    #: If there are any, the column's levels count as these numbers, and any other level counts as blank.
+    points: tuple[Point, ...] = ()
     #: Under auto scaling, an amount farther from zero than this is a typing error, and counts as blank.
     limit: float | None = None
     weight: float = param(
@@ -77,7 +91,8 @@ class Preparation(Params):
 
     def limit_of(self, choice: ColumnChoice) -> float | None:
         """A column's limit, if it is in force. Whoever picks a scaling by hand wants the values as they are."""
-        return choice.limit if self.scale == "auto" and not choice.as_category else None
+        is_plain_amount = choice.kind != "category" and not choice.points
+        return choice.limit if self.scale == "auto" and is_plain_amount else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,6 +138,8 @@ class Description:
     columns: Mapping[str, ColumnChoice] = field(default_factory=dict)
     #: Which of them holds true labels.
     truth: str | None = None
+    #: By name, for any of the table's columns that has one.
+    wordings: Mapping[str, Wording] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -156,6 +173,9 @@ class Recipe:
 
     def role(self, name: str) -> Role:
         return self.columns[name].role
+
+    def wording(self, name: str) -> Wording:
+        return self.description.wordings.get(name, _NO_WORDING)
 
     def names(self, *roles: Role) -> list[str]:
         return [name for name, choice in self.columns.items() if choice.role in roles]
@@ -191,10 +211,11 @@ class Recipe:
                 others[name] = replace(choice, role="describe")
             else:
                 used[name] = choice
+        wordings = {name: wording for name, wording in self.description.wordings.items() if name in columns}
         return replace(
             self,
             preparation=replace(self.preparation, columns=used),
-            description=replace(self.description, columns=others, truth=truth),
+            description=Description(columns=others, truth=truth, wordings=wordings),
             column_order=tuple(columns),
         )
 
@@ -204,7 +225,13 @@ class Recipe:
         truth_is_used = self.truth in changed and changes.get("role") == "use"
         return self.with_all_columns({**self.columns, **changed}, truth=None if truth_is_used else self.truth)
 
+    def with_wordings(self, wordings: Mapping[str, Wording]) -> "Recipe":
+        """Change how these columns are spoken of."""
+        merged = {**self.description.wordings, **wordings}
+        worded = {name: wording for name, wording in merged.items() if wording != _NO_WORDING}
+        return replace(self, description=replace(self.description, wordings=worded))
+
     def with_truth(self, name: str | None) -> "Recipe":
         """True labels describe the clusters, as categories."""
-        described = self.with_columns([name] if name else [], role="describe", as_category=True)
+        described = self.with_columns([name] if name else [], role="describe", kind="category")
         return described.with_all_columns(described.columns, truth=name)

@@ -200,7 +200,7 @@ def _use(reason: Text) -> Default:
 
 
 def _describe(reason: Text, as_category: bool = False) -> Default:
-    return Default(ColumnChoice("describe", as_category=as_category), reason)
+    return Default(ColumnChoice("describe", kind="category" if as_category else None), reason)
 
 
 def _ignore(reason: Text) -> Default:

@@ -9,6 +9,7 @@ from core.base.arrays import Vector
 from core.base.formatting import listing, shorten
 from core.base.text import Text, plural
 from core.prepare.values import amounts
+from core.table.meaning import MissingCode
 from core.table.table import Column
 
 #: A typing error is at least this many times as far from zero as every other value.
@@ -50,9 +51,9 @@ def typing_error_limit(ordered: Vector) -> float | None:
     return limit
 
 
-def rows_past(column: Column, limit: float, missing_code: float | str | None = None) -> tuple[int, ...]:
-    """The rows of a number column that are farther from zero than the limit, and do not hold the code for "missing"."""
-    return tuple(np.flatnonzero(np.abs(amounts(column, missing_code)) > limit).tolist())
+def rows_past(column: Column, limit: float, missing_codes: Sequence[MissingCode] = ()) -> tuple[int, ...]:
+    """The rows of a number column that are farther from zero than the limit, and do not hold a code for "missing"."""
+    return tuple(np.flatnonzero(np.abs(amounts(column, missing_codes)) > limit).tolist())
 
 
 def typing_error_text(column: Column, rows: Sequence[int]) -> Text:

@@ -1,57 +1,89 @@
 """A column's values as the user has chosen to see them."""
 
+from collections.abc import Mapping, Sequence
 from itertools import compress
 
 import numpy as np
 
 from core.base.arrays import Mask, Vector
-from core.prepare.recipe import ColumnChoice, Preparation, Recipe
+from core.prepare.codes import are_coded, are_coded_levels
+from core.prepare.levels import places_among
+from core.prepare.recipe import ColumnChoice, Point, Preparation, Recipe
+from core.readers.values.numbers import parse_numbers
 from core.table.dates import as_days
-from core.table.table import Categories, Column, level_key, number_as_level
+from core.table.meaning import MissingCode
+from core.table.table import Categories, Column, Kind
+
+
+def kind_of(column: Column, choice: ColumnChoice) -> Kind:
+    """What the column is taken for."""
+    if choice.kind:
+        return choice.kind
+    return "number" if choice.points else column.kind
 
 
 def is_amount(column: Column, choice: ColumnChoice) -> bool:
     """Whether the column is measured on a scale, rather than sorted into categories."""
-    return column.kind == "date" or (column.kind == "number" and not choice.as_category)
+    return kind_of(column, choice) in ("number", "date")
 
 
-def amounts(column: Column, missing_code: float | str | None = None, limit: float | None = None) -> Vector:
-    """The values of a number or date column, with NaN for the missing and for those farther from zero than `limit`."""
-    values = as_days(column) if column.values is None else column.values
-    if missing_code is not None:
-        values = np.where(values == missing_code, np.nan, values)
+def amounts(column: Column, missing_codes: Sequence[MissingCode] = (), limit: float | None = None) -> Vector:
+    """A column's numbers or days, with NaN for the missing and for those farther from zero than `limit`."""
+    if column.values is not None:
+        values = column.values
+    elif column.kind == "date":
+        values = as_days(column)
+    else:
+        values = parse_numbers(column.cells, column.decimal)
+    if missing_codes:
+        values = np.where(are_coded(values, missing_codes), np.nan, values)
     if limit is not None:
         values = np.where(np.abs(values) > limit, np.nan, values)
     return values
 
 
+def scores(
+    column: Column, points: Sequence[Point], missing_codes: Sequence[MissingCode], value_labels: Mapping[str, str]
+) -> Vector:
+    """The point of each row's answer, with NaN for the missing and for answers that are not on the scale."""
+    places = places_among([point.level for point in points], column, missing_codes, value_labels)
+    # The two unknown places are negative, and so pick these last entries.
+    return np.array([*(point.value for point in points), np.nan, np.nan])[places]
+
+
+def amounts_under(column: Column, choice: ColumnChoice, limit: float | None = None) -> Vector:
+    """The values of a column that `is_amount`, with NaN for all that count as blank."""
+    if choice.points:
+        return scores(column, choice.points, choice.missing_codes, column.meaning.wording.value_labels)
+    return amounts(column, choice.missing_codes, limit)
+
+
 def chosen_amounts(column: Column, recipe: Recipe) -> Vector:
-    """The values of a number or date column, with NaN for all that the recipe counts as blank."""
+    """As `amounts_under`, with the recipe's choice and its limit."""
     choice = recipe.columns[column.name]
-    return amounts(column, choice.missing_code, recipe.preparation.limit_of(choice))
+    return amounts_under(column, choice, recipe.preparation.limit_of(choice))
 
 
-def categories_of(column: Column, missing_code: float | str | None = None) -> Categories:
-    """A column's categories, in which the rows of the missing code are blank."""
+def categories_of(column: Column, missing_codes: Sequence[MissingCode] = ()) -> Categories:
+    """A column's categories, in which the rows of the missing codes are blank."""
     categories = column.categories
-    if missing_code is None:
+    if not missing_codes:
         return categories
-    missing_key = level_key(code_text(missing_code))
-    is_kept = np.array([level_key(level) != missing_key for level in categories.levels], bool)
+    is_kept = ~are_coded_levels(categories.levels, missing_codes)
     new_codes = np.where(is_kept, np.cumsum(is_kept) - 1, -1)
     # A blank's code is -1, which picks this last entry.
     new_codes = np.append(new_codes, -1).astype(np.int32)
     return Categories(new_codes[categories.codes], tuple(compress(categories.levels, is_kept)))
 
 
-def blank_rows(column: Column, preparation: Preparation) -> Mask:
+def blank_rows(column: Column, choice: ColumnChoice, limit: float | None = None) -> Mask:
+    """Which rows count as blank."""
+    if is_amount(column, choice):
+        return np.isnan(amounts_under(column, choice, limit))
+    return categories_of(column, choice.missing_codes).codes < 0
+
+
+def blank_used_rows(column: Column, preparation: Preparation) -> Mask:
     """Which rows of a used column count as blank."""
     choice = preparation.columns[column.name]
-    if is_amount(column, choice):
-        return np.isnan(amounts(column, choice.missing_code, preparation.limit_of(choice)))
-    return categories_of(column, choice.missing_code).codes < 0
-
-
-def code_text(missing_code: float | str) -> str:
-    """A missing code as its level is written."""
-    return missing_code if isinstance(missing_code, str) else number_as_level(missing_code)
+    return blank_rows(column, choice, preparation.limit_of(choice))

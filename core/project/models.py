@@ -10,6 +10,7 @@ from core.prepare.features import Amount, Category, Feature
 from core.prepare.transform import Transform
 from core.project.archive import Json, Packer, Unpacker, require
 from core.project.assigners import pack_assigner, unpack_assigner
+from core.project.meanings import unpack_codes, unpack_points, unpack_value_labels
 from core.project.notations import pack_notations, unpack_notations
 from core.project.recipes import pack_recipe, unpack_recipe
 
@@ -64,4 +65,8 @@ def _pack_feature(feature: Feature) -> Json:
 def _unpack_feature(saved: Json) -> Feature:
     fields: Json = {name: tuple(value) if isinstance(value, list) else value for name, value in saved.items()}
     kind = _FEATURES[fields.pop("type")]
+    fields["missing_codes"] = unpack_codes(saved["missing_codes"])
+    fields["value_labels"] = unpack_value_labels(saved.get("value_labels", {}))
+    if "points" in saved:
+        fields["points"] = unpack_points(saved["points"])
     return kind(**fields)

@@ -5,11 +5,14 @@ from dataclasses import asdict
 from core.engine.methods.catalogue import METHODS
 from core.prepare.recipe import ROLES, ColumnChoice, Recipe
 from core.project.archive import Json, require
+from core.project.meanings import unpack_codes, unpack_points, unpack_wording
+from core.table.table import KINDS
 
 
 def pack_recipe(recipe: Recipe) -> Json:
     return {
         "columns": [{"name": name, **asdict(choice)} for name, choice in recipe.columns.items()],
+        "wordings": {name: asdict(wording) for name, wording in recipe.description.wordings.items()},
         "truth": recipe.truth,
         "excluded": recipe.preparation.excluded,
         "params": asdict(recipe.search.params),
@@ -21,15 +24,20 @@ def unpack_recipe(saved: Json) -> Recipe:
     """A setting that is newer than the file has its default."""
     settings = dict(saved)
     columns = dict(_unpack_column(column) for column in settings.pop("columns"))
+    wordings = {name: unpack_wording(wording) for name, wording in settings.pop("wordings", {}).items()}
+    require(wordings.keys() <= columns.keys())
     truth = settings.pop("truth")
     require(truth is None or truth in columns)
     settings["excluded"] = tuple(int(row) for row in saved["excluded"])
     settings["params"] = METHODS[saved["method"]].params(**saved["params"])
-    return Recipe().with_all_columns(columns, truth).with_settings(**settings)
+    return Recipe().with_all_columns(columns, truth).with_wordings(wordings).with_settings(**settings)
 
 
 def _unpack_column(saved: Json) -> tuple[str, ColumnChoice]:
     choices = dict(saved)
     name = choices.pop("name")
     require(choices["role"] in ROLES)
+    require(choices["kind"] in (None, *KINDS))
+    choices["missing_codes"] = unpack_codes(choices["missing_codes"])
+    choices["points"] = unpack_points(choices.get("points", ()))
     return name, ColumnChoice(**choices)

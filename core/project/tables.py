@@ -12,6 +12,8 @@ from core.base.notices import Notice
 from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.project.archive import Json, Packer, Unpacker, require
+from core.project.meanings import unpack_meaning
+from core.table.meaning import Meaning
 from core.table.sheet_cells import Heading, SheetCells
 from core.table.table import KINDS, Column, ReadOptions, Source, Table
 
@@ -70,6 +72,8 @@ def _pack_column(column: Column) -> Json:
         "decimal": column.decimal,
         "hidden": column.hidden,
     }
+    if column.meaning != Meaning():
+        packed["meaning"] = asdict(column.meaning)
     if sheet_cells := column.sheet_cells:
         packed |= {"formats": sheet_cells.formats, "from_1904": sheet_cells.from_1904, "heading": sheet_cells.heading}
     return packed
@@ -126,6 +130,8 @@ def _read_cells(columns: int, unpacker: Unpacker, waiting: Progress) -> Task[dic
 def _unpack_column(saved: Json, place: int, parts: dict[str, pa.ChunkedArray]) -> Column:
     cells = parts[f"cells {place}"]
     stored = parts.get(f"stored {place}")
+    values = parts.get(f"values {place}")
+    require(values is not None or saved["kind"] != "number")
     require(cells.type == pa.string() and not cells.null_count)
     require(saved["kind"] in KINDS)
     require(saved["decimal"] in (".", ","))
@@ -133,12 +139,13 @@ def _unpack_column(saved: Json, place: int, parts: dict[str, pa.ChunkedArray]) -
         name=str(saved["name"]),
         kind=saved["kind"],
         cells=cells,
-        values=np.array(parts[f"values {place}"], np.float64) if saved["kind"] == "number" else None,
+        values=None if values is None else np.array(values, np.float64),
         is_code=saved["is_code"],
         stored=None if stored is None else np.array(stored, bool),
         decimal=saved["decimal"],
         hidden=bool(saved.get("hidden")),
         sheet_cells=_unpack_sheet_cells(saved, place, parts) if "formats" in saved else None,
+        meaning=unpack_meaning(saved["meaning"]) if "meaning" in saved else Meaning(),
     )
 
 

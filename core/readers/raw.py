@@ -10,6 +10,7 @@ from core.base.errors import UserError
 from core.base.notices import Notice
 from core.base.tasks import Progress
 from core.base.text import Text
+from core.table.meaning import Meaning
 from core.table.sheet_cells import SheetCells
 from core.table.table import Kind, ReadOptions
 
@@ -32,6 +33,7 @@ class RawColumn:
     #: For a workbook: whether it hides the column, and what else it holds in the cells.
     hidden: bool = False
     sheet_cells: SheetCells | None = None
+    meaning: Meaning = field(default_factory=Meaning)
 
     def keep(self, rows: slice | Mask) -> None:
         """Drop all other rows. A slice copies nothing."""

@@ -5,7 +5,7 @@ Cells stay in Arrow arrays, which hold text at about its size in the file and co
 
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -20,6 +20,7 @@ from core.base.formatting import one_line
 from core.base.notices import Notice
 from core.base.text import Text
 from core.table.cells import is_blank
+from core.table.meaning import Meaning
 from core.table.sheet_cells import SheetCells
 
 Kind = Literal["number", "category", "date", "text"]
@@ -88,7 +89,7 @@ class Column:
     kind: Kind
     #: The source's text, untouched. An empty cell is "".
     cells: pa.ChunkedArray
-    #: A number column's values, with NaN for those that are missing.
+    #: The values of numbers, with NaN for the blanks. A category has them too where the file stores it as codes.
     values: Vector | None = None
     #: Whether the cells only look like amounts: leading zeros, more than 15 digits, phone numbers or lot codes.
     is_code: bool = False
@@ -100,6 +101,7 @@ class Column:
     hidden: bool = False
     #: The cells' number formats and more, if the file gives any, as a workbook does.
     sheet_cells: SheetCells | None = None
+    meaning: Meaning = field(default_factory=Meaning)
 
     def take(self, rows: slice | Indices) -> "Column":
         """These rows, in this order. A slice copies nothing."""

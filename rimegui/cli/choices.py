@@ -1,7 +1,6 @@
 """Turns the options that were given into the choices that `core` takes."""
 
 import csv
-import math
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -11,9 +10,11 @@ from core.base.formatting import listing
 from core.base.names import find_name
 from core.base.text import Text
 from core.engine.methods.catalogue import params_for
+from core.prepare.codes import number_or_none, typed_codes
 from core.prepare.inspection import Inspection
 from core.prepare.recipe import Recipe
-from core.table.table import BLANKS, Column, ReadOptions, Table, level_key
+from core.table.meaning import MissingCode
+from core.table.table import ReadOptions, Table
 from rimegui.cli.options import method_settings
 
 MOST_COLUMNS_LISTED = 30
@@ -41,16 +42,15 @@ def chosen_recipe(options: Namespace, inspection: Inspection) -> Recipe:
         recipe = recipe.with_columns(recipe.names("use"), role="describe")
         recipe = recipe.with_columns(_columns(table, options.columns), role="use")
     if options.categories:
-        recipe = recipe.with_columns(_columns(table, options.categories), as_category=True)
+        recipe = recipe.with_columns(_columns(table, options.categories), kind="category")
     if options.keep_extremes:
         recipe = recipe.with_columns(_columns(table, options.keep_extremes), limit=None)
     if options.truth:
         recipe = recipe.with_truth(_column(table, options.truth))
     for name, value in pairs(options.weight):
         recipe = recipe.with_columns([_column(table, name)], weight=_number(value))
-    for name, value in pairs(options.missing):
-        column = table.named[_column(table, name)]
-        recipe = recipe.with_columns([column.name], missing_code=_missing_code(column, value))
+    for name, codes in _missing_codes(table, options.missing).items():
+        recipe = recipe.with_columns([name], missing_codes=codes)
     if options.leave_out is not None:
         recipe = recipe.leaving_out(_rows(options.leave_out, table.rows))
     return recipe
@@ -97,22 +97,19 @@ def _rows(numbers: str, count: int) -> list[int]:
     return rows
 
 
-def _missing_code(column: Column, value: str) -> float | str:
-    if column.kind == "date":
-        raise UserError(Text("“{name}” holds dates, which cannot have a code for “missing”.", name=column.name))
-    if column.kind == "number":
-        return _number(value)
-    if level_key(value) in BLANKS:
-        raise UserError(Text("“{value}” counts as blank already.", value=value))
-    return value
+def _missing_codes(table: Table, entries: Sequence[str]) -> dict[str, tuple[MissingCode, ...]]:
+    """By column. Those that are given for one add up, and take the place of its default ones."""
+    codes: dict[str, tuple[MissingCode, ...]] = {}
+    for name, value in pairs(entries):
+        column = table.named[_column(table, name)]
+        given = typed_codes(column, value)
+        earlier = codes.get(column.name, ()) if given else ()
+        codes[column.name] = tuple(dict.fromkeys([*earlier, *given]))
+    return codes
 
 
 def _number(value: str) -> float:
-    """Python also reads "nan" and "inf", which no cell can equal."""
-    try:
-        number = float(value)
-    except ValueError:
-        number = math.nan
-    if not math.isfinite(number):
+    number = number_or_none(value)
+    if number is None:
         raise UserError(Text("“{value}” is not a number.", value=value))
     return number

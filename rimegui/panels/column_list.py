@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 from core.base.formatting import one_line
 from core.base.text import Text, plural, tr
 from core.prepare.recipe import ROLES, Role
+from core.prepare.values import kind_of
 from core.table.table import KINDS
 from rimegui.state.app_state import AppState
 from rimegui.widgets.controls import tip
@@ -47,7 +48,7 @@ class ColumnModel(QAbstractListModel):
         inspection = self._state.inspection
         assert inspection
         choice = self._state.recipe.columns[name]
-        kind = "category" if choice.as_category else inspection.table.named[name].kind
+        kind = kind_of(inspection.table.named[name], choice)
         blanks = inspection.facts[name].missing
 
         parts = [KINDS[kind]]

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QWidget
 
 from core.base.formatting import readable
 from core.base.text import Text, tr
+from core.prepare.codes import code_text, codes_text
 from core.prepare.recipe import ROLES
-from core.prepare.values import code_text
 from rimegui.panels.column_list import ColumnDelegate, ColumnModel, role_chip_area
 from rimegui.state.app_state import AppState
 from rimegui.widgets.controls import button, label, tip, tool
@@ -109,18 +109,21 @@ class ColumnPanel(QWidget):
         assert self._state.inspection
         table = self._state.inspection.table
         if all(table.named[name].kind == "number" for name in names):
-            already = all(self._state.recipe.columns[name].as_category for name in names)
-            self._offer(menu, Text("Treat as categories"), checked=already, as_category=not already)
+            already = all(self._state.recipe.columns[name].kind == "category" for name in names)
+            self._offer(menu, Text("Treat as categories"), checked=already, kind=None if already else "category")
 
     def _offer_missing_code(self, menu: QMenu, name: str) -> None:
         assert self._state.inspection
-        chosen = self._state.recipe.columns[name].missing_code
+        chosen = self._state.recipe.columns[name].missing_codes
         suspected = self._state.inspection.facts[name].code
-        if chosen is not None:
-            self._offer(menu, Text("Treat {code} as blank", code=code_text(chosen)), checked=True, missing_code=None)
+        if chosen:
+            self._offer(menu, Text("Treat {code} as blank", code=codes_text(chosen)), checked=True, missing_codes=())
         elif suspected is not None:
             self._offer(
-                menu, Text("Treat {code} as blank", code=code_text(suspected)), checked=False, missing_code=suspected
+                menu,
+                Text("Treat {code} as blank", code=code_text(suspected)),
+                checked=False,
+                missing_codes=(suspected,),
             )
 
     def _offer_limit(self, menu: QMenu, name: str) -> None:

@@ -39,7 +39,7 @@ def rows_of(**columns):
 
 def recipe_for(inspection, use=None, choices=None, method="rime", params=None, **settings):
     """It uses the columns `use`, or all, unscaled unless told otherwise. `choices` are changes by column."""
-    recipe = inspection.recipe.with_truth(None).with_columns(inspection.table.named, role="ignore", as_category=False)
+    recipe = inspection.recipe.with_truth(None).with_columns(inspection.table.named, role="ignore", kind=None)
     recipe = recipe.with_columns(use or inspection.table.named, role="use")
     for name, changes in (choices or {}).items():
         recipe = recipe.with_columns([name], **changes)

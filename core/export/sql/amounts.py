@@ -10,6 +10,7 @@ from core.export.sql.dialects import Dialect
 from core.export.sql.numbers import number_in
 from core.export.sql.stages import Stages
 from core.model.notations import Notation
+from core.prepare.codes import span_of
 from core.prepare.features import Amount
 
 
@@ -33,8 +34,11 @@ def _prepared_blank(feature: Amount) -> float:
 def _is_present(value: Node, feature: Amount) -> Node:
     """A comparison with NULL does not hold either."""
     conditions = []
-    if feature.missing_code is not None:
-        conditions.append(sql.unequal(value, sql.number(feature.missing_code)))
+    for low, high in filter(None, map(span_of, feature.missing_codes)):
+        if low == high:
+            conditions.append(sql.unequal(value, sql.number(low)))
+        else:
+            conditions.append(sql.negated(sql.between(value, sql.number(low), sql.number(high))))
     if feature.limit is not None:
         conditions.append(sql.between(value, sql.number(-feature.limit), sql.number(feature.limit)))
     return sql.all_of(*conditions) if conditions else sql.is_present(value)

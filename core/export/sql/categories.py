@@ -9,10 +9,11 @@ import pyarrow as pa
 from core.base import sql_nodes as sql
 from core.base.arrays import Mask
 from core.base.sql_nodes import Node
-from core.export.sql.level_keys import key_in, number_or_none
+from core.export.sql.level_keys import key_in
 from core.export.sql.numbers import number_in
 from core.export.sql.stages import Stages
 from core.model.notations import Notation
+from core.prepare.codes import code_text, number_or_none
 from core.prepare.features import Category
 from core.table.table import BLANKS, Column, level_key
 
@@ -25,8 +26,7 @@ _IsAmong = Callable[[Sequence[str]], Node]
 
 def prepared_levels(feature: Category, notation: Notation, stages: Stages, fill: bool) -> list[Node]:
     texts = [*filter(None, feature.levels), ""]
-    if feature.missing_code is not None:
-        texts.append(feature.missing_code)
+    texts += map(code_text, feature.missing_codes)
     if feature.numeric:
         column, is_among = _as_numbers(feature, texts, notation=notation, stages=stages)
     else:

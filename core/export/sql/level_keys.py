@@ -1,6 +1,5 @@
 """Works out the `level_key` of a cell of any type, as far as it takes to tell a category's levels apart."""
 
-import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -12,6 +11,7 @@ from core.export.sql.folding import folded, full_width
 from core.export.sql.numbers import truth_in
 from core.export.sql.stages import Stages
 from core.model.notations import Notation
+from core.prepare.codes import number_or_none
 from core.table.table import level_key
 
 #: What importers store as booleans. PostgreSQL's takes all of these, and the others some.
@@ -99,11 +99,3 @@ def _stored_dates(spellings: Iterable[str]) -> dict[str, str]:
             for century in (0, 1900, 2000) if year < 100 else (0,):
                 keys.setdefault(f"{century + year:04}-{month:02}-{day:02}", key)
     return keys
-
-
-def number_or_none(text: str) -> float | None:
-    try:
-        value = float(text)
-    except ValueError:
-        return None
-    return value if math.isfinite(value) else None

@@ -140,6 +140,7 @@ def _type_column(
         decimal=decimal,
         hidden=raw.hidden,
         sheet_cells=raw.sheet_cells,
+        meaning=raw.meaning,
     )
     if raw.kind:
         return column, _NO_ROWS

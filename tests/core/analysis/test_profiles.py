@@ -48,7 +48,7 @@ def test_an_amount_s_separation_is_that_of_an_analysis_of_variance_even_far_from
 
 @pytest.mark.parametrize(
     ("cell", "label", "choice"),
-    [("", 0, {}), (-99, 0, {"missing_code": -99}), (5_000, LEFT_OUT, {}), ("", LEFT_OUT, {})],
+    [("", 0, {}), (-99, 0, {"missing_codes": (-99,)}), (5_000, LEFT_OUT, {}), ("", LEFT_OUT, {})],
     ids=["blank", "code for missing", "left out", "blank and left out"],
 )
 def test_a_cell_that_is_missing_or_left_out_counts_nowhere(cell, label, choice):
@@ -156,7 +156,7 @@ def test_levels_beyond_the_thirty_commonest_are_counted_together(rare, last_leve
 
 
 def test_numbers_that_are_taken_as_categories_have_levels():
-    profile = profile_of([7, 7, 2], labels_of_sizes(2, 1), as_category=True)
+    profile = profile_of([7, 7, 2], labels_of_sizes(2, 1), kind="category")
 
     assert isinstance(profile, CategoryProfile)
     assert profile.levels == ("7", "2")

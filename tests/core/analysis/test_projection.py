@@ -111,7 +111,7 @@ def test_a_used_column_s_axis_is_in_its_own_units_with_blanks_at_the_median():
 
 def test_a_describing_column_s_axis_has_no_place_for_what_is_missing_or_for_centres():
     table = table_with(Size=[1, 2, 3, 4], Score=[7, "", -99, 9])
-    recipe = recipe_for(table, describe=["Score"]).with_columns(["Score"], missing_code=-99)
+    recipe = recipe_for(table, describe=["Score"]).with_columns(["Score"], missing_codes=(-99,))
     result = clustered(table, [0, 0, 1, 1], recipe)
 
     axis = axis_of(result, "Score")

@@ -91,9 +91,9 @@ def test_all_languages_apply_at_once():
 
 
 def test_the_words_for_yes_and_no():
-    assert vocabulary.words("cells.yes") >= {"yes", "y", "true", "是"}
-    assert vocabulary.words("cells.no") >= {"no", "n", "false", "否"}
-    assert vocabulary.words("cells.yes").isdisjoint(vocabulary.words("cells.no"))
+    assert vocabulary.words("answers.yes") >= {"yes", "y", "true", "是"}
+    assert vocabulary.words("answers.no") >= {"no", "n", "false", "否"}
+    assert vocabulary.words("answers.yes").isdisjoint(vocabulary.words("answers.no"))
 
 
 def test_asking_for_a_misspelt_list_is_an_error():

@@ -32,8 +32,9 @@ def test_every_field_of_a_model_has_been_thought_about():
     """A new one goes into model-only files. See to it in `make_public_model` if it could be a row's, then list it."""
     assert {kind: " ".join(field.name for field in fields(kind)) for kind in (Model, Amount, Category)} == {
         Model: "recipe transform assigner sizes reach suggested typed notations thin_clusters",
-        Amount: "name style missing_code fill log_unit centre spread cap factor quantiles discrete two_valued limit",
-        Category: "name levels factor numeric missing_code",
+        Amount: "name style missing_codes fill log_unit centre spread cap factor quantiles discrete two_valued limit "
+        "points value_labels",
+        Category: "name levels factor numeric missing_codes value_labels",
     }
 
 
@@ -138,10 +139,10 @@ def test_a_model_without_its_rows_is_passed_on_as_it_came_unless_a_centre_is_thi
 
 
 def test_a_column_that_is_not_used_keeps_no_code_and_no_limit():
-    choices = {"x": {"missing_code": -1.0}, "Pay": {"missing_code": 4_567.0, "limit": 5e6}}
+    choices = {"x": {"missing_codes": (-1.0,)}, "Pay": {"missing_codes": (4_567.0,), "limit": 5e6}}
     explanation = explanation_of(rows_of(x=two_groups(), Pay=two_groups()), use=["x"], choices=choices)
 
     columns = public_of(explanation).model.recipe.columns
 
-    assert columns["x"].missing_code == -1
-    assert (columns["Pay"].missing_code, columns["Pay"].limit) == (None, None)
+    assert columns["x"].missing_codes == (-1,)
+    assert (columns["Pay"].missing_codes, columns["Pay"].limit) == ((), None)

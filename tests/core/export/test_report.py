@@ -168,7 +168,11 @@ def test_a_refitted_result_says_that_there_was_no_search(shop):
 
 
 def test_the_table_of_columns_says_how_each_was_treated_or_why_it_was_not_used():
-    choices = {"Spend": {"missing_code": 10.0, "weight": 2.5}, "Visits": {"weight": 3.0}, "Tier": {"role": "describe"}}
+    choices = {
+        "Spend": {"missing_codes": (10.0,), "weight": 2.5},
+        "Visits": {"weight": 3.0},
+        "Tier": {"role": "describe"},
+    }
     explanation = explanation_of(SHOP, use=["Spend", "Region"], choices=choices)
 
     assert section_of(report_of(explanation), "Method").grid.texts() == [

@@ -60,7 +60,7 @@ def test_a_model_that_left_out_blanks_leaves_out_a_row_with_one_in_any_column():
 
 
 def test_a_missing_code_counts_as_a_blank_in_the_new_table_too():
-    model = model_from(ORIGINAL, blanks="drop", choices={"x": {"missing_code": -9.0}})
+    model = model_from(ORIGINAL, blanks="drop", choices={"x": {"missing_codes": (-9.0,)}})
 
     assert applied_to(model, rows_of(x=[1, -9, 2], y=[0, 0, 0])).rows.tolist() == [0, 2]
 

@@ -110,7 +110,7 @@ def test_a_lone_number_that_looks_like_a_code_is_read_as_the_model_reads_it(mode
 
 
 def test_a_lone_word_for_missing_is_blank_among_numbered_categories():
-    model = model_from(rows_of(Plan=[1, 1, 1, None, None], Age=AGES), choices={"Plan": {"as_category": True}})
+    model = model_from(rows_of(Plan=[1, 1, 1, None, None], Age=AGES), choices={"Plan": {"kind": "category"}})
 
     applied = applied_to(model, rows_of(Plan=["NA"], Age=[21]))
 

@@ -39,6 +39,6 @@ def test_a_column_is_thin_where_a_cluster_has_one_or_two_values_of_it(bonuses, e
 def test_codes_for_missing_and_rows_that_were_left_out_are_no_values():
     rows = rows_of(x=[0, 1, 2, 3, 4, 100, 101, 102, 103], Bonus=[1, 2, 3, 4, 5, 6, 7, 8, 99])
 
-    found = causes_and_rows(rows, choices={"Bonus": {"missing_code": 99.0}}, excluded=(5,))
+    found = causes_and_rows(rows, choices={"Bonus": {"missing_codes": (99.0,)}}, excluded=(5,))
 
     assert found == [("“Bonus” is filled in for only 2 rows of cluster 2.", (6, 7))]

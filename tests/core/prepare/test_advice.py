@@ -62,7 +62,7 @@ def test_a_code_for_missing_is_a_warning_until_it_is_treated_as_blank():
 
     assert str(notice) == "“height” is -200 in 3 rows, which looks like a code for “missing”."
     assert notice.warning
-    assert fixed.columns["height"].missing_code == -200
+    assert fixed.columns["height"].missing_codes == (-200,)
     assert advice(inspection, "a code for", fixed) is None
     assert inspection.blanks(fixed) == {"height": 3}
 
@@ -70,7 +70,7 @@ def test_a_code_for_missing_is_a_warning_until_it_is_treated_as_blank():
 def test_the_blanks_of_a_code_that_the_user_names_are_counted_and_not_those_of_the_suspected_one():
     inspection = inspected(height=[-200] * 3 + [150] * 7 + SMOOTH[10:], weight=UNRELATED)
 
-    assert inspection.blanks(inspection.recipe.with_columns(["height"], missing_code=150.0)) == {"height": 7}
+    assert inspection.blanks(inspection.recipe.with_columns(["height"], missing_codes=(150.0,))) == {"height": 7}
 
 
 def test_no_more_than_eight_columns_get_a_notice_of_one_kind():
@@ -107,7 +107,7 @@ def test_a_few_whole_numbers_from_one_may_be_categories():
     fixed = notice.fix.apply(inspection.recipe)
 
     assert str(notice).endswith("count as amounts: “grade”.")
-    assert fixed.columns["grade"].as_category
+    assert fixed.columns["grade"].kind == "category"
     assert advice(inspection, "may be categories", fixed) is None
 
 

@@ -7,13 +7,14 @@ from sklearn.preprocessing import MinMaxScaler, RobustScaler, StandardScaler
 from support.reading import category_column, column_of, number_column
 
 from core.prepare.features import fit_amount, fit_category
+from core.prepare.recipe import ColumnChoice
 
 ALL_ROWS = slice(None)
 SCALES = ["auto", "none", "zscore", "minmax", "robust"]
 
 
-def fitted(values, scale="auto", rows=ALL_ROWS, missing_code=None, weight=1.0):
-    return fit_amount(number_column(values), rows, scale, missing_code=missing_code, weight=weight)
+def fitted(values, scale="auto", rows=ALL_ROWS, missing_codes=(), weight=1.0):
+    return fit_amount(number_column(values), rows, scale, ColumnChoice(missing_codes=missing_codes, weight=weight))
 
 
 def matrix_of(feature, column):
@@ -109,7 +110,7 @@ def test_blanks_are_filled_before_the_scale_is_fitted(scale):
 
 
 def test_a_code_for_missing_is_filled_like_a_blank():
-    assert scaled([1, 999, 2, 6], "none", missing_code=999).tolist() == [1, 2, 2, 6]
+    assert scaled([1, 999, 2, 6], "none", missing_codes=(999,)).tolist() == [1, 2, 2, 6]
 
 
 def test_only_the_given_rows_set_the_scale():
@@ -177,7 +178,7 @@ def test_the_tooltip_says_what_the_column_got(values, scale, sentence):
 def test_a_category_s_levels_together_weigh_as_one_column(cells, weight):
     column = category_column(cells)
 
-    matrix = matrix_of(fit_category(column, ALL_ROWS, weight), column)
+    matrix = matrix_of(fit_category(column, ALL_ROWS, ColumnChoice(weight=weight)), column)
 
     assert matrix.var(axis=0).sum() == pytest.approx(weight)
 
@@ -185,7 +186,7 @@ def test_a_category_s_levels_together_weigh_as_one_column(cells, weight):
 def test_a_rare_level_is_no_farther_away_than_a_flag_s_other_value():
     column = category_column(["common"] * 99 + ["rare"])
 
-    matrix = matrix_of(fit_category(column, ALL_ROWS, 1.0), column)
+    matrix = matrix_of(fit_category(column, ALL_ROWS, ColumnChoice()), column)
 
     assert np.linalg.norm(matrix[0] - matrix[-1]) == pytest.approx(2)
 
@@ -193,7 +194,7 @@ def test_a_rare_level_is_no_farther_away_than_a_flag_s_other_value():
 def test_blanks_are_a_level_of_their_own():
     column = category_column(["Red", "red ", "Blue", "", "Red"])
 
-    feature = fit_category(column, ALL_ROWS, 1.0)
+    feature = fit_category(column, ALL_ROWS, ColumnChoice())
 
     assert feature.levels == ("", "Blue", "Red")
     assert feature.blank(feature.source(column)).tolist() == [False, False, False, True, False]
@@ -203,17 +204,17 @@ def test_blanks_are_a_level_of_their_own():
 def test_only_the_fifty_commonest_levels_are_kept():
     common = [f"level {number}" for number in range(10, 60)]
 
-    feature = fit_category(category_column(["a rare one", *common, *common]), ALL_ROWS, 1.0)
+    feature = fit_category(category_column(["a rare one", *common, *common]), ALL_ROWS, ColumnChoice())
 
     assert feature.levels == tuple(common)
 
 
 def test_a_level_of_rows_that_are_left_out_is_not_kept():
-    assert fit_category(category_column(["a", "b", "c"]), np.array([0, 2]), 1.0).levels == ("a", "c")
+    assert fit_category(category_column(["a", "b", "c"]), np.array([0, 2]), ColumnChoice()).levels == ("a", "c")
 
 
 def test_another_table_s_spellings_match_and_its_new_values_are_zero_everywhere():
-    feature = fit_category(category_column(["Blue", "Red"]), ALL_ROWS, 1.0)
+    feature = fit_category(category_column(["Blue", "Red"]), ALL_ROWS, ColumnChoice())
     other = category_column(["RED ", "green", ""])
 
     assert matrix_of(feature, other).tolist() == [[0, np.sqrt(2)], [0, 0], [0, 0]]
@@ -221,7 +222,7 @@ def test_another_table_s_spellings_match_and_its_new_values_are_zero_everywhere(
 
 
 def test_numbers_as_categories_match_by_value():
-    feature = fit_category(column_of(["1", "2", "10"]), ALL_ROWS, 1.0)
+    feature = fit_category(column_of(["1", "2", "10"]), ALL_ROWS, ColumnChoice())
 
     assert feature.numeric
     assert feature.source(column_of(["10.0", "1.0"])).tolist() == [2, 0]

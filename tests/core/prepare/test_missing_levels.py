@@ -12,13 +12,13 @@ AMOUNTS = np.random.default_rng(0).normal(50, 5, 60).round(2).tolist()
 
 def with_region(cells, **choices):
     inspection = inspected(amount=AMOUNTS, area=cells * 10)
-    return inspection, inspection.recipe.with_columns(["area"], role="use", as_category=True, **choices)
+    return inspection, inspection.recipe.with_columns(["area"], role="use", kind="category", **choices)
 
 
 def test_the_other_levels_keep_their_rows():
     inspection, _ = with_region(["b", "Refused", "a", "", "z", "REFUSED "])
 
-    categories = categories_of(inspection.table.named["area"], "refused")
+    categories = categories_of(inspection.table.named["area"], ["refused"])
 
     assert categories.levels == ("a", "b", "z")
     assert categories.codes[:6].tolist() == [1, -1, 0, -1, 2, -1]
@@ -27,7 +27,7 @@ def test_the_other_levels_keep_their_rows():
 @pytest.mark.parametrize(("levels", "cell", "code"), [("xyz", "refused", "Refused"), ("123", "9", 9.0)])
 @pytest.mark.parametrize("blanks", ["fill", "drop"])
 def test_the_result_is_that_of_a_table_with_those_cells_blank(levels, cell, code, blanks):
-    coded, coded_recipe = with_region([*levels, cell, "", levels[0]], missing_code=code)
+    coded, coded_recipe = with_region([*levels, cell, "", levels[0]], missing_codes=(code,))
     blank, blank_recipe = with_region([*levels, "", "", levels[0]])
 
     with_code = findings_of(coded, recipe=coded_recipe, k=3, blanks=blanks)
@@ -41,7 +41,7 @@ def test_the_result_is_that_of_a_table_with_those_cells_blank(levels, cell, code
 
 
 def test_the_transform_keeps_the_code_for_other_tables():
-    inspection, recipe = with_region(["x", "y", "9", "x", "y", "x"], missing_code="9")
+    inspection, recipe = with_region(["x", "y", "9", "x", "y", "x"], missing_codes=("9",))
     feature = result_of(inspection, recipe, k=2).transform.named["area"]
     other = inspected(area=["x", "9", "y"] * 3).table.named["area"]
 
@@ -50,7 +50,7 @@ def test_the_transform_keeps_the_code_for_other_tables():
 
 def test_true_labels_with_the_code_are_not_scored():
     inspection = inspected(amount=[1, 2, 3, 4, 11, 12, 13, 14], kind=[1, 1, 1, 9, 2, 2, 2, 9])
-    recipe = inspection.recipe.with_truth("kind").with_columns(["kind"], missing_code=9.0)
+    recipe = inspection.recipe.with_truth("kind").with_columns(["kind"], missing_codes=(9.0,))
 
     agreement = findings_of(inspection, "agreement", recipe=recipe, k=2).agreement
 

@@ -71,7 +71,7 @@ def test_a_column_of_weight_four_is_twice_as_long(with_a_blank):
 
 def test_rows_with_a_blank_number_a_coded_one_or_a_blank_category_can_be_left_out():
     inspection = inspected(a=[1.5, "", 2.5, 9.5, 4.5, 6.5], b=[10, 20, 35, -1, 45, 50], c=["x", "y", "x", "y", "", "x"])
-    recipe = inspection.recipe.with_columns(["c"], role="use").with_columns(["b"], missing_code=-1.0)
+    recipe = inspection.recipe.with_columns(["c"], role="use").with_columns(["b"], missing_codes=(-1.0,))
 
     assert sorted(prepared(inspection, recipe, blanks="drop").rows) == [0, 2, 5]
 

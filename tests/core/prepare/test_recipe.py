@@ -28,8 +28,8 @@ def changed_parts(recipe):
         (RECIPE.with_settings(blanks="drop"), {"preparation"}),
         (RECIPE.with_settings(excluded=(1,)), {"preparation"}),
         (RECIPE.with_columns(["age"], weight=2.0), {"preparation"}),
-        (RECIPE.with_columns(["age"], missing_code=-1.0), {"preparation"}),
-        (RECIPE.with_columns(["age"], as_category=True), {"preparation"}),
+        (RECIPE.with_columns(["age"], missing_codes=(-1.0,)), {"preparation"}),
+        (RECIPE.with_columns(["age"], kind="category"), {"preparation"}),
         (RECIPE.with_columns(["region"], role="use"), {"preparation", "description"}),
         (RECIPE.with_truth("age"), {"preparation", "description"}),
         (RECIPE.with_settings(k=4), {"search"}),
@@ -58,7 +58,7 @@ def test_taking_a_choice_back_gives_the_same_recipe():
 def test_true_labels_describe_as_categories_and_are_never_clustered_on():
     recipe = RECIPE.with_truth("age")
 
-    assert recipe.columns["age"] == ColumnChoice("describe", as_category=True)
+    assert recipe.columns["age"] == ColumnChoice("describe", kind="category")
     assert recipe.names("use") == ["income"]
     assert RECIPE.with_all_columns(RECIPE.columns, truth="age").names("use") == ["income"]
 

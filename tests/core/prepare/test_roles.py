@@ -175,7 +175,7 @@ def test_numbered_categories_and_classes_count_as_categories():
         Region=repeated([1, 2]), label=repeated([0, 1]), target=repeated([0.5, 1.5]), visits=repeated([1, 2])
     )
 
-    assert [name for name, default in defaults.items() if default.choice.as_category] == ["Region", "label"]
+    assert [name for name, default in defaults.items() if default.choice.kind == "category"] == ["Region", "label"]
 
 
 def test_a_column_that_is_more_than_half_blank_only_describes():

@@ -19,13 +19,13 @@ from core.prepare.values import amounts, is_amount
     ],
 )
 def test_numbers_and_dates_are_amounts_unless_chosen_as_categories(cells, as_category, expected):
-    assert is_amount(column_of(cells), ColumnChoice(as_category=as_category)) == expected
+    assert is_amount(column_of(cells), ColumnChoice(kind="category" if as_category else None)) == expected
 
 
 def test_a_code_for_missing_becomes_a_blank_without_changing_the_table():
     column = number_column([1, 0, 3])
 
-    values = amounts(column, missing_code=0)
+    values = amounts(column, missing_codes=(0,))
 
     assert np.array_equal(values, [1, np.nan, 3], equal_nan=True)
     assert column.values.tolist() == [1, 0, 3]

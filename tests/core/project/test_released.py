@@ -104,7 +104,7 @@ def test_a_released_project_keeps_its_cells_settings_and_view(opened):
     assert project.recipe.search.k == 6
     assert project.recipe.truth == "Channel"
     assert project.recipe.preparation.excluded == (4, 17)
-    assert project.recipe.columns["Rating"].missing_code == -99
+    assert project.recipe.columns["Rating"].missing_codes == (-99,)
     assert project.view == {"tab": 1, "axes": ["Age", 0]}
 
 

@@ -20,10 +20,12 @@ from core.jobs.running import find_clusters
 from core.model.apply import apply_model
 from core.model.history import HistoryEntry
 from core.prepare.inspection import inspect_table
+from core.prepare.recipe import Point
 from core.project.loading import open_model, open_project
 from core.project.project import Project
 from core.project.recipes import pack_recipe, unpack_recipe
 from core.project.saving import save_project
+from core.table.meaning import CodeRange, Wording
 
 
 @pytest.fixture(scope="module")
@@ -121,7 +123,10 @@ def test_a_trace_whose_centres_change_in_number_reopens(explanation, reopened):
 
 def test_every_field_of_every_part_of_the_recipe_is_saved(customers):
     default = customers.recipe
-    recipe = default.with_columns(["Age"], weight=2.5, missing_code=-1.0, limit=5e3).with_truth("Channel")
+    codes = (-1.0, CodeRange(97.0, 99.0), "refused")
+    recipe = default.with_columns(["Age"], weight=2.5, missing_codes=codes, limit=5e3, points=(Point("low", 1.5),))
+    wording = Wording(label="Âge", value_labels={"1": "one"}, order=("b", "a"), unit="years")
+    recipe = recipe.with_truth("Channel").with_wordings({"Age": wording})
     recipe = recipe.with_settings(k=3, method="mixture", params=MixtureParams(covariance="diagonal"), seed=4)
     recipe = recipe.with_settings(scale="robust", blanks="drop", hidden_rows="drop", excluded=(2, 9))
     for part in ("preparation", "search", "description"):

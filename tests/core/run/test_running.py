@@ -23,8 +23,8 @@ CHANGES_THE_MATRIX = {
     "a column more": lambda recipe: recipe.with_columns(["Channel"], role="use"),
     "a column fewer": lambda recipe: recipe.with_columns(["Age"], role="describe"),
     "a weight": lambda recipe: recipe.with_columns(["Age"], weight=9.0),
-    "a code for missing": lambda recipe: recipe.with_columns(["Age"], missing_code=float(ROWS[1][4])),
-    "numbers as categories": lambda recipe: recipe.with_columns(["Age"], as_category=True),
+    "a code for missing": lambda recipe: recipe.with_columns(["Age"], missing_codes=(float(ROWS[1][4]),)),
+    "numbers as categories": lambda recipe: recipe.with_columns(["Age"], kind="category"),
     "true labels that were used": lambda recipe: recipe.with_truth("Age"),
 }
 CHANGES_THE_SEARCH = {

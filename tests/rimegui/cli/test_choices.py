@@ -22,7 +22,6 @@ def answers(tmp_path):
         ("Amount=-inf", "“-inf” is not a number."),
         ("Amount=1e999", "“1e999” is not a number."),
         ("Amount=none", "“none” is not a number."),
-        ("Area=", "“” counts as blank already."),
         ("Day=5", "“Day” holds dates, which cannot have a code for “missing”."),
     ],
 )

@@ -99,10 +99,10 @@ def test_every_option_reaches_the_recipe(command, tmp_path):
     assert recipe.search.params == GeneticParams(pc1=0.8)
     assert recipe.truth == "kind"
     assert recipe.columns == {
-        "a, b": ColumnChoice("use", missing_code=0.5),
-        "c": ColumnChoice("use", as_category=True),
+        "a, b": ColumnChoice("use", missing_codes=(0.5,)),
+        "c": ColumnChoice("use", kind="category"),
         "d=e": ColumnChoice("use", weight=2),
-        "kind": ColumnChoice("describe", as_category=True),
+        "kind": ColumnChoice("describe", kind="category"),
         "other": ColumnChoice("describe"),
     }
 

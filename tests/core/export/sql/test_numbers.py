@@ -97,12 +97,12 @@ def test_each_type_of_number_is_worked_as_a_double(database, kind, cells):
     check_column(database, cells, kind=kind, scale="zscore")
 
 
-@pytest.mark.parametrize("as_category", [False, True])
-def test_ones_and_zeros_may_be_stored_as_booleans(database, as_category):
+@pytest.mark.parametrize("kind", [None, "category"])
+def test_ones_and_zeros_may_be_stored_as_booleans(database, kind):
     if database.dialect == "spark":
         pytest.skip("Spark's importer stores NULL for a boolean that is written as a digit.")
 
-    check_column(database, [1, 0, 0, None, 1, 0], kind="BOOLEAN", choices={"x": {"as_category": as_category}})
+    check_column(database, [1, 0, 0, None, 1, 0], kind="BOOLEAN", choices={"x": {"kind": kind}})
 
 
 def test_the_word_true_among_numbers_is_stray_text(database):

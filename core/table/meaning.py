@@ -1,0 +1,46 @@
+"""What a column means, beyond what its cells say."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+
+class CodeRange(NamedTuple):
+    """Every number from one to the other, as SPSS can declare them missing."""
+
+    low: float
+    high: float
+
+
+#: What stands for "missing" in a column: a number, a range of numbers, or a level.
+MissingCode = float | CodeRange | str
+
+#: SPSS's levels of measurement: categories, an ordered scale, and amounts.
+Measure = Literal["nominal", "ordinal", "scale"]
+#: What a file says that a column is for: the true labels, a remark, nothing, or each row's weight.
+Purpose = Literal["class", "meta", "ignore", "weight"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wording:
+    """How a column and its values are spoken of. It changes no row's cluster."""
+
+    #: Shown in place of the column's name, unless it is empty.
+    label: str = ""
+    #: Shown in place of these levels. A number is written as `number_as_level` writes it.
+    value_labels: Mapping[str, str] = field(default_factory=dict)
+    #: A category's levels from the first to the last, if they have an order. Any others follow them.
+    order: tuple[str, ...] = ()
+    #: Such as "kg" or "€".
+    unit: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Meaning:
+    """What the file says of a column. The default recipe starts from this, and the user may change that."""
+
+    wording: Wording = field(default_factory=Wording)
+    #: The column's `values` still hold these.
+    missing_codes: tuple[MissingCode, ...] = ()
+    measure: Measure | None = None
+    purpose: Purpose | None = None

@@ -10,14 +10,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.base.arrays import Vector, spaced
-from core.base.errors import UserError
 from core.model.small_groups import FEWEST
 from core.prepare.features import Category, Feature
 from core.prepare.levels import UNKNOWN_LEVEL
 from core.prepare.transform import Transform
 from core.table.cells import bytes_of, matches, take
-from core.table.dates import as_date, as_days
+from core.table.dates import dates_in
 from core.table.table import Column, Table, level_key
+from core.table.written_dates import Form
 
 #: A column keeps this many of its commonest spellings. More would only lengthen the model and the query.
 MOST_SPELLINGS = 2_000
@@ -27,8 +27,6 @@ _ONE_POINT_GROUP = r"^\s*[-+]?[1-9][0-9]{0,2}\.[0-9]{3}\s*$"
 _THOUSAND = 1_000
 #: UTF-8 starts every full-width character with this byte.
 _FULL_WIDTH_BYTE = 0xEF
-#: The order of the day and the month shows within so many characters of a cell.
-_DATE_CHARACTERS = 12
 _UTC_OFFSET = re.compile(r":\d\d(?:[.,]\d+)? ?(?:Z|UTC|(?P<sign>[-+])(?P<hours>\d\d):?(?P<minutes>\d\d)?)\s*$")
 _SHORT_YEAR = r"^\s*\d\d?[-/.]\d\d?[-/.]\d\d(?:\D|$)"
 #: So many cells are looked at for what nearly all of a column's dates share.
@@ -53,6 +51,8 @@ class Notation:
 
     #: Whether 01/02/2024 is in February. None if no date showed that.
     day_first: bool | None = None
+    #: The ways in which dates are written, other than as three numbers.
+    date_forms: tuple[Form, ...] = ()
     #: Whether dates are written as 31/01/24 is, which an importer may take for a day in 2031.
     has_short_years: bool = False
     #: The minutes by which the usual time is ahead of UTC, if times say so.
@@ -109,9 +109,11 @@ def _notation_of(column: Column, feature: Feature) -> Notation:
     if isinstance(feature, Category):
         is_known = feature.source(column) != UNKNOWN_LEVEL
         return Notation(spellings=_counted(column.cells if is_known.all() else column.cells.filter(is_known)))
+    dates = dates_in(column)
     sample = take(column.cells, spaced(len(column.cells), _SAMPLED_DATES))
     return Notation(
-        day_first=_is_day_first(column),
+        day_first=dates.day_first,
+        date_forms=dates.forms,
         has_short_years=bool(matches(sample, _SHORT_YEAR).any()),
         utc_offset=_usual_utc_offset(sample),
     )
@@ -157,16 +159,6 @@ def _round_thousands(cells: pa.ChunkedArray, values: Vector) -> dict[str, int]:
     counted = _counted(candidates.filter(matches(candidates, _ONE_POINT_GROUP)))
     rivals = Counter(values[np.isin(values, [float(text) for text in counted])].tolist())
     return {text: rows for text, rows in counted.items() if rows > rivals[float(text)]}
-
-
-def _is_day_first(column: Column) -> bool | None:
-    """How the column would have read one more cell, that could be either."""
-    starts = pc.unique(pc.utf8_slice_codeunits(pc.utf8_ltrim_whitespace(column.cells), 0, _DATE_CHARACTERS))
-    with_one_more = replace(column, cells=pa.chunked_array([starts, ["01/02/2024"]], pa.string()), stored=None)
-    try:
-        return as_date(as_days(with_one_more)[-1]) == "2024-02-01"
-    except UserError:
-        return None
 
 
 def _usual_utc_offset(sample: pa.ChunkedArray) -> int | None:

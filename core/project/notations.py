@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import get_args
 
 from core.model.notations import Notation, Notations, guessed_positions
 from core.project.archive import Json, require
+from core.table.written_dates import Form
 
 
 def pack_notations(notations: Notations) -> Json:
@@ -32,6 +34,7 @@ def _unpack_notation(saved: Json) -> Notation:
         has_commas=bool(saved["has_commas"]),
         has_point_groups=bool(saved["has_point_groups"]),
         day_first=None if saved["day_first"] is None else bool(saved["day_first"]),
+        date_forms=tuple(form for form in get_args(Form) if form in saved["date_forms"]),
         has_short_years=bool(saved["has_short_years"]),
         utc_offset=None if saved["utc_offset"] is None else int(saved["utc_offset"]),
     )

@@ -1,29 +1,48 @@
-"""Dates as numbers of days, for the user who asks to cluster on one."""
+"""Dates as numbers of days. A month or a quarter counts as its first day."""
 
 import datetime
-import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import get_args
+from weakref import WeakKeyDictionary
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base import vocabulary
-from core.base.arrays import Vector
+from core.base.arrays import Vector, spaced
 from core.base.errors import UserError
 from core.base.text import Text
+from core.table.calendar_words import MONTHS
+from core.table.cells import bytes_of, matches, take
 from core.table.table import Column
-
-_AFTER_YEAR = vocabulary.any_of(vocabulary.words("dates.after_year"))
-_AFTER_MONTH = vocabulary.any_of(vocabulary.words("dates.after_month"))
-#: Three numbers at the start of a cell, or eight digits such as 20240131.
-_LEADING_DATE = rf"^\s*(?P<date>\d{{1,4}}(?:[-/.]|{_AFTER_YEAR})\d\d?(?:[-/.]|{_AFTER_MONTH})\d{{1,4}}|\d{{8}})"
+from core.table.written_dates import TIME_BEFORE_YEAR, Form, WrittenDate, read_date
 
 _EPOCH = datetime.date(1970, 1, 1)
 #: Days that `datetime`, with its years 1 to 9999, can still show.
 _EARLIEST_DAY = -700_000
 _LATEST_DAY = 2_900_000
-#: A year of two digits from this one on lies in the 1900s, as in POSIX.
-_CENTURY_PIVOT = 69
-_MONTHS = 12
+#: So many cells show whether a column's years stand after the time.
+_SAMPLE = 200
+#: What is left of the time in a cell that was cut after its first colon. One hour stands in for all: with none,
+#: "Jan 10 9:30" would become a month in 2010.
+_HOUR = r"[T ,]+\d\d?:$"
+_LONGEST_MONTH = 31
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Dates:
+    """What a column's cells say as dates."""
+
+    #: Days since 1970, or else why they cannot be counted.
+    days: Vector | Text
+    #: Whether 01/02/2024 is in February. None if nothing shows that.
+    day_first: bool | None
+    forms: tuple[Form, ...]
+
+
+#: A column is read once, and what was found goes when the column does.
+_READ: WeakKeyDictionary[Column, Dates] = WeakKeyDictionary()
 
 
 def as_date(days: float) -> str:
@@ -34,43 +53,88 @@ def as_date(days: float) -> str:
 
 def as_days(column: Column) -> Vector:
     """Days since 1970, with NaN for a cell that holds no date. The time of day is left out."""
-    leading_dates = pc.struct_field(pc.extract_regex(column.cells, _LEADING_DATE), "date")
-    # Dates repeat, so each different one is worked out once.
-    encoded = pc.dictionary_encode(pc.fill_null(leading_dates, "")).combine_chunks()
-    texts = encoded.dictionary.to_pylist()
-    dates = [_numbers_in(text) for text in texts]
-
-    year_last = [date for date in dates if date and len(date[0]) < 4]
-    # Nobody who writes dates with points puts the month first.
-    day_first = any(int(date[0]) > _MONTHS for date in year_last) or any("." in text for text in texts)
-    month_first = any(int(date[1]) > _MONTHS for date in year_last)
-    if not any(dates) or (year_last and day_first == month_first):
-        raise UserError(
-            Text("“{name}” does not show which number is the day: write its dates as 2024-01-31.", name=column.name)
-        )
-    days = np.array([_days_since_epoch(date, day_first) for date in dates], float)
-    return days[encoded.indices.to_numpy()]
+    days = dates_in(column).days
+    if isinstance(days, Text):
+        raise UserError(days)
+    return days
 
 
-def _numbers_in(text: str) -> list[str]:
-    """A date's three numbers as they are written, or none for an empty text."""
-    if text.isdigit():
-        return [text[:4], text[4:6], text[6:]]
-    return re.findall(r"\d+", text)
+def dates_in(column: Column) -> Dates:
+    if column not in _READ:
+        _READ[column] = _read(column)
+    return _READ[column]
 
 
-def _days_since_epoch(date: list[str], day_first: bool) -> float:
-    if not date:
+def _read(column: Column) -> Dates:
+    # Dates repeat once their times are gone, so each different one is worked out once.
+    with_hours = pc.dictionary_encode(_without_minutes(column.cells)).combine_chunks()
+    without_hours = pc.dictionary_encode(pc.replace_substring_regex(with_hours.dictionary, _HOUR, " 0:"))
+    written = [read_date(text) for text in without_hours.dictionary.to_pylist()]
+    dates = [date for date in written if date]
+
+    day_first = _is_day_first(dates, column.day_first)
+    forms = tuple(form for form in get_args(Form) if any(form in date.forms for date in dates))
+    if refusal := _refusal(column.name, dates, day_first):
+        return Dates(days=refusal, day_first=day_first, forms=forms)
+    days = np.array([_days_since_epoch(date, day_first) for date in written], float)
+    days_with_hours = days[without_hours.indices.to_numpy()]
+    return Dates(days=days_with_hours[with_hours.indices.to_numpy()], day_first=day_first, forms=forms)
+
+
+def _without_minutes(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    if matches(take(cells, spaced(len(cells), _SAMPLE)), TIME_BEFORE_YEAR).any():
+        cells = pc.replace_substring_regex(cells, TIME_BEFORE_YEAR, r"\1")
+    return pa.chunked_array([_to_first_colon(chunk) for chunk in cells.chunks if len(chunk)], pa.string())
+
+
+def _to_first_colon(cells: pa.Array) -> pa.Array:
+    """Each cell up to and including its first colon. A regular expression would take ten times as long."""
+    text, starts = bytes_of(cells)
+    if ord(":") not in text:
+        return cells
+    colons = pc.find_substring(cells, ":").to_numpy()
+    # The same bytes as twice as many cells: each one's start, and then its rest.
+    offsets = np.append(np.repeat(starts, 2), len(text)).astype(np.int32)
+    offsets[1::2] = np.where(colons < 0, offsets[2::2], starts + colons + 1)
+    halves = pa.StringArray.from_buffers(2 * len(cells), pa.py_buffer(offsets), pa.py_buffer(text))
+    return halves.take(np.arange(0, len(halves), 2))
+
+
+def _is_day_first(dates: Sequence[WrittenDate], if_not_shown: bool | None) -> bool | None:
+    open_dates = [date for date in dates if date.may_be_swapped]
+    shown = {date.month <= MONTHS for date in open_dates if (date.month > MONTHS) != ((date.day or 0) > MONTHS)}
+    if shown:
+        return shown.pop() if len(shown) == 1 else None
+    # Hardly anybody who writes dates with points puts the month first.
+    if if_not_shown is None and any("." in date.text for date in open_dates):
+        return True
+    return if_not_shown
+
+
+def _refusal(name: str, dates: Sequence[WrittenDate], day_first: bool | None) -> Text | None:
+    if not dates or _lack_years(dates):
+        return Text("“{name}” has no dates with a year: write them as 2024-01-31.", name=name)
+    if day_first is None and any(date.may_be_swapped for date in dates):
+        return Text("“{name}” does not show which number is the day: write its dates as 2024-01-31.", name=name)
+    return None
+
+
+def _lack_years(dates: Sequence[WrittenDate]) -> bool:
+    """Whether the numbers in Jan-01 to Jan-31 are days. Years would not stop just where a month does."""
+    if any(date.day is not None for date in dates):
+        return False
+    numbers = {int(date.year) for date in dates}
+    return min(numbers) == 1 and max(numbers) in (_LONGEST_MONTH - 1, _LONGEST_MONTH)
+
+
+def _days_since_epoch(date: WrittenDate | None, day_first: bool | None) -> float:
+    if date is None:
         return np.nan
-    if len(date[0]) == 4:
-        year, month, day = map(int, date)
-    elif day_first:
-        day, month, year = map(int, date)
-    else:
-        month, day, year = map(int, date)
-    if year < 100:
-        year += 2000 if year < _CENTURY_PIVOT else 1900
+    month = date.month
+    day = 1 if date.day is None else date.day
+    if date.may_be_swapped and not day_first:
+        month, day = day, month
     try:
-        return (datetime.date(year, month, day) - _EPOCH).days
+        return (datetime.date(date.full_year, month, day) - _EPOCH).days
     except ValueError:  # Such as 30 February.
         return np.nan

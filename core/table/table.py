@@ -97,6 +97,8 @@ class Column:
     stored: Mask | None = None
     #: The decimal mark of the numbers that are written as text.
     decimal: str = "."
+    #: Whether 01/02/2024 is in February, should the cells not show it. A model knows from its own table.
+    day_first: bool | None = None
     #: Whether the workbook hides the column.
     hidden: bool = False
     #: The cells' number formats and more, if the file gives any, as a workbook does.

@@ -3,6 +3,7 @@
 It is all done by arithmetic: databases' own functions differ, and most fail the query on a date such as 30 February.
 """
 
+from collections.abc import Sequence
 from itertools import accumulate
 
 from sqlglot import exp
@@ -12,14 +13,22 @@ from core.base import vocabulary
 from core.base.sql_nodes import Branch, Node
 from core.export.sql.dialects import Dialect
 from core.export.sql.stages import Stages
+from core.export.sql.worded_dates import (
+    Parts,
+    named_parts,
+    number_at,
+    period_parts,
+    spaced_out,
+    starts_as,
+    with_century,
+    without_weekday,
+)
 from core.model.notations import Notation
 from core.table.dates import as_date
 
 _SEPARATORS = sorted({"/", "."} | vocabulary.words("dates.after_year") | vocabulary.words("dates.after_month"))
 #: No date is longer, once its separators are dashes.
 _CHARACTERS = 10
-#: A year of two digits from this one on lies in the 1900s.
-_CENTURY_PIVOT = 69
 _MONTH_LENGTHS = (31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 #: What `_days` would give the first day of 1970, if this were not taken off.
 _DAYS_TO_1970 = 719_528
@@ -31,9 +40,7 @@ def days_in(cell: Node, notation: Notation, stages: Stages, usual_day: float) ->
     text = dialect.text(cell)
     if notation.day_first and notation.has_short_years and dialect.may_put_short_years_first:
         text = _as_it_was_written(cell, int(as_date(usual_day)[2:4]), stages)
-    dashed = stages.define("text", _dashed(text, dialect))
-    padded = stages.define("text", _padded(dashed, dialect))
-    year, month, day = _parts(padded, _is_day_first(cell, notation, stages), dialect)
+    year, month, day = _parts(text, notation, _is_day_first(cell, notation, stages), stages=stages)
     days = _days(stages.define("year", year), stages.define("month", month), stages.define("day", day))
 
     seconds = dialect.seconds_since_1970(cell)
@@ -47,23 +54,40 @@ def _as_it_was_written(cell: Node, usual_year: int, stages: Stages) -> Node:
     """DuckDB stores 31/01/24 as 2031-01-24. A column's days are then nearer to our years than its years are."""
     dialect = stages.dialect
     text = dialect.text(cell)
-    is_stored = sql.all_of(dialect.is_typed(cell), _starts_as(text, "9999-99-99", dialect))
+    is_stored = sql.all_of(dialect.is_typed(cell), starts_as(text, "9999-99-99", dialect))
 
     def from_usual_year(start: int) -> Node:
-        return exp.Abs(this=sql.shifted(_number_at(text, start, 2), -usual_year))
+        return exp.Abs(this=sql.shifted(number_at(text, start, 2), -usual_year))
 
     balance = exp.Sum(this=sql.when(is_stored, sql.minus(from_usual_year(9), from_usual_year(3))))
     is_reversed = sql.below(stages.source.over_all_rows(balance), sql.whole(0))
     return sql.when(sql.all_of(is_stored, is_reversed), sql.part_of(text, 3, 8), text)
 
 
-def _dashed(text: Node, dialect: Dialect) -> Node:
-    return sql.part_of(dialect.replaced(sql.call("LTRIM", text), dict.fromkeys(_SEPARATORS, "-")), 1, _CHARACTERS)
+def _parts(text: Node, notation: Notation, is_day_first: bool | Node, *, stages: Stages) -> Parts:
+    """Three numbers are always read. The other forms lengthen the query, so only those that the column had are."""
+    forms = notation.date_forms
+    if not forms:
+        return _numeric_parts(_dashed(text, _SEPARATORS, stages), is_day_first, stages)
+    words = spaced_out(text, stages)
+    if "weekday" in forms:
+        words = without_weekday(words, stages)
+    worded = []
+    if "month name" in forms:
+        worded.append(named_parts(words, stages))
+    if "period" in forms:
+        worded.append(period_parts(words, stages))
+    numeric = _numeric_parts(_dashed(words, [" "], stages), is_day_first, stages)
+    return Parts(
+        year=sql.case([(sql.is_present(parts.month), parts.year) for parts in worded], numeric.year),
+        month=sql.first_present(*(parts.month for parts in worded), numeric.month),
+        day=sql.case([(sql.is_present(parts.month), parts.day) for parts in worded], numeric.day),
+    )
 
 
-def _starts_as(text: Node, shape: str, dialect: Dialect) -> Node:
-    """In the shape, a 9 stands for any digit."""
-    return dialect.is_like(text, shape.replace("9", "[0-9]") + "*")
+def _dashed(text: Node, separators: Sequence[str], stages: Stages) -> Node:
+    dashed = stages.dialect.replaced(sql.call("LTRIM", text), dict.fromkeys(separators, "-"))
+    return stages.define("text", sql.part_of(dashed, 1, _CHARACTERS))
 
 
 def _padded(text: Node, dialect: Dialect) -> Node:
@@ -79,7 +103,7 @@ def _padded(text: Node, dialect: Dialect) -> Node:
         "9-99-": sql.joined(zero, text),
         "9-9-": sql.joined(zero, with_zero_after(2)),
     }
-    return sql.case([(_starts_as(text, shape, dialect), value) for shape, value in padded.items()], text)
+    return sql.case([(starts_as(text, shape, dialect), value) for shape, value in padded.items()], text)
 
 
 def _is_day_first(cell: Node, notation: Notation, stages: Stages) -> bool | Node:
@@ -93,11 +117,12 @@ def _is_day_first(cell: Node, notation: Notation, stages: Stages) -> bool | Node
     return stages.source.anywhere(sql.any_of(*(dialect.is_like(text, glob) for glob in signs)))
 
 
-def _parts(text: Node, is_day_first: bool | Node, dialect: Dialect) -> tuple[Node, Node, Node]:
-    """The year, the month and the day."""
+def _numeric_parts(dashed: Node, is_day_first: bool | Node, stages: Stages) -> Parts:
+    dialect = stages.dialect
+    text = stages.define("text", _padded(dashed, dialect))
 
     def at(start: int, length: int) -> Node:
-        return _number_at(text, start, length)
+        return number_at(text, start, length)
 
     def either(if_day_first: Node, otherwise: Node) -> Node:
         if isinstance(is_day_first, bool):
@@ -105,17 +130,12 @@ def _parts(text: Node, is_day_first: bool | Node, dialect: Dialect) -> tuple[Nod
         return sql.when(is_day_first, if_day_first, otherwise)
 
     def by_shape(values: dict[str, Node]) -> Node:
-        return sql.case((_starts_as(text, shape, dialect), value) for shape, value in values.items())
+        return sql.case((starts_as(text, shape, dialect), value) for shape, value in values.items())
 
-    century = sql.when(sql.below(at(7, 2), sql.whole(_CENTURY_PIVOT)), sql.whole(2000), sql.whole(1900))
-    years = {"9999-": at(1, 4), "99999999": at(1, 4), "99-99-9999": at(7, 4), "99-99-99": sql.plus(at(7, 2), century)}
+    years = {"9999-": at(1, 4), "99999999": at(1, 4), "99-99-9999": at(7, 4), "99-99-99": with_century(at(7, 2))}
     months = {"9999-99-": at(6, 2), "99999999": at(5, 2), "99-99-": either(at(4, 2), at(1, 2))}
     days = {"9999-99-99": at(9, 2), "9999-99-9": at(9, 1), "99999999": at(7, 2), "99-99-": either(at(1, 2), at(4, 2))}
-    return by_shape(years), by_shape(months), by_shape(days)
-
-
-def _number_at(text: Node, start: int, length: int) -> Node:
-    return sql.cast(sql.part_of(text, start, length), "DOUBLE")
+    return Parts(by_shape(years), by_shape(months), by_shape(days))
 
 
 def _days(year: Node, month: Node, day: Node) -> Node:

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from core.base import vocabulary
 from core.base.arrays import Mask
-from core.readers.values.date_pattern import DATE
+from core.readers.values.date_pattern import is_date
 from core.readers.values.numbers import ANY_NUMBER
 from core.table.cells import is_one_of
 from core.table.table import BLANKS
@@ -20,7 +20,6 @@ MISSING = BLANKS | vocabulary.words("cells.missing_number")
 
 
 _COMPILED_NUMBER = re.compile(ANY_NUMBER)
-_COMPILED_DATE = re.compile(DATE)
 
 
 def cell_kind(text: str) -> CellKind:
@@ -31,7 +30,7 @@ def cell_kind(text: str) -> CellKind:
         return "missing"
     if _COMPILED_NUMBER.match(text):
         return "number"
-    if _COMPILED_DATE.match(text):
+    if is_date(text):
         return "date"
     return "text"
 

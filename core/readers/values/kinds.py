@@ -15,7 +15,7 @@ from core.base.text import Text, plural
 from core.base.workers import Workers
 from core.readers.raw import RawColumn, RawTable, reading
 from core.readers.values.cell_kinds import is_missing
-from core.readers.values.date_pattern import DATE
+from core.readers.values.date_pattern import are_dates
 from core.readers.values.decimal_marks import choose_decimal, evidence_in
 from core.readers.values.lookalikes import are_codes, are_lists
 from core.readers.values.numbers import ANY_NUMBER, SIXTEEN_DIGITS, are_plain, other_mark, parse_numbers
@@ -31,8 +31,6 @@ _EVIDENCE_COST = 1.9e5
 _TYPING_COST = 1e5
 _TYPING_COST_PER_ROW = 30
 
-#: A column holds dates if this share of its filled cells do.
-_DATE_SHARE = 0.8
 #: Such as 20240131. Fewer cells than this may be amounts that look so by chance.
 _COMPACT_DATE = r"^(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])$"
 _FEWEST_COMPACT_DATES = 5
@@ -147,7 +145,7 @@ def _type_column(
 
     is_plain = are_plain(sample, decimal)
     filled = sample.filter(pc.not_equal(sample, "") if is_plain else ~is_missing(sample))
-    if (not is_plain and _are_dates(filled)) or _are_compact_dates(filled):
+    if (not is_plain and are_dates(filled)) or _are_compact_dates(filled):
         return replace(column, kind="date"), _NO_ROWS
     # Compiling the patterns is spared for a column that lacks their characters.
     if holds_any_of(filled, b",") and are_lists(filled, expects_point):
@@ -160,10 +158,6 @@ def _type_column(
                 return replace(column, kind="number", values=numbers.values, decimal=numbers.decimal), numbers.strays
             column = replace(column, is_code=True)
     return _category_or_text(column, filled), _NO_ROWS
-
-
-def _are_dates(filled: pa.ChunkedArray) -> bool:
-    return bool(len(filled) and matches(filled, DATE).mean() >= _DATE_SHARE)
 
 
 def _are_compact_dates(filled: pa.ChunkedArray) -> bool:

@@ -22,7 +22,7 @@ PORTUGUESE = {
     "cells": 'blank = ["em branco"]',
     "rows": 'total = ["soma"]\nnote = ["fonte"]',
     "numbers": 'currency = ["Esc."]',
-    "dates": 'month = ["fev"]',
+    "calendar": 'months = ["jan, fev, mar, abr, mai, jun, jul, ago, set, out, nov, dez"]',
     "names": 'id = ["matrícula"]',
 }
 PORTUGUESE_TABLE = """loja,matrícula,dia,preço,cor

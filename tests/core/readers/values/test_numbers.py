@@ -8,10 +8,8 @@ from support.tables import as_csv, table_of
 from core.base import vocabulary
 from core.readers.values import numbers
 from core.readers.values.cell_kinds import cell_kind
-from core.readers.values.date_pattern import DATE
 from core.readers.values.decimal_marks import Evidence, evidence_in
 from core.readers.values.numbers import parse_numbers
-from core.table.cells import matches
 
 GUESS = "The file does not show whether its decimal mark is a point or a comma. "
 
@@ -101,7 +99,6 @@ def test_plain_numbers_never_take_the_slow_parser(monkeypatch, decimal):
 )
 def test_a_cell_s_kind(kind, texts):
     assert {text: cell_kind(text) for text in texts} == dict.fromkeys(texts, kind)
-    assert set(matches(text_cells(texts), DATE)) == {kind == "date"}
 
 
 @pytest.mark.parametrize(

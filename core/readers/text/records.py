@@ -175,8 +175,13 @@ def is_overhanging_total(cells: list[str], width: int, *, is_first: bool) -> boo
     if len(cells) <= width or cell_kind(cells[width]) != "text" or not _are_blank(cells[width + 1 :]):
         return False
     kinds = set(map(cell_kind, cells[:width]))
-    is_unnamed_figures = {"blank", "number"} <= kinds and "text" not in kinds
-    return is_unnamed_figures and (is_first or bool(_TOTAL.search(cells[width])))
+    if not {"blank", "number"} <= kinds:
+        return False
+    is_called_total = bool(_TOTAL.search(cells[width]))
+    if "text" in kinds:
+        # A column that was added later may say the same in every line. A row's own name would come first.
+        return is_called_total and not cells[0].strip()
+    return is_first or is_called_total
 
 
 def read_body(data: Bytes, dialect: Dialect, start: Position, width: int, spare: int) -> Task[Body]:

@@ -69,6 +69,14 @@ def test_such_a_total_is_found_however_the_file_was_saved(text):
     assert table.named["homes"].values.tolist() == [1, 2, 4]
 
 
+def test_such_a_total_may_have_text_in_a_later_column():
+    text = "area,homes,remarks\n,7,checked,{}\nEly,1,checked\nRye,2,checked\nLee,4,checked\n"
+
+    assert sentences(table_of(text.format("Grand total"))) == ["Skipped totals in line 2."]
+    assert refusal(table_of, text.format("twice")).startswith("Line 2 has 4 cells")
+    assert refusal(table_of, text.replace(",7,checked", "Ash,7,").format("Total")).startswith("Line 2 has 4 cells")
+
+
 def test_such_a_total_may_come_last():
     assert table_of("area,homes\nEly,1\nRye,2\nLee,4\n,7,Grand total\n").rows == 3
 

@@ -57,6 +57,8 @@ class RawTable:
     notices: list[Notice] = field(default_factory=list)
     #: Each row's line in the file or row in the sheet.
     lines: Indices | None = None
+    #: Whether those are the lines of a text file.
+    is_text: bool = False
     #: The rows of a sheet that are hidden, numbered like `lines`.
     hidden_lines: Indices | None = None
 
@@ -84,7 +86,7 @@ class RawTable:
     def place(self, row: int) -> Text:
         """Where the user will find a row."""
         number = row + 1 if self.lines is None else int(self.lines[row])
-        return Text("line {n:,}", n=number) if self.options.separator else Text("row {n:,}", n=number)
+        return Text("line {n:,}", n=number) if self.is_text else Text("row {n:,}", n=number)
 
 
 def reading(fraction: float) -> Progress:

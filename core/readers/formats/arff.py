@@ -69,7 +69,7 @@ def read_arff(data: bytes) -> Task[RawTable]:
         RawColumn(attribute.name, pa.chunked_array(chunks), kind=attribute.kind)
         for attribute, chunks in zip(attributes, column_chunks, strict=True)
     ]
-    return RawTable(columns, lines=np.array(line_numbers))
+    return RawTable(columns, lines=np.array(line_numbers), is_text=True)
 
 
 def _numbered_lines(data: bytes) -> Iterator[tuple[int, str]]:

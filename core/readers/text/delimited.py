@@ -198,6 +198,7 @@ def _read_cells(data: Bytes, dialect: Dialect, start: Position, options: ReadOpt
         options=replace(options, header_row=0 if layout.header is None else head[layout.header].line),
         notices=notices,
         lines=body.lines,
+        is_text=True,
     )
     yield from trim(raw)
     skip_comments(raw, body.odd_lines)

@@ -57,3 +57,11 @@ def test_a_stray_cell_is_placed_by_its_line_in_the_file(tmp_path):
 )
 def test_a_faulty_file_is_refused_with_its_line(tmp_path, text, message):
     assert refusal(read_bytes, tmp_path, text) == message
+
+
+def test_a_notice_points_to_the_line_of_the_file(tmp_path):
+    rows = "".join(f"{area},10,a,2024-01-31\n" for area in ("1.5", "2.5", "large", "4"))
+
+    assert sentences(read_bytes(tmp_path, HEADER + rows)) == [
+        "“floor area” has 1 cell that is not a number and counts as blank: “large” in line 10."
+    ]

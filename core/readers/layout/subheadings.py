@@ -1,6 +1,7 @@
 """The rows between the column names and the data. Each needs evidence: a row that only lacks its numbers is data."""
 
 import re
+import unicodedata
 
 from core.base import vocabulary
 from core.readers.layout.head import Head
@@ -22,6 +23,9 @@ _AMOUNT = re.compile(r"[^\w(\[（【]{0,2}\d")
 #: A mark in a register, such as "AB".
 _MARK = re.compile(r"[A-Za-z]{1,2}")
 _NOT_LETTERS = re.compile(r"[\W_]+")
+#: A row has at most so many different reasons for lacking its values, and one of them has at most so many words.
+_MOST_REASONS = 3
+_LONGEST_REASON = 2
 
 
 def first_row_after_descriptions(head: Head, names: range) -> int:
@@ -90,7 +94,7 @@ def _describes_columns(head: Head, row: int, names: range) -> bool:
         return True
     if not head.words(row) or head.has_label_of_data(row) or head.has_words_of_data(row):
         return False
-    return _gives_units(head, row) or _gives_long_names(head, row)
+    return _gives_units(head, row) or _gives_long_names(head, row, names)
 
 
 def _gives_units(head: Head, row: int) -> bool:
@@ -106,7 +110,7 @@ def _gives_units(head: Head, row: int) -> bool:
     return sum(word[0] in _BRACKETS or _is_unit(word) for word in words) > len(words) / 2
 
 
-def _gives_long_names(head: Head, row: int) -> bool:
+def _gives_long_names(head: Head, row: int, names: range) -> bool:
     """Whether a row names the columns again. Unlike reasons for having no values, names all differ and come once."""
     words = list(head.words(row).values())
     if len(words) <= max(1, len(head.value_columns) / 2) or len(set(words)) < len(words):
@@ -116,8 +120,38 @@ def _gives_long_names(head: Head, row: int) -> bool:
     # Names are written alike, whereas "Gus" is followed by "ill" and "away".
     if any(label[0].isupper() for label in head.labels(row).values()) and all(word.islower() for word in words):
         return False
+    if _may_be_reasons(head, row, names):
+        return False
     following = row + 1
     return bool(head.values(following)) or not head.words(following) or _gives_units(head, following)
+
+
+def _may_be_reasons(head: Head, row: int, names: range) -> bool:
+    """Whether a row has a label like any other and a few short words, as in "Gus, Away, Ill" in an unknown language."""
+    words = head.words(row)
+    labels = head.labels(row)
+    if not labels or len(words) > _MOST_REASONS or all(len(word.split()) > _LONGEST_REASON for word in words.values()):
+        return False
+    if any(_lengthens(head.text(names[-1], column), text) for column, text in (labels | words).items()):
+        return False
+    return all(
+        label.lower() not in _LABEL_HEADINGS and _writing(label) in map(_writing, head.below(row, column))
+        for column, label in labels.items()
+    )
+
+
+def _lengthens(name: str, text: str) -> bool:
+    """Whether a column's name is short for a text, as "ht" is for "Height"."""
+    letters = _letters(name)
+    longer = _letters(text)
+    # Each search goes on where the last one ended.
+    remaining = iter(longer)
+    return len(letters) > 1 and longer.startswith(letters[0]) and all(letter in remaining for letter in letters)
+
+
+def _writing(label: str) -> tuple[bool, bool, bool]:
+    """What the labels of a column tend to share: a first capital, digits, and an East Asian script."""
+    return label[0].isupper(), any(map(str.isdigit, label)), unicodedata.east_asian_width(label[0]) == "W"
 
 
 def _repeats_one_heading(head: Head, row: int) -> bool:

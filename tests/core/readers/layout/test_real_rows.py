@@ -66,6 +66,32 @@ def test_a_first_row_of_amounts_marks_or_reasons_is_no_description(cells):
     assert labels_of(f"{HEADER}Gus,{cells}\n{NAMED}")[0] == "Gus"
 
 
+@pytest.mark.parametrize("header", [HEADER, "Student,Q1,Q2\n"])
+@pytest.mark.parametrize("first", ["Gus,Poissa,Sairas", "Gus Aho,Ei paikalla,Sairas", "Гус,Болен,Уехал"])
+def test_a_first_row_of_different_unknown_words_is_kept_with_a_notice(header, first):
+    table = table_of(f"{header}{first}\n{NAMED}")
+
+    assert table.rows == 7
+    assert f"Kept the first row as data, although it has no numbers: “{first.replace(',', ' ')}”." in sentences(table)
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        pytest.param("who,ht,wt\nPupil,Height,Weight", id="the names are short for them"),
+        pytest.param("who,v1,v2\nName,Height,Weight", id="a heading of labels"),
+        pytest.param("who,v1,v2\n姓名,身高,体重", id="another script"),
+        pytest.param("who,v1,v2\nPupil,Mark in the spring,Mark in the autumn", id="phrases"),
+    ],
+)
+def test_a_row_of_long_names_is_skipped_where_it_shows_that_it_is_one(head):
+    assert labels_of(f"{head}\n{NAMED}")[0] == "Ada"
+
+
+def test_nobody_has_four_different_reasons_for_lacking_values():
+    assert labels_of("who,a,b,c,d\nPupil,Size,Mass,Age,Mark\nAda,1,2,3,4\nBo,5,7,6,9\nCy,2,8,4,1\n")[0] == "Ada"
+
+
 def test_a_first_row_that_shares_a_category_with_the_data_is_data():
     assert table_of("Name,Class,x,y\nGus,A,Poissa,Sairas\nAda,A,1,2\nBo,B,3,5\nCy,B,4,4\n").rows == 4
 

@@ -35,12 +35,28 @@ def test_the_largest_table_is_read_and_the_others_are_offered(separator, line_br
     assert table.notices[0].preview
 
 
-@pytest.mark.parametrize("options", [{"sheet": "nth day / new users"}, {"sheet": "3"}, {"header_row": 27}])
+@pytest.mark.parametrize("options", [{"sheet": "nth day / new users"}, {"sheet": "3"}, {"sheet": "3", "header_row": 27}])
 def test_another_table_can_be_chosen(tmp_path, options):
     table = read_bytes(tmp_path, SNAPSHOT, **options)
 
     assert table.named["New users"].values.tolist() == [3, 4]
     assert table.source.options.sheet == "Nth day / New users"
+
+
+def test_a_chosen_header_row_undoes_a_wrong_split(tmp_path):
+    text = "Name,Math,Reading\nAda,7,6\nBo,6,8\n\nGus,Poissa,Sairas\nCy,5,3\nDi,4,9\n"
+    assert len(read_bytes(tmp_path, text).source.sheets) == 2
+
+    table = read_bytes(tmp_path, text, header_row=1)
+
+    assert table.named["Name"].cells.to_pylist() == ["Ada", "Bo", "Gus", "Cy", "Di"]
+    assert read_bytes(tmp_path, text, **vars(table.source.options)).reads_as(table)
+
+
+def test_a_chosen_header_row_picks_its_table_if_a_later_one_does_not_fit_under_it(tmp_path):
+    table = read_bytes(tmp_path, f"Town,Users\nEly,5\nRye,7\n\n{PAGES}", header_row=1)
+
+    assert rows_of(table) == [["Ely", "5"], ["Rye", "7"]]
 
 
 def test_an_unknown_table_is_refused_with_the_choices(tmp_path):

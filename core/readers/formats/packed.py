@@ -46,6 +46,9 @@ _ENCRYPTED = 1
 CHUNK_BYTES = 2**22
 #: A larger file is first only measured, so that one that is past the limits is refused without filling the memory.
 MOST_UNMEASURED_BYTES = 2**27
+#: Its size is then foretold from the part that has been read, which spares unpacking gigabytes only to refuse them.
+#: A table packs about equally well throughout: this allows for a start that packs so many times better than the whole.
+_MOST_UNEVEN_PACKING = 1.2
 #: Reading any format takes at least this many times its size in memory.
 _MEMORY_PER_BYTE = 4
 #: Text without these is neither quoted, JSON nor binary, so that each line is a row, but for titles and the like.
@@ -76,6 +79,8 @@ class _Member:
     #: As the archive states it, or 0.
     stated_bytes: int
     open: Callable[[], IO[bytes]]
+    #: For a file whose size is not stated: how much of its packed form has been read since it was opened.
+    share_read: Callable[[], float] | None = None
 
 
 def read_packed(
@@ -115,7 +120,7 @@ def _plain_errors() -> Iterator[None]:
 
 def _members(data: bytes, file_format: Format) -> Iterator[_Member]:
     if file_format in _STREAMS:
-        yield _Member("", 0, lambda: _STREAMS[file_format](io.BytesIO(data)))
+        yield _only_member(data, file_format)
     elif file_format is Format.TAR:
         yield from _tar_members(tarfile.TarFile(fileobj=io.BytesIO(data), errors="replace"))
     else:
@@ -123,6 +128,16 @@ def _members(data: bytes, file_format: Format) -> Iterator[_Member]:
         for entry in archive.infolist():
             if not entry.filename.endswith("/"):
                 yield _Member(entry.filename, entry.file_size, partial(_open_entry, archive, entry))
+
+
+def _only_member(data: bytes, file_format: Format) -> _Member:
+    packed = io.BytesIO(data)
+
+    def open_stream() -> Any:
+        packed.seek(0)
+        return _STREAMS[file_format](packed)
+
+    return _Member("", 0, open_stream, share_read=lambda: packed.tell() / len(data))
 
 
 def _tar_members(archive: tarfile.TarFile) -> Iterator[_Member]:
@@ -192,6 +207,8 @@ def _measure(member: _Member) -> Task[int]:
         while chunk := file.read(CHUNK_BYTES):
             size += len(chunk)
             _check_size(size)
+            if member.share_read and size > MOST_UNMEASURED_BYTES:
+                _check_size(size / member.share_read() / _MOST_UNEVEN_PACKING)
             # Too many rows show long before too many bytes do.
             if not any(mark in chunk for mark in _NOT_IN_PLAIN_LINES):
                 plain_lines += chunk.count(b"\n")
@@ -200,7 +217,7 @@ def _measure(member: _Member) -> Task[int]:
     return size
 
 
-def _check_size(size: int) -> None:
+def _check_size(size: float) -> None:
     if size > limits.MOST_BYTES:
         most = limits.gigabytes(limits.MOST_BYTES)
         raise UserError(Text("The file unpacks to more than {most}, which is the limit.", most=most))

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import random
 import struct
 import tarfile
 import tracemalloc
@@ -196,6 +197,23 @@ def test_a_file_past_the_limits_is_refused_without_being_held(tmp_path, monkeypa
 
     assert cause in message
     assert peak < most * 0.75
+
+
+@pytest.mark.parametrize(("limit_share", "is_refused"), [(0.75, True), (1, False)])
+def test_a_stream_s_size_is_foretold_from_its_start(tmp_path, monkeypatch, limit_share, is_refused):
+    chance = random.Random(0)
+    text = "id,x\n" + "".join(f"{row},{chance.random()}\n" for row in range(80_000))
+    content = PACKERS["gzip"](text.encode())
+    monkeypatch.setattr(packed, "MOST_UNMEASURED_BYTES", 2**18)
+    monkeypatch.setattr(packed, "CHUNK_BYTES", 2**16)
+    monkeypatch.setattr(limits, "MOST_BYTES", limit_share * len(text))
+
+    if is_refused:
+        # Unpacking as far as the limit would run into the damage.
+        half = len(content) // 2
+        assert "unpacks to more than" in refusal(read_bytes, tmp_path, content[:half].ljust(len(content), b"\xff"))
+    else:
+        assert read_bytes(tmp_path, content).rows == 80_000
 
 
 def test_line_breaks_inside_cells_are_not_counted_as_rows(tmp_path, monkeypatch):

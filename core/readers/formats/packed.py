@@ -22,6 +22,7 @@ from core.base.text import Text
 from core.readers.formats.signatures import Format, format_of, other_than_a_table
 from core.readers.raw import RawTable, damaged, reading
 from core.readers.several_tables import choose_table, offering, sheet_inside
+from core.readers.sheets.archive import BOUNDED_METHODS
 from core.table.table import ReadOptions
 
 #: The formats that hold one file, without its name.
@@ -37,8 +38,6 @@ _SIGNS_OF_DAMAGE = (
     OverflowError,
     NotImplementedError,
 )
-#: zipfile unpacks the other methods without a bound, or not at all.
-_ZIP_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 #: The bit of a zip entry's flags that says that it is encrypted.
 _ENCRYPTED = 1
 
@@ -152,7 +151,7 @@ def _tar_members(archive: tarfile.TarFile) -> Iterator[_Member]:
 def _open_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
     if entry.flag_bits & _ENCRYPTED:
         raise UserError(Text("The archive is protected by a password: unpack it, and open the table in it."))
-    if entry.compress_type not in _ZIP_METHODS:
+    if entry.compress_type not in BOUNDED_METHODS:
         raise UserError(
             Text("The archive is packed in a way that cannot be read: unpack it, and open the table in it.")
         )

@@ -3,7 +3,9 @@
 import io
 import posixpath
 import zipfile
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from xml.etree import ElementTree
 
 from core.base.errors import UserError
@@ -16,6 +18,12 @@ _BYTES_PER_UNPACKED_BYTE = 3
 CHUNK_BYTES = 2**20
 #: How the names start of the parts that mark Office's files, OpenDocument's and our own projects.
 _DOCUMENT_PARTS = ("xl/", "[content_types].xml", "_rels/", "docprops/", "content.xml", "mimetype", "project.json")
+#: zipfile unpacks the other methods without a bound, or not at all.
+BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+#: The parts that only calamine reads, so that they are unpacked here just to check their sizes.
+_UNSCANNED_PARTS = ("xl/sharedstrings.xml", "xl/sharedstrings.bin", "meta-inf/manifest.xml")
+#: Deflate packs at most 1,032 to 1, so a smaller part needs no check.
+_HARMLESS_PACKED_BYTES = 2**16
 #: Where an archive's first name starts, and enough of it.
 _FIRST_NAME = slice(30, 60)
 
@@ -53,16 +61,25 @@ class Archive:
                 )
             )
         check_memory(_BYTES_PER_UNPACKED_BYTE * size)
+        for part in _UNSCANNED_PARTS:
+            if part in self and self._entries[part].compress_size > _HARMLESS_PACKED_BYTES:
+                deque(self.chunks(part), maxlen=0)
 
     def __contains__(self, part: str) -> bool:
         return _key(part) in self._entries
 
     def read(self, part: str) -> bytes:
         """Nothing, for a part that is not there."""
-        return self._zip.read(self._entries[_key(part)]) if part in self else b""
+        return b"".join(self.chunks(part)) if part in self else b""
 
     def chunks(self, part: str) -> Iterator[bytes]:
-        with self._zip.open(self._entries[_key(part)]) as file:
+        """A part that is larger than the archive states is damaged. calamine would unpack it all, past the limits."""
+        entry = copy(self._entries[_key(part)])
+        if entry.compress_type not in BOUNDED_METHODS:
+            raise zipfile.BadZipFile(part)
+        # zipfile stops at the stated size. If there is one more byte, it fails the checksum.
+        entry.file_size += 1
+        with self._zip.open(entry) as file:
             while chunk := file.read(CHUNK_BYTES):
                 yield chunk
 
@@ -81,14 +98,14 @@ class Archive:
     def with_parts(self, parts: Mapping[str, Iterable[bytes]]) -> bytes:
         """A copy in which these parts have other contents. The rest is not packed again."""
         file = io.BytesIO(self.data)
-        with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as copy:
+        with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as changed:
             for part, chunks in parts.items():
                 if part not in self:
                     continue
                 name = self._entries[_key(part)].filename
                 # zipfile cannot delete. But what its directory does not list is never found.
-                copy.filelist.remove(copy.NameToInfo.pop(name))
-                with copy.open(name, "w", force_zip64=True) as entry:
+                changed.filelist.remove(changed.NameToInfo.pop(name))
+                with changed.open(name, "w", force_zip64=True) as entry:
                     entry.writelines(chunks)
         return file.getvalue()
 

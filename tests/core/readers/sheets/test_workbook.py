@@ -4,6 +4,7 @@ import datetime
 import zipfile
 
 import pytest
+import xlsxwriter
 from support.reading import IMPORT, read_bytes, refusal, rows_of, sentences, values_of
 from support.tables import read
 from support.workbooks import workbook
@@ -189,3 +190,22 @@ def test_a_bug_of_our_own_is_not_blamed_on_the_workbook(read_book, monkeypatch):
 
     with pytest.raises(TypeError):
         read_book(workbook(A=SMALL))
+
+
+@pytest.mark.parametrize("part", ["xl/sharedStrings.xml", "xl/worksheets/sheet1.xml", "xl/workbook.xml"])
+def test_a_part_that_is_larger_than_the_workbook_states_is_damage(tmp_path, monkeypatch, part):
+    monkeypatch.setattr(archive, "_HARMLESS_PACKED_BYTES", 0)
+    with xlsxwriter.Workbook(tmp_path / "honest.xlsx") as book:
+        book.add_worksheet().write_column("A1", ["x", *range(20)])
+    with (
+        zipfile.ZipFile(tmp_path / "honest.xlsx") as honest,
+        zipfile.ZipFile(tmp_path / "book.xlsx", "w", zipfile.ZIP_DEFLATED) as longer,
+    ):
+        for name in honest.namelist():
+            longer.writestr(name, honest.read(name) + (b" " * 999 if name == part else b""))
+        # The list of files keeps the size and the checksum of the part as it was.
+        longer.getinfo(part).file_size = honest.getinfo(part).file_size
+        longer.getinfo(part).CRC = honest.getinfo(part).CRC
+
+    assert read(tmp_path / "honest.xlsx").rows == 20
+    assert refusal(read, tmp_path / "book.xlsx").startswith("The workbook is damaged")

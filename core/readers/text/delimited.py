@@ -54,11 +54,9 @@ def read_delimited(data: Bytes, options: ReadOptions) -> Task[RawTable]:
     if separator != FIXED_WIDTH and (len(separator) != 1 or separator in '"\r\n'):
         raise UserError(Text("The separator must be one character, such as a comma, or the word tab, space or fixed."))
 
-    tables_in = partial(find_tables, start=start, split=partial(_first_rows, separator))
-    # The user's header holds for all that is below it, if that fits. This undoes a wrong split into several tables.
-    may_be_split = options.header_row is None or options.sheet is not None
+    tables_in = partial(find_tables, start=start, split=partial(_first_rows, separator), options=options)
     head_end = line_end(data, _SEARCHED_BYTES)
-    if may_be_split and (yield from tables_in(data[:head_end])) and (tables := (yield from tables_in(data))):
+    if (yield from tables_in(data[:head_end])) and (tables := (yield from tables_in(data))):
         return (yield from _read_one_of(tables, data, options))
     try:
         raw = yield from _read_table(data, start, options=options, separator=separator)
@@ -66,7 +64,7 @@ def read_delimited(data: Bytes, options: ReadOptions) -> Task[RawTable]:
         if tables := (yield from tables_in(data)):
             return (yield from _read_one_of(tables, data, options))
         raise
-    if may_be_split and head_end < len(data) and _has_gaps(raw) and (tables := (yield from tables_in(data))):
+    if head_end < len(data) and _has_gaps(raw) and (tables := (yield from tables_in(data))):
         del raw
         return (yield from _read_one_of(tables, data, options))
     return raw

@@ -54,6 +54,7 @@ class StackedTable:
     start: Position
     end: int
     last_line: int
+    width: int
     cells: int
 
 
@@ -68,7 +69,7 @@ class _Heading:
     follows_comment: bool
 
 
-def find_tables(data: Bytes, start: Position, split: Split) -> Task[list[StackedTable]]:
+def find_tables(data: Bytes, start: Position, split: Split, options: ReadOptions) -> Task[list[StackedTable]]:
     """The tables that have rows, if the file has several tables. Otherwise none."""
     starts: list[tuple[int, _Heading]] = []
     lone_names: list[list[str]] = []
@@ -90,7 +91,16 @@ def find_tables(data: Bytes, start: Position, split: Split) -> Task[list[Stacked
         lone_names = rows if len(rows) == 1 and not starts and not heading and _could_be_names(rows[0], []) else []
         if heading and (_differs(heading, starts[-1][1]) if starts else _is_more_than_a_title(heading)):
             starts.append((gap_start if starts else start.offset, heading))
-    return _measured(data, start, starts) if len(starts) > 1 else []
+    tables = _measured(data, start, starts) if len(starts) > 1 else []
+    return [] if _lie_under_chosen_header(tables, options) else tables
+
+
+def _lie_under_chosen_header(tables: list[StackedTable], options: ReadOptions) -> bool:
+    """Whether the user chose a header and no table, and further tables fit under it. That undoes a wrong split."""
+    if options.header_row is None or options.sheet is not None:
+        return False
+    widths = [table.width for table in tables if table.last_line >= options.header_row]
+    return len(widths) > 1 and max(widths) == widths[0]
 
 
 def wanted_table(tables: list[StackedTable], options: ReadOptions) -> StackedTable:
@@ -220,6 +230,7 @@ def _measured(data: Bytes, start: Position, starts: list[tuple[int, _Heading]]) 
             start=Position(offset, line),
             end=end,
             last_line=line + lines - 1,
+            width=len(heading.names),
             cells=row_count * len(heading.names),
         )
         if row_count:

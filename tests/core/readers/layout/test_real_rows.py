@@ -67,7 +67,7 @@ def test_a_first_row_of_amounts_marks_or_reasons_is_no_description(cells):
 
 
 @pytest.mark.parametrize("header", [HEADER, "Student,Q1,Q2\n"])
-@pytest.mark.parametrize("first", ["Gus,Poissa,Sairas", "Gus Aho,Ei paikalla,Sairas", "Гус,Болен,Уехал"])
+@pytest.mark.parametrize("first", ["Gus,Poissa,Sairas", "Gus Aho,Ei paikalla,Sairas", "Σοφία,Άρρωστη,Απούσα"])
 def test_a_first_row_of_different_unknown_words_is_kept_with_a_notice(header, first):
     table = table_of(f"{header}{first}\n{NAMED}")
 

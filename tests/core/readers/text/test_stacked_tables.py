@@ -35,7 +35,7 @@ def test_the_largest_table_is_read_and_the_others_are_offered(separator, line_br
     assert table.notices[0].preview
 
 
-@pytest.mark.parametrize("options", [{"sheet": "nth day / new users"}, {"sheet": "3"}, {"sheet": "3", "header_row": 27}])
+@pytest.mark.parametrize("options", [{"sheet": "nth day / new users"}, {"sheet": "3"}, {"header_row": 27}])
 def test_another_table_can_be_chosen(tmp_path, options):
     table = read_bytes(tmp_path, SNAPSHOT, **options)
 

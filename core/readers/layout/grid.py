@@ -10,6 +10,7 @@ from core.base.notices import Notice
 from core.base.tasks import Task
 from core.base.text import Text, plural
 from core.readers.layout.closing_notes import find_closing_notes
+from core.readers.layout.flag_columns import name_flag_columns
 from core.readers.layout.head import ONLY_SEPARATORS
 from core.readers.layout.header import Layout
 from core.readers.layout.totals import find_totals
@@ -65,6 +66,7 @@ def _quoted(rows: list[list[str]]) -> list[str]:
 def trim(raw: RawTable) -> Task[None]:
     """Drop empty rows, repeated names, totals and closing notes, and columns with neither name nor cells."""
     _cut_off_separators(raw)
+    all_columns = raw.columns
     raw.header = tuple(None if _is_unused(column) else column.name for column in raw.columns)
     raw.columns = [column for column, name in zip(raw.columns, raw.header, strict=True) if name is not None]
     if not raw.rows:
@@ -95,6 +97,7 @@ def trim(raw: RawTable) -> Task[None]:
         raw.notices.append(Notice(plural("Skipped {n:,} empty row.", "Skipped {n:,} empty rows.", gaps)))
     if not keep.all():
         yield from _keep_rows(raw, keep)
+    name_flag_columns(all_columns)
 
 
 def _cut_off_separators(raw: RawTable) -> None:

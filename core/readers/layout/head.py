@@ -30,8 +30,9 @@ class Head:
         self.used_rows = [row for row, count in enumerate(self.filled) if count]
         if not self.used_rows:
             raise UserError(Text("The file is empty."))
+        widths = sorted(self.filled[row] for row in self.used_rows if not self._is_comment(row)) or [1]
         #: The upper quartile of the filled cells, which neither titles nor a few blanks pull down.
-        self.usual_width = sorted(self.filled[row] for row in self.used_rows)[len(self.used_rows) * 3 // 4]
+        self.usual_width = widths[len(widths) * 3 // 4]
         #: The rows that are too full to be titles.
         self.wide_rows = [row for row in self.used_rows if self.filled[row] > self.usual_width / 2]
         # The first wide row is left out, since it is likely the header.
@@ -104,6 +105,9 @@ class Head:
     @cached_property
     def rows_with_values(self) -> list[int]:
         return [row for row in self.wide_rows if self.values(row)]
+
+    def _is_comment(self, row: int) -> bool:
+        return self.filled[row] == 1 and self.text(row, 0).startswith("# ")
 
     def _columns_with_values(self, row: int) -> list[int]:
         return [column for column, kind in self.value_columns.items() if self.kind(row, column) == kind]

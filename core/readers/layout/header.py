@@ -67,6 +67,7 @@ def _layout_around(head: Head, header: int, spans: Spans) -> Layout:
     first_data = first_row_after_descriptions(head, rows)
     if is_label_row(head, first_data, rows):
         labels = head.labels(first_data)
+        labels = {column: text for column, text in labels.items() if text not in head.below(first_data, column)}
         names = [labels.get(column, name) for column, name in enumerate(names)]
         more_names.append(first_data)
         first_data += 1

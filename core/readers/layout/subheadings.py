@@ -41,7 +41,7 @@ def first_row_after_descriptions(head: Head, names: range) -> int:
 
 def is_label_row(head: Head, row: int, names: range) -> bool:
     """Whether a row only names the columns of labels, as "GEO (Labels)" does under "TIME, 2022, 2023"."""
-    if row not in head.used_rows[:-1] or not _has_only_labels(head, row) or head.has_label_of_data(row):
+    if row not in head.used_rows[:-1] or not _has_only_labels(head, row):
         return False
     labels = head.labels(row)
     column = min(labels)
@@ -49,6 +49,8 @@ def is_label_row(head: Head, row: int, names: range) -> bool:
     corners = [head.text(above, column).lower() for above in range(names.start, row)]
     if label.endswith(_LABEL_HEADING_ENDINGS):
         return True
+    if head.has_label_of_data(row):
+        return False
     names_the_names = not any(corners) or corners[-1] in _TIME_HEADINGS
     if names_the_names and label in _LABEL_HEADINGS:
         return True

@@ -1,7 +1,7 @@
 """The column names are found, and what stands above and below them is skipped with a notice."""
 
 import pytest
-from support.reading import rows_of, sentences, values_of
+from support.reading import refusal, rows_of, sentences, values_of
 from support.tables import table_of
 
 BODY = "a,1,5\nb,2,7\nc,4,9\n"
@@ -130,3 +130,18 @@ def test_a_row_of_words_far_down_a_table_without_names_is_not_its_header():
 
 def test_a_row_of_labels_and_one_word_is_not_a_header_below_a_preamble():
     assert table_of(f"{BODY}\nd,tbc,\n{BODY}").rows == 7
+
+
+@pytest.mark.parametrize("comments", [4, 30])
+def test_comments_may_outnumber_the_rows(comments):
+    head = "# A report\n" * comments + "name,x,y\n"
+
+    assert rows_of(table_of(head + "a,1,5\n")) == [["a", "1", "5"]]
+    assert refusal(table_of, head) == "The table has column names but no data rows."
+
+
+def test_a_row_that_names_the_labels_may_have_a_remark_like_all_others():
+    table = table_of("TIME,2022,2023,Remarks\nGEO (Labels),,,ok\nAsh,1.5,5,ok\nElm,2.5,7,ok\nOak,4.5,9,ok\n")
+
+    assert list(table.named) == ["GEO (Labels)", "2022", "2023", "Remarks"]
+    assert table.rows == 3

@@ -1,5 +1,6 @@
 """Opens a file by what it holds, whatever its name says."""
 
+import codecs
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,7 +14,6 @@ from core.base.names import unused_name
 from core.base.tasks import Task, portion
 from core.base.text import Text, tr
 from core.readers.decoding import as_utf8, line_at
-from core.readers.formats import arff, json_tables
 from core.readers.formats.orange import read_delimited_or_orange
 from core.readers.formats.signatures import SIGNATURE_BYTES, Format, format_of, other_than_a_table
 from core.readers.raw import RawTable, no_rows
@@ -35,6 +35,9 @@ _PACKED_FORMATS = (Format.ZIP, Format.GZIP, Format.BZIP2, Format.XZ, Format.TAR)
 _DEEPEST_ARCHIVE = 3
 #: Old Windows programs end a file with this.
 _CTRL_Z = b"\x1a"
+#: The characters with which these formats, or their comments, start.
+_FIRST_OF_ARFF = b"@%"
+_FIRST_OF_JSON = b"[{/#`"
 
 #: Reading a text file takes about this many times its size in memory.
 _MEMORY_PER_BYTE = 4
@@ -114,15 +117,26 @@ def _read_text(data: Bytes, options: ReadOptions) -> Task[RawTable]:
                 line=line_at(data, zero_byte),
             )
         )
-    if arff.START.match(data):
-        reader = arff.read_arff(data[:])
-    elif json_tables.START.match(data):
-        reader = json_tables.read_json(data, options)
-    else:
-        reader = read_delimited_or_orange(data[:-1] if data[-1:] == _CTRL_Z else data, options)
-    raw = yield from portion(reader, _DECODED, 1.0)
+    raw = yield from portion(_text_reader_for(data, options), _DECODED, 1.0)
     raw.options = replace(raw.options, encoding=encoding)
     return raw
+
+
+def _text_reader_for(data: Bytes, options: ReadOptions) -> Task[RawTable]:
+    """The first character spares most files the readers of ARFF and JSON."""
+    # It is empty after a long run of spaces, and then may be anything.
+    first = data[:SIGNATURE_BYTES].removeprefix(codecs.BOM_UTF8).lstrip()[:1]
+    if first in _FIRST_OF_ARFF:
+        from core.readers.formats import arff
+
+        if arff.START.match(data):
+            return arff.read_arff(data[:])
+    if first in _FIRST_OF_JSON:
+        from core.readers.formats import json_tables
+
+        if json_tables.START.match(data):
+            return json_tables.read_json(data, options)
+    return read_delimited_or_orange(data[:-1] if data[-1:] == _CTRL_Z else data, options)
 
 
 def _as_table(raw: RawTable, name: str, path: Path | None) -> Task[Table]:

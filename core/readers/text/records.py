@@ -32,7 +32,7 @@ _BLOCK = 2**22
 #: Notes and totals gather at the end, so this many last bytes are a stretch of their own.
 _TAIL = 4096
 
-_TOTAL = re.compile(vocabulary.any_of(vocabulary.words("rows.total")), re.IGNORECASE)
+_TOTAL_WORDS = vocabulary.words("rows.total")
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 csv.field_size_limit(2**31 - 1)
 
@@ -177,7 +177,7 @@ def is_overhanging_total(cells: list[str], width: int, *, is_first: bool) -> boo
     kinds = set(map(cell_kind, cells[:width]))
     if not {"blank", "number"} <= kinds:
         return False
-    is_called_total = bool(_TOTAL.search(cells[width]))
+    is_called_total = any(word in cells[width].lower() for word in _TOTAL_WORDS)
     if "text" in kinds:
         # A column that was added later may say the same in every line. A row's own name would come first.
         return is_called_total and not cells[0].strip()

@@ -14,8 +14,6 @@ _WHOLE_PART = re.compile(r"[-+]?\d+")
 _DECIMALS = re.compile(r"\d\d?")
 _THOUSANDS = re.compile(r"\d{3}(?:\.\d+)?")
 
-_ID_NAME = re.compile(vocabulary.any_word_of(vocabulary.words("names.id") | vocabulary.words("names.maybe_id")))
-
 
 def has_row_names(names: list[str], rows: list[Record], *, separator: str, is_quoted: bool) -> bool:
     """Whether the first rows start with a cell that has no name. `is_quoted` says if the first has quotes around it."""
@@ -32,12 +30,17 @@ def has_row_names(names: list[str], rows: list[Record], *, separator: str, is_qu
     if len(set(row_names)) < len(row_names):
         return False
     is_counter = row_names == [str(number + 1) for number in range(len(row_names))]
-    if is_quoted or (is_counter and not _ID_NAME.search(name_key(names[0]).replace("_", " "))):
+    if is_quoted or (is_counter and not _names_an_id(names[0])):
         return True
     columns = list(zip(*full_rows, strict=True))
     if _has_split_text(columns) or (separator == "," and _has_split_numbers(columns)):
         raise _ambiguous(rows[0].line)
     return True
+
+
+def _names_an_id(name: str) -> bool:
+    id_word = vocabulary.any_word_of(vocabulary.words("names.id") | vocabulary.words("names.maybe_id"))
+    return bool(re.search(id_word, name_key(name).replace("_", " ")))
 
 
 def _has_split_text(columns: list[tuple[str, ...]]) -> bool:

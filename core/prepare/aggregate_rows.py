@@ -89,7 +89,7 @@ def _without(names: pa.Array, pattern: str) -> pa.Array:
 
 @cache
 def _known_names(lists: Sequence[str]) -> pa.Array:
-    return _without(pa.array([name for each in lists for name in vocabulary.words(each)]), _BETWEEN_WORDS)
+    return _without(pa.array([name for each in lists for name in vocabulary.words(each)], pa.string()), _BETWEEN_WORDS)
 
 
 def _among_countries(names: _Names, counts: Indices) -> Mask:

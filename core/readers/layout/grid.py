@@ -1,6 +1,7 @@
 """Cuts the table out of a grid of text, for text files and sheets alike. Whatever is left out is said."""
 
 import re
+from collections import Counter
 
 import numpy as np
 
@@ -138,8 +139,10 @@ def _number_columns(raw: RawTable) -> list[int]:
     sample = spaced(raw.rows, _SAMPLE_ROWS)
     places = []
     for place, column in enumerate(raw.columns[:_SAMPLE_COLUMNS]):
-        kinds = [cell_kind(cell) for cell in take(column.cells, sample).to_pylist()]
-        if kinds.count("number") > kinds.count("text") + kinds.count("date"):
+        kinds: Counter[str] = Counter()
+        for cell, count in Counter(take(column.cells, sample).to_pylist()).items():
+            kinds[cell_kind(cell)] += count
+        if kinds["number"] > kinds["text"] + kinds["date"]:
             places.append(place)
     return places
 

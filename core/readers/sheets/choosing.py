@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import python_calamine as calamine
@@ -43,7 +44,8 @@ def likeness_to_data(sheet: calamine.CalamineSheet, sheet_names: Collection[str]
     # The text of a date or a truth value is all that is needed of it.
     values = sheet.to_python(nrows=HEAD_ROWS) if sheet.height else []
     rows = [[str(cell).strip() for cell in row[:_COLUMNS]] for row in values]
-    is_number = [[cell_kind(cell) == "number" for cell in row] for row in rows]
+    numbers = {cell for cell in set(chain.from_iterable(rows)) if cell_kind(cell) == "number"}
+    is_number = [[cell in numbers for cell in row] for row in rows]
     score = len(rows) + sum(map(_row_score, rows, is_number))
 
     columns = [[cell for cell in column if cell] for column in zip(*rows, strict=True)]

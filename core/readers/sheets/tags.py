@@ -54,6 +54,7 @@ class Tags:
         self._first_letters = self._bytes[self._starts + 1]
         self._equals = np.flatnonzero(self._bytes == ord("="))
         self._last_letters = self._bytes[self._equals - 1]
+        self._equals_by_name: dict[bytes, Indices] = {}
 
     def named(self, name: bytes) -> Indices:
         """The opening tags of this name, in order."""
@@ -63,16 +64,24 @@ class Tags:
 
     def attribute(self, tags: Indices, name: bytes) -> Indices:
         """For each of these tags, its attribute of this name, or `ABSENT`."""
-        equals = self._equals[self._last_letters == name[-1]]
-        equals = equals[_IS_SPACE[self._bytes[equals - len(name) - 1]] & _IS_QUOTE[self._bytes[equals + 1]]]
-        equals = equals[self.start_with(equals - len(name), name[:-1])]
         values = np.full(len(tags), ABSENT)
+        equals = self._equals_after(name)
         if len(tags) and len(equals):
-            owners = self._starts[np.searchsorted(self._starts, equals) - 1]
-            places = np.searchsorted(tags, owners).clip(max=len(tags) - 1)
-            is_ours = tags[places] == owners
-            values[places[is_ours]] = equals[is_ours] + len('="')
+            following = equals[np.searchsorted(equals, tags).clip(max=len(equals) - 1)]
+            is_ours = following > tags
+            # Mostly it stands so near that no other tag can have started.
+            far = np.flatnonzero(following - tags > len(name) + len("<c><c"))
+            is_ours[far] = self._starts[np.searchsorted(self._starts, following[far]) - 1] == tags[far]
+            values[is_ours] = following[is_ours] + len('="')
         return values
+
+    def _equals_after(self, name: bytes) -> Indices:
+        """The equals signs of all attributes of this name."""
+        if name not in self._equals_by_name:
+            equals = self._equals[self._last_letters == name[-1]]
+            equals = equals[_IS_SPACE[self._bytes[equals - len(name) - 1]] & _IS_QUOTE[self._bytes[equals + 1]]]
+            self._equals_by_name[name] = equals[self.start_with(equals - len(name), name[:-1])]
+        return self._equals_by_name[name]
 
     def following(self, tags: Indices) -> Indices:
         """The tag that comes next after each of these, which for one with children is its first."""

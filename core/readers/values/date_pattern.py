@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import pyarrow as pa
 
@@ -15,7 +15,11 @@ from core.table.written_dates import TIME_BEFORE_YEAR, WrittenDate, read_date
 
 #: A column holds dates if this share of its filled cells do, judged by so many of them.
 _DATE_SHARE = 0.8
-_JUDGED_CELLS = 250
+_JUDGED_CELLS = 100
+#: No date is longer, with its time and the name of its zone.
+_LONGEST_CELL = 120
+#: The same cells are asked about for the sheet, the header and the kind of column.
+_REMEMBERED_CELLS = 2_048
 #: Without a day, only a year in this range makes a date. 1001-01 is a code.
 _LIKELY_YEARS = range(1800, 2100)
 _LONGEST_MONTH = 31
@@ -29,8 +33,11 @@ _MARK_BEFORE_SHORT_YEAR = r"[-/'’]\d\d$"
 
 def is_date(text: str) -> bool:
     """Whether a cell is a date, a time, both, or a duration."""
-    if not _TWO_DIGITS.search(text):
-        return False
+    return len(text) <= _LONGEST_CELL and bool(_TWO_DIGITS.search(text)) and _is_date_or_time(text)
+
+
+@lru_cache(_REMEMBERED_CELLS)
+def _is_date_or_time(text: str) -> bool:
     return _whole_date(text) is not None or (":" in text and bool(_time_alone().match(text.strip())))
 
 
@@ -42,10 +49,12 @@ def are_dates(filled: pa.ChunkedArray) -> bool:
         others += not is_date(text)
         if len(texts) - others < _DATE_SHARE * len(texts):
             return False
-    dates = [date for text in set(texts) if (date := _whole_date(text))]
-    if dates and all(date.day is None for date in dates):
-        return not _are_seasons(texts) and not _are_numbered_codes(dates)
-    return bool(texts)
+    months = []
+    for date in filter(None, map(_whole_date, set(texts))):
+        if date.day is not None:
+            return True
+        months.append(date)
+    return bool(texts) and not _are_seasons(texts) and not _are_numbered_codes(months)
 
 
 def _whole_date(text: str) -> WrittenDate | None:
@@ -83,7 +92,7 @@ def _are_seasons(texts: Sequence[str]) -> bool:
 
 def _are_numbered_codes(months: Sequence[WrittenDate]) -> bool:
     """Whether these are SET-01, SET-02 and so on, rather than one month of several years, as in Dec-23 and Dec-24."""
-    if len(months) == 1 or len({month.month for month in months}) > 1 or any(len(month.year) > 2 for month in months):
+    if len(months) < 2 or len({month.month for month in months}) > 1 or any(len(month.year) > 2 for month in months):
         return False
     return any(month.text.isupper() or month.year == "01" for month in months)
 

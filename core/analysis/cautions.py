@@ -6,11 +6,12 @@ from functools import partial
 import numpy as np
 
 from core.base.arrays import spaced
-from core.base.formatting import SHARE_DECIMALS, listing, percent, quoted_listing
+from core.base.formatting import SHARE_DECIMALS, listing, percent
 from core.base.notices import Fix, Notice
 from core.base.text import Text, plural
 from core.prepare.features import Amount
 from core.prepare.recipe import Recipe, Search
+from core.prepare.titles import Titles
 from core.run.result import Result
 
 #: A column decides alone if it makes up this share of the difference between the clusters. Of only two columns, one
@@ -58,7 +59,7 @@ def _dominant_column(result: Result) -> Notice | None:
         return None
     text = Text(
         "“{name}” alone decides the clusters: it makes up {share} of the difference between them.",
-        name=name,
+        name=Titles(result.recipe).short(name),
         share=percent(round(shares[name], SHARE_DECIMALS)),
     )
     if result.recipe.preparation.scale != "auto" and isinstance(result.transform.named[name], Amount):
@@ -139,7 +140,8 @@ def _single_values(result: Result) -> Notice | None:
     if not names or len(names) == len(result.transform.features):
         return None
     text = Text(
-        "A cluster has a single value of {names}, which a mixture takes for a perfect fit.", names=quoted_listing(names)
+        "A cluster has a single value of {names}, which a mixture takes for a perfect fit.",
+        names=Titles(result.recipe).quoted(names),
     )
     fix = Fix(Text("Only describe with them"), partial(Recipe.with_columns, names=names, role="describe"))
     return Notice(text, warning=True, fix=fix, public=text)

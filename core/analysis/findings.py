@@ -5,6 +5,7 @@ To add a slow part, give it a field in `Findings`, its name in `Part`, and a fun
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from logging import getLogger
 from typing import Literal
 
@@ -15,7 +16,7 @@ from core.analysis.profiles import Profile, profiles_of
 from core.analysis.rules import Rule, rules_of
 from core.analysis.stability import Stability, stability_of
 from core.analysis.traits import Trait, suggest_names, traits_of
-from core.analysis.truth import Agreement, agreement_of
+from core.analysis.truth import Agreement, agreement_under
 from core.analysis.verdict import Verdict, verdict_of
 from core.base.arrays import Indices, Labels, Vector, spaced
 from core.base.errors import UserError
@@ -23,6 +24,7 @@ from core.base.notices import Notice
 from core.base.tasks import Progress, Task, quietly
 from core.base.text import Text
 from core.engine.assigners.assigner import Assignment
+from core.prepare.titles import Titles
 from core.run.result import Result
 from core.run.samples import rows_by_cluster, size_if_sampled
 from core.run.scores import silhouettes
@@ -74,6 +76,10 @@ class Findings:
     #: Why a part could not be worked out.
     failures: Mapping[Part, Text] = field(default_factory=dict)
 
+    @cached_property
+    def titles(self) -> Titles:
+        return Titles(self.result.recipe)
+
     def is_pending(self, part: Part) -> bool:
         """Whether `more_findings` has yet to try it."""
         if part == "agreement" and self.result.recipe.truth is None:
@@ -121,13 +127,8 @@ def _with_silhouette(findings: Findings) -> Task[Findings]:
 
 def _with_agreement(findings: Findings) -> Task[Findings]:
     result = findings.result
-    assert result.recipe.truth is not None
     yield _WAITING
-    truth = result.table.named[result.recipe.truth]
-    missing_codes = result.recipe.columns[truth.name].missing_codes
-    agreement = agreement_of(
-        truth, rows=result.rows, labels=result.fit.labels, k=result.fit.k, missing_codes=missing_codes
-    )
+    agreement = agreement_under(result.recipe, result.table, rows=result.rows, fit=result.fit)
     return replace(findings, agreement=agreement)
 
 

@@ -7,12 +7,16 @@ import numpy as np
 
 from core.base.arrays import Indices, Mask, Matrix, Vector, spaced
 from core.base.errors import UserError
-from core.base.formatting import percent
+from core.base.formatting import percent, shorten
 from core.base.magnitudes import unit_for
 from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.base.workers import Workers
+from core.prepare.levels import truth_of
+from core.prepare.recipe import ColumnChoice
 from core.prepare.styles import shown, style_of
+from core.prepare.titles import NO_TITLES, Titles
+from core.prepare.value_titles import ValueTitles
 from core.prepare.values import categories_of, chosen_amounts, is_amount
 from core.run.result import Result
 from core.run.scores import contingency
@@ -30,6 +34,8 @@ QUANTILE_SAMPLE = 200_000
 SEPARATION_DECIMALS = 9
 #: A variance of shares below this is rounding error.
 NO_VARIANCE = 1e-12
+#: A mean may lie this far outside its values, through rounding error.
+ROUNDING = 1e-9
 #: A look at this many rows shows most columns not to be flags, and saves a pass over the rest.
 FIRST_LOOK_ROWS = 100
 #: Roughly the processor cycles of one column's profile, for each row.
@@ -37,10 +43,24 @@ CYCLES_FOR_A_ROW = 40
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class AmountProfile:
+class _ColumnProfile:
     name: str
     #: Whether the column was clustered on, rather than only describing the clusters.
     used: bool
+    #: Those of all the columns, since a short title depends on the others.
+    titles: Titles = NO_TITLES
+
+    @property
+    def value_titles(self) -> ValueTitles:
+        return self.titles.values(self.name)
+
+    def heading(self, most: int | None = None) -> str:
+        """The column's title in about so many characters, or else in full."""
+        return self.titles.full(self.name) if most is None else self.titles.short(self.name, most)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class AmountProfile(_ColumnProfile):
     #: The share of the column's variation that lies between the clusters.
     separation: float
     #: How to show its values; see `styles.shown`.
@@ -58,12 +78,40 @@ class AmountProfile:
         """How many deviations each cluster's mean lies from the table's."""
         return np.nan_to_num((self.means - self.mean) / (self.deviation or 1))
 
-    def text(self, cluster: int | None) -> str:
+    @property
+    def is_on_a_scale(self) -> bool:
+        """Whether every mean lies between two words of a scale."""
+        words = self.value_titles.words
+        if not self.value_titles.is_scale:
+            return False
+        return not ((self.means < min(words) - ROUNDING) | (self.means > max(words) + ROUNDING)).any()
+
+    def heading(self, most: int | None = None) -> str:
+        """With the unit."""
+        title = super().heading(most)
+        return self.value_titles.heading(title) if self._has_unit else title
+
+    def number(self, cluster: int | None) -> str:
         """A cluster's mean for reading, or with None the table's."""
-        mean = self.mean if cluster is None else self.means[cluster]
+        mean = self._mean_of(cluster)
         if self.flag and np.isfinite(mean):
             return percent(mean)
         return shown(mean, self.style)
+
+    def word(self, cluster: int | None) -> str | None:
+        """What that mean is nearest to on a scale, or what a flag's share is the share of, unless that is "Yes"."""
+        mean = self._mean_of(cluster)
+        if not self.flag or not np.isfinite(mean):
+            return self.value_titles.word_near(mean) if self.is_on_a_scale else None
+        word = self.value_titles.words.get(1)
+        return None if word is None or truth_of(word) else word
+
+    def text(self, cluster: int | None, *, with_unit: bool = False) -> str:
+        """The number and its word, such as "4.2 (Agree)"."""
+        number = self.number(cluster)
+        if word := self.word(cluster):
+            return tr("{number} ({word})", number=number, word=shorten(word))
+        return self.value_titles.with_unit(number) if with_unit and self._has_unit else number
 
     def centre(self, cluster: int) -> float | str | None:
         """A cluster's mean as a cell of an exported table."""
@@ -72,14 +120,20 @@ class AmountProfile:
             return None
         return shown(mean, "date") if self.style == "date" else mean
 
+    @property
+    def _has_unit(self) -> bool:
+        return self.style == "number" and not self.flag
+
+    def _mean_of(self, cluster: int | None) -> float:
+        return self.mean if cluster is None else self.means[cluster]
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class CategoryProfile:
-    name: str
-    used: bool
+class CategoryProfile(_ColumnProfile):
     #: The share of the column's variation (its Gini impurity) that lies between the clusters.
     separation: float
-    #: The commonest first. Blanks, and all the rarest together, are levels too.
+    #: As they are shown: in their order if they have one, and otherwise the commonest first.
+    #: Blanks, and all the rarest together, are levels too.
     levels: tuple[str, ...]
     #: Clusters × levels. Each cluster's add up to 1.
     shares: Matrix
@@ -124,7 +178,7 @@ class _Grouping:
 
 def profiles_of(result: Result) -> Task[list[Profile]]:
     """The used and the describing columns, from the one that separates the clusters most."""
-    profile_of = partial(_profile_of, result=result, grouping=_Grouping(result))
+    profile_of = partial(_profile_of, result=result, grouping=_Grouping(result), titles=Titles(result.recipe))
     names = result.recipe.names("use", "describe")
     with Workers() as workers:
         profiles = yield from workers.map(CYCLES_FOR_A_ROW * result.table.rows, profile_of, names, DESCRIBING)
@@ -145,21 +199,28 @@ def quantiles_of(result: Result, name: str) -> Matrix:
     return quantiles
 
 
-def _profile_of(name: str, result: Result, grouping: _Grouping) -> Profile | None:
+def style_under(column: Column, choice: ColumnChoice) -> str:
+    """The style of a column's amounts. Points are plain numbers, whatever their levels look like."""
+    return "number" if choice.points else style_of(column)
+
+
+def _profile_of(name: str, *, result: Result, grouping: _Grouping, titles: Titles) -> Profile | None:
     column = result.table.named[name]
     choice = result.recipe.columns[name]
     used = choice.role == "use"
     if not is_amount(column, choice):
-        return _category_profile(name, categories_of(column, choice.missing_codes), grouping, used=used)
+        return _category_profile(name, categories_of(column, choice.missing_codes), grouping, used=used, titles=titles)
     try:
         values = chosen_amounts(column, result.recipe)
     except UserError:
         # Dates that cannot be read describe nothing.
         return None
-    return _amount_profile(column, values, grouping, used=used)
+    return _amount_profile(name, values, grouping, used=used, titles=titles, style=style_under(column, choice))
 
 
-def _amount_profile(column: Column, values: Vector, grouping: _Grouping, used: bool) -> AmountProfile:
+def _amount_profile(
+    name: str, values: Vector, grouping: _Grouping, *, used: bool, titles: Titles, style: str
+) -> AmountProfile:
     is_blank = np.isnan(values)
     is_uncounted = is_blank | grouping.is_left_out
     # Measuring from one of the values keeps a large offset, such as that of dates, from swamping the variance.
@@ -176,15 +237,19 @@ def _amount_profile(column: Column, values: Vector, grouping: _Grouping, used: b
     mean_square = np.einsum("i,i", offsets, offsets) / count
     variance = max(float(np.nan_to_num(mean_square - mean**2)), 0.0)
     variance_between = np.nansum(counts * (means - mean) ** 2) / count
+    # A scale from 1 to 5 on which everybody answered 1 is no flag.
+    steps = titles.values(name).steps
+    may_be_flag = (not steps or 0 in steps) and _is_flag(values[:FIRST_LOOK_ROWS], is_uncounted[:FIRST_LOOK_ROWS])
     return AmountProfile(
-        name=column.name,
+        name=name,
         used=used,
+        titles=titles,
         separation=min(float(variance_between / variance), 1.0) if variance else 0.0,
-        style=style_of(column),
+        style=style,
         means=(means + origin / unit) * unit,
         mean=(mean + origin / unit) * unit,
         deviation=variance**0.5 * unit,
-        flag=_is_flag(values[:FIRST_LOOK_ROWS], is_uncounted[:FIRST_LOOK_ROWS]) and _is_flag(values, is_uncounted),
+        flag=may_be_flag and _is_flag(values, is_uncounted),
     )
 
 
@@ -192,15 +257,18 @@ def _is_flag(values: Vector, is_uncounted: Mask) -> bool:
     return bool(((values == 0) | (values == 1) | is_uncounted).all())
 
 
-def _category_profile(name: str, categories: Categories, grouping: _Grouping, used: bool) -> CategoryProfile:
+def _category_profile(
+    name: str, categories: Categories, grouping: _Grouping, *, used: bool, titles: Titles
+) -> CategoryProfile:
     # Blanks have the code -1, and here become a level before all the others.
     codes = categories.codes + 1
-    names = (tr("(blank)"), *categories.levels)
+    names = ("", *categories.levels)
     totals = np.bincount(codes[~grouping.is_left_out], minlength=len(names))
     commonest_first = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
 
-    listed = commonest_first[:MOST_LEVELS]
-    levels = [names[code] for code in listed]
+    value_titles = titles.values(name)
+    listed = sorted(commonest_first[:MOST_LEVELS], key=lambda code: value_titles.place(names[code]))
+    levels = [level or tr("(blank)") for level in value_titles.levels([names[code] for code in listed])]
     if len(listed) < len(commonest_first):
         levels.append(tr("(others)"))
     place_of_others = len(listed)
@@ -216,6 +284,7 @@ def _category_profile(name: str, categories: Categories, grouping: _Grouping, us
     return CategoryProfile(
         name=name,
         used=used,
+        titles=titles,
         separation=float(variation_between / variation) if variation > NO_VARIANCE else 0.0,
         levels=tuple(levels),
         shares=shares,

@@ -1,17 +1,19 @@
 """The axes of the map: principal components, or any number column."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from core.analysis.profiles import style_under
 from core.base.arrays import Matrix, Singles, Vector
-from core.base.formatting import SHARE_DECIMALS, abridge, listing, percent
+from core.base.formatting import SHARE_DECIMALS, listing, percent
 from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.prepare.features import Amount
 from core.prepare.recipe import Recipe
-from core.prepare.styles import formatter_for, style_of
+from core.prepare.styles import formatter_for
+from core.prepare.titles import NO_TITLES, Titles
 from core.prepare.transform import Prepared, Transform
 from core.prepare.values import chosen_amounts
 from core.run.principal import principal_directions
@@ -39,6 +41,25 @@ LONGEST_TITLE_NAME = 22
 TIMES_WEAKER = 3
 
 
+@dataclass(frozen=True, kw_only=True)
+class Component:
+    """What the title of a principal component says."""
+
+    number: int
+    #: Of the variation.
+    share: float
+    #: The names of the columns that drive it, from the first.
+    columns: Sequence[str]
+
+    def title(self, titles: Titles) -> str:
+        return tr(
+            "PC{number} shows {share} · {columns}",
+            number=self.number,
+            share=percent(round(self.share, SHARE_DECIMALS)),
+            columns=listing([titles.short(name, LONGEST_TITLE_NAME) for name in self.columns]),
+        )
+
+
 @dataclass(frozen=True, eq=False)
 class Axis:
     title: str
@@ -50,6 +71,14 @@ class Axis:
     feature: Amount | None = None
     #: How to show its values; see `styles.shown`.
     style: str = "number"
+    #: What stands at each step, if it is a scale with words.
+    ticks: Mapping[float, str] = field(default_factory=dict)
+    component: Component | None = None
+
+    def under(self, titles: Titles) -> "Axis":
+        """A principal component outlives the recipe that it was found under, and so knows only its columns' names."""
+        title = self.component.title(titles) if self.component else self.title
+        return self if title == self.title else replace(self, title=title)
 
     @property
     def formatter(self) -> Callable[[float], str] | None:
@@ -103,13 +132,16 @@ def principal_axes(prepared: Prepared) -> Task[list[Axis]]:
     total = (sample**2).sum() or 1
     axes = []
     for place, direction in enumerate(directions):
-        title = tr(
-            "PC{number} shows {share} · {columns}",
-            number=place + 1,
-            share=percent(round(lengths[place] ** 2 / total, SHARE_DECIMALS)),
-            columns=listing([abridge(name, LONGEST_TITLE_NAME) for name in _driving(direction, prepared.transform)]),
+        share = lengths[place] ** 2 / total
+        component = Component(number=place + 1, share=share, columns=_driving(direction, prepared.transform))
+        axis = Axis(
+            title=component.title(NO_TITLES),
+            positions=positions[place],
+            direction=direction,
+            offset=float(mean @ direction),
+            component=component,
         )
-        axes.append(Axis(title, positions[place], direction=direction, offset=float(mean @ direction)))
+        axes.append(axis)
     if len(axes) == 1:
         axes.append(_random_axis(points))
     return axes
@@ -119,13 +151,16 @@ def column_axis(table: Table, recipe: Recipe, prepared: Prepared, name: str) -> 
     """An amount in its own units. If it was clustered on, its blanks lie where they were filled in."""
     column = table.named[name]
     values = chosen_amounts(column, recipe)[prepared.rows]
+    titles = Titles(recipe)
+    style = style_under(column, recipe.columns[name])
+    title = titles.values(name).heading(titles.short(name)) if style == "number" else titles.short(name)
+    axis = Axis(title, values, style=style, ticks=titles.values(name).ticks(values))
     feature = prepared.transform.named.get(name)
     if not isinstance(feature, Amount):
-        return Axis(name, values, style=style_of(column))
+        return axis
     direction = np.zeros(prepared.transform.width)
     direction[prepared.transform.spans[name]] = 1
-    filled = feature.filled(values)
-    return Axis(name, filled, direction=direction, feature=feature, style=feature.style)
+    return replace(axis, positions=feature.filled(values), direction=direction, feature=feature, style=feature.style)
 
 
 def _positions_along(directions: Matrix, points: Matrix, origin: Vector, number_type: type) -> Task[np.ndarray]:

@@ -3,17 +3,18 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from core.analysis.conditions import Condition, Variable
 from core.analysis.profiles import Profile
-from core.base.arrays import Indices, Mask, Singles, Vector, spaced
-from core.base.formatting import abridge, shorten
+from core.base.arrays import Indices, Mask, Vector, spaced
 from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.prepare.features import Amount
-from core.prepare.styles import shown
+from core.prepare.titles import Titles
 from core.run.result import Result
 from core.run.samples import size_if_sampled
 
@@ -36,6 +37,8 @@ PRICE_OF_A_CONDITION = 0.015
 DECIMALS = range(-15, 17)
 #: A threshold that would give a row's value away may move past this many values, at some cost to the rule's fit.
 MOST_VALUES_PASSED = 2
+#: The most characters of a column's title in a condition.
+LONGEST_TITLE = 40
 
 
 @dataclass(frozen=True)
@@ -48,59 +51,11 @@ class Rule:
     covers: float
     #: How many rows those shares come from, if fewer than were clustered.
     sample: int | None
-    #: The fewest rows that a condition tells about: those on one side of its threshold, or right on it.
+    #: The fewest rows that a condition tells about: those on one side of its threshold, or of a value it names.
     fewest_rows: float = math.inf
 
     def __str__(self) -> str:
         return tr(" and ").join(map(str, self.conditions))
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class _Variable:
-    """What a condition can ask about: an amount, or whether a category has one level."""
-
-    column: str
-    #: For each row that is checked. Those of a level are 0 or 1.
-    values: Vector | Singles
-    style: str = "number"
-    level: str | None = None
-    #: An amount's values before its blanks were filled.
-    given: np.ndarray | None = None
-
-    def fewest_rows(self, threshold: float) -> int:
-        """See `Rule.fewest_rows`."""
-        above = np.count_nonzero(self.values > threshold)
-        fewest = min(above, len(self.values) - above)
-        right_on_it = 0 if self.given is None else np.count_nonzero(self.given == threshold)
-        return int(min(fewest, right_on_it) if right_on_it else fewest)
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class _Condition:
-    variable: _Variable
-    above: bool
-    threshold: float
-
-    @property
-    def is_met(self) -> Mask:
-        return (self.variable.values > self.threshold) == self.above
-
-    @property
-    def fewest_rows(self) -> int:
-        return self.variable.fewest_rows(self.threshold)
-
-    @property
-    def text(self) -> Text:
-        name = abridge(self.variable.column)
-        if self.variable.level is not None:
-            level = shorten(self.variable.level)
-            if self.above:
-                return Text("{name} is “{level}”", name=name, level=level)
-            return Text("{name} is not “{level}”", name=name, level=level)
-        value = _exactly(self.threshold, self.variable.style)
-        if self.above:
-            return Text("{name} > {value}", name=name, value=value)
-        return Text("{name} ≤ {value}", name=name, value=value)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -132,13 +87,14 @@ def rules_of(result: Result, profiles: Sequence[Profile], fewest_rows: int = 1) 
     checked = spaced(len(result.rows), CHECKED_ROWS)
     labels = result.fit.labels[checked]
     sample = size_if_sampled(len(checked), len(result.rows))
-    variables_by_column: dict[str, list[_Variable]] = {}
+    variables_by_column: dict[str, list[Variable]] = {}
+    titles = Titles(result.recipe)
     rules = []
     for cluster, names in enumerate(_telling_columns(profiles, result.fit.k)):
         variables = []
         for name in names:
             if name not in variables_by_column:
-                variables_by_column[name] = _variables_of(result, name, result.rows[checked])
+                variables_by_column[name] = _variables_of(result, name, rows=result.rows[checked], titles=titles)
                 yield FINDING_RULES
             variables += variables_by_column[name]
         is_member = labels == cluster
@@ -166,19 +122,20 @@ def _telling_columns(profiles: Sequence[Profile], k: int) -> list[list[str]]:
     return [[used[place].name for place in places[:MOST_COLUMNS]] for places in strongest_first]
 
 
-def _variables_of(result: Result, name: str, rows: Indices) -> list[_Variable]:
+def _variables_of(result: Result, name: str, *, rows: Indices, titles: Titles) -> list[Variable]:
     """An amount's blanks are filled as they were for the clustering."""
     feature = result.transform.named[name]
     values = feature.source(result.table.named[name])[rows]
+    variable = partial(Variable, title=titles.short(name, LONGEST_TITLE), value_titles=titles.values(name))
     if isinstance(feature, Amount):
-        return [_Variable(column=name, values=feature.filled(values), style=feature.style, given=values)]
+        return [variable(values=feature.filled(values), style=feature.style, given=values)]
     return [
-        _Variable(column=name, values=(values == place).astype(np.float32), level=level or tr("(blank)"))
-        for place, level in enumerate(feature.levels)
+        variable(values=(values == place).astype(np.float32), level=level or tr("(blank)"))
+        for place, level in enumerate(titles.values(name).levels(feature.levels))
     ]
 
 
-def _conditions_for(is_member: Mask, variables: Sequence[_Variable], fewest_rows: int) -> list[_Condition]:
+def _conditions_for(is_member: Mask, variables: Sequence[Variable], fewest_rows: int) -> list[Condition]:
     from sklearn.tree import DecisionTreeClassifier
 
     taken = np.union1d(spaced(len(is_member), GROWING_ROWS), np.flatnonzero(is_member)[:OWN_GROWING_ROWS])
@@ -195,11 +152,12 @@ def _conditions_for(is_member: Mask, variables: Sequence[_Variable], fewest_rows
         distinct_values, _ = ranked[branch.variable]
         variable = variables[branch.variable]
         threshold = _threshold(variable, distinct_values, rank=branch.rank, fewest_rows=fewest_rows)
-        conditions.append(_Condition(variable=variable, above=branch.above, threshold=threshold))
+        condition = Condition(variable=variable, above=branch.above, threshold=threshold)
+        conditions.append(condition.on_its_scale(fewest_rows))
     return conditions
 
 
-def _threshold(variable: _Variable, distinct_values: Vector, *, rank: int, fewest_rows: int) -> float:
+def _threshold(variable: Variable, distinct_values: Vector, *, rank: int, fewest_rows: int) -> float:
     """A round number between the distinct value of this rank and the next, or else as near to that as is allowed."""
     for passed in range(MOST_VALUES_PASSED + 1):
         low, high = distinct_values.take([rank - passed, rank + 1 + passed], mode="clip")
@@ -237,7 +195,7 @@ def _nodes_of(classifier: "DecisionTreeClassifier", node: int = 0, path: tuple[_
         yield from _nodes_of(classifier, child, (*path, branch))
 
 
-def _checked_rule(conditions: Sequence[_Condition], is_member: Mask, sample: int | None) -> Rule:
+def _checked_rule(conditions: Sequence[Condition], is_member: Mask, sample: int | None) -> Rule:
     meets_all = np.ones(len(is_member), bool)
     for condition in conditions:
         meets_all &= condition.is_met
@@ -249,14 +207,3 @@ def _checked_rule(conditions: Sequence[_Condition], is_member: Mask, sample: int
         sample=sample,
         fewest_rows=min((condition.fewest_rows for condition in conditions), default=math.inf),
     )
-
-
-def _exactly(threshold: float, style: str) -> str:
-    """With all its digits, since a threshold that was rounded for reading would pick out other rows."""
-    if style == "date":
-        return shown(threshold, "date")
-    if style == "year":
-        return f"{threshold:g}"
-    if style == "percent":
-        return f"{100 * threshold:,.12g}%"
-    return f"{threshold:z,.15g}"

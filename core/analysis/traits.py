@@ -1,16 +1,15 @@
 """What sets each cluster apart, and names made from that."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from core.analysis.phrases import amount_phrase, category_phrase
 from core.analysis.profiles import AmountProfile, CategoryProfile, Profile
-from core.base import vocabulary
 from core.base.arrays import Matrix, Vector
-from core.base.formatting import abridge, percent, shorten
+from core.base.formatting import percent, shorten
 from core.base.names import unused_name
 from core.base.text import Text, tr
 
@@ -27,22 +26,11 @@ MOST_STRENGTH_FOR_A_SHARE = 4
 STRENGTH_DECIMALS = 9
 SAME_EFFECT = 1e-6
 
-#: In deviations from the table's mean, what it takes to be a trait at all, to go into a name, and to be "very" high.
+#: In deviations from the table's mean, what it takes to be a trait at all, and to go into a name.
 NOTICEABLE = 0.01
 NAMEWORTHY = 0.3
-EXTREME = 2
-#: A cluster is named after a level or a flag only if that is true of this share of its rows.
-NAMEWORTHY_SHARE = 0.6
-#: A level of this many words, such as "No internet service", explains itself, where "A" or "2" needs its column's name.
-SELF_EXPLAINING_WORDS = 3
-#: The most characters of a column's name, and of a level, in a cluster's name.
-LONGEST_NAME = 26
-LONGEST_LEVEL = 28
 #: A name has this many traits, and one more where they would not tell it from another.
 TRAITS_IN_A_NAME = 2
-
-#: Brackets at the end of a name, unless they hold only a number.
-_ASIDE = re.compile(r"(?<=\S)\s*[(（](?!\d+\))[^()]*[)）]$")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -54,7 +42,7 @@ class Trait:
     phrase: str | None
     #: How many deviations the cluster lies from the table.
     effect: float
-    #: The level that it names, if the column is a category.
+    #: The level that it names, as that is shown, if the column is a category.
     level: str | None = None
 
 
@@ -142,12 +130,12 @@ def _category_candidate(profile: CategoryProfile, cluster: int) -> _Candidate:
     effects = profile.effects[:, place]
     sentence = Text(
         "{name} “{level}” {own}, against {all} overall",
-        name=profile.name,
+        name=profile.titles.short(profile.name),
         level=shorten(level),
         own=percent(share),
         all=percent(profile.overall[place]),
     )
-    phrase = _level_phrase(_short_name(profile), level) if share >= NAMEWORTHY_SHARE else None
+    phrase = category_phrase(profile, cluster, place)
     trait = Trait(column=profile.name, sentence=sentence, phrase=phrase, effect=float(effects[cluster]), level=level)
     return _Candidate(trait, effects)
 
@@ -155,47 +143,13 @@ def _category_candidate(profile: CategoryProfile, cluster: int) -> _Candidate:
 def _amount_candidate(profile: AmountProfile, cluster: int) -> _Candidate:
     effects = profile.effects
     effect = float(effects[cluster])
+    # One word is enough to tell what the numbers mean.
+    overall = profile.number(None) if profile.word(cluster) else profile.text(None, with_unit=True)
     sentence = Text(
-        "{name} {own}, against {all} overall", name=profile.name, own=profile.text(cluster), all=profile.text(None)
+        "{name} {own}, against {all} overall",
+        name=profile.titles.short(profile.name),
+        own=profile.text(cluster, with_unit=True),
+        all=overall,
     )
-    if profile.flag:
-        phrase = _flag_phrase(_short_name(profile), effect, share=profile.means[cluster])
-    else:
-        phrase = _amount_phrase(_short_name(profile), effect, style=profile.style)
+    phrase = amount_phrase(profile, cluster)
     return _Candidate(Trait(column=profile.name, sentence=sentence, phrase=phrase, effect=effect), effects)
-
-
-def _level_phrase(name: str, level: str) -> str:
-    short_level = shorten(_without_aside(level), LONGEST_LEVEL)
-    if short_level.casefold() in vocabulary.words("answers.yes"):
-        return tr("with {name}", name=name)
-    if short_level.casefold() in vocabulary.words("answers.no"):
-        return tr("no {name}", name=name)
-    if len(level.split()) >= SELF_EXPLAINING_WORDS:
-        return short_level
-    return tr("{name} {level}", name=name, level=short_level)
-
-
-def _flag_phrase(name: str, effect: float, share: float) -> str | None:
-    """`share` is that of the cluster's rows which have the flag."""
-    if effect > 0:
-        return tr("with {name}", name=name) if share >= NAMEWORTHY_SHARE else None
-    return tr("no {name}", name=name) if 1 - share >= NAMEWORTHY_SHARE else None
-
-
-def _amount_phrase(name: str, effect: float, style: str) -> str:
-    is_high = effect > 0
-    if style in ("date", "year"):
-        return tr("late {name}", name=name) if is_high else tr("early {name}", name=name)
-    if abs(effect) > EXTREME:
-        return tr("very high {name}", name=name) if is_high else tr("very low {name}", name=name)
-    return tr("high {name}", name=name) if is_high else tr("low {name}", name=name)
-
-
-def _short_name(profile: Profile) -> str:
-    return abridge(_without_aside(profile.name), LONGEST_NAME)
-
-
-def _without_aside(text: str) -> str:
-    """The column "Body mass (g)" is "Body mass" in a name. "Score (2)" needs its number."""
-    return _ASIDE.sub("", text)

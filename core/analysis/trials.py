@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from core.analysis.truth import agreement_of
+from core.analysis.truth import agreement_under
 from core.base.arrays import Labels, Vector, spaced
 from core.base.tasks import Progress, Task, finish
 from core.base.workers import Workers
@@ -118,14 +118,14 @@ class TrialRunner:
             seconds=convergence.times[-1],
             curve=np.array(convergence.objectives),
             times=np.array(convergence.times),
-            accuracy=self._accuracy(fit, recipe.truth),
+            accuracy=self._accuracy(fit, recipe),
             sample_labels=fit.labels[self._silhouette_rows],
         )
 
-    def _accuracy(self, fit: Fit, truth: str | None) -> float | None:
-        if not truth:
+    def _accuracy(self, fit: Fit, recipe: Recipe) -> float | None:
+        if not recipe.truth:
             return None
-        return agreement_of(self._table.named[truth], rows=self._prepared.rows, labels=fit.labels, k=fit.k).accuracy
+        return agreement_under(recipe, self._table, rows=self._prepared.rows, fit=fit).accuracy
 
 
 class _Convergence:

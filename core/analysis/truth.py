@@ -1,6 +1,5 @@
 """How well clusters agree with true labels."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,10 +8,12 @@ from core.analysis.statistics import adjusted_rand, normalised_mutual_informatio
 from core.base.arrays import Indices, Labels
 from core.base.errors import UserError
 from core.base.text import Text
+from core.engine.fit import Fit
+from core.prepare.recipe import Recipe
+from core.prepare.titles import NO_TITLES, Titles
 from core.prepare.values import categories_of
 from core.run.scores import contingency
-from core.table.meaning import MissingCode
-from core.table.table import Categories, Column
+from core.table.table import Categories, Column, Table
 
 #: A column with more values than this names rows rather than groups, and its confusion table could not be read.
 MOST_CLASSES = 1_000
@@ -31,9 +32,13 @@ class Agreement:
     nmi: float
 
 
-def agreement_of(
-    truth: Column, rows: Indices, labels: Labels, k: int, missing_codes: Sequence[MissingCode] = ()
-) -> Agreement:
+def agreement_under(recipe: Recipe, table: Table, *, rows: Indices, fit: Fit) -> Agreement:
+    """With the recipe's true labels, as it reads and calls them."""
+    assert recipe.truth is not None
+    return agreement_of(table.named[recipe.truth], rows=rows, labels=fit.labels, k=fit.k, titles=Titles(recipe))
+
+
+def agreement_of(truth: Column, rows: Indices, labels: Labels, k: int, titles: Titles = NO_TITLES) -> Agreement:
     """Each cluster is matched with a different class, so as to get the most rows right (the Hungarian method).
 
     `labels` are those of the source's `rows`. All three scores come from the one confusion table, where scikit-learn's
@@ -41,9 +46,10 @@ def agreement_of(
     """
     from scipy.optimize import linear_sum_assignment
 
-    categories = categories_of(truth, missing_codes)
-    classes = categories.levels
-    _check_classes(truth.name, categories, rows)
+    value_titles = titles.values(truth.name)
+    categories = categories_of(truth, value_titles.choice.missing_codes)
+    _check_classes(titles, truth.name, categories=categories, rows=rows)
+    classes = value_titles.levels(categories.levels)
     codes = categories.codes[rows]
     is_labelled = codes >= 0
     counts = contingency(labels[is_labelled], codes[is_labelled], rows=k, columns=len(classes))
@@ -62,12 +68,12 @@ def agreement_of(
     )
 
 
-def _check_classes(name: str, categories: Categories, rows: Indices) -> None:
+def _check_classes(titles: Titles, name: str, *, categories: Categories, rows: Indices) -> None:
     if (categories.codes[rows] < 0).all() or len(categories.levels) > MOST_CLASSES:
         raise UserError(
             Text(
                 "“{name}” cannot be the true labels: it needs from 1 to {most:,} different values.",
-                name=name,
+                name=titles.short(name),
                 most=MOST_CLASSES,
             )
         )

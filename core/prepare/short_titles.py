@@ -10,6 +10,8 @@ from core.base.formatting import abridge, display_width, one_line
 
 #: Where a survey's question meets one of its items: "How likely…? - Parachuting", "Rate us [Staff]", "请评价：服务".
 _JOINT = re.compile(r"\s[-–—]\s|:\s|：|—+|\s?(?=\[.+\]$)|(?<=[?？])[\s:：_-]*(?=\w)")
+#: Brackets at the end of a title, unless they hold only a number.
+_ASIDE = re.compile(r"(?<=\S)\s*[(（](?!\d+\))[^()]*[)）]$")
 #: A shared stem this wide is left out even where there is room. A narrower one, such as "Life expectancy at birth",
 #: is likely to say what is measured.
 LONG_STEM = 40
@@ -40,6 +42,18 @@ class _Split:
 
 def is_question(title: str) -> bool:
     return title.endswith(("?", "？"))
+
+
+def without_aside(text: str) -> str:
+    """The column "Body mass (g)" is "Body mass" in a name. "Score (2)" needs its number."""
+    return _ASIDE.sub("", text)
+
+
+def without_asides(titles: Sequence[str]) -> list[str]:
+    """Titles that differ only in theirs keep them."""
+    bare = [without_aside(title) for title in titles]
+    counts = Counter(bare)
+    return [short if counts[short] == 1 else title for short, title in zip(bare, titles, strict=True)]
 
 
 def short_titles(titles: Sequence[str], most: int) -> list[str]:

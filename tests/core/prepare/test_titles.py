@@ -1,7 +1,8 @@
 import pytest
 
 from core.prepare.recipe import ColumnChoice, Point, Recipe
-from core.prepare.titles import Titles, ValueTitles
+from core.prepare.titles import Titles
+from core.prepare.value_titles import ValueTitles
 from core.table.meaning import CodeRange, Wording
 
 

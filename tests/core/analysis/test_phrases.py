@@ -1,0 +1,101 @@
+"""Names and traits of columns that have labels, scales and units."""
+
+import pytest
+from support.surveys import AGREEMENT, OFTEN, alone
+
+from core.table.meaning import Wording
+
+
+def first_traits(explanation):
+    return [str(traits[0].sentence) for traits in explanation.findings.traits]
+
+
+@pytest.mark.parametrize(
+    ("column", "names"),
+    [
+        ("kind", ["Staff are kind: Agree", "Staff are kind: Disagree"]),
+        ("q1", ["Parachuting: Often", "Parachuting: Rarely"]),
+        ("Tea", ["No Tea", "With Tea"]),
+        ("kg", ["Low Weight", "High Weight"]),
+        ("area", ["Region Coast", "Region Hills"]),
+    ],
+)
+def test_names_go_by_labels_and_a_scale_s_words(column, names):
+    assert alone(column).model.names == names
+
+
+@pytest.mark.parametrize(
+    ("column", "sentence"),
+    [
+        ("kind", "Staff are kind 4.25 (Agree), against 3.14 overall"),
+        ("q1", "Parachuting 1.5 (Often), against 2.71 overall"),
+        ("Tea", "Tea 0%, against 43% overall"),
+        ("kg", "Weight 60 kg, against 72.9 kg overall"),
+        ("area", "Region “Coast” 100%, against 57% overall"),
+    ],
+)
+def test_traits_go_by_labels_words_and_units(column, sentence):
+    assert first_traits(alone(column))[0] == sentence
+
+
+def test_a_cluster_with_the_whole_table_s_word_is_named_by_the_way_that_it_leans():
+    explanation = alone("q1", columns={"q1": [3] * 14 + [4] * 7})
+
+    assert explanation.model.names == ["Parachuting: towards Often", "Parachuting: Rarely"]
+
+
+def test_a_cluster_at_the_end_of_a_scale_has_nothing_to_lean_towards():
+    explanation = alone("q1", columns={"q1": [1] * 14 + [2] * 7})
+
+    assert explanation.model.names == ["Parachuting: Always", "Parachuting: Often"]
+
+
+def test_a_scale_that_has_words_only_at_its_ends_names_the_nearer_end():
+    ends = Wording(label="Cares", value_labels={"1": "Not at all", "2": ".", "4": "4", "5": "Very much"})
+
+    explanation = alone("q1", wordings={"q1": ends})
+
+    assert explanation.model.names == ["Cares: towards Not at all", "Cares: towards Very much"]
+    assert first_traits(explanation)[1] == "Cares 4.33, against 2.71 overall"
+
+
+@pytest.mark.parametrize("labels", [{"0": "None", "60": "60 or more"}, {"59": "Light", "60": "Usual"}])
+def test_labels_of_a_few_amounts_make_no_scale(labels):
+    explanation = alone("kg", wordings={"kg": Wording(value_labels=labels)})
+
+    assert explanation.model.names == ["Low kg", "High kg"]
+    assert first_traits(explanation)[0] == "kg 60, against 72.9 overall"
+
+
+@pytest.mark.parametrize(
+    ("label", "words", "names", "sentence"),
+    [
+        ("Sex", ("Male", "Female"), ["Sex Female", "Sex Male"], "Sex 100% (Female), against 57% overall"),
+        ("Car", ("No", "Yes"), ["With Car", "No Car"], "Car 100%, against 57% overall"),
+        ("Car", ("Yes", "No"), ["No Car", "With Car"], "Car 100% (No), against 57% overall"),
+        ("Any pets?", ("No", "Yes"), ["Any pets? Yes", "Any pets? No"], "Any pets? 100%, against 57% overall"),
+    ],
+)
+def test_a_flag_goes_by_the_labels_of_its_two_values(label, words, names, sentence):
+    wording = Wording(label=label, value_labels=dict(zip("01", words, strict=True)))
+
+    explanation = alone("kg", columns={"kg": [1] * 12 + [0] * 9}, wordings={"kg": wording})
+
+    assert explanation.model.names == names
+    assert first_traits(explanation)[0] == sentence
+
+
+def test_a_long_level_of_an_order_does_not_stand_without_its_column():
+    middle = "Neither good nor bad"
+    changes = {"columns": {"band": [middle] * 12 + ["Good"] * 9}}
+
+    assert alone("band", **changes, wordings={"band": Wording(order=AGREEMENT)}).model.names[0] == f"Band {middle}"
+    assert alone("band", **changes, wordings={"band": Wording()}).model.names[0] == middle
+
+
+def test_braces_and_line_breaks_in_labels_stay_text():
+    wording = Wording(label="{name}\n<b>", value_labels={**OFTEN, "2": "{0}\n=1+1"})
+
+    explanation = alone("q1", wordings={"q1": wording})
+
+    assert explanation.model.names[0] == "{name} <b>: {0} =1+1"

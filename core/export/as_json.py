@@ -105,6 +105,9 @@ def _rule_json(rule: Rule) -> Json | None:
 
 def _profile_json(profile: Profile) -> Json:
     common = {"column": profile.name, "used": profile.used, "separation": profile.separation}
+    label = profile.titles.full(profile.name)
+    if label != profile.name:
+        common["label"] = label
     if isinstance(profile, AmountProfile):
         return {**common, "mean": profile.mean, "means": profile.means}
     return {**common, "levels": profile.levels, "overall": profile.overall, "shares": profile.shares}

@@ -34,7 +34,7 @@ class Descriptions:
     suggested: list[str] | None
     agreement: Agreement | None = None
     rules: list[Rule] | None = None
-    #: The columns of which a rare category would have been named.
+    #: The titles of the columns of which a rare category would have been named.
     unnamed_in: Sequence[str] = ()
 
     @property
@@ -71,7 +71,7 @@ def descriptions_of(findings: Findings, remainder: Remainder) -> Task[Descriptio
     if agreement:
         if (agreement.confusion.sum(axis=0) < FEWEST).any():
             assert findings.result.recipe.truth
-            unnamed_in.append(findings.result.recipe.truth)
+            unnamed_in.append(remainder.titles.short(findings.result.recipe.truth))
         agreement = _for_all_clusters(_with_rare_classes_together(agreement), remainder.is_described)
     rules = yield from _rules(findings, remainder)
     return replace(quick, agreement=agreement, rules=rules, unnamed_in=list(dict.fromkeys(unnamed_in)))
@@ -140,7 +140,7 @@ def _columns_that_would_name_a_rare_level(profiles: Sequence[Profile], rest: Res
             commonest = {profile.centre(cluster) for cluster in range(rest.fit.k)}
             rare = compress(profile.levels, _is_rare(profile, rest))
             if any(level in commonest or (profile.name, level) in in_traits for level in rare):
-                names.append(profile.name)
+                names.append(profile.titles.short(profile.name))
     return names
 
 

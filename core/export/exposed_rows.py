@@ -7,10 +7,10 @@ import numpy as np
 
 from core.analysis.findings import Findings
 from core.base.arrays import Indices, Mask, Matrix, Vector
-from core.base.formatting import quoted_listing
 from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.model.small_groups import FEWEST, are_few, thin_centres
+from core.prepare.titles import Titles
 from core.run.result import Result
 from core.run.samples import rows_by_cluster
 
@@ -76,6 +76,6 @@ def _odd_rows(result: Result, cluster: int, members: Indices) -> Iterator[Exposu
     cause = Text(
         "Only one or two rows of cluster {number} differ from the rest in {names}, which its covariances show.",
         number=cluster + 1,
-        names=quoted_listing(names),
+        names=Titles(result.recipe).quoted(names),
     )
     yield Exposure(cause, result.rows[members[differs[:, is_telling].any(axis=1)]].tolist())

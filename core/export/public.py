@@ -28,6 +28,8 @@ from core.prepare.inspection import Inspection
 from core.prepare.transform import NO_MATRIX, Prepared, Transform
 from core.run.result import Result
 from core.run.sweep import Scores, Sweep
+from core.table.meaning import Meaning
+from core.table.table import Table
 
 #: The scores of a K that are made of no sum of squared distances.
 SCORES_WITHOUT_DISTANCES = ("silhouette", "stability")
@@ -126,7 +128,8 @@ def _public_result(result: Result, remainder: Remainder) -> Result:
         fit = replace(fit, assigner=NearestCentre(centres, assigner.clusters))
     public = replace(
         result,
-        table=result.table.take(np.empty(0, np.intp)),
+        table=_without_rows(result.table),
+        recipe=remainder.recipe,
         prepared=Prepared(Transform(()), result.rows, NO_MATRIX),
         fit=fit,
     )
@@ -135,6 +138,12 @@ def _public_result(result: Result, remainder: Remainder) -> Result:
     # The profiles tell what the other values add to a sum of squares, which would leave that of the withheld ones.
     sweep = _without_distances(result.sweep) if result.sweep else None
     return replace(public, fit=replace(fit, sse=math.nan, objective=None), trace=(), sweep=sweep)
+
+
+def _without_rows(table: Table) -> Table:
+    """Nor with the file's labels, which may name a rare level."""
+    empty = table.take(np.empty(0, np.intp))
+    return replace(empty, columns=tuple(replace(column, meaning=Meaning()) for column in empty.columns))
 
 
 def _without_distances(sweep: Sweep) -> Sweep:

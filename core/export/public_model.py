@@ -12,19 +12,21 @@ from itertools import compress
 import numpy as np
 
 from core.analysis.findings import Findings
-from core.base.formatting import quoted_listing
 from core.base.tasks import Task, quietly
 from core.base.text import Text, plural
 from core.engine.assigners.assigner import Assigner
 from core.export.descriptions import quick_descriptions_of
 from core.export.exposed_rows import CHECKING, exposures_of
 from core.export.public_amounts import public_amount
+from core.export.rare_words import nameable_levels, without_rare_words
 from core.export.remainder import MOST_NAMED, remainder_of
 from core.model.model import REACH_QUANTILE, Model
 from core.model.small_groups import FEWEST, small_cluster_cause
 from core.prepare.features import Amount, Category, Feature
+from core.prepare.titles import Titles
 from core.prepare.transform import Transform
 from core.run.result import Result
+from core.table.meaning import Wording
 
 #: A figure of few values is rounded to the fewest of these digits that leave every row in its cluster.
 MOST_DIGITS = 3
@@ -72,25 +74,27 @@ def make_public_model(findings: Findings, model: Model) -> Task[PublicModel | Re
     public, rounded = yield from _with_public_amounts(renamed, result)
     rare_levels = yield from _rare_levels(result)
     public = _without_names_of(rare_levels, public)
+    public, unscored = yield from _without_rare_words(public, result)
     public = _with_public_reach(public)
     public = _without_figures_of_unused_columns(public)
 
+    titles = Titles(result.recipe)
     withheld = []
     if renamed.names != model.names:
         withheld.append(Text("Suggested names that rest on only one or two rows are replaced."))
-    if rare_levels:
+    if rare_levels or unscored:
         withheld.append(
             Text(
                 "Categories of only one or two rows are not named, so a row that has one may get another cluster: "
                 "{names}.",
-                names=quoted_listing(rare_levels, MOST_NAMED),
+                names=titles.quoted([*rare_levels, *unscored], MOST_NAMED),
             )
         )
     if rounded:
         withheld.append(
             Text(
                 "Figures that rest on few values are rounded, so a row on a border may get another cluster: {names}.",
-                names=quoted_listing(rounded, MOST_NAMED),
+                names=titles.quoted(rounded, MOST_NAMED),
             )
         )
     return PublicModel(public, withheld)
@@ -111,7 +115,8 @@ def public_again(model: Model) -> PublicModel | Refusal:
 def _without_figures_of_unused_columns(model: Model) -> Model:
     """They label no row."""
     unused = model.recipe.names("describe", "ignore")
-    return replace(model, recipe=model.recipe.with_columns(unused, missing_codes=(), points=(), limit=None))
+    recipe = model.recipe.with_columns(unused, missing_codes=(), points=(), limit=None)
+    return replace(model, recipe=recipe.with_wordings(dict.fromkeys(unused, Wording())))
 
 
 # Amounts
@@ -201,6 +206,21 @@ def _without_names_of(rare_levels: Mapping[str, Sequence[str]], model: Model) ->
         else:
             features.append(feature)
     return replace(model, transform=Transform(tuple(features))).without_rare_spellings(rare_levels)
+
+
+def _without_rare_words(model: Model, result: Result) -> Task[tuple[Model, list[str]]]:
+    """Also returns the scales that have lost an answer, which now counts as blank."""
+    nameable = yield from nameable_levels(result, list(model.transform.named))
+    features = []
+    lost: dict[str, list[str]] = {}
+    for feature in model.transform.features:
+        public = nameable[feature.name].feature(feature, UNNAMED_LEVEL) if feature.name in nameable else feature
+        features.append(public)
+        if isinstance(feature, Amount) and isinstance(public, Amount) and public.points != feature.points:
+            lost[feature.name] = [point.level for point in feature.points if point not in public.points]
+    recipe = without_rare_words(model.recipe, nameable, UNNAMED_LEVEL)
+    public_model = replace(model, recipe=recipe, transform=Transform(tuple(features)))
+    return public_model.without_rare_spellings(lost), list(lost)
 
 
 def _unnamed(rare_levels: Sequence[str], feature: Category) -> Feature:

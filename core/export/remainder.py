@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
 
 from core.analysis.findings import Findings
 from core.analysis.profiles import DESCRIBING, AmountProfile, Profile, profiles_of
@@ -15,7 +16,10 @@ from core.base.tasks import Task
 from core.base.text import Text, plural
 from core.engine.assigners.nearest_centre import NearestCentre
 from core.engine.fit import Fit
+from core.export.rare_words import nameable_levels, without_rare_words
 from core.model.small_groups import FEWEST, are_few, value_counts
+from core.prepare.recipe import Recipe
+from core.prepare.titles import Titles
 from core.prepare.transform import NO_MATRIX, Prepared
 from core.prepare.values import chosen_amounts
 from core.run.result import Result
@@ -23,13 +27,19 @@ from core.table.table import Column
 
 #: A sentence names this many clusters or columns, and counts the rest.
 MOST_NAMED = 12
+#: Stands in a scale for an answer that too few rows gave. It says nothing, so no mean is called by it.
+_UNNAMED_ANSWER = "…"
+#: A cell that is on no scale, and so counts as blank even in a tick box, where an empty one is an answer.
+_OFF_THE_SCALE = "\0"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Remainder:
     #: Of the described clusters alone, numbered afresh. It has no matrix. None if no cluster has enough rows.
     result: Result | None
-    #: Those of that result.
+    #: The result's, without the words for rare levels. It is for titles only, since it no longer reads every cell.
+    recipe: Recipe
+    #: Those of that result, under that recipe's titles.
     profiles: list[Profile]
     #: For each of the whole result's clusters, whether it has enough rows.
     is_described: Mask
@@ -43,6 +53,10 @@ class Remainder:
     @cached_property
     def named_profiles(self) -> dict[str, Profile]:
         return {profile.name: profile for profile in self.profiles}
+
+    @cached_property
+    def titles(self) -> Titles:
+        return Titles(self.recipe)
 
     @property
     def is_whole(self) -> bool:
@@ -63,7 +77,7 @@ class Remainder:
                 )
             )
         if self.thin_columns:
-            places = [_place(name, clusters) for name, clusters in self.thin_columns.items()]
+            places = [_place(self.titles.short(name), clusters) for name, clusters in self.thin_columns.items()]
             where = listing(places, MOST_NAMED)
             sentences.append(Text("Means of only one or two values are withheld: {where}.", where=where))
         if sentences:
@@ -85,9 +99,14 @@ def remainder_of(findings: Findings) -> Task[Remainder]:
     thin = {name: np.flatnonzero(are_few(of_column) & is_described).tolist() for name, of_column in counts.items()}
     thin_columns = {name: clusters for name, clusters in thin.items() if clusters}
 
+    nameable = yield from nameable_levels(result, list(result.recipe.columns))
+    recipe = without_rare_words(result.recipe, nameable, _UNNAMED_ANSWER)
+    titles = Titles(recipe)
+
     whole = Remainder(
         result=result,
-        profiles=findings.profiles,
+        recipe=recipe,
+        profiles=[replace(profile, titles=titles) for profile in findings.profiles],
         is_described=is_described,
         thin_columns=thin_columns,
         value_counts={name: int(of_column.sum()) for name, of_column in counts.items()},
@@ -99,6 +118,7 @@ def remainder_of(findings: Findings) -> Task[Remainder]:
         return replace(whole, result=None, profiles=[])
     rest = _without_small_clusters(_without_thin_values(result, thin_columns), is_described)
     profiles = yield from profiles_of(rest)
+    profiles = [replace(profile, titles=titles) for profile in profiles]
     return replace(whole, result=rest, profiles=_in_the_styles_of(profiles, findings.profiles))
 
 
@@ -107,10 +127,21 @@ def _without_thin_values(result: Result, thin_columns: Mapping[str, list[int]]) 
         if column.name not in thin_columns:
             return column
         is_thin = np.isin(result.labels, thin_columns[column.name])
+        if result.recipe.columns[column.name].points:
+            return _off_the_scale(column, is_thin)
         return replace(column, values=np.where(is_thin, np.nan, chosen_amounts(column, result.recipe)))
 
     columns = tuple(blanked(column) for column in result.table.columns)
     return replace(result, table=replace(result.table, columns=columns))
+
+
+def _off_the_scale(column: Column, is_thin: Mask) -> Column:
+    """Points are given to a column's levels, and not to its values."""
+    categories = column.categories
+    # A blank's code is -1, so one more is its level's place here.
+    levels = pa.array(["", *categories.levels, _OFF_THE_SCALE])
+    cells = levels.take(np.where(is_thin, len(levels) - 1, categories.codes + 1))
+    return replace(column, kind="category", cells=pa.chunked_array([cells]), values=None)
 
 
 def _without_small_clusters(result: Result, is_described: Mask) -> Result:

@@ -12,10 +12,10 @@ from core.base.text import tr
 from core.base.version import VERSION
 from core.engine.methods.catalogue import METHODS
 from core.export import captions, summaries
+from core.export.column_notes import columns_grid
 from core.export.grids import Grid
 from core.export.public import SCORES_WITHOUT_DISTANCES, Public
-from core.prepare.codes import code_text
-from core.prepare.recipe import ROLES, Recipe
+from core.prepare.recipe import Recipe
 from core.run.sweep import Sweep
 
 
@@ -167,10 +167,7 @@ def _method_section(public: Public) -> Section:
             tr("There was no search: the centres and the preparation of another table were refined on this one.")
         )
     paragraphs += [str(notice) for notice in public.notices]
-
-    rows = [[name, str(ROLES[recipe.role(name)]), _treatment(public, name)] for name in recipe.columns]
-    grid = Grid(tr("Columns"), [tr("Column"), tr("Role"), tr("Treatment")], rows)
-    return Section(tr("Method"), paragraphs, grid=grid)
+    return Section(tr("Method"), paragraphs, grid=columns_grid(public))
 
 
 def _describe_settings(owner: Recipe | Params) -> str:
@@ -188,17 +185,3 @@ def _setting_as_shown(setting: Setting, value: object) -> object:
     if setting.choices:
         return setting.choices[str(value)]
     return value
-
-
-def _treatment(public: Public, name: str) -> str:
-    """How a column was prepared, or why it was not used."""
-    recipe = public.findings.result.recipe
-    choice = recipe.columns[name]
-    notes = [str(public.treatments[name])]
-    notes += [tr("{code} counts as blank", code=code_text(code)) for code in choice.missing_codes]
-    limit = recipe.preparation.limit_of(choice)
-    if limit is not None and choice.role != "ignore":
-        notes.append(tr("values beyond ±{limit} count as blank", limit=readable(limit)))
-    if choice.role == "use" and choice.weight != 1:
-        notes.append(tr("weight {weight:g}", weight=choice.weight))
-    return tr("; ").join(notes)

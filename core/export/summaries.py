@@ -14,13 +14,17 @@ from core.base.text import tr
 from core.engine.methods.catalogue import METHODS
 from core.export.captions import titled
 from core.export.grids import NO_FIGURE, Cell, Figure, Grid, amount, count, share
+from core.export.shown_cells import shown_cell
 from core.model.apply import Applied
 from core.model.history import HistoryEntry, moves_between
 from core.model.model import shares
+from core.prepare.titles import LONGEST_IN_A_SENTENCE
 from core.run.sweep import CURVES, Sweep
 
 #: Typical rows show this many of the table's columns. More would be slow to lay out, and too wide to read.
 MOST_TYPICAL_COLUMNS = 60
+#: The most characters of a column's title over its cells.
+LONGEST_HEADING = 32
 #: Significant digits. The SSEs of good runs differ only far down, where the scores of two Ks differ early.
 SSE_DIGITS = 7
 SCORE_DIGITS = 4
@@ -66,7 +70,14 @@ def profiles_grid(profiles: Sequence[Profile], k: int) -> Grid:
     rows = []
     for profile in profiles:
         in_clusters = [profile_cell(profile, cluster) for cluster in clusters]
-        rows.append([profile.name, share(profile.separation), *in_clusters, profile_cell(profile, None)])
+        rows.append(
+            [
+                profile.heading(LONGEST_IN_A_SENTENCE),
+                share(profile.separation),
+                *in_clusters,
+                profile_cell(profile, None),
+            ]
+        )
     return Grid(tr("Profiles"), [tr("Column"), tr("Separates"), *cluster_titles, tr("All rows")], rows)
 
 
@@ -106,14 +117,16 @@ def rules_grid(findings: Findings, names: Sequence[str]) -> Grid:
 
 
 def typical_grid(findings: Findings) -> Grid:
-    """The rows nearest to each centre, as the source has them."""
+    """The rows nearest to each centre, with labels in place of codes."""
     columns = findings.result.table.columns[:MOST_TYPICAL_COLUMNS]
+    titles = findings.titles
     rows: list[list[Cell]] = []
     for cluster, source_rows in enumerate(findings.typical or []):
         for row in source_rows.tolist():
-            cells = [column.cells[row].as_py() for column in columns]
+            cells = [shown_cell(column, row, titles.values(column.name)) for column in columns]
             rows.append([count(cluster + 1), count(row + 1), *cells])
-    return Grid(tr("Typical rows"), [tr("Cluster"), tr("Row"), *(column.name for column in columns)], rows)
+    headings = [titles.short(column.name, LONGEST_HEADING) for column in columns]
+    return Grid(tr("Typical rows"), [tr("Cluster"), tr("Row"), *headings], rows)
 
 
 def sweep_grid(sweep: Sweep, curves: Sequence[str] | None = None) -> Grid:

@@ -44,7 +44,7 @@ def apply_model(model: Model, table: Table, mapping: Mapping[str, str] | None = 
     sizes = np.bincount(assignment.labels, minlength=model.k)
 
     notices = [*table.notices, *blank_notices(model, matches)]
-    notices += yield from column_notices(matches)
+    notices += yield from column_notices(model, matches)
     notices += yield from far_row_notices(model, matches, rows=rows, distance=assignment.distance)
     notices.append(shares_notice(model, sizes))
     return Applied(

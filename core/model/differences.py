@@ -15,8 +15,10 @@ from core.model.drift import drift_notices
 from core.model.matching import Match
 from core.model.model import Model, shares
 from core.prepare.features import CAP, Amount
-from core.prepare.levels import UNKNOWN_LEVEL
+from core.prepare.levels import UNKNOWN_LEVEL, places_among
+from core.prepare.titles import Titles
 from core.prepare.typing_errors import rows_past, typing_error_text
+from core.prepare.value_titles import ValueTitles
 from core.prepare.values import amounts
 from core.table.table import Column
 
@@ -38,46 +40,83 @@ def blank_notices(model: Model, matches: Sequence[Match]) -> list[Notice]:
     with_blanks = [match for match in matches if match.blank.any()]
     if not with_blanks:
         return []
-    where = listing([f"“{match.column.name}” ({match.blank.sum():,})" for match in with_blanks])
+    titles = Titles(model.recipe)
+    where = listing([f"“{_title(match, titles)}” ({match.blank.sum():,})" for match in with_blanks])
     if not model.fills_blanks:
         return [Notice(Text("Rows with a blank are left out: {where}.", where=where))]
     text = Text("Blanks are treated as in the original table, with its medians: {where}.", where=where)
     return [Notice(text, warning=any(match.blank.mean() > MOST_FILLED for match in with_blanks))]
 
 
-def column_notices(matches: Sequence[Match]) -> Task[list[Notice]]:
-    """Amounts that have drifted, and categories that are new."""
+def column_notices(model: Model, matches: Sequence[Match]) -> Task[list[Notice]]:
+    """Amounts that have drifted, and categories and answers that are new."""
+    titles = Titles(model.recipe)
     notices = []
     for match in matches:
+        title = _title(match, titles)
         if isinstance(match.feature, Amount):
-            notices += _amount_notices(match.feature, match.column, match.values)
+            notices += _off_scale_notices(match.feature, match.column, title)
+            notices += _amount_notices(match, match.feature, title, value_titles=titles.values(match.feature.name))
         else:
-            notices += _new_level_notices(match)
+            notices += _new_level_notices(match, title)
         yield LABELLING
     return notices
 
 
-def _amount_notices(feature: Amount, column: Column, values: Vector) -> list[Notice]:
+def _title(match: Match, titles: Titles) -> str:
+    """Without a label, a column goes by the name that it has in the table in hand."""
+    name = match.feature.name
+    is_renamed = match.column.name != name and titles.full(name) == name
+    return match.column.name if is_renamed else titles.short(name)
+
+
+def _amount_notices(match: Match, feature: Amount, title: str, value_titles: ValueTitles) -> list[Notice]:
+    column = match.column
     rows = () if feature.limit is None else rows_past(column, feature.limit, feature.missing_codes)
     if not rows:
-        return drift_notices(feature, column.name, values)
+        return drift_notices(feature, title, match.values, value_titles)
     # Where a column is in other units, the values past the limit are those that show it.
-    drift = drift_notices(feature, column.name, amounts(column, feature.missing_codes))
-    return [*drift, Notice(typing_error_text(column, rows), warning=True, rows=rows[:MOST_FAR_ROWS])]
+    drift = drift_notices(feature, title, amounts(column, feature.missing_codes), value_titles)
+    return [
+        *drift,
+        Notice(typing_error_text(replace(column, name=title), rows), warning=True, rows=rows[:MOST_FAR_ROWS]),
+    ]
 
 
-def _new_level_notices(match: Match) -> list[Notice]:
+def _off_scale_notices(feature: Amount, column: Column, title: str) -> list[Notice]:
+    if not feature.points:
+        return []
+    levels = [point.level for point in feature.points]
+    unknown = places_among(levels, column, feature.missing_codes, feature.value_labels) == UNKNOWN_LEVEL
+    if not unknown.any():
+        return []
+    text = plural(
+        "“{name}” has an answer that is not on its scale in {n:,} row, where it counts as blank: {levels}.",
+        "“{name}” has answers that are not on its scale in {n:,} rows, where they count as blank: {levels}.",
+        int(unknown.sum()),
+        name=title,
+        levels=_levels_in(column, unknown),
+    )
+    return [Notice(text, warning=True, rows=tuple(np.flatnonzero(unknown)[:MOST_FAR_ROWS].tolist()))]
+
+
+def _levels_in(column: Column, rows: Mask) -> str:
+    """Those that these rows have, under the labels of the column's own file."""
+    categories = column.categories
+    levels = [categories.levels[code] for code in np.unique(categories.codes[rows])]
+    return quoted_listing(map(shorten, ValueTitles(column.meaning.wording).levels(levels)))
+
+
+def _new_level_notices(match: Match, title: str) -> list[Notice]:
     unknown = match.values == UNKNOWN_LEVEL
     if not unknown.any():
         return []
-    categories = match.column.categories
-    new_levels = [categories.levels[code] for code in np.unique(categories.codes[unknown])]
     text = plural(
         "“{name}” has a category that the clusters do not know in {n:,} row: {levels}.",
         "“{name}” has categories that the clusters do not know in {n:,} rows: {levels}.",
         int(unknown.sum()),
-        name=match.column.name,
-        levels=quoted_listing(shorten(level) for level in new_levels),
+        name=title,
+        levels=_levels_in(match.column, unknown),
     )
     return [Notice(text, warning=True)]
 

@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from core.base.arrays import Vector, spaced
-from core.base.formatting import readable
+from core.base.formatting import readable, shorten
 from core.base.notices import Notice
-from core.base.text import Text
+from core.base.text import Text, tr
 from core.prepare.features import Amount
 from core.prepare.styles import shown
+from core.prepare.value_titles import ValueTitles
 
 #: Percentiles are taken from this many rows. More would take longer to sort, and barely move them.
 SAMPLE = 100_000
@@ -41,8 +42,8 @@ class Percentiles(NamedTuple):
         return float(np.abs([self.p25, self.median, self.p75, self.p95]).mean())
 
 
-def drift_notices(feature: Amount, name: str, values: Vector) -> list[Notice]:
-    """At most one warning about the column `name`, whose `values` now stand for the feature."""
+def drift_notices(feature: Amount, name: str, values: Vector, value_titles: ValueTitles) -> list[Notice]:
+    """At most one warning about the column that is called `name`, whose `values` now stand for the feature."""
     sample = values[spaced(len(values), SAMPLE)]
     sample = sample[~np.isnan(sample)]
     # A model that was passed on has no quantiles of a short column.
@@ -51,7 +52,8 @@ def drift_notices(feature: Amount, name: str, values: Vector) -> list[Notice]:
     then = Percentiles(*feature.quantiles)
     now = Percentiles(*np.percentile(sample, [5, 25, 50, 75, 95]))
 
-    if feature.style != "date" and len(sample) >= FEWEST_FOR_UNITS and _is_rescaled(then, now):
+    has_units = feature.style != "date" and not feature.points
+    if has_units and len(sample) >= FEWEST_FOR_UNITS and _is_rescaled(then, now):
         text = Text(
             "“{name}” may be in other units: its values are about {factor} times what they were.",
             name=name,
@@ -65,11 +67,19 @@ def drift_notices(feature: Amount, name: str, values: Vector) -> list[Notice]:
         text = Text(
             "“{name}” has shifted: its median was {then} and is now {now}.",
             name=name,
-            then=shown(then.median, feature.style),
-            now=shown(now.median, feature.style),
+            then=_median_text(then.median, feature, value_titles),
+            now=_median_text(now.median, feature, value_titles),
         )
         return [Notice(text, warning=True)]
     return []
+
+
+def _median_text(median: float, feature: Amount, value_titles: ValueTitles) -> str:
+    number = shown(median, feature.style)
+    word = value_titles.ticks(np.array([median])).get(median, number)
+    if word != number:
+        return tr("{number} ({word})", number=number, word=shorten(word))
+    return value_titles.with_unit(number) if feature.style == "number" else number
 
 
 def _is_rescaled(then: Percentiles, now: Percentiles) -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen, QPolygonF
 
 Position = TypeVar("Position", float, np.ndarray)
 
@@ -114,3 +114,14 @@ class Canvas:
         self.painter.setBrush(colour.lighter(135))
         self.painter.drawRoundedRect(self.rect((first_quartile, y - half), (third_quartile, y + half)), 2, 2)
         self.line([median, median], [y - half, y + half], pen(colour.darker(170), 2.5))
+
+
+def two_lines(text: str, metrics: QFontMetrics, width: float) -> tuple[str, str]:
+    """As many words as fit, though at least one, and then the rest. Each line is cut to the width."""
+    words = text.split()
+    count = len(words)
+    while count > 1 and metrics.horizontalAdvance(" ".join(words[:count])) > width:
+        count -= 1
+    lines = (" ".join(words[:count]), " ".join(words[count:]))
+    first, second = (metrics.elidedText(line, Qt.TextElideMode.ElideRight, int(width)) for line in lines)
+    return first, second

@@ -8,19 +8,21 @@ from PySide6.QtCore import Qt
 
 from core.analysis.profiles import AmountProfile, CategoryProfile, Profile
 from core.base.arrays import Matrix
-from core.base.formatting import abridge, percent
+from core.base.formatting import percent
 from core.base.text import tr
 from core.export.captions import from_sample
 from core.prepare.styles import formatter_for
 from rimegui.charts.by_cluster import ByCluster
 from rimegui.charts.canvas import Canvas
-from rimegui.charts.plot import span_of
+from rimegui.charts.plot import span_of, span_of_steps
 from rimegui.widgets.marks import cluster_colour
 from rimegui.widgets.theme import faded
 
 #: Of a category's values. More would leave their names no room.
 MOST_LEVELS = 6
-_CHARACTERS_FOR_ALL_LEVELS = 64
+#: Levels that have an order are read as a whole, so more of them are worth narrower names.
+MOST_ORDERED_LEVELS = 10
+_LONGEST_TITLE = 36
 #: Each level has a width of 1, and a full bar takes this much of it.
 _BAR_WIDTH = 0.92
 #: Half the height of a bar: at most this share of its line, and this many pixels.
@@ -44,23 +46,28 @@ class DistributionChart(ByCluster[DistributionData]):
 
     @property
     def title(self) -> str:
-        return tr("{name} in each cluster", name=abridge(self.data.profile.name, 60)) if self.data else ""
+        return (
+            tr("{name} in each cluster", name=self.data.profile.titles.short(self.data.profile.name))
+            if self.data
+            else ""
+        )
 
     def arrange(self, data: DistributionData) -> None:
         self._list_clusters(data.names)
         profile = data.profile
-        name = abridge(profile.name, 30)
+        name = profile.heading(_LONGEST_TITLE)
         ruler = self._panel.x_ruler
         if isinstance(profile, AmountProfile):
             assert data.quantiles is not None
-            ruler.setTicks(None)
+            ticks = profile.value_titles.ticks(data.quantiles)
+            ruler.word_ticks(ticks)
             ruler.formatter = formatter_for(profile.style)
-            self._panel.show_range(x=span_of(data.quantiles))
+            self._panel.show_range(x=span_of_steps(list(ticks)) if ticks else span_of(data.quantiles))
             sample = from_sample(data.sample)
             caption = tr("{name}: median, middle half and 5th to 95th percentile{sample}", name=name, sample=sample)
         else:
-            levels = profile.levels[:MOST_LEVELS]
-            ruler.name_places(levels, longest=_CHARACTERS_FOR_ALL_LEVELS // len(levels))
+            levels = [profile.levels[place] for place in _shown_levels(profile)]
+            ruler.word_ticks(dict(enumerate(levels)))
             self._panel.show_range(x=(-0.5, len(levels) - 0.5))
             caption = tr("{name}: share of each cluster", name=name)
         self.label_axes(self._panel, across=caption)
@@ -79,7 +86,7 @@ class DistributionChart(ByCluster[DistributionData]):
 
     def _draw_bars(self, canvas: Canvas, profile: CategoryProfile) -> None:
         half = min(_HALF_BAR, _HALF_BAR_PIXELS / canvas.y_scale)
-        for (cluster, level), share in np.ndenumerate(profile.shares[:, :MOST_LEVELS]):
+        for (cluster, level), share in np.ndenumerate(profile.shares[:, _shown_levels(profile)]):
             top, bottom = cluster - half, cluster + half
             left, right = level - _BAR_WIDTH / 2, level + _BAR_WIDTH / 2
             track = canvas.rect((left, top), (right, bottom))
@@ -89,3 +96,10 @@ class DistributionChart(ByCluster[DistributionData]):
             if track.height() > _TEXT_HEIGHT:
                 inside = track.adjusted(4, 0, -4, 0)
                 canvas.text(inside, percent(share), self.theme.text, align=Qt.AlignmentFlag.AlignRight)
+
+
+def _shown_levels(profile: CategoryProfile) -> list[int]:
+    """The places of the commonest, in the profile's order."""
+    if not profile.value_titles.order:
+        return list(range(len(profile.levels)))[:MOST_LEVELS]
+    return sorted(np.argsort(-profile.overall, kind="stable")[:MOST_ORDERED_LEVELS].tolist())

@@ -13,7 +13,7 @@ from core.analysis.profiles import AmountProfile, Profile
 from core.base.text import tr
 from core.export.summaries import profile_cell
 from rimegui.charts.base import chart_font
-from rimegui.charts.canvas import pen
+from rimegui.charts.canvas import pen, two_lines
 from rimegui.widgets.marks import draw_mark
 from rimegui.widgets.theme import Theme, faded
 
@@ -26,6 +26,10 @@ _NAMES_SHARE = 0.29
 _NARROWEST_NAMES = 130.0
 _WIDEST_NAMES = 230.0
 _NARROWEST_CELL = 76.0
+#: That of an average character of a title, in pixels.
+_CHARACTER_WIDTH = 5.8
+#: In characters, with its bracket and its ellipsis.
+_SHORTEST_CUT_WORD = 7
 #: Beside a name, the bar of a column that separates the clusters completely.
 _FULL_BAR = 32
 
@@ -120,10 +124,18 @@ class HeatPainter:
         self._write(inside, self._cell_text(profile, cell), self.theme.text)
 
     def _cell_text(self, profile: Profile, cluster: int | None) -> str:
-        """A category's share, which is the last word, must survive when its name is cut."""
+        """A category's share, which is the last word, must survive when its name is cut. So must a mean."""
+        if isinstance(profile, AmountProfile):
+            return self._mean_text(profile, cluster)
         level, space, share = str(profile_cell(profile, cluster)).rpartition(" ")
         room = self.layout.cell_width - 10 - self.painter.fontMetrics().horizontalAdvance(space + share)
         return self._cut(level, room) + space + share
+
+    def _mean_text(self, profile: AmountProfile, cluster: int | None) -> str:
+        """Without its scale's word if too little of that would be left to read."""
+        text = self._cut(profile.text(cluster), self.layout.cell_width - 10)
+        number = profile.number(cluster)
+        return text if text == profile.text(cluster) or len(text) >= len(number) + _SHORTEST_CUT_WORD else number
 
     def _draw_name(self, profile: Profile, top: int, *, is_current: bool) -> None:
         """With a bar for how much the column separates the clusters."""
@@ -131,7 +143,9 @@ class HeatPainter:
         width = self.layout.names_width
         background = theme.selected if is_current else theme.surface
         self.painter.fillRect(QRectF(0, top, width, LINE_HEIGHT), QColor(background))
-        name = self._cut(profile.name, width - 56, Qt.TextElideMode.ElideMiddle)
+        name = self._cut(
+            profile.heading(int((width - 56) / _CHARACTER_WIDTH)), width - 56, Qt.TextElideMode.ElideMiddle
+        )
         colour = theme.text if profile.used else theme.muted
         self._write(QRectF(10, top, width - 54, LINE_HEIGHT), name, colour, align=_LEFT)
         corner = QPointF(width - _FULL_BAR - 8, top + LINE_HEIGHT / 2 - 2)
@@ -162,7 +176,7 @@ class HeatPainter:
     def _draw_heading(self, cell: int, text: str) -> None:
         left = self.layout.cell_left(cell) + 3
         width = self.layout.cell_width - 6
-        first, second = self._two_lines(text, width)
+        first, second = two_lines(text, self.painter.fontMetrics(), width)
         self._write(QRectF(left, 24, width, 16), first, self.theme.text)
         self._write(QRectF(left, 40, width, 16), second, self.theme.text)
 
@@ -173,15 +187,6 @@ class HeatPainter:
         self.painter.fillRect(area, QColor(self.theme.surface))
         key = tr("Orange is above the whole table and blue below. Grey columns only describe.")
         self._write(area.adjusted(10, 0, -4, 0), key, self.theme.muted, align=_LEFT)
-
-    def _two_lines(self, text: str, width: float) -> tuple[str, str]:
-        """As many words as fit, though at least one, and then the rest."""
-        metrics = self.painter.fontMetrics()
-        words = text.split()
-        count = len(words)
-        while count > 1 and metrics.horizontalAdvance(" ".join(words[:count])) > width:
-            count -= 1
-        return " ".join(words[:count]), " ".join(words[count:])
 
     def _cut(self, text: str, width: float, where: Qt.TextElideMode = Qt.TextElideMode.ElideRight) -> str:
         return self.painter.fontMetrics().elidedText(text, where, int(width))

@@ -117,7 +117,7 @@ class HeatMap(Chart[HeatData], QAbstractScrollArea):
             parts.append(titled(self.data.names)[cluster])
         if line is not None:
             profile = self.data.profiles[line]
-            parts.append(f"{profile.name}: {profile_cell(profile, cluster)}")
+            parts.append(f"{profile.heading()}: {profile_cell(profile, cluster)}")
             parts.append(tr("{share} of its variation lies between the clusters.", share=percent(profile.separation)))
         return "\n".join(parts)
 

@@ -3,8 +3,9 @@
 A new one adds its panels in its constructor, each with a method that draws it, and sets their ranges in `arrange`.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
+from types import MappingProxyType
 
 import numpy as np
 import pyqtgraph as pg
@@ -14,7 +15,7 @@ from PySide6.QtGui import QFontMetrics, QImage, QMouseEvent, QPainter
 
 from core.base.formatting import one_line, shorten
 from rimegui.charts.base import Chart, Data, chart_font
-from rimegui.charts.canvas import Canvas, pen
+from rimegui.charts.canvas import Canvas, pen, two_lines
 from rimegui.widgets.theme import Theme, look
 
 #: Past these, a tick is written with an exponent.
@@ -22,6 +23,9 @@ _MOST_DECIMALS = 6
 _LARGEST_PLAIN = 1e13
 #: However short its axis, a caption may take this many pixels.
 _LEAST_CAPTION_ROOM = 110
+#: In pixels: the most that a word gets beside an upright axis, and the gap between two words under a level one.
+_WIDEST_WORD = 110
+_GAP_BETWEEN_WORDS = 8
 #: Values that differ by less than this share count as one value.
 _SAME_VALUE = 1e-7
 
@@ -39,12 +43,19 @@ def span_of(*values: ArrayLike, margin: float = 0.06) -> tuple[float, float]:
     return low - room, high + room
 
 
+def span_of_steps(steps: Sequence[float]) -> tuple[float, float]:
+    """A whole scale, with half a step at each end for the words there."""
+    return span_of(steps, margin=0.5 / max(len(steps) - 1, 1))
+
+
 class Ruler(pg.AxisItem):
     """An axis whose numbers are formatted for reading, and whose caption is cut to fit."""
 
     #: For dates, percentages and the like. None is for plain numbers.
     formatter: Callable[[float], str] | None = None
     caption = ""
+    #: See `word_ticks`.
+    words: Mapping[float, str] = MappingProxyType({})
 
     def __init__(self, side: str) -> None:
         super().__init__(side, maxTickLength=4)
@@ -53,12 +64,35 @@ class Ruler(pg.AxisItem):
         self.setTickDensity(1.3)
         self.label.setFont(chart_font(12))
 
+    def tickValues(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, list[float]]]:
+        if not self.words:
+            return list(super().tickValues(minVal, maxVal, size))
+        return [(1.0, [place for place in self.words if minVal <= place <= maxVal])]
+
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self.words:
+            metrics = QFontMetrics(chart_font(11))
+            return ["\n".join(two_lines(self.words[value], metrics, self._room_at(value))).strip() for value in values]
         if self.formatter:
             return [self.formatter(value) for value in values]
         # Just enough to tell neighbours apart. The allowance keeps rounding error from adding one.
         decimals = max(0, int(np.ceil(-np.log10(spacing) - 1e-9)))
         return [_tick_text(value, decimals) for value in values]
+
+    def word_ticks(self, words: Mapping[float, str]) -> None:
+        """Show these words at their positions, each cut to the room that it has. With none, round numbers return."""
+        self.words = words
+        # This also makes it lay its texts out again.
+        self.setTicks(None)
+
+    def _room_at(self, place: float) -> float:
+        """In pixels. A word may reach halfway to the next, and as far as the end of the axis."""
+        if self.orientation == "left":
+            return _WIDEST_WORD
+        low, high = self.range
+        gaps = [abs(other - place) for other in self.words if other != place]
+        room = min([*gaps, 2 * (place - low), 2 * (high - place)])
+        return float(room / (high - low) * self.geometry().width() - _GAP_BETWEEN_WORDS)
 
     def fix_ticks(self, ticks: Iterable[tuple[float, str]]) -> None:
         """Show these positions with these texts, instead of round numbers."""

@@ -18,7 +18,7 @@ from core.export.captions import titled
 from rimegui.charts.canvas import Canvas
 from rimegui.charts.centres import CentresPainter
 from rimegui.charts.cloud import CachedRows, Cloud, paint_rows
-from rimegui.charts.plot import Plot, span_of
+from rimegui.charts.plot import Plot, span_of, span_of_steps
 from rimegui.widgets.theme import faded
 
 #: The pointer is on a row when it is within this many pixels.
@@ -92,6 +92,8 @@ class MapChart(Plot[MapData]):
         self.label_axes(self._panel, across=data.across.title, up=data.up.title)
         self._panel.x_ruler.formatter = data.across.formatter
         self._panel.y_ruler.formatter = data.up.formatter
+        self._panel.x_ruler.word_ticks(data.across.ticks)
+        self._panel.y_ruler.word_ticks(data.up.ticks)
         self.fit()
 
     def clear_data(self) -> None:
@@ -160,5 +162,7 @@ class MapChart(Plot[MapData]):
 
 
 def _span_of_rows(axis: Axis) -> tuple[float, float]:
+    if axis.ticks:
+        return span_of_steps(list(axis.ticks))
     # These pass over blanks, and unlike nanmin say nothing if every row is blank.
     return span_of([np.fmin.reduce(axis.positions), np.fmax.reduce(axis.positions)], margin=0.04)

@@ -103,7 +103,7 @@ def _chart(name: str, report: Report, axes: Sequence[Axis]) -> Chart[Any]:
         case "map":
             # The legend would label the mark of a row that is nearly alone in its cluster.
             is_drawn = report.public.is_described[result.fit.labels]
-            across, up = (replace(axis, positions=axis.positions[is_drawn]) for axis in axes[:2])
+            across, up = (replace(axis.under(findings.titles), positions=axis.positions[is_drawn]) for axis in axes[:2])
             cloud = Cloud(across.positions, up.positions, result.fit.labels[is_drawn])
             data = MapData(across, up, cloud=cloud, moment=Moment(result.fit.assigner), names=names)
             kind = MapChart if report.public.includes_small_groups else _UnnumberedMap

@@ -7,7 +7,9 @@ import numpy as np
 from core.base.arrays import Indices
 from core.base.tasks import Task
 from core.export.labelled import Added, Labelled
+from core.export.shown_cells import for_sorting
 from core.export.sorting import sorted_rows
+from core.prepare.value_titles import ValueTitles
 from core.table.table import Column, Table
 from rimegui.state.selection import Selection
 
@@ -28,6 +30,8 @@ class Listing(NamedTuple):
     #: A place in `columns`. Any other number leaves the rows in the source's order.
     sorted_by: int
     descending: bool
+    #: How the values of that column are called and ordered, if it is one of the table's.
+    sorted_as: ValueTitles | None = None
 
     @property
     def is_sorted(self) -> bool:
@@ -65,4 +69,7 @@ class Listing(NamedTuple):
         """Sorting millions of rows is slow, so it is a task."""
         if not self.is_sorted:
             return self.rows()
-        return (yield from sorted_rows(self.columns()[self.sorted_by], self.rows(), self.descending))
+        column = self.columns()[self.sorted_by]
+        if self.sorted_as and isinstance(column, Column):
+            column = for_sorting(column, self.sorted_as)
+        return (yield from sorted_rows(column, self.rows(), self.descending))

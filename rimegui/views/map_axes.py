@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from core.analysis.projection import Axis, Projection, column_axis
-from core.base.formatting import abridge
 from core.base.text import tr
-from core.prepare.recipe import Recipe
+from core.prepare.recipe import Description, Recipe
+from core.prepare.titles import NO_TITLES, Titles
+from core.prepare.values import kind_of
 from core.table.table import Table
 from rimegui.widgets.controls import Choice
 
@@ -14,6 +15,7 @@ AxisKey = int | str
 
 #: An axis holds a number for every row. Keeping a few makes it quick to switch back.
 _MOST_CACHED = 4
+_LONGEST_TITLE = 40
 
 
 class AxisChooser:
@@ -23,7 +25,12 @@ class AxisChooser:
         self.across = Choice(tr("Across"), characters=6)
         self.up = Choice(tr("Up"), characters=6)
         #: Oldest first.
-        self._cache: dict[tuple[Projection, str], Axis] = {}
+        self._cache: dict[AxisKey, Axis] = {}
+        #: What the cached axes, the titles and the entries are of.
+        self._projection: Projection | None = None
+        self._description: Description | None = None
+        self._titles = NO_TITLES
+        self._entries: list[tuple[str, AxisKey]] = []
 
     @property
     def chosen(self) -> list[AxisKey]:
@@ -31,6 +38,7 @@ class AxisChooser:
 
     def forget(self) -> None:
         self._cache = {}
+        self._projection = None
 
     def offer(
         self, table: Table, recipe: Recipe, *, projection: Projection, wanted: Sequence[AxisKey] | None
@@ -39,34 +47,44 @@ class AxisChooser:
 
         An axis is the same object each time, so the chart can tell when it need not zoom out again.
         """
-        number_columns = [name for name in recipe.names("use", "describe") if table.named[name].kind == "number"]
-        entries: list[tuple[str, AxisKey]] = []
-        entries += [(tr("PC{number}", number=place + 1), place) for place in range(len(projection.axes))]
-        entries += [(abridge(name), name) for name in number_columns]
-        keys = [key for _, key in entries]
+        if projection is not self._projection or recipe.description != self._description:
+            self._start_afresh(table, recipe, projection)
+        keys = [key for _, key in self._entries]
 
-        defaults = _default_keys(recipe, projection, number_columns)
+        defaults = _default_keys(recipe, projection, keys)
         if wanted is None:
             wanted = defaults
         for choice, key, default in zip((self.across, self.up), wanted, defaults, strict=False):
-            choice.fill(entries, key if key in keys else default)
+            choice.fill(self._entries, key if key in keys else default)
 
         across, up = (self._axis(key, table=table, recipe=recipe, projection=projection) for key in self.chosen)
         return across, up
 
+    def _start_afresh(self, table: Table, recipe: Recipe, projection: Projection) -> None:
+        """The projection stands for the recipe's preparation."""
+        self._cache = {}
+        self._projection = projection
+        self._description = recipe.description
+        self._titles = Titles(recipe)
+        self._entries = [(tr("PC{number}", number=place + 1), place) for place in range(len(projection.axes))]
+        for name in recipe.names("use", "describe"):
+            if kind_of(table.named[name], recipe.columns[name]) == "number":
+                self._entries.append((self._titles.short(name, _LONGEST_TITLE), name))
+
     def _axis(self, key: AxisKey, *, table: Table, recipe: Recipe, projection: Projection) -> Axis:
-        if isinstance(key, int):
-            return projection.axes[key]
-        if (projection, key) not in self._cache:
-            still_of_use = [((owner, name), axis) for (owner, name), axis in self._cache.items() if owner is projection]
-            self._cache = dict(still_of_use[-(_MOST_CACHED - 1) :])
-            self._cache[projection, key] = column_axis(table, recipe, prepared=projection.prepared, name=key)
-        return self._cache[projection, key]
+        if key in self._cache:
+            axis = self._cache.pop(key)
+        elif isinstance(key, int):
+            axis = projection.axes[key].under(self._titles)
+        else:
+            axis = column_axis(table, recipe, prepared=projection.prepared, name=key)
+        self._cache = dict([*self._cache.items(), (key, axis)][-_MOST_CACHED:])
+        return axis
 
 
-def _default_keys(recipe: Recipe, projection: Projection, number_columns: Sequence[str]) -> Sequence[AxisKey]:
+def _default_keys(recipe: Recipe, projection: Projection, keys: Sequence[AxisKey]) -> Sequence[AxisKey]:
     """The first two principal components, except that two number columns need no projection."""
     used = recipe.names("use")
-    if len(used) == projection.prepared.transform.width == 2 and set(used) <= set(number_columns):
+    if len(used) == projection.prepared.transform.width == 2 and set(used) <= set(keys):
         return used
     return [0, 1]

@@ -6,14 +6,16 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QTimer
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from core.base.formatting import abridge, shorten
+from core.base.formatting import shorten
 from core.base.text import tr
+from core.export.shown_cells import shown_cell
 from core.jobs.explaining import Explanation
 from rimegui.widgets.controls import tip
 
 #: Finding the nearest row reads every row, so it waits until the pointer has rested this long.
 _REST_MS = 60
 _MOST_COLUMNS = 7
+_LONGEST_TITLE = 40
 
 
 class Hover(QObject):
@@ -42,6 +44,7 @@ def row_description(explanation: Explanation, source_row: int, axis_columns: Seq
     """A row's cluster, and its cells: in the first column, which often names it, on the axes, and in those used."""
     table = explanation.result.table
     labelled = explanation.labelled
+    titles = explanation.findings.titles
     heading = tr(
         "Row {row:,}, in cluster {number} with confidence {confidence}",
         row=source_row + 1,
@@ -51,6 +54,6 @@ def row_description(explanation: Explanation, source_row: int, axis_columns: Seq
     lines = [heading, labelled.cluster_name.text(source_row)]
     columns = dict.fromkeys([table.columns[0].name, *axis_columns, *explanation.result.recipe.names("use")])
     for column in list(columns)[:_MOST_COLUMNS]:
-        cell = table.named[column].cells[source_row].as_py()
-        lines.append(f"{abridge(column)}: {shorten(cell)}")
+        cell = shown_cell(table.named[column], source_row, titles.values(column))
+        lines.append(f"{titles.short(column, _LONGEST_TITLE)}: {shorten(cell)}")
     return "\n".join(lines)

@@ -11,7 +11,9 @@ from core.base.arrays import Indices
 from core.base.text import plural, tr
 from core.export.captions import titled
 from core.export.copying import tabbed_rows
-from core.table.table import Table
+from core.prepare.recipe import Recipe
+from core.prepare.titles import Titles
+from core.table.table import Column, Table
 from rimegui.state.app_state import AppState
 from rimegui.state.lanes import Lane
 from rimegui.state.listing import Filter, Listing
@@ -29,9 +31,12 @@ _UNSORTED = -1
 
 class RowsView(View):
     def __init__(self, state: AppState) -> None:
-        super().__init__(state, state.result_changed, state.details_changed, state.selection_changed)
+        super().__init__(
+            state, state.result_changed, state.details_changed, state.selection_changed, state.recipe_changed
+        )
         self._listing: Listing | None = None
         self._wanted_filter: Filter = "all"
+        self._titled_by: Recipe | None = None
         self.model = RowModel()
         self.table = row_table(self.model)
         self.filter = Choice(tr("Show"), characters=28)
@@ -54,6 +59,7 @@ class RowsView(View):
     def forget(self) -> None:
         self._listing = None
         self._wanted_filter = "all"
+        self._titled_by = None
         self.model.show([], np.empty(0, np.int64))
         self._clear_sorting()
 
@@ -68,7 +74,7 @@ class RowsView(View):
         explanation = self._state.explanation
         titles = {value: title for title, value in self._filters(table)}
         in_force = self._wanted_filter if self._wanted_filter in titles else "all"
-        return Listing(
+        listing = Listing(
             table=table,
             labelled=explanation.labelled if explanation else None,
             filter=in_force,
@@ -77,6 +83,16 @@ class RowsView(View):
             sorted_by=self._header.sortIndicatorSection(),
             descending=self._header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
         )
+        sorted_by = listing.columns()[listing.sorted_by] if listing.is_sorted else None
+        if isinstance(sorted_by, Column):
+            return listing._replace(sorted_as=Titles(self._recipe).values(sorted_by.name))
+        return listing
+
+    @property
+    def _recipe(self) -> Recipe:
+        """The one that the columns and their values are called by: the result's, as on the other tabs."""
+        explanation = self._state.explanation
+        return explanation.result.recipe if explanation else self._state.recipe
 
     def _refresh(self) -> None:
         if not self._state.inspection:
@@ -85,9 +101,20 @@ class RowsView(View):
         self._wanted_filter = listing.filter
         self.filter.fill(self._filters(listing.table), listing.filter)
         self._show_selection()
+        self._show_titles()
         if listing != self._listing:
             self._listing = listing
             self._sort_and_show(listing)
+
+    def _show_titles(self) -> None:
+        recipe = self._recipe
+        if recipe is self._titled_by:
+            return
+        is_reworded = not self._titled_by or recipe.description.wordings != self._titled_by.description.wordings
+        self._titled_by = recipe
+        self.model.retitle(Titles(recipe))
+        if is_reworded:
+            fit_columns(self.table, self.model)
 
     def _filters(self, table: Table) -> list[tuple[str, Filter]]:
         """Those that make sense now, each with its text."""

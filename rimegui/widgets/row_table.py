@@ -8,9 +8,10 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from core.base.arrays import Indices, Mask
-from core.base.formatting import abridge
 from core.base.text import tr
 from core.export.labelled import Added
+from core.export.shown_cells import reads_as_numbers, shown_cell
+from core.prepare.titles import NO_TITLES, Titles
 from core.table.table import Column
 from rimegui.widgets.controls import tip
 from rimegui.widgets.items import ALIGNMENT, BACKGROUND, DECORATION, RIGHT, TEXT, TOOLTIP, Index
@@ -20,6 +21,7 @@ from rimegui.widgets.theme import look
 #: In characters. A cell may hold pages of text, which would be slow to lay out and could not be read.
 _LONGEST_CELL = 300
 _LONGEST_TIP = 2_000
+_LONGEST_HEADING = 30
 #: A text up to this long is taken to fit in its cell, and gets no tooltip.
 _LONGEST_WITHOUT_TIP = 20
 #: Fitting a column to its contents reads its cells, so only this much is measured.
@@ -37,7 +39,8 @@ class RowModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.columns: list[Column | Added] = []
-        self.headings: list[str] = []
+        self._notes: Sequence[str] = ()
+        self._titles = NO_TITLES
         #: The source row at each place.
         self.order: Indices = np.empty(0, np.int64)
         #: By source row, those that are highlighted.
@@ -48,10 +51,33 @@ class RowModel(QAbstractTableModel):
         self.beginResetModel()
         self.columns = list(columns)
         self.order = order
-        self.headings = [abridge(column.name, 30) for column in columns]
-        for place, note in enumerate(notes[: len(columns)]):
-            self.headings[place] += f"\n{note}"
+        self._notes = notes
         self.endResetModel()
+
+    def retitle(self, titles: Titles) -> None:
+        """Call the columns and their values by these from now on. The view stays where it is."""
+        self._titles = titles
+        if self.columns:
+            last = len(self.columns) - 1
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, last)
+            if len(self.order):
+                self.dataChanged.emit(self.index(0, 0), self.index(len(self.order) - 1, last))
+
+    @property
+    def headings(self) -> list[str]:
+        return [self.heading(place) for place in range(len(self.columns))]
+
+    def heading(self, place: int) -> str:
+        column = self.columns[place]
+        titles = NO_TITLES if isinstance(column, Added) else self._titles
+        return "\n".join([titles.short(column.name, _LONGEST_HEADING), *self._notes[place : place + 1]])
+
+    def first_texts(self, place: int) -> Sequence[str]:
+        """Enough of a column's cells to judge its width by."""
+        column = self.columns[place]
+        if isinstance(column, Added):
+            return column.texts[:_MEASURED_VALUES]
+        return [self._cell_text(column, row) for row in range(min(_MEASURED_ROWS, len(column.cells)))]
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.order)
@@ -68,11 +94,10 @@ class RowModel(QAbstractTableModel):
         row = int(self.order[index.row()])
         column = self.columns[index.column()]
         if role == TEXT:
-            return _cell_text(column, row)[:_LONGEST_CELL]
+            return self._cell_text(column, row)[:_LONGEST_CELL]
         if role == TOOLTIP:
-            text = _cell_text(column, row)
-            return tip(text[:_LONGEST_TIP]) if len(text) > _LONGEST_WITHOUT_TIP else None
-        if role == ALIGNMENT and column.values is not None:
+            return self._cell_tip(column, row)
+        if role == ALIGNMENT and self._is_numeric(column):
             return RIGHT
         if role == BACKGROUND and self.lit is not None and self.lit[row]:
             return QColor(look().theme.selected)
@@ -80,6 +105,22 @@ class RowModel(QAbstractTableModel):
             cluster = int(column.codes[row])
             return cell_mark(cluster) if cluster >= 0 else None
         return None
+
+    def _cell_text(self, column: Column | Added, row: int) -> str:
+        if isinstance(column, Added):
+            return column.text(row)
+        return shown_cell(column, row, self._titles.values(column.name))
+
+    def _cell_tip(self, column: Column | Added, row: int) -> str | None:
+        text = self._cell_text(column, row)
+        if isinstance(column, Column) and text != (cell := column.cells[row].as_py()):
+            return tip("\n".join([text[:_LONGEST_TIP], tr("Code: {code}", code=cell[:_LONGEST_TIP])]))
+        return tip(text[:_LONGEST_TIP]) if len(text) > _LONGEST_WITHOUT_TIP else None
+
+    def _is_numeric(self, column: Column | Added) -> bool:
+        if isinstance(column, Added):
+            return column.values is not None
+        return reads_as_numbers(column, self._titles.values(column.name))
 
     def _row_heading(self, place: int, role: int) -> object:
         if role == TEXT and place < len(self.order):
@@ -92,9 +133,10 @@ class RowModel(QAbstractTableModel):
         if place >= len(self.columns):
             return None
         if role == TEXT:
-            return self.headings[place]
+            return self.heading(place)
         if role == TOOLTIP:
-            return tip(self.columns[place].name)
+            column = self.columns[place]
+            return tip(column.name if isinstance(column, Added) else self._titles.with_name(column.name))
         return None
 
 
@@ -118,21 +160,9 @@ def row_table(model: RowModel) -> QTableView:
 def fit_columns(table: QTableView, model: RowModel) -> None:
     """Make each column wide enough for its heading and its first cells."""
     metrics = table.fontMetrics()
-    for place, column in enumerate(model.columns[:_MEASURED_COLUMNS]):
-        longest = max(_first_texts(column), key=len)[:_MEASURED_CHARACTERS]
+    for place in range(min(len(model.columns), _MEASURED_COLUMNS)):
+        longest = max(model.first_texts(place), key=len)[:_MEASURED_CHARACTERS]
         cell_width = metrics.horizontalAdvance(longest) + 20
         # A heading also needs room for the arrow that shows the sorting.
-        heading_width = metrics.size(0, model.headings[place]).width() + 34
+        heading_width = metrics.size(0, model.heading(place)).width() + 34
         table.setColumnWidth(place, min(max(heading_width, cell_width), _WIDEST_COLUMN))
-
-
-def _cell_text(column: Column | Added, row: int) -> str:
-    if isinstance(column, Added):
-        return column.text(row)
-    return column.cells[row].as_py()
-
-
-def _first_texts(column: Column | Added) -> Sequence[str]:
-    if isinstance(column, Added):
-        return column.texts[:_MEASURED_VALUES]
-    return column.cells[:_MEASURED_ROWS].to_pylist()

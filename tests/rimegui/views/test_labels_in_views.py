@@ -1,0 +1,118 @@
+"""The tabs of a survey that is stored in codes."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+from support.drawings import on_paper
+from support.surveys import AGREEMENT, LIKELY, SURVEY, survey
+from support.tabs import columns_of, entries_of, figure_button
+
+from core.table.meaning import Wording
+from rimegui.views.map_view import MapView
+from rimegui.views.profiles_view import ProfilesView
+from rimegui.views.rows_view import RowsView
+
+TIP = Qt.ItemDataRole.ToolTipRole
+
+
+@pytest.fixture
+def rows(tabs):
+    tabs.open(*survey(["kg"]))
+    return tabs.show(RowsView(tabs.state))
+
+
+@pytest.fixture
+def clustered(tabs):
+    tabs.open(*survey(["kg", "q1", "area"]))
+    tabs.run()
+    return tabs
+
+
+def test_rows_show_labels_with_the_name_and_the_code_in_their_tips(rows):
+    columns = columns_of(rows.table)
+
+    assert list(columns) == ["Staff are kind", "Parachuting", "Skiing", "Tea", "Weight", "Region", "band"]
+    assert columns["Parachuting"][:2] == ["Always", "Often"]
+    assert rows.model.headerData(1, Qt.Orientation.Horizontal, TIP) == f"<qt>{LIKELY} - Parachuting<br>Column: q1</qt>"
+    assert rows.model.index(1, 1).data(TIP) == "<qt>Often<br>Code: 2</qt>"
+    assert rows.model.index(1, 4).data(TIP) is None
+
+
+def test_rows_follow_a_new_label_which_stays_text(tabs, rows):
+    tabs.state.set_recipe(
+        tabs.state.recipe.with_wordings({"area": Wording(label="<b>Area", value_labels={"1": "<i>Up"})})
+    )
+
+    assert columns_of(rows.table)["<b>Area"][8:10] == ["<i>Up", "2"]
+    assert rows.model.index(0, 5).data(TIP) == "<qt>&lt;i&gt;Up<br>Code: 1</qt>"
+
+
+@pytest.mark.parametrize(
+    ("heading", "order"),
+    [
+        ("Staff are kind", ["Strongly disagree", "Disagree", "Agree", "Strongly agree"]),
+        ("Parachuting", ["Always", "Often", "Rarely", "Never"]),
+        ("Region", ["Coast", "Hills"]),
+        ("band", ["Under 25", "25-34", "65+"]),
+    ],
+)
+def test_rows_sort_by_a_scale_an_order_or_the_labels_alphabet(tabs, rows, heading, order):
+    place = list(columns_of(rows.table)).index(heading)
+
+    rows.table.horizontalHeader().setSortIndicator(place, Qt.SortOrder.AscendingOrder)
+    tabs.wait()
+
+    assert list(dict.fromkeys(columns_of(rows.table)[heading])) == order
+
+
+def test_copied_rows_keep_the_source_s_names_and_cells(tabs, rows):
+    rows.table.selectRow(0)
+    rows.activateWindow()
+    rows.table.setFocus()
+    tabs.qtbot.waitUntil(rows.table.hasFocus)
+
+    tabs.qtbot.keyClick(rows.table, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    tabs.wait()
+
+    assert QApplication.clipboard().text().splitlines() == ["\t".join(SURVEY), "Agree\t1\t2\tTea\t59\t1\tUnder 25"]
+
+
+def test_the_map_offers_scales_but_not_coded_categories_and_writes_their_words(clustered):
+    view = clustered.show(MapView(clustered.state, figure_button))
+
+    clustered.pick(view.across, "Staff are kind")
+
+    drawing = on_paper(view.chart)
+    assert entries_of(view.across)[3:] == ["Staff are kind", "Parachuting", "Skiing", "Tea", "Weight"]
+    assert list(drawing.panel.x_ticks) == list(AGREEMENT)
+    assert any(text.startswith("PC2") and "Region" in text for text in drawing.texts)
+
+
+def test_the_map_follows_a_run_that_changed_only_a_label(clustered):
+    view = clustered.show(MapView(clustered.state, figure_button))
+
+    clustered.state.run(clustered.state.recipe.with_wordings({"kg": Wording(label="Mass")}))
+    clustered.wait()
+
+    assert entries_of(view.across)[-1] == "Mass"
+    assert view.chart.data.across.title.endswith("Mass")
+
+
+def test_a_row_on_the_map_is_described_in_labels(clustered):
+    view = clustered.show(MapView(clustered.state, figure_button))
+
+    descriptions = [view.describe_row(place) for place in range(21)]
+
+    first = next(text for text in descriptions if text.startswith("Row 1,"))
+    assert first.splitlines()[2:] == ["Staff are kind: Agree", "Parachuting: Always", "Weight: 59", "Region: Hills"]
+
+
+def test_profiles_have_labels_and_a_scale_s_words(clustered):
+    view = clustered.show(ProfilesView(clustered.state, figure_button))
+    names = [profile.name for profile in view.heat_map.data.profiles]
+
+    for _ in range(names.index("kind")):
+        clustered.qtbot.keyClick(view.heat_map, Qt.Key.Key_Down)
+
+    assert {"Parachuting", "Weight (kg)", "4.25 (Agree)", "Hills 75%"} <= set(on_paper(view.heat_map).texts)
+    assert list(on_paper(view.distribution).panel.x_ticks) == list(AGREEMENT)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support.surveys import AGREEMENT_POINTS, OFTEN, alone
+from support.coded_survey import AGREEMENT_POINTS, OFTEN, alone
 
 from core.analysis.conditions import Condition, Variable
 from core.prepare.recipe import ColumnChoice

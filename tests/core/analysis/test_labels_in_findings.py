@@ -1,7 +1,7 @@
 """Profiles, true labels, cautions and the map's axes of a survey that is stored in codes."""
 
 import pytest
-from support.surveys import AGREEMENT, alone, explained, survey
+from support.coded_survey import AGREEMENT, alone, explained, survey
 
 from core.analysis.comparison import compare_methods
 from core.analysis.projection import column_axis, principal_axes

@@ -1,7 +1,7 @@
 """Names and traits of columns that have labels, scales and units."""
 
 import pytest
-from support.surveys import AGREEMENT, OFTEN, alone
+from support.coded_survey import AGREEMENT, OFTEN, alone
 
 from core.table.meaning import Wording
 

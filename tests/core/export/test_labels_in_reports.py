@@ -2,7 +2,7 @@
 
 import pytest
 from openpyxl import load_workbook
-from support.surveys import LIKELY, OFTEN, SURVEY, explained, survey
+from support.coded_survey import LIKELY, OFTEN, SURVEY, explained, survey
 
 from core.base.tasks import finish
 from core.export.as_json import findings_json

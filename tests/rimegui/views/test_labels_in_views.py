@@ -3,8 +3,8 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
+from support.coded_survey import AGREEMENT, LIKELY, SURVEY, survey
 from support.drawings import on_paper
-from support.surveys import AGREEMENT, LIKELY, SURVEY, survey
 from support.tabs import columns_of, entries_of, figure_button
 
 from core.table.meaning import Wording

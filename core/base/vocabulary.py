@@ -17,7 +17,7 @@ def words(kind: str) -> frozenset[str]:
 
 def any_of(entries: Collection[str]) -> str:
     """A regular expression for any one of these texts, which both `re` and Arrow understand."""
-    longest_first = sorted(entries, key=lambda entry: (-len(entry), entry))
+    longest_first = _longest_first(entries)
     choices = [re.escape(entry) for entry in longest_first if len(entry) > 1]
     # `re` tries choices one after another, but looks a character up in a class at once.
     characters = "".join(re.escape(entry) for entry in longest_first if len(entry) == 1)
@@ -28,13 +28,18 @@ def any_of(entries: Collection[str]) -> str:
 
 def any_word_of(entries: Collection[str]) -> str:
     """A regular expression, for `re`, for any one of these as a word of its own rather than a part of a longer one."""
-    choices = [_boundary(entry[0]) + re.escape(entry) + _boundary(entry[-1]) for entry in sorted(entries)]
+    choices = [_boundary(entry[0]) + re.escape(entry) + _boundary(entry[-1]) for entry in _longest_first(entries)]
     return f"(?:{'|'.join(choices)})"
 
 
+def _longest_first(entries: Collection[str]) -> list[str]:
+    return sorted(entries, key=lambda entry: (-len(entry), entry))
+
+
 def _boundary(character: str) -> str:
-    """What must be found at the end of a word that has this character there. East Asian scripts mark no ends."""
-    return "" if unicodedata.east_asian_width(character) == "W" else r"\b"
+    """What must be found at the end of a word that has this character there. Signs and East Asian scripts need none."""
+    has_ends = character.isalnum() and unicodedata.east_asian_width(character) != "W"
+    return r"\b" if has_ends else ""
 
 
 @cache

@@ -57,21 +57,28 @@ def synonyms(levels: Sequence[str], value_labels: Mapping[str, str]) -> dict[str
 
 def truth_of(text: str) -> bool | None:
     """Whether a cell says yes or no, if it says either."""
-    return _truths().get(level_key(text))
+    return _truths("answers.yes", "answers.no").get(level_key(text))
 
 
 def _truth_synonyms(levels: Sequence[str], value_labels: Mapping[str, str]) -> dict[str, str]:
-    """Only for a column that holds nothing but yes and no. Where 1 is labelled "No", the label counts."""
+    """Only for a tick box, or a column of nothing but yes and no. Where 1 is labelled "No", the label counts."""
+    saved = _truths("answers.saved_yes", "answers.saved_no")
+    if len(levels) == 2 and not levels[0] and truth_of(levels[1]) is not False:
+        return {word: levels[truth] for word, truth in saved.items()}
     truths = {level: truth_of(value_labels.get(level, level)) for level in levels if level}
     level_of_truth = {truth: level for level, truth in truths.items()}
     if None in level_of_truth or len(level_of_truth) < len(truths):
         return {}
-    return {word: level_of_truth[truth] for word, truth in _truths().items() if truth in level_of_truth}
+    # Where 1 is No and 2 is Yes, another table's 1 and 0 cannot be told from codes.
+    has_codes = any(level.isdecimal() for level in truths)
+    words = {word: truth for word, truth in saved.items() if not (has_codes and word.isdecimal())}
+    return {word: level_of_truth[truth] for word, truth in words.items() if truth in level_of_truth}
 
 
 @cache
-def _truths() -> dict[str, bool]:
-    words = dict.fromkeys(["1", *sorted(vocabulary.words("answers.yes"))], True)
-    words |= dict.fromkeys(["0", *sorted(vocabulary.words("answers.no"))], False)
+def _truths(yes: str, no: str) -> dict[str, bool]:
+    """By `level_key`, from these two lists of the vocabulary."""
+    words = dict.fromkeys(["1", *sorted(vocabulary.words(yes))], True)
+    words |= dict.fromkeys(["0", *sorted(vocabulary.words(no))], False)
     # The key of a single letter keeps its case.
     return words | {word.upper(): truth for word, truth in words.items() if len(word) == 1}

@@ -1,0 +1,49 @@
+"""Recognises the columns of "tick all that apply", in which a blank is the answer no."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from core.base.arrays import Mask, spaced
+from core.prepare.facts import ColumnFacts
+from core.prepare.levels import truth_of
+from core.prepare.meaning.answers import as_answer, words_of
+from core.prepare.recipe import Point
+from core.table.table import Column, Table, level_key
+
+#: The rows in which a column is compared with its neighbour.
+_SAMPLE_ROWS = 2_000
+#: More than this share of them tick one of two neighbouring options and not the other.
+_DIFFERING_SHARE = 0.1
+
+
+def tick_boxes(table: Table, facts: Mapping[str, ColumnFacts]) -> dict[str, tuple[Point, ...]]:
+    """The points of each column that is ticked or blank. A constant with gaps, such as a currency, is none."""
+    one_valued = [facts[column.name].distinct == 1 and not column.hidden for column in table.columns]
+    boxes: dict[str, tuple[Point, ...]] = {}
+    for place, column in enumerate(table.columns):
+        if not one_valued[place] or not column.missing:
+            continue
+        [level] = column.categories.levels
+        places = [near for near in (place - 1, place + 1) if 0 <= near < len(one_valued) and one_valued[near]]
+        if _is_a_tick(level, column) or any(_are_options(column, table.columns[near]) for near in places):
+            boxes[column.name] = (Point("", 0.0), Point(level, 1.0))
+    return boxes
+
+
+def _is_a_tick(level: str, column: Column) -> bool:
+    """Whether it says yes, or repeats the option that the column is named after."""
+    is_the_option = column.values is None and level_key(level) in level_key(column.name)
+    return is_the_option or bool(truth_of(level)) or as_answer(level) in words_of("answers.tick")
+
+
+def _are_options(column: Column, neighbour: Column) -> bool:
+    """Two options are ticked by different people. Two constants are blank in the same rows, or hardly any."""
+    is_blank = _blank_sample(column)
+    is_neighbour_blank = _blank_sample(neighbour)
+    differing = np.count_nonzero(is_blank != is_neighbour_blank)
+    return bool(is_neighbour_blank.any() and differing > _DIFFERING_SHARE * len(is_blank))
+
+
+def _blank_sample(column: Column) -> Mask:
+    return column.categories.codes[spaced(len(column.cells), _SAMPLE_ROWS)] < 0

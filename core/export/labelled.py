@@ -1,6 +1,6 @@
 """The labelled table: the source's columns, untouched and in order, followed by ours."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,8 +8,9 @@ import pyarrow as pa
 
 from core.base.arrays import Indices, Labels, Mask, Singles, Vector
 from core.base.names import unused_name
-from core.base.text import Text, tr
+from core.base.text import Text
 from core.engine.assigners.assigner import Assignment
+from core.prepare.leaving_out import HAS_A_BLANK
 from core.run.result import by_source_row
 from core.table.table import Column, Table
 
@@ -122,10 +123,9 @@ def label_table(
     assignment: Assignment,
     names: Sequence[str],
     used: Collection[str],
-    excluded: Sequence[int] = (),
-    hidden: Sequence[int] = (),
+    left_out: Mapping[Text, Sequence[int] | Indices] | None = None,
 ) -> Labelled:
-    """`assignment` follows the source `rows`. Any other was `excluded`, was left out as `hidden`, or has a blank.
+    """`assignment` follows the source `rows`. Any other has a blank, unless `left_out` gives it another reason.
 
     The names of our columns are never translated, because scripts look for them.
     """
@@ -151,7 +151,7 @@ def label_table(
             memberships.append(share_column(f"Membership {number}", shares))
     reason = None
     if len(rows) < table.rows:
-        reason = _reason_column(unused_name("Not clustered because", taken), labels, excluded=excluded, hidden=hidden)
+        reason = _reason_column(unused_name("Not clustered because", taken), labels, left_out or {})
     return Labelled(
         table=table,
         cluster=cluster,
@@ -168,14 +168,10 @@ def _in_thousandths(shares: Singles) -> Indices:
     return np.rint(np.clip(np.nan_to_num(shares), 0, 1) * 1000).astype(np.int16)
 
 
-def _reason_column(name: str, labels: Labels, *, excluded: Sequence[int], hidden: Sequence[int]) -> Added:
+def _reason_column(name: str, labels: Labels, left_out: Mapping[Text, Sequence[int] | Indices]) -> Added:
     # A later reason replaces an earlier one.
-    rows_of_reason = {
-        tr("It has a blank"): np.flatnonzero(labels == EMPTY),
-        tr("It is hidden in the workbook"): np.array(hidden, int),
-        tr("It was left out by choice"): np.array(excluded, int),
-    }
+    rows_of_reason = {HAS_A_BLANK: np.flatnonzero(labels == EMPTY), **left_out}
     codes = np.full(len(labels), EMPTY, np.int32)
     for code, rows in enumerate(rows_of_reason.values()):
-        codes[rows] = code
-    return Added(name, codes, texts=list(rows_of_reason))
+        codes[np.asarray(rows, int)] = code
+    return Added(name, codes, texts=list(map(str, rows_of_reason)))

@@ -174,8 +174,8 @@ def _describe_settings(owner: Recipe | Params) -> str:
     return tr("; ").join(
         tr("{label}: {value}", label=setting.label, value=_setting_as_shown(setting, owner.setting(name)))
         for name, setting in owner.settings().items()
-        # Where a table has hidden rows, a notice says what became of them.
-        if name != "hidden_rows"
+        # Where a table has such rows, a notice says what became of them.
+        if name not in ("hidden_rows", "dropouts")
     )
 
 

@@ -8,6 +8,7 @@ from core.jobs.explaining import Explanation, explain, with_projection
 from core.model.apply import Applied
 from core.model.refit import refit, refit_recipe
 from core.prepare.inspection import Inspection, inspect_table
+from core.prepare.leaving_out import IS_A_DROPOUT
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,7 @@ def labelled_rows(applied: Applied) -> Labelled:
         assignment=applied.assignment,
         names=applied.model.names,
         used=applied.matches.values(),
+        left_out={IS_A_DROPOUT: applied.dropouts},
     )
 
 

@@ -10,6 +10,7 @@ from core.engine.methods.warming import wait_for_kernels
 from core.export.labelled import Labelled, label_table
 from core.model.history import HistoryEntry, carried_names
 from core.model.model import Model, model_of
+from core.prepare.leaving_out import left_out
 from core.run.result import Result
 
 
@@ -48,15 +49,14 @@ def explain(
     if typed is None:
         typed = yield from carried_names(result, names_from)
     model = model_of(findings, typed)
-    preparation = result.recipe.preparation
+    has_every_row = len(result.rows) == result.table.rows
     labelled = label_table(
         table=result.table,
         rows=result.rows,
         assignment=findings.assignment,
         names=model.names,
         used=result.recipe.names("use", "describe"),
-        excluded=preparation.excluded,
-        hidden=result.table.hidden_rows if preparation.hidden_rows == "drop" else (),
+        left_out=None if has_every_row else left_out(result.table, result.recipe.preparation),
     )
     return Explanation(findings=findings, model=model, labelled=labelled)
 

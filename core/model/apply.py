@@ -1,7 +1,7 @@
 """Labels another table with a saved model."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from core.engine.methods.warming import wait_for_kernels
 from core.model.differences import blank_notices, column_notices, far_row_notices, shares_notice
 from core.model.matching import Match, match_columns, matrix_of
 from core.model.model import Model
+from core.prepare.leaving_out import dropouts_among
+from core.prepare.meaning_advice import dropout_notices
 from core.table.table import Table
 
 
@@ -28,6 +30,8 @@ class Applied:
     matches: Mapping[str, str]
     #: The source rows that got a label, in order. The assignment follows these.
     rows: Indices
+    #: Those of the others that left more than half of the questions unanswered.
+    dropouts: Indices
     assignment: Assignment
     sizes: Indices
     #: About reading the table, and about how it differs from the one that was clustered.
@@ -37,13 +41,14 @@ class Applied:
 def apply_model(model: Model, table: Table, mapping: Mapping[str, str] | None = None) -> Task[Applied]:
     """For `mapping`, see `match_columns`."""
     matches = yield from match_columns(model, table, mapping)
-    rows = _rows_to_label(model, table, matches)
+    dropouts = _dropouts(model, table, matches)
+    rows = _rows_to_label(model, matches, dropouts)
     points = yield from matrix_of(model, matches, rows)
     yield from wait_for_kernels(model.recipe.search.method)
     assignment = yield from model.assigner.assign(points)
     sizes = np.bincount(assignment.labels, minlength=model.k)
 
-    notices = [*table.notices, *blank_notices(model, matches)]
+    notices = [*table.notices, *_dropout_notices(model, dropouts), *blank_notices(model, matches)]
     notices += yield from column_notices(model, matches)
     notices += yield from far_row_notices(model, matches, rows=rows, distance=assignment.distance)
     notices.append(shares_notice(model, sizes))
@@ -52,16 +57,33 @@ def apply_model(model: Model, table: Table, mapping: Mapping[str, str] | None = 
         model=model,
         matches={match.feature.name: match.column.name for match in matches},
         rows=rows,
+        dropouts=dropouts,
         assignment=assignment,
         sizes=sizes,
         notices=notices,
     )
 
 
-def _rows_to_label(model: Model, table: Table, matches: Sequence[Match]) -> Indices:
-    if model.fills_blanks:
-        return np.arange(table.rows)
-    has_a_blank = np.any([match.blank for match in matches], axis=0)
-    if has_a_blank.all():
+def _dropouts(model: Model, table: Table, matches: Sequence[Match]) -> Indices:
+    questions = set(model.questions)
+    blanks = (np.flatnonzero(match.blank) for match in matches if match.feature.name in questions)
+    return dropouts_among(blanks, table.rows)
+
+
+def _dropout_notices(model: Model, dropouts: Indices) -> list[Notice]:
+    """Without the fix, since a model's recipe is not changed."""
+    return [replace(notice, fix=None) for notice in dropout_notices(dropouts, model.recipe)]
+
+
+def _rows_to_label(model: Model, matches: Sequence[Match], dropouts: Indices) -> Indices:
+    is_kept = np.ones(len(matches[0].values), bool)
+    is_kept[dropouts] = False
+    if not is_kept.any():
+        raise UserError(
+            Text("Every row has more than half of the questions unanswered, and these clusters leave such rows out.")
+        )
+    if not model.fills_blanks:
+        is_kept &= ~np.any([match.blank for match in matches], axis=0)
+    if not is_kept.any():
         raise UserError(Text("Every row has a blank, and these clusters leave such rows out."))
-    return np.flatnonzero(~has_a_blank)
+    return np.flatnonzero(is_kept)

@@ -79,7 +79,7 @@ def _amount_notices(match: Match, feature: Amount, title: str, value_titles: Val
     drift = drift_notices(feature, title, amounts(column, feature.missing_codes), value_titles)
     return [
         *drift,
-        Notice(typing_error_text(replace(column, name=title), rows), warning=True, rows=rows[:MOST_FAR_ROWS]),
+        Notice(typing_error_text(column, rows, title), warning=True, rows=rows[:MOST_FAR_ROWS]),
     ]
 
 

@@ -8,14 +8,17 @@ import numpy as np
 
 from core.base.arrays import Indices, Mask, Matrix
 from core.base.errors import UserError
-from core.base.formatting import quoted_listing
+from core.base.formatting import quoted_listing, shorten
 from core.base.names import find_name
 from core.base.tasks import Task
 from core.base.text import Text, plural
 from core.model.model import Model
 from core.model.rereading import reread_numbers
-from core.prepare.features import Category, Feature
+from core.model.worded_numbers import with_words_as_numbers
+from core.prepare.features import Amount, Category, Feature
+from core.prepare.levels import UNKNOWN_LEVEL
 from core.readers.values.cell_kinds import is_missing
+from core.table.cells import is_blank, take
 from core.table.table import Column, Table
 
 #: The message names this many missing columns, and counts the rest.
@@ -85,8 +88,7 @@ def _find_columns(features: Sequence[Feature], table: Table, mapping: Mapping[st
 def _as_the_model_reads(column: Column, feature: Feature) -> Column:
     """A few rows may not show what their column holds: a lone blank reads as text, and a lone "007" as a code."""
     if isinstance(feature, Category):
-        as_numbers = reread_numbers(column) if feature.numeric else None
-        return as_numbers or column
+        return _as_levels(column, feature)
     if feature.style == "date":
         if column.kind == "date":
             return column
@@ -95,13 +97,47 @@ def _as_the_model_reads(column: Column, feature: Feature) -> Column:
         raise UserError(
             Text("“{name}” holds no dates in this table, but the clusters were made from its dates.", name=column.name)
         )
-    as_numbers = reread_numbers(column)
+    if feature.points:
+        return _as_answers(column, feature)
+    as_numbers = with_words_as_numbers(column, feature) or reread_numbers(column)
     if as_numbers and (as_numbers.missing < len(column.cells) or _is_blank_by_chance(column)):
         return as_numbers
     raise UserError(
         Text(
             "“{name}” is empty or not numbers in this table, but the clusters were made from its numbers.",
             name=column.name,
+        )
+    )
+
+
+def _as_levels(column: Column, feature: Category) -> Column:
+    """Where a level such as "3+" is rare among numbers, the reader has taken it for stray text."""
+    if column.values is None:
+        return (reread_numbers(column) if feature.numeric else None) or column
+    if is_blank(take(column.cells, np.flatnonzero(np.isnan(column.values)))).all():
+        return column
+    as_words = replace(column, kind="category", values=None)
+    is_known = feature.source(as_words) >= 0
+    gains_a_level = (is_known & np.isnan(column.values) & (as_words.categories.codes >= 0)).any()
+    return as_words if gains_a_level else column
+
+
+def _as_answers(column: Column, feature: Amount) -> Column:
+    """Codes in place of a scale's words are refused: nothing tells which end of the scale they count from."""
+    answers = feature.as_category()
+    column = _as_levels(column, answers)
+    places = answers.source(column)
+    is_filled = column.categories.codes >= 0
+    has_known_answers = (places[is_filled] >= 0).any()
+    has_unknown_answers = (places == UNKNOWN_LEVEL).any()
+    may_be_blank = "" in answers.levels or len(column.cells) <= MOST_ROWS_BLANK_BY_CHANCE
+    if has_known_answers or (may_be_blank and not has_unknown_answers):
+        return column
+    raise UserError(
+        Text(
+            "“{name}” has none of the answers that the clusters were made from: {answers}.",
+            name=column.name,
+            answers=quoted_listing(shorten(level) for level in answers.levels if level),
         )
     )
 

@@ -12,6 +12,7 @@ from core.base.names import unused_name
 from core.engine.assigners.assigner import Assigner
 from core.model.notations import Notations, notations_of
 from core.model.small_groups import thin_centres
+from core.prepare.leaving_out import questions_of
 from core.prepare.recipe import Recipe
 from core.prepare.transform import Transform
 from core.run.result import Result
@@ -59,6 +60,12 @@ class Model:
         """Otherwise a row with a blank gets no cluster."""
         return self.recipe.preparation.blanks == "fill"
 
+    @property
+    def questions(self) -> list[str]:
+        """A row that leaves more than half of these columns blank gets no cluster."""
+        preparation = self.recipe.preparation
+        return questions_of(preparation) if preparation.dropouts == "drop" else []
+
     def renamed(self, cluster: int, name: str) -> "Model":
         """An empty name brings back the suggested one."""
         typed = dict(self.typed)
@@ -81,7 +88,7 @@ def model_of(findings: Findings, typed: Mapping[int, str] | None = None) -> Mode
     result = findings.result
     model = Model(
         # Row numbers mean nothing in another table.
-        recipe=result.recipe.with_settings(excluded=()),
+        recipe=result.recipe.with_settings(excluded=(), aggregates=()),
         transform=result.transform,
         assigner=result.fit.assigner,
         sizes=result.sizes,

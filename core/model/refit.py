@@ -27,7 +27,14 @@ def refit_recipe(default: Recipe, model: Model, matches: Mapping[str, str]) -> R
     unknown_to_the_model = [name for name in default.names("use") if name not in used]
     columns = {**default.with_columns(unknown_to_the_model, role="describe").columns, **used}
     truth = None if default.truth in used else default.truth
-    return model.recipe.with_all_columns(columns, truth).with_settings(k=model.k)
+    recipe = model.recipe.with_all_columns(columns, truth).with_settings(
+        k=model.k, aggregates=default.preparation.aggregates
+    )
+    wordings = {name: default.wording(name) for name in columns}
+    for original, name in matches.items():
+        if original in model.recipe.description.wordings:
+            wordings[name] = model.recipe.wording(original)
+    return recipe.with_wordings(wordings)
 
 
 def refit(table: Table, recipe: Recipe, model: Model, matches: Mapping[str, str]) -> Task[Result]:

@@ -1,16 +1,18 @@
 """What can be said about a recipe before it is run, each notice with its fix."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from core.base.formatting import listing, quoted_listing
+from core.base.formatting import listing
 from core.base.notices import Fix, Notice
 from core.base.text import Text, plural
 from core.prepare.facts import ColumnFacts
-from core.prepare.recipe import Recipe
+from core.prepare.recipe import ColumnChoice, Recipe
+from core.prepare.titles import Titles
 from core.prepare.typing_errors import rows_past, typing_error_text
+from core.prepare.values import is_amount
+from core.table.meaning import Kind
 from core.table.table import Table
 
 #: A wide table could have a notice for every column, which nobody would read.
@@ -23,20 +25,22 @@ MOST_NUMBERED_LEVELS = 8
 ROWS_FOR_A_LEVEL = 5
 
 
-def blanks_notices(table: Table, counts: Mapping[str, int], recipe: Recipe) -> list[Notice]:
+def blanks_notices(table: Table, counts: Mapping[str, int], recipe: Recipe, titles: Titles) -> list[Notice]:
     """`counts` has the number of blanks in each used column that has any."""
     if not counts:
         return []
     if len(counts) == 1:
-        where = quoted_listing(counts)
+        where = titles.quoted(counts)
     else:
-        where = listing([f"“{name}” ({count:,})" for name, count in counts.items()], MOST_BLANK_COLUMNS_NAMED)
+        where = listing(
+            [f"“{titles.short(name)}” ({count:,})" for name, count in counts.items()], MOST_BLANK_COLUMNS_NAMED
+        )
 
     if recipe.preparation.blanks == "drop":
         text = Text("Rows with a blank are left out: {where}.", where=where)
         fix = Fix(Text("Fill the blanks"), partial(Recipe.with_settings, blanks="fill"))
         return [Notice(text, fix=fix, public=text)]
-    if all(table.named[name].kind == "number" for name in counts):
+    if all(is_amount(table.named[name], recipe.columns[name]) for name in counts):
         text = plural(
             "{n:,} blank is filled with the median: {where}.",
             "{n:,} blanks are filled with the median: {where}.",
@@ -51,7 +55,7 @@ def blanks_notices(table: Table, counts: Mapping[str, int], recipe: Recipe) -> l
     return [Notice(text, fix=fix, public=text)]
 
 
-def typing_error_notices(table: Table, recipe: Recipe) -> list[Notice]:
+def typing_error_notices(table: Table, recipe: Recipe, titles: Titles) -> list[Notice]:
     """One for every column that has any, since each changes a value without being asked."""
     notices = []
     for name in recipe.names("use", "describe"):
@@ -68,13 +72,14 @@ def typing_error_notices(table: Table, recipe: Recipe) -> list[Notice]:
             "{n:,} value of “{name}” looks like a typing error, and counts as blank.",
             "{n:,} values of “{name}” look like typing errors, and count as blank.",
             len(rows),
-            name=name,
+            name=titles.short(name),
         )
-        notices.append(Notice(typing_error_text(column, rows), warning=True, fix=fix, rows=rows, public=public))
+        text = typing_error_text(column, rows, titles.short(name))
+        notices.append(Notice(text, warning=True, fix=fix, rows=rows, public=public))
     return notices
 
 
-def real_extreme_notices(facts: Mapping[str, ColumnFacts], recipe: Recipe) -> list[Notice]:
+def real_extreme_notices(facts: Mapping[str, ColumnFacts], recipe: Recipe, titles: Titles) -> list[Notice]:
     """The way back, for what looks like a typing error and was taken as real."""
     notices = []
     for name in recipe.names("use", "describe"):
@@ -82,40 +87,13 @@ def real_extreme_notices(facts: Mapping[str, ColumnFacts], recipe: Recipe) -> li
         suggested = replace(choice, limit=facts[name].limit)
         if choice.limit is not None or recipe.preparation.limit_of(suggested) is None:
             continue
-        text = Text("What looks like a typing error in “{name}” is taken as real.", name=name)
+        text = Text("What looks like a typing error in “{name}” is taken as real.", name=titles.short(name))
         fix = Fix(Text("Treat as blank"), partial(Recipe.with_columns, names=[name], limit=suggested.limit))
         notices.append(Notice(text, fix=fix, public=text))
     return notices
 
 
-def missing_code_notices(facts: Mapping[str, ColumnFacts], recipe: Recipe) -> list[Notice]:
-    notices = []
-    for name in recipe.names("use", "describe"):
-        code = facts[name].code
-        choice = recipe.columns[name]
-        if code is None or choice.missing_codes or choice.kind == "category":
-            continue
-        if abs(code) > (recipe.preparation.limit_of(choice) or math.inf):
-            continue  # It counts as blank already.
-        text = plural(
-            "“{name}” is {code:.15g} in {n:,} row, which looks like a code for “missing”.",
-            "“{name}” is {code:.15g} in {n:,} rows, which looks like a code for “missing”.",
-            facts[name].code_count,
-            name=name,
-            code=code,
-        )
-        fix = Fix(Text("Treat as blank"), partial(Recipe.with_columns, names=[name], missing_codes=(code,)))
-        public = plural(
-            "“{name}” has a value in {n:,} row that looks like a code for “missing”.",
-            "“{name}” has a value in {n:,} rows that looks like a code for “missing”.",
-            facts[name].code_count,
-            name=name,
-        )
-        notices.append(Notice(text, warning=True, fix=fix, public=public))
-    return notices[:MOST_OF_A_KIND]
-
-
-def near_duplicate_notices(groups: Iterable[Sequence[str]], recipe: Recipe) -> list[Notice]:
+def near_duplicate_notices(groups: Iterable[Sequence[str]], recipe: Recipe, titles: Titles) -> list[Notice]:
     notices = []
     for group in groups:
         used = [name for name in group if recipe.role(name) == "use"]
@@ -123,45 +101,59 @@ def near_duplicate_notices(groups: Iterable[Sequence[str]], recipe: Recipe) -> l
             continue
         text = Text(
             "{names} are near-duplicates, so the same thing counts {n:,} times.",
-            names=quoted_listing(used),
+            names=titles.quoted(used),
             n=len(used),
         )
         describe_the_rest = partial(Recipe.with_columns, names=used[1:], role="describe")
-        fix = Fix(Text("Use only “{name}”", name=used[0]), describe_the_rest)
+        fix = Fix(Text("Use only “{name}”", name=titles.short(used[0])), describe_the_rest)
         notices.append(Notice(text, warning=True, fix=fix, public=text))
     return notices[:MOST_OF_A_KIND]
 
 
-def described_category_notices(recipe: Recipe) -> list[Notice]:
+def described_category_notices(kinds: Mapping[str, Kind], recipe: Recipe, titles: Titles) -> list[Notice]:
     """For number columns that are taken for categories, and so are not clustered on."""
     names = [
-        name for name in recipe.names("describe") if recipe.columns[name].kind == "category" and name != recipe.truth
+        name
+        for name in recipe.names("describe")
+        if kinds[name] == "number" and _is_numbered_category(recipe.columns[name]) and name != recipe.truth
     ]
     if not names:
         return []
     text = Text(
-        "Whole numbers that look like categories only describe the clusters: {names}.", names=quoted_listing(names)
+        "Whole numbers that look like categories only describe the clusters: {names}.", names=titles.quoted(names)
     )
     fix = Fix(Text("Cluster on them too"), partial(Recipe.with_columns, names=names, role="use"))
     return [Notice(text, fix=fix, public=text)]
 
 
-def doubtful_amount_notices(facts: Mapping[str, ColumnFacts], rows: int, recipe: Recipe) -> list[Notice]:
+def _is_numbered_category(choice: ColumnChoice) -> bool:
+    return choice.kind == "category" and not choice.points
+
+
+def doubtful_amount_notices(
+    facts: Mapping[str, ColumnFacts], rows: int, recipe: Recipe, titles: Titles
+) -> list[Notice]:
     """For number columns that are clustered on as amounts, but may stand for categories."""
     names = [
         name
         for name in recipe.names("use")
-        if recipe.columns[name].kind != "category" and _counts_up_from_one(facts[name], rows)
+        if _is_plain_amount(recipe, name) and _counts_up_from_one(facts[name], rows)
     ]
     if not names:
         return []
     text = Text(
         "These hold a few whole numbers, which may be categories but count as amounts: {names}.",
-        names=quoted_listing(names),
+        names=titles.quoted(names),
     )
     as_categories = partial(Recipe.with_columns, names=names, kind="category")
     fix = Fix(Text("Treat as categories"), as_categories)
     return [Notice(text, fix=fix, public=text)]
+
+
+def _is_plain_amount(recipe: Recipe, name: str) -> bool:
+    """Nothing has said what its numbers are: not the file, the user, or other questions that share them."""
+    choice = recipe.columns[name]
+    return not (choice.kind or choice.points or choice.is_question or recipe.wording(name).value_labels)
 
 
 def _counts_up_from_one(facts: ColumnFacts, rows: int) -> bool:

@@ -10,6 +10,7 @@ from core.base.arrays import Indices, Labels, Mask, Matrix, Vector
 from core.base.errors import UserError
 from core.base.magnitudes import deviation_of_sorted, mean_of_sorted
 from core.base.text import Text
+from core.prepare.codes import number_or_none
 from core.prepare.facts import count_distinct
 from core.prepare.levels import UNKNOWN_BLANK, places_among
 from core.prepare.recipe import ColumnChoice, Point
@@ -78,6 +79,18 @@ class Amount:
     def may_be_flag(self) -> bool:
         """Whether it may hold only 0 and 1, which another table can write as "No" and "Yes"."""
         return self.discrete and not self.points and all(0 <= value <= 1 for value in self.quantiles)
+
+    def as_category(self) -> "Category":
+        """The answers of its `points`, as the levels of a category."""
+        levels = tuple(point.level for point in self.points)
+        return Category(
+            name=self.name,
+            levels=levels,
+            factor=self.factor,
+            numeric=all(number_or_none(level) is not None for level in levels if level),
+            missing_codes=self.missing_codes,
+            value_labels=self.value_labels,
+        )
 
     def source(self, column: Column) -> Vector:
         """The column's values in the form that `blank` and `write` take."""

@@ -3,16 +3,25 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from core.base.arrays import Indices
 from core.base.notices import Notice
 from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.base.workers import CYCLES_WORTH_A_THREAD, Workers
-from core.prepare import advice
+from core.prepare import advice, meaning_advice
+from core.prepare.aggregate_rows import aggregate_rows
+from core.prepare.blank_cells import BlankCells
 from core.prepare.facts import ColumnFacts, facts_of
+from core.prepare.leaving_out import dropouts_among, questions_of
+from core.prepare.meaning.interpreting import Meant, interpret
 from core.prepare.near_duplicates import CYCLES_FOR_A_PAIR, near_duplicates
-from core.prepare.recipe import Preparation, Recipe
+from core.prepare.recipe import Recipe
 from core.prepare.roles import Default, default_roles, default_truth
-from core.prepare.values import blank_used_rows
+from core.prepare.titles import Titles
+from core.prepare.values import amounts_under, kind_of
+from core.table.meaning import Kind
 from core.table.table import Table
 
 INSPECTING = Progress(Text("Looking at the columns"), 1.0)
@@ -24,12 +33,16 @@ CYCLES_FOR_FACTS = 40
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Inspection:
     table: Table
+    #: Of each column under its default choice: without its missing codes, and with a scale's words as numbers.
     facts: Mapping[str, ColumnFacts]
+    #: What each column holds by its own evidence, whatever its name suggests. A scale is a number.
+    kinds: Mapping[str, Kind]
     defaults: Mapping[str, Default]
     #: The default for this table.
     recipe: Recipe
     #: Groups of number columns that say nearly the same thing.
     near_duplicates: tuple[tuple[str, ...], ...]
+    blank_cells: BlankCells
 
     def reason(self, recipe: Recipe, name: str) -> Text:
         """Why a column has its role."""
@@ -40,45 +53,103 @@ class Inspection:
 
     def notices(self, recipe: Recipe) -> list[Notice]:
         """Everything that can be said before a run. Those about reading the file come first."""
+        titles = Titles(recipe)
         return [
             *self.table.notices,
             *advice.hidden_row_notices(self.table, recipe),
-            *advice.typing_error_notices(self.table, recipe),
-            *advice.real_extreme_notices(self.facts, recipe),
-            *advice.blanks_notices(self.table, self.blanks(recipe), recipe),
-            *advice.missing_code_notices(self.facts, recipe),
-            *advice.near_duplicate_notices(self.near_duplicates, recipe),
-            *advice.described_category_notices(recipe),
-            *advice.doubtful_amount_notices(self.facts, self.table.rows, recipe),
+            *advice.typing_error_notices(self.table, recipe, titles),
+            *advice.real_extreme_notices(self.facts, recipe, titles),
+            *meaning_advice.aggregate_notices(self.recipe.preparation.aggregates, recipe),
+            *meaning_advice.dropout_notices(self.dropouts(recipe), recipe),
+            *meaning_advice.scale_notices(self.recipe, recipe, titles),
+            *meaning_advice.blanked_code_notices(self.blank_cells, self.recipe, recipe, titles),
+            *meaning_advice.suspect_notices(self.facts, recipe, titles),
+            *advice.blanks_notices(self.table, self.blanks(recipe), recipe, titles),
+            *advice.near_duplicate_notices(self.near_duplicates, recipe, titles),
+            *advice.described_category_notices(self.kinds, recipe, titles),
+            *advice.doubtful_amount_notices(self.facts, self.table.rows, recipe, titles),
             *advice.excluded_notices(recipe),
         ]
 
+    def kind(self, name: str, recipe: Recipe) -> Kind:
+        """What a column holds, unless the user has said otherwise."""
+        choice = recipe.columns[name]
+        default = self.recipe.columns[name]
+        if (choice.kind, choice.points) == (default.kind, default.points):
+            return self.kinds[name]
+        return kind_of(self.table.named[name], choice)
+
+    def mean(self, name: str, recipe: Recipe) -> float:
+        """Of a column whose `kind` is a number, without its missing codes. NaN if it has no other values."""
+        choice = recipe.columns[name]
+        default = self.recipe.columns[name]
+        is_as_inspected = (choice.missing_codes, choice.points) == (default.missing_codes, default.points)
+        if is_as_inspected and self.kinds[name] == "number":
+            return self.facts[name].mean
+        column = self.table.named[name]
+        return facts_of(replace(column, kind="number", values=amounts_under(column, choice))).mean
+
+    def blank_count(self, name: str, recipe: Recipe) -> int:
+        """How many of a column's cells count as blank."""
+        choice = recipe.columns[name]
+        return self.blank_cells.count(name, choice, recipe.preparation.limit_of(choice))
+
     def blanks(self, recipe: Recipe) -> dict[str, int]:
-        """How many cells have no value, in each used column that has any such."""
-        counts = {name: self._count_blanks(name, recipe.preparation) for name in recipe.preparation.columns}
+        """How many cells count as blank, in each used column that has any such. Dropouts' cells are not counted."""
+        counts = {name: count for name in recipe.preparation.columns if (count := self.blank_count(name, recipe))}
+        dropouts = self.dropouts(recipe) if recipe.preparation.dropouts == "drop" else ()
+        if not len(dropouts):
+            return counts
+        is_kept = np.ones(self.table.rows, bool)
+        is_kept[dropouts] = False
+        counts = {name: int(np.count_nonzero(is_kept[self._blank_rows(name, recipe)])) for name in counts}
         return {name: count for name, count in counts.items() if count}
 
-    def _count_blanks(self, name: str, preparation: Preparation) -> int:
-        """The facts spare nearly every column a pass over its rows, which the window would wait for."""
-        facts = self.facts[name]
-        choice = preparation.columns[name]
-        if preparation.limit_of(choice) is None:
-            if not choice.missing_codes:
-                return facts.missing
-            if choice.missing_codes == (facts.code,):
-                return facts.missing + facts.code_count
-        return int(blank_used_rows(self.table.named[name], preparation).sum())
+    def dropouts(self, recipe: Recipe) -> Indices:
+        """The rows that left more than half of the questions unanswered, whether or not they are left out."""
+        blanks = (self._blank_rows(name, recipe) for name in questions_of(recipe.preparation))
+        return dropouts_among(blanks, self.table.rows)
+
+    def _blank_rows(self, name: str, recipe: Recipe) -> Indices:
+        choice = recipe.columns[name]
+        return self.blank_cells.rows(name, choice, recipe.preparation.limit_of(choice))
 
 
 def inspect_table(table: Table) -> Task[Inspection]:
     with Workers() as workers:
         cost = CYCLES_WORTH_A_THREAD + CYCLES_FOR_FACTS * table.rows
         in_order = yield from workers.map(cost, facts_of, table.columns, waiting=INSPECTING)
-        facts = dict(zip(table.named, in_order, strict=True))
-        comparing = workers.start(CYCLES_FOR_A_PAIR * len(facts) ** 2, near_duplicates, table, facts)
+        meant = yield from interpret(table, dict(zip(table.named, in_order, strict=True)), INSPECTING)
+        as_meant = replace(table, columns=tuple(each.column for each in meant.values()))
+        facts = {name: each.facts for name, each in meant.items()}
+        comparing = workers.start(CYCLES_FOR_A_PAIR * len(facts) ** 2, near_duplicates, as_meant, facts)
         groups = yield from workers.collect(comparing, INSPECTING)
-    defaults = default_roles(table, facts)
-    choices = {name: replace(default.choice, limit=facts[name].limit) for name, default in defaults.items()}
-    recipe = Recipe().with_all_columns(choices, truth=default_truth(table, facts))
-    recipe = recipe.with_wordings({column.name: column.meaning.wording for column in table.columns})
-    return Inspection(table=table, facts=facts, defaults=defaults, recipe=recipe, near_duplicates=groups)
+    defaults = {name: _with_meaning(default, meant[name]) for name, default in default_roles(as_meant, facts).items()}
+    choices = {name: default.choice for name, default in defaults.items()}
+    recipe = Recipe().with_all_columns(choices, truth=default_truth(as_meant, facts))
+    recipe = recipe.with_settings(aggregates=aggregate_rows(table))
+    inspection = Inspection(
+        table=table,
+        facts=facts,
+        kinds={column.name: column.kind for column in as_meant.columns},
+        defaults=defaults,
+        recipe=recipe.with_wordings({name: each.wording for name, each in meant.items()}),
+        near_duplicates=groups,
+        blank_cells=BlankCells(table),
+    )
+    # Worked out now, so that the window need not wait for them.
+    for name in recipe.names("use", "describe"):
+        if choices[name].missing_codes or (choices[name].is_question and facts[name].missing):
+            inspection.blank_cells.remember(name, choices[name])
+            yield INSPECTING
+    return inspection
+
+
+def _with_meaning(default: Default, meant: Meant) -> Default:
+    choice = replace(
+        meant.choice,
+        role=default.choice.role,
+        kind=default.choice.kind or meant.choice.kind,
+        limit=meant.facts.limit,
+    )
+    return replace(default, choice=choice)

@@ -10,6 +10,7 @@ from core.base.tasks import Task
 from core.base.text import Text
 from core.base.workers import CYCLES_WORTH_A_THREAD, Workers
 from core.prepare.features import Feature, fit_amount, fit_category
+from core.prepare.leaving_out import IS_A_DROPOUT, left_out
 from core.prepare.recipe import Preparation
 from core.prepare.row_order import shuffled_by_value, shuffling_cost
 from core.prepare.transform import PREPARING, Prepared, Transform
@@ -60,9 +61,11 @@ def _fit_and_order(table: Table, preparation: Preparation) -> Task[tuple[Transfo
 
 def _kept_rows(table: Table, columns: Sequence[Column], preparation: Preparation) -> Task[Indices]:
     kept = np.ones(table.rows, bool)
-    kept[list(preparation.excluded)] = False
-    if preparation.hidden_rows == "drop":
-        kept[list(table.hidden_rows)] = False
+    reasons = left_out(table, preparation)
+    for rows in reasons.values():
+        kept[np.asarray(rows, int)] = False
+    if len(reasons[IS_A_DROPOUT]) == table.rows:
+        raise UserError(Text("Every row has more than half of the questions unanswered: use fewer columns."))
     if not kept.any():
         raise UserError(Text("Every row is hidden or left out, so none is left to cluster."))
     if preparation.blanks == "drop":

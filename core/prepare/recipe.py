@@ -14,8 +14,7 @@ from core.base.text import Text
 from core.engine.methods.catalogue import METHODS, MethodLabels
 from core.engine.methods.method import with_effort
 from core.engine.methods.settings import RimeParams
-from core.table.meaning import MissingCode, Wording
-from core.table.table import Kind
+from core.table.meaning import Kind, MissingCode, Wording
 
 Role = Literal["use", "describe", "ignore"]
 ROLES: dict[str, Text] = {"use": Text("Use"), "describe": Text("Describe"), "ignore": Text("Ignore")}
@@ -42,6 +41,8 @@ class ColumnChoice(Params):
     missing_codes: tuple[MissingCode, ...] = ()
     #: If there are any, the column's levels count as these numbers, and any other level counts as blank.
     points: tuple[Point, ...] = ()
+    #: Whether it is a survey's question. See `leaving_out.questions_of`.
+    is_question: bool = False
     #: Under auto scaling, an amount farther from zero than this is a typing error, and counts as blank.
     limit: float | None = None
     weight: float = param(
@@ -53,6 +54,11 @@ class ColumnChoice(Params):
         advanced=True,
     )
 
+    @property
+    def is_tick_box(self) -> bool:
+        """Whether a blank is an answer."""
+        return self.kind != "category" and any(not point.level for point in self.points)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Preparation(Params):
@@ -62,6 +68,8 @@ class Preparation(Params):
     columns: Mapping[str, ColumnChoice] = field(default_factory=dict)
     #: Source rows that are left out.
     excluded: tuple[int, ...] = ()
+    #: Source rows that are left out because they add up others, as "World" does.
+    aggregates: tuple[int, ...] = ()
     scale: str = param(
         "auto",
         Text("Scaling"),
@@ -86,6 +94,13 @@ class Preparation(Params):
         Text("Hidden rows"),
         help=Text("Cluster the rows that are hidden or filtered out in the workbook too, or leave them out."),
         choices={"keep": Text("Cluster them too"), "drop": Text("Leave those rows out")},
+        advanced=True,
+    )
+    dropouts: str = param(
+        "drop",
+        Text("Dropouts"),
+        help=Text("Leave out those who left more than half of a survey's questions unanswered, or cluster them too."),
+        choices={"drop": Text("Leave those rows out"), "keep": Text("Cluster them too")},
         advanced=True,
     )
 

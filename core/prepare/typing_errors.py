@@ -56,7 +56,7 @@ def rows_past(column: Column, limit: float, missing_codes: Sequence[MissingCode]
     return tuple(np.flatnonzero(np.abs(amounts(column, missing_codes)) > limit).tolist())
 
 
-def typing_error_text(column: Column, rows: Sequence[int]) -> Text:
+def typing_error_text(column: Column, rows: Sequence[int], title: str) -> Text:
     """Rows are numbered as in Rows: from 1, under the header."""
     cells = [
         Text("{cell} in row {row:,}", cell=shorten(column.cells[row].as_py()), row=row + 1)
@@ -67,7 +67,7 @@ def typing_error_text(column: Column, rows: Sequence[int]) -> Text:
         "“{name}” has {n:,} values that lie so far beyond the others that they look like typing errors and count as "
         "blank, such as {cells}.",
         len(rows),
-        name=column.name,
+        name=title,
         cells=listing(cells),
     )
 

@@ -11,8 +11,8 @@ from core.prepare.levels import places_among
 from core.prepare.recipe import ColumnChoice, Point, Preparation, Recipe
 from core.readers.values.numbers import parse_numbers
 from core.table.dates import as_days
-from core.table.meaning import MissingCode
-from core.table.table import Categories, Column, Kind
+from core.table.meaning import Kind, MissingCode
+from core.table.table import Categories, Column
 
 
 def kind_of(column: Column, choice: ColumnChoice) -> Kind:

@@ -15,6 +15,7 @@ def pack_recipe(recipe: Recipe) -> Json:
         "wordings": {name: asdict(wording) for name, wording in recipe.description.wordings.items()},
         "truth": recipe.truth,
         "excluded": recipe.preparation.excluded,
+        "aggregates": recipe.preparation.aggregates,
         "params": asdict(recipe.search.params),
         **{name: recipe.setting(name) for name in Recipe.settings()},
     }
@@ -29,6 +30,7 @@ def unpack_recipe(saved: Json) -> Recipe:
     truth = settings.pop("truth")
     require(truth is None or truth in columns)
     settings["excluded"] = tuple(int(row) for row in saved["excluded"])
+    settings["aggregates"] = tuple(int(row) for row in saved.get("aggregates", ()))
     settings["params"] = METHODS[saved["method"]].params(**saved["params"])
     return Recipe().with_all_columns(columns, truth).with_wordings(wordings).with_settings(**settings)
 

@@ -10,9 +10,9 @@ from core.base.errors import UserError
 from core.base.notices import Notice
 from core.base.tasks import Progress
 from core.base.text import Text
-from core.table.meaning import Meaning
+from core.table.meaning import Kind, Meaning
 from core.table.sheet_cells import SheetCells
-from core.table.table import Kind, ReadOptions
+from core.table.table import ReadOptions
 
 READING = Text("Reading")
 #: A refusal names this many of a file's sheets, and counts the rest.

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+Kind = Literal["number", "category", "date", "text"]
+
 
 class CodeRange(NamedTuple):
     """Every number from one to the other, as SPSS can declare them missing."""

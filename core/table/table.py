@@ -8,7 +8,6 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 import pyarrow as pa
@@ -20,10 +19,9 @@ from core.base.formatting import one_line
 from core.base.notices import Notice
 from core.base.text import Text
 from core.table.cells import is_blank
-from core.table.meaning import Meaning
+from core.table.meaning import Kind, Meaning
 from core.table.sheet_cells import SheetCells
 
-Kind = Literal["number", "category", "date", "text"]
 KINDS: dict[str, Text] = {
     "number": Text("number"),
     "category": Text("category"),

@@ -45,7 +45,7 @@ from rimegui.cli.terminal import drive, show_grid, show_json, show_notices
 def _inspect(options: Namespace) -> None:
     inspection = drive(open_table(_reading(options)))
     if options.json:
-        show_json(as_json.inspection_json(inspection))
+        show_json(as_json.inspection_json(inspection, inspection.recipe))
     else:
         show_inspection(inspection)
         show_notices(inspection.notices(inspection.recipe))

@@ -115,7 +115,7 @@ class ColumnPanel(QWidget):
     def _offer_missing_code(self, menu: QMenu, name: str) -> None:
         assert self._state.inspection
         chosen = self._state.recipe.columns[name].missing_codes
-        suspected = self._state.inspection.facts[name].code
+        suspected = next((suspect.value for suspect in self._state.inspection.facts[name].suspects.found), None)
         if chosen:
             self._offer(menu, Text("Treat {code} as blank", code=codes_text(chosen)), checked=True, missing_codes=())
         elif suspected is not None:

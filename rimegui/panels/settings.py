@@ -11,6 +11,7 @@ from core.base.formatting import abridge
 from core.base.params import Params, Setting
 from core.base.text import Text, tr
 from core.engine.methods.catalogue import METHODS
+from core.prepare.leaving_out import questions_of
 from core.prepare.recipe import ColumnChoice, Recipe
 from rimegui.panels.columns import ColumnPanel
 from rimegui.state.app_state import AppState
@@ -113,6 +114,7 @@ class SettingsPanel(QWidget):
         self.control("method").setToolTip(tip(METHODS[recipe.search.method].summary))
         inspection = self._state.inspection
         self._advanced_form.set_offered("hidden_rows", bool(inspection and inspection.table.hidden_rows))
+        self._advanced_form.set_offered("dropouts", bool(questions_of(recipe.preparation)))
         self._show_truth(recipe)
         self._show_selected_columns(recipe)
 

@@ -17,7 +17,7 @@ from core.base.limits import check_memory, check_shape
 from core.base.tasks import Task
 from core.base.text import Text
 from core.readers.raw import RawColumn, RawTable, no_rows, reading, rows_per_batch, unclosed_quote
-from core.table.table import Kind
+from core.table.meaning import Kind
 
 #: How an ARFF file starts: with "@relation", after any byte order mark, spaces and comments.
 START = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+@relation\b", re.IGNORECASE)

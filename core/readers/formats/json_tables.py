@@ -25,7 +25,8 @@ from core.readers.formats.json_values import GAP, Parser, as_cell, as_cells, is_
 from core.readers.layout.header import HEAD_ROWS, find_layout
 from core.readers.raw import RawColumn, RawTable, reading
 from core.readers.several_tables import choose_table, offering
-from core.table.table import Kind, ReadOptions
+from core.table.meaning import Kind
+from core.table.table import ReadOptions
 
 _STRING = rb'"(?:[^"\\\n]|\\.)*+"'
 _SCALAR = rb"(?:%b|-?\d[\d.eE+-]*+|true|false|null|NaN)" % _STRING

@@ -6,8 +6,10 @@ The header has three lines (names, types and flags), or one in which names look 
 import codecs
 import csv
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import get_args
 
 import numpy as np
 
@@ -18,7 +20,8 @@ from core.readers.text.delimited import read_delimited
 from core.readers.values.cell_kinds import cell_kind, is_missing
 from core.readers.values.numbers import parse_numbers
 from core.table.cells import is_one_of
-from core.table.table import Kind, ReadOptions
+from core.table.meaning import Kind, Purpose
+from core.table.table import ReadOptions
 
 _KINDS: dict[str, Kind] = {
     "continuous": "number",
@@ -60,6 +63,8 @@ class _Header:
     separator: str
     #: Each column's kind, or None where the cells are left to show it.
     kinds: list[Kind | None]
+    #: What each column is for, where a flag says so.
+    purposes: list[Purpose | None]
     #: The lines, from 1, of the names and of the flags.
     first_line: int
     last_line: int
@@ -79,7 +84,9 @@ def read_delimited_or_orange(data: Bytes, options: ReadOptions) -> Task[RawTable
     raw.options = replace(raw.options, header_row=header.first_line, decimal=_decimal_mark(raw.options))
     places = [place for place, name in enumerate(raw.header) if name is not None]
     kind_at = dict(enumerate(header.kinds))
+    purpose_at = dict(enumerate(header.purposes))
     for place, column in zip(places, raw.columns, strict=True):
+        column.meaning = replace(column.meaning, purpose=purpose_at.get(place))
         _declare(column, kind_at.get(place), raw.options.decimal)
     return raw
 
@@ -110,6 +117,7 @@ def _three_line_header(data: Bytes, options: ReadOptions) -> _Header | None:
     return _Header(
         separator=separator,
         kinds=list(map(_kind_of, types)),
+        purposes=[_purpose_of(_SPACE.split(cell)) for cell in flags],
         first_line=at_names + 1,
         last_line=at_flags + 1,
         plain_text=data[: names_line.start()] + gap + names + data[lines[at_flags].end(1) :],
@@ -128,6 +136,12 @@ def _cells(line: bytes, separator: str) -> list[str]:
 def _kind_of(declared_type: str) -> Kind | None:
     lists_values = bool(_SPACE.search(declared_type))
     return "category" if lists_values else _KINDS.get(declared_type)
+
+
+def _purpose_of(flags: Iterable[str]) -> Purpose | None:
+    """Each flag is a purpose, or its first letter."""
+    given = set(flags)
+    return next((purpose for purpose in get_args(Purpose) if purpose in given or purpose[0] in given), None)
 
 
 def _are_spelled_flags(cells: list[str]) -> bool:
@@ -160,6 +174,7 @@ def _take_flags_from_names(raw: RawTable) -> None:
     raw.options = replace(raw.options, decimal=_decimal_mark(raw.options))
     for column, match in zip(marked, matches, strict=True):
         column.name = match["name"]
+        column.meaning = replace(column.meaning, purpose=_purpose_of(match["letters"]))
         declared_type = "".join(filter(str.isupper, match["letters"]))
         _declare(column, _KINDS.get(declared_type.lower()), raw.options.decimal)
 

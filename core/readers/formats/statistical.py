@@ -1,4 +1,4 @@
-"""SPSS, Stata and SAS. Labelled scales stay numbers, and declared missing values keep their cell."""
+"""SPSS, Stata and SAS. Cells keep their codes, and what the file says of them becomes each column's meaning."""
 
 import io
 from collections.abc import Callable
@@ -21,6 +21,7 @@ from core.readers.decoding import detect_encoding, standard_name
 from core.readers.formats.sav_labels import has_stray_labels
 from core.readers.formats.signatures import Format
 from core.readers.formats.statistical_dates import SAS_CALENDAR, SPSS_CALENDAR, STATA_CALENDAR, Calendar, conversion_for
+from core.readers.formats.statistical_meanings import meaning_of
 from core.readers.formats.typed_columns import from_arrow
 from core.readers.raw import RawColumn, RawTable, damaged, reading
 from core.table.cells import flags
@@ -107,7 +108,9 @@ def read_statistical(data: bytes, file_format: Format, options: ReadOptions) -> 
 
     raw = RawTable([], options=ReadOptions(encoding=encoding))
     for name in dataset.variables:
-        raw.columns.append(_column(name, dataset, package.calendar))
+        column = _column(name, dataset, package.calendar)
+        column.meaning = meaning_of(name, dataset.metadata, is_date=column.kind == "date")
+        raw.columns.append(column)
         yield reading(_PARSED + (1 - _PARSED) * len(raw.columns) / len(dataset.variables))
     return raw
 
@@ -196,9 +199,6 @@ def _column(name: str, dataset: _Dataset, calendar: Calendar) -> RawColumn:
         _write_over(column, undated)
     if letters is not None:
         _write_over(column, letters)
-    if column.values is not None:
-        for bounds in metadata.missing_ranges.get(name, []):
-            column.values[(column.values >= bounds["lo"]) & (column.values <= bounds["hi"])] = np.nan
     return column
 
 

@@ -54,20 +54,7 @@ def test_a_blank_category_is_said_to_be_a_category():
     assert advice(inspection, "blank categories are a category: “colour”.", recipe)
 
 
-def test_a_code_for_missing_is_a_warning_until_it_is_treated_as_blank():
-    inspection = inspected(height=with_cells(SMOOTH, -200, 3), weight=UNRELATED)
-
-    notice = advice(inspection, "a code for")
-    fixed = notice.fix.apply(inspection.recipe)
-
-    assert str(notice) == "“height” is -200 in 3 rows, which looks like a code for “missing”."
-    assert notice.warning
-    assert fixed.columns["height"].missing_codes == (-200,)
-    assert advice(inspection, "a code for", fixed) is None
-    assert inspection.blanks(fixed) == {"height": 3}
-
-
-def test_the_blanks_of_a_code_that_the_user_names_are_counted_and_not_those_of_the_suspected_one():
+def test_the_blanks_of_a_code_that_the_user_names_are_counted_and_not_those_of_the_default_one():
     inspection = inspected(height=[-200] * 3 + [150] * 7 + SMOOTH[10:], weight=UNRELATED)
 
     assert inspection.blanks(inspection.recipe.with_columns(["height"], missing_codes=(150.0,))) == {"height": 7}
@@ -75,9 +62,9 @@ def test_the_blanks_of_a_code_that_the_user_names_are_counted_and_not_those_of_t
 
 def test_no_more_than_eight_columns_get_a_notice_of_one_kind():
     rng = np.random.default_rng(2)
-    inspection = inspected(**{f"q{i}": with_cells(rng.random(80).tolist(), -999, 2) for i in range(12)})
+    inspection = inspected(**{f"q{i}": with_cells((5 + rng.random(80)).tolist(), 0, 3) for i in range(12)})
 
-    assert sum("a code for" in str(notice) for notice in inspection.notices(inspection.recipe)) == 8
+    assert sum("may be blanks" in str(notice) for notice in inspection.notices(inspection.recipe)) == 8
 
 
 @pytest.mark.parametrize("copy", [lambda cm: round(cm / 2.54, 1), lambda cm: -cm, lambda cm: 1.1**cm])

@@ -58,38 +58,3 @@ def test_free_text_is_not_counted():
 
     assert facts.missing == 1
     assert facts.distinct is None
-
-
-@pytest.mark.parametrize(
-    ("values", "code", "count"),
-    [
-        ([1, 2, 3, 99], 99, 1),
-        ([1, 2, 3, 998, 998], 998, 2),
-        ([1, 2, 3, 99.9], 99.9, 1),
-        ([0, 20, 32, 99], 99, 1),
-        ([70, 72, 75, 99], 99, 1),
-        ([0, 500, 900, -200], -200, 1),
-        ([0, 5, 8, -9, -9], -9, 2),
-        ([0, 5, 11, -1, -1], -1, 2),
-    ],
-)
-def test_a_code_for_missing_is_found(values, code, count):
-    facts = facts_of(number_column(values))
-
-    assert facts.code == code
-    assert facts.code_count == count
-
-
-@pytest.mark.parametrize(
-    "values",
-    [
-        pytest.param([1, 2, 3, 100], id="not written like a code"),
-        pytest.param([0, 20, 33, 99], id="not far from the others"),
-        pytest.param([1, 2, 99], id="too few values"),
-        pytest.param([0, 5, 10, -1, -1], id="-1 on a small scale"),
-        pytest.param([0, 5, 11, -1], id="-1 only once"),
-        pytest.param([-50, 500, 900, -200], id="not the only negative value"),
-    ],
-)
-def test_a_real_extreme_is_not_a_code(values):
-    assert facts_of(number_column(values)).code is None

@@ -165,9 +165,7 @@ def test_where_rows_with_blanks_are_left_out_so_is_its_row():
 
 def test_a_lone_code_for_missing_is_mentioned_once():
     inspection = inspected(price=[999_999, *PRICES], other=OTHER)
-    coded = inspection.recipe.with_columns(["price"], missing_codes=(999_999.0,))
 
-    assert notice_of(inspection)
-    assert notice_saying("a code for", inspection.notices(inspection.recipe)) is None
-    assert notice_of(inspection, coded) is None
-    assert inspection.blanks(coded) == {"price": 1}
+    assert notice_of(inspection) is None
+    assert notice_saying("a code for", inspection.notices(inspection.recipe))
+    assert inspection.blanks(inspection.recipe) == {"price": 1}

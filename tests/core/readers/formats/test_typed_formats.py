@@ -174,12 +174,13 @@ def test_a_parquet_file_without_rows_is_refused(tmp_path):
     assert message == "The table has column names but no data rows."
 
 
-def test_spss_values_declared_missing_are_blank_but_keep_their_text():
+def test_spss_values_declared_missing_are_codes_and_keep_their_text():
     # The file declares 99 as missing, and the fourth answer is that.
     column = read(IMPORT / "survey.sav").named["q1"]
 
-    assert values_of(column)[:5] == [5, 3, 1, None, 4]
+    assert values_of(column)[:5] == [5, 3, 1, 99, 4]
     assert column.cells[3].as_py() == "99"
+    assert column.meaning.missing_codes == (99,)
 
 
 @pytest.mark.parametrize(

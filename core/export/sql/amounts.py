@@ -5,24 +5,31 @@ from sqlglot import exp
 
 from core.base import sql_nodes as sql
 from core.base.sql_nodes import Node
+from core.export.sql.categories import points_in
 from core.export.sql.dates import days_in
 from core.export.sql.dialects import Dialect
+from core.export.sql.meanings import PreparedColumn, or_its_word, outside_of
 from core.export.sql.numbers import number_in
 from core.export.sql.stages import Stages
 from core.model.notations import Notation
-from core.prepare.codes import span_of
 from core.prepare.features import Amount
 
 
-def prepared_amount(feature: Amount, notation: Notation, stages: Stages, fill: bool) -> Node:
-    cell = stages.source.columns[feature.name]
-    if feature.style == "date":
-        value = days_in(cell, notation, stages, usual_day=feature.fill)
-    else:
-        value = number_in(cell, notation, stages, may_be_flag=feature.discrete)
-    value = stages.define("value", value)
+def prepared_amount(feature: Amount, notation: Notation, stages: Stages, fill: bool) -> PreparedColumn:
+    value = stages.define("value", _value_in(feature, notation, stages))
+    is_present = _is_present(value, feature)
     blank = sql.number(_prepared_blank(feature)) if fill else None
-    return stages.define("x", sql.when(_is_present(value, feature), _scaled(value, feature, stages.dialect), blank))
+    prepared = stages.define("x", sql.when(is_present, _scaled(value, feature, stages.dialect), blank))
+    return PreparedColumn([prepared], blanks=sql.when(is_present, sql.whole(0), sql.whole(1)))
+
+
+def _value_in(feature: Amount, notation: Notation, stages: Stages) -> Node:
+    cell = stages.source.columns[feature.name]
+    if feature.points:
+        return points_in(feature, notation, stages)
+    if feature.style == "date":
+        return days_in(cell, notation, stages, usual_day=feature.fill)
+    return or_its_word(number_in(cell, notation, stages, may_be_flag=feature.discrete), feature, stages)
 
 
 def _prepared_blank(feature: Amount) -> float:
@@ -33,12 +40,8 @@ def _prepared_blank(feature: Amount) -> float:
 
 def _is_present(value: Node, feature: Amount) -> Node:
     """A comparison with NULL does not hold either."""
-    conditions = []
-    for low, high in filter(None, map(span_of, feature.missing_codes)):
-        if low == high:
-            conditions.append(sql.unequal(value, sql.number(low)))
-        else:
-            conditions.append(sql.negated(sql.between(value, sql.number(low), sql.number(high))))
+    # A scale's codes are among its answers, and not among its points.
+    conditions = [] if feature.points else outside_of(feature.missing_codes, value)
     if feature.limit is not None:
         conditions.append(sql.between(value, sql.number(-feature.limit), sql.number(feature.limit)))
     return sql.all_of(*conditions) if conditions else sql.is_present(value)

@@ -10,11 +10,14 @@ from core.base import sql_nodes as sql
 from core.base.arrays import Mask
 from core.base.sql_nodes import Node
 from core.export.sql.level_keys import key_in
+from core.export.sql.meanings import PreparedColumn, or_its_word, outside_of
 from core.export.sql.numbers import number_in
 from core.export.sql.stages import Stages
 from core.model.notations import Notation
 from core.prepare.codes import code_text, number_or_none
-from core.prepare.features import Category
+from core.prepare.features import Amount, Category
+from core.prepare.levels import synonyms
+from core.table.meaning import CodeRange
 from core.table.table import BLANKS, Column, level_key
 
 #: Numbers are the same level if they agree in this many digits.
@@ -24,29 +27,55 @@ _LEVEL_DIGITS = 15
 _IsAmong = Callable[[Sequence[str]], Node]
 
 
-def prepared_levels(feature: Category, notation: Notation, stages: Stages, fill: bool) -> list[Node]:
-    texts = [*filter(None, feature.levels), ""]
-    texts += map(code_text, feature.missing_codes)
-    if feature.numeric:
-        column, is_among = _as_numbers(feature, texts, notation=notation, stages=stages)
-    else:
-        column, is_among = _as_text(feature, [*texts, *sorted(BLANKS)], notation=notation, stages=stages)
-    places = feature.source(column)
+class Levels:
+    """Conditions on which of a category's levels a row has."""
 
-    def is_any(chosen: Mask) -> Node:
-        return is_among(column.cells.filter(chosen).to_pylist())
+    def __init__(self, feature: Category, notation: Notation, stages: Stages) -> None:
+        texts = [*filter(None, feature.levels), "", *map(code_text, feature.missing_codes)]
+        texts += synonyms(feature.levels, feature.value_labels)
+        if feature.numeric:
+            self._column, self._is_among = _as_numbers(feature, texts, notation=notation, stages=stages)
+        else:
+            texts += sorted(BLANKS)
+            self._column, self._is_among = _as_text(feature, texts, notation=notation, stages=stages)
+        self._feature = feature
+        self._places = feature.source(self._column)
 
+    def has(self, place: int) -> Node | None:
+        """None if no cell can have the level at this place."""
+        return self._is_any(self._places == place) if place in self._places else None
+
+    def is_blank(self) -> Node:
+        return self._is_any(self._feature.blank(self._places))
+
+    def _is_any(self, chosen: Mask) -> Node:
+        return self._is_among(self._column.cells.filter(chosen).to_pylist())
+
+
+def prepared_levels(feature: Category, notation: Notation, stages: Stages, fill: bool) -> PreparedColumn:
+    levels = Levels(feature, notation, stages)
     # PostgreSQL would convert a bare constant again for each row.
     present = sql.cast(sql.number(feature.factor), "DOUBLE")
     absent = sql.cast(sql.number(0), "DOUBLE")
     columns = []
     for place in range(feature.width):
-        value = sql.when(is_any(places == place), present, absent) if place in places else absent
+        has_level = levels.has(place)
+        value = absent if has_level is None else sql.when(has_level, present, absent)
         if not fill and not place:
             # One NULL is enough to leave the row out.
-            value = sql.when(sql.negated(is_any(feature.blank(places))), value)
+            value = sql.when(sql.negated(levels.is_blank()), value)
         columns.append(stages.define("x", value))
-    return columns
+    return PreparedColumn(columns, blanks=sql.when(levels.is_blank(), sql.whole(1), sql.whole(0)))
+
+
+def points_in(feature: Amount, notation: Notation, stages: Stages) -> Node:
+    """The number that a scale's answer counts as, or NULL."""
+    levels = Levels(feature.as_category(), notation, stages)
+    branches = []
+    for place, point in enumerate(feature.points):
+        if (has_level := levels.has(place)) is not None:
+            branches.append((has_level, sql.cast(sql.number(point.value), "DOUBLE")))
+    return sql.case(branches)
 
 
 def _as_text(feature: Category, texts: list[str], notation: Notation, stages: Stages) -> tuple[Column, _IsAmong]:
@@ -61,7 +90,10 @@ def _as_text(feature: Category, texts: list[str], notation: Notation, stages: St
 
 def _as_numbers(feature: Category, texts: list[str], notation: Notation, stages: Stages) -> tuple[Column, _IsAmong]:
     cell = stages.source.columns[feature.name]
-    value = stages.define("value", number_in(cell, notation, stages, may_be_flag=True))
+    number = number_in(cell, notation, stages, may_be_flag=True)
+    value = stages.define("value", or_its_word(number, feature, stages))
+    if ranges := [code for code in feature.missing_codes if isinstance(code, CodeRange)]:
+        value = stages.define("value", sql.when(sql.all_of(*outside_of(ranges, value)), value))
     texts = [text for text in texts if not text or number_or_none(text) is not None]
 
     def is_among(chosen: Sequence[str]) -> Node:

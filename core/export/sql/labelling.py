@@ -10,10 +10,12 @@ from core.engine.assigners.sql import WRITING
 from core.export.sql.amounts import prepared_amount
 from core.export.sql.categories import prepared_levels
 from core.export.sql.dialects import Dialect
+from core.export.sql.meanings import PreparedColumn
 from core.export.sql.source import Source
 from core.export.sql.stages import Stages
 from core.model.model import Model
 from core.prepare.features import Amount
+from core.prepare.leaving_out import most_unanswered
 
 #: The share of the progress bar for reading the columns.
 _PREPARED = 0.3
@@ -21,24 +23,28 @@ _PREPARED = 0.3
 
 def labelling_query(model: Model, source: Source, dialect: Dialect) -> Task[str]:
     stages = Stages(source, dialect)
-    inputs = yield from portion(_prepared_columns(model, stages), 0.0, _PREPARED)
+    columns = yield from portion(_prepared_columns(model, stages), 0.0, _PREPARED)
+    inputs = [value for column in columns.values() for value in column.inputs]
     cluster = yield from portion(model.assigner.sql_form(inputs, stages), _PREPARED, 1.0)
+    if questions := model.questions:
+        unanswered = sql.total([columns[name].blanks for name in questions])
+        cluster = sql.when(sql.below(unanswered, sql.whole(most_unanswered(len(questions)) + 1)), cluster)
     return stages.query(_outputs(model, stages.define("cluster", cluster), stages))
 
 
-def _prepared_columns(model: Model, stages: Stages) -> Task[list[Node]]:
-    """Those of the matrix. A blank that is not filled is NULL, and so is its row's cluster."""
-    inputs: list[Node] = []
+def _prepared_columns(model: Model, stages: Stages) -> Task[dict[str, PreparedColumn]]:
+    """By name. A blank that is not filled is NULL, and so is its row's cluster."""
+    columns = {}
     for feature in model.transform.features:
         notation = model.notations.of(feature.name)
         values_before = len(stages)
         if isinstance(feature, Amount):
-            inputs.append(prepared_amount(feature, notation, stages, fill=model.fills_blanks))
+            columns[feature.name] = prepared_amount(feature, notation, stages, fill=model.fills_blanks)
         else:
-            inputs += prepared_levels(feature, notation, stages, fill=model.fills_blanks)
+            columns[feature.name] = prepared_levels(feature, notation, stages, fill=model.fills_blanks)
         stages.values_for_an_input = max(stages.values_for_an_input, (len(stages) - values_before) / feature.width)
-        yield Progress(WRITING, len(inputs) / model.transform.width)
-    return inputs
+        yield Progress(WRITING, model.transform.spans[feature.name].stop / model.transform.width)
+    return columns
 
 
 def _outputs(model: Model, cluster: Node, stages: Stages) -> list[Node]:

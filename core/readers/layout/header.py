@@ -236,7 +236,7 @@ def _names_are_numbers(cells: list[str], following: list[list[str]], columns: li
     texts = [row[column].strip() if column < len(row) else "" for row in [cells, *following] for column in columns]
     all_are_digits = all(len(text) == 1 and text.isdigit() for text in texts)
     all_are_years = all(len(text) == 4 and text.startswith(("19", "20")) for text in texts)
-    return not all_are_digits and not all_are_years
+    return not all_are_digits and not (all_are_years and following)
 
 
 def _is_series(cells: list[str], columns: list[int]) -> bool:

@@ -145,3 +145,7 @@ def test_a_row_that_names_the_labels_may_have_a_remark_like_all_others():
 
     assert list(table.named) == ["GEO (Labels)", "2022", "2023", "Remarks"]
     assert table.rows == 3
+
+
+def test_years_with_nothing_below_them_are_names_without_rows():
+    assert refusal(table_of, "Country,2021,2022,2023\n") == "The table has column names but no data rows."

@@ -71,18 +71,18 @@ def _reader_for(data: Bytes, options: ReadOptions, depth: int = 0) -> Task[RawTa
     file_format = format_of(head)
     if file_format is Format.TEXT:
         return _read_text(data, options)
-    # The libraries take only `bytes`.
-    data = data[:]
-    if file_format is Format.XLS or (file_format is Format.ZIP and _is_document(data)):
-        from core.readers.sheets.workbook import read_workbook
-
-        return read_workbook(data, options)
-    if file_format in _PACKED_FORMATS:
+    if file_format in _PACKED_FORMATS and not (file_format is Format.ZIP and _is_document(data)):
         from core.readers.formats.packed import read_packed
 
         if depth == _DEEPEST_ARCHIVE:
             raise UserError(Text("The archive holds only further archives: unpack it, and open the table in it."))
         return read_packed(data, file_format, options, read=partial(_reader_for, depth=depth + 1))
+    # The libraries take only `bytes`.
+    data = data[:]
+    if file_format in (Format.XLS, Format.ZIP):
+        from core.readers.sheets.workbook import read_workbook
+
+        return read_workbook(data, options)
     if file_format is Format.PARQUET:
         from core.readers.formats.parquet import read_parquet
 
@@ -100,7 +100,7 @@ def _reader_for(data: Bytes, options: ReadOptions, depth: int = 0) -> Task[RawTa
     return read_statistical(data, file_format, options)
 
 
-def _is_document(data: bytes) -> bool:
+def _is_document(data: Bytes) -> bool:
     from core.readers.sheets.archive import is_document
 
     return is_document(data)

@@ -17,12 +17,13 @@ from typing import IO, Any
 
 from core.base import limits
 from core.base.errors import UserError
+from core.base.files import Bytes
 from core.base.tasks import Task, portion
 from core.base.text import Text
 from core.readers.formats.signatures import Format, format_of, other_than_a_table
 from core.readers.raw import RawTable, damaged, reading
 from core.readers.several_tables import choose_table, offering, sheet_inside
-from core.readers.sheets.archive import BOUNDED_METHODS
+from core.readers.sheets.archive import BOUNDED_METHODS, as_file
 from core.table.table import ReadOptions
 
 #: The formats that hold one file, without its name.
@@ -83,7 +84,7 @@ class _Member:
 
 
 def read_packed(
-    data: bytes, file_format: Format, options: ReadOptions, read: Callable[[bytes, ReadOptions], Task[RawTable]]
+    data: Bytes, file_format: Format, options: ReadOptions, read: Callable[[bytes, ReadOptions], Task[RawTable]]
 ) -> Task[RawTable]:
     """`read` reads the unpacked file."""
     members = {}
@@ -117,20 +118,20 @@ def _plain_errors() -> Iterator[None]:
         raise damaged(Text("archive")) from error
 
 
-def _members(data: bytes, file_format: Format) -> Iterator[_Member]:
+def _members(data: Bytes, file_format: Format) -> Iterator[_Member]:
     if file_format in _STREAMS:
         yield _only_member(data, file_format)
     elif file_format is Format.TAR:
-        yield from _tar_members(tarfile.TarFile(fileobj=io.BytesIO(data), errors="replace"))
+        yield from _tar_members(tarfile.TarFile(fileobj=as_file(data), errors="replace"))
     else:
-        archive = zipfile.ZipFile(io.BytesIO(data))
+        archive = zipfile.ZipFile(as_file(data))
         for entry in archive.infolist():
             if not entry.filename.endswith("/"):
                 yield _Member(entry.filename, entry.file_size, partial(_open_entry, archive, entry))
 
 
-def _only_member(data: bytes, file_format: Format) -> _Member:
-    packed = io.BytesIO(data)
+def _only_member(data: Bytes, file_format: Format) -> _Member:
+    packed = as_file(data)
 
     def open_stream() -> Any:
         packed.seek(0)

@@ -6,9 +6,13 @@ import zipfile
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
+from typing import IO, cast
 from xml.etree import ElementTree
 
+import pyarrow as pa
+
 from core.base.errors import UserError
+from core.base.files import Bytes
 from core.base.limits import MOST_UNPACKED_BYTES, check_memory, gigabytes
 from core.base.text import Text
 
@@ -28,15 +32,20 @@ _HARMLESS_PACKED_BYTES = 2**16
 _FIRST_NAME = slice(30, 60)
 
 
+def as_file(data: Bytes) -> IO[bytes]:
+    """`io.BytesIO` would copy a file that is mapped into memory."""
+    return cast(IO[bytes], pa.BufferReader(pa.py_buffer(data)))
+
+
 def is_zip(data: bytes) -> bool:
     return data.startswith(b"PK")
 
 
-def is_document(data: bytes) -> bool:
+def is_document(data: Bytes) -> bool:
     """Whether a zip archive is a workbook or another program's own file, rather than some files packed together."""
     try:
-        names = zipfile.ZipFile(io.BytesIO(data)).namelist()
-    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        names = zipfile.ZipFile(as_file(data)).namelist()
+    except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
         # The list of files is at the end, but one that is cut short still has its first name.
         names = [data[_FIRST_NAME].decode(errors="replace")]
     return any(_key(name).startswith(_DOCUMENT_PARTS) for name in names)

@@ -111,7 +111,20 @@ def test_a_next_wave_of_dropouts_alone_is_refused():
 
 
 def test_rows_that_stand_for_groups_are_left_out_until_one_click_brings_them_back():
-    countries = "Austria Belgium Chile Denmark Egypt France Ghana Hungary India Japan Kenya Latvia".split()
+    countries = [
+        "Austria",
+        "Belgium",
+        "Chile",
+        "Denmark",
+        "Egypt",
+        "France",
+        "Ghana",
+        "Hungary",
+        "India",
+        "Japan",
+        "Kenya",
+        "Latvia",
+    ]
     names = [*countries[:5], "Euro area", "World", *countries[5:]]
     inspection = inspected(Country=names, a=readings(1, 9, 14), b=readings(1, 9, 14, seed=1))
 

@@ -1,5 +1,6 @@
 """A database reads the dates that we read, whether it stores them as dates or as text."""
 
+import json
 from dataclasses import replace
 from datetime import date, timedelta
 
@@ -13,6 +14,7 @@ from support.querying import check_column, labels_in, with_centres
 from core.export.sql import DIALECTS, as_sql
 from core.export.sql.dialects import dialect_of
 from core.model.notations import Notations
+from core.project.notations import pack_notations, unpack_notations
 
 DAYS = [date(2024, 1, 31), date(2024, 2, 29), date(2024, 3, 1), date(2023, 12, 5), date(2021, 7, 4), date(2023, 11, 23)]
 FORMATS = [
@@ -143,3 +145,11 @@ def test_each_dialect_can_say_the_steps_for_words(name, caplog):
 
     assert select.named_selects[-2:] == ["Cluster", "Cluster name"]
     assert caplog.text == ""
+
+
+def test_the_forms_of_a_column_s_dates_are_saved():
+    model = model_from(rows_of(day=written("{0:%a %d %b %Y}", DAYS), x=range(6)), use=["day"])
+
+    saved = json.loads(json.dumps(pack_notations(model.notations)))
+
+    assert unpack_notations(saved, ["day", "x"]).of("day").date_forms == ("weekday", "month name")

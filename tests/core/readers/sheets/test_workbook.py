@@ -209,3 +209,6 @@ def test_a_part_that_is_larger_than_the_workbook_states_is_damage(tmp_path, monk
 
     assert read(tmp_path / "honest.xlsx").rows == 20
     assert refusal(read, tmp_path / "book.xlsx").startswith("The workbook is damaged")
+    # It must show before calamine, which finds the same only once it has unpacked everything.
+    with pytest.raises(zipfile.BadZipFile):
+        archive.Archive((tmp_path / "book.xlsx").read_bytes()).read("xl/styles.xml" if "Strings" in part else part)

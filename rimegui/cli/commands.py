@@ -36,19 +36,11 @@ from core.prepare.inspection import Inspection
 from core.project.loading import open_model
 from core.readers.reading import read_table
 from core.table.table import Table
-from rimegui.cli.choices import chosen_reading, chosen_recipe, pairs
-from rimegui.cli.printing import PRINTED_FINDINGS, show_applied, show_explanation, show_inspection
+from rimegui.cli.choices import chosen_reading, chosen_recipe
+from rimegui.cli.entries import pairs
+from rimegui.cli.printing import PRINTED_FINDINGS, show_applied, show_explanation
 from rimegui.cli.sql import print_sql
 from rimegui.cli.terminal import drive, show_grid, show_json, show_notices
-
-
-def _inspect(options: Namespace) -> None:
-    inspection = drive(open_table(_reading(options)))
-    if options.json:
-        show_json(as_json.inspection_json(inspection, inspection.recipe))
-    else:
-        show_inspection(inspection)
-        show_notices(inspection.notices(inspection.recipe))
 
 
 def _run(options: Namespace) -> None:
@@ -193,7 +185,6 @@ def _show_json(content: as_json.Json, notices: Sequence[object]) -> None:
 
 
 COMMANDS: dict[str, Callable[[Namespace], None]] = {
-    "inspect": _inspect,
     "run": _run,
     "apply": _apply,
     "compare": _compare,

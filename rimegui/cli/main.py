@@ -5,7 +5,8 @@ import io
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from argparse import Namespace
+from collections.abc import Callable, Sequence
 
 from core.base.errors import OUT_OF_MEMORY, UserError
 from core.base.text import LANGUAGE_VARIABLE, system_locale, use_language
@@ -29,10 +30,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     use_language(os.environ.get(LANGUAGE_VARIABLE) or system_locale())
     options = build_parser().parse_args(arguments)
-    from rimegui.cli.commands import COMMANDS
-
     try:
-        COMMANDS[options.command](options)
+        _command(options.command)(options)
     except UserError as error:
         print(error, file=sys.stderr)
         return REFUSED
@@ -42,6 +41,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (KeyboardInterrupt, BrokenPipeError):
         return INTERRUPTED
     return 0
+
+
+def _command(name: str) -> Callable[[Namespace], None]:
+    if name == "inspect":
+        from rimegui.cli.inspecting import inspect
+
+        return inspect
+    from rimegui.cli.commands import COMMANDS
+
+    return COMMANDS[name]
 
 
 def process() -> int:

@@ -9,7 +9,7 @@ from core.base.params import Setting
 from core.base.text import tr
 from core.base.version import VERSION
 from core.engine.methods.catalogue import METHODS
-from core.prepare.recipe import Recipe
+from core.prepare.recipe import Recipe, Search
 
 #: Separators that are awkward to type in a shell, by name.
 SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
@@ -27,13 +27,18 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("rimecluster", description=tr("Cluster a table with RIME-Kmeans."))
     parser.add_argument("--version", action="version", version=f"RimeCluster {VERSION}")
     commands = parser.add_subparsers(dest="command", required=True)
-    _add_file(commands.add_parser("inspect", help=tr("Show how a file is read, and each column's role.")))
+    _add_inspect(commands.add_parser("inspect", help=tr("Show how a file is read, and each column's role.")))
     _add_run(commands.add_parser("run", help=tr("Find clusters.")))
     _add_apply(commands.add_parser("apply", help=tr("Label another table with saved clusters.")))
     _add_compare(commands.add_parser("compare", help=tr("Run several methods many times.")))
     _add_sql(commands.add_parser("sql", help=tr("Print a SELECT that labels a database table with saved clusters.")))
     _add_self_test(commands.add_parser("self-test", help=tr("Check that this installation can do everything.")))
     return parser
+
+
+def _add_inspect(parser: argparse.ArgumentParser) -> None:
+    _add_file(parser)
+    _add_recipe(parser, without=Search.settings())
 
 
 def _add_run(parser: argparse.ArgumentParser) -> None:
@@ -90,19 +95,37 @@ def _add_file(parser: argparse.ArgumentParser) -> None:
 
 def _add_recipe(parser: argparse.ArgumentParser, *, without: Collection[str] = ()) -> None:
     _add_settings(parser, {name: setting for name, setting in Recipe.settings().items() if name not in without})
-    parser.add_argument("--columns", metavar="A,B", help=tr("Cluster on these columns; the others only describe."))
-    parser.add_argument("--truth", metavar="COLUMN", help=tr("A column of true labels to score the clusters against."))
-    parser.add_argument("--categories", metavar="A,B", help=tr("Treat these number columns as categories."))
-    parser.add_argument("--weight", action="append", default=[], metavar="COLUMN=N", help=tr("A column's weight."))
-    parser.add_argument(
-        "--missing", action="append", default=[], metavar="COLUMN=VALUE", help=tr("A code for “missing”.")
-    )
-    parser.add_argument(
-        "--keep-extremes",
-        metavar="A,B",
-        help=tr("Take these columns' lone extreme values as real, not as typing errors."),
-    )
     parser.add_argument("--leave-out", metavar="N,N", help=tr("Do not cluster these rows. The first row of data is 1."))
+    parser.add_argument(
+        "--keep-aggregates", action="store_true", help=tr("Cluster the rows that add up others, such as “World”, too.")
+    )
+    _add_columns(parser.add_argument_group(tr("columns (an option may be repeated, and A may be a list)")))
+
+
+def _add_columns(group: argparse._ActionsContainer) -> None:
+    group.add_argument("--columns", metavar="A,B", help=tr("Cluster on these columns; the others only describe."))
+    group.add_argument("--truth", metavar="COLUMN", help=tr("A column of true labels to score the clusters against."))
+    repeatable = [
+        ("--use", "A,B", tr("Cluster on these columns too.")),
+        ("--describe", "A,B", tr("Show these columns in the profiles, without clustering on them.")),
+        ("--ignore", "A,B", tr("Leave these columns out. They are still exported.")),
+        ("--numbers", "A,B", tr("Treat these columns as numbers.")),
+        ("--categories", "A,B", tr("Treat these columns as categories.")),
+        ("--ordered", "A,B", tr("Treat these columns as ordered scales, with their values in the order they have.")),
+        ("--order", "A=LOW,MID,HIGH", tr("An ordered scale or, with --categories, the order of the categories.")),
+        ("--points", "A=N,N,N", tr("The number that each level of an ordered scale counts as.")),
+        ("--reverse", "A,B", tr("Turn these scales round.")),
+        ("--missing", "A=98,99", tr("More codes for “missing”. A= takes away those that the column has so far.")),
+        ("--label", "A=TEXT", tr("What to call a column.")),
+        ("--unit", "A=TEXT", tr("A column's unit.")),
+        ("--value-label", "A=VALUE=TEXT", tr("What to call one of a column's values.")),
+        ("--questions", "A,B", tr("Count these columns among a survey's questions, by which dropouts are told.")),
+        ("--not-questions", "A,B", tr("Do not count these columns among a survey's questions.")),
+        ("--weight", "A=N", tr("A column's weight.")),
+        ("--keep-extremes", "A,B", tr("Take these columns' lone extreme values as real, not as typing errors.")),
+    ]
+    for flag, placeholder, purpose in repeatable:
+        group.add_argument(flag, action="append", default=[], metavar=placeholder, help=purpose)
 
 
 def _add_labelled_output(parser: argparse.ArgumentParser) -> None:

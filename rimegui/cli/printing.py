@@ -4,43 +4,14 @@ from core.analysis.findings import Part
 from core.base.formatting import readable
 from core.base.text import tr
 from core.export import captions, summaries
-from core.export.grids import Cell, Grid, amount, count
 from core.jobs.explaining import Explanation
 from core.model.apply import Applied
-from core.prepare.inspection import Inspection
-from core.prepare.recipe import ROLES
-from core.table.table import KINDS, Column
 from rimegui.cli.terminal import say, show_grid
 
 #: The slower findings that `show_explanation` prints.
 PRINTED_FINDINGS: tuple[Part, ...] = ("verdict", "silhouette", "agreement")
 #: A wide table's profiles would scroll the clusters off the screen.
 MOST_PROFILES = 40
-
-
-def show_inspection(inspection: Inspection) -> None:
-    table = inspection.table
-    heading = tr(
-        "{name}: {rows:,} rows, {columns:,} columns",
-        name=table.source.name,
-        rows=table.rows,
-        columns=len(table.columns),
-    )
-    say(heading)
-    header = [tr("Column"), tr("Kind"), tr("Blanks"), tr("Mean"), tr("Role"), tr("Why")]
-    show_grid(Grid("", header, [_column_line(inspection, column) for column in table.columns]))
-
-
-def _column_line(inspection: Inspection, column: Column) -> list[Cell]:
-    facts = inspection.facts[column.name]
-    return [
-        column.name,
-        str(KINDS[column.kind]),
-        count(facts.missing),
-        amount(facts.mean, digits=4),
-        str(ROLES[inspection.recipe.role(column.name)]),
-        str(inspection.reason(inspection.recipe, column.name)),
-    ]
 
 
 def show_explanation(explanation: Explanation) -> None:

@@ -1,0 +1,66 @@
+"""Reads what follows an option: lists, the names of columns, and NAME=VALUE."""
+
+import csv
+from collections.abc import Sequence
+
+from core.base.errors import UserError
+from core.base.formatting import listing
+from core.base.names import find_name
+from core.base.text import Text
+from core.prepare.codes import number_or_none
+from core.table.table import Table
+
+MOST_COLUMNS_LISTED = 30
+
+
+def listed(text: str) -> list[str]:
+    """A list with commas, in which an entry that holds one goes in quotes."""
+    return next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
+
+
+def typed_number(text: str) -> float:
+    number = number_or_none(text)
+    if number is None:
+        raise UserError(Text("“{value}” is not a number.", value=text))
+    return number
+
+
+def column_named(table: Table, name: str) -> str:
+    found = find_name(name, table.named)
+    if found is None:
+        names = listing(list(table.named), MOST_COLUMNS_LISTED)
+        raise UserError(Text("There is no column “{name}”. The columns are: {names}.", name=name, names=names))
+    return found
+
+
+def columns_named(table: Table, *lists: str) -> list[str]:
+    """A list of one needs no quotes."""
+    names = [name for text in lists for name in ([text] if find_name(text, table.named) else listed(text))]
+    return list(dict.fromkeys(column_named(table, name) for name in names))
+
+
+def splits(entry: str) -> list[tuple[str, str]]:
+    """Each way to read NAME=VALUE, from the shortest name to the longest."""
+    found = [(entry[:place], entry[place + 1 :]) for place, character in enumerate(entry) if character == "="]
+    if not found:
+        raise UserError(Text("“{entry}” needs an equals sign, with a column's name before it.", entry=entry))
+    return found
+
+
+def pairs(entries: Sequence[str]) -> list[tuple[str, str]]:
+    """The name and the value of each NAME=VALUE. The name may hold equals signs."""
+    return [splits(entry)[-1] for entry in entries]
+
+
+def for_columns(table: Table, entries: Sequence[str]) -> list[tuple[list[str], str]]:
+    """The columns and the value of each A,B=VALUE. Both may hold equals signs: the table's names decide."""
+    return [_for_columns(table, entry) for entry in entries]
+
+
+def _for_columns(table: Table, entry: str) -> tuple[list[str], str]:
+    shortest, *longer = splits(entry)
+    for names, value in reversed(longer):
+        if find_name(names, table.named) or all(find_name(name, table.named) for name in listed(names)):
+            return columns_named(table, names), value
+    names, value = shortest
+    return columns_named(table, names) or [column_named(table, names)], value

@@ -9,10 +9,12 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from core.base.errors import UserError
 from core.base.text import Text, tr
 from core.jobs.opening import open_table
+from core.prepare.editing.kinds import chosen_kind, kind_text
 from core.prepare.inspection import Inspection
+from core.prepare.titles import Titles
 from core.readers.decoding import ENCODINGS
 from core.readers.text.separators import FIXED_WIDTH, SPACES
-from core.table.table import KINDS, ReadOptions, Source
+from core.table.table import ReadOptions, Source
 from rimegui.dialogs.base import Dialog, dialog_layout
 from rimegui.files.opening import Reading
 from rimegui.state.jobs import Jobs
@@ -136,6 +138,7 @@ class ImportPreview(Dialog):
         self._show_options_of(table.source)
         notes = [_note_on_column(inspection, name) for name in table.named]
         self.model.show(table.columns, np.arange(min(table.rows, MOST_ROWS_SHOWN)), notes)
+        self.model.retitle(Titles(inspection.recipe))
         fit_columns(self._table, self.model)
         self.body.show_content()
         self.notices.setText("\n".join(str(notice) for notice in table.notices[:MOST_NOTICES_SHOWN]))
@@ -187,9 +190,10 @@ class ImportPreview(Dialog):
 
 
 def _note_on_column(inspection: Inspection, name: str) -> str:
-    """The kind, and for numbers their range, which shows at once how 1,234 was read."""
+    """The kind that the default recipe gives it, and for numbers their range, which shows how 1,234 was read."""
     facts = inspection.facts[name]
-    kind = inspection.table.named[name].kind
-    if kind == "number" and facts.distinct:
+    column = inspection.table.named[name]
+    choice = inspection.recipe.columns[name]
+    if chosen_kind(column, choice) == "number" and facts.distinct:
         return tr("{low:z.8g} to {high:z.8g}", low=facts.low, high=facts.high)
-    return str(KINDS[kind])
+    return str(kind_text(column, choice))

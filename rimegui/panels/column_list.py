@@ -1,87 +1,111 @@
-"""The list in the column panel: each column's name, kind, blanks, histogram, role and the reason for it."""
+"""The list in the column panel: each column's title, kind, blanks, histogram, role and the reason for it."""
+
+from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QAbstractListModel, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import QEvent, QItemSelectionModel, QPoint, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
 from core.base.formatting import one_line
-from core.base.text import Text, plural, tr
+from core.base.text import tr
 from core.prepare.recipe import ROLES, Role
-from core.prepare.values import kind_of
-from core.table.table import KINDS
-from rimegui.state.app_state import AppState
+from rimegui.panels.column_model import ColumnModel
 from rimegui.widgets.controls import tip
-from rimegui.widgets.items import TEXT, TOOLTIP, Index
+from rimegui.widgets.icons import draw_icon
+from rimegui.widgets.items import Index
 from rimegui.widgets.theme import faded, look
 
-# In pixels. An item's first line is its name, its histogram and a chip with its role. The second has the details.
+# In pixels. An item's first line is its title, its histogram and a chip with its role. The second has the details and
+# a pencil. A long title takes the histogram's room.
 CHIP_WIDTH = 66
 HISTOGRAM_WIDTH = 40
 LEFT_MARGIN = 8
+PENCIL_WIDTH = 24
+PENCIL_SIDE = 14
+GAP = 8
 #: Fewer bars are drawn no wider than this many would be.
 FEWEST_BARS = 4
 DETAILS_FONT_SCALE = 0.88
+#: In characters. A name whose place a label has taken stands before the details, or if it is longer only in the tip.
+LONGEST_NAME = 14
 
 
-class ColumnModel(QAbstractListModel):
-    def __init__(self, state: AppState) -> None:
-        super().__init__()
-        self._state = state
-        #: Of the columns that the search has found.
-        self.names: list[str] = []
+class ColumnList(QListView):
+    #: With the pointer's place in the list.
+    chip_clicked = Signal(QPoint)
+    #: For the selected columns.
+    edit_wanted = Signal()
 
-    def filter(self, search: str) -> None:
-        wanted = search.strip().casefold()
-        self.beginResetModel()
-        self.names = [name for name in self._state.recipe.columns if wanted in name.casefold()]
-        self.endResetModel()
+    def __init__(self, model: ColumnModel) -> None:
+        super().__init__(uniformItemSizes=True)
+        self._model = model
+        self.setAccessibleName(tr("Columns"))
+        self.setModel(model)
+        self.setItemDelegate(ColumnDelegate(self))
+        self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.setMouseTracking(True)
+        self.setMinimumHeight(96)
 
-    def role_of(self, name: str) -> Role:
-        return self._state.recipe.role(name)
+    @property
+    def selected(self) -> list[str]:
+        """In the table's order. Asking Qt for each selected row would be slow for thousands."""
+        selection = self.selectionModel().selection()
+        spans = (selection.at(place) for place in range(selection.count()))
+        places = {place for span in spans for place in range(span.top(), span.bottom() + 1)}
+        return [self._model.names[place] for place in sorted(places)]
 
-    def histogram(self, name: str) -> np.ndarray | None:
-        assert self._state.inspection
-        return self._state.inspection.facts[name].histogram
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        was_dragging = self.state() == QListView.State.DragSelectingState and len(self.selected) > 1
+        super().mouseReleaseEvent(event)
+        at = event.position().toPoint()
+        if event.button() != Qt.MouseButton.LeftButton or was_dragging:
+            return
+        if self._is_in(role_chip_area, at):
+            self.chip_clicked.emit(at)
+        elif self._is_in(pencil_area, at) and not event.modifiers():
+            self.edit_wanted.emit()
 
-    def details(self, name: str) -> str:
-        inspection = self._state.inspection
-        assert inspection
-        choice = self._state.recipe.columns[name]
-        kind = kind_of(inspection.table.named[name], choice)
-        blanks = inspection.facts[name].missing
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        super().mouseDoubleClickEvent(event)
+        at = event.position().toPoint()
+        is_on_column = self.indexAt(at).isValid() and not self._is_in(role_chip_area, at)
+        if is_on_column and event.button() == Qt.MouseButton.LeftButton:
+            self.edit_wanted.emit()
 
-        parts = [KINDS[kind]]
-        if blanks:
-            parts.append(plural("{n:,} blank", "{n:,} blanks", blanks))
-        if choice.weight != 1:
-            parts.append(Text("weight {weight:g}", weight=choice.weight))
-        parts.append(inspection.reason(self._state.recipe, name))
-        return " · ".join(map(str, parts))
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2):
+            super().keyPressEvent(event)
+            return
+        if not self.selected:
+            self.selectionModel().select(self.currentIndex(), QItemSelectionModel.SelectionFlag.Select)
+        self.edit_wanted.emit()
 
-    def rowCount(self, parent: Index | None = None) -> int:
-        return len(self.names)
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self._is_in(pencil_area, event.pos()):
+            QToolTip.showText(event.globalPos(), tip(tr("Edit column")), self)
+            return True
+        return super().viewportEvent(event)
 
-    def data(self, index: Index, role: int = TEXT) -> str | None:
-        name = self.names[index.row()]
-        if role == TEXT:
-            return name
-        if role == Qt.ItemDataRole.AccessibleTextRole:
-            return f"{name}, {ROLES[self.role_of(name)]}, {self.details(name)}"
-        if role == TOOLTIP:
-            return self._tooltip(name)
-        return None
-
-    def _tooltip(self, name: str) -> str:
-        lines = [name, self.details(name)]
-        result = self._state.result
-        if result and name in result.transform.named:
-            lines.append(tr("In the last run: {treatment}", treatment=result.transform.named[name].describe()))
-        return tip("\n".join(lines))
+    def _is_in(self, area: Callable[[QRect], QRect], at: QPoint) -> bool:
+        index = self.indexAt(at)
+        return index.isValid() and area(self.visualRect(index)).contains(at)
 
 
 def role_chip_area(item: QRect) -> QRect:
     return QRect(item.right() - CHIP_WIDTH - 5, item.top() + 4, CHIP_WIDTH, item.height() // 2 - 2)
+
+
+def pencil_area(item: QRect) -> QRect:
+    chip = role_chip_area(item)
+    return QRect(QPoint(chip.right() - PENCIL_WIDTH + 3, chip.bottom() + 1), item.bottomRight())
+
+
+def fitted_title(model: ColumnModel, name: str, metrics: QFontMetrics, width: int) -> str:
+    """The part of the title that tells it from the others, as far as there is room."""
+    return model.fitted_titles.fitted(name, fits=lambda title: metrics.horizontalAdvance(title) <= width)
 
 
 class ColumnDelegate(QStyledItemDelegate):
@@ -95,27 +119,42 @@ class ColumnDelegate(QStyledItemDelegate):
         role = model.role_of(name)
         theme = look().theme
 
-        item = option.rect
-        chip = role_chip_area(item)
-        histogram = QRectF(chip.left() - HISTOGRAM_WIDTH - 8, chip.top() + 2, HISTOGRAM_WIDTH, chip.height() - 4)
-        title = QRect(LEFT_MARGIN, chip.top(), int(histogram.left()) - 12, chip.height())
-        details = QRect(LEFT_MARGIN, chip.bottom() + 1, item.width() - 14, item.bottom() - chip.bottom() - 3)
+        chip = role_chip_area(option.rect)
+        pencil = pencil_area(option.rect)
+        first_line = QRect(QPoint(LEFT_MARGIN, chip.top()), QPoint(chip.left() - GAP // 2, chip.bottom()))
+        second_line = QRect(QPoint(LEFT_MARGIN, pencil.top()), QPoint(pencil.left(), pencil.bottom() - 3))
+        title = fitted_title(model, name, option.fontMetrics, first_line.width())
+        histogram = QRectF(chip.left() - HISTOGRAM_WIDTH - GAP, chip.top() + 2, HISTOGRAM_WIDTH, chip.height() - 4)
+        has_room = LEFT_MARGIN + option.fontMetrics.horizontalAdvance(title) < histogram.left()
 
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         _paint_background(painter, option)
         painter.setPen(QColor(theme.muted if role == "ignore" else theme.text))
-        # Long names often differ only at their ends.
-        _write(painter, title, name, cut=Qt.TextElideMode.ElideMiddle)
-        _paint_histogram(painter, histogram, model.histogram(name), role=role)
+        _write(painter, first_line, title)
+        _paint_histogram(painter, histogram, model.histogram(name) if has_room else None, role=role)
 
         small = QFont(option.font)
         small.setPointSizeF(option.font.pointSizeF() * DETAILS_FONT_SCALE)
         painter.setFont(small)
         painter.setPen(QColor(theme.muted))
-        _write(painter, details, model.details(name))
+        _write(painter, second_line, _details(model, name))
         _paint_chip(painter, chip, role)
+        _paint_pencil(painter, pencil, option)
         painter.restore()
+
+
+def _details(model: ColumnModel, name: str) -> str:
+    if model.titles.full(name) == name or len(name) > LONGEST_NAME:
+        return model.details(name)
+    return f"{name} · {model.details(name)}"
+
+
+def _paint_pencil(painter: QPainter, area: QRect, option: QStyleOptionViewItem) -> None:
+    theme = look().theme
+    is_lit = option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver)
+    square = QRect(area.left() + 2, area.top() + 2, PENCIL_SIDE, PENCIL_SIDE)
+    draw_icon(painter, "edit", square, theme.accent if is_lit else theme.muted)
 
 
 def _paint_background(painter: QPainter, option: QStyleOptionViewItem) -> None:
@@ -156,8 +195,7 @@ def _write(
     text: str,
     *,
     align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft,
-    cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
 ) -> None:
     """On one line, cut to fit."""
-    line = painter.fontMetrics().elidedText(one_line(text), cut, area.width())
+    line = painter.fontMetrics().elidedText(one_line(text), Qt.TextElideMode.ElideRight, area.width())
     painter.drawText(area, align | Qt.AlignmentFlag.AlignVCenter, line)

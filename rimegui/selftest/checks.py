@@ -12,6 +12,7 @@ import numpy as np
 from core.engine.methods.catalogue import METHODS
 from core.readers.samples import SAMPLES
 from rimegui.dialogs.apply import ApplyDialog
+from rimegui.dialogs.column_editor.dialog import ColumnEditor
 from rimegui.dialogs.sql import SqlDialog
 from rimegui.dialogs.texts import AboutDialog, HelpDialog
 from rimegui.selftest.pilot import Pilot, piloted
@@ -29,6 +30,7 @@ def run_self_test(screenshot: Path | None) -> None:
     with piloted() as pilot:
         _open_every_format(pilot)
         _open_every_sample(pilot)
+        _edit_a_column(pilot)
         _run_every_method(pilot)
         _show_every_tab(pilot)
         if screenshot:
@@ -56,6 +58,23 @@ def _open_every_sample(pilot: Pilot) -> None:
     for name, sample in reversed(SAMPLES.items()):
         pilot.do(partial(pilot.window.opener.open_sample, name))
         _check(pilot, f"sample {name}", pilot.state.stem == str(sample.title))
+
+
+def _edit_a_column(pilot: Pilot) -> None:
+    """The edit is undone, so that the sample's groups stay as they are."""
+    panel = pilot.space.columns
+    panel.search.setText("Channel")
+    pilot.do(panel.edit_button)
+    editor = pilot.dialog(ColumnEditor)
+    pilot.do(editor.form.kinds["scale"])
+    pilot.do(editor.values.reverse_button)
+    pilot.pause(PAINT_MS)
+    listed = [level.level for level in editor.values.model.levels]
+    pilot.do(editor.ok_button)
+    points = pilot.state.recipe.columns["Channel"].points
+    _check(pilot, "edit a column", len(listed) > 1 and [point.level for point in points] == listed)
+    pilot.do(pilot.commands.undo)
+    panel.search.clear()
 
 
 def _run_every_method(pilot: Pilot) -> None:

@@ -21,6 +21,8 @@ class Lane(Enum):
     WITHHOLD = auto()
     SQL = auto()
     IMPORT_PREVIEW = auto()
+    #: Counting the values of the columns that are being edited, and trying each edit.
+    COLUMN_EDITOR = auto()
     AUTOSAVE = auto()
     WARM_UP = auto()
 

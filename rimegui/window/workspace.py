@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QSplitter, QTabWidget, QToolButton, QWidg
 from core.base.text import tr
 from rimegui.charts.base import Chart
 from rimegui.charts.menu import offer_on_right_click
+from rimegui.dialogs.column_editor.dialog import ColumnEditor
 from rimegui.dialogs.figure_size import FigureSize
 from rimegui.dialogs.moves import MovesDialog
 from rimegui.files.exporting import Exporter
@@ -53,6 +54,7 @@ class Workspace(QSplitter):
 
         self.tabs.currentChanged.connect(self._note_tab)
         self.settings.advanced_button.toggled.connect(self._fit_settings_soon)
+        self.columns.edit_wanted.connect(self._edit_columns)
         state.recipe_changed.connect(self._fit_settings_soon)
         state.table_changed.connect(self._restore_tab)
         state.rows_wanted.connect(self._show_rows)
@@ -137,6 +139,11 @@ class Workspace(QSplitter):
     def _show_rows(self) -> None:
         self.rows.show_selected()
         self.tabs.setCurrentWidget(self.rows)
+
+    def _edit_columns(self, names: list[str]) -> None:
+        # A double click on a column's pencil asks twice.
+        if not any(editor.isVisible() for editor in self.findChildren(ColumnEditor)):
+            ColumnEditor(self._state, names, self).open()
 
     def _show_moves(self) -> None:
         MovesDialog(self._state.history, self._state.current or 0, self).open()

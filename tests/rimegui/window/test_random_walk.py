@@ -38,6 +38,7 @@ from core.project.loading import open_model
 from core.project.project import Project
 from core.project.saving import save_project
 from rimegui.dialogs.apply import ApplyDialog
+from rimegui.dialogs.column_editor.dialog import ColumnEditor
 from rimegui.dialogs.import_preview import ImportPreview
 from rimegui.files import recovery
 from rimegui.state.lanes import Lane
@@ -57,6 +58,9 @@ CLIPBOARDS = ["a sentence", "Dear Ann\nThank you\nBob", "x\ty\n1\t2\n3\t4\n9\t9\
 CHANCE_OF_LEAVING_A_DIALOG = 0.25
 CHANCE_OF_SLOW_TASKS_ENDING = 0.2
 MANY_EDITS = 105
+MOST_EDITOR_MOVES = 14
+SHIFT = Qt.KeyboardModifier.ShiftModifier
+EDITOR_KEYS = [[Qt.Key.Key_Space], [Qt.Key.Key_Down], ["7"], [Qt.Key.Key_Up, Qt.KeyboardModifier.AltModifier]]
 PAUSES_MS = [0, 0, 5, 40]
 
 
@@ -74,7 +78,8 @@ def files_to_open(folder, chance):
     finish(save_project(Project(open_model(old_project)), model))
     # Copies, since a file dialog that saves may be given the name that was meant for one that opens.
     awkward = [Path(shutil.copy(path, folder)) for path in chance.sample(sorted((DATA / "import").iterdir()), 8)]
-    return [*samples, noise, old_project, model, folder / "a.rime", *awkward]
+    survey = Path(shutil.copy(DATA / "faults" / "wave1.sav", folder))
+    return [*samples, noise, survey, old_project, model, folder / "a.rime", *awkward]
 
 
 class Walk:
@@ -145,6 +150,7 @@ class Walk:
             self._edit_while_loading: 2,
             self._edit_while_saving_to_leave: 1,
             self._read_again: 2,
+            self._edit_columns: 4,
             self._refit: 2,
             self._run_many_times: 0.5,
             self._edit_many_times: 0.3,
@@ -244,6 +250,41 @@ class Walk:
         preview.use_button.click()
         if not preview.isVisible() and self.chance.random() < 0.5:
             self._drop()
+
+    def _edit_columns(self):
+        """With any of the editor's controls, and without waiting for it. It may be left open for later moves."""
+        user = self.user
+        panel = user.space.columns
+        if not panel.model.names:
+            return
+        for keys in self.chance.choice([[Qt.KeyboardModifier.NoModifier], [Qt.KeyboardModifier.NoModifier, SHIFT]]):
+            user.click_item(panel.list, self.chance.randrange(len(panel.model.names)), wait=False, stateKey=keys)
+        before = user.state.document
+        user.qtbot.keyClick(panel.list, Qt.Key.Key_Return)
+        for _ in range(self.chance.randrange(MOST_EDITOR_MOVES)):
+            user.qtbot.wait(self.chance.choice(PAUSES_MS))
+            editors = [editor for editor in user.window.findChildren(ColumnEditor) if editor.isVisible()]
+            if not editors:
+                return
+            assert user.state.recipe == before.recipe, "The editor changed the document before OK"
+            self._work_editor(editors[0])
+
+    def _work_editor(self, editor):
+        table = editor.values.table
+        move = self._weighted({"form": 4, "values": 3, "drag": 2, "key": 2, "ok": 1})
+        if move == "ok":
+            editor.ok_button.click()
+        elif move == "form" or not table.isVisible():
+            self._poke(editor.form)
+        elif move == "values":
+            self._poke(editor.values)
+        elif move == "key":
+            self.user.qtbot.keyClick(table, *self.chance.choice(EDITOR_KEYS))
+        else:
+            start, end = (QPoint(30, self.chance.randrange(-20, 150)) for _ in range(2))
+            self.user.qtbot.mousePress(table.viewport(), LEFT, pos=start)
+            self.user.qtbot.mouseMove(table.viewport(), end)
+            self.user.qtbot.mouseRelease(table.viewport(), LEFT, pos=end)
 
     def _refit(self):
         user = self.user

@@ -1,0 +1,76 @@
+"""Tries the column editor's edits off the window's thread, and enters them into the document as one."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QObject, Signal
+
+from core.base.text import Text
+from core.prepare.editing.draft import Draft, Preview, Step, count_blanks, preview
+from core.prepare.editing.edits import ColumnEdits
+from rimegui.state.app_state import AppState
+from rimegui.state.lanes import Lane
+
+
+class Drafting(QObject):
+    #: Every step so far has been taken, and `preview` shows them.
+    settled = Signal()
+    #: After `get_ready`: entering will be quick.
+    ready = Signal()
+
+    def __init__(self, state: AppState, names: Sequence[str], parent: QObject) -> None:
+        super().__init__(parent)
+        assert state.inspection
+        self._state = state
+        self.edits = ColumnEdits(state.inspection, names)
+        self.preview: Preview | None = None
+        self._draft = Draft(state.recipe)
+        #: The steps that the draft does not hold yet. A job is under way for the first so many.
+        self._waiting: list[Step] = []
+        self._under_way = 0
+        self._start()
+
+    @property
+    def is_settled(self) -> bool:
+        return self.preview is not None and not self._waiting
+
+    def take(self, step: Step) -> None:
+        """A job that is under way is left to end, since it may still be counting the values."""
+        self._waiting.append(step)
+        if not self._state.jobs.is_busy(Lane.COLUMN_EDITOR):
+            self._start()
+
+    def get_ready(self) -> None:
+        """Once settled. A step that is taken meanwhile is tried after it."""
+        self._state.jobs.start(Lane.COLUMN_EDITOR, count_blanks(self.edits, self._draft.recipe), self._note_ready)
+
+    def enter(self) -> None:
+        """As one edit. Steps that are still waiting are taken at once, so it is quick only when ready."""
+        draft = self._draft
+        for step in self._waiting:
+            draft = draft.after(step)
+        description = Text("editing the column") if len(self.edits.names) == 1 else Text("editing the columns")
+        self._state.set_recipe(draft.recipe, description)
+
+    def stop(self) -> None:
+        self._state.jobs.cancel(Lane.COLUMN_EDITOR)
+
+    def _start(self) -> None:
+        self._under_way = len(self._waiting)
+        pool = self.preview.pool if self.preview else None
+        task = preview(self.edits, self._draft, steps=tuple(self._waiting), pool=pool)
+        self._state.jobs.start(Lane.COLUMN_EDITOR, task, self._note)
+
+    def _note(self, latest: Preview) -> None:
+        self.preview = latest
+        self._draft = latest.draft
+        del self._waiting[: self._under_way]
+        if self._waiting:
+            self._start()
+        else:
+            self.settled.emit()
+
+    def _note_ready(self, _: None) -> None:
+        if self._waiting:
+            self._start()
+        else:
+            self.ready.emit()

@@ -10,15 +10,16 @@ from core.base.arrays import Vector
 #: How codes are written above the real values: 7, 8 and 9; 77, 888 and 9999; 97, 998 and 99.9.
 _HIGH_CODE = re.compile(r"[789]|([6-9])\1+|9+[5-8]|9{2,}\.9+")
 #: And below them: -1 to -9; -66 and -999; -98 and -99.9; -100 and -200; the lowest 16-bit number.
-_LOW_CODE = re.compile(r"-(?:([1-9])\1*|9+[0-8]|9+\.9+|[12]00+|3276[78])")
+_LOW_CODE = re.compile(r"-(?:[1-9]|66|77|88|([1-9])\1{2,}|9+[5-9]|9+\.9+|[12]00+|3276[78])")
 #: No table has more codes at one end of a column.
 _MOST_CODES = 9
 
 #: A scale has whole numbers no farther from zero than this, and uses at least this share of those between its ends.
 _SCALE_END = 10
 _SCALE_DENSITY = 0.6
-#: Codes of one digit stand beside a scale that ends here or lower.
-_SHORT_SCALE_END = 7
+#: Codes of one digit are plain only beside a scale of this many points, and with so many rows for each real one.
+_FEWEST_TELLING_POINTS = 4
+_MOST_DIGIT_CODES = 0.3
 #: A scale's end is a common answer, with at least this share of the rows. A count thins out before its stragglers.
 _COMMON_END_SHARE = 0.05
 
@@ -136,16 +137,27 @@ def _are_plain_above(codes: _Values, real: _Values) -> bool | None:
     if real.is_scale and lowest > _SCALE_END:
         return True
     if real.is_scale:
-        has_common_end = real.rows[-1] >= _COMMON_END_SHARE * real.rows.sum()
-        has_every_point = real.values[0] <= 1 and len(real) == real.range + 1
-        is_apart = gap > 1 and real.values[-1] <= _SHORT_SCALE_END and has_common_end and has_every_point
-        return bool(is_heap and gap > 2) if is_apart else None
+        return _are_plain_digits_above(codes, real)
     if lowest < _SCALE_END or gap <= (_HEAP_GAP if is_heap else _CODE_GAP) * real.range:
         return None
     # Where most rows have nothing, a heap at the top is the most that could be written down.
     is_mostly_zero = real.values[0] == 0 and real.rows[0] > real.rows.sum() / 2
     are_readings = len(real) >= _FEWEST_READINGS and not is_mostly_zero
     return bool(are_readings and (is_heap or lowest > _UNMISTAKABLE))
+
+
+def _are_plain_digits_above(codes: _Values, real: _Values) -> bool | None:
+    """For 7, 8 and 9 beside a scale. They may also be the stragglers of a count, or a group with high counts."""
+    gap = codes.values[0] - real.values[-1]
+    has_every_point = real.values[0] <= 1 and len(real) == real.range + 1
+    has_common_end = real.rows[-1] >= _COMMON_END_SHARE * real.rows.sum()
+    are_few = codes.rows.sum() <= _MOST_DIGIT_CODES * real.rows.sum()
+    if gap <= 1 or not (has_every_point and has_common_end and are_few):
+        return None
+    if len(real) < _FEWEST_TELLING_POINTS:
+        may_be_a_group = bool((np.diff(codes.values) == 1).any())
+        return None if may_be_a_group else False
+    return bool(codes.rows.sum() >= _HEAP_ROWS and gap > 2)
 
 
 def _are_plain_below(codes: _Values, real: _Values) -> bool | None:

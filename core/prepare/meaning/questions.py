@@ -34,5 +34,5 @@ def is_question(column: Column, facts: ColumnFacts, is_in_a_battery: bool) -> bo
 
 
 def _has_few_answers(column: Column, facts: ColumnFacts) -> bool:
-    is_short_scale = facts.is_integer and facts.high - facts.low < _MOST_ANSWERS
+    is_short_scale = facts.is_integer and bool(facts.high - facts.low < _MOST_ANSWERS)
     return 1 < (facts.distinct or 0) <= _MOST_ANSWERS and (column.kind == "category" or is_short_scale)

@@ -32,7 +32,7 @@ def test_a_scale_s_answers_keep_their_points_in_a_table_that_has_few_of_them(tmp
 def test_codes_in_place_of_a_scale_s_words_are_refused_since_they_may_count_from_either_end():
     model = clustered(inspected(q=answers(AGREEMENT))).model
 
-    with pytest.raises(UserError, match="“q” has none of the answers .* “Strongly disagree”"):
+    with pytest.raises(UserError, match=r"“q” has none of the answers .* “Strongly disagree”"):
         values_read(model, q=[1, 2, 5])
 
 

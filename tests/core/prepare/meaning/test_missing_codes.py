@@ -30,7 +30,7 @@ def warnings_of(inspection, recipe=None):
         (SCALE, [8, 9, 9]),
         (SCALE, [-9, -8, -1]),
         (SCALE, [-99, 999]),
-        (answers([1, 2]), [7, 9, 9]),
+        (answers([1, 2]), [99]),
         (answers(range(11)), [77, 88, 99]),
         (answers(range(-3, 4)), [-9, -9, -9]),
         (answers(range(-3, 4)), [-99]),
@@ -62,6 +62,9 @@ def test_plain_codes_count_as_blank(real, coded):
         pytest.param([*readings(5, 80), 99, 99, 99], id="among prices"),
         pytest.param([*SCALE, 100], id="not written like a code"),
         pytest.param(answers(range(1, 10)), id="a scale of nine"),
+        pytest.param(answers([1, 2, 3, 7, 8, 9]), id="two groups of counts"),
+        pytest.param([*answers([1, 2, 3]), 8, 9, 9, 8], id="a small group with high counts"),
+        pytest.param([*READINGS, -90], id="the south pole"),
         pytest.param(answers([4, 6, 8]), id="cylinders"),
         pytest.param([0] * 50 + [1] * 30 + [2] * 15 + [3] * 5 + [4, 9], id="the tail of a count"),
         pytest.param(answers([-1, 0, 1]), id="signs"),
@@ -112,6 +115,13 @@ def test_a_doubtful_code_is_plain_where_another_column_has_it_plainly():
     recipe = inspected(a=[*SCALE, 9, 9, 9], b=[*SCALE[::-1], 1, 2, 9]).recipe
 
     assert recipe.columns["b"].missing_codes == (9,)
+
+
+def test_a_nine_beside_yes_and_no_is_plain_where_three_questions_have_it():
+    questions = {f"q{seed}": [*answers([1, 2], seed=seed), 9, 9] for seed in range(3)}
+
+    assert inspected(**questions).recipe.columns["q0"].missing_codes == (9,)
+    assert codes_of(questions["q0"]) == ()
 
 
 def test_questions_on_one_scale_share_their_codes():

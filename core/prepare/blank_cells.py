@@ -14,14 +14,17 @@ from core.prepare.values import blank_rows, kind_of
 from core.table.meaning import MissingCode
 from core.table.table import Table
 
+#: For each column. Undo and Redo go back and forth between the last few.
+_REMEMBERED_CHOICES = 4
+
 _NO_ROWS: Indices = np.empty(0, np.int32)
 
 
 class BlankCells:
     def __init__(self, table: Table) -> None:
         self.table = table
-        #: By column, what was last asked and its answer.
-        self._rows: dict[str, tuple[Hashable, Indices]] = {}
+        #: By column, the latest questions and their answers, from the oldest.
+        self._rows: dict[str, dict[Hashable, Indices]] = {}
         self._coded: dict[tuple[str, MissingCode], int] = {}
 
     def count(self, name: str, choice: ColumnChoice, limit: float | None = None) -> int:
@@ -34,9 +37,13 @@ class BlankCells:
         if self._is_as_read(name, choice, limit) and not column.missing:
             return _NO_ROWS
         asked = (choice.kind, choice.missing_codes, choice.points, limit)
-        if name not in self._rows or self._rows[name][0] != asked:
-            self._rows[name] = (asked, np.flatnonzero(blank_rows(column, choice, limit)).astype(np.int32))
-        return self._rows[name][1]
+        answers = self._rows.get(name, {})
+        if asked not in answers:
+            rows = np.flatnonzero(blank_rows(column, choice, limit)).astype(np.int32)
+            # A new dictionary, since a job may ask while the window reads the old one.
+            answers = dict([*answers.items(), (asked, rows)][-_REMEMBERED_CHOICES:])
+            self._rows[name] = answers
+        return answers[asked]
 
     def coded(self, name: str, code: MissingCode) -> int:
         """How many of a column's cells hold a code."""

@@ -11,46 +11,10 @@ from core.analysis.truth import Agreement
 from core.engine.methods.catalogue import METHODS
 from core.model.apply import Applied
 from core.model.model import shares
-from core.prepare.inspection import Inspection
-from core.prepare.recipe import Recipe
 from core.run.sweep import Sweep
 
 #: Its values may be numpy's arrays and numbers, and NaN. Whoever prints it turns those into JSON's own.
 Json = dict[str, object]
-
-
-def inspection_json(inspection: Inspection, recipe: Recipe) -> Json:
-    table = inspection.table
-    return {
-        "rows": table.rows,
-        "columns": [_column_json(inspection, recipe, name) for name in table.named],
-        "notices": [str(notice) for notice in inspection.notices(recipe)],
-        "read_as": asdict(table.source.options),
-        "sheets": table.source.sheets,
-    }
-
-
-def _column_json(inspection: Inspection, recipe: Recipe, name: str) -> Json:
-    choice = recipe.columns[name]
-    wording = recipe.wording(name)
-    content: Json = {
-        "name": name,
-        "kind": inspection.kind(name, recipe),
-        "role": choice.role,
-        "reason": str(inspection.reason(recipe, name)),
-        "missing": inspection.blank_cells.count(name, choice),
-    }
-    if content["kind"] == "number":
-        content["mean"] = inspection.mean(name, recipe)
-    meaning = {
-        "label": wording.label,
-        "value_labels": wording.value_labels,
-        "order": wording.order,
-        "unit": wording.unit,
-        "missing_codes": choice.missing_codes,
-        "points": dict(choice.points),
-    }
-    return content | {key: value for key, value in meaning.items() if value}
 
 
 def findings_json(findings: Findings, names: Sequence[str]) -> Json:

@@ -6,6 +6,7 @@ from argparse import Namespace
 from core.base.formatting import shorten
 from core.base.text import tr
 from core.export.grids import Cell, Grid, amount, count
+from core.export.inspection_json import inspection_json
 from core.prepare.codes import codes_text
 from core.prepare.editing.kinds import kind_text
 from core.prepare.inspection import Inspection, inspect_table
@@ -25,8 +26,6 @@ def inspect(options: Namespace) -> None:
     inspection = drive(inspect_table(table))
     recipe = chosen_recipe(options, inspection)
     if options.json:
-        from core.export.as_json import inspection_json
-
         show_json(inspection_json(inspection, recipe))
     else:
         _show_columns(inspection, recipe)

@@ -10,7 +10,8 @@ from support.models import SHOP, applied_to, explanation_of, made_up_comparison,
 from support.tables import DATA, distances, read
 
 from core.base.tasks import finish
-from core.export.as_json import applied_json, comparison_json, findings_json, inspection_json
+from core.export.as_json import applied_json, comparison_json, findings_json
+from core.export.inspection_json import inspection_json
 from core.prepare.inspection import inspect_table
 
 POINTS = np.array([row[1:3] for row in SHOP[1:]], float)
@@ -30,8 +31,9 @@ def run_json(findings, names=("Small", "Large")):
 def test_inspect_describes_each_column_and_how_the_file_was_read(tmp_path):
     lines = ["Spend;Region", "1,5;North", ";South", "2,5;North", "8;?", "4;South", "4;North"]
     (tmp_path / "a.csv").write_text("\n".join(lines))
+    inspection = finish(inspect_table(read(tmp_path / "a.csv")))
 
-    content = as_read(inspection_json(finish(inspect_table(read(tmp_path / "a.csv")))))
+    content = as_read(inspection_json(inspection, inspection.recipe))
 
     assert content == {
         "rows": 6,
@@ -45,10 +47,22 @@ def test_inspect_describes_each_column_and_how_the_file_was_read(tmp_path):
     }
 
 
-def test_inspect_lists_a_workbook_s_sheets():
-    table = read(DATA / "import" / "multi_sheet_title.xlsx")
+def test_inspect_gives_each_column_as_it_is_meant():
+    inspection = finish(inspect_table(read(DATA / "faults" / "wave1.sav")))
 
-    content = as_read(inspection_json(finish(inspect_table(table))))
+    columns = {each["name"]: each for each in as_read(inspection_json(inspection, inspection.recipe))["columns"]}
+
+    assert (columns["q1"]["missing"], columns["q1"]["missing_codes"]) == (5, [8, 9])
+    assert columns["q1"]["mean"] == pytest.approx(169 / 55)
+    assert columns["q1"]["label"] == "Cares about price"
+    assert (columns["sex"]["kind"], columns["sex"]["value_labels"]) == ("category", {"1": "Man", "2": "Woman"})
+    assert "mean" not in columns["sex"]
+
+
+def test_inspect_lists_a_workbook_s_sheets():
+    inspection = finish(inspect_table(read(DATA / "import" / "multi_sheet_title.xlsx")))
+
+    content = as_read(inspection_json(inspection, inspection.recipe))
 
     assert len(content["sheets"]) > 1
     assert content["read_as"]["sheet"] in content["sheets"]

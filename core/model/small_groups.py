@@ -7,6 +7,7 @@ import numpy as np
 from core.base.arrays import Indices, Mask
 from core.base.text import Text, plural
 from core.prepare.features import Amount
+from core.prepare.titles import Titles
 from core.run.result import Result
 
 #: The mean of one value is that value, and either of two values can be worked out from the other.
@@ -18,7 +19,7 @@ MANY = 20
 @dataclass(frozen=True, kw_only=True)
 class ThinCentre:
     cluster: int
-    #: The column that is filled in for too few of the cluster's rows. None if the whole cluster is too small.
+    #: The title of the column that is filled in for too few of the cluster's rows. None if the cluster is too small.
     column: str | None
     #: The source rows that it gives away.
     rows: tuple[int, ...]
@@ -58,6 +59,7 @@ def thin_centres(result: Result) -> list[ThinCentre]:
     """
     small = small_clusters(result.sizes)
     thin = [ThinCentre(cluster=cluster, column=None, rows=_rows(result.labels == cluster)) for cluster in small]
+    titles = Titles(result.recipe)
     for feature in result.transform.features:
         if not isinstance(feature, Amount):
             continue
@@ -65,7 +67,7 @@ def thin_centres(result: Result) -> list[ThinCentre]:
         for cluster in small_clusters(value_counts(result, is_blank)):
             if cluster not in small:
                 rows = _rows((result.labels == cluster) & ~is_blank)
-                thin.append(ThinCentre(cluster=cluster, column=feature.name, rows=rows))
+                thin.append(ThinCentre(cluster=cluster, column=titles.short(feature.name), rows=rows))
     return thin
 
 

@@ -74,6 +74,11 @@ class _Values:
         return float(self.values[-1]) - float(self.values[0])
 
     @property
+    def has_every_point(self) -> bool:
+        """Whether they count up from 0 or 1 without a gap."""
+        return self.values[0] in (0, 1) and len(self) == self.range + 1
+
+    @property
     def is_scale(self) -> bool:
         is_short = self.values[0] >= -_SCALE_END and self.values[-1] <= _SCALE_END
         return bool(is_short and len(self) >= _SCALE_DENSITY * (self.range + 1) and not (self.values % 1).any())
@@ -124,9 +129,16 @@ def _apart(column: _Values, start: int, stop: int) -> Suspects | None:
         is_plain = judge(codes, real) if len(codes) else False
         if is_plain is None:
             return None
+        is_plain = is_plain and (real.is_scale or not _may_be_a_group(codes))
         pairs = zip(codes.values.tolist(), codes.rows.tolist(), strict=True)
         found += [Suspect(value, rows, is_plain) for value, rows in pairs]
     return Suspects(tuple(found), beside_a_scale=real.is_scale)
+
+
+def _may_be_a_group(codes: _Values) -> bool:
+    """Beside readings, 97, 98 and 99 may be a tight group of their own. Nobody's readings are 997 to 999."""
+    neighbours = np.count_nonzero(np.diff(codes.values) == 1)
+    return bool(neighbours >= 2 and np.abs(codes.values).min() < _UNMISTAKABLE)
 
 
 def _are_plain_above(codes: _Values, real: _Values) -> bool | None:
@@ -149,10 +161,9 @@ def _are_plain_above(codes: _Values, real: _Values) -> bool | None:
 def _are_plain_digits_above(codes: _Values, real: _Values) -> bool | None:
     """For 7, 8 and 9 beside a scale. They may also be the stragglers of a count, or a group with high counts."""
     gap = codes.values[0] - real.values[-1]
-    has_every_point = real.values[0] <= 1 and len(real) == real.range + 1
     has_common_end = real.rows[-1] >= _COMMON_END_SHARE * real.rows.sum()
     are_few = codes.rows.sum() <= _MOST_DIGIT_CODES * real.rows.sum()
-    if gap <= 1 or not (has_every_point and has_common_end and are_few):
+    if gap <= 1 or not (real.has_every_point and has_common_end and are_few):
         return None
     if len(real) < _FEWEST_TELLING_POINTS:
         may_be_a_group = bool((np.diff(codes.values) == 1).any())
@@ -179,15 +190,30 @@ def _are_plain_below(codes: _Values, real: _Values) -> bool | None:
 
 
 def _are_plain_digits_below(codes: _Values, real: _Values) -> bool | None:
-    """For -1 to -9, which may also be the end of a tail, or the lower half of a scale."""
+    """For -1 to -9, which may also be the end of a tail, the lower half of a scale, or a group below zero."""
     gap = real.values[0] - codes.values[-1]
-    rows = codes.rows.sum()
-    if real.values[0] < 0:
-        return bool(rows >= _HEAP_ROWS) if real.is_scale and gap > 2 else None
-    if real.is_scale:
-        is_lower_half = np.array_equal(-codes.values[::-1], real.values[real.values > 0])
-        return None if is_lower_half or gap <= 1 else bool(rows >= _HEAP_ROWS)
-    is_tail = len(codes) > 1 and codes.rows.max() < _HEAP_ROWS
-    if rows < 2 or is_tail or (gap <= 1 and codes.rows.max() <= real.rows[0]):
+    # Surveys count their codes from -1 downwards, or from -9 upwards.
+    if not (codes.values[-1] == -1 or codes.values[0] == -9 or codes.values.tolist() == [-8]):
         return None
-    return bool(codes.rows.max() >= _HEAP_RATIO * max(real.rows[0], 1) or (gap > 1 and rows >= _HEAP_ROWS))
+    if real.is_scale:
+        return _are_plain_below_a_scale(codes, real)
+    if real.values[0] < 0 or real.values[-1] <= _SCALE_END or codes.rows.sum() < 2:
+        return None
+    most_rows = codes.rows.max()
+    continues_the_others = gap <= 1 and most_rows <= real.rows[0]
+    if continues_the_others or (len(codes) > 1 and most_rows < _HEAP_ROWS):
+        return None
+    is_heap = most_rows >= (_HEAP_ROWS if gap > 1 else _HEAP_RATIO * real.rows[0])
+    is_small_beside_them = real.values[-1] > _HEAP_RATIO * -codes.values[0]
+    return bool(is_heap and (len(codes) == 1 or is_small_beside_them))
+
+
+def _are_plain_below_a_scale(codes: _Values, real: _Values) -> bool | None:
+    gap = real.values[0] - codes.values[-1]
+    is_two_sided = real.values[0] == -real.values[-1]
+    is_lower_half = np.array_equal(-codes.values[::-1], real.values[real.values > 0])
+    if not (real.has_every_point or is_two_sided) or is_lower_half or gap <= (2 if is_two_sided else 1):
+        return None
+    are_few = codes.rows.sum() <= _MOST_DIGIT_CODES * real.rows.sum()
+    is_commonest_code = len(codes) == 1 and codes.values[0] in (-1, -9)
+    return bool(codes.rows.sum() >= _HEAP_ROWS and (are_few or is_commonest_code))

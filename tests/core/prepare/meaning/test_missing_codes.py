@@ -65,6 +65,8 @@ def test_plain_codes_count_as_blank(real, coded):
         pytest.param(answers([1, 2, 3, 7, 8, 9]), id="two groups of counts"),
         pytest.param([*answers([1, 2, 3]), 8, 9, 9, 8], id="a small group with high counts"),
         pytest.param([*READINGS, -90], id="the south pole"),
+        pytest.param(answers([-6, -5, -4, 1, 2, 3]), id="a group below zero"),
+        pytest.param(answers([-9, -8, 5, 6, 8]), id="two groups either side of zero"),
         pytest.param(answers([4, 6, 8]), id="cylinders"),
         pytest.param([0] * 50 + [1] * 30 + [2] * 15 + [3] * 5 + [4, 9], id="the tail of a count"),
         pytest.param(answers([-1, 0, 1]), id="signs"),
@@ -105,6 +107,13 @@ def test_a_doubtful_code_stays_until_one_click_makes_it_blank(name, values, code
     assert f"“{name}” is {code} in {values.count(code)} row" in str(warning)
     assert inspection.blanks(fixed) == {name: values.count(code)}
     assert warnings_of(inspection, fixed) == []
+
+
+def test_a_tight_group_beside_readings_only_gets_a_notice():
+    inspection = inspected(x=[*READINGS, 97, 98, 98, 99])
+
+    assert inspection.recipe.columns["x"].missing_codes == ()
+    assert "“x” is 97, 98, 99 in 4 rows" in str(warnings_of(inspection)[0])
 
 
 def test_a_rating_of_the_price_is_no_price():

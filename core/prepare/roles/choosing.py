@@ -9,11 +9,11 @@ from core.prepare.facts import ColumnFacts
 from core.prepare.roles.default import Default, describe, ignore, use
 from core.prepare.roles.evidence import Evidence, Pairing, evidence_of
 from core.prepare.roles.fieldwork import find_fieldwork
-from core.prepare.roles.identifiers import code_default, naming_default, thing_named
+from core.prepare.roles.identifiers import naming_default, thing_named
 from core.prepare.roles.margins import find_margins
 from core.prepare.roles.outcomes import MOST_CLASSES, find_outcomes, is_truth
 from core.prepare.roles.periods import find_periods
-from core.prepare.roles.questions import find_background, find_scales
+from core.prepare.roles.questions import find_background
 from core.prepare.roles.unusable import is_mostly_blank, unusable_default
 from core.prepare.roles.weights import find_replicates, find_weights
 from core.table.table import Table
@@ -86,27 +86,6 @@ def _set_aside_names_and_outcomes(decisions: _Decisions, columns: Sequence[Evide
     decisions.decide_all(find_outcomes(could_be_outcomes, columns), describe(Text("Looks like an outcome")))
     for column, default in naming.items():
         decisions.decide(column.name, default)
-    for column in _declared_nominal(decisions.undecided()):
-        decisions.decide(column.name, code_default(column))
-
-
-def _declared_nominal(candidates: Sequence[Evidence]) -> list[Evidence]:
-    """The numbers without labels that the file declares to be categories.
-
-    SPSS declares so by itself any column with few values, and some programs every column. So the claim counts for
-    nothing in a battery of scales, or in a file that makes it of every number or of fractions.
-    """
-    numbers = [column for column in candidates if column.is_number]
-    nominal = [column for column in numbers if column.column.meaning.measure == "nominal"]
-    if not nominal or len(nominal) == len(numbers) or not all(column.is_whole for column in nominal):
-        return []
-    scales = set(find_scales(candidates))
-    return [
-        column
-        for column in nominal
-        if column.distinct > 2 and column not in scales
-        if not column.mentions("names.amount") and not column.mentions("names.counting")
-    ]
 
 
 def _choose_among(candidates: Sequence[Evidence]) -> dict[str, Default]:

@@ -51,8 +51,7 @@ _THINGS = ("names.thing", "names.category", "names.numbered")
 def naming_default(column: Evidence, columns: Sequence[Evidence]) -> Default | None:
     """The default of a column that names things, or None for any other. `columns` are all of the table's."""
     if column.is_category:
-        is_id = column.distinct > 2 and any(map(_names_an_id, column.short_names))
-        return describe(Text("Looks like an ID")) if is_id else None
+        return describe(Text("Looks like an ID")) if _is_id_in_words(column) else None
     has_unit = bool(column.column.meaning.wording.unit)
     if not column.is_whole or has_unit or column.is_scale or _is_tick_box(column, columns):
         return None
@@ -74,6 +73,11 @@ def code_default(column: Evidence) -> Default:
     if column.distinct <= MOST_NUMBERED_LEVELS and column.rows_per_value >= _ROWS_PER_NUMBERED_LEVEL:
         return describe(Text("Numbers that stand for categories"), as_category=True)
     return ignore(Text("Codes, not amounts"))
+
+
+def _is_id_in_words(column: Evidence) -> bool:
+    is_named = any(_names_an_id(name) or _is_about(name, "names.code_system") for name in column.short_names)
+    return is_named and column.distinct > 2
 
 
 def _is_tick_box(column: Evidence, columns: Sequence[Evidence]) -> bool:
@@ -161,8 +165,7 @@ def _is_named_code(column: Evidence) -> bool:
             continue
         if _names_a_code(name):
             return True
-        is_category = name.subject.ends_with("names.category") and not name.starts_with("names.amount")
-        if is_category and _could_be_categories(column, name):
+        if _names_a_category(name) and _could_be_categories(column, name):
             return True
         is_numbered = _thing_with("names.number", name) and not name.ends_with("names.maybe_count")
         if is_numbered and (not _thin_out(column) or _look_like_codes(column)):
@@ -175,6 +178,13 @@ def _is_named_code(column: Evidence) -> bool:
 def _names_a_code(name: Name) -> bool:
     has_ending = name.subject.joined.endswith(tuple(entries("names.code_ending")))
     return has_ending or name.subject.ends_with("names.code") or _thing_with("names.code", name)
+
+
+def _names_a_category(name: Name) -> bool:
+    if name.starts_with("names.leading_code"):
+        return len(name.words) > 1 and not name.mentions("names.amount")
+    has_ending = name.subject.joined.endswith(tuple(entries("names.category_ending")))
+    return (has_ending or name.subject.ends_with("names.category")) and not name.starts_with("names.amount")
 
 
 def _could_be_categories(column: Evidence, name: Name) -> bool:

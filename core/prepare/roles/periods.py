@@ -31,6 +31,8 @@ _FILLED_SHARE = 0.6
 _TELLING_REPEATS = 10
 #: The units of a panel are among this many first columns.
 _LEADING_COLUMNS = 8
+#: So many rows show whether a year is that of a date beside it.
+_DATES_COMPARED = 20
 #: Up to this many periods describe the clusters one by one, and more do so as a number.
 _MOST_LEVELS = 30
 
@@ -76,7 +78,7 @@ def _is_period(column: Evidence, kind: str, columns: Sequence[Evidence]) -> bool
         return kind in _CALENDAR and (kind != "periods.year" or _is_of_panel(column, columns))
     if kind == "periods.year" and (_holds_years(column) or _holds_short_years(column)):
         return _is_year_of_record(column, columns)
-    if kind == "periods.step" and _holds_years(column):
+    if kind in ("periods.step", "periods.part") and _holds_years(column):
         return True
     if not column.is_whole:
         return False
@@ -110,8 +112,15 @@ def _is_year_of_record(column: Evidence, columns: Sequence[Evidence]) -> bool:
         return True
     if any(name.mentions("periods.ageing") for other in columns for name in other.short_names):
         return False
-    has_dates = any(other.column.kind == "date" for other in columns)
-    return has_dates or column.distinct <= _FEW_YEARS or _is_in_step(column) or _is_balanced(column)
+    if any(_is_year_of(column, other) for other in columns if other.column.kind == "date"):
+        return True
+    return column.distinct <= _FEW_YEARS or _is_in_step(column) or _is_balanced(column)
+
+
+def _is_year_of(column: Evidence, dates: Evidence) -> bool:
+    years = column.column.cells[:_DATES_COMPARED].to_pylist()
+    texts = dates.column.cells[:_DATES_COMPARED].to_pylist()
+    return all(year.strip() in text for year, text in zip(years, texts, strict=True))
 
 
 def _steps(column: Evidence) -> np.ndarray:

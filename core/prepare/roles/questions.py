@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from core.prepare.meaning.questions import is_question
 from core.prepare.roles.evidence import Evidence
 
 #: The widest usual scale runs from 0 to 10.
@@ -14,8 +15,11 @@ _MANY_SCALES = 10
 _SHARE_OF_SCALES = 0.5
 
 
-def find_scales(columns: Sequence[Evidence]) -> list[Evidence]:
-    """The ordered scales, and the batteries of small whole numbers that are scales in all but their labels."""
+def _find_scales(columns: Sequence[Evidence]) -> list[Evidence]:
+    """The ordered scales, and the batteries of small whole numbers that are scales in all but their labels.
+
+    These must have numbered names: a doctor's ratings of twenty symptoms share a scale too, and are not a survey.
+    """
     stems = {column: _stem(column) for column in columns if _could_be_scale(column)}
     sizes = Counter(stems.values())
     in_batteries = {column for column, stem in stems.items() if stem and sizes[stem] >= _SMALLEST_BATTERY}
@@ -23,22 +27,16 @@ def find_scales(columns: Sequence[Evidence]) -> list[Evidence]:
 
 
 def has_questions(columns: Sequence[Evidence]) -> bool:
-    return len({*find_scales(columns), *filter(_is_question, columns)}) >= _SMALLEST_BATTERY
+    asked = [column for column in columns if is_question(column.column, column.facts, is_in_a_battery=False)]
+    return len({*_find_scales(columns), *asked}) >= _SMALLEST_BATTERY
 
 
 def find_background(candidates: Sequence[Evidence]) -> list[Evidence]:
     """Age, sex and the like, in a survey of attitudes. They describe the segments that the answers make."""
-    scales = len(find_scales(candidates))
+    scales = len(_find_scales(candidates))
     if scales < max(_MANY_SCALES, _SHARE_OF_SCALES * len(candidates)):
         return []
     return [column for column in candidates if _is_background(column)]
-
-
-def _is_question(column: Evidence) -> bool:
-    """Whether it is asked, as "Do you cycle?" is, or numbered as "Q12" is."""
-    is_asked = any(mark in column.name + column.column.meaning.wording.label for mark in "?？")
-    words = column.own_name.words
-    return is_asked or (len(words) > 1 and words[1].isdigit() and column.own_name.starts_with("surveys.question"))
 
 
 def _is_background(column: Evidence) -> bool:

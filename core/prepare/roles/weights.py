@@ -19,6 +19,8 @@ _SUBSAMPLE = 0.15
 #: Bodies and a laboratory's samples vary by less than this share of their mean, which is under this in usual units.
 _BODY_VARIATION = 0.35
 _HEAVIEST_BODY = 500
+#: What is heavier, as cattle are, varies by less than this. Weights that add up to a population vary by more.
+_CATTLE_VARIATION = 0.2
 #: Babies weigh more than this on average.
 _LIGHTEST_BODY = 2.5
 #: Replicate weights, from which standard errors are worked out, come in dozens.
@@ -101,7 +103,7 @@ def _is_weight(column: Evidence, company: _Company) -> bool:
         return True
     if column.mentions("weights.weighed") or column.mentions("weights.earlier"):
         return False
-    if any(name.mentions("weights.likely") for name in column.short_names) and not company.has_earlier_weight:
+    if any(name.subject.ends_with("weights.likely") for name in column.short_names) and not company.has_earlier_weight:
         # Statistical agencies write "FINALWT", and laboratories "Final weight".
         is_one_word = len(column.own_name.unnumbered.words) == 1
         return is_one_word or _has_mean_of_one(column, _SUBSAMPLE) or not _varies_as_bodies_do(column)
@@ -118,4 +120,5 @@ def _has_mean_of_one(column: Evidence, tolerance: float) -> bool:
 
 def _varies_as_bodies_do(column: Evidence) -> bool:
     mean = column.facts.mean
-    return mean < _HEAVIEST_BODY and bool(np.std(column.sampled_values) < _BODY_VARIATION * mean)
+    most_variation = _BODY_VARIATION if mean < _HEAVIEST_BODY else _CATTLE_VARIATION
+    return bool(np.std(column.sampled_values) < most_variation * mean)

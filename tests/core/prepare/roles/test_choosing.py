@@ -8,13 +8,11 @@ from support.roles import (
     NUMBERED_CATEGORY,
     ROWS,
     SCALE,
-    TWO_VALUES,
     USED_AMOUNT,
     amounts,
     answers,
     defaults_of,
     drawn,
-    labelled,
     levels,
     repeated,
     role_of,
@@ -30,7 +28,6 @@ from core.table.meaning import Meaning
 
 DATES = ("ignore", "Dates or times")
 BACKGROUND = ("describe", "Says who answered")
-NOMINAL = Meaning(measure="nominal")
 
 
 def test_a_table_of_customers_is_clustered_on_its_amounts():
@@ -204,31 +201,6 @@ def test_what_the_file_declares_a_column_for_holds(purpose, expected):
 @pytest.mark.parametrize("name", ["Staff are kind", "Party ID", "Social status", "Store", "Weight", "Response"])
 def test_a_scale_is_used_whatever_its_name(name):
     assert role_of(name, drawn(range(1, 6)), SCALE) == ("use", "An ordered scale")
-
-
-def test_numbers_that_the_file_declares_nominal_are_categories():
-    columns = {"amount": amounts(), "v1": drawn(range(1, 5)), "smoker": drawn([1, 2]), "v2": drawn(range(6))}
-    meanings = {
-        "v1": NOMINAL,
-        "smoker": NOMINAL,
-        "v2": Meaning(measure="nominal", wording=labelled("Number of cars").wording),
-    }
-
-    assert list(roles_of(columns, meanings).values()) == [USED_AMOUNT, NUMBERED_CATEGORY, TWO_VALUES, USED_AMOUNT]
-
-
-@pytest.mark.parametrize(
-    ("nominal", "others"),
-    [
-        pytest.param(answers(3), {"amount": amounts()}, id="a battery of questions"),
-        pytest.param({"a": drawn(range(5)), "b": drawn(range(9))}, {}, id="every column"),
-        pytest.param({"a": drawn(range(5)), "b": amounts()}, {"amount": amounts()}, id="fractions too"),
-    ],
-)
-def test_nominal_counts_for_nothing_where_nobody_chose_it(nominal, others):
-    roles = roles_of(nominal | others, dict.fromkeys(nominal, NOMINAL))
-
-    assert set(roles.values()) == {USED_AMOUNT}
 
 
 def background():

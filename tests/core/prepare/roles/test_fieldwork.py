@@ -1,7 +1,7 @@
 """A survey's fieldwork columns are not clustered on, and a call's duration is."""
 
 import pytest
-from support.roles import amounts, answers, drawn, labelled, roles_of, with_role
+from support.roles import answers, drawn, labelled, roles_of, with_role
 
 FIELDWORK = ("ignore", "How the survey was run")
 
@@ -62,7 +62,7 @@ def test_a_question_among_the_others_keeps_such_a_name():
 
 
 def test_questions_are_also_known_by_their_marks():
-    questions = {name: amounts() for name in ("How tall are you?", "How far do you walk?", "您住多远？")}
+    questions = {name: drawn(["Yes", "No"]) for name in ("Do you cycle?", "Do you walk?", "您开车吗？")}
 
     assert with_role(FIELDWORK, numbers("Progress", "Duration", "Finished") | questions) == [
         "Progress",

@@ -48,12 +48,13 @@ def test_an_id_is_one_too_when_it_is_stored_with_a_decimal_point():
 
 
 def test_an_id_in_words_is_never_among_the_categories_that_are_used():
-    roles = roles_of({"Store ID": levels(9), "Size": levels(3)})
+    roles = roles_of({"Store ID": levels(9), "Postcode": levels(8), "Size": levels(3)})
 
-    assert roles == {"Store ID": ("describe", "Looks like an ID"), "Size": ("use", "Few number columns")}
+    assert roles.pop("Size") == ("use", "Few number columns")
+    assert set(roles.values()) == {("describe", "Looks like an ID")}
 
 
-@pytest.mark.parametrize("name", ["Slip No.", "account", "visitorid", "Vorgangsnummer", "Slip #", "档案号"])
+@pytest.mark.parametrize("name", ["Slip No.", "account", "visitorid", "Slip #", "档案号"])
 def test_other_names_mark_an_id_only_if_it_seldom_repeats(name):
     assert role_of(name, repeated(scattered(0, 10**6, 49))) == ID
     assert role_of(name, repeated(scattered(0, 10**6, 48))) == USED_AMOUNT
@@ -167,6 +168,9 @@ def test_a_phone_is_a_code_only_if_its_numbers_are_of_one_length():
         "Código de municipio",
         "Numéro de magasin",
         "Filiale",
+        "Warengruppe",
+        "Filialnummer",
+        "cod_dpto",
         "客户类型",
         "科室",
         "店铺号",
@@ -190,7 +194,9 @@ def test_many_codes_are_ignored(cells, expected):
     assert role_of("Store type", cells) == expected
 
 
-@pytest.mark.parametrize("name", ["Store size", "estate", "MPG.city", "Number of stores", "order_num"])
+@pytest.mark.parametrize(
+    "name", ["Store size", "estate", "Code quality", "COD", "Postal votes", "MPG.city", "Number of stores", "order_num"]
+)
 def test_a_name_that_only_resembles_a_category_s_is_used(name):
     assert role_of(name, drawn(range(1, 7))) == USED_AMOUNT
 

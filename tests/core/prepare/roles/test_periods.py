@@ -40,6 +40,7 @@ def test_a_panel_s_year_only_describes(name):
         ("Fiscal year", MANY_YEARS),
         ("YrSold", MANY_YEARS),
         ("Time", MANY_YEARS),
+        ("Season", MANY_YEARS),
         ("Wave", drawn([1, 2])),
         ("Wave", drawn(["Spring", "Autumn"])),
         ("Month", drawn(range(1, 13))),
@@ -81,6 +82,13 @@ def test_ages_and_lengths_of_time_are_used(name, cells):
 
 def test_a_car_s_year_is_used():
     assert roles_of({"Year": drawn(range(2015, 2021)), "Mileage": amounts()})["Year"] == USED_AMOUNT
+
+
+def test_a_year_is_a_period_beside_the_date_that_it_is_taken_from():
+    own_dates = [f"{year}-03-15" for year in MANY_YEARS]
+
+    assert roles_of({"Year": MANY_YEARS, "On": own_dates, "amount": amounts()})["Year"] == PERIOD
+    assert roles_of({"Year": MANY_YEARS, "On": own_dates[::-1], "amount": amounts()})["Year"] == USED_AMOUNT
 
 
 def test_a_panel_is_known_in_any_order_and_with_gaps():

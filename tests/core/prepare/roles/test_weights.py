@@ -50,7 +50,10 @@ def test_beside_questions_a_weight_that_no_body_has_is_the_survey_s():
 def test_a_final_weight_may_be_that_after_a_diet():
     assert role_of("Final weight", around(80, spread=0.8)) == WEIGHT
     assert role_of("Final weight", around(80)) == USED_AMOUNT
-    assert with_role(WEIGHT, {"Initial weight": around(900), "Final weight": around(1_200)}) == []
+    assert role_of("Final weight", around(1_200, spread=0.1)) == USED_AMOUNT
+    assert role_of("Final weight", around(1_200, spread=0.3)) == WEIGHT
+    assert role_of("Price per weight", around(80, spread=0.8)) == USED_AMOUNT
+    assert with_role(WEIGHT, {"Initial weight": around(900), "Final weight": around(1_200, spread=0.3)}) == []
 
 
 def test_a_label_says_which_kind_a_weight_is():

@@ -84,6 +84,12 @@ def test_limesurvey_s_timers_are_fieldwork_but_a_time_that_was_asked_for_is_not(
     assert with_role(FIELDWORK, columns) == ["lastpage", *timers]
 
 
+def test_a_question_s_timer_needs_no_group_s_before_it():
+    columns = numbers("lastpage") | answers(3) | numbers("interviewtime", "Q1Time")
+
+    assert with_role(FIELDWORK, columns) == ["lastpage", "interviewtime", "Q1Time"]
+
+
 def test_labels_name_fieldwork_too():
     meanings = {"v1": labelled("Interviewer number"), "v2": labelled("Length of interview")}
 

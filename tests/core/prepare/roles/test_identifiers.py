@@ -208,6 +208,7 @@ def test_a_name_that_only_resembles_a_category_s_is_used(name):
         pytest.param(drawn([1224, 1288, 2305, 9586, 433]), NUMBERED_CATEGORY, id="a scattered few"),
         pytest.param(scattered(61_000, 76_000), CODES, id="of one length"),
         pytest.param(counts(), USED_AMOUNT, id="counts"),
+        pytest.param(repeated([1, 1, 2, 2, 3, 3] * 4 + [4, 5]), USED_AMOUNT, id="counts without a heap"),
         pytest.param(drawn([*range(19), *[12] * 8]), USED_AMOUNT, id="years of school"),
         pytest.param(drawn([1_000, 1_500, 2_000, 4_500]), USED_AMOUNT, id="fees"),
         pytest.param(scattered(100, 20_000), USED_AMOUNT, id="spending"),

@@ -128,6 +128,12 @@ def test_a_panel_s_units_are_codes_under_any_name_but_their_steady_amounts_are_n
     assert roles["acres"] == USED_AMOUNT
 
 
+def test_units_that_do_not_come_first_are_known_by_their_numbering():
+    units, years = panel(range(2001, 2013))
+
+    assert roles_of({"amount": amounts(), "year": years, "hen": units + 1})["hen"] == NUMBERED_CATEGORY
+
+
 def test_indicators_of_a_year_are_ignored():
     years = np.array(panel(range(2001, 2013))[1])
 

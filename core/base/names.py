@@ -18,6 +18,11 @@ def name_key(name: str) -> str:
     return one_line(unicodedata.normalize("NFKC", name)).casefold()
 
 
+def as_words(name: str) -> str:
+    """A name as lower-case words: "CustomerID" and "customer_id" both give "customer id"."""
+    return name_key(re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name))
+
+
 def find_name(wanted: str, names: Collection[str]) -> str | None:
     """The name itself, or else the only one that differs from it just in case and spaces."""
     if wanted in names:

@@ -19,7 +19,7 @@ from core.readers.text.separators import FIXED_WIDTH, SPACES
 from core.readers.values.numbers import ANY_NUMBER
 from core.table.cells import bytes_of
 from core.table.durations import DURATION
-from core.table.table import Source
+from core.table.table import Column, Source
 
 #: A thread formats about this many cells at a time. Larger chunks hold more memory, and smaller ones make more
 #: calls into Arrow, which is also why the chunks of a wide table keep a least number of rows.
@@ -67,7 +67,7 @@ def write_delimited(labelled: Labelled, file: BinaryIO, tabs: bool = False) -> T
 
     def format_chunk(first: int) -> _Lines:
         columns = labelled.columns(slice(first, first + chunk_rows), decimal)
-        fields = [_as_fields(column.cells.combine_chunks(), separator, column.values) for column in columns]
+        fields = [_as_fields(column.cells.combine_chunks(), separator, _harmless_values(column)) for column in columns]
         return _as_lines(fields, separator)
 
     with Workers() as workers:
@@ -105,6 +105,11 @@ def punctuation_for(source: Source, tabs: bool) -> Punctuation:
     if not separator or separator in (SPACES, FIXED_WIDTH) or source.path is None:
         separator = ";" if decimal == "," else ","
     return Punctuation(separator, decimal)
+
+
+def _harmless_values(column: Column) -> Vector | None:
+    """A number with more after it, such as -3.5 p, is a formula to a spreadsheet."""
+    return column.values if column.number_style.is_ordinary else None
 
 
 def _as_fields(cells: pa.Array, separator: str, values: Vector | None = None) -> _Fields:

@@ -29,6 +29,7 @@ _BARE_EXPONENT = re.compile(lookalikes.BARE_EXPONENT)
 _OTHER_SCRIPT_DIGIT = re.compile(r"(?![0-9])\d")
 #: A number's digits with the marks among them, and its exponent.
 _MANTISSA = re.compile(r"(?P<digits>[.,]?[0-9](?:[0-9.,'’\s]*[0-9])?)[.,]?(?P<exponent>[eE][-+]?[0-9]+)?")
+_DIGIT = re.compile(r"\d")
 _NO_DIGIT = re.compile("[^0-9]")
 #: The end of a unit such as "kr.", whose point is no decimal mark.
 _DOTTED_UNIT = re.compile(r"[^\W\d]\.")
@@ -62,6 +63,9 @@ class WrittenNumbers:
     def format_of(self, text: str, value: float) -> str | None:
         """The format for a cell that was read as this value, or None if it must stay text."""
         shape = text.translate(_DIGITS_TO_ZEROS)
+        if not value and not _DIGIT.search(text):
+            # The third part of a format is for zero, which accountants show as a dash.
+            return f'General;-General;"{text.strip()}"'
         code = _plain_format(shape, self._decimal)
         if code and not _ODD_ZERO.match(text):
             return code

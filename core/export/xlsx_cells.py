@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.base.arrays import Mask
+from core.base.arrays import Mask, Vector
 from core.export.labelled import EMPTY, Added, Labelled
 from core.export.written_numbers import MOST_GENERAL_DIGITS, WrittenNumbers
+from core.readers.values.numbers import parse_numbers
 from core.table.durations import as_duration
 from core.table.sheet_cells import GENERAL, NumberFormat, SheetCells
 from core.table.table import Column
@@ -61,7 +62,14 @@ class CellTyper:
             return _stored_cells(texts, part.stored)
         if part.values is None:
             return [(text, GENERAL) for text in texts]
-        return list(map(self._written_cell, texts, part.values.tolist()))
+        return list(map(self._written_cell, texts, self._ordinary_values(part).tolist()))
+
+    def _ordinary_values(self, part: Column) -> Vector:
+        """NaN where a cell says more than its value, as 71.2 p, 900 g and 6:18 do. It then stays text."""
+        assert part.values is not None
+        if part.number_style.is_ordinary:
+            return part.values
+        return np.where(parse_numbers(part.cells, part.decimal) == part.values, part.values, np.nan)
 
     def _written_cell(self, text: str, value: float) -> TypedCell:
         code = None if math.isnan(value) else self._numbers.format_of(text, value)

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +13,9 @@ from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.project.archive import Json, Packer, Unpacker, require
 from core.project.meanings import unpack_meaning
+from core.project.number_styles import unpack_number_style
 from core.table.meaning import Meaning
+from core.table.number_style import PLAIN, DecimalBasis
 from core.table.sheet_cells import Heading, SheetCells
 from core.table.table import KINDS, Column, ReadOptions, Source, Table
 
@@ -70,8 +72,11 @@ def _pack_column(column: Column) -> Json:
         "kind": column.kind,
         "is_code": column.is_code,
         "decimal": column.decimal,
+        "decimal_basis": column.decimal_basis,
         "hidden": column.hidden,
     }
+    if column.number_style != PLAIN:
+        packed["number_style"] = asdict(column.number_style)
     if column.meaning != Meaning():
         packed["meaning"] = asdict(column.meaning)
     if sheet_cells := column.sheet_cells:
@@ -135,6 +140,8 @@ def _unpack_column(saved: Json, place: int, parts: dict[str, pa.ChunkedArray]) -
     require(cells.type == pa.string() and not cells.null_count)
     require(saved["kind"] in KINDS)
     require(saved["decimal"] in (".", ","))
+    decimal_basis = saved.get("decimal_basis", "assumed")
+    require(decimal_basis in get_args(DecimalBasis))
     return Column(
         name=str(saved["name"]),
         kind=saved["kind"],
@@ -143,6 +150,8 @@ def _unpack_column(saved: Json, place: int, parts: dict[str, pa.ChunkedArray]) -
         is_code=saved["is_code"],
         stored=None if stored is None else np.array(stored, bool),
         decimal=saved["decimal"],
+        decimal_basis=decimal_basis,
+        number_style=unpack_number_style(saved.get("number_style")),
         hidden=bool(saved.get("hidden")),
         sheet_cells=_unpack_sheet_cells(saved, place, parts) if "formats" in saved else None,
         meaning=unpack_meaning(saved["meaning"]) if "meaning" in saved else Meaning(),

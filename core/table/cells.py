@@ -42,7 +42,7 @@ def is_blank(cells: pa.ChunkedArray) -> Mask:
 
 def is_one_of(cells: pa.ChunkedArray, words: Collection[str]) -> Mask:
     """Which cells are one of these lower-case words, whatever their case and outer spaces."""
-    return flags(pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(cells)), pa.array(list(words))))
+    return flags(pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(cells)), pa.array(list(words), pa.string())))
 
 
 def bytes_of(cells: pa.Array) -> tuple[np.ndarray, np.ndarray]:
@@ -53,6 +53,11 @@ def bytes_of(cells: pa.Array) -> tuple[np.ndarray, np.ndarray]:
     offsets = np.frombuffer(offset_buffer, np.int32, count=len(cells) + 1, offset=skipped_bytes)
     text = np.frombuffer(text_buffer or b"", np.uint8)[offsets[0] : offsets[-1]]
     return text, offsets[:-1] - offsets[0]
+
+
+def has_text(cells: pa.ChunkedArray) -> bool:
+    """Whether any cell is not empty."""
+    return any(len(bytes_of(chunk)[0]) for chunk in filter(len, cells.chunks))
 
 
 def holds_any_of(cells: pa.ChunkedArray, characters: bytes) -> bool:

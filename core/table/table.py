@@ -20,6 +20,7 @@ from core.base.notices import Notice
 from core.base.text import Text
 from core.table.cells import is_blank
 from core.table.meaning import Kind, Meaning
+from core.table.number_style import PLAIN, DecimalBasis, NumberStyle
 from core.table.sheet_cells import SheetCells
 
 KINDS: dict[str, Text] = {
@@ -95,6 +96,8 @@ class Column:
     stored: Mask | None = None
     #: The decimal mark of the numbers that are written as text.
     decimal: str = "."
+    decimal_basis: DecimalBasis = "assumed"
+    number_style: NumberStyle = PLAIN
     #: Whether 01/02/2024 is in February, should the cells not show it. A model knows from its own table.
     day_first: bool | None = None
     #: Whether the workbook hides the column.

@@ -8,7 +8,7 @@ import pytest
 
 from core import UserError
 from core.table.table import Column
-from support.tables import DATA, read, table_with
+from support.tables import DATA, as_csv, read, table_of, table_with
 
 IMPORT = DATA / "import"
 
@@ -77,3 +77,10 @@ def assert_table_or_message(folder, content):
     else:
         assert table.rows > 0
         assert {len(column.cells) for column in table.columns} == {table.rows}
+
+
+def table_of_cells(cells, name="x", separator=","):
+    """A table with these cells in its second column. A text stands for the cells that its bars part."""
+    cells = cells.split("|") if isinstance(cells, str) else cells
+    rows = [["id", name], *([f"row {place}", cell] for place, cell in enumerate(cells))]
+    return table_of(as_csv(rows, delimiter=separator))

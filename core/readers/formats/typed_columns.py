@@ -23,7 +23,10 @@ def from_arrow(name: str, values: pa.ChunkedArray) -> RawColumn:
     if pa.types.is_nested(values.type):
         return RawColumn(name, cells, stored=np.zeros(len(values), bool), kind="text")
     if pa.types.is_duration(values.type):
-        return RawColumn(name, cells, stored=np.ones(len(values), bool), kind="date", sheet_cells=_as_durations(cells))
+        return RawColumn(name, cells, stored=np.ones(len(values), bool), sheet_cells=_as_durations(cells))
+    if pa.types.is_time(values.type):
+        # Programs keep short durations as times too, so the name and the values decide.
+        return RawColumn(name, cells, stored=np.ones(len(values), bool))
     if pa.types.is_temporal(values.type):
         return RawColumn(name, cells, stored=np.ones(len(values), bool), kind="date")
     numbers = _as_numbers(values, cells)

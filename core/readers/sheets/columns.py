@@ -16,6 +16,7 @@ import python_calamine as calamine
 from core.base.arrays import Indices, Mask, Vector
 from core.base.limits import check_shape
 from core.base.tasks import Task
+from core.readers.layout.header import HEAD_ROWS
 from core.readers.raw import RawColumn, reading, rows_per_batch
 from core.readers.sheets.loading import Sheet
 from core.readers.sheets.number_formats import Meaning, meaning_of, padded_digits
@@ -58,7 +59,8 @@ def read_columns(sheet: Sheet) -> Task[list[RawColumn]]:
     rows = (row[-width:] for row in sheet.values.iter_rows(preserve_errors=True))
     batches: list[list[_Values]] = [[] for _ in range(width)]
     rows_read = 0
-    while batch := list(islice(rows, rows_per_batch(width))):
+    # One cell of another type slows its whole batch, so the rows that may hold names are a batch of their own.
+    while batch := list(islice(rows, rows_per_batch(width) if rows_read else HEAD_ROWS)):
         for place, cells in enumerate(zip(*batch, strict=True)):
             batches[place].append(_as_values(cells))
         rows_read += len(batch)

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.base import vocabulary
-from core.base.arrays import Vector
+from core.base.arrays import Mask, Vector
 from core.table.cells import bytes_of, matches
 
 #: From here on, a float may not keep every digit of a whole number.
@@ -16,14 +16,23 @@ SIXTEEN_DIGITS = 1e15
 
 _SPACES = " \t\u00a0\u202f\u2009\u3000"
 #: What stands between groups of three digits, besides the point or comma that is not the decimal mark.
-_GROUP_MARKS = " \u00a0\u202f\u2009'’"
-_CURRENCIES = vocabulary.words("numbers.currency")
+GROUP_MARKS = " \u00a0\u202f\u2009'’"
+CURRENCIES = vocabulary.words("numbers.currency")
 #: Such as "kr.", whose point is no decimal mark.
-_DOTTED_CURRENCIES = sorted(currency for currency in _CURRENCIES if "." in currency)
+_DOTTED_CURRENCIES = sorted(currency for currency in CURRENCIES if "." in currency)
+CURRENCY_LETTERS = "".join(sorted(set("".join(CURRENCIES)) - {"."}))
 #: Every character that may stand before or after a number's digits.
-_AROUND_DIGITS = _SPACES + "'()+-−–%" + "".join(sorted(set("".join(_CURRENCIES)) - {"."}))
+_AROUND_DIGITS = f"{_SPACES}'()+-−–%{CURRENCY_LETTERS}"
+DASHES = "-–—"
+#: Zero, as an accounting format shows it with a currency: $- or - €.
+ZERO_DASH = (
+    f"^[{_SPACES}]*(?:{vocabulary.any_of(CURRENCIES)}[{_SPACES}]*[{DASHES}]"
+    f"|[{DASHES}][{_SPACES}]*{vocabulary.any_of(CURRENCIES)})[{_SPACES}]*$"
+)
 #: A minus or an opening bracket before the digits, or a minus after them.
 _NEGATIVE = "^[^0-9]*[-−–(]|[0-9]-"
+#: UTF-8 starts every full-width character with this byte.
+_FULL_WIDTH_BYTE = 0xEF
 #: Arrow takes as long to fail on one chunk as to convert many, so this many cells are tried first.
 _TRIAL_CELLS = 32
 
@@ -40,7 +49,7 @@ def number_pattern(decimal: str) -> str:
     A group never follows a lone 0, so that 0,125 and 0.125 are never 125.
     """
     mark = re.escape(decimal)
-    grouped = rf"[1-9][0-9]{{0,2}}(?:[{other_mark(decimal)}{_GROUP_MARKS}][0-9]{{3}})+"
+    grouped = rf"[1-9][0-9]{{0,2}}(?:[{other_mark(decimal)}{GROUP_MARKS}][0-9]{{3}})+"
     if decimal == ".":
         grouped += "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"  # Lakhs and crores.
     exponent = "(?:[eE][-+]?[0-9]{1,3})?"
@@ -48,7 +57,7 @@ def number_pattern(decimal: str) -> str:
 
     gap = f"[{_SPACES}]*"
     sign = "[-+−–]"
-    currency = vocabulary.any_of(_CURRENCIES)
+    currency = vocabulary.any_of(CURRENCIES)
     prefix = f"(?:{currency}{gap})?"
     suffix = f"(?:{gap}(?:{currency}|%))?"
     signed = f"(?:{sign}{gap}{prefix}|{prefix}(?:{sign}{gap})?){digits}{suffix}"
@@ -106,13 +115,27 @@ def _swap_commas_and_points(text: np.ndarray) -> np.ndarray:
 
 
 def _parse_formatted(cells: pa.StringArray, decimal: str) -> Vector:
-    is_full_width = pc.match_substring_regex(cells, "[０-９]")
-    if pc.any(is_full_width).as_py():
-        cells = pc.if_else(is_full_width, pc.utf8_normalize(cells, "NFKC"), cells)
+    if has_full_width_digits(cells):
+        cells = pc.if_else(pc.match_substring_regex(cells, "[０-９]"), pc.utf8_normalize(cells, "NFKC"), cells)
     numbers = pc.if_else(pc.match_substring_regex(cells, number_pattern(decimal)), cells, None)
     values = _bare_digits(numbers, decimal).cast(pa.float64()).to_numpy(zero_copy_only=False)
     values = np.where(matches(numbers, _NEGATIVE), -values, values)
-    return np.where(matches(numbers, "%"), values / 100, values)
+    if b"%" in bytes_of(cells)[0].tobytes():
+        values = np.where(matches(numbers, "%"), values / 100, values)
+    if numbers.null_count:
+        unread = np.flatnonzero(np.isnan(values))
+        values[unread[_are_zero_dashes(cells.take(unread))]] = 0
+    return values
+
+
+def has_full_width_digits(cells: pa.StringArray) -> bool:
+    # A look at the bytes rules out nearly every column, in a fiftieth of the time that a pattern takes.
+    return bool(bytes_of(cells)[0].max(initial=0) >= _FULL_WIDTH_BYTE and matches(cells, "[０-９]").any())
+
+
+def _are_zero_dashes(cells: pa.StringArray) -> Mask:
+    has_only_a_dash = matches(cells, f"^[^0-9]*[{DASHES}][^0-9]*$")
+    return matches(cells, ZERO_DASH) if has_only_a_dash.any() else has_only_a_dash
 
 
 def _bare_digits(numbers: pa.StringArray, decimal: str) -> pa.StringArray:
@@ -120,7 +143,7 @@ def _bare_digits(numbers: pa.StringArray, decimal: str) -> pa.StringArray:
     digits = _without(numbers, vocabulary.any_of(_DOTTED_CURRENCIES))
     digits = pc.utf8_trim(digits, _AROUND_DIGITS)
     digits = pc.replace_substring(digits, other_mark(decimal), "")
-    digits = _without(digits, f"[{_GROUP_MARKS}]")
+    digits = _without(digits, f"[{GROUP_MARKS}]")
     return pc.replace_substring(digits, ",", ".")
 
 

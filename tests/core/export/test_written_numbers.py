@@ -102,3 +102,25 @@ def test_phone_numbers_and_lot_codes_reach_the_file_as_text_and_measurements_as_
     assert [row[1:5] for row in back] == [(phone, lot, float(x), float(y)) for _, phone, lot, x, y in rows]
     assert {"+4915112345678", "12E3", "1e5", "１２"} < {row[0] for row in back}
     assert math.isclose(back[3][0], 1.1)
+
+
+def test_a_cell_that_says_more_than_its_value_stays_text_and_accounting_s_zero_keeps_its_dash(tmp_path):
+    source = tmp_path / "source.csv"
+    source.write_text("a,b,c,d,e\n71.2 p,900 g,6:18,$-,2500-\n64.5,2 kg,5:02,$7,2500-\n3.5,3 kg,0,$9,4100\n")
+
+    export(source, tmp_path / "out.xlsx")
+    export(source, tmp_path / "out.csv")
+
+    sheet = first_sheet(tmp_path / "out.xlsx")
+    assert [cell.value for cell in sheet[2]][:5] == ["71.2 p", "900 g", "6:18", 0, "2500-"]
+    assert (sheet["A3"].value, sheet["D2"].number_format) == (64.5, 'General;-General;"$-"')
+    assert [row[:5] for row in read_csv(tmp_path / "out.csv")] == read_csv(source)
+
+
+def test_a_flagged_figure_that_a_spreadsheet_would_run_gets_its_apostrophe(tmp_path):
+    source = tmp_path / "source.csv"
+    source.write_text("a,b\n-1.5[1]+B2,1\n2.5,2\n3.5,3\n")
+
+    export(source, tmp_path / "out.csv")
+
+    assert read_csv(tmp_path / "out.csv")[1][0] == "'-1.5[1]+B2"

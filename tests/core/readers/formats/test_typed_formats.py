@@ -33,7 +33,7 @@ def read_matlab(folder, variables, **options):
     [
         (pa.array([MORNING, None], pa.timestamp("ms")), "date", ["2024-01-31 09:30:00", ""]),
         (pa.array([MORNING], pa.timestamp("ms", "Asia/Tokyo")), "date", ["2024-01-31 09:30:00Z"]),
-        (pa.array([90], pa.duration("s")), "date", ["0:01:30"]),
+        (pa.array([90], pa.duration("s")), "number", ["0:01:30"]),
         (pa.array([True, True, False]), "category", ["true", "true", "false"]),
         (pa.array(["a", "a", None]).dictionary_encode(), "category", ["a", "a", ""]),
         (pa.array([[1, 2], [3]]), "text", ["[1, 2]", "[3]"]),

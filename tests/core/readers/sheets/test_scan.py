@@ -48,7 +48,8 @@ def test_every_format_gives_the_same_table(tmp_path, monkeypatch, suffix, chunk_
     table = read(every_kind(suffix, tmp_path))
 
     assert texts_of(table) == TEXTS
-    assert [column.name for column in table.columns if column.kind == "date"] == ["day", "time", "lasted"]
+    assert [column.name for column in table.columns if column.kind == "date"] == ["day", "time"]
+    assert table.named["lasted"].values.tolist() == [129_600, -21_600, 10_800, 864_000.5]
     assert hidden_names(table) == ["secret"]
     assert table.hidden_rows == (2,)
     assert table.source.options.header_row == 3

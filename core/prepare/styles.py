@@ -1,34 +1,61 @@
 """How a column's amounts are written for reading."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
-from core.base.arrays import Vector
+from core.base.arrays import Indices, Vector
 from core.base.formatting import readable
+from core.readers.values.elapsed import HOUR, MINUTE
+from core.readers.values.units import is_same_unit
+from core.table.cells import take
 from core.table.dates import as_date
+from core.table.format_codes import shows_percent
 from core.table.table import Column
 
 #: Whole numbers that all lie strictly between these are shown as years: 2024, not 2,024.
 _YEARS_AFTER = 1800
 _YEARS_BEFORE = 2100
-#: How many of a column's first rows are looked at for years, and for percent signs.
-_ROWS_FOR_YEARS = 500
+#: How many of a column's first rows are looked at, and how many of their numbers for percent signs.
+_FIRST_ROWS = 500
 _ROWS_FOR_PERCENT = 5
+_MOST_DECIMALS_OF_SECONDS = 6
+_ROUND_TIMES = (
+    *(count * unit for unit in (1, MINUTE) for count in (1, 2, 5, 10, 15, 30)),
+    *(count * HOUR for count in (1, 2, 3, 6, 12, 24)),
+)
 
 
 def shown(value: float, style: str = "number") -> str:
-    """An amount for reading, in the `style` of its column: "number", "year", "percent" or "date"."""
+    """An amount for reading, in the `style` of its column: "number", "year", "percent", "duration" or "date"."""
     if not np.isfinite(value):
         return readable(value)
     if style == "date":
         return as_date(value)
+    if style == "duration":
+        return _as_clock(value, decimals=_decimals_of_seconds(value))
     if style == "year":
         return f"{value:.0f}"
     if style == "percent":
         return f"{readable(100 * value)}%"
     return readable(value)
+
+
+def exact_duration(seconds: float) -> str:
+    """With all the digits that a duration can have."""
+    return _as_clock(seconds, _MOST_DECIMALS_OF_SECONDS)
+
+
+def duration_step(least: float) -> float:
+    """The shortest round time, in seconds, that is at least this long."""
+    if _ROUND_TIMES[0] <= least <= _ROUND_TIMES[-1]:
+        return next(step for step in _ROUND_TIMES if step >= least)
+    # Fractions of a second, and many hours, are counted in tens.
+    unit = 1 if least < _ROUND_TIMES[0] else HOUR
+    power = 10 ** math.floor(math.log10(least / unit))
+    return next(float(step * power * unit) for step in (1, 2, 5, 10) if step * power * unit >= least)
 
 
 def formatter_for(style: str) -> Callable[[float], str] | None:
@@ -42,11 +69,47 @@ def style_of(column: Column) -> str:
         return "date"
     if column.values is None:
         return "number"
-    if _are_years(column.values[:_ROWS_FOR_YEARS]):
-        return "year"
-    if any(cell.rstrip().endswith("%") for cell in column.cells[:_ROWS_FOR_PERCENT].to_pylist()):
+    if column.number_style.form == "duration":
+        return "duration"
+    values = column.values[:_FIRST_ROWS]
+    if _are_percentages(column, rows=np.flatnonzero(~np.isnan(values))):
         return "percent"
+    # 1,950 sq ft and $1,999 are no years, but 2024年 is.
+    if _are_years(values) and not _has_other_unit_than_years(column):
+        return "year"
     return "number"
+
+
+def _decimals_of_seconds(seconds: float) -> int:
+    """Enough for three digits in all."""
+    if abs(seconds) >= MINUTE or not seconds:
+        return 0
+    return min(2 - math.floor(math.log10(abs(seconds))), _MOST_DECIMALS_OF_SECONDS)
+
+
+def _as_clock(seconds: float, decimals: int) -> str:
+    """Such as 6:18, 0:09.58 or -26:03:04."""
+    whole, fraction = divmod(round(abs(float(seconds)) * 10**decimals), 10**decimals)
+    hours, rest = divmod(whole, HOUR)
+    minutes, rest = divmod(rest, MINUTE)
+    clock = f"{hours:,}:{minutes:02}:{rest:02}" if hours else f"{minutes}:{rest:02}"
+    sign = "-" if seconds < 0 and (whole or fraction) else ""
+    return sign + clock + f".{fraction:0{decimals}}".rstrip(".0")
+
+
+def _are_percentages(column: Column, rows: Indices) -> bool:
+    """Judged by these rows, which have values."""
+    if any("%" in cell for cell in take(column.cells, rows[:_ROWS_FOR_PERCENT]).to_pylist()):
+        return True
+    if column.sheet_cells is None or not len(rows):
+        return False
+    usual_format = np.bincount(column.sheet_cells.format_of_row[rows]).argmax()
+    return shows_percent(column.sheet_cells.formats[usual_format])
+
+
+def _has_other_unit_than_years(column: Column) -> bool:
+    unit = column.number_style.unit
+    return bool(unit) and not is_same_unit(unit, "year")
 
 
 def _are_years(values: Vector) -> bool:

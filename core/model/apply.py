@@ -13,7 +13,7 @@ from core.base.text import Text
 from core.engine.assigners.assigner import Assignment
 from core.engine.methods.warming import wait_for_kernels
 from core.model.differences import blank_notices, column_notices, far_row_notices, shares_notice
-from core.model.matching import Match, match_columns, matrix_of
+from core.model.matching import Match, match_table, matrix_of
 from core.model.model import Model
 from core.prepare.leaving_out import dropouts_among
 from core.prepare.meaning_advice import dropout_notices
@@ -24,6 +24,7 @@ from core.table.table import Table
 class Applied:
     """A table that a model has labelled."""
 
+    #: With its columns as the model reads them.
     table: Table
     model: Model
     #: The table's name for each of the model's columns.
@@ -39,8 +40,8 @@ class Applied:
 
 
 def apply_model(model: Model, table: Table, mapping: Mapping[str, str] | None = None) -> Task[Applied]:
-    """For `mapping`, see `match_columns`."""
-    matches = yield from match_columns(model, table, mapping)
+    """For `mapping`, see `match_table`."""
+    table, matches = yield from match_table(model, table, mapping)
     dropouts = _dropouts(model, table, matches)
     rows = _rows_to_label(model, matches, dropouts)
     points = yield from matrix_of(model, matches, rows)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,12 +14,13 @@ from core.base.names import find_name
 from core.base.tasks import Task
 from core.base.text import Text, plural
 from core.model.model import Model
-from core.model.rereading import reread_numbers
+from core.model.rereading import reread_numbers, reread_table, with_columns
 from core.model.worded_numbers import with_words_as_numbers
 from core.prepare.features import Amount, Category, Feature
 from core.prepare.levels import UNKNOWN_LEVEL
 from core.readers.values.cell_kinds import is_missing
 from core.table.cells import is_blank, take
+from core.table.number_style import PLAIN
 from core.table.table import Column, Table
 
 #: The message names this many missing columns, and counts the rest.
@@ -54,16 +56,29 @@ class Match:
         return self.feature.blank(self.values)
 
 
-def match_columns(model: Model, table: Table, mapping: Mapping[str, str] | None = None) -> Task[list[Match]]:
-    """A match for each of the model's features, whatever the column's place, case or outer spaces.
+class Matched(NamedTuple):
+    #: With its columns, and its notices, as the model reads them. Its cells are untouched.
+    table: Table
+    matches: list[Match]
+
+
+def match_table(model: Model, table: Table, mapping: Mapping[str, str] | None = None) -> Task[Matched]:
+    """With a match for each of the model's features, whatever the column's place, case or outer spaces.
 
     `mapping` gives the table's name for any of the model's columns that it calls something else.
     """
     features = model.transform.features
-    columns = _find_columns(features, table, mapping or {})
-    columns = [_as_the_model_reads(column, feature) for feature, column in zip(features, columns, strict=True)]
+    found = list(zip(_find_names(features, table, mapping or {}), features, strict=True))
+    notations = {name: model.notations.of(feature.name) for name, feature in found if _is_of_numbers(feature)}
+    table = yield from reread_table(table, notations)
+    columns = [_as_the_model_reads(table.named[name], feature) for name, feature in found]
     values = yield from model.transform.sources(columns)
-    return [Match(*parts) for parts in zip(features, columns, values, strict=True)]
+    matches = [Match(*parts) for parts in zip(features, columns, values, strict=True)]
+    return Matched(with_columns(table, columns), matches)
+
+
+def match_columns(model: Model, table: Table, mapping: Mapping[str, str] | None = None) -> Task[list[Match]]:
+    return (yield from match_table(model, table, mapping)).matches
 
 
 def matrix_of(model: Model, matches: Sequence[Match], rows: Indices) -> Task[Matrix]:
@@ -71,18 +86,26 @@ def matrix_of(model: Model, matches: Sequence[Match], rows: Indices) -> Task[Mat
     return model.transform.matrix([match.values for match in matches], rows)
 
 
-def _find_columns(features: Sequence[Feature], table: Table, mapping: Mapping[str, str]) -> list[Column]:
-    columns = []
+def _find_names(features: Sequence[Feature], table: Table, mapping: Mapping[str, str]) -> list[str]:
+    names = []
     missing = []
     for feature in features:
         name = find_name(mapping.get(feature.name, feature.name), table.named)
         if name is None:
             missing.append(feature.name)
         else:
-            columns.append(table.named[name])
+            names.append(name)
     if missing:
         raise MissingColumns(missing)
-    return columns
+    return names
+
+
+def _is_of_numbers(feature: Feature) -> bool:
+    if isinstance(feature, Category):
+        return feature.numeric
+    if feature.points:
+        return feature.as_category().numeric
+    return feature.style != "date"
 
 
 def _as_the_model_reads(column: Column, feature: Feature) -> Column:
@@ -99,7 +122,9 @@ def _as_the_model_reads(column: Column, feature: Feature) -> Column:
         )
     if feature.points:
         return _as_answers(column, feature)
-    as_numbers = with_words_as_numbers(column, feature) or reread_numbers(column)
+    if worded := with_words_as_numbers(column, feature):
+        column = replace(worded, number_style=replace(worded.number_style, has_words=True))
+    as_numbers = reread_numbers(column)
     if as_numbers and (as_numbers.missing < len(column.cells) or _is_blank_by_chance(column)):
         return as_numbers
     raise UserError(
@@ -114,12 +139,19 @@ def _as_levels(column: Column, feature: Category) -> Column:
     """Where a level such as "3+" is rare among numbers, the reader has taken it for stray text."""
     if column.values is None:
         return (reread_numbers(column) if feature.numeric else None) or column
+    if not feature.numeric and column.number_style != PLAIN:
+        # Beside "Monthly", "2 years" was a level, though a table that has only such cells is one of numbers.
+        return _as_words(column)
     if is_blank(take(column.cells, np.flatnonzero(np.isnan(column.values)))).all():
         return column
-    as_words = replace(column, kind="category", values=None)
+    as_words = _as_words(column)
     is_known = feature.source(as_words) >= 0
     gains_a_level = (is_known & np.isnan(column.values) & (as_words.categories.codes >= 0)).any()
     return as_words if gains_a_level else column
+
+
+def _as_words(column: Column) -> Column:
+    return replace(column, kind="category", values=None, number_style=PLAIN)
 
 
 def _as_answers(column: Column, feature: Amount) -> Column:

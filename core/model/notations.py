@@ -11,11 +11,15 @@ import pyarrow.compute as pc
 
 from core.base.arrays import Vector, spaced
 from core.model.small_groups import FEWEST
-from core.prepare.features import Category, Feature
+from core.prepare.features import Amount, Category, Feature
 from core.prepare.levels import UNKNOWN_LEVEL
 from core.prepare.transform import Transform
-from core.table.cells import bytes_of, matches, take
+from core.readers.values.duration_styles import has_long_clocks, has_short_clocks
+from core.readers.values.elapsed import HOUR
+from core.readers.values.numbers import has_full_width_digits, parse_numbers
+from core.table.cells import bytes_of, holds_any_of, matches, take
 from core.table.dates import dates_in
+from core.table.number_style import PLAIN, NumberStyle
 from core.table.table import Column, Table, level_key
 from core.table.written_dates import Form
 
@@ -25,8 +29,6 @@ MOST_SPELLINGS = 2_000
 #: Such as 8.404, which is a thousand times more where the decimal mark is the comma.
 _ONE_POINT_GROUP = r"^\s*[-+]?[1-9][0-9]{0,2}\.[0-9]{3}\s*$"
 _THOUSAND = 1_000
-#: UTF-8 starts every full-width character with this byte.
-_FULL_WIDTH_BYTE = 0xEF
 _UTC_OFFSET = re.compile(r":\d\d(?:[.,]\d+)? ?(?:Z|UTC|(?P<sign>[-+])(?P<hours>\d\d):?(?P<minutes>\d\d)?)\s*$")
 _SHORT_YEAR = r"^\s*\d\d?[-/.]\d\d?[-/.]\d\d(?:\D|$)"
 #: So many cells are looked at for what nearly all of a column's dates share.
@@ -48,6 +50,13 @@ class Notation:
     #: Where the decimal mark is the comma: whether any cell has one, and whether any is written as 8.404 is.
     has_commas: bool = False
     has_point_groups: bool = False
+    #: Whether the table had a number with a mark, or showed its mark elsewhere, so that the next is read by it too.
+    is_mark_settled: bool = False
+    style: NumberStyle = PLAIN
+    #: For durations, which an importer may take for times: whether all are written as 6:18 is, and whether most are
+    #: shorter than an hour.
+    has_short_clocks: bool = False
+    is_under_an_hour: bool = False
 
     #: Whether 01/02/2024 is in February. None if no date showed that.
     day_first: bool | None = None
@@ -106,9 +115,14 @@ def guessed_positions(names: Sequence[str]) -> tuple[str | None, ...]:
 def _notation_of(column: Column, feature: Feature) -> Notation:
     if column.values is not None:
         return _number_notation(column, column.values)
+    if isinstance(feature, Amount) and feature.points:
+        feature = feature.as_category()
     if isinstance(feature, Category):
         is_known = feature.source(column) != UNKNOWN_LEVEL
         return Notation(spellings=_counted(column.cells if is_known.all() else column.cells.filter(is_known)))
+    if feature.style != "date":
+        # Text that the user has chosen to read as numbers.
+        return _number_notation(column, parse_numbers(column.cells, column.decimal))
     dates = dates_in(column)
     sample = take(column.cells, spaced(len(column.cells), _SAMPLED_DATES))
     return Notation(
@@ -127,7 +141,14 @@ def _counted(cells: pa.ChunkedArray) -> dict[str, int]:
 
 
 def _number_notation(column: Column, values: Vector) -> Notation:
-    notation = Notation(decimals=(".",), full_width=_has_full_width_digits(column.cells))
+    if column.number_style.form == "duration":
+        return _duration_notation(column, values)
+    notation = Notation(
+        decimals=(".",),
+        full_width=any(map(has_full_width_digits, column.cells.chunks)),
+        is_mark_settled=_is_mark_settled(column),
+        style=replace(column.number_style, has_words=False),
+    )
     if column.decimal == ".":
         return notation
     if column.stored is not None and column.stored.any():
@@ -144,11 +165,22 @@ def _number_notation(column: Column, values: Vector) -> Notation:
     )
 
 
-def _has_full_width_digits(cells: pa.ChunkedArray) -> bool:
-    # A look at the bytes rules out nearly every column, in a fiftieth of the time that a pattern takes.
-    if all(bytes_of(chunk)[0].max(initial=0) < _FULL_WIDTH_BYTE for chunk in cells.chunks):
+def _duration_notation(column: Column, seconds: Vector) -> Notation:
+    sample = take(column.cells, spaced(len(column.cells), _SAMPLED_DATES))
+    return Notation(
+        decimals=(".",),
+        full_width=False,
+        style=column.number_style,
+        has_short_clocks=has_short_clocks(sample) and not has_long_clocks(sample),
+        is_under_an_hour=bool((seconds < HOUR).sum() > (seconds >= HOUR).sum()),
+    )
+
+
+def _is_mark_settled(column: Column) -> bool:
+    """The point in a stored number's text is our own, and says nothing about a file of text."""
+    if column.stored is not None and column.stored.any():
         return False
-    return bool(matches(cells, "[０-９]").any())
+    return column.decimal_basis != "assumed" or holds_any_of(column.cells, b".,")
 
 
 def _round_thousands(cells: pa.ChunkedArray, values: Vector) -> dict[str, int]:

@@ -6,6 +6,7 @@ from typing import get_args
 
 from core.model.notations import Notation, Notations, guessed_positions
 from core.project.archive import Json, require
+from core.project.number_styles import unpack_number_style
 from core.table.written_dates import Form
 
 
@@ -33,6 +34,10 @@ def _unpack_notation(saved: Json) -> Notation:
         full_width=bool(saved["full_width"]),
         has_commas=bool(saved["has_commas"]),
         has_point_groups=bool(saved["has_point_groups"]),
+        is_mark_settled=bool(saved["is_mark_settled"]),
+        style=unpack_number_style(saved["style"]),
+        has_short_clocks=bool(saved["has_short_clocks"]),
+        is_under_an_hour=bool(saved["is_under_an_hour"]),
         day_first=None if saved["day_first"] is None else bool(saved["day_first"]),
         date_forms=tuple(form for form in get_args(Form) if form in saved["date_forms"]),
         has_short_years=bool(saved["has_short_years"]),

@@ -13,7 +13,9 @@ from core.engine.assigners.nearest_centre import NearestCentre
 from core.export.public_model import PublicModel, Refusal, make_public_model, public_again
 from core.jobs.explaining import explain
 from core.model.model import Model
+from core.model.notations import Notation
 from core.prepare.features import Amount, Category
+from core.table.number_style import NumberStyle
 
 
 def public_of(explanation):
@@ -35,6 +37,15 @@ def test_every_field_of_a_model_has_been_thought_about():
         Amount: "name style missing_codes fill log_unit centre spread cap factor quantiles discrete two_valued limit "
         "points value_labels",
         Category: "name levels factor numeric missing_codes value_labels",
+    }
+
+
+def test_every_field_of_a_notation_has_been_thought_about():
+    """They go into model-only files too. Only the spellings are cells, and `Notations.without_rare` sees to those."""
+    assert {kind: " ".join(field.name for field in fields(kind)) for kind in (Notation, NumberStyle)} == {
+        Notation: "spellings decimals full_width has_commas has_point_groups is_mark_settled style has_short_clocks "
+        "is_under_an_hour day_first date_forms has_short_years utc_offset",
+        NumberStyle: "form unit dash_is_zero minus_is_bound clock_has_hours has_words",
     }
 
 

@@ -7,14 +7,12 @@ from core.base import vocabulary
 from core.base.sql_nodes import Node
 from core.export.sql.dialects import Dialect
 from core.export.sql.stages import Stages
-from core.readers.values.numbers import number_pattern, other_mark
+from core.readers.values.numbers import CURRENCIES, CURRENCY_LETTERS, GROUP_MARKS, number_pattern, other_mark
 
-_CURRENCIES = vocabulary.words("numbers.currency")
 #: Such as "kr.", whose point is no decimal mark.
-_DOTTED_CURRENCIES = sorted(currency for currency in _CURRENCIES if "." in currency)
+_DOTTED_CURRENCIES = sorted(currency for currency in CURRENCIES if "." in currency)
 #: Stands for any currency, so that the query need list them only once.
 _ANY_CURRENCY = "€"
-_GROUP_MARKS = " \u00a0\u202f\u2009'’"
 _SIGNS = "-+−–("
 #: With the carriage return that an importer leaves in the last column of a file from Windows.
 _AROUND_DIGITS = _SIGNS + ")' \u00a0\u202f\u2009\u3000\t\r"
@@ -29,14 +27,14 @@ def formatted_number(cell: Node, text: Node, *, decimal: str, stages: Stages) ->
 
 def _by_pattern(text: Node, decimal: str, dialect: Dialect) -> Node:
     """With the reader's own regular expression."""
-    currencies = vocabulary.any_of(_CURRENCIES)
+    currencies = vocabulary.any_of(CURRENCIES)
     pattern = number_pattern(decimal).replace(currencies, _ANY_CURRENCY)
     # A cast fails the query on an exponent that is out of range.
     pattern = pattern.replace("[eE][-+]?[0-9]{1,3}", "[eE][-+]?[012]?[0-9]{1,2}").removesuffix("$") + "\r?$"
     is_number = dialect.matches(dialect.substituted(text, currencies, _ANY_CURRENCY), pattern)
 
     before = f"^(?:{vocabulary.any_of(_DOTTED_CURRENCIES)}|[^0-9{decimal}])+"
-    digits = dialect.substituted(text, f"{before}|[^0-9]+$|[{other_mark(decimal)}{_GROUP_MARKS}]", "")
+    digits = dialect.substituted(text, f"{before}|[^0-9]+$|[{other_mark(decimal)}{GROUP_MARKS}]", "")
     if decimal == ",":
         digits = dialect.replaced(digits, {",": "."})
     is_negative = dialect.matches(text, "^(?:[^0-9]*[-−–(]|.*[0-9]-).*\r?$")
@@ -48,9 +46,8 @@ def _by_trimming(cell: Node, text: Node, *, decimal: str, stages: Stages) -> Nod
     dialect = stages.dialect
     group = other_mark(decimal)
     undotted = dialect.replaced(text, dict.fromkeys(_DOTTED_CURRENCIES, _ANY_CURRENCY))
-    letters = "".join(sorted(set("".join(_CURRENCIES)) - {"."}))
-    trimmed = exp.Trim(this=undotted, expression=dialect.string(f"{_AROUND_DIGITS}%{letters}"))
-    grouped = dialect.replaced(trimmed, dict.fromkeys(_GROUP_MARKS, group))
+    trimmed = exp.Trim(this=undotted, expression=dialect.string(f"{_AROUND_DIGITS}%{CURRENCY_LETTERS}"))
+    grouped = dialect.replaced(trimmed, dict.fromkeys(GROUP_MARKS, group))
     # Most cells are stored numbers or bare digits, which need none of this.
     is_formatted = sql.all_of(sql.negated(dialect.is_typed(cell)), dialect.is_like(text, f"*[^0-9{decimal}]*"))
     digits = stages.define("digits", sql.when(is_formatted, grouped))
@@ -65,7 +62,7 @@ def _by_trimming(cell: Node, text: Node, *, decimal: str, stages: Stages) -> Nod
 
 def _has_a_unit_at_most(text: Node, dialect: Dialect) -> Node:
     unit = exp.Trim(this=text, expression=dialect.string(f"{_AROUND_DIGITS}0123456789.,’"))
-    units = "|".join(sorted({"", "%", *(currency.rstrip(".") for currency in _CURRENCIES)}))
+    units = "|".join(sorted({"", "%", *(currency.rstrip(".") for currency in CURRENCIES)}))
     bar = dialect.string("|")
     is_known = sql.below(
         sql.whole(0), exp.StrPosition(this=dialect.string(f"|{units}|"), substr=sql.joined(bar, unit, bar))

@@ -63,7 +63,7 @@ def default_roles(table: Table, facts: Mapping[str, ColumnFacts]) -> dict[str, D
 
 def _declared_default(column: Evidence) -> Default | None:
     if column.column.meaning.purpose == "meta":
-        return describe(Text("The file says that it only describes"))
+        return describe(Text("The file marks it as meta"))
     if is_truth(column):
         return describe(Text("Looks like the true labels"), column.is_whole and column.distinct <= MOST_CLASSES)
     return None

@@ -62,7 +62,8 @@ def find_periods(columns: Sequence[Evidence]) -> dict[str, Default]:
 
 def _kind_of_period(column: Evidence) -> str | None:
     """The list that has the column's name, once words such as "fiscal" and "number" are taken off."""
-    if not (column.is_number or column.is_category) or column.distinct < 2 or column.is_zero_or_one:
+    could_be_period = column.is_whole or column.is_category or _holds_years(column)
+    if not could_be_period or column.distinct < 2 or column.is_zero_or_one:
         return None
     for name in column.short_names:
         for form in (name, name.without("periods.qualifier")):

@@ -189,7 +189,7 @@ def test_of_a_category_and_its_abbreviation_only_the_full_one_is_used():
     ("purpose", "expected"),
     [
         ("ignore", ("ignore", "The file says to ignore it")),
-        ("meta", ("describe", "The file says that it only describes")),
+        ("meta", ("describe", "The file marks it as meta")),
         ("class", ("describe", "Looks like the true labels")),
         ("weight", ("ignore", "A survey weight")),
     ],

@@ -130,10 +130,10 @@ def _lack_years(dates: Sequence[WrittenDate]) -> bool:
 def _days_since_epoch(date: WrittenDate | None, day_first: bool | None) -> float:
     if date is None:
         return np.nan
-    month = date.month
-    day = 1 if date.day is None else date.day
-    if date.may_be_swapped and not day_first:
-        month, day = day, month
+    written_day = 1 if date.day is None else date.day
+    is_swapped = date.may_be_swapped and not day_first
+    month = written_day if is_swapped else date.month
+    day = date.month if is_swapped else written_day
     try:
         return (datetime.date(date.full_year, month, day) - _EPOCH).days
     except ValueError:  # Such as 30 February.

@@ -46,11 +46,10 @@ def with_century(short_year: Node) -> Node:
 
 
 def spaced_out(text: Node, stages: Stages) -> Node:
-    """As `calendar_words.spaced_out`, for up to four marks in a row."""
+    """As `calendar_words.spaced_out`. Three marks in a row leave two spaces, which the later steps pass over."""
     dialect = stages.dialect
     words = dialect.replaced(sql.call("LOWER", text), dict.fromkeys(calendar_words.MARKS, " "))
-    for _ in range(2):
-        words = dialect.replaced(words, {"  ": " "})
+    words = dialect.replaced(words, {"  ": " "})
     return stages.define("text", sql.call("LTRIM", sql.call("RTRIM", words)))
 
 

@@ -7,8 +7,9 @@ import pyarrow as pa
 
 from core.base.arrays import Indices, Mask, Matrix, Vector, spaced
 from core.base.tasks import Task
-from core.readers.raw import RawTable, reading
+from core.readers.raw import RawColumn, RawTable, reading
 from core.readers.values.decimal_marks import evidence_in
+from core.readers.values.number_columns import read_numbers
 from core.readers.values.numbers import parse_numbers
 from core.table.cells import take
 
@@ -47,7 +48,7 @@ def find_aggregate(raw: RawTable, is_data: Mask, number_columns: list[int]) -> T
     suspects = _towering_rows(raw, rows, places)
     digits = np.zeros(len(suspects))
     for place in places if suspects else []:
-        values = np.where(is_data, np.nan_to_num(rough_numbers(raw.columns[place].cells, raw.options.separator)), 0)
+        values = np.where(is_data, np.nan_to_num(rough_numbers(raw.columns[place], raw.options.separator)), 0)
         digits += [_agreeing_digits(values, row) for row in suspects]
         yield reading(0.0)
     if digits.max(initial=0) < _SUSPICIOUS_DIGITS:
@@ -55,11 +56,16 @@ def find_aggregate(raw: RawTable, is_data: Mask, number_columns: list[int]) -> T
     return Aggregate(suspects[digits.argmax()], is_certain=bool(digits.max() >= _CONVINCING_DIGITS))
 
 
-def rough_numbers(cells: pa.ChunkedArray, separator: str | None) -> Vector:
-    """A column's numbers, before the file's decimal mark has been chosen."""
+def rough_numbers(column: RawColumn, separator: str | None) -> Vector:
+    """A column's numbers, with their units and flags read, before the file's decimal mark has been chosen."""
+    decimal = _likely_mark(column.cells, separator)
+    numbers = read_numbers(column, decimal, is_mark_known=True, is_file_padded=False)
+    return parse_numbers(column.cells, decimal) if numbers is None else numbers.values
+
+
+def _likely_mark(cells: pa.ChunkedArray, separator: str | None) -> str:
     usual_mark = "," if separator == ";" else "."
-    sample = take(cells, spaced(len(cells), _SAMPLE_ROWS))
-    return parse_numbers(cells, evidence_in(sample).mark or usual_mark)
+    return evidence_in(take(cells, spaced(len(cells), _SAMPLE_ROWS))).mark or usual_mark
 
 
 def _towering_rows(raw: RawTable, rows: Indices, places: list[int]) -> list[int]:
@@ -78,7 +84,8 @@ def _towering_rows(raw: RawTable, rows: Indices, places: list[int]) -> list[int]
 def _trial_values(raw: RawTable, rows: Indices, places: list[int]) -> Matrix:
     """The sizes of these cells, with 0 for those that hold no number. Parsing them all at once is quicker."""
     chunks = [chunk for place in places for chunk in take(raw.columns[place].cells, rows).chunks]
-    values = rough_numbers(pa.chunked_array([pa.concat_arrays(chunks)]), raw.options.separator)
+    cells = pa.chunked_array([pa.concat_arrays(chunks)])
+    values = parse_numbers(cells, _likely_mark(cells, raw.options.separator))
     return np.abs(np.nan_to_num(values)).reshape(len(places), len(rows)).T
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from core.base import vocabulary
 from core.base.arrays import Indices, Mask, spaced
+from core.readers.layout.figures import is_figure
 from core.readers.layout.stand_ins import is_label_like, says_no_result
 from core.readers.raw import RawTable
 from core.readers.values.cell_kinds import cell_kind
@@ -135,7 +136,7 @@ def _is_split_prose(cells: list[str], number_columns: list[int]) -> bool:
 
 
 def _has_numbers(cells: list[str], number_columns: list[int]) -> bool:
-    return any(cell_kind(cells[column]) == "number" for column in number_columns)
+    return any(is_figure(cells[column]) for column in number_columns)
 
 
 def _is_data(cells: list[str], number_columns: list[int], follows_gap: bool) -> bool:

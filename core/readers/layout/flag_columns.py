@@ -6,16 +6,13 @@ from itertools import pairwise
 
 import pyarrow.compute as pc
 
-from core.base.arrays import spaced
+from core.readers.layout.figures import figures_less_text
 from core.readers.layout.head import is_year
 from core.readers.raw import RawColumn
-from core.readers.values.cell_kinds import cell_kind
-from core.table.cells import matches, take
+from core.table.cells import matches
 
 #: A few small letters or stars, as in "bep" and "(e)".
 _FLAGS = r"^\(?(?:[a-z]{1,4}|\*{1,3})\)?$"
-#: Figures are told from text by so many cells.
-_SAMPLE_ROWS = 20
 
 
 def name_flag_columns(columns: Sequence[RawColumn]) -> None:
@@ -35,8 +32,8 @@ def _are_regular(pairs: Sequence[tuple[RawColumn, RawColumn]], columns: Sequence
 
 
 def _holds_figures(column: RawColumn) -> bool:
-    kinds = [cell_kind(cell) for cell in take(column.cells, spaced(len(column.cells), _SAMPLE_ROWS)).to_pylist()]
-    return kinds.count("number") >= kinds.count("text") + kinds.count("date")
+    """A year may have none yet."""
+    return figures_less_text(column.cells) >= 0
 
 
 def _holds_flags(column: RawColumn) -> bool:

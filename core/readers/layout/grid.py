@@ -1,22 +1,21 @@
 """Cuts the table out of a grid of text, for text files and sheets alike. Whatever is left out is said."""
 
 import re
-from collections import Counter
 
 import numpy as np
 
-from core.base.arrays import Indices, Mask, spaced
+from core.base.arrays import Indices, Mask
 from core.base.formatting import listing, shorten
 from core.base.notices import Notice
 from core.base.tasks import Task
 from core.base.text import Text, plural
 from core.readers.layout.closing_notes import find_closing_notes
+from core.readers.layout.figures import figures_less_text
 from core.readers.layout.flag_columns import name_flag_columns
 from core.readers.layout.head import ONLY_SEPARATORS
 from core.readers.layout.header import Layout
 from core.readers.layout.totals import find_totals
 from core.readers.raw import RawColumn, RawTable, no_rows, reading
-from core.readers.values.cell_kinds import cell_kind
 from core.table.cells import is_blank, matches, rows_holding, take
 
 #: A notice quotes this many of the skipped lines, and counts the rest.
@@ -25,9 +24,8 @@ _QUOTED_LINES = 3
 _FIRST_CELLS = 99
 #: Lines of separators are looked for above at most this many empty ones.
 _LAST_ROWS = 5
-#: Notes and totals are told by the number columns. These are found among so many columns, from so many rows.
+#: Notes and totals are told by the number columns. These are found among so many columns.
 _SAMPLE_COLUMNS = 100
-_SAMPLE_ROWS = 100
 
 
 def describe_head(head: list[list[str]], layout: Layout) -> list[Notice]:
@@ -136,15 +134,7 @@ def _rows_like(raw: RawTable, wanted: list[str]) -> Indices:
 
 def _number_columns(raw: RawTable) -> list[int]:
     """The places of the columns that hold more numbers than text and dates, in a sample."""
-    sample = spaced(raw.rows, _SAMPLE_ROWS)
-    places = []
-    for place, column in enumerate(raw.columns[:_SAMPLE_COLUMNS]):
-        kinds: Counter[str] = Counter()
-        for cell, count in Counter(take(column.cells, sample).to_pylist()).items():
-            kinds[cell_kind(cell)] += count
-        if kinds["number"] > kinds["text"] + kinds["date"]:
-            places.append(place)
-    return places
+    return [place for place, column in enumerate(raw.columns[:_SAMPLE_COLUMNS]) if figures_less_text(column.cells) > 0]
 
 
 def _skip_repeated_names(raw: RawTable, keep: Mask) -> None:

@@ -7,7 +7,7 @@ from functools import cached_property
 from core.base.errors import UserError
 from core.base.text import Text
 from core.readers.layout.stand_ins import is_label_like, says_no_result
-from core.readers.values.cell_kinds import CellKind, cell_kind
+from core.readers.values.cell_kinds import CellKind, kinds_of_rows
 
 #: So many cells of each row are looked at.
 _HEAD_COLUMNS = 100
@@ -24,7 +24,7 @@ class Head:
 
     def __init__(self, cells: list[list[str]]) -> None:
         self.cells = cells
-        self.kinds = [_kinds_of(row[:_HEAD_COLUMNS]) for row in cells]
+        self.kinds = kinds_of_rows([_without_lone_separators(row[:_HEAD_COLUMNS]) for row in cells])
         #: How many cells of each row are not blank.
         self.filled = [sum(kind != "blank" for kind in kinds) for kinds in self.kinds]
         self.used_rows = [row for row, count in enumerate(self.filled) if count]
@@ -141,10 +141,8 @@ def is_year(text: str) -> bool:
     return len(text) == len(str(_LATEST_YEAR)) and text.isdecimal() and _EARLIEST_YEAR <= int(text) <= _LATEST_YEAR
 
 
-def _kinds_of(cells: list[str]) -> list[CellKind]:
-    if _ONLY_SEPARATORS.match("".join(cells)):
-        return ["blank"] * len(cells)
-    return [cell_kind(cell) for cell in cells]
+def _without_lone_separators(cells: list[str]) -> list[str]:
+    return [""] * len(cells) if _ONLY_SEPARATORS.match("".join(cells)) else cells
 
 
 def _value_columns(rows: list[list[CellKind]]) -> dict[int, CellKind]:

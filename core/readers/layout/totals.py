@@ -11,6 +11,7 @@ from core.base import vocabulary
 from core.base.arrays import Indices, Mask, Vector, spaced
 from core.base.tasks import Task
 from core.readers.layout.aggregates import CHECKED_COLUMNS, find_aggregate, rough_numbers
+from core.readers.layout.figures import is_figure
 from core.readers.raw import RawTable, reading
 from core.readers.values.cell_kinds import cell_kind
 from core.table.cells import rows_holding, take
@@ -128,7 +129,7 @@ def _closing_named_totals(raw: RawTable, keep: Mask, number_columns: list[int]) 
 def _number_columns(raw: RawTable, is_data: Mask, places: list[int]) -> Task[list[_NumberColumn]]:
     columns = []
     for place in places[:CHECKED_COLUMNS]:
-        values = rough_numbers(raw.columns[place].cells, raw.options.separator)
+        values = rough_numbers(raw.columns[place], raw.options.separator)
         running_sums = np.concatenate([[0], np.cumsum(np.where(is_data, np.nan_to_num(values), 0))])
         columns.append(_NumberColumn(values, running_sums))
         yield reading(0.0)
@@ -173,7 +174,8 @@ def _labels_in_last_rows(raw: RawTable, kept_rows: Indices, number_columns: list
     labels = {}
     for row in kept_rows[-_LAST_ROWS:].tolist():
         cells = raw.row(row)
-        texts = [cell for cell in cells if cell_kind(cell) in ("text", "date")]
+        figures = {cells[place] for place in number_columns if is_figure(cells[place])}
+        texts = [cell for cell in cells if cell not in figures and cell_kind(cell) in ("text", "date")]
         may_be_unlabelled = row == kept_rows[-1] and len(kept_rows) >= _FEWEST_ROWS_FOR_UNLABELLED
         if len(texts) == 1 and _HOLDS_SUMMARY_WORD.search(texts[0]):
             place = cells.index(texts[0])

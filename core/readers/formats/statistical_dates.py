@@ -54,9 +54,13 @@ def _days(numbers: Vector, epoch: np.datetime64, unit: float = _DAY) -> pa.Array
     return pa.array((epoch + _lengths(numbers, unit)).astype("datetime64[D]"))
 
 
+def _durations(seconds: Vector) -> pa.Array:
+    return pa.array(_lengths(seconds, unit=1))
+
+
 def _times(numbers: Vector) -> pa.Array:
     """Times of day if they all lie within one, and otherwise durations."""
-    durations = pa.array(_lengths(numbers, unit=1))
+    durations = _durations(numbers)
     if ((numbers < 0) | (numbers >= _DAY)).any():
         return durations
     return durations.cast(pa.int64()).cast(pa.time64("us"))
@@ -88,7 +92,8 @@ _WIDTH = r"[\d.]*"
 SPSS_CALENDAR: Calendar = {
     rf"([AEJS]?DATE|QYR|MOYR|WKYR){_WIDTH}": partial(_days, epoch=_SPSS_EPOCH, unit=1),
     rf"(DATETIME|YMDHMS){_WIDTH}": partial(_moments, epoch=_SPSS_EPOCH),
-    rf"[DM]?TIME{_WIDTH}": _times,
+    rf"TIME{_WIDTH}": _times,
+    rf"[DM]TIME{_WIDTH}": _durations,
 }
 STATA_CALENDAR: Calendar = {
     r"%-?t?d.*": partial(_days, epoch=_SAS_EPOCH),
@@ -103,9 +108,10 @@ _SAS_DAYS = (
     "DATE|(DDMMYY|MMDDYY|YYMMDD|MMYY|YYMM|YYQR?)[BCDNPS]?|MONYY|YYMON|JULIAN|(WEEK|WORD)DAT[EX]|NLDATE|(IS|E|B)8601DA"
 )
 _SAS_MOMENTS = "DATETIME|DATEAMPM|MDYAMPM|DTDATE|NLDATM|(IS|E|B)8601D[NTZ]"
-_SAS_TIMES = "TIME|TIMEAMPM|TOD|HHMM|MMSS|(IS|E|B)8601TM"
+_SAS_TIMES = "TIME|TIMEAMPM|TOD|HHMM|(IS|E|B)8601TM"
 SAS_CALENDAR: Calendar = {
     rf"(?i)({_SAS_DAYS}){_WIDTH}": partial(_days, epoch=_SAS_EPOCH),
     rf"(?i)({_SAS_MOMENTS}){_WIDTH}": partial(_moments, epoch=_SAS_EPOCH),
     rf"(?i)({_SAS_TIMES}){_WIDTH}": _times,
+    rf"(?i)MMSS{_WIDTH}": _durations,
 }

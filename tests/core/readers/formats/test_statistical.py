@@ -207,3 +207,12 @@ def test_damaged_bytes_give_a_table_or_a_message(tmp_path, writer):
 
     for seed in range(40):
         assert_table_or_message(tmp_path, damage(content, seed))
+
+
+@pytest.mark.parametrize(("writer", "display_format"), [("sav", "DTIME11"), ("sav", "MTIME5"), ("xpt 8", "MMSS5.")])
+def test_a_format_of_elapsed_time_gives_durations_however_short(tmp_path, writer, display_format):
+    columns = {"At": [34_200.0, 36_000.0], "n": [1.0, 2.0]}
+
+    table = read_bytes(tmp_path, written(tmp_path, writer, columns, variable_format={"At": display_format}))
+
+    assert table.named["At"].kind == "number"

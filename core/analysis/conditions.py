@@ -9,6 +9,7 @@ import numpy as np
 from core.base.arrays import Mask, Singles, Vector
 from core.base.formatting import shorten
 from core.base.text import Text
+from core.prepare.short_titles import short_word
 from core.prepare.styles import shown
 from core.prepare.value_titles import ValueTitles
 
@@ -110,8 +111,9 @@ class Condition:
         return Text("{name} is from {first} to {last}", name=name, first=first, last=last)
 
     def _step_text(self, step: float) -> str:
-        word = self.variable.value_titles.words.get(step)
-        return f"“{shorten(word)}”" if word else shown(step)
+        """With each answer that counts as the step, since the rule holds for all of them."""
+        words = self.variable.value_titles.all_words.get(step, [])
+        return " / ".join(f"“{short_word(word)}”" for word in words) or shown(step)
 
 
 def _exactly(threshold: float, variable: Variable) -> str:

@@ -1,12 +1,16 @@
 """The few words with which a column goes into a cluster's name, such as "high Income"."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 
 from core.analysis.profiles import AmountProfile, CategoryProfile, Profile
 from core.base import vocabulary
 from core.base.formatting import shorten
 from core.base.text import tr
-from core.prepare.short_titles import is_question, without_aside
+from core.prepare.short_titles import has_joint, is_question, without_aside
+from core.prepare.styles import shown
 
 #: In deviations from the table's mean, what it takes to be "very" high.
 EXTREME = 2
@@ -14,24 +18,57 @@ EXTREME = 2
 NAMEWORTHY_SHARE = 0.6
 #: A level of this many words, such as "No internet service", explains itself, where "A" or "2" needs its column's name.
 SELF_EXPLAINING_WORDS = 3
-#: The most characters of a column's title, and of a level, in a cluster's name.
+#: The most characters of a column's title, of a level, and of a scale's word in a cluster's name.
 LONGEST_TITLE = 26
 LONGEST_LEVEL = 28
+LONGEST_ANSWER = 36
 
 
-def category_phrase(profile: CategoryProfile, cluster: int, place: int) -> str | None:
+@dataclass(frozen=True)
+class Answered:
+    """A phrase that gives an answer to one or more columns."""
+
+    titles: tuple[str, ...]
+    answer: str
+
+    def __str__(self) -> str:
+        *others, last = (title.rstrip(".。") for title in self.titles)
+        titles = tr("{first} and {last}", first=tr(", ").join(others), last=last) if others else last
+        if is_question(titles):
+            return tr("{question} {answer}", question=titles, answer=self.answer)
+        return tr("{label}: {value}", label=titles, value=self.answer)
+
+
+Phrase = str | Answered
+
+
+def joined(phrases: Sequence[Phrase]) -> str:
+    """As a name. An answer that several columns got is given once."""
+    merged: dict[Phrase, Phrase] = {}
+    for phrase in phrases:
+        if isinstance(phrase, str):
+            merged[phrase] = phrase
+            continue
+        key = Answered((), phrase.answer)
+        earlier = merged.get(key)
+        earlier_titles = earlier.titles if isinstance(earlier, Answered) else ()
+        merged[key] = Answered(earlier_titles + phrase.titles, phrase.answer)
+    return tr(", ").join(map(str, merged.values()))
+
+
+def category_phrase(profile: CategoryProfile, cluster: int, place: int) -> Phrase | None:
     """For the level at this place. None if too few of the cluster's rows have it."""
     if profile.shares[cluster, place] < NAMEWORTHY_SHARE:
         return None
     level = profile.levels[place]
-    title = _title(profile)
     # A step on a scale, such as "Neither agree nor disagree", could be that of any column.
-    if len(level.split()) >= SELF_EXPLAINING_WORDS and not profile.value_titles.order:
-        return _yes_or_no_phrase(title, level) or _short_level(level)
-    return _level_phrase(title, level)
+    explains_itself = len(level.split()) >= SELF_EXPLAINING_WORDS and not profile.value_titles.order
+    if explains_itself and _truth(level) is None:
+        return _short(level, LONGEST_LEVEL)
+    return _level_phrase(_title(profile), level)
 
 
-def amount_phrase(profile: AmountProfile, cluster: int) -> str | None:
+def amount_phrase(profile: AmountProfile, cluster: int) -> Phrase | None:
     """None for a flag on which the cluster is split."""
     title = _title(profile)
     effect = float(profile.effects[cluster])
@@ -46,61 +83,64 @@ def amount_phrase(profile: AmountProfile, cluster: int) -> str | None:
     return tr("high {name}", name=title) if effect > 0 else tr("low {name}", name=title)
 
 
-def _level_phrase(title: str, level: str) -> str:
-    return _yes_or_no_phrase(title, level) or tr("{name} {level}", name=title, level=_short_level(level))
+def _level_phrase(title: str, level: str) -> Phrase:
+    short_level = _short(level, LONGEST_LEVEL)
+    # "No Equipment owned - Football" would say something else.
+    if is_question(title) or has_joint(title):
+        return Answered((title,), short_level)
+    truth = _truth(level)
+    if truth is None:
+        return tr("{name} {level}", name=title, level=short_level)
+    return _with_or_without(title, truth)
 
 
-def _yes_or_no_phrase(title: str, level: str) -> str | None:
-    """None for any other level, and for a question, which reads better with its answer."""
-    answer = _short_level(level).casefold()
-    if is_question(title):
-        return None
-    if answer in vocabulary.words("answers.yes"):
-        return tr("with {name}", name=title)
-    if answer in vocabulary.words("answers.no"):
-        return tr("no {name}", name=title)
-    return None
-
-
-def _flag_phrase(profile: AmountProfile, title: str, *, is_set: bool, share: float) -> str | None:
+def _flag_phrase(profile: AmountProfile, title: str, *, is_set: bool, share: float) -> Phrase | None:
     """`share` is that of the cluster's rows which have the flag."""
     if not (share if is_set else 1 - share) >= NAMEWORTHY_SHARE:
         return None
-    if word := profile.value_titles.words.get(float(is_set)):
-        return _level_phrase(title, word)
-    return tr("with {name}", name=title) if is_set else tr("no {name}", name=title)
+    word = profile.value_titles.words.get(float(is_set))
+    if word is None and (is_question(title) or has_joint(title)):
+        word = tr("Yes") if is_set else tr("No")
+    return _level_phrase(title, word) if word else _with_or_without(title, is_set)
 
 
-def _scale_phrase(profile: AmountProfile, title: str, mean: float) -> str:
+def _with_or_without(title: str, has_it: bool) -> str:
+    return tr("with {name}", name=title) if has_it else tr("no {name}", name=title)
+
+
+def _scale_phrase(profile: AmountProfile, title: str, mean: float) -> Phrase:
     """In the scale's own words. "High" would mislead where the highest code is "Never"."""
     values = profile.value_titles
     word = values.word_near(mean)
-    if mean > profile.mean:
-        beyond = [other for value, other in values.words.items() if value >= mean]
-    else:
-        beyond = [other for value, other in reversed(values.words.items()) if value <= mean]
     if word and word != values.word_near(profile.mean):
         return _answer_phrase(title, word)
     # The whole table's word would not say how the cluster differs.
-    towards = next((other for other in beyond if other != word), None)
-    if towards is None:
-        return _answer_phrase(title, word or beyond[0])
-    return _with_answer(title, tr("towards {level}", level=_short_level(towards)))
+    if mean > profile.mean:
+        beyond = [other for value, other in values.words.items() if value >= mean and other != word]
+    else:
+        beyond = [other for value, other in reversed(values.words.items()) if value <= mean and other != word]
+    if beyond:
+        return Answered((title,), tr("towards {level}", level=_short(beyond[0], LONGEST_ANSWER)))
+    return _answer_phrase(title, word or shown(mean))
 
 
-def _answer_phrase(title: str, word: str) -> str:
-    return _yes_or_no_phrase(title, word) or _with_answer(title, _short_level(word))
+def _answer_phrase(title: str, word: str) -> Phrase:
+    if _truth(word) is None:
+        return Answered((title,), _short(word, LONGEST_ANSWER))
+    return _level_phrase(title, word)
 
 
-def _with_answer(title: str, answer: str) -> str:
-    if is_question(title):
-        return tr("{name} {level}", name=title, level=answer)
-    return tr("{label}: {value}", label=title.rstrip(".。"), value=answer)
+def _truth(level: str) -> bool | None:
+    """Whether it says yes or no, if it says either in words."""
+    answer = without_aside(level).casefold()
+    if answer in vocabulary.words("answers.yes"):
+        return True
+    return False if answer in vocabulary.words("answers.no") else None
 
 
 def _title(profile: Profile) -> str:
     return profile.titles.brief(profile.name, LONGEST_TITLE)
 
 
-def _short_level(level: str) -> str:
-    return shorten(without_aside(level), LONGEST_LEVEL)
+def _short(level: str, most: int) -> str:
+    return shorten(without_aside(level), most)

@@ -7,13 +7,14 @@ import numpy as np
 
 from core.base.arrays import Indices, Mask, Matrix, Vector, spaced
 from core.base.errors import UserError
-from core.base.formatting import percent, shorten
+from core.base.formatting import percent
 from core.base.magnitudes import unit_for
 from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.base.workers import Workers
 from core.prepare.levels import truth_of
 from core.prepare.recipe import ColumnChoice
+from core.prepare.short_titles import short_word
 from core.prepare.styles import shown, style_of
 from core.prepare.titles import NO_TITLES, Titles
 from core.prepare.value_titles import ValueTitles
@@ -110,7 +111,7 @@ class AmountProfile(_ColumnProfile):
         """The number and its word, such as "4.2 (Agree)"."""
         number = self.number(cluster)
         if word := self.word(cluster):
-            return tr("{number} ({word})", number=number, word=shorten(word))
+            return tr("{number} ({word})", number=number, word=short_word(word))
         return self.value_titles.with_unit(number) if with_unit and self._has_unit else number
 
     def centre(self, cluster: int) -> float | str | None:

@@ -33,6 +33,8 @@ SMALLEST_SINGLE = 1e-25
 LARGEST_SINGLE = 1e25
 #: Added to a direction's sum, so that one whose sum is 0 has a sign too.
 TIE_BREAK = 1e-12
+#: On a scale with words, rows lie up to this share of a step from their answer, which leaves a gap between answers.
+SPREAD_AROUND_A_STEP = 0.3
 
 #: A title names at most this many columns, cut to this many characters, so as to fit along an axis.
 MOST_TITLE_COLUMNS = 3
@@ -154,13 +156,22 @@ def column_axis(table: Table, recipe: Recipe, prepared: Prepared, name: str) -> 
     titles = Titles(recipe)
     style = style_under(column, recipe.columns[name])
     title = titles.values(name).heading(titles.short(name)) if style == "number" else titles.short(name)
-    axis = Axis(title, values, style=style, ticks=titles.values(name).ticks(values))
+    ticks = titles.values(name).ticks(values)
     feature = prepared.transform.named.get(name)
     if not isinstance(feature, Amount):
-        return axis
+        return Axis(title, _spread_out(values, list(ticks), name), style=style, ticks=ticks)
     direction = np.zeros(prepared.transform.width)
     direction[prepared.transform.spans[name]] = 1
-    return replace(axis, positions=feature.filled(values), direction=direction, feature=feature, style=feature.style)
+    positions = _spread_out(feature.filled(values), list(ticks), name)
+    return Axis(title, positions, direction=direction, feature=feature, style=feature.style, ticks=ticks)
+
+
+def _spread_out(values: Vector, steps: Sequence[float], name: str) -> Vector:
+    """Rows that gave one answer would hide each other. Each column has its own seed, or they would lie on a slant."""
+    if len(steps) < 2:
+        return values
+    reach = SPREAD_AROUND_A_STEP * np.diff(steps).min()
+    return values + np.random.default_rng(list(name.encode())).uniform(-reach, reach, len(values))
 
 
 def _positions_along(directions: Matrix, points: Matrix, origin: Vector, number_type: type) -> Task[np.ndarray]:

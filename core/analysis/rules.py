@@ -81,14 +81,15 @@ class _Node:
 def rules_of(result: Result, profiles: Sequence[Profile], fewest_rows: int = 1) -> Task[list[Rule]]:
     """A shallow tree tells each cluster from the rest, and the way to its best node is the rule.
 
-    No condition sets fewer than `fewest_rows` apart, or names a level or a value that so few have.
+    No condition sets fewer than `fewest_rows` apart, or names a level or a value that so few have. Columns and
+    values are called what the profiles call them.
     """
     yield FINDING_RULES
     checked = spaced(len(result.rows), CHECKED_ROWS)
     labels = result.fit.labels[checked]
     sample = size_if_sampled(len(checked), len(result.rows))
     variables_by_column: dict[str, list[Variable]] = {}
-    titles = Titles(result.recipe)
+    titles = profiles[0].titles
     rules = []
     for cluster, names in enumerate(_telling_columns(profiles, result.fit.k)):
         variables = []

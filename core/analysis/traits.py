@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.analysis.phrases import amount_phrase, category_phrase
+from core.analysis.phrases import Phrase, amount_phrase, category_phrase, joined
 from core.analysis.profiles import AmountProfile, CategoryProfile, Profile
 from core.base.arrays import Matrix, Vector
 from core.base.formatting import percent, shorten
@@ -39,7 +39,7 @@ class Trait:
     #: Such as "Income 76,000, against 52,000 overall".
     sentence: Text
     #: Such as "high Income". None if it is true of too few of the cluster's rows to name it by.
-    phrase: str | None
+    phrase: Phrase | None
     #: How many deviations the cluster lies from the table.
     effect: float
     #: The level that it names, as that is shown, if the column is a category.
@@ -82,12 +82,12 @@ def suggest_names(traits: Sequence[Sequence[Trait]]) -> list[str]:
         chosen = phrases[:TRAITS_IN_A_NAME]
         if clusters_with[frozenset(chosen)] > 1:
             chosen = phrases[: TRAITS_IN_A_NAME + 1]
-        name = tr(", ").join(chosen) or tr("Near the average")
+        name = joined(chosen) or tr("Near the average")
         names.append(unused_name(name[0].upper() + name[1:], taken))
     return names
 
 
-def _nameworthy_phrases(traits: Sequence[Trait]) -> list[str]:
+def _nameworthy_phrases(traits: Sequence[Trait]) -> list[Phrase]:
     phrases = [trait.phrase for trait in traits if trait.phrase and abs(trait.effect) >= NAMEWORTHY]
     return list(dict.fromkeys(phrases))
 

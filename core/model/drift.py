@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from core.base.arrays import Vector, spaced
-from core.base.formatting import readable, shorten
+from core.base.formatting import readable
 from core.base.notices import Notice
 from core.base.text import Text, tr
 from core.prepare.features import Amount
+from core.prepare.short_titles import short_word
 from core.prepare.styles import shown
 from core.prepare.value_titles import ValueTitles
 
@@ -78,7 +79,7 @@ def _median_text(median: float, feature: Amount, value_titles: ValueTitles) -> s
     number = shown(median, feature.style)
     word = value_titles.ticks(np.array([median])).get(median, number)
     if word != number:
-        return tr("{number} ({word})", number=number, word=shorten(word))
+        return tr("{number} ({word})", number=number, word=short_word(word))
     return value_titles.with_unit(number) if feature.style == "number" else number
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from core.base.formatting import abridge, display_width, one_line
+from core.base.formatting import abridge, display_width, one_line, shorten
 
 #: Where a survey's question meets one of its items: "How likely…? - Parachuting", "Rate us [Staff]", "请评价：服务".
 _JOINT = re.compile(r"\s[-–—]\s|:\s|：|—+|\s?(?=\[.+\]$)|(?<=[?？])[\s:：_-]*(?=\w)")
@@ -19,6 +19,11 @@ LONG_STEM = 40
 SHORTEST_ITEM = 3
 #: Where both must be shown, the stem gets at least this share of the room.
 STEM_SHARE = 0.4
+#: Where an item is under several long stems, a word of each tells them apart. This is the most of it that is shown.
+LONGEST_HINT = 12
+_WORD = re.compile(r"\w+(?:['’]\w+)?")
+#: That word is looked for among so many stems, which bounds the time where thousands of columns share an item.
+_MOST_RIVALS = 8
 #: A cut moves to the end of a word, unless that leaves less than this share of the room filled.
 LEAST_FILLED = 0.6
 
@@ -44,30 +49,41 @@ def is_question(title: str) -> bool:
     return title.endswith(("?", "？"))
 
 
+def has_joint(title: str) -> bool:
+    """Whether it has two parts, as "Equipment owned - Football" has."""
+    return bool(_splits(title))
+
+
 def without_aside(text: str) -> str:
     """The column "Body mass (g)" is "Body mass" in a name. "Score (2)" needs its number."""
     return _ASIDE.sub("", text)
 
 
+def short_word(word: str, most: int = 40) -> str:
+    """A scale's word on one line. If it is too long, an aside is the first to go."""
+    return shorten(word if len(word) <= most else without_aside(word), most)
+
+
 def without_asides(titles: Sequence[str]) -> list[str]:
     """Titles that differ only in theirs keep them."""
-    bare = [without_aside(title) for title in titles]
-    counts = Counter(bare)
-    return [short if counts[short] == 1 else title for short, title in zip(bare, titles, strict=True)]
+    return _if_distinct([without_aside(title) for title in titles], titles)
 
 
 def short_titles(titles: Sequence[str], most: int) -> list[str]:
     """Each in at most so many characters, unless only more would tell it from another."""
     lines = [one_line(title) for title in titles]
     splits = _shared_splits(lines)
-    titles_with = Counter(split.item if split else line for line, split in zip(lines, splits, strict=True))
-    inner_splits = _shared_splits([split.item if split else "" for split in splits])
+    stems_of: dict[str, list[str]] = defaultdict(list)
+    for line, split in zip(lines, splits, strict=True):
+        stems_of[split.item if split else line].append(split.stem if split else "")
+    bare_items = _bare_items([split.item for split in splits if split])
     shorts = []
-    for line, split, inner in zip(lines, splits, inner_splits, strict=True):
+    for line, split in zip(lines, splits, strict=True):
         if split is None:
             shorts.append(_cut(line, most))
         else:
-            shorts.append(_with_less_stem(line, split, inner=inner, is_own=titles_with[split.item] == 1, most=most))
+            rivals = [stem for stem in stems_of[split.item][:_MOST_RIVALS] if stem != split.stem]
+            shorts.append(_with_less_stem(line, split, item=bare_items[split.item], rivals=rivals, most=most))
     return _told_apart(shorts, titles, most)
 
 
@@ -92,29 +108,57 @@ def _splits(line: str) -> list[_Split]:
     return splits
 
 
-def _with_less_stem(line: str, split: _Split, *, inner: _Split | None, is_own: bool, most: int) -> str:
-    """`inner` is the item's own split, as of "Series: Part 1". `is_own` is whether no other title has the item."""
-    stands_alone = is_own and split.item_says_something
-    if len(line) <= most and not (stands_alone and split.has_long_stem):
+def _bare_items(items: Sequence[str]) -> dict[str, str]:
+    """Each without a short stem of its own, such as "Series: " before "Part one", unless only that tells it apart."""
+    distinct = list(dict.fromkeys(items))
+    bare = []
+    for item, inner in zip(distinct, _shared_splits(distinct), strict=True):
+        has_spare_stem = inner and inner.item_says_something and len(inner.item) >= len(inner.stem)
+        bare.append(inner.item if inner and has_spare_stem else item)
+    return dict(zip(distinct, _if_distinct(bare, distinct), strict=True))
+
+
+def _if_distinct(shorts: Sequence[str], wholes: Sequence[str]) -> list[str]:
+    """The whole, for each short form that is another's too."""
+    counts = Counter(shorts)
+    return [short if counts[short] == 1 else whole for short, whole in zip(shorts, wholes, strict=True)]
+
+
+def _with_less_stem(line: str, split: _Split, *, item: str, rivals: Sequence[str], most: int) -> str:
+    """`item` is shown for the split's. `rivals` are the other stems that have the item."""
+    can_stand_alone = split.item_says_something and not rivals
+    if len(line) <= most and not (can_stand_alone and split.has_long_stem):
         return line
-    stands_alone = stands_alone and (split.has_long_stem or len(split.item) >= len(split.stem))
+    if can_stand_alone and (split.has_long_stem or len(split.item) >= len(split.stem)):
+        return _start(item, most)
+    if split.has_long_stem and split.item_says_something and (hint := _hint(split.stem, rivals)):
+        aside = f" ({hint})"
+        return _start(item, max(most - len(aside), most // 2)) + aside
     joint = " – "
-    room = most if stands_alone else most - len(joint) - min(len(split.stem), int(STEM_SHARE * most))
-    item = split.item
-    if len(item) > room and inner and inner.item_says_something and len(inner.item) >= len(inner.stem):
-        item = inner.item
-    item = _start(item, room)
-    if stands_alone:
-        return item
+    item = _start(item, most - len(joint) - min(len(split.stem), int(STEM_SHARE * most)))
     stem = _start(split.stem, most - len(joint) - len(item))
     return joint.join([stem, item] if split.is_stem_first else [item, stem])
+
+
+def _hint(stem: str, rivals: Sequence[str]) -> str | None:
+    """A word that the rivals lack: a question's last ("…have you seen?"), or else the first ("Please rank…")."""
+    rivals_words = {word.casefold() for rival in rivals for word in _WORD.findall(rival)}
+    question, *after = re.split("[?？]", stem, maxsplit=1)
+    own_words = [word for word in _WORD.findall(question) if word.casefold() not in rivals_words]
+    if not own_words:
+        return None
+    return _end(own_words[-1], LONGEST_HINT) if after else _start(own_words[0], LONGEST_HINT)
 
 
 def _cut(line: str, most: int) -> str:
     """A question opens with words that say little, such as "How would you describe"."""
     if is_question(line):
-        return _start(line[::-1], most)[::-1]
+        return _end(line, most)
     return abridge(line, most)
+
+
+def _end(line: str, most: int) -> str:
+    return _start(line[::-1], most)[::-1]
 
 
 def _start(line: str, most: int) -> str:
@@ -135,8 +179,7 @@ def _told_apart(shorts: Sequence[str], titles: Sequence[str], most: int) -> list
             lines = [one_line(titles[place]) for place in places]
             for place, ending in zip(places, _from_the_difference(lines), strict=True):
                 apart[place] = _start(ending, most)
-    counts = Counter(apart)
-    return [short if counts[short] == 1 else title for short, title in zip(apart, titles, strict=True)]
+    return _if_distinct(apart, titles)
 
 
 def _from_the_difference(lines: Sequence[str]) -> list[str]:

@@ -15,9 +15,10 @@ from core.base.formatting import one_line, readable
 from core.base.names import name_key
 from core.base.text import tr
 from core.prepare.codes import are_coded_levels, number_or_none
+from core.prepare.meaning.scales import ranking_of
 from core.prepare.recipe import ColumnChoice
 from core.table.meaning import Wording
-from core.table.table import level_key, number_as_level
+from core.table.table import level_key
 
 #: Labelled numbers that lie farther apart than those of a scale from 0 to 10 only mark some amounts, such as an age
 #: of "90 or more".
@@ -52,10 +53,15 @@ class ValueTitles:
             return False
         return bool(self.choice.points) or max(self.words) - min(self.words) <= LONGEST_LABELLED_SCALE
 
-    @property
+    @cached_property
+    def is_stock_scale(self) -> bool:
+        """Whether its words are those of a scale that the vocabulary knows."""
+        return bool(self._heights)
+
+    @cached_property
     def rises(self) -> bool:
-        """Whether a higher step is known to mean more. A file's codes may as well run from "Always" to "Never"."""
-        return bool(self.choice.points) and not any(self.level(level) != level for level, _ in self.choice.points)
+        """Whether a higher step is known to mean more. Codes may as well run from "Always" to "Never"."""
+        return self.is_stock_scale and self._heights == sorted(self._heights)
 
     @cached_property
     def steps(self) -> list[float]:
@@ -100,8 +106,8 @@ class ValueTitles:
         return self.order.get(level_key(level), len(self.order))
 
     @cached_property
-    def words(self) -> dict[float, str]:
-        """For a column that is taken as an amount: the values that have words, from the lowest."""
+    def all_words(self) -> dict[float, list[str]]:
+        """For a column that is taken as an amount: the values that have any words, from the lowest."""
         if self.is_tick_box:
             return {}
         if self.choice.points:
@@ -112,10 +118,15 @@ class ValueTitles:
         words_of: dict[float, list[str]] = defaultdict(list)
         for level in compress(levels, ~are_coded_levels(levels, self.choice.missing_codes)):
             value = values[level]
-            word = _without_own_number(self.level(level), level)
+            word = _without_own_number(self.level(level), [value, number_or_none(level)])
             if value is not None and word.strip(_FILLERS) and number_or_none(word) is None:
                 words_of[value].append(word)
-        return {value: " / ".join(words_of[value]) for value in sorted(words_of)}
+        return dict(sorted(words_of.items()))
+
+    @cached_property
+    def words(self) -> dict[float, str]:
+        """The first of each value's `all_words`."""
+        return {value: words[0] for value, words in self.all_words.items()}
 
     def ticks(self, values: np.ndarray) -> dict[float, str]:
         """What to write at each step of an axis, if these values lie on a scale with words or are a tick box's."""
@@ -133,6 +144,15 @@ class ValueTitles:
         if not self.choice.points:
             return self.words.get(math.floor(mean + 0.5))
         return self.words.get(min(reversed(self.steps), key=lambda value: abs(value - mean)))
+
+    @cached_property
+    def _heights(self) -> list[float]:
+        """How much each of the `words` means. Empty unless the vocabulary knows that of all of them."""
+        words = tuple(self.words.values())
+        ranking = ranking_of(words)
+        if ranking is None or ranking.no_answers:
+            return []
+        return [ranking.heights[word] for word in words]
 
     @cached_property
     def _labels(self) -> dict[str, str]:
@@ -154,6 +174,6 @@ def told_apart(titles: Sequence[str], codes: Sequence[str]) -> list[str]:
     ]
 
 
-def _without_own_number(label: str, level: str) -> str:
+def _without_own_number(label: str, own_numbers: Sequence[float | None]) -> str:
     opening = _OWN_NUMBER.match(label)
-    return label[opening.end() :] if opening and number_as_level(float(opening[1])) == level else label
+    return label[opening.end() :] if opening and float(opening[1]) in own_numbers else label

@@ -2,14 +2,15 @@
 
 import numpy as np
 import pytest
-from support.coded_survey import AGREEMENT_POINTS, OFTEN, alone
+from support.coded_survey import AGREEMENT, AGREEMENT_POINTS, OFTEN, alone
 
 from core.analysis.conditions import Condition, Variable
-from core.prepare.recipe import ColumnChoice
+from core.prepare.recipe import ColumnChoice, Point
 from core.prepare.value_titles import ValueTitles
 from core.table.meaning import Wording
 
 AGREEING = ValueTitles(choice=ColumnChoice(points=AGREEMENT_POINTS))
+REVERSED = ValueTitles(choice=ColumnChoice(points=tuple(Point(word, 6 - value) for word, value in AGREEMENT_POINTS)))
 LABELLED = ValueTitles(Wording(value_labels=OFTEN), ColumnChoice(missing_codes=(9.0,)))
 
 
@@ -50,7 +51,14 @@ def test_a_category_s_rule_goes_by_its_label():
         (AGREEING, True, 4, "X is “Strongly agree”"),
         (LABELLED, False, 1, "X is “Always”"),
         (LABELLED, True, 2, "X is from “Sometimes” to “Never”"),
-        (ValueTitles(Wording(value_labels={"1": "Low", "5": "High"})), True, 3, "X is 4 or “High”"),
+        (ValueTitles(Wording(value_labels={"1": "Left", "5": "Right"})), True, 3, "X is 4 or “Right”"),
+        (REVERSED, True, 3, "X is “Disagree” or “Strongly disagree”"),
+        (
+            ValueTitles(Wording(value_labels=dict(zip("12345", AGREEMENT, strict=True)))),
+            True,
+            3,
+            "X is at least “Agree”",
+        ),
         (ValueTitles(Wording(unit="€")), True, 3, "X > €3"),
     ],
 )

@@ -1,7 +1,7 @@
 """Profiles, true labels, cautions and the map's axes of a survey that is stored in codes."""
 
 import pytest
-from support.coded_survey import AGREEMENT, alone, explained, survey
+from support.coded_survey import AGREEMENT, SURVEY, alone, explained, survey
 
 from core.analysis.comparison import compare_methods
 from core.analysis.projection import column_axis, principal_axes
@@ -95,3 +95,12 @@ def test_an_axis_keeps_its_numbers_where_values_lie_beyond_the_labelled_ones():
     result = alone("q1", wordings={"q1": Wording(value_labels={"1": "One", "2": "Two"})}).result
 
     assert column_axis(result.table, result.recipe, result.prepared, "q1").ticks == {}
+
+
+def test_rows_that_gave_one_answer_lie_apart_but_nearest_to_it(by_weight):
+    result = by_weight.result
+
+    positions = column_axis(result.table, result.recipe, result.prepared, "q2").positions
+
+    assert len(set(positions)) == 21
+    assert positions.round().tolist() == [SURVEY["q2"][row] for row in result.rows]

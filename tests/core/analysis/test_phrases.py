@@ -1,7 +1,7 @@
 """Names and traits of columns that have labels, scales and units."""
 
 import pytest
-from support.coded_survey import AGREEMENT, OFTEN, alone
+from support.coded_survey import AGREEMENT, OFTEN, alone, explained, survey
 
 from core.table.meaning import Wording
 
@@ -99,3 +99,19 @@ def test_braces_and_line_breaks_in_labels_stay_text():
     explanation = alone("q1", wordings={"q1": wording})
 
     assert explanation.model.names[0] == "{name} <b>: {0} =1+1"
+
+
+def test_an_answer_that_two_columns_got_is_given_once():
+    inspection, recipe = survey(["q1", "q2"], columns={"q2": [2, 2, 1] * 4 + [4] * 8 + [5], "kg": [60] * 21})
+
+    names = explained(inspection, recipe.with_columns(recipe.names("describe"), role="ignore")).model.names
+
+    assert names[1] == "Skiing and Parachuting: Rarely"
+
+
+def test_a_title_of_two_parts_is_not_made_to_deny_its_first():
+    wording = Wording(label="Equipment owned - Bat")
+
+    explanation = alone("kg", columns={"kg": [1] * 12 + [0] * 9}, wordings={"kg": wording})
+
+    assert explanation.model.names == ["Equipment owned - Bat: Yes", "Equipment owned - Bat: No"]

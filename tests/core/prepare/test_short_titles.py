@@ -44,15 +44,23 @@ def test_an_item_that_is_only_a_number_keeps_some_of_its_stem():
     ]
 
 
-def test_an_item_under_two_questions_keeps_the_start_of_each():
+def test_an_item_under_two_questions_keeps_a_word_of_each():
     titles = [f"Star Wars: {film} – {stem}" for stem in (SEEN, RANK) for film in ("A New Hope", "The Last Jedi")]
 
-    assert short_titles(titles, 30) == [
-        "A New Hope – Which of the…",
-        "The Last Jedi – Which of the…",
-        "A New Hope – Please rank the…",
-        "The Last Jedi – Please rank…",
+    assert short_titles(titles, 24) == [
+        "A New Hope (seen)",
+        "The Last Jedi (seen)",
+        "A New Hope (rank)",
+        "The Last Jedi (rank)",
     ]
+
+
+def test_an_item_under_two_short_stems_keeps_them():
+    items = ("I had a good experience in the store.", "It was easy to find what I wanted.")
+
+    shorts = short_titles([f"Store {store} - {item}" for store in (1, 2) for item in items], 30)
+
+    assert shorts[1:3] == ["Store 1 – It was easy to find…", "Store 2 – I had a good…"]
 
 
 def test_a_lone_question_keeps_its_end():

@@ -66,7 +66,8 @@ def test_a_scale_s_words_lack_fillers_numbers_and_missing_codes():
 def test_points_give_their_levels_words_to_their_own_values():
     values = labelled({"1": "Agree", "2": "Disagree"}, points=(Point("1", 5), Point("2", 1), Point("Sure", 5)))
 
-    assert values.words == {1: "Disagree", 5: "Agree / Sure"}
+    assert values.words == {1: "Disagree", 5: "Agree"}
+    assert values.all_words[5] == ["Agree", "Sure"]
 
 
 @pytest.mark.parametrize(("mean", "word"), [(1.4, "Low"), (1.6, None), (4.5, "High"), (42, None), (float("nan"), None)])

@@ -10,6 +10,9 @@ from core.prepare.value_titles import ValueTitles
 from core.prepare.values import is_amount
 from core.table.meaning import MissingCode
 
+#: A scale of up to so many words is quicker to read again than to look up.
+_SHORT_SCALE = 2
+
 
 def columns_grid(public: Public) -> Grid:
     """A column keeps its name here, by which the run can be repeated. Labels stand beside it, if there are any."""
@@ -24,7 +27,7 @@ def columns_grid(public: Public) -> Grid:
         is_measured = choice.role != "ignore" and is_amount(result.table.named[name], choice)
         if is_measured and (scale := _scale_note(titles.values(name))):
             first = first_with_scale.setdefault(scale, name)
-            is_repeated = first != name and not titles.values(name).is_tick_box
+            is_repeated = first != name and len(titles.values(name).words) > _SHORT_SCALE
             notes.append(tr("on the scale of “{name}”", name=titles.short(first)) if is_repeated else scale)
         notes += _other_notes(recipe, name, titles.values(name))
         row: list[Cell] = [name, str(ROLES[choice.role]), tr("; ").join(notes)]

@@ -19,6 +19,7 @@ from core.base.text import Text, tr
 from core.export.remainder import MOST_NAMED, Remainder
 from core.model.model import Model
 from core.model.small_groups import FEWEST
+from core.prepare.features import Amount
 from core.run.result import Result, by_source_row
 
 T = TypeVar("T")
@@ -171,10 +172,15 @@ def _agreement(findings: Findings, remainder: Remainder) -> Task[Agreement | Non
 
 
 def _rules(findings: Findings, remainder: Remainder) -> Task[list[Rule] | None]:
-    """A rule stays as the window has it, unless it tells about too few rows or was grown on withheld values."""
+    """A rule stays as the window has it, unless it tells about too few rows, or may rest on something withheld."""
     if not findings.rules:
         return None
-    can_stay = [rule.fewest_rows >= FEWEST and not remainder.lacks_used_values for rule in findings.rules]
+    amounts = [feature.name for feature in findings.result.transform.features if isinstance(feature, Amount)]
+    lacks_words = any(
+        findings.titles.values(name).all_words != remainder.titles.values(name).all_words for name in amounts
+    )
+    is_all_there = not (remainder.lacks_used_values or lacks_words)
+    can_stay = [rule.fewest_rows >= FEWEST and is_all_there for rule in findings.rules]
     if all(can_stay):
         return findings.rules
     assert remainder.result

@@ -6,14 +6,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from core.base.files import replacing
 from core.base.formatting import percent, readable
 from core.base.tasks import Task
 from core.export.delimited import write_rows
-from core.export.xlsx import Book
 from core.table.sheet_cells import GENERAL
+
+if TYPE_CHECKING:
+    from core.export.xlsx import Book
 
 #: Stands in for a figure that there is not.
 NO_FIGURE = "–"
@@ -76,7 +78,7 @@ class Grid:
     def is_numeric(self, column: int) -> bool:
         return any(isinstance(row[column], Figure) for row in self.rows)
 
-    def add_to(self, book: Book) -> None:
+    def add_to(self, book: "Book") -> None:
         formats = ["0.0%" if self._is_percentages(column) else GENERAL for column in range(len(self.header))]
         book.add_sheet(self.title, self.values(), formats)
 
@@ -120,6 +122,9 @@ def _latex_line(cells: Sequence[str]) -> str:
 
 def write_grid(grid: Grid, path: Path) -> Task[None]:
     """As a workbook if the name asks for one, and otherwise as CSV. Either holds the figures unrounded."""
+    # `inspect` prints a grid, and starts sooner without the writer of workbooks.
+    from core.export.xlsx import Book
+
     with replacing(path) as file:
         if path.suffix.lower() == ".xlsx":
             with Book(file) as book:

@@ -11,7 +11,8 @@ from core.model.small_groups import FEWEST
 from core.prepare.codes import are_coded_levels, number_or_none
 from core.prepare.features import Amount, Feature
 from core.prepare.levels import truth_of
-from core.prepare.recipe import ColumnChoice, Point, Recipe
+from core.prepare.recipe import Point, Recipe
+from core.prepare.value_titles import ValueTitles
 from core.prepare.values import is_amount
 from core.run.result import Result
 from core.table.meaning import Wording
@@ -27,7 +28,7 @@ class Nameable:
     name: str
     #: By `level_key`: how many of the rows that are described have each of the table's levels.
     rows: Mapping[str, int]
-    choice: ColumnChoice
+    titles: ValueTitles
     #: Whether it is an amount. A scale keeps the words of steps that nobody chose, which another table may hold.
     is_amount: bool
     #: Whether the recipe was made for another table, in which such a step may have been one row's.
@@ -36,7 +37,7 @@ class Nameable:
     def allows(self, level: str, word: str) -> bool:
         """`word` is what the level is called. A code for "missing" may always be named."""
         rows = self.rows.get(level_key(level))
-        if not level or (rows or 0) >= FEWEST or are_coded_levels([level], self.choice.missing_codes)[0]:
+        if not level or (rows or 0) >= FEWEST or are_coded_levels([level], self.titles.choice.missing_codes)[0]:
             return True
         is_nobody_s = rows is None and not self.is_borrowed
         return self.is_amount and (is_nobody_s or self._is_stock_answer(word))
@@ -68,6 +69,8 @@ class Nameable:
 
     def _is_stock_answer(self, word: str) -> bool:
         """Such a word would be there whatever the rows said, as would a tick that repeats its column's name."""
+        if self.titles.is_stock_scale and word in self.titles.words.values():
+            return True
         return truth_of(word) is not None or level_key(word) in level_key(self.name)
 
 
@@ -86,7 +89,7 @@ def nameable_levels(result: Result, names: list[str]) -> Task[dict[str, Nameable
         nameable[name] = Nameable(
             name=name,
             rows=dict(zip(map(level_key, categories.levels), counts.tolist(), strict=True)),
-            choice=choice,
+            titles=ValueTitles(result.recipe.wording(name), choice),
             is_amount=is_amount(column, choice),
             is_borrowed=result.refitted,
         )

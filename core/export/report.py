@@ -95,7 +95,7 @@ def _map_section() -> Section:
 
 def _profiles_section(findings: Findings) -> Section:
     caption = tr("Means and commonest categories, from the column that separates the clusters most.")
-    grid = summaries.profiles_grid(findings.profiles, findings.result.fit.k)
+    grid = summaries.profiles_grid(findings.profiles, findings.result.fit.k, can_wrap=True)
     return Section(tr("Profiles"), [caption], grid=grid, figures=["profiles"], new_page=True)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from string import Template
 
 from core.base.files import replacing
+from core.base.formatting import display_width
 from core.base.tasks import Task
 from core.base.text import tr
 from core.export.grids import NO_FIGURE, Grid
@@ -20,6 +21,9 @@ MOST_COLUMNS = 9
 MOST_ROWS = 100
 #: In pixels, for a chart that is given no width.
 IMAGE_WIDTH = 660
+#: A column of titles of which any is longer than this gets this share of its table's width.
+LONG_TITLE = 30
+TITLES_SHARE = 0.28
 
 
 def as_html(report: Report, images: Mapping[str, str], widths: Mapping[str, int] | None = None) -> str:
@@ -52,13 +56,21 @@ def _grid_elements(grid: Grid) -> list[str]:
     elements = []
     for columns in _parts_that_fit(len(header)):
         alignments = {column: _alignment(grid, column) for column in columns}
-        head = _table_row(header, "th", alignments)
+        head = _table_row(header, "th", alignments, wide=_column_of_titles(grid))
         body = "".join(_table_row(row, "td", alignments) for row in rows)
         elements.append(f'<table width="100%" cellspacing="0">\n<thead>{head}</thead>\n{body}</table>')
     if len(grid.rows) > MOST_ROWS:
         pointer = tr("The report as a workbook has all {n:,} lines of this table.", n=len(grid.rows))
         elements.append(_paragraph(pointer))
     return elements
+
+
+def _column_of_titles(grid: Grid) -> int | None:
+    """The first of the two leading columns that has long texts. A page would wrap those after every word."""
+    for column in range(min(2, len(grid.header))):
+        if any(display_width(str(row[column])) > LONG_TITLE for row in grid.rows[:MOST_ROWS]):
+            return column
+    return None
 
 
 def _alignment(grid: Grid, column: int) -> str:
@@ -75,12 +87,13 @@ def _parts_that_fit(column_count: int) -> list[list[int]]:
     return parts or [[first]]
 
 
-def _table_row(texts: Sequence[str], tag: str, alignments: Mapping[int, str]) -> str:
+def _table_row(texts: Sequence[str], tag: str, alignments: Mapping[int, str], wide: int | None = None) -> str:
     """Only the columns that have an alignment are shown."""
     cells = []
     for column, alignment in alignments.items():
         content = "<br>".join(escape(line) for line in texts[column].splitlines())
-        cells.append(f'<{tag} align="{alignment}">{content}</{tag}>')
+        width = f' width="{TITLES_SHARE:.0%}"' if column == wide else ""
+        cells.append(f'<{tag} align="{alignment}"{width}>{content}</{tag}>')
     return f"<tr>{''.join(cells)}</tr>\n"
 
 

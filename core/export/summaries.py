@@ -1,5 +1,6 @@
 """The tables of figures that the window, the command line and the reports share."""
 
+import textwrap
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,13 +19,18 @@ from core.export.shown_cells import shown_cell
 from core.model.apply import Applied
 from core.model.history import HistoryEntry, moves_between
 from core.model.model import shares
-from core.prepare.titles import LONGEST_IN_A_SENTENCE
 from core.run.sweep import CURVES, Sweep
 
 #: Typical rows show this many of the table's columns. More would be slow to lay out, and too wide to read.
 MOST_TYPICAL_COLUMNS = 60
 #: The most characters of a column's title over its cells.
 LONGEST_HEADING = 32
+#: Those of a title in a terminal.
+LONGEST_PRINTED_TITLE = 44
+#: Those of a title in a cell that wraps, and so has room for a whole question.
+LONGEST_WRAPPED_TITLE = 160
+#: A terminal gives a mean and its word lines of this many characters.
+NARROW_LINE = 20
 #: Significant digits. The SSEs of good runs differ only far down, where the scores of two Ks differ early.
 SSE_DIGITS = 7
 SCORE_DIGITS = 4
@@ -64,21 +70,21 @@ def _size_rows(names: Sequence[str], sizes: Indices) -> list[list[Cell]]:
     ]
 
 
-def profiles_grid(profiles: Sequence[Profile], k: int) -> Grid:
-    clusters = range(k)
-    cluster_titles = [tr("Cluster {n}", n=cluster + 1) for cluster in clusters]
+def profiles_grid(profiles: Sequence[Profile], k: int, *, can_wrap: bool = False) -> Grid:
+    """Unless whoever shows it `can_wrap` its cells, as a terminal cannot, titles are cut and a scale's words broken."""
+    cluster_titles = [tr("Cluster {n}", n=cluster + 1) for cluster in range(k)]
     rows = []
     for profile in profiles:
-        in_clusters = [profile_cell(profile, cluster) for cluster in clusters]
-        rows.append(
-            [
-                profile.heading(LONGEST_IN_A_SENTENCE),
-                share(profile.separation),
-                *in_clusters,
-                profile_cell(profile, None),
-            ]
-        )
+        cells = [profile_cell(profile, cluster) for cluster in [*range(k), None]]
+        title = profile.heading(LONGEST_WRAPPED_TITLE if can_wrap else LONGEST_PRINTED_TITLE)
+        if not can_wrap and isinstance(profile, AmountProfile) and profile.is_on_a_scale:
+            cells = [_in_narrow_lines(cell) for cell in cells]
+        rows.append([title, share(profile.separation), *cells])
     return Grid(tr("Profiles"), [tr("Column"), tr("Separates"), *cluster_titles, tr("All rows")], rows)
+
+
+def _in_narrow_lines(cell: Cell) -> Cell:
+    return cell._replace(text=textwrap.fill(cell.text, NARROW_LINE)) if isinstance(cell, Figure) else cell
 
 
 def profile_cell(profile: Profile, cluster: int | None) -> Cell:

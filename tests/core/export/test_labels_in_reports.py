@@ -9,7 +9,7 @@ from core.export.as_json import findings_json
 from core.export.public import make_public
 from core.export.report import build_report
 from core.export.report_files import as_html, write_workbook
-from core.export.summaries import typical_grid
+from core.export.summaries import profiles_grid, typical_grid
 from core.prepare.recipe import Point
 from core.table.meaning import Wording
 
@@ -103,3 +103,20 @@ def test_typical_rows_have_labels_in_place_of_codes():
 
     first = dict(zip(*grid.texts()[:2], strict=True))
     assert first["Parachuting"] == OFTEN[str(SURVEY["q1"][int(first["Row"]) - 1])]
+
+
+def test_a_terminal_gets_a_scale_s_long_words_in_narrow_lines():
+    findings = explained(*survey(["kg"], columns={"kind": ["Strongly disagree"] * 12 + ["Agree"] * 9})).findings
+
+    lines = {first: others for first, *others in profiles_grid(findings.profiles, 2).texts()}
+
+    assert lines["Staff are kind"][1:3] == ["1 (Strongly\ndisagree)", "4 (Agree)"]
+
+
+def test_a_rule_does_not_name_a_rare_answer_that_counts_the_same_as_a_common_one():
+    grades = ["Ockham"] + ["Clerk"] * 11 + ["Chief"] * 9
+    points = (Point("Clerk", 1), Point("Ockham", 1), Point("Chief", 2))
+    made = survey(["band"], columns={"band": grades}, choices={"band": {"points": points}})
+
+    assert "“Clerk” / “Ockham”" in as_html(report_of(*made, include_small_groups=True), {})
+    assert "Ockham" not in as_html(report_of(*made), {})

@@ -41,6 +41,13 @@ class DistributionData:
     sample: int | None = None
 
 
+@dataclass(frozen=True, eq=False)
+class _Bars:
+    levels: Sequence[str]
+    #: Clusters × levels.
+    shares: Matrix
+
+
 class DistributionChart(ByCluster[DistributionData]):
     """Box plots for an amount. For a category, a bar for the share of each of its commonest values."""
 
@@ -57,24 +64,24 @@ class DistributionChart(ByCluster[DistributionData]):
         profile = data.profile
         name = profile.heading(_LONGEST_TITLE)
         ruler = self._panel.x_ruler
-        if isinstance(profile, AmountProfile):
+        if bars := _bars_of(profile):
+            ruler.word_ticks(dict(enumerate(bars.levels)))
+            self._panel.show_range(x=(-0.5, len(bars.levels) - 0.5))
+            caption = tr("{name}: share of each cluster", name=name)
+        else:
+            assert isinstance(profile, AmountProfile)
             assert data.quantiles is not None
             ticks = profile.value_titles.ticks(data.quantiles)
-            ruler.word_ticks(ticks)
+            ruler.word_ticks(ticks, is_scale=True)
             ruler.formatter = formatter_for(profile.style)
             self._panel.show_range(x=span_of_steps(list(ticks)) if ticks else span_of(data.quantiles))
             sample = from_sample(data.sample)
             caption = tr("{name}: median, middle half and 5th to 95th percentile{sample}", name=name, sample=sample)
-        else:
-            levels = [profile.levels[place] for place in _shown_levels(profile)]
-            ruler.word_ticks(dict(enumerate(levels)))
-            self._panel.show_range(x=(-0.5, len(levels) - 0.5))
-            caption = tr("{name}: share of each cluster", name=name)
         self.label_axes(self._panel, across=caption)
 
     def _draw(self, canvas: Canvas, data: DistributionData) -> None:
-        if isinstance(data.profile, CategoryProfile):
-            self._draw_bars(canvas, data.profile)
+        if bars := _bars_of(data.profile):
+            self._draw_bars(canvas, bars.shares)
         elif data.quantiles is not None:
             self._draw_boxes(canvas, data.quantiles)
 
@@ -84,9 +91,9 @@ class DistributionChart(ByCluster[DistributionData]):
             if np.isfinite(quantiles).all():
                 canvas.box_plot(cluster, quantiles.tolist(), cluster_colour(cluster))
 
-    def _draw_bars(self, canvas: Canvas, profile: CategoryProfile) -> None:
+    def _draw_bars(self, canvas: Canvas, shares: Matrix) -> None:
         half = min(_HALF_BAR, _HALF_BAR_PIXELS / canvas.y_scale)
-        for (cluster, level), share in np.ndenumerate(profile.shares[:, _shown_levels(profile)]):
+        for (cluster, level), share in np.ndenumerate(shares):
             top, bottom = cluster - half, cluster + half
             left, right = level - _BAR_WIDTH / 2, level + _BAR_WIDTH / 2
             track = canvas.rect((left, top), (right, bottom))
@@ -96,6 +103,17 @@ class DistributionChart(ByCluster[DistributionData]):
             if track.height() > _TEXT_HEIGHT:
                 inside = track.adjusted(4, 0, -4, 0)
                 canvas.text(inside, percent(share), self.theme.text, align=Qt.AlignmentFlag.AlignRight)
+
+
+def _bars_of(profile: Profile) -> _Bars | None:
+    """None for an amount, unless it is a tick box or another flag whose two values have words."""
+    if isinstance(profile, CategoryProfile):
+        places = _shown_levels(profile)
+        return _Bars([profile.levels[place] for place in places], profile.shares[:, places])
+    ticks = profile.value_titles.ticks(profile.means)
+    if not profile.flag or list(ticks) != [0, 1]:
+        return None
+    return _Bars(list(ticks.values()), np.nan_to_num(np.column_stack([1 - profile.means, profile.means])))
 
 
 def _shown_levels(profile: CategoryProfile) -> list[int]:

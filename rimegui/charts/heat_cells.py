@@ -21,15 +21,20 @@ from rimegui.widgets.theme import Theme, faded
 HEADING_HEIGHT = 62
 LINE_HEIGHT = 24
 KEY_HEIGHT = 24
+#: That of every line, where any has a scale's words under its means.
+WORDED_LINE_HEIGHT = 32
 #: The columns' names take this share of the width, within these limits in pixels.
 _NAMES_SHARE = 0.29
 _NARROWEST_NAMES = 130.0
 _WIDEST_NAMES = 230.0
+#: They get this many times as much if any is long, as a survey's questions are.
+_FOR_LONG_TITLES = 1.25
 _NARROWEST_CELL = 76.0
-#: That of an average character of a title, in pixels.
-_CHARACTER_WIDTH = 5.8
-#: In characters, with its bracket and its ellipsis.
-_SHORTEST_CUT_WORD = 7
+#: A title is shown in the first of these lengths, in characters, that fits.
+_TITLE_LENGTHS = (60, 40, 32, 26, 20)
+#: In pixels: a mean's line above its scale's word, and the size of that word's letters.
+_MEAN_HEIGHT = 17
+_WORD_SIZE = 10
 #: Beside a name, the bar of a column that separates the clusters completely.
 _FULL_BAR = 32
 
@@ -52,10 +57,13 @@ class HeatLayout:
     scrolled: QPoint
     lines: int
     clusters: int
+    line_height: int = LINE_HEIGHT
+    has_long_titles: bool = False
 
     @property
     def names_width(self) -> float:
-        return min(_WIDEST_NAMES, max(_NARROWEST_NAMES, self.size.width() * _NAMES_SHARE))
+        width = min(_WIDEST_NAMES, max(_NARROWEST_NAMES, self.size.width() * _NAMES_SHARE))
+        return width * _FOR_LONG_TITLES if self.has_long_titles else width
 
     @property
     def cell_width(self) -> float:
@@ -67,16 +75,16 @@ class HeatLayout:
 
     @property
     def full_height(self) -> int:
-        return HEADING_HEIGHT + LINE_HEIGHT * self.lines + KEY_HEIGHT
+        return HEADING_HEIGHT + self.line_height * self.lines + KEY_HEIGHT
 
     def line_top(self, line: int) -> int:
-        return HEADING_HEIGHT + line * LINE_HEIGHT - self.scrolled.y()
+        return HEADING_HEIGHT + line * self.line_height - self.scrolled.y()
 
     def cell_left(self, cell: int) -> float:
         return self.names_width + cell * self.cell_width - self.scrolled.x()
 
     def line_at(self, y: float) -> int | None:
-        line = (int(y) - HEADING_HEIGHT + self.scrolled.y()) // LINE_HEIGHT
+        line = (int(y) - HEADING_HEIGHT + self.scrolled.y()) // self.line_height
         return line if y > HEADING_HEIGHT and line < self.lines else None
 
     def cluster_at(self, x: float) -> int | None:
@@ -84,8 +92,8 @@ class HeatLayout:
         return cell if x > self.names_width and cell < self.clusters else None
 
     def lines_in_view(self) -> range:
-        first = self.scrolled.y() // LINE_HEIGHT
-        last = int(self.scrolled.y() + self.size.height() - HEADING_HEIGHT) // LINE_HEIGHT
+        first = self.scrolled.y() // self.line_height
+        last = int(self.scrolled.y() + self.size.height() - HEADING_HEIGHT) // self.line_height
         return range(first, min(self.lines, last + 1))
 
     def cells_in_view(self) -> range:
@@ -113,42 +121,57 @@ class HeatPainter:
         self._draw_key()
 
     def _draw_cell(self, profile: Profile, cell: int, top: int) -> None:
-        area = QRectF(self.layout.cell_left(cell), top, self.layout.cell_width, LINE_HEIGHT).adjusted(1, 1, -1, -1)
+        area = QRectF(self.layout.cell_left(cell), top, self.layout.cell_width, self.layout.line_height).adjusted(
+            1, 1, -1, -1
+        )
         inside = area.adjusted(3, 0, -3, 0)
-        if cell == self.layout.clusters:
-            self._write(inside, self._cell_text(profile, None), self.theme.muted)
-            return
-        if effect := _effect(profile, cell):
+        cluster = None if cell == self.layout.clusters else cell
+        colour = self.theme.muted if cluster is None else self.theme.text
+        if cluster is not None and (effect := _effect(profile, cluster)):
             alpha = min(abs(effect) / _DEEPEST_EFFECT, 1) * _DEEPEST_ALPHA
             self.painter.fillRect(area, faded(ABOVE if effect > 0 else BELOW, alpha))
-        self._write(inside, self._cell_text(profile, cell), self.theme.text)
+        if isinstance(profile, AmountProfile) and (word := profile.word(cluster)):
+            self._write(inside.adjusted(0, 0, 0, _MEAN_HEIGHT - inside.height()), profile.number(cluster), colour)
+            self.painter.setFont(chart_font(_WORD_SIZE))
+            self._write(
+                inside.adjusted(0, _MEAN_HEIGHT - 2, 0, 0), self._cut_word(word, profile, inside.width()), colour
+            )
+            self.painter.setFont(chart_font(12))
+        else:
+            self._write(inside, self._cell_text(profile, cluster), colour)
 
     def _cell_text(self, profile: Profile, cluster: int | None) -> str:
-        """A category's share, which is the last word, must survive when its name is cut. So must a mean."""
-        if isinstance(profile, AmountProfile):
-            return self._mean_text(profile, cluster)
+        """A category's share, which is the last word, must survive when its name is cut."""
         level, space, share = str(profile_cell(profile, cluster)).rpartition(" ")
         room = self.layout.cell_width - 10 - self.painter.fontMetrics().horizontalAdvance(space + share)
         return self._cut(level, room) + space + share
 
-    def _mean_text(self, profile: AmountProfile, cluster: int | None) -> str:
-        """Without its scale's word if too little of that would be left to read."""
-        text = self._cut(profile.text(cluster), self.layout.cell_width - 10)
-        number = profile.number(cluster)
-        return text if text == profile.text(cluster) or len(text) >= len(number) + _SHORTEST_CUT_WORD else number
+    def _cut_word(self, word: str, profile: AmountProfile, width: float) -> str:
+        """Wherever keeps it from reading like another of its scale, as "Probably wou…" would."""
+        others = [other for other in profile.value_titles.words.values() if other != word]
+        for where in (Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideMiddle):
+            cut = self._cut(word, width, where)
+            if cut not in (self._cut(other, width, where) for other in others):
+                return cut
+        return self._cut(word, width, Qt.TextElideMode.ElideLeft)
+
+    def _title(self, profile: Profile, width: float) -> str:
+        for length in _TITLE_LENGTHS:
+            title = profile.heading(length)
+            if self.painter.fontMetrics().horizontalAdvance(title) <= width:
+                break
+        return self._cut(title, width, Qt.TextElideMode.ElideMiddle)
 
     def _draw_name(self, profile: Profile, top: int, *, is_current: bool) -> None:
         """With a bar for how much the column separates the clusters."""
         theme = self.theme
         width = self.layout.names_width
         background = theme.selected if is_current else theme.surface
-        self.painter.fillRect(QRectF(0, top, width, LINE_HEIGHT), QColor(background))
-        name = self._cut(
-            profile.heading(int((width - 56) / _CHARACTER_WIDTH)), width - 56, Qt.TextElideMode.ElideMiddle
-        )
+        self.painter.fillRect(QRectF(0, top, width, self.layout.line_height), QColor(background))
+        name = self._title(profile, width - 56)
         colour = theme.text if profile.used else theme.muted
-        self._write(QRectF(10, top, width - 54, LINE_HEIGHT), name, colour, align=_LEFT)
-        corner = QPointF(width - _FULL_BAR - 8, top + LINE_HEIGHT / 2 - 2)
+        self._write(QRectF(10, top, width - 54, self.layout.line_height), name, colour, align=_LEFT)
+        corner = QPointF(width - _FULL_BAR - 8, top + self.layout.line_height / 2 - 2)
         self.painter.fillRect(QRectF(corner, QSizeF(_FULL_BAR, 4)), QColor(theme.line))
         self.painter.fillRect(QRectF(corner, QSizeF(_FULL_BAR * profile.separation, 4)), QColor(theme.accent))
 

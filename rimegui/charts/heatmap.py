@@ -2,18 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 
-from core.analysis.profiles import Profile
+from core.analysis.profiles import AmountProfile, Profile
 from core.base.formatting import percent
 from core.base.text import tr
 from core.export.captions import titled
 from core.export.summaries import profile_cell
 from rimegui.charts.base import Chart
-from rimegui.charts.heat_cells import HEADING_HEIGHT, KEY_HEIGHT, LINE_HEIGHT, HeatLayout, HeatPainter
+from rimegui.charts.heat_cells import (
+    HEADING_HEIGHT,
+    KEY_HEIGHT,
+    LINE_HEIGHT,
+    WORDED_LINE_HEIGHT,
+    HeatLayout,
+    HeatPainter,
+)
 from rimegui.widgets.controls import tip
 
 #: Of the table's columns. More would not be legible on a page.
@@ -21,13 +29,39 @@ MOST_ON_PAPER = 60
 #: In a figure, in pixels: what its title and margins take, what the columns' names get, and what each cell gets.
 _FIGURE_FRAME = QSize(40, 76)
 _NAMES_ON_PAPER = 240
+_LONG_NAMES_ON_PAPER = 300
 _CELL_ON_PAPER = 84
+#: In characters.
+_LONG_TITLE = 30
 
 
 @dataclass(frozen=True, eq=False)
 class HeatData:
     profiles: Sequence[Profile]
     names: Sequence[str]
+
+    @cached_property
+    def line_height(self) -> int:
+        amounts = (profile for profile in self.profiles if isinstance(profile, AmountProfile))
+        clusters = [None, *range(len(self.names))]
+        has_words = any(
+            profile.word(cluster) for profile in amounts if profile.value_titles.words for cluster in clusters
+        )
+        return WORDED_LINE_HEIGHT if has_words else LINE_HEIGHT
+
+    @cached_property
+    def has_long_titles(self) -> bool:
+        return any(len(profile.heading()) > _LONG_TITLE for profile in self.profiles[:MOST_ON_PAPER])
+
+    def layout(self, size: QSizeF, scrolled: QPoint, lines: int) -> HeatLayout:
+        return HeatLayout(
+            size=size,
+            scrolled=scrolled,
+            lines=lines,
+            clusters=len(self.names),
+            line_height=self.line_height,
+            has_long_titles=self.has_long_titles,
+        )
 
 
 class HeatMap(Chart[HeatData], QAbstractScrollArea):
@@ -53,8 +87,9 @@ class HeatMap(Chart[HeatData], QAbstractScrollArea):
 
     def natural_size(self) -> QSize:
         assert self.data
-        width = _NAMES_ON_PAPER + _CELL_ON_PAPER * (len(self.data.names) + 1)
-        height = HEADING_HEIGHT + LINE_HEIGHT * min(len(self.data.profiles), MOST_ON_PAPER) + KEY_HEIGHT
+        names_width = _LONG_NAMES_ON_PAPER if self.data.has_long_titles else _NAMES_ON_PAPER
+        width = names_width + _CELL_ON_PAPER * (len(self.data.names) + 1)
+        height = HEADING_HEIGHT + self.data.line_height * min(len(self.data.profiles), MOST_ON_PAPER) + KEY_HEIGHT
         return (QSize(width, height) + _FIGURE_FRAME).expandedTo(QSize(900, 0))
 
     def show_data(self, data: HeatData) -> None:
@@ -73,7 +108,7 @@ class HeatMap(Chart[HeatData], QAbstractScrollArea):
         scale = min(1.0, area.width() / needed.width(), area.height() / needed.height())
         painter.translate(area.topLeft())
         painter.scale(scale, scale)
-        layout = HeatLayout(area.size() / scale, scrolled=QPoint(), lines=len(profiles), clusters=len(self.data.names))
+        layout = self.data.layout(area.size() / scale, scrolled=QPoint(), lines=len(profiles))
         HeatPainter(painter, self.theme, layout).paint(profiles, self.data.names, current=None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -123,11 +158,10 @@ class HeatMap(Chart[HeatData], QAbstractScrollArea):
 
     def _layout(self) -> HeatLayout:
         assert self.data
-        return HeatLayout(
+        return self.data.layout(
             size=QSizeF(self.viewport().size()),
             scrolled=QPoint(self.horizontalScrollBar().value(), self.verticalScrollBar().value()),
             lines=len(self.data.profiles),
-            clusters=len(self.data.names),
         )
 
     def _fit_scroll_bars(self) -> None:
@@ -151,6 +185,7 @@ class HeatMap(Chart[HeatData], QAbstractScrollArea):
         """No further than brings the line into view."""
         bar = self.verticalScrollBar()
         room = self.viewport().height() - HEADING_HEIGHT - KEY_HEIGHT
-        with_line_at_top = line * LINE_HEIGHT
-        with_line_at_bottom = with_line_at_top + LINE_HEIGHT - room
+        line_height = self._layout().line_height
+        with_line_at_top = line * line_height
+        with_line_at_bottom = with_line_at_top + line_height - room
         bar.setValue(min(with_line_at_top, max(bar.value(), with_line_at_bottom)))

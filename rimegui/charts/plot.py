@@ -3,6 +3,7 @@
 A new one adds its panels in its constructor, each with a method that draws it, and sets their ranges in `arrange`.
 """
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from types import MappingProxyType
@@ -23,9 +24,13 @@ _MOST_DECIMALS = 6
 _LARGEST_PLAIN = 1e13
 #: However short its axis, a caption may take this many pixels.
 _LEAST_CAPTION_ROOM = 110
-#: In pixels: the most that a word gets beside an upright axis, and the gap between two words under a level one.
-_WIDEST_WORD = 110
+#: In pixels: the most that a word gets beside an upright axis, the least that one of a scale gets under a level
+#: axis, and the gap between two words there.
+_WIDEST_WORD = 120
+_NARROWEST_WORD = 64
 _GAP_BETWEEN_WORDS = 8
+#: That of a level axis with two lines of words and its caption.
+_HEIGHT_WITH_WORDS = 54
 #: Values that differ by less than this share count as one value.
 _SAME_VALUE = 1e-7
 
@@ -56,6 +61,7 @@ class Ruler(pg.AxisItem):
     caption = ""
     #: See `word_ticks`.
     words: Mapping[float, str] = MappingProxyType({})
+    _is_scale = False
 
     def __init__(self, side: str) -> None:
         super().__init__(side, maxTickLength=4)
@@ -71,28 +77,42 @@ class Ruler(pg.AxisItem):
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.words:
-            metrics = QFontMetrics(chart_font(11))
-            return ["\n".join(two_lines(self.words[value], metrics, self._room_at(value))).strip() for value in values]
+            return [self._word_at(value) for value in values]
         if self.formatter:
             return [self.formatter(value) for value in values]
         # Just enough to tell neighbours apart. The allowance keeps rounding error from adding one.
         decimals = max(0, int(np.ceil(-np.log10(spacing) - 1e-9)))
         return [_tick_text(value, decimals) for value in values]
 
-    def word_ticks(self, words: Mapping[float, str]) -> None:
-        """Show these words at their positions, each cut to the room that it has. With none, round numbers return."""
+    def word_ticks(self, words: Mapping[float, str], *, is_scale: bool = False) -> None:
+        """Show these words at their positions, each cut to its room. With none, round numbers return.
+
+        A crowded scale leaves some out, since those that lie between can be guessed.
+        """
         self.words = words
+        self._is_scale = is_scale
+        if self.orientation == "bottom":
+            self.setHeight(_HEIGHT_WITH_WORDS if words else None)
         # This also makes it lay its texts out again.
         self.setTicks(None)
 
-    def _room_at(self, place: float) -> float:
-        """In pixels. A word may reach halfway to the next, and as far as the end of the axis."""
-        if self.orientation == "left":
-            return _WIDEST_WORD
+    def _word_at(self, place: float) -> str:
+        metrics = QFontMetrics(chart_font(11))
+        is_upright = self.orientation == "left"
         low, high = self.range
-        gaps = [abs(other - place) for other in self.words if other != place]
-        room = min([*gaps, 2 * (place - low), 2 * (high - place)])
-        return float(room / (high - low) * self.geometry().width() - _GAP_BETWEEN_WORDS)
+        scale = (self.geometry().height() if is_upright else self.geometry().width()) / (high - low)
+        gap = scale * min((abs(other - place) for other in self.words if other != place), default=high - low)
+        widest = max(map(metrics.horizontalAdvance, self.words.values()))
+        needed = metrics.height() if is_upright else min(widest + _GAP_BETWEEN_WORDS, _NARROWEST_WORD)
+        stride = math.ceil(needed / max(gap, 1)) if self._is_scale else 1
+        if list(self.words).index(place) % stride:
+            return ""
+        if is_upright and stride * gap < 2 * metrics.height():
+            return metrics.elidedText(self.words[place], Qt.TextElideMode.ElideRight, _WIDEST_WORD)
+        # pyqtgraph leaves out a text that stands over the end of its axis.
+        to_the_end = scale * min(place - low, high - place) - 1
+        room = _WIDEST_WORD if is_upright else min(stride * gap - _GAP_BETWEEN_WORDS, 2 * to_the_end)
+        return "\n".join(two_lines(self.words[place], metrics, room)).strip()
 
     def fix_ticks(self, ticks: Iterable[tuple[float, str]]) -> None:
         """Show these positions with these texts, instead of round numbers."""

@@ -1,7 +1,7 @@
 """The tabs of a survey that is stored in codes."""
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QApplication
 from support.coded_survey import AGREEMENT, LIKELY, SURVEY, survey
 from support.drawings import on_paper
@@ -114,5 +114,31 @@ def test_profiles_have_labels_and_a_scale_s_words(clustered):
     for _ in range(names.index("kind")):
         clustered.qtbot.keyClick(view.heat_map, Qt.Key.Key_Down)
 
-    assert {"Parachuting", "Weight (kg)", "4.25 (Agree)", "Hills 75%"} <= set(on_paper(view.heat_map).texts)
+    assert {"Parachuting", "Weight (kg)", "4.25", "Agree", "Hills 75%"} <= set(on_paper(view.heat_map).texts)
     assert list(on_paper(view.distribution).panel.x_ticks) == list(AGREEMENT)
+
+
+@pytest.mark.parametrize(
+    ("name", "levels"), [("Tea", ["Not ticked", "Ticked"]), ("band", ["Under 25", "25-34", "65+"])]
+)
+def test_a_tick_box_and_an_order_have_a_bar_for_each_level_in_turn(clustered, name, levels):
+    view = clustered.show(ProfilesView(clustered.state, figure_button))
+    names = [profile.name for profile in view.heat_map.data.profiles]
+
+    for _ in range(names.index(name)):
+        clustered.qtbot.keyClick(view.heat_map, Qt.Key.Key_Down)
+
+    drawing = on_paper(view.distribution)
+    assert list(drawing.panel.x_ticks) == levels
+    assert [text for text in drawing.texts if text.endswith("%")][:2] == ["25%", "75%"]
+
+
+def test_words_that_start_alike_are_cut_so_that_they_still_differ(tabs):
+    words = {"1": "Never", "2": "I would most probably not", "4": "I would most probably go", "5": "Yes"}
+    tabs.open(*survey(["q1"], wordings={"q1": Wording(value_labels=words)}))
+    tabs.run(k=4)
+    view = tabs.show(ProfilesView(tabs.state, figure_button))
+
+    texts = on_paper(view.heat_map, size=QSize(500, 500)).texts
+
+    assert len({text for text in texts if text.startswith("I w")}) == 2

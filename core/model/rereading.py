@@ -25,6 +25,8 @@ from core.table.cells import take
 from core.table.number_style import NumberStyle
 from core.table.table import Column, Table
 
+_FORMS_WITH_A_UNIT = ("units", "duration", "height")
+
 
 def reread_table(table: Table, notations: Mapping[str, Notation]) -> Task[Table]:
     """`notations` are by this table's name for each column that the model uses as numbers. No cell is changed."""
@@ -95,9 +97,9 @@ def _is_mark_open(column: Column) -> bool:
 
 def _style_for(own: NumberStyle, first: NumberStyle) -> NumberStyle:
     """The first table's, but a unit or a currency is never swapped, and flags or magnitudes that are new are read."""
-    if first.form in ("units", "duration"):
+    if first.form in _FORMS_WITH_A_UNIT:
         return first
-    is_new = own.form in ("units", "duration") or _is_other_currency(own, first)
+    is_new = own.form in _FORMS_WITH_A_UNIT or _is_other_currency(own, first)
     if own.form != "plain" and (first.form == "plain" or is_new):
         return replace(own, dash_is_zero=own.dash_is_zero or first.dash_is_zero)
     return replace(

@@ -10,7 +10,8 @@ from typing import Literal
 #: - "magnitudes": multiples, as in $1.2 M
 #: - "units": the column's unit or one that converts to it, as in 900 g
 #: - "duration": further parts, as in 6:18 or 1h 30m. The values are seconds.
-Form = Literal["plain", "flags", "magnitudes", "units", "duration"]
+#: - "height": inches after feet, as in 5'11". The values are inches.
+Form = Literal["plain", "flags", "magnitudes", "units", "duration", "height"]
 
 #: Why a column has its decimal mark.
 #:

@@ -23,6 +23,8 @@ class _Part(NamedTuple):
     #: NULL where the duration has ended.
     number: Node
     word: Node
+    #: The seconds that the word stands for, or NULL.
+    named: Node
 
 
 def seconds_in(cell: Node, notation: Notation, stages: Stages) -> Node:
@@ -63,37 +65,43 @@ def _parts_of(text: Node, stages: Stages) -> tuple[list[_Part], Node]:
         digits = stages.define("digits", dialect.replaced(before(remainder, from_word, dialect), {",": "."}))
         remainder = stages.define("rest", after(from_word, letters, dialect))
         word = stages.define("word", trimmed(before(from_word, remainder, dialect), AROUND_WORDS, dialect))
-        parts.append(_Part(stages.define("part", dialect.plain_number(digits)), word))
+        named = stages.define("unit", figure_for(word, seconds_by_word(), dialect))
+        parts.append(_Part(stages.define("part", dialect.plain_number(digits)), word, named))
     return parts, remainder
 
 
 def _units_of(parts: Sequence[_Part], short_clock_unit: int, stages: Stages) -> list[Node]:
     """The seconds that each part counts. From one that makes no sense on, they are NULL."""
     dialect = stages.dialect
-    clock_unit = sql.when(_is_colon(parts[1].word, dialect), sql.number(HOUR), sql.number(short_clock_unit))
-    first = sql.when(_is_colon(parts[0].word, dialect), clock_unit, _unit_of(parts[0].word, dialect))
-    units = [stages.define("unit", first)]
+    clock_unit = sql.case(
+        [
+            (_is_colon(parts[1].word, dialect), sql.number(HOUR)),
+            (_is_hour_or_minute(parts[1].named), parts[1].named),
+        ],
+        sql.number(short_clock_unit),
+    )
+    units = [stages.define("unit", sql.when(_is_colon(parts[0].word, dialect), clock_unit, parts[0].named))]
     for earlier, part in pairwise(parts):
         last = units[-1]
-        are_sixtieths = sql.all_of(
+        follows_colon = _is_colon(earlier.word, dialect)
+        has_no_word = sql.any_of(
             sql.is_among(part.word, [dialect.string(":"), dialect.string("")]),
-            sql.below(part.number, sql.number(MINUTE)),
-            sql.is_among(last, [sql.number(HOUR), sql.number(MINUTE)]),
+            sql.all_of(follows_colon, sql.equal(part.named, units[0])),
         )
+        are_sixtieths = sql.all_of(has_no_word, sql.below(part.number, sql.number(MINUTE)), _is_hour_or_minute(last))
         unit = sql.case(
             [
                 (sql.all_of(_is_colon(part.word, dialect), sql.equal(last, sql.number(DAY))), sql.number(HOUR)),
                 (are_sixtieths, sql.divided(last, sql.number(MINUTE))),
-                (sql.negated(_is_colon(earlier.word, dialect)), _unit_of(part.word, dialect)),
+                (sql.all_of(sql.negated(follows_colon), sql.below(part.named, last)), part.named),
             ]
         )
-        unit = stages.define("unit", unit)
-        units.append(stages.define("unit", sql.when(sql.below(unit, last), unit)))
+        units.append(stages.define("unit", unit))
     return units
 
 
-def _unit_of(word: Node, dialect: Dialect) -> Node:
-    return figure_for(word, seconds_by_word(), dialect)
+def _is_hour_or_minute(unit: Node) -> Node:
+    return sql.is_among(unit, [sql.number(HOUR), sql.number(MINUTE)])
 
 
 def _is_colon(word: Node, dialect: Dialect) -> Node:

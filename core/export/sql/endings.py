@@ -10,7 +10,7 @@ from core.base.sql_nodes import Node
 from core.export.sql.cutting import END, after, before, ended, trimmed
 from core.export.sql.dialects import Dialect
 from core.export.sql.stages import Stages
-from core.readers.values.endings import AMONG_DIGITS, BEFORE_DIGITS, BOUNDS, FOOTNOTES
+from core.readers.values.endings import AMONG_DIGITS, BEFORE_DIGITS, BOUNDS, FOOTNOTES, PLUS_OR_MINUS
 from core.readers.values.units import UNCOMPARED, factors_of
 from core.table.number_style import NumberStyle
 
@@ -18,6 +18,7 @@ from core.table.number_style import NumberStyle
 def number_with_ending(text: Node, style: NumberStyle, stages: Stages, read: Callable[[Node], Node]) -> Node:
     """NULL if the ending is none of the style's. `read` gives the value of an ordinary number's text."""
     dialect = stages.dialect
+    text = dialect.replaced(text, {PLUS_OR_MINUS: "±"})
     whole = stages.define("text", after(ended(text, dialect), f" {BOUNDS}", dialect))
     ending = stages.define("ending", after(after(whole, BEFORE_DIGITS, dialect), AMONG_DIGITS, dialect))
     number = stages.define("text", dialect.replaced(before(whole, ending, dialect), {"(": "-"}))

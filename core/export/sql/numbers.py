@@ -11,6 +11,7 @@ from core.export.sql.dialects import Dialect
 from core.export.sql.elapsed import seconds_in
 from core.export.sql.endings import number_with_ending
 from core.export.sql.formatted_numbers import formatted_number
+from core.export.sql.heights import inches_in
 from core.export.sql.stages import Stages
 from core.model.notations import Notation
 from core.readers.values.numbers import CURRENCIES, DASHES
@@ -26,6 +27,8 @@ def number_in(cell: Node, notation: Notation, stages: Stages, may_be_flag: bool 
     style = notation.style
     if style.form == "duration":
         return seconds_in(cell, notation, stages)
+    if style.form == "height":
+        return inches_in(cell, stages)
     dialect = stages.dialect
     text = dialect.text(cell)
     if notation.full_width:

@@ -21,8 +21,8 @@ SHORT_CLOCK = r"^ *[-+−]?[0-9]+:[0-9][0-9](?:[.,][0-9]+)? *$"
 _LONG_CLOCK = r"^ *[-+−]?[0-9]+:[0-9][0-9]:[0-9][0-9](?:[.,][0-9]+)? *$"
 #: Only seconds have fractions.
 _FRACTION_IN_SHORT_CLOCK = "^[^:]*:[0-9]+[.,]"
-#: As the French write both an hour and a half, and half past one.
-_HOURS_AND_MINUTES = r"^ *[0-9]+ ?[hH] ?(?:[0-9][0-9])? *$"
+#: As the French write both an hour and a half and half past one, 1h30, and as others do, 1:30 h.
+_HOURS_AND_MINUTES = r"^ *[0-9]+(?: ?[hH] ?(?:[0-9][0-9])?|:[0-9][0-9] ?(?:h|hrs?|hs)\.?) *$"
 #: Such as the 3:1 of a score, or the 1m75 of a height.
 _LOOKALIKE = r":[0-9](?:[^0-9]|$)|[0-9] ?[mM] ?[0-9]+ *$|^ *[0-9]+[A-Z][0-9]+[A-Z] *$"
 

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import Vector
+from core.base.arrays import Mask, Vector
 from core.readers.values.numbers import parse_numbers
 from core.readers.values.units import seconds_by_word
 from core.table.cells import flags, matches
@@ -37,14 +37,26 @@ def _seconds(cells: pa.ChunkedArray, short_clock_unit: int) -> Vector:
     numbers = [_numbers(pc.struct_field(parts, f"number{place}")) for place in range(MOST_PARTS)]
     words = [pc.utf8_trim(pc.struct_field(parts, f"word{place}"), AROUND_WORDS) for place in range(MOST_PARTS)]
     has_colon = [flags(pc.equal(word, ":")) for word in words]
+    named = [_units_of(word) for word in words]
 
-    unit = np.where(has_colon[0], np.where(has_colon[1], HOUR, short_clock_unit), _units_of(words[0]))
+    # The word after 1:30 h is that of its first number.
+    is_named_last = (named[1] == HOUR) | (named[1] == MINUTE)
+    clock_unit = np.select([has_colon[1], is_named_last], [HOUR, named[1]], short_clock_unit)
+    first_unit = np.where(has_colon[0], clock_unit, named[0])
+    unit = first_unit
     first = numbers[0] * unit
     # Python and pandas write minus one hour as "-1 day, 23:00:00", and PostgreSQL gives each part its sign.
     is_only_first_signed = (unit == DAY) & has_colon[1] & ~matches(cells, "-.*-")
     rest = np.zeros(len(cells))
     for place in range(1, MOST_PARTS):
-        unit = _next_unit(unit, number=numbers[place], word=words[place], follows_colon=has_colon[place - 1])
+        follows_colon = has_colon[place - 1]
+        has_no_word = flags(pc.equal(words[place], "")) | (follows_colon & (named[place] == first_unit))
+        unit = _next_unit(
+            unit,
+            own=np.where(follows_colon, np.nan, named[place]),
+            may_count_sixtieths=(has_colon[place] | has_no_word) & (numbers[place] < MINUTE),
+            has_colon=has_colon[place],
+        )
         rest += np.where(np.isnan(numbers[place]), 0, numbers[place] * unit)
 
     is_negative = matches(cells, "^[^0-9]*[-−]")
@@ -68,11 +80,8 @@ def _units_of(words: pa.ChunkedArray) -> Vector:
     return pa.array(list(known.values()), pa.float64()).take(places).to_numpy(zero_copy_only=False)
 
 
-def _next_unit(last: Vector, *, number: Vector, word: pa.ChunkedArray, follows_colon: np.ndarray) -> Vector:
+def _next_unit(last: Vector, *, own: Vector, may_count_sixtieths: Mask, has_colon: Mask) -> Vector:
     """NaN unless it is smaller than the last. A number without a word counts sixtieths, as in 1:30 and 1h30."""
-    has_colon = flags(pc.equal(word, ":"))
-    has_no_word = has_colon | flags(pc.equal(word, ""))
-    are_sixtieths = has_no_word & (number < MINUTE) & ((last == HOUR) | (last == MINUTE))
-    unit = np.where(are_sixtieths, last / MINUTE, np.where(follows_colon, np.nan, _units_of(word)))
-    unit = np.where(has_colon & (last == DAY), HOUR, unit)
+    are_sixtieths = may_count_sixtieths & ((last == HOUR) | (last == MINUTE))
+    unit = np.select([has_colon & (last == DAY), are_sixtieths], [HOUR, last / MINUTE], own)
     return np.where(unit < last, unit, np.nan)

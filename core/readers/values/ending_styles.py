@@ -23,7 +23,9 @@ from core.table.cells import matches
 from core.table.number_style import NumberStyle
 
 #: A number with a bound before it or something after it, but no date, time, range or fraction.
-_MAY_HAVE_AN_ENDING = rf"^[^0-9]{{0,6}}[0-9][0-9.,' ]*(?:[^-0-9.,' /:%]|[/%][^0-9])|^ *{any_character_of(BOUNDS)}"
+_MAY_HAVE_AN_ENDING = (
+    rf"^[^0-9]{{0,6}}[0-9][0-9.,' ]*(?:[^-0-9.,' /:%]|[/%][^0-9])|^ *(?:{any_character_of(BOUNDS)}|\+/-)"
+)
 #: A style must read this share of the cells that have endings. Among seats, only some end in B or K.
 _LEAST_READ_SHARE = 0.8
 #: Whole numbers of so few values are levels, as in 4K or 3+. So are a few more, if most of them repeat.

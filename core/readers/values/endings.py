@@ -15,6 +15,8 @@ from core.table.number_style import NumberStyle
 
 BOUNDS = "".join(sorted(vocabulary.words("numbers.bound")))
 FOOTNOTES = "".join(sorted(vocabulary.words("numbers.footnote")))
+#: How a margin of error is written where there is no sign for it.
+PLUS_OR_MINUS = "+/-"
 #: All that may stand before the first digit, and all that the digits may have among them.
 BEFORE_DIGITS = f" \u00a0(+−–-.{BOUNDS}{CURRENCY_LETTERS}"
 AMONG_DIGITS = f"0123456789.,{GROUP_MARKS}"
@@ -44,7 +46,7 @@ class Parts(NamedTuple):
 
 
 def parts_of(cells: pa.ChunkedArray) -> Parts:
-    parts = pc.extract_regex(cells, PARTS)
+    parts = pc.extract_regex(pc.replace_substring(cells, PLUS_OR_MINUS, "±"), PARTS)
     bounds, numbers, endings = (pc.fill_null(pc.struct_field(parts, place), "") for place in range(3))
     # The bracket that closes a negative amount is left in its ending.
     return Parts(pc.utf8_trim(bounds, " "), pc.replace_substring(numbers, "(", "-"), endings)

@@ -17,6 +17,7 @@ from core.readers.values.date_pattern import are_dates
 from core.readers.values.decimal_marks import Mark, choose_marks, evidence_in
 from core.readers.values.duration_styles import style_of_durations
 from core.readers.values.ending_styles import may_have_endings, without_known_endings
+from core.readers.values.heights import style_of_heights
 from core.readers.values.lookalikes import are_codes, are_lists
 from core.readers.values.number_columns import SAMPLE, Numbers, read_in_style, read_numbers, with_currency
 from core.readers.values.numbers import ANY_NUMBER, CURRENCIES, DASHES, SIXTEEN_DIGITS, ZERO_DASH, are_plain
@@ -135,7 +136,7 @@ def _type_column(
     column = replace(column, decimal_basis=mark.basis)
     is_plain = are_plain(sample, mark.decimal)
     filled = sample.filter(pc.not_equal(sample, "") if is_plain else ~is_missing(sample))
-    if not is_plain and (style := style_of_durations(raw, filled)):
+    if not is_plain and (style := style_of_durations(raw, filled) or style_of_heights(filled)):
         return _number_column(column, read_in_style(raw, mark.decimal, style), filled)
     if (not is_plain and are_dates(filled)) or _are_compact_dates(filled):
         return replace(column, kind="date"), _NO_ROWS

@@ -8,6 +8,7 @@ from core.readers.values.accounting import ends_in_minus, is_dash
 from core.readers.values.cell_kinds import is_missing
 from core.readers.values.elapsed import parse_durations
 from core.readers.values.endings import parse_with_endings
+from core.readers.values.heights import parse_heights
 from core.readers.values.numbers import parse_numbers
 from core.table.cells import take
 from core.table.number_style import PLAIN, NumberStyle
@@ -17,6 +18,8 @@ def parse_in_style(cells: pa.ChunkedArray, stored: Mask | None, *, decimal: str,
     """Each cell's value, or NaN. `stored` marks the numbers whose text, and so whose decimal point, is our own."""
     if style.form == "duration":
         return parse_durations(cells, style.clock_has_hours)
+    if style.form == "height":
+        return parse_heights(cells)
     values = parse_numbers(cells, decimal)
     if stored is not None and decimal != ".":
         values = np.where(stored, parse_numbers(cells, "."), values)

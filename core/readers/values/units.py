@@ -17,6 +17,8 @@ _WITHOUT_UNCOMPARED = str.maketrans("", "", UNCOMPARED)
 _PERCENT = Fraction(1, 100)
 #: Before a unit, any other single letter may be a prefix of its own: mW is no million watts, and TEUR no trillion.
 _LETTERS_BEFORE_A_UNIT = "kK"
+_LETTERS_BEFORE_A_WORD = "kKMB"
+_LONGEST_SYMBOL = 3
 _LETTERS_BEFORE_A_CURRENCY = "kKmMbB"
 
 
@@ -86,8 +88,9 @@ def seconds_by_word() -> Mapping[str, float]:
     """The words for the parts of a duration. There "m" is a minute, and the capitals are those of ISO 8601."""
     second = _units()["s"]
     words = {key: unit.size / second.size for key, unit in _units().items() if unit.base == second.base}
-    letters = {"m": "min", "M": "min", "S": "s", "H": "h", "D": "d", "DT": "d"}
-    words |= {letter: words[word] for letter, word in letters.items()}
+    further = {"m": "min", "M": "min", "S": "s", "H": "h", "D": "d", "DT": "d"}
+    further |= dict.fromkeys(vocabulary.words("units.pace"), "min")
+    words |= {word: words[meaning] for word, meaning in further.items()}
     return {key: float(seconds) for key, seconds in sorted(words.items())}
 
 
@@ -113,7 +116,8 @@ def _may_stand_before(magnitude: str, unit: str, style: NumberStyle) -> bool:
     if not is_a_letter:
         return True
     if style.form == "units":
-        return bool(unit) and magnitude in _LETTERS_BEFORE_A_UNIT
+        letters = _LETTERS_BEFORE_A_WORD if len(unit) > _LONGEST_SYMBOL else _LETTERS_BEFORE_A_UNIT
+        return bool(unit) and magnitude in letters
     return not unit or magnitude in _LETTERS_BEFORE_A_CURRENCY
 
 

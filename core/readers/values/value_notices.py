@@ -85,7 +85,7 @@ def _about_the_decimal_mark(columns: Sequence[Column]) -> Iterator[Notice]:
 def _about_currencies(columns: Sequence[Column]) -> Iterator[Notice]:
     for column in columns:
         style = column.number_style
-        if style.unit and style.form != "units" and len(currencies := currencies_in(column.cells)) > 1:
+        if style.unit and style.form not in ("units", "height") and len(currencies := currencies_in(column.cells)) > 1:
             text = Text(
                 "“{column}” mixes currencies, which were not converted: {currencies}.",
                 column=column.name,
@@ -143,7 +143,7 @@ def _withheld_example(column: Column) -> list[tuple[Column, int]]:
 
 
 def _about_factors(columns: Sequence[Column]) -> Iterator[Notice]:
-    scaled = [column for column in columns if column.number_style.form in ("magnitudes", "units")]
+    scaled = [column for column in columns if column.number_style.form in ("magnitudes", "units", "height")]
     examples = [example for column in scaled for example in _examples([column], _factor_test(column))]
     for column, row in examples[:1]:
         unit = column.meaning.wording.unit
@@ -158,6 +158,8 @@ def _about_factors(columns: Sequence[Column]) -> Iterator[Notice]:
 
 
 def _factor_test(column: Column) -> _Test:
+    if column.number_style.form == "height":
+        return _matching("[0-9]")
     factors = factors_of(column.number_style)
 
     def is_scaled(cells: pa.ChunkedArray) -> Mask:

@@ -16,16 +16,18 @@ COLUMNS = {
     "decimal commas": ["2,5 Mio. €", "900 Tsd. €", "1.200,5 Mrd. EUR", "750 €", "- €", "3 TEUR", "k.A."],
     "chinese": ["3.2万元", "1.5亿元", "8500元", "约2万元", "3万"],
     "units": [*(f"{figure} kg" for figure in FIGURES), "900 g", "41.5KG", "3 lbs.", "50", "3 L", "5 Mg", "kg"],
+    "margins": ["±1,200.5", "+/-950", "±31", "+/-7", "±8", "±9", "±10", "***"],
+    "heights": [*["5'11\"", "6' 1''", "6'", "5’4”", "5 ft 9.5 in", "6ft. 2in."] * 3, "5'13\"", "5'2 cm", "71", ""],
     "rates": ["$12/hr", "$15.50/hr", "$9 / hr"],
     "dashes": [" -   ", " 781.99 ", " (5.00)", " 1,055.60 ", ""],
     "bounds": ["2,500-", "45,300", "250,000+", "(X)", "2,500-", "61,250.5"],
     "durations": [
         *("6:18", "0:07:46", "-0:05:00", "−1:30", "126:03:04.5", "0", "1h 30m", "1h30", "45m", "1.5 hours", "-1h 30m"),
         *("1d 2h 3m 4s", "2 days 03:04:05", "1 day, 2:03:04", "-1 days +23:00:00", "-1 days -02:00:00", "PT1H30M"),
-        *("P1DT2H", "1小时30分", "1 Std. 30 Min.", "1:23,45", "", "-"),
+        *("P1DT2H", "1小时30分", "1 Std. 30 Min.", "1:23,45", "1:30 h", "6:18 /km", "1:02:03 Std.", "", "-"),
     ],
 }
-NO_DURATIONS = ["45", "12:75", "1:2:3:4", "6:", "30m 1h", "10-15 min", "9:30 pm", "P1M", "P1MT2S", "1y 6m", "DNF"]
+NO_DURATIONS = ["45", "12:75", "1:2:3:4", "6:", "30m 1h", "10-15 min", "9:30 pm", "P1M", "P1MT2S", "1y 6m", "1:30 s"]
 
 
 @pytest.mark.parametrize("name", COLUMNS)
@@ -58,7 +60,9 @@ def test_postgresql_s_intervals_are_read(start):
 
 @pytest.mark.parametrize("dialect", ["snowflake", "sqlserver", "bigquery", "spark"])
 def test_the_dialects_that_are_not_run_here_can_be_parsed(dialect):
-    model = model_from(rows_of(worth=["$9 K", "$1.2 M", "$-"], took=["6:18", "5:02", "4:40"]))
+    model = model_from(
+        rows_of(worth=["$9 K", "$1.2 M", "$-"], took=["6:18", "5:02", "4:40"], tall=["5'1", "5'2", "6'0"])
+    )
 
     assert sqlglot.parse_one(as_sql(model, "t", dialect), read=dialect_of(DIALECTS[dialect]).printer)
 

@@ -27,6 +27,7 @@ DAY = 86_400
         *[("1d 2h 3m 4s", DAY + 7_384), ("-1h 30m", -5_400), ("1 Std. 30 Min.", 5_400), ("1s 250ms", 1.25)],
         *[("2 days 03:04:05", 2 * DAY + 11_045), ("1 day, 2:03:04", DAY + 7_384), ("-1 days +23:00:00", -HOUR)],
         *[("-1 days -02:00:00", -26 * HOUR), ("PT1H30M", 5_400), ("P1DT2H", 26 * HOUR), ("-PT0.5S", -0.5)],
+        *[("1:30 h", 5_400), ("6:18 min", 378), ("6:18 /km", 378), ("1:02:03 Std.", 3_723)],
         *[("1小时30分", 5_400), ("1分30秒", 90), ("2天3小时", 51 * HOUR), ("1時間5分", 3_900)],
     ],
 )
@@ -35,7 +36,8 @@ def test_a_duration_s_seconds(text, seconds):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "45", "12:75", "1:2:3:4", "6:", "30m 1h", "1h-2h", "10-15 min", "9:30 pm", "P1M", "1y 6m", "DNF", "h"]
+    "text",
+    ["", "45", "12:75", "1:2:3:4", "6:", "30m 1h", "1h-2h", "10-15 min", "9:30 pm", "P1M", "1y 6m", "DNF", "1:30 s"],
 )
 def test_what_is_no_duration_has_no_seconds(text):
     assert str(parse_durations(text_cells([text]))[0]) == "nan"
@@ -64,6 +66,7 @@ def test_any_duration_is_read_back_as_we_and_as_python_write_it(duration):
         ("Time", "12:18|-10:05", 738),
         ("Time", "12:18.5|13:05.1", 738.5),
         ("Start", "1h 30m|45m", 5_400),
+        ("Fahrzeit", "11:30 h|9:15 h", 11.5 * HOUR),
         ("x", "PT45S|PT2M", 45),
         ("Duration", "12:18|DNF|15:23|14:02|13:13|-", 738),
     ],
@@ -87,6 +90,7 @@ def test_a_column_of_durations(name, cells, first):
         ("Time", [f"00:{minute:02}:07" for minute in range(30)]),
         ("Time", "00:00:00|00:00:00"),
         ("Heure", "9h30|14h00"),
+        ("Time", "14:30 h|09:15 h"),
         ("Score", "3:1|2:0|1:1"),
         ("Mix", "60:40|50:50|70:30"),
         ("Taille", "1m55|1m58|1m49"),

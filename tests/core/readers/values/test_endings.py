@@ -24,6 +24,8 @@ def column_in(cells, **options):
         ("-3.5 p", -3.5),
         ("1,250.5 bep", 1250.5),
         ("250,000+", 250_000),
+        ("±1,200", 1_200),
+        ("+/-950", 950),
     ],
 )
 def test_a_flagged_figure_is_its_number(cell, value):
@@ -83,6 +85,9 @@ def test_one_notice_tells_of_the_flags_of_all_columns():
         ("1,5 kg|2,25 kg|500 g", [1.5, 2.25, 0.5], "kg"),
         ("12 km/h|30 km/h|10 mph", [12, 30, 16.09344], "km/h"),
         ("150 lbs|160 lbs|8 oz", [150, 160, 0.5], "lbs"),
+        ("1.2K views|3M views|950 views", [1_200, 3e6, 950], "views"),
+        ("Rs. 500|Rs. 1.5 Lakh", [500, 150_000], "Rs"),
+        ("5'11\"|6' 1''|6'|5’4”|5 ft 9.5 in", [71, 73, 72, 64, 69.5], "in"),
         ("35岁|41岁|22岁", [35, 41, 22], "岁"),
         ("1200 sq ft|900 sq. ft.|1450 sqft", [1200, 900, 1450], "sq ft"),
         ("85 m²|120 m2|60 m²", [85, 120, 60], "m²"),
@@ -113,7 +118,7 @@ def test_a_column_s_amounts_and_its_unit(cells, values, unit):
         *("S|M|L", "0|1|2|3+", "3*|4*|5*", "20s|30s|40s", "<=50K|>50K", "<18|18-24|25-34|65+", "1.1a|1.1b|1.2a|2.3c"),
         *("10+ years|< 1 year|2 years|3 years", "1.5T|2.0T|3.0T", "1.5T|2.0L", "25M|31F|40M|52F", "10²|10³|10⁴"),
         *("1 (Agree)|2 (Neutral)", "12.3 (4.5)|11.1 (3.9)", "12 kg|3 L|4 L|5 kg", "20 °C|68 °F", "*|**|***"),
-        *("5-10 kg|10-20 kg", "8 am|5 pm", "1 year|2 years|Monthly"),
+        *("5-10 kg|10-20 kg", "8 am|5 pm", "6'18\"|5'02\"|5'47\"", "4x4|4x2", "1 year|2 years|Monthly"),
     ],
 )
 def test_labels_that_start_with_digits_stay_labels(cells):

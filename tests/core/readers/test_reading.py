@@ -14,6 +14,7 @@ from support.tables import as_csv, read, table_of
 
 from core import UserError
 from core.base import limits
+from core.prepare.values import amounts
 from core.table.table import ReadOptions
 
 EXPECTED = json.loads((IMPORT / "expected.json").read_text("utf-8"))
@@ -34,8 +35,9 @@ def assert_as_expected(table, expected):
     for name, total in expected["numeric"].items():
         column = table.named[name]
         assert column.kind == "number"
-        assert column.missing == expected["missing"][name]
-        assert np.nansum(column.values) == pytest.approx(total, rel=1e-9, abs=1e-9)
+        values = amounts(column, column.meaning.missing_codes)
+        assert np.isnan(values).sum() == expected["missing"][name]
+        assert np.nansum(values) == pytest.approx(total, rel=1e-9, abs=1e-9)
 
 
 @pytest.mark.parametrize("name", [name for name in EXPECTED if "refuse" not in EXPECTED[name]])

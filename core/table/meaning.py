@@ -19,8 +19,8 @@ MissingCode = float | CodeRange | str
 
 #: SPSS's levels of measurement: categories, an ordered scale, and amounts.
 Measure = Literal["nominal", "ordinal", "scale"]
-#: What a file says that a column is for: the true labels, a remark, nothing, or each row's weight.
-Purpose = Literal["class", "meta", "ignore", "weight"]
+#: What a file says that a column is for: the true labels, a remark, nothing, each row's weight, or notes on figures.
+Purpose = Literal["class", "meta", "ignore", "weight", "flags"]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -32,6 +32,8 @@ def unusable_default(column: Evidence, is_our_export: bool) -> Default | None:
         return ignore(Text("Hidden in the workbook"))
     if column.column.meaning.purpose == "ignore":
         return ignore(Text("The file says to ignore it"))
+    if column.column.meaning.purpose == "flags":
+        return ignore(Text("Notes on the figures"))
     if not column.present:
         return ignore(Text("Empty"))
     if column.distinct == 1:

@@ -9,7 +9,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import get_args
 
 import numpy as np
 
@@ -40,6 +39,7 @@ _KINDS: dict[str, Kind] = {
 #: The types and flags that are hardly ever cells of another table.
 _TELLING_WORDS = frozenset(["continuous", "discrete", "class", "meta", "ignore"])
 _FLAG = re.compile(r"class|meta|ignore|weight|[cmiw]|.+=.*")
+_PURPOSES: tuple[Purpose, ...] = ("class", "meta", "ignore", "weight")
 #: Stands between flags, and between the values that a type may list. One inside a value has a backslash before it.
 _SPACE = re.compile(r"(?<!\\) +")
 #: How Orange writes a missing number, besides the ways that any file may.
@@ -141,7 +141,7 @@ def _kind_of(declared_type: str) -> Kind | None:
 def _purpose_of(flags: Iterable[str]) -> Purpose | None:
     """Each flag is a purpose, or its first letter."""
     given = set(flags)
-    return next((purpose for purpose in get_args(Purpose) if purpose in given or purpose[0] in given), None)
+    return next((purpose for purpose in _PURPOSES if purpose in given or purpose[0] in given), None)
 
 
 def _are_spelled_flags(cells: list[str]) -> bool:

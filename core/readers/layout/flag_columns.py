@@ -23,7 +23,7 @@ def name_flag_columns(columns: Sequence[RawColumn]) -> None:
         pairs = [(figures, flags) for figures, flags in pairs if is_year(figures.name.strip())]
     for figures, flags in pairs:
         flags.name = f"{figures.name.strip()} flag"
-        flags.meaning = replace(flags.meaning, purpose="ignore")
+        flags.meaning = replace(flags.meaning, purpose="flags")
 
 
 def _are_regular(pairs: Sequence[tuple[RawColumn, RawColumn]], columns: Sequence[RawColumn]) -> bool:

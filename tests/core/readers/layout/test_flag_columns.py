@@ -32,9 +32,9 @@ def test_a_flag_column_is_named_after_its_figures_and_is_no_data(tmp_path):
         "GEO (Labels)": None,
         "2019": None,
         "2020": None,
-        "2020 flag": "ignore",
+        "2020 flag": "flags",
         "2021": None,
-        "2021 flag": "ignore",
+        "2021 flag": "flags",
     }
     assert table.source.header[-2:] == ("2021", "")
 

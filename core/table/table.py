@@ -145,7 +145,9 @@ def _categories_of_text(cells: pa.ChunkedArray) -> Categories:
     spellings = encoded.dictionary.to_pylist()
     spelling_of_row = encoded.indices.to_numpy()
     commonest = _commonest_spellings(spellings, np.bincount(spelling_of_row).tolist())
-    code_of_key = {key: code for code, key in enumerate(sorted(commonest.keys() - BLANKS))}
+    # Python's own sort would hold the interpreter's lock, and so freeze the window, for as long as it takes.
+    keys = pa.array([key for key in commonest if key not in BLANKS], pa.string())
+    code_of_key = {key: code for code, key in enumerate(keys.sort().to_pylist())}
     code_of_spelling = np.array([code_of_key.get(level_key(spelling), -1) for spelling in spellings], np.int32)
     return Categories(code_of_spelling[spelling_of_row], tuple(commonest[key] for key in code_of_key))
 
@@ -155,9 +157,13 @@ def _commonest_spellings(spellings: list[str], counts: list[int]) -> dict[str, s
     totals: Counter[str] = Counter()
     for spelling, count in zip(spellings, counts, strict=True):
         totals[one_line(spelling)] += count
-    rarest_first = sorted(totals, key=lambda spelling: (totals[spelling], spelling))
-    # A later spelling replaces an earlier one of the same key.
-    return {level_key(spelling): spelling for spelling in rarest_first}
+    commonest: dict[str, str] = {}
+    for spelling, total in totals.items():
+        key = level_key(spelling)
+        rival = commonest.setdefault(key, spelling)
+        if (total, spelling) > (totals[rival], rival):
+            commonest[key] = spelling
+    return commonest
 
 
 @dataclass(frozen=True, eq=False)

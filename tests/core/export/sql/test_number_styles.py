@@ -2,6 +2,8 @@
 
 import pytest
 import sqlglot
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from support.models import model_from, rows_of
 from support.querying import check_column
 
@@ -74,3 +76,27 @@ def test_a_column_of_plain_numbers_gets_none_of_this():
     assert "rime_ending" in with_units
     assert "rime_ending" not in plain
     assert "rime_unit" not in plain
+
+
+def cells_of(*pieces):
+    return st.lists(st.tuples(*map(st.sampled_from, pieces)).map("".join), min_size=20, max_size=30)
+
+
+DIGITS = ["7", "12.5", "1,200", "0.25", "1,2", ""]
+ENDINGS = ["", "k", " M", "bn", " kg", "g", " Lbs.", " p", "(e)", "*", "+", "[1]", "%", ")", " x", " m2", "/hr"]
+WORDS = ["", ":", "h", " h ", "m", " min", "s", " days ", " day, ", "小时", "x", "-"]
+ANY_CELLS = {
+    "flags": cells_of(["", "<", "-", "$", "(", "~ "], DIGITS, ENDINGS),
+    "magnitudes": cells_of(["", "$", "-$", "($", ">$"], DIGITS, ENDINGS),
+    "units": cells_of(["", "-", "≤"], DIGITS, ENDINGS, ["", "*"]),
+    "durations": cells_of(["", "-", "PT"], ["1", "26", "0.5"], WORDS, ["", "05", "75"], WORDS, ["", "30"], WORDS[:7]),
+}
+
+
+@pytest.mark.parametrize("name", ANY_CELLS)
+@settings(max_examples=max(1, settings().max_examples // 50))
+@given(data=st.data())
+def test_any_cell_is_read_as_we_read_it(database, name, data):
+    later = COLUMNS[name] * 3 + data.draw(ANY_CELLS[name])
+
+    check_column(database, COLUMNS[name], later=later, kind="TEXT", separator=";")

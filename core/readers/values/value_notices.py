@@ -74,7 +74,7 @@ def _about_the_decimal_mark(columns: Sequence[Column]) -> Iterator[Notice]:
     by_sizes = [column for column in columns if column.decimal_basis == "sizes"]
     for column, row in _examples(by_sizes, _matching(THREE_DIGITS_AFTER_MARK))[:1]:
         text = Text(
-            "“{example}” was read as {value:.15g}, since the other numbers in “{column}” show that it is in thousands.",
+            "“{example}” was read as {value:.15g}: the other numbers in “{column}” show that it has no decimals.",
             example=_quotable(column, row),
             value=_value(column, row),
             column=column.name,
@@ -146,15 +146,19 @@ def _about_factors(columns: Sequence[Column]) -> Iterator[Notice]:
     scaled = [column for column in columns if column.number_style.form in ("magnitudes", "units", "height")]
     examples = [example for column in scaled for example in _examples([column], _factor_test(column))]
     for column, row in examples[:1]:
-        unit = column.meaning.wording.unit
-        number = f"{_value(column, row):,.12g}"
         text = Text(
             "Amounts were brought to one unit in {names}: “{example}” was read as {value}.",
             names=quoted_listing(column.name for column, _ in examples),
             example=_quotable(column, row),
-            value=f"{number} {unit}" if unit and not is_currency(column.number_style.unit) else number,
+            value=_with_its_unit(column, row),
         )
         yield ValueNotice(text)
+
+
+def _with_its_unit(column: Column, row: int) -> str:
+    """Without a currency, whose place depends on the language."""
+    unit = "" if is_currency(column.number_style.unit) else column.meaning.wording.unit
+    return f"{_value(column, row):,.12g} {unit}".rstrip()
 
 
 def _factor_test(column: Column) -> _Test:

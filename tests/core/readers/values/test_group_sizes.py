@@ -28,7 +28,7 @@ def test_the_shared_file_says_how_it_was_read():
 
     assert table.named["Umsatz"].values.sum() == 283_390
     assert len(table.notices) == 1
-    assert sentences(table)[0].endswith("since the other numbers in “Umsatz” show that it is in thousands.")
+    assert sentences(table)[0].endswith(": the other numbers in “Umsatz” show that it has no decimals.")
 
 
 @pytest.mark.parametrize("text", ["shop sales\nA 517\nB 5.100\nC 799\n", '"shop","sales"\n"A","517"\n"B","5.100"\n'])

@@ -25,6 +25,8 @@ _LEAST_BARE = 100
 _GAP_OF_DECIMALS = 300
 #: Of so many real decimals, one would end in a zero that its writer left out, 9 times in 10.
 _TELLING_COUNT = 22
+#: These stand for "missing" among readings of any size, and are written without decimals.
+_MISSING_CODES = (99, 777, 888, 997, 998, 999)
 
 
 def sizes_in(numbers: pa.ChunkedArray, mark: str) -> Sizes:
@@ -34,8 +36,9 @@ def sizes_in(numbers: pa.ChunkedArray, mark: str) -> Sizes:
     # A percentage has been divided by a hundred.
     values = np.where(pc.match_substring(numbers, "%").to_numpy(), 100 * values, values)
     marked = values[is_marked & (values > 0)]
-    bare = values[~is_marked & (values > 0)]
-    if not len(marked) or not len(bare):
+    bare = values[~is_marked & (values > 0) & ~np.isin(values, _MISSING_CODES)]
+    is_one_code = len(bare) > 1 and bare.min() == bare.max()
+    if not len(marked) or not len(bare) or is_one_code:
         return "unknown"
     # A writer of thousands marks would have put one in 1234.
     if bare.max() >= _THOUSAND:
@@ -47,6 +50,6 @@ def sizes_in(numbers: pa.ChunkedArray, mark: str) -> Sizes:
         return "unknown"
     has_kept_zero = bool(matches(numbers, f"[{mark}][0-9][0-9]0").any())
     are_many = len(np.unique(marked)) >= _TELLING_COUNT
-    if has_kept_zero and are_many:
+    if has_kept_zero and are_many and len(np.unique(bare)) > 1:
         return "surely thousands"
     return "thousands" if has_kept_zero or are_many else "likely thousands"

@@ -206,3 +206,10 @@ def test_each_spelling_in_the_vocabulary_has_one_meaning(kind, is_known):
 
     assert all(map(is_known, meanings))
     assert {spelling: sizes for spelling, sizes in meanings.items() if len(sizes) > 1} == {}
+
+
+@pytest.mark.parametrize(("ranges", "kind"), [(2, "number"), (5, "category")])
+def test_amounts_among_many_ranges_are_levels_as_those_are(ranges, kind):
+    weights = [f"{figure} kg" for figure in FIGURES * 2]
+
+    assert column_in(weights + ["5-10 kg"] * ranges).kind == kind

@@ -100,3 +100,13 @@ def test_numbers_that_a_program_wrote_with_three_decimals_keep_them(thousandths,
     table = table_of_cells([f"{value:.3f}" for value in values], separator=separator)
 
     assert values_of(table.columns[1]) == values
+
+
+@pytest.mark.parametrize("codes", [["999"], ["-999", "998", "888"], ["500", "500"]])
+def test_a_code_or_a_limit_among_readings_makes_them_no_thousands(codes):
+    readings = [f"{1 + row / 20:.3f}" for row in range(40)]
+
+    table = table_of_cells([*readings, *codes])
+
+    assert values_of(table.columns[1])[:2] == [1, 1.05]
+    assert sentences(table) == []

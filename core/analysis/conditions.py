@@ -10,7 +10,7 @@ from core.base.arrays import Mask, Singles, Vector
 from core.base.formatting import shorten
 from core.base.text import Text
 from core.prepare.short_titles import short_word
-from core.prepare.styles import shown
+from core.prepare.styles import exact_duration, shown
 from core.prepare.value_titles import ValueTitles
 
 
@@ -120,6 +120,8 @@ def _exactly(threshold: float, variable: Variable) -> str:
     """With all its digits, since a threshold that was rounded for reading would pick out other rows."""
     if variable.style == "date":
         return shown(threshold, "date")
+    if variable.style == "duration":
+        return exact_duration(threshold)
     if variable.style == "year":
         return f"{threshold:g}"
     if variable.style == "percent":

@@ -1,6 +1,6 @@
 """The axes of the map: principal components, or any number column."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -12,7 +12,6 @@ from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.prepare.features import Amount
 from core.prepare.recipe import Recipe
-from core.prepare.styles import formatter_for
 from core.prepare.titles import NO_TITLES, Titles
 from core.prepare.transform import Prepared, Transform
 from core.prepare.values import chosen_amounts
@@ -81,10 +80,6 @@ class Axis:
         """A principal component outlives the recipe that it was found under, and so knows only its columns' names."""
         title = self.component.title(titles) if self.component else self.title
         return self if title == self.title else replace(self, title=title)
-
-    @property
-    def formatter(self) -> Callable[[float], str] | None:
-        return formatter_for(self.style)
 
     def place(self, centres: Matrix) -> Vector | None:
         """Where prepared points lie. None on a column that was not clustered on."""

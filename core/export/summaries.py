@@ -97,8 +97,8 @@ def profile_cell(profile: Profile, cluster: int | None) -> Cell:
 def _mean_cell(profile: AmountProfile, cluster: int | None) -> Cell:
     mean = profile.mean if cluster is None else profile.means[cluster]
     text = profile.text(cluster)
-    # A date's value is a count of days, which would mean nothing in a spreadsheet.
-    if profile.style == "date" or np.isnan(mean):
+    # A count of days or of seconds would mean nothing in a spreadsheet.
+    if profile.style in ("date", "duration") or np.isnan(mean):
         return text
     return Figure(float(mean), text)
 

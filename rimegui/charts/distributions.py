@@ -11,7 +11,6 @@ from core.base.arrays import Matrix
 from core.base.formatting import percent
 from core.base.text import tr
 from core.export.captions import from_sample
-from core.prepare.styles import formatter_for
 from rimegui.charts.by_cluster import ByCluster
 from rimegui.charts.canvas import Canvas
 from rimegui.charts.plot import span_of, span_of_steps
@@ -73,7 +72,7 @@ class DistributionChart(ByCluster[DistributionData]):
             assert data.quantiles is not None
             ticks = profile.value_titles.ticks(data.quantiles)
             ruler.word_ticks(ticks, is_scale=True)
-            ruler.formatter = formatter_for(profile.style)
+            ruler.show_in(profile.style)
             self._panel.show_range(x=span_of_steps(list(ticks)) if ticks else span_of(data.quantiles))
             sample = from_sample(data.sample)
             caption = tr("{name}: median, middle half and 5th to 95th percentile{sample}", name=name, sample=sample)

@@ -15,6 +15,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QImage, QMouseEvent, QPainter
 
 from core.base.formatting import one_line, shorten
+from core.prepare.styles import duration_step, formatter_for
 from rimegui.charts.base import Chart, Data, chart_font
 from rimegui.charts.canvas import Canvas, pen, two_lines
 from rimegui.widgets.theme import Theme, look
@@ -62,6 +63,7 @@ class Ruler(pg.AxisItem):
     #: See `word_ticks`.
     words: Mapping[float, str] = MappingProxyType({})
     _is_scale = False
+    _shows_durations = False
 
     def __init__(self, side: str) -> None:
         super().__init__(side, maxTickLength=4)
@@ -69,6 +71,15 @@ class Ruler(pg.AxisItem):
         self.setStyle(tickFont=chart_font(11), maxTickLevel=0, maxTextLevel=0, tickTextOffset=4)
         self.setTickDensity(1.3)
         self.label.setFont(chart_font(12))
+
+    def show_in(self, style: str) -> None:
+        """Write amounts in this style; see `styles.shown`."""
+        self.formatter = formatter_for(style)
+        self._shows_durations = style == "duration"
+
+    def tickSpacing(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, float]]:
+        levels: list[tuple[float, float]] = super().tickSpacing(minVal, maxVal, size)
+        return [(duration_step(step), start) for step, start in levels] if self._shows_durations else levels
 
     def tickValues(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, list[float]]]:
         if not self.words:

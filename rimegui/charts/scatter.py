@@ -90,8 +90,8 @@ class MapChart(Plot[MapData]):
             return
         self._axes = (data.across, data.up)
         self.label_axes(self._panel, across=data.across.title, up=data.up.title)
-        self._panel.x_ruler.formatter = data.across.formatter
-        self._panel.y_ruler.formatter = data.up.formatter
+        self._panel.x_ruler.show_in(data.across.style)
+        self._panel.y_ruler.show_in(data.up.style)
         self._panel.x_ruler.word_ticks(data.across.ticks, is_scale=True)
         self._panel.y_ruler.word_ticks(data.up.ticks, is_scale=True)
         self.fit()

@@ -82,3 +82,9 @@ def test_a_step_of_too_few_rows_is_not_named(agreeing, text):
 
     assert str(condition(AGREEING, given, above=True, threshold=3.5, fewest_rows=3).text) == text
     assert condition(AGREEING, given, above=True, threshold=3.5).fewest_rows == agreeing
+
+
+def test_a_duration_s_threshold_is_a_time():
+    variable = Variable(title="Lap", values=np.array([300.0, 400.0]), value_titles=ValueTitles(), style="duration")
+
+    assert str(Condition(variable=variable, above=True, threshold=378.5).text) == "Lap > 6:18.5"

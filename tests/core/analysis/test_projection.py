@@ -10,6 +10,7 @@ from core.analysis import projection as projection_module
 from core.analysis.projection import column_axis, principal_axes, projection_of
 from core.base.tasks import finish
 from core.prepare.preparing import prepare
+from core.prepare.styles import shown
 
 
 def prepared_from(table, **settings):
@@ -106,7 +107,7 @@ def test_a_used_column_s_axis_is_in_its_own_units_with_blanks_at_the_median():
     assert axis.title == "Income"
     assert in_source_order(axis.positions, result).tolist() == [10, 20, 20, 60]
     assert axis.place(result.fit.centres) == pytest.approx([15, 40])
-    assert axis.formatter is None
+    assert axis.style == "number"
 
 
 def test_a_describing_column_s_axis_has_no_place_for_what_is_missing_or_for_centres():
@@ -126,4 +127,4 @@ def test_an_axis_of_dates_is_marked_with_dates(describe):
 
     axis = axis_of(result, "Joined")
 
-    assert [axis.formatter(day) for day in sorted(axis.positions)] == ["2024-01-31", "2024-03-01"]
+    assert [shown(day, axis.style) for day in sorted(axis.positions)] == ["2024-01-31", "2024-03-01"]

@@ -142,3 +142,16 @@ def test_words_that_start_alike_are_cut_so_that_they_still_differ(tabs):
     texts = on_paper(view.heat_map, size=QSize(500, 500)).texts
 
     assert len({text for text in texts if text.startswith("I w")}) == 2
+
+
+def test_an_axis_of_durations_has_round_times(tabs):
+    laps = [f"0:{minutes:02}:10" for minutes in range(10, 52, 2)]
+    tabs.open(*survey(["lap"], columns={"lap": laps}))
+    tabs.run()
+    view = tabs.show(MapView(tabs.state, figure_button))
+
+    tabs.pick(view.across, "lap")
+
+    ticks = list(on_paper(view.chart).panel.x_ticks)
+    assert "30:00" in ticks
+    assert all(tick.endswith(":00") for tick in ticks)

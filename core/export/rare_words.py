@@ -1,10 +1,11 @@
 """Takes the words for rare levels out of a recipe and its features: labels, and places in an order or a scale."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core.base.arrays import Indices
 from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.model.small_groups import FEWEST
@@ -16,7 +17,7 @@ from core.prepare.value_titles import ValueTitles
 from core.prepare.values import is_amount
 from core.run.result import Result
 from core.table.meaning import Wording
-from core.table.table import level_key
+from core.table.table import Column, level_key
 
 _COUNTING = Progress(Text("Looking for small groups"), 0.0)
 
@@ -26,7 +27,8 @@ class Nameable:
     """Which of a column's levels may be named."""
 
     name: str
-    #: By `level_key`: how many of the rows that are described have each of the table's levels.
+    #: By `level_key`: how many of the rows that are described have each level. One that no row of
+    #: the table has is not listed.
     rows: Mapping[str, int]
     titles: ValueTitles
     #: Whether it is an amount. A scale keeps the words of steps that nobody chose, which another table may hold.
@@ -79,16 +81,14 @@ def nameable_levels(result: Result, names: list[str]) -> Task[dict[str, Nameable
     nameable = {}
     described_rows = result.rows[(result.sizes >= FEWEST)[result.fit.labels]]
     for name in names:
-        if not _has_words(result, name):
+        worded = _worded_levels(result, name)
+        if not worded:
             continue
         column = result.table.named[name]
         choice = result.recipe.columns[name]
-        categories = column.categories
-        # Blanks have the code -1.
-        counts = np.bincount(categories.codes[described_rows] + 1, minlength=len(categories.levels) + 1)[1:]
         nameable[name] = Nameable(
             name=name,
-            rows=dict(zip(map(level_key, categories.levels), counts.tolist(), strict=True)),
+            rows=_rows_by_level(column, worded, described_rows),
             titles=ValueTitles(result.recipe.wording(name), choice),
             is_amount=is_amount(column, choice),
             is_borrowed=result.refitted,
@@ -107,8 +107,20 @@ def without_rare_words(recipe: Recipe, nameable: Mapping[str, Nameable], stand_i
     return recipe.with_all_columns(choices, recipe.truth).with_wordings(wordings)
 
 
-def _has_words(result: Result, name: str) -> bool:
+def _worded_levels(result: Result, name: str) -> list[str]:
     wording = result.recipe.wording(name)
     feature = result.transform.named.get(name)
-    has_own_labels = feature is not None and bool(feature.value_labels)
-    return has_own_labels or bool(wording.value_labels or wording.order or result.recipe.columns[name].points)
+    scored = [point.level for point in result.recipe.columns[name].points]
+    return [*wording.value_labels, *wording.order, *scored, *(feature.value_labels if feature else ())]
+
+
+def _rows_by_level(column: Column, worded: Sequence[str], rows: Indices) -> dict[str, int]:
+    """See `Nameable.rows`."""
+    if column.values is not None:
+        # An amount may have a million values, of which a few have labels.
+        numbers = [number for number in map(number_or_none, worded) if number is not None]
+        column = replace(column, values=np.where(np.isin(column.values, numbers), column.values, np.nan))
+    categories = column.categories
+    # Blanks have the code -1.
+    counts = np.bincount(categories.codes[rows] + 1, minlength=len(categories.levels) + 1)[1:]
+    return dict(zip(map(level_key, categories.levels), counts.tolist(), strict=True))

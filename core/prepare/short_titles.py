@@ -69,22 +69,32 @@ def without_asides(titles: Sequence[str]) -> list[str]:
     return _if_distinct([without_aside(title) for title in titles], titles)
 
 
-def short_titles(titles: Sequence[str], most: int) -> list[str]:
-    """Each in at most so many characters, unless only more would tell it from another."""
-    lines = [one_line(title) for title in titles]
-    splits = _shared_splits(lines)
-    stems_of: dict[str, list[str]] = defaultdict(list)
-    for line, split in zip(lines, splits, strict=True):
-        stems_of[split.item if split else line].append(split.stem if split else "")
-    bare_items = _bare_items([split.item for split in splits if split])
-    shorts = []
-    for line, split in zip(lines, splits, strict=True):
+class ShortTitles:
+    """Finds what the titles share once, for all the lengths that they are wanted in."""
+
+    def __init__(self, titles: Sequence[str]) -> None:
+        self._titles = titles
+        self._lines = [one_line(title) for title in titles]
+        self._splits = _shared_splits(self._lines)
+        self._bare_items = _bare_items([split.item for split in self._splits if split])
+        #: By item. A title that shares no stem is an item under the stem "".
+        self._stems_of: dict[str, list[str]] = defaultdict(list)
+        for line, split in zip(self._lines, self._splits, strict=True):
+            self._stems_of[split.item if split else line].append(split.stem if split else "")
+        self._by_length: dict[int, list[str]] = {}
+
+    def within(self, most: int) -> list[str]:
+        """Each in at most so many characters, unless only more would tell it from another."""
+        if most not in self._by_length:
+            shorts = [self._short(line, split, most) for line, split in zip(self._lines, self._splits, strict=True)]
+            self._by_length[most] = _told_apart(shorts, self._titles, most)
+        return self._by_length[most]
+
+    def _short(self, line: str, split: _Split | None, most: int) -> str:
         if split is None:
-            shorts.append(_cut(line, most))
-        else:
-            rivals = [stem for stem in stems_of[split.item][:_MOST_RIVALS] if stem != split.stem]
-            shorts.append(_with_less_stem(line, split, item=bare_items[split.item], rivals=rivals, most=most))
-    return _told_apart(shorts, titles, most)
+            return line if len(line) <= most else _cut(line, most)
+        rivals = [stem for stem in self._stems_of[split.item][:_MOST_RIVALS] if stem != split.stem]
+        return _with_less_stem(line, split, item=self._bare_items[split.item], rivals=rivals, most=most)
 
 
 def _shared_splits(lines: Sequence[str]) -> list[_Split | None]:

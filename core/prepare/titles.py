@@ -1,12 +1,12 @@
 """What the columns are called under a recipe."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 
 from core.base.formatting import abridge, one_line, quoted_listing
 from core.base.text import tr
 from core.prepare.recipe import ColumnChoice, Recipe
-from core.prepare.short_titles import short_titles, without_aside, without_asides
+from core.prepare.short_titles import ShortTitles, without_aside, without_asides
 from core.prepare.value_titles import ValueTitles, told_apart
 
 #: The most characters of a column's title in a sentence.
@@ -18,25 +18,22 @@ class Titles:
 
     def __init__(self, recipe: Recipe) -> None:
         self._recipe = recipe
-        self._shorts: dict[int, dict[str, str]] = {}
-        self._briefs: dict[int, dict[str, str]] = {}
         self._values: dict[str, ValueTitles] = {}
 
     def full(self, name: str) -> str:
         """The column's label, with its name if another column is called that too, or else its name."""
-        return self._fulls.get(name, name)
+        place = self._places.get(name)
+        return name if place is None else self._fulls[place]
 
     def short(self, name: str, most: int = LONGEST_IN_A_SENTENCE) -> str:
         """The part of `full` that differs from the other columns', in about so many characters at most."""
-        if most not in self._shorts:
-            self._shorts[most] = self._by_name(short_titles(list(self._fulls.values()), most))
-        return self._shorts[most].get(name) or abridge(name, most)
+        place = self._places.get(name)
+        return abridge(name, most) if place is None else self._shorts.within(most)[place]
 
     def brief(self, name: str, most: int) -> str:
         """As `short`, and without an aside in brackets."""
-        if most not in self._briefs:
-            self._briefs[most] = self._by_name(short_titles(without_asides(list(self._fulls.values())), most))
-        return self._briefs[most].get(name) or abridge(without_aside(name), most)
+        place = self._places.get(name)
+        return abridge(without_aside(name), most) if place is None else self._briefs.within(most)[place]
 
     def quoted(self, names: Iterable[str], most: int = 5) -> str:
         """The first few columns' short titles, for a sentence."""
@@ -54,14 +51,23 @@ class Titles:
         return self._values[name]
 
     @cached_property
-    def _fulls(self) -> dict[str, str]:
+    def _places(self) -> dict[str, int]:
+        return {name: place for place, name in enumerate(self._recipe.column_order)}
+
+    @cached_property
+    def _fulls(self) -> list[str]:
         names = self._recipe.column_order
         labels = [one_line(self._recipe.wording(name).label) for name in names]
         titles = [label if any(map(str.isalpha, label)) else name for label, name in zip(labels, names, strict=True)]
-        return self._by_name(told_apart(titles, names))
+        return told_apart(titles, names)
 
-    def _by_name(self, titles: Sequence[str]) -> dict[str, str]:
-        return dict(zip(self._recipe.column_order, titles, strict=True))
+    @cached_property
+    def _shorts(self) -> ShortTitles:
+        return ShortTitles(self._fulls)
+
+    @cached_property
+    def _briefs(self) -> ShortTitles:
+        return ShortTitles(without_asides(self._fulls))
 
 
 #: Calls every column by its name.

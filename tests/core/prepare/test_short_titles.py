@@ -2,11 +2,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.prepare.short_titles import short_titles
+from core.prepare.short_titles import ShortTitles
 
 LIKELY = "How likely are you to do each of the following in the next year?"
 RANK = "Please rank the films in order of preference, with 1 being your favorite."
 SEEN = "Which of the following films have you seen? Please select all that apply."
+
+
+def short_titles(titles, most):
+    return ShortTitles(titles).within(most)
 
 
 @pytest.mark.parametrize(

@@ -85,3 +85,24 @@ def test_levels_outside_an_order_come_last():
     values = ValueTitles(Wording(order=("Low", "Mid", "High")))
 
     assert sorted(["Other", "HIGH", "Low", "Mid"], key=values.place) == ["Low", "Mid", "HIGH", "Other"]
+
+
+@pytest.mark.parametrize(
+    ("unit", "amount", "text"),
+    [("kg", "72", "72 kg"), ("$", "1,200", "$1,200"), ("€", "-5", "-€5"), ("%", "5", "5%"), ("kg", "–", "–")],
+)
+def test_a_unit_stands_where_it_is_written(unit, amount, text):
+    assert ValueTitles(Wording(unit=unit)).with_unit(amount) == text
+
+
+@pytest.mark.parametrize(
+    ("title", "heading"), [("Weight", "Weight (g)"), ("Mass (g)", "Mass (g)"), ("mass_g", "mass_g")]
+)
+def test_a_heading_has_its_unit_once(title, heading):
+    assert ValueTitles(Wording(unit="g")).heading(title) == heading
+
+
+def test_a_brief_title_keeps_an_aside_only_if_nothing_else_tells_it_apart():
+    titles = titles_of(a="Mass (g)", b="Length (left)", c="Length (right)")
+
+    assert [titles.brief(name, 26) for name in "abc"] == ["Mass", "Length (left)", "Length (right)"]

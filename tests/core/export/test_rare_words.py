@@ -104,3 +104,13 @@ def test_a_scale_in_stock_words_keeps_an_answer_that_one_row_gave(tmp_path):
     public, _, _ = passed_on(survey(["kg", "kind"], columns={"kind": answers}), tmp_path)
 
     assert public.model.transform.named["kind"].points == AGREEMENT_POINTS
+
+
+@pytest.mark.parametrize("refitted", [False, True])
+def test_a_step_that_no_row_has_is_withheld_only_if_it_came_from_another_table(refitted):
+    explanation = explained(*survey(["kg", "x"], **ways_to_name(0)["a scale"]))
+    findings = replace(explanation.findings, result=replace(explanation.result, refitted=refitted))
+
+    public = finish(make_public_model(findings, explanation.model))
+
+    assert (Point(SECRET, 2) in public.model.transform.named["x"].points) != refitted

@@ -46,3 +46,10 @@ def test_a_shift_is_told_in_the_scale_s_words_or_with_the_unit(model):
         "“Staff are kind” has shifted: its median was 4 (Agree) and is now 1 (Strongly disagree).",
         "“Weight” has shifted: its median was 61 kg and is now 101 kg.",
     ]
+
+
+def test_answers_on_a_scale_are_never_taken_for_other_units():
+    high = ["Disagree", "Agree", "Strongly agree"] * 7
+    model = explained(*survey(["kind", "kg"], columns={"kind": high})).model
+
+    assert said(model, "other units", kind=["Strongly disagree"] * 14 + ["Disagree"] * 7) == []

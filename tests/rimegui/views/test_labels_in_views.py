@@ -155,3 +155,22 @@ def test_an_axis_of_durations_has_round_times(tabs):
     ticks = list(on_paper(view.chart).panel.x_ticks)
     assert "30:00" in ticks
     assert all(tick.endswith(":00") for tick in ticks)
+
+
+def test_labels_stand_to_the_left_and_amounts_to_the_right(rows):
+    is_right = [rows.model.index(0, place).data(Qt.ItemDataRole.TextAlignmentRole) is not None for place in (1, 4, 5)]
+
+    assert is_right == [False, True, False]
+
+
+def test_a_crowded_scale_has_whole_words_at_some_of_its_steps(tabs):
+    words = {str(step): f"Answer{step}" for step in range(11)}
+    tabs.open(*survey(["q2"], choices={"q2": {"missing_codes": ()}}, wordings={"q2": Wording(value_labels=words)}))
+    tabs.run()
+    view = tabs.show(MapView(tabs.state, figure_button))
+    tabs.pick(view.across, "q2")
+
+    ticks = [text for text in on_paper(view.chart, size=QSize(700, 400)).panel.x_ticks if text]
+
+    assert {"Answer2", "Answer4"} <= set(ticks)
+    assert "Answer3" not in ticks

@@ -23,7 +23,7 @@ MOST_ROWS = 100
 IMAGE_WIDTH = 660
 #: A column of titles of which any is longer than this gets this share of its table's width.
 LONG_TITLE = 30
-TITLES_SHARE = 0.28
+TITLES_SHARE = 0.22
 
 
 def as_html(report: Report, images: Mapping[str, str], widths: Mapping[str, int] | None = None) -> str:

@@ -136,14 +136,15 @@ def _if_distinct(shorts: Sequence[str], wholes: Sequence[str]) -> list[str]:
 
 def _with_less_stem(line: str, split: _Split, *, item: str, rivals: Sequence[str], most: int) -> str:
     """`item` is shown for the split's. `rivals` are the other stems that have the item."""
-    can_stand_alone = split.item_says_something and not rivals
-    if len(line) <= most and not (can_stand_alone and split.has_long_stem):
-        return line
-    if can_stand_alone and (split.has_long_stem or len(split.item) >= len(split.stem)):
+    fits = len(line) <= most
+    has_spare_stem = split.has_long_stem or (not fits and len(split.item) >= len(split.stem))
+    if split.item_says_something and has_spare_stem and not rivals:
         return _start(item, most)
-    if split.has_long_stem and split.item_says_something and (hint := _hint(split.stem, rivals)):
+    if split.item_says_something and split.has_long_stem and (hint := _hint(split.stem, rivals)):
         aside = f" ({hint})"
         return _start(item, max(most - len(aside), most // 2)) + aside
+    if fits:
+        return line
     joint = " – "
     item = _start(item, most - len(joint) - min(len(split.stem), int(STEM_SHARE * most)))
     stem = _start(split.stem, most - len(joint) - len(item))

@@ -1,5 +1,7 @@
 """Reports and JSON of a survey that is stored in codes."""
 
+from dataclasses import replace
+
 import pytest
 from openpyxl import load_workbook
 from support.coded_survey import LIKELY, OFTEN, SURVEY, explained, survey
@@ -11,7 +13,7 @@ from core.export.report import build_report
 from core.export.report_files import as_html, write_workbook
 from core.export.summaries import profiles_grid, typical_grid
 from core.prepare.recipe import Point
-from core.table.meaning import Wording
+from core.table.meaning import Meaning, Wording
 
 
 def report_of(inspection, recipe, **options):
@@ -120,3 +122,32 @@ def test_a_rule_does_not_name_a_rare_answer_that_counts_the_same_as_a_common_one
 
     assert "“Clerk” / “Ockham”" in as_html(report_of(*made, include_small_groups=True), {})
     assert "Ockham" not in as_html(report_of(*made), {})
+
+
+def test_the_rows_of_a_small_cluster_do_not_make_an_answer_common():
+    """The first cluster's mean lies nearest to the answer that one of its rows, and the two outliers, gave."""
+    grades = ["Ockham"] * 3 + ["Clerk", "Chief"] * 9
+    points = (Point("Clerk", 1), Point("Ockham", 2), Point("Chief", 3))
+    columns = {"band": grades, "kg": [900, 901, *SURVEY["kg"][2:]]}
+
+    report = report_of(*survey(["kg"], columns=columns, choices={"band": {"points": points}}, k=3))
+
+    assert lines_of(report, "Profiles")["band"][1] == "1.9"
+    assert "Ockham" not in as_html(report, {})
+
+
+def test_what_a_report_is_built_from_has_none_of_the_file_s_labels():
+    inspection, recipe = survey(["kg"])
+    meaning = Meaning(wording=Wording(value_labels={"7": "Ockham"}))
+    columns = tuple(replace(column, meaning=meaning) for column in inspection.table.columns)
+
+    report = report_of(replace(inspection, table=replace(inspection.table, columns=columns)), recipe)
+
+    assert not any(column.meaning.wording.value_labels for column in report.public.findings.result.table.columns)
+
+
+def test_a_page_gives_long_titles_a_wide_column_and_leaves_short_ones_alone(report):
+    page = as_html(report, {})
+
+    assert '<th align="left" width="22%">Label</th>' in page
+    assert '<th align="left">Column</th><th align="right">Separates</th>' in page

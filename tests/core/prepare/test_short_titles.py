@@ -48,10 +48,11 @@ def test_an_item_that_is_only_a_number_keeps_some_of_its_stem():
     ]
 
 
-def test_an_item_under_two_questions_keeps_a_word_of_each():
+@pytest.mark.parametrize("most", [24, 200])
+def test_an_item_under_two_questions_keeps_a_word_of_each(most):
     titles = [f"Star Wars: {film} – {stem}" for stem in (SEEN, RANK) for film in ("A New Hope", "The Last Jedi")]
 
-    assert short_titles(titles, 24) == [
+    assert short_titles(titles, most) == [
         "A New Hope (seen)",
         "The Last Jedi (seen)",
         "A New Hope (rank)",

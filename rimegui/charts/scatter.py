@@ -164,5 +164,7 @@ class MapChart(Plot[MapData]):
 def _span_of_rows(axis: Axis) -> tuple[float, float]:
     if axis.ticks:
         return span_of_steps(list(axis.ticks))
-    # These pass over blanks, and unlike nanmin say nothing if every row is blank.
-    return span_of([np.fmin.reduce(axis.positions), np.fmax.reduce(axis.positions)], margin=0.04)
+    # These pass over blanks, and unlike nanmin say nothing if every row is blank. A report may show no rows.
+    lowest = np.fmin.reduce(axis.positions, initial=np.nan)
+    highest = np.fmax.reduce(axis.positions, initial=np.nan)
+    return span_of([lowest, highest], margin=0.04)

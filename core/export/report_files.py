@@ -21,9 +21,12 @@ MOST_COLUMNS = 9
 MOST_ROWS = 100
 #: In pixels, for a chart that is given no width.
 IMAGE_WIDTH = 660
-#: A column of titles of which any is longer than this gets this share of its table's width.
+#: A column of titles of which any is longer than this gets this share of its table's width, or the larger
+#: share in a table of only a few columns.
 LONG_TITLE = 30
 TITLES_SHARE = 0.22
+TITLES_SHARE_AMONG_FEW = 0.36
+FEW_COLUMNS = 4
 
 
 def as_html(report: Report, images: Mapping[str, str], widths: Mapping[str, int] | None = None) -> str:
@@ -89,10 +92,11 @@ def _parts_that_fit(column_count: int) -> list[list[int]]:
 
 def _table_row(texts: Sequence[str], tag: str, alignments: Mapping[int, str], wide: int | None = None) -> str:
     """Only the columns that have an alignment are shown."""
+    share = TITLES_SHARE if len(alignments) > FEW_COLUMNS else TITLES_SHARE_AMONG_FEW
     cells = []
     for column, alignment in alignments.items():
         content = "<br>".join(escape(line) for line in texts[column].splitlines())
-        width = f' width="{TITLES_SHARE:.0%}"' if column == wide else ""
+        width = f' width="{share:.0%}"' if column == wide else ""
         cells.append(f'<{tag} align="{alignment}"{width}>{content}</{tag}>')
     return f"<tr>{''.join(cells)}</tr>\n"
 

@@ -149,5 +149,5 @@ def test_what_a_report_is_built_from_has_none_of_the_file_s_labels():
 def test_a_page_gives_long_titles_a_wide_column_and_leaves_short_ones_alone(report):
     page = as_html(report, {})
 
-    assert '<th align="left" width="22%">Label</th>' in page
+    assert '<th align="left" width="36%">Label</th>' in page
     assert '<th align="left">Column</th><th align="right">Separates</th>' in page

@@ -1,4 +1,3 @@
-
 from support.models import recipe_for, rows_of
 from support.tables import inspection_of
 

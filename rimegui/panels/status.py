@@ -88,7 +88,7 @@ def _summary_parts(state: AppState) -> list[Text | str]:
     parts: list[Text | str] = [plural("{n:,} row", "{n:,} rows", rows)]
     if result and len(result.rows) < rows:
         parts.append(Text("{n:,} left out", n=rows - len(result.rows)))
-    if recipe.preparation.blanks == "fill" and (blanks := sum(inspection.blanks(recipe).values())):
+    if recipe.preparation.blanks == "fill" and (blanks := state.advice_on(recipe).blanks):
         parts.append(plural("{n:,} blank filled", "{n:,} blanks filled", blanks))
     if state.explanation:
         parts += _scores(state.explanation.findings)

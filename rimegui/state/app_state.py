@@ -30,6 +30,7 @@ from core.project.saving import save_project
 from core.run.recorder import Recorder
 from core.run.result import Result
 from rimegui.state import unsaved
+from rimegui.state.advice import Advice, RecentAdvice
 from rimegui.state.document import Document, LoneModel
 from rimegui.state.explainer import Explainer
 from rimegui.state.jobs import Jobs
@@ -83,6 +84,7 @@ class AppState(QObject):
         #: What started the latest run, and what was on top of the undo stack once it had started.
         self._run_gesture = Gesture(_A_RUN)
         self._top_at_start_of_run: Gesture | None = None
+        self._advice = RecentAdvice()
         self._selection: Selection | None = None
         self._comparison: Comparison | None = None
         #: Named models of tables that were open before, so that names survive opening a re-sorted copy.
@@ -195,8 +197,12 @@ class AppState(QObject):
         if self.explanation:
             notices += self.explanation.findings.cautions
         if self.inspection:
-            notices += self.inspection.notices(self.recipe)
+            notices += self.advice_on(self.recipe).notices
         return warnings_first(notices)
+
+    def advice_on(self, recipe: Recipe) -> Advice:
+        assert self.inspection
+        return self._advice.on(self.inspection, recipe)
 
     # Opening and saving
 
@@ -237,6 +243,7 @@ class AppState(QObject):
         self._explainer.forget()
         self._stack = UndoStack(document)
         self._baseline = baseline
+        self._advice = RecentAdvice()
         self._last_save = None
         self._selection = None
         self._comparison = None
@@ -268,6 +275,11 @@ class AppState(QObject):
 
     def set_recipe(self, recipe: Recipe, description: Text = _NEW_SETTINGS) -> None:
         self._edit(self.document.with_recipe(recipe), Gesture(description))
+
+    def set_advised_recipe(self, advice: Advice, description: Text) -> None:
+        """As `set_recipe`, where a job has worked out what will be said about it."""
+        self._advice.keep(advice)
+        self.set_recipe(advice.recipe, description)
 
     def adjust_setting(self, recipe: Recipe, label: Text, columns: Sequence[str] = ()) -> None:
         """Typing or spinning through the values of one setting, of the same `columns` if any, is undone at once."""

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QObject, Signal
 
+from core.base.tasks import Progress, Task
 from core.base.text import Text
-from core.prepare.editing.draft import Draft, Preview, Step, count_blanks, preview
+from core.prepare.editing.draft import COUNTING, Draft, Preview, Step, preview
 from core.prepare.editing.edits import ColumnEdits
+from core.prepare.recipe import Recipe
+from rimegui.state.advice import Advice, advice_on
 from rimegui.state.app_state import AppState
 from rimegui.state.lanes import Lane
 
@@ -27,6 +30,7 @@ class Drafting(QObject):
         #: The steps that the draft does not hold yet. A job is under way for the first so many.
         self._waiting: list[Step] = []
         self._under_way = 0
+        self._advice: Advice | None = None
         self._start()
 
     @property
@@ -41,15 +45,18 @@ class Drafting(QObject):
 
     def get_ready(self) -> None:
         """Once settled. A step that is taken meanwhile is tried after it."""
-        self._state.jobs.start(Lane.COLUMN_EDITOR, count_blanks(self.edits, self._draft.recipe), self._note_ready)
+        self._state.jobs.start(Lane.COLUMN_EDITOR, _advise(self.edits, self._draft.recipe), self._note_ready)
 
     def enter(self) -> None:
-        """As one edit. Steps that are still waiting are taken at once, so it is quick only when ready."""
+        """As one edit. Unless it is ready, the window waits while the last steps are taken."""
         draft = self._draft
         for step in self._waiting:
             draft = draft.after(step)
+        advice = self._advice
+        if advice is None or advice.recipe is not draft.recipe:
+            advice = advice_on(self.edits.inspection, draft.recipe)
         description = Text("editing the column") if len(self.edits.names) == 1 else Text("editing the columns")
-        self._state.set_recipe(draft.recipe, description)
+        self._state.set_advised_recipe(advice, description)
 
     def stop(self) -> None:
         self._state.jobs.cancel(Lane.COLUMN_EDITOR)
@@ -69,8 +76,17 @@ class Drafting(QObject):
         else:
             self.settled.emit()
 
-    def _note_ready(self, _: None) -> None:
+    def _note_ready(self, advice: Advice) -> None:
+        self._advice = advice
         if self._waiting:
             self._start()
         else:
             self.ready.emit()
+
+
+def _advise(edits: ColumnEdits, recipe: Recipe) -> Task[Advice]:
+    """The column list asks for the blanks of ignored columns too, so the inspection is made to remember them all."""
+    for done, name in enumerate(edits.names):
+        edits.inspection.blank_count(name, recipe)
+        yield Progress(COUNTING, done / len(edits.names))
+    return advice_on(edits.inspection, recipe)

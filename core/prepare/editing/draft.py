@@ -84,13 +84,6 @@ def preview(edits: ColumnEdits, draft: Draft, steps: Sequence[Step] = (), pool: 
     )
 
 
-def count_blanks(edits: ColumnEdits, recipe: Recipe) -> Task[None]:
-    """Have the inspection remember what will be asked of it once the recipe is in force."""
-    for done, name in enumerate(edits.names):
-        edits.inspection.blank_cells.remember(name, recipe.columns[name])
-        yield Progress(COUNTING, done / len(edits.names))
-
-
 def _counted(edits: ColumnEdits) -> Task[Pool]:
     tallies = []
     for column in edits.columns:

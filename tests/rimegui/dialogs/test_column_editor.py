@@ -11,6 +11,7 @@ from support.holding import Hold
 from support.tables import write_csv
 
 from core.prepare import blank_cells
+from core.prepare.inspection import Inspection
 from core.table.meaning import Wording
 from rimegui.dialogs.column_editor.dialog import ColumnEditor
 from rimegui.state import drafting
@@ -39,6 +40,14 @@ def user(user):
 @pytest.fixture
 def hold_edits(monkeypatch):
     return lambda: Hold(monkeypatch, drafting, "preview")
+
+
+def noting_threads(monkeypatch, owner, name):
+    """The list of those on which the named function is called from now on."""
+    threads = []
+    function = getattr(owner, name)
+    monkeypatch.setattr(owner, name, lambda *given: threads.append(current_thread()) or function(*given))
+    return threads
 
 
 def is_open(user):
@@ -337,14 +346,25 @@ def test_columns_become_questions_together(user):
 def test_ok_leaves_the_window_s_thread_no_pass_over_the_rows(user, monkeypatch):
     editor = Editing.open(user, SIZE)
     editor.type(editor.form.codes, "5")
-    threads = []
-    blank_rows = blank_cells.blank_rows
-    monkeypatch.setattr(
-        blank_cells, "blank_rows", lambda *given: threads.append(current_thread()) or blank_rows(*given)
-    )
+    threads = noting_threads(monkeypatch, blank_cells, "blank_rows")
 
     editor.ok()
 
     assert "5 blanks" in user.space.columns.model.details("Size")
     assert threads
+    assert main_thread() not in threads
+
+
+def test_neither_ok_nor_undo_and_redo_work_out_the_notices_on_the_window_s_thread(user, monkeypatch):
+    editor = Editing.open(user, SIZE)
+    editor.type(editor.form.codes, "5")
+    threads = noting_threads(monkeypatch, Inspection, "notices")
+
+    editor.ok()
+    assert "5 blanks filled" in user.summary
+    user.undo()
+    assert "5 blanks filled" not in user.summary
+    user.redo()
+
+    assert len(threads) == 1
     assert main_thread() not in threads

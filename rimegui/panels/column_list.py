@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QHelpEvent, QKeyEvent, QM
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
 from core.base.formatting import one_line
+from core.base.names import name_key
 from core.base.text import tr
 from core.prepare.recipe import ROLES, Role
 from rimegui.panels.column_model import ColumnModel
@@ -28,7 +29,7 @@ GAP = 8
 FEWEST_BARS = 4
 DETAILS_FONT_SCALE = 0.88
 #: In characters. A name whose place a label has taken stands before the details, or if it is longer only in the tip.
-LONGEST_NAME = 14
+LONGEST_NAME = 7
 
 
 class ColumnList(QListView):
@@ -145,7 +146,7 @@ class ColumnDelegate(QStyledItemDelegate):
 
 
 def _details(model: ColumnModel, name: str) -> str:
-    if model.titles.full(name) == name or len(name) > LONGEST_NAME:
+    if name_key(model.titles.full(name)) == name_key(name) or len(name) > LONGEST_NAME:
         return model.details(name)
     return f"{name} · {model.details(name)}"
 

@@ -19,6 +19,8 @@ class Drafting(QObject):
     settled = Signal()
     #: After `get_ready`: entering will be quick.
     ready = Signal()
+    #: With the `UserError`, such as a lack of memory.
+    failed = Signal(object)
 
     def __init__(self, state: AppState, names: Sequence[str], parent: QObject) -> None:
         super().__init__(parent)
@@ -31,6 +33,7 @@ class Drafting(QObject):
         self._waiting: list[Step] = []
         self._under_way = 0
         self._advice: Advice | None = None
+        self._is_stopped = False
         self._start()
 
     @property
@@ -40,7 +43,7 @@ class Drafting(QObject):
     def take(self, step: Step) -> None:
         """A job that is under way is left to end, since it may still be counting the values."""
         self._waiting.append(step)
-        if not self._state.jobs.is_busy(Lane.COLUMN_EDITOR):
+        if not self._is_stopped and not self._state.jobs.is_busy(Lane.COLUMN_EDITOR):
             self._start()
 
     def get_ready(self) -> None:
@@ -59,13 +62,15 @@ class Drafting(QObject):
         self._state.set_advised_recipe(advice, description)
 
     def stop(self) -> None:
+        """For good: a cell that loses the focus as its dialog closes would start another job."""
+        self._is_stopped = True
         self._state.jobs.cancel(Lane.COLUMN_EDITOR)
 
     def _start(self) -> None:
         self._under_way = len(self._waiting)
         pool = self.preview.pool if self.preview else None
         task = preview(self.edits, self._draft, steps=tuple(self._waiting), pool=pool)
-        self._state.jobs.start(Lane.COLUMN_EDITOR, task, self._note)
+        self._state.jobs.start(Lane.COLUMN_EDITOR, task, self._note, failed=self.failed.emit)
 
     def _note(self, latest: Preview) -> None:
         self.preview = latest

@@ -38,8 +38,8 @@ class Level:
     #: "" is the level of blanks, where a scale gives them a point.
     level: str
     rows: int
-    #: The label in the first column that has one.
-    label: str
+    #: Its different labels in the columns.
+    labels: tuple[str, ...]
     #: Whether it is a missing code. None if it is one in only some of the columns.
     is_missing: bool | None
     #: What it counts as in each of the columns' scales that has it, each number once.
@@ -167,14 +167,14 @@ def _levels(pool: Pool, recipe: Recipe, found: Sequence[str], kind: ChosenKind |
     names = [tally.column.name for tally in pool.tallies]
     code_lists = list(dict.fromkeys(recipe.columns[name].missing_codes for name in names))
     point_lists = list(dict.fromkeys(recipe.columns[name].points for name in names)) if kind == "scale" else []
-    labels = _first_labels(recipe.wording(name) for name in names)
+    labels = _labels_of(recipe.wording(name) for name in names)
     order = pooled_order(recipe.wording(name).order for name in names) if kind == "category" else ()
     order += tuple(point.level for point in scales.pooled(point_lists))
 
     codes = list(dict.fromkeys(code for codes in code_lists for code in codes))
     coded = [code_text(code) for code in codes if not isinstance(code, CodeRange)]
     coded += map(number_as_level, pool.numbers[are_coded(pool.numbers, codes)][:FEW_AMOUNTS])
-    labelled = [code for code, _ in labels.values()]
+    labelled = [code for of_level in labels.values() for code in of_level.values()]
     spellings: dict[str, str] = {}
     for level in (*found, *order, *coded[:MOST_LISTED], *labelled[:MOST_LISTED]):
         spellings.setdefault(level_key(level), level)
@@ -188,7 +188,7 @@ def _levels(pool: Pool, recipe: Recipe, found: Sequence[str], kind: ChosenKind |
         Level(
             level=level,
             rows=pool.rows_of(level),
-            label=labels.get(level_key(level), ("", ""))[1],
+            labels=tuple(labels.get(level_key(level), ())),
             is_missing=None if 0 < lists < len(code_lists) else bool(lists),
             points=_points_of(level, scale_values),
             fits=bool(_points_of(level, scale_values)) if kind == "scale" else level_key(level) not in strays,
@@ -197,12 +197,11 @@ def _levels(pool: Pool, recipe: Recipe, found: Sequence[str], kind: ChosenKind |
     )
 
 
-def _first_labels(wordings: Iterable[Wording]) -> dict[str, tuple[str, str]]:
-    """Each labelled level and its label, by `level_key`."""
-    labels: dict[str, tuple[str, str]] = {}
-    for wording in wordings:
-        for level, label in wording.value_labels.items():
-            labels.setdefault(level_key(level), (level, label))
+def _labels_of(wordings: Iterable[Wording]) -> dict[str, dict[str, str]]:
+    """By `level_key`: each of a level's labels, with the level as it is spelled there."""
+    labels: dict[str, dict[str, str]] = {}
+    for level, label in dict.fromkeys(entry for wording in wordings for entry in wording.value_labels.items()):
+        labels.setdefault(level_key(level), {})[label] = level
     return labels
 
 

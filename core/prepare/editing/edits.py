@@ -54,10 +54,10 @@ class ColumnEdits:
         default = self.inspection.recipe
 
         def restored(column: Column, choice: ColumnChoice) -> ColumnChoice:
-            restored = replace(default.columns[column.name], weight=choice.weight)
+            as_opened = replace(default.columns[column.name], weight=choice.weight)
             if column.name == recipe.truth and column.name != default.truth:
-                return replace(restored, role="describe", kind="category")
-            return restored
+                return replace(as_opened, role="describe", kind="category")
+            return as_opened
 
         return self._reworded(self._rechosen(recipe, restored), lambda column, _: default.wording(column.name))
 
@@ -93,24 +93,26 @@ class ColumnEdits:
     # The order
 
     def with_order(self, recipe: Recipe, levels: Sequence[str]) -> Recipe:
-        """Categories stay categories. Every other column becomes the same scale, of just these levels."""
-        categories = self._only(lambda column: _kind(recipe, column) == "category")
-        scaled = self._only(lambda column: _kind(recipe, column) != "category")
+        """Of the categories, and of the scales, which become one scale of just these levels."""
+        categories = self._of_kind(recipe, "category")
+        scaled = self._of_kind(recipe, "scale")
         recipe = categories._reworded(
             recipe, lambda column, wording: replace(wording, order=tuple(spelled_as_in(column, levels)))
         )
         return scaled.with_points(recipe, scales.reordered(scaled.scale(recipe), levels))
 
     def with_reversed_scales(self, recipe: Recipe) -> Recipe:
-        """Of columns that are scales. Each is turned round on its own."""
-        return self._with_scales(recipe, lambda _, choice: scales.mirrored(choice.points))
+        """Each scale is turned round on its own."""
+        return self._of_kind(recipe, "scale")._with_scales(recipe, lambda _, choice: scales.mirrored(choice.points))
 
     def with_points(self, recipe: Recipe, points: Sequence[Point]) -> Recipe:
+        """Every column becomes this scale."""
         return self._with_scales(recipe, lambda _column, _choice: scales.lowest_first(points))
 
     def with_point(self, recipe: Recipe, level: str, value: float) -> Recipe:
-        """Of columns that are scales: the level counts as this number."""
-        return self._with_scales(recipe, lambda _, choice: scales.with_point(choice.points, level, value))
+        """On each scale, the level counts as this number."""
+        scaled = self._of_kind(recipe, "scale")
+        return scaled._with_scales(recipe, lambda _, choice: scales.with_point(choice.points, level, value))
 
     def scale(self, recipe: Recipe) -> tuple[Point, ...]:
         """The points of all the columns together."""
@@ -142,7 +144,7 @@ class ColumnEdits:
 
     def with_more_codes(self, recipe: Recipe, typed: str) -> Recipe:
         """Adds to each column those in the typed list that it could hold."""
-        added = typed_for_each([worded(column, recipe) for column in self.columns], typed)
+        added = typed_for_each([_worded(column, recipe) for column in self.columns], typed)
         return self._recoded(recipe, lambda column, codes: distinct([*codes, *added[column.name]]))
 
     def with_shared_codes(self, recipe: Recipe, typed: str) -> Recipe:
@@ -166,6 +168,9 @@ class ColumnEdits:
 
     # What the edits share
 
+    def _of_kind(self, recipe: Recipe, kind: ChosenKind) -> "ColumnEdits":
+        return self._only(lambda column: _kind(recipe, column) == kind)
+
     def _only(self, is_wanted: Callable[[Column], bool]) -> "ColumnEdits":
         return ColumnEdits(self.inspection, [column.name for column in self.columns if is_wanted(column)])
 
@@ -186,7 +191,7 @@ class ColumnEdits:
         )
 
 
-def worded(column: Column, recipe: Recipe) -> Column:
+def _worded(column: Column, recipe: Recipe) -> Column:
     """The column with the recipe's wording, so that a value can be typed as the label that the user sees."""
     wording = recipe.wording(column.name)
     if column.values is None or wording.value_labels == column.meaning.wording.value_labels:

@@ -26,7 +26,7 @@ _MOST_COLUMNS_NAMED = 20
 class ColumnEditor(Dialog):
     def __init__(self, state: AppState, names: Sequence[str], parent: QWidget) -> None:
         title = tr("Edit column") if len(names) == 1 else tr("Edit columns")
-        super().__init__(title, parent, width=1_000, height=560)
+        super().__init__(title, parent, width=1_000, height=590)
         self._state = state
         self._drafting = Drafting(state, names, self)
         #: Whether OK was pressed, and waits for the edits to be worked out.
@@ -40,6 +40,8 @@ class ColumnEditor(Dialog):
         self.ok_button = button(tr("OK"), self._leave, "primary")
         self.ok_button.setDefault(True)
         self._lay_out(names)
+        first_field = self.form.label if len(names) == 1 else self.form.codes
+        first_field.setFocus()
 
         self._drafting.settled.connect(self._refresh)
         self._drafting.ready.connect(self._enter)
@@ -54,7 +56,9 @@ class ColumnEditor(Dialog):
         form.setFixedWidth(FORM_WIDTH)
         body = row(form, (self.values, 1), gap=18)
         buttons = row(self.default_button, STRETCH, self.cancel_button, self.ok_button)
-        self.setLayout(dialog_layout(column(*self._heading(names), gap=2), (body, 1), buttons))
+        self.setLayout(dialog_layout(column(*self._heading(names), gap=2), self.form.label_part, (body, 1), buttons))
+        # One label would not tell several columns apart.
+        self.form.label_part.setVisible(len(names) == 1)
 
     def _heading(self, names: Sequence[str]) -> list[QWidget]:
         if len(names) == 1:

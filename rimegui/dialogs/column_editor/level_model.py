@@ -131,7 +131,7 @@ class LevelModel(QAbstractTableModel):
         if role == TEXT:
             return shorten(self._text(level, part), _LONGEST_LEVEL)
         if role == EDIT:
-            return level.label if part == Part.LABEL else " ".join(map(number_as_level, level.points[:1]))
+            return _typed_before(level, part)
         if role == TICK and part == Part.MISSING and self._can_tick(level):
             return TICKS[level.is_missing]
         if role == TOOLTIP:
@@ -158,7 +158,7 @@ class LevelModel(QAbstractTableModel):
         if place is None:
             return
         if part == Part.LABEL:
-            self._change(place, replace(self.levels[place], label=typed))
+            self._change(place, replace(self.levels[place], labels=(typed,)))
             self.labelled.emit(name, typed)
         elif number is not None:
             self._change(place, replace(self.levels[place], points=(number,)))
@@ -184,7 +184,7 @@ class LevelModel(QAbstractTableModel):
         if part == Part.VALUE:
             return level.level or tr("(blank)")
         if part == Part.LABEL:
-            return level.label
+            return " / ".join(level.labels)
         if part == Part.POINT:
             return "–" if level.is_missing or not level.points else " / ".join(map(number_as_level, level.points))
         return f"{level.rows:,}" if part == Part.CELLS else ""
@@ -198,6 +198,12 @@ class LevelModel(QAbstractTableModel):
             return tip(tr("Double-click to type another number."))
         text = self._text(level, part)
         return tip(shorten(text, _LONGEST_LEVEL)) if text and part != Part.CELLS else None
+
+
+def _typed_before(level: Level, part: Part) -> str:
+    """What a cell's field starts with: nothing, where the columns differ."""
+    texts = level.labels if part == Part.LABEL else [number_as_level(point) for point in level.points]
+    return texts[0] if len(texts) == 1 else ""
 
 
 def _alignment(part: Part) -> Qt.AlignmentFlag:

@@ -109,7 +109,7 @@ class LevelTable(QTableView):
 
         room = self.viewport().width() - sum(map(self.columnWidth, _WIDTHS))
         for_values = width_of(level.level[:_LONGEST_MEASURED] for level in self._model.levels)
-        for_labels = width_of(level.label[:_LONGEST_MEASURED] for level in self._model.levels)
+        for_labels = width_of(" / ".join(level.labels)[:_LONGEST_MEASURED] for level in self._model.levels)
         self.setColumnWidth(Part.VALUE, min(for_values, max(room // 2, room - for_labels)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

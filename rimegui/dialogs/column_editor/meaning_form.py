@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TypeVar
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QLayout, QLineEdit, QRadioButton, QWidget
 
 from core.base.formatting import shorten
@@ -74,15 +75,12 @@ class MeaningForm(QWidget):
             self.kind_notes[kind].setContentsMargins(_NOTE_INDENT, 0, 0, 0)
             self._kind_parts[kind] = frame(column(radio, self.kind_notes[kind], gap=0))
             self._kind_parts[kind].hide()
-        labelled = frame(_titled(self.label))
+        #: The dialog gives it the whole width, since a label may be a long question.
+        self.label_part = frame(_titled(self.label))
         kinds = column(label(tr("Kind"), "heading"), *self._kind_parts.values(), gap=5)
         role_and_unit = row((_titled(self.role), 1), (_titled(self.unit), 1), gap=10)
         codes = _titled(self.codes, self.codes_note)
-        self.setLayout(
-            column(labelled, kinds, codes, role_and_unit, self.question, STRETCH, margin=(0, 6, 2, 0), gap=14)
-        )
-        # One label would not tell several columns apart.
-        labelled.setVisible(len(self._edits.names) == 1)
+        self.setLayout(column(kinds, codes, role_and_unit, self.question, STRETCH, margin=(0, 6, 2, 0), gap=14))
 
     def _set_kind(self, kind: ChosenKind, _is_checked: bool = True) -> None:
         self._drafting.take(Step("kind", partial(self._edits.with_kind, kind=kind)))
@@ -128,6 +126,8 @@ class MeaningForm(QWidget):
             self.kind_notes[kind].setText(str(preview.offers.get(kind, "")))
             radio.setAccessibleDescription(self.kind_notes[kind].text())
             radio.setChecked(kind == chosen)
+            # The Tab key stops at the chosen one, and the arrows go to the others.
+            radio.setFocusPolicy(Qt.FocusPolicy.StrongFocus if chosen in (kind, None) else Qt.FocusPolicy.ClickFocus)
         self._kind_group.setExclusive(True)
         self.unit.setEnabled(chosen in ("number", None))
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from core.base.formatting import percent
 from core.base.text import Text, plural, tr
 from core.prepare.editing.distribution import Distribution, Gap
-from core.prepare.editing.draft import COUNTING, Step
+from core.prepare.editing.draft import COUNTING, Preview, Step
 from rimegui.dialogs.column_editor.histogram_view import HistogramView
 from rimegui.dialogs.column_editor.level_model import LevelModel
 from rimegui.dialogs.column_editor.level_table import LevelTable
@@ -46,6 +46,7 @@ class ValuesPane(QWidget):
         self.table.selectionModel().currentChanged.connect(self._enable_tools)
         self.model.rowsMoved.connect(self._enable_tools)
         drafting.settled.connect(self._refresh)
+        drafting.failed.connect(self._body.say)
 
     def _lay_out(self) -> None:
         self._tools = frame(row(self.up_button, self.down_button, self.reverse_button, gap=4))
@@ -91,7 +92,7 @@ class ValuesPane(QWidget):
         self.table.setVisible(bool(distribution.levels) or not distribution.histogram)
         self._tools.setVisible(self.model.can_reorder)
         self._enable_tools()
-        self.hint.setText(str(_hint(distribution, self.model.can_reorder)))
+        self.hint.setText(str(_hint(self._drafting.preview, self.model.can_reorder)))
         self.hint.setVisible(bool(distribution.levels))
         self.shares.show_distribution(distribution)
         self.summary.setText(" · ".join(map(str, _summary(distribution))))
@@ -103,13 +104,16 @@ class ValuesPane(QWidget):
         self.down_button.setEnabled(0 <= place < self.model.rowCount() - 1)
 
 
-def _hint(distribution: Distribution, can_reorder: bool) -> Text:
+def _hint(preview: Preview, can_reorder: bool) -> Text:
+    distribution = preview.distribution
     if distribution.histogram:
         return Text("The list has the lowest, highest and commonest values, and the missing codes.")
     if distribution.unlisted:
         return plural("{n:,} rarer value is not listed.", "{n:,} rarer values are not listed.", distribution.unlisted)
     if can_reorder:
         return Text("Drag a value to change the order. Double-click a label to type in it.")
+    if distribution.kind == "number" and "scale" in preview.offers:
+        return Text("To change the order, choose Ordered scale. Double-click a label to type in it.")
     return Text("Double-click a label to type in it.")
 
 

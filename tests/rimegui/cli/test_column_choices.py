@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from support.surveys import write_spss
+from support.surveys import readings, write_spss
 from support.tables import read_csv, write_csv
 
 from rimegui.cli.main import main
@@ -166,6 +166,15 @@ def test_questions_tell_the_dropouts(command, tmp_path):
 
     assert command("run", file, "-k", 1, "--json")["clusters"][0]["size"] == 20
     assert command("run", file, "-k", 1, "--questions", "a,b,c", "--json")["clusters"][0]["size"] == 19
+
+
+def test_the_rows_that_add_up_others_can_be_kept(command, tmp_path):
+    countries = ["Austria", "Belgium", "Chile", "Denmark", "Egypt", "World", "France", "Ghana", "India", "Japan"]
+    rows = zip(countries, readings(1, 9, rows=10), readings(1, 9, rows=10, seed=1), strict=True)
+    file = write_csv(tmp_path / "countries.csv", [["Country", "a", "b"], *rows])
+
+    assert command("run", file, "-k", 1, "--json")["clusters"][0]["size"] == 9
+    assert command("run", file, "-k", 1, "--keep-aggregates", "--json")["clusters"][0]["size"] == 10
 
 
 def test_inspect_prints_what_the_recipe_makes_of_each_column(command, fruit):

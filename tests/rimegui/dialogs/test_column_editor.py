@@ -10,11 +10,15 @@ from support.editing import scale
 from support.holding import Hold
 from support.tables import write_csv
 
+from core.base.errors import OUT_OF_MEMORY
 from core.prepare import blank_cells
+from core.prepare.editing import draft
 from core.prepare.inspection import Inspection
 from core.table.meaning import Wording
 from rimegui.dialogs.column_editor.dialog import ColumnEditor
+from rimegui.dialogs.column_editor.level_model import Part
 from rimegui.state import drafting
+from rimegui.state.lanes import Lane
 
 TICKED = Qt.CheckState.Checked
 CLEAR = Qt.CheckState.Unchecked
@@ -202,6 +206,17 @@ def test_a_category_is_ordered_by_the_buttons_and_the_keys(user):
     assert user.state.recipe.columns["First"].missing_codes == ("fig",)
 
 
+def test_the_arrow_keys_choose_the_kind(user):
+    editor = Editing.open(user, SIZE)
+    editor.choose_kind("number")
+
+    user.qtbot.keyClick(editor.form.kinds["number"], Qt.Key.Key_Down)
+    user.wait()
+
+    assert editor.kind == "Ordered scale"
+    assert editor.values.reverse_button.isVisible()
+
+
 def test_numbers_have_no_order_to_change(user):
     editor = Editing.open(user, SIZE)
 
@@ -368,3 +383,45 @@ def test_neither_ok_nor_undo_and_redo_work_out_the_notices_on_the_window_s_threa
 
     assert len(threads) == 1
     assert main_thread() not in threads
+
+
+@pytest.mark.parametrize("last", [None, SECOND])
+def test_the_tab_key_goes_from_the_first_field_through_the_list_to_the_buttons(user, last):
+    editor = Editing.open(user, FIRST, last)
+    user.until(editor.dialog.isActiveWindow)
+    form = editor.form
+    wanted = [form.codes, form.role, form.question, editor.values.reverse_button, editor.table]
+    if last is None:
+        wanted = [form.label, form.kinds["category"], *wanted]
+
+    reached = []
+    for _ in wanted:
+        reached.append(editor.dialog.focusWidget())
+        user.qtbot.keyClick(reached[-1], Qt.Key.Key_Tab)
+
+    assert reached == wanted
+    assert editor.dialog.focusWidget() is editor.dialog.cancel_button
+
+
+def test_closing_it_while_a_cell_is_being_typed_in_starts_no_work(user):
+    editor = Editing.open(user, SIZE)
+    user.until(editor.dialog.isActiveWindow)
+    field = editor.open_cell("2", "Label")
+    user.type_in(field, "small")
+
+    editor.dialog.reject()
+    editor.values.model.enter("2", Part.LABEL, "a commit that was still in the queue")
+
+    assert not user.state.jobs.is_busy(Lane.COLUMN_EDITOR)
+    assert not user.commands.undo.isEnabled()
+
+
+def test_it_says_so_when_the_values_cannot_be_counted(user, monkeypatch):
+    def run_out_of_memory(column):
+        raise MemoryError
+
+    monkeypatch.setattr(draft, "tally_of", run_out_of_memory)
+
+    editor = Editing.open(user, SIZE)
+
+    assert str(OUT_OF_MEMORY) in user.texts(editor.dialog)

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QApplication
 from support.shops import SHOPS
+from support.surveys import AGREEMENT, answers, write_spss
 from support.tables import write_csv
 
 from rimegui.dialogs.import_preview import ImportPreview
@@ -139,3 +140,20 @@ def test_fixed_width_can_be_overruled_and_chosen(user):
     user.pick(preview.choices["separator"], "Fixed width")
     user.wait()
     assert preview.summary.text() == "homes.txt: 3 rows, 3 columns"
+
+
+def test_columns_are_shown_as_the_default_recipe_takes_them(user):
+    columns = {"q1": answers(AGREEMENT), "sex": answers([1.0, 2.0]), "age": answers([20.0, 31.0, 47.0, 999.0])}
+    file = write_spss(
+        user.folder / "survey.sav",
+        columns,
+        column_labels={"sex": "Gender"},
+        variable_value_labels={"sex": {1: "Male", 2: "Female"}},
+        variable_measure={"sex": "nominal"},
+        missing_ranges={"age": [999]},
+    )
+    user.drop(file)
+
+    user.choose(user.commands.options)
+
+    assert user.dialog(ImportPreview).model.headings == ["q1\nscale", "Gender\ncategory", "age\n20 to 47"]

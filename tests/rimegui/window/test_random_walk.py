@@ -275,7 +275,7 @@ class Walk:
         if move == "ok":
             editor.ok_button.click()
         elif move == "form" or not table.isVisible():
-            self._poke(editor.form)
+            self._poke(self.chance.choice([editor.form, editor.form, editor]))
         elif move == "values":
             self._poke(editor.values)
         elif move == "key":

@@ -71,12 +71,16 @@ def test_a_category_is_listed_in_its_order_with_its_labels():
 
     levels = distribution(edits, recipe).levels
 
-    assert [(level.level, level.label) for level in levels] == [
-        ("pear", ""),
-        ("kiwi", ""),
-        ("fig", "Ficus"),
-        ("nut", ""),
-    ]
+    assert {level.level: level.labels for level in levels} == {"pear": (), "kiwi": (), "fig": ("Ficus",), "nut": ()}
+    assert [level.level for level in levels] == ["pear", "kiwi", "fig", "nut"]
+
+
+def test_a_value_shows_each_label_that_any_column_gives_it_even_if_no_row_has_it():
+    edits, recipe = editing(a=[1, 2], b=[1, 2])
+    labels = {"a": {"1": "Yes", "2": "No"}, "b": {"1": "Male", "2": "No", "9": "Other"}}
+    recipe = recipe.with_wordings({name: Wording(value_labels=labels[name]) for name in labels})
+
+    assert [level.labels for level in distribution(edits, recipe).levels] == [("Yes", "Male"), ("No",), ("Other",)]
 
 
 def test_many_amounts_get_a_histogram_without_their_codes_and_typing_errors():

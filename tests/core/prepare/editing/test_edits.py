@@ -109,6 +109,16 @@ def test_reversing_mirrors_each_scale_on_its_own():
     assert counted(edits, recipe, 1) == [1, 1, 2]
 
 
+def test_the_edits_of_a_scale_leave_other_kinds_alone():
+    """A click may still be on its way when the kind changes."""
+    edits, recipe = editing(a=[1, 2, 3], b=["fig", "nut", "fig"])
+    recipe = recipe.with_columns(["b"], kind="text")
+
+    assert edits.with_reversed_scales(recipe) == recipe
+    assert edits.with_point(recipe, "1", 5) == recipe
+    assert edits.with_order(recipe, ["3", "2", "1"]) == recipe
+
+
 def test_a_category_s_order_and_labels_are_spelled_as_its_own_levels_and_move_no_row():
     edits, recipe = editing(a=["Fig", "Nut"] * 3, b=["fig", "nut"] * 3)
 

@@ -92,10 +92,10 @@ def test_every_option_reaches_the_recipe(command, tmp_path):
     columns = ["--columns", '"a, b",c,d=e', "--categories", "c", "--weight", "d=e=2", "--missing", "a, b=0.5"]
     settings = ["-k", 2, "--method", "ga", "--pc1", 0.8, "--seed", 5, "--scale", "robust", "--blanks", "drop"]
 
-    command("run", source, *columns, *settings, "--truth", "kind", "--save", tmp_path / "a.rime")
+    command("run", source, *columns, *settings, "--dropouts", "keep", "--truth", "kind", "--save", tmp_path / "a.rime")
 
     recipe = finish(open_project(tmp_path / "a.rime")).recipe
-    assert [recipe.setting(name) for name in recipe.settings()] == [2, "ga", "robust", "drop", "keep", 5]
+    assert [recipe.setting(name) for name in recipe.settings()] == [2, "ga", "robust", "drop", "keep", "keep", 5]
     assert recipe.search.params == GeneticParams(pc1=0.8)
     assert recipe.truth == "kind"
     assert recipe.columns == {

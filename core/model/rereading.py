@@ -106,6 +106,7 @@ def _style_for(own: NumberStyle, first: NumberStyle) -> NumberStyle:
         first,
         unit=own.unit if is_new or not first.unit else first.unit,
         dash_is_zero=own.dash_is_zero or first.dash_is_zero,
+        has_words=own.has_words,
         minus_is_bound=own.minus_is_bound or first.minus_is_bound,
     )
 

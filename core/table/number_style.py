@@ -35,7 +35,7 @@ class NumberStyle:
     minus_is_bound: bool = False
     #: Whether 7:30 is hours and minutes rather than minutes and seconds.
     clock_has_hours: bool = False
-    #: Whether a model has given values to some words, such as labels or TRUE.
+    #: Whether some words have values: TRUE among ones and zeros, or the labels that a model knows.
     has_words: bool = False
 
     @property

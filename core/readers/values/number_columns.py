@@ -53,7 +53,9 @@ def read_numbers(raw: RawColumn, decimal: str, *, is_mark_known: bool, is_file_p
     numbers = _with_dashes(raw.cells, numbers, is_file_padded)
     if len(numbers.strays):
         numbers = _with_endings(raw.cells, numbers)
-    return numbers if _holds_numbers(raw.cells, numbers) else None
+    if not _holds_numbers(raw.cells, numbers):
+        return None
+    return _with_truths(raw.cells, numbers) if len(numbers.strays) else numbers
 
 
 def with_currency(style: NumberStyle, raw: RawColumn, filled: pa.ChunkedArray | None) -> NumberStyle:
@@ -109,6 +111,15 @@ def _with_endings(cells: pa.ChunkedArray, numbers: Numbers) -> Numbers:
     unread_figures = matches(take(cells, restyled.strays), "[0-9]").sum()
     leaves_few = unread_figures <= _MOST_UNREAD_FIGURES * np.count_nonzero(~np.isnan(restyled.values))
     return restyled if leaves_few or _holds_numbers(cells, numbers) else numbers
+
+
+def _with_truths(cells: pa.ChunkedArray, numbers: Numbers) -> Numbers:
+    """Where the strays are yes and no among ones and zeros."""
+    values = numbers.values
+    if not ((values == 0) | (values == 1) | np.isnan(values)).all():
+        return numbers
+    restyled = _restyled(cells, numbers, replace(numbers.style, has_words=True))
+    return restyled if len(restyled.strays) < len(numbers.strays) else numbers
 
 
 def _restyled(cells: pa.ChunkedArray, numbers: Numbers, style: NumberStyle) -> Numbers:

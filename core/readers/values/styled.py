@@ -3,6 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
+from core.base import vocabulary
 from core.base.arrays import Indices, Mask, Vector
 from core.readers.values.accounting import ends_in_minus, is_dash
 from core.readers.values.cell_kinds import is_missing
@@ -10,7 +11,7 @@ from core.readers.values.elapsed import parse_durations
 from core.readers.values.endings import parse_with_endings
 from core.readers.values.heights import parse_heights
 from core.readers.values.numbers import parse_numbers
-from core.table.cells import take
+from core.table.cells import is_one_of, take
 from core.table.number_style import PLAIN, NumberStyle
 
 
@@ -35,6 +36,9 @@ def completed(ordinary: Vector, cells: pa.ChunkedArray, *, decimal: str, style: 
     others = take(cells, unread)
     if style.form != "plain":
         values[unread] = parse_with_endings(others, decimal, style)
+    if style.has_words:
+        values[unread[is_one_of(others, vocabulary.words("answers.saved_yes"))]] = 1
+        values[unread[is_one_of(others, vocabulary.words("answers.saved_no"))]] = 0
     if style.dash_is_zero:
         values[unread[is_dash(others)]] = 0
     return values

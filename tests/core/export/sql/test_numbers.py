@@ -105,7 +105,7 @@ def test_ones_and_zeros_may_be_stored_as_booleans(database, kind):
     check_column(database, [1, 0, 0, None, 1, 0], kind="BOOLEAN", choices={"x": {"kind": kind}})
 
 
-def test_the_word_true_among_numbers_is_stray_text(database):
+def test_the_word_true_among_ones_and_zeros_is_one(database):
     check_column(database, [0, 0, 0, 1, 1, "true"])
 
 

@@ -93,3 +93,10 @@ def test_many_stray_cells_are_counted_and_three_are_quoted():
 
 def test_marks_for_missing_are_not_stray_text():
     assert sentences(table_with(row=range(5), size=[1, "NA", "", "#DIV/0!", 5])) == []
+
+
+@pytest.mark.parametrize(("highest", "words"), [(1, [1, 0, None]), (2, [None, None, None])])
+def test_a_stray_yes_or_no_is_a_number_only_among_ones_and_zeros(highest, words):
+    column = column_of([0, highest] * 10 + ["TRUE", " no", "tbc"])
+
+    assert values_of(column)[-3:] == words

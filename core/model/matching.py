@@ -14,6 +14,7 @@ from core.base.names import find_name
 from core.base.tasks import Task
 from core.base.text import Text, plural
 from core.model.model import Model
+from core.model.notations import Notation
 from core.model.rereading import reread_numbers, reread_table, with_columns
 from core.model.worded_numbers import with_words_as_numbers
 from core.prepare.features import Amount, Category, Feature
@@ -71,7 +72,9 @@ def match_table(model: Model, table: Table, mapping: Mapping[str, str] | None = 
     found = list(zip(_find_names(features, table, mapping or {}), features, strict=True))
     notations = {name: model.notations.of(feature.name) for name, feature in found if _is_of_numbers(feature)}
     table = yield from reread_table(table, notations)
-    columns = [_as_the_model_reads(table.named[name], feature) for name, feature in found]
+    columns = [
+        _as_the_model_reads(table.named[name], feature, model.notations.of(feature.name)) for name, feature in found
+    ]
     values = yield from model.transform.sources(columns)
     matches = [Match(*parts) for parts in zip(features, columns, values, strict=True)]
     return Matched(with_columns(table, columns), matches)
@@ -108,13 +111,13 @@ def _is_of_numbers(feature: Feature) -> bool:
     return feature.style != "date"
 
 
-def _as_the_model_reads(column: Column, feature: Feature) -> Column:
+def _as_the_model_reads(column: Column, feature: Feature, notation: Notation) -> Column:
     """A few rows may not show what their column holds: a lone blank reads as text, and a lone "007" as a code."""
     if isinstance(feature, Category):
         return _as_levels(column, feature)
     if feature.style == "date":
         if column.kind == "date":
-            return column
+            return replace(column, day_first=notation.day_first)
         if _is_blank_by_chance(column):
             return replace(column, kind="number", values=np.full(len(column.cells), np.nan))
         raise UserError(

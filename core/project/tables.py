@@ -75,6 +75,8 @@ def _pack_column(column: Column) -> Json:
         "decimal_basis": column.decimal_basis,
         "hidden": column.hidden,
     }
+    if column.day_first is not None:
+        packed["day_first"] = column.day_first
     if column.number_style != PLAIN:
         packed["number_style"] = asdict(column.number_style)
     if column.meaning != Meaning():
@@ -152,6 +154,7 @@ def _unpack_column(saved: Json, place: int, parts: dict[str, pa.ChunkedArray]) -
         decimal=saved["decimal"],
         decimal_basis=decimal_basis,
         number_style=unpack_number_style(saved.get("number_style")),
+        day_first=bool(saved["day_first"]) if "day_first" in saved else None,
         hidden=bool(saved.get("hidden")),
         sheet_cells=_unpack_sheet_cells(saved, place, parts) if "formats" in saved else None,
         meaning=unpack_meaning(saved["meaning"]) if "meaning" in saved else Meaning(),

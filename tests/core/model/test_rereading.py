@@ -12,6 +12,7 @@ from core.base.tasks import finish
 from core.export.labelled_files import write_labelled
 from core.jobs.applying import labelled_rows, refit_clusters
 from core.model.apply import apply_model
+from core.table.dates import as_date, as_days
 
 KUNDEN = DATA / "wild" / "kunden.csv"
 
@@ -154,3 +155,18 @@ def test_words_that_the_model_reads_as_numbers_are_exported_as_words(tmp_path):
 
     assert values_of(applied.table.named["x"]) == [1, 0]
     assert [cell.value for cell in first_sheet(tmp_path / "out.xlsx")["B"]] == ["x", "TRUE", "FALSE"]
+
+
+@pytest.mark.parametrize(
+    ("first", "day"), [("31/01/2024|15/03/2024", "2024-02-01"), ("01/31/2024|03/15/2024", "2024-01-02")]
+)
+def test_dates_that_do_not_show_their_order_have_that_of_the_first_table(first, day):
+    applied = applied_after(first, "01/02/2024|03/04/2024")
+
+    assert as_date(as_days(applied.table.named["x"])[0]) == day
+
+
+def test_a_stray_word_for_one_is_read_in_the_next_table_too():
+    applied = applied_after("1|0|1|0", "1|0|0|yes")
+
+    assert values_of(applied.table.named["x"]) == [1, 0, 0, 1]

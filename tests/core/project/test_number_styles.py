@@ -1,9 +1,10 @@
 """How a table's numbers were read is saved with the table and with the model."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import pytest
 from support.models import explanation_of
+from support.tables import inspection_of
 
 from core.base.tasks import finish
 from core.model.history import HistoryEntry
@@ -39,6 +40,16 @@ def test_styles_and_marks_come_back(tmp_path):
         NumberStyle(),
     ]
     assert reopened.table.named["sales"].decimal_basis == "sizes"
+
+
+def test_the_order_of_day_and_month_that_a_model_gave_comes_back(tmp_path):
+    inspection = inspection_of("day,x\n01/02/2024,1\n03/04/2024,2\n")
+    day, x = inspection.table.columns
+    table = replace(inspection.table, columns=(replace(day, day_first=False), x))
+
+    finish(save_project(Project(None, table=table, recipe=inspection.recipe), tmp_path / "a.rime"))
+
+    assert [column.day_first for column in finish(open_project(tmp_path / "a.rime")).table.columns] == [False, None]
 
 
 def test_an_unknown_form_is_refused():

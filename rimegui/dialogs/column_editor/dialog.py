@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 from core.base.formatting import abridge, listing
 from core.base.text import tr
 from core.prepare.editing.draft import Step
-from core.prepare.titles import Titles
+from core.prepare.short_titles import ShortTitles
+from core.prepare.titles import LONGEST_IN_A_SENTENCE, Titles
 from rimegui.dialogs.base import Dialog, dialog_layout
 from rimegui.dialogs.column_editor.meaning_form import MeaningForm
 from rimegui.dialogs.column_editor.values_pane import ValuesPane
@@ -65,7 +66,8 @@ class ColumnEditor(Dialog):
             name.setToolTip(tip(names[0]))
             return [name]
         titles = Titles(self._state.recipe)
-        first = [titles.short(name) for name in names[:_MOST_COLUMNS_NAMED]]
+        # Shortening the titles of thousands of columns would be slow.
+        first = ShortTitles([titles.full(name) for name in names[:_MOST_COLUMNS_NAMED]]).within(LONGEST_IN_A_SENTENCE)
         named = ElidedLabel("muted")
         named.setText(listing([*first, *names[_MOST_COLUMNS_NAMED:]], _MOST_COLUMNS_NAMED))
         named.setToolTip(tip(named.text()))

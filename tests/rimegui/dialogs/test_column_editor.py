@@ -64,6 +64,7 @@ def test_a_battery_gets_one_order_and_one_list_of_codes_in_one_undo(user):
     assert editor.listed("Value") == ["fig", "kiwi", "nut", "pear", "plum"]
     assert editor.listed("Cells") == ["15", "10", "10", "15", "5"]
     assert not editor.form.label.isVisible()
+    assert user.texts(editor.dialog)[1] == "First, Second"
 
     editor.click("nut", "Missing")
     editor.choose_kind("scale")

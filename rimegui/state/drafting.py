@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QObject, Signal
 
-from core.base.tasks import Progress, Task
+from core.base.tasks import Task
 from core.base.text import Text
-from core.prepare.editing.draft import COUNTING, Draft, Preview, Step, preview
+from core.prepare.editing.draft import Draft, Preview, Step, for_each_column, preview
 from core.prepare.editing.edits import ColumnEdits
 from core.prepare.recipe import Recipe
 from rimegui.state.advice import Advice, advice_on
@@ -91,7 +91,5 @@ class Drafting(QObject):
 
 def _advise(edits: ColumnEdits, recipe: Recipe) -> Task[Advice]:
     """The column list asks for the blanks of ignored columns too, so the inspection is made to remember them all."""
-    for done, name in enumerate(edits.names):
-        edits.inspection.blank_count(name, recipe)
-        yield Progress(COUNTING, done / len(edits.names))
+    yield from for_each_column(edits, lambda column: edits.inspection.blank_count(column.name, recipe))
     return advice_on(edits.inspection, recipe)

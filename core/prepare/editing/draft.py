@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from core.base.errors import UserError
 from core.base.tasks import Progress, Task
@@ -13,8 +14,14 @@ from core.prepare.editing.offers import kinds_offered
 from core.prepare.editing.tallies import Pool, tally_of
 from core.prepare.recipe import Recipe
 from core.table.meaning import MissingCode
+from core.table.table import Column
+
+T = TypeVar("T")
 
 COUNTING = Text("Counting the values")
+#: Progress is reported after so many cells or columns. A report for each of thousands would flood the window.
+_CELLS_BETWEEN_REPORTS = 200_000
+_COLUMNS_BETWEEN_REPORTS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +73,7 @@ class Preview:
 
 def preview(edits: ColumnEdits, draft: Draft, steps: Sequence[Step] = (), pool: Pool | None = None) -> Task[Preview]:
     """Take the steps. `pool` is that of an earlier preview of the same columns."""
-    pool = pool or (yield from _counted(edits))
+    pool = pool or Pool((yield from for_each_column(edits, tally_of)))
     for step in steps:
         draft = draft.after(step)
         yield Progress(COUNTING, 1.0)
@@ -84,9 +91,11 @@ def preview(edits: ColumnEdits, draft: Draft, steps: Sequence[Step] = (), pool: 
     )
 
 
-def _counted(edits: ColumnEdits) -> Task[Pool]:
-    tallies = []
+def for_each_column(edits: ColumnEdits, work: Callable[[Column], T]) -> Task[list[T]]:
+    between_reports = min(_COLUMNS_BETWEEN_REPORTS, 1 + _CELLS_BETWEEN_REPORTS // edits.inspection.table.rows)
+    results = []
     for column in edits.columns:
-        tallies.append(tally_of(column))
-        yield Progress(COUNTING, len(tallies) / len(edits.columns))
-    return Pool(tallies)
+        results.append(work(column))
+        if len(results) % between_reports == 0:
+            yield Progress(COUNTING, len(results) / len(edits.columns))
+    return results

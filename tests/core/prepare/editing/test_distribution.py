@@ -8,8 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.editing import FRUIT, editing, previewed, scale
 
+from core.base.tasks import finish
 from core.prepare.editing import tallies
 from core.prepare.editing.distribution import MOST_LISTED
+from core.prepare.editing.draft import Draft, preview
 from core.prepare.editing.edits import ColumnEdits
 from core.prepare.editing.histogram import BARS, histogram_of
 from core.prepare.values import blank_used_rows
@@ -163,6 +165,16 @@ def test_true_labels_can_only_be_categories():
 def test_too_many_categories_are_spoken_of():
     assert offers(*editing(a=range(51)))["category"] == "Only the commonest 50 of 51 values would be told apart."
     assert offers(*editing(a=range(50)))["category"] == "Names of groups, not amounts."
+
+
+def test_progress_is_reported_seldom_for_many_short_columns():
+    edits, recipe = editing(**{f"c{number}": [1, 2, 3] for number in range(400)})
+    reports = []
+
+    found = finish(preview(edits, Draft(recipe)), reports.append)
+
+    assert found.distribution.valued == 1_200
+    assert [report.fraction for report in reports] == [0.5, 1, 1]
 
 
 CELLS = st.lists(st.sampled_from(["1", "2", "2.0", "99", "", " ", "fig", "Fig", "nut"]), min_size=6, max_size=6)

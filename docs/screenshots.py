@@ -14,11 +14,12 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QDialog, QWidget
 
 from core.base.text import LANGUAGE_VARIABLE, LANGUAGES
+from rimegui.dialogs.column_editor.dialog import ColumnEditor
 from rimegui.dialogs.figure_size import FigureSize
 from rimegui.dialogs.texts import ErrorDialog
 from rimegui.selftest.pilot import Action, Pilot, piloted
 
-IN_THE_MANUAL = ("start", "map", "profiles", "choose-k", "apply")
+IN_THE_MANUAL = ("start", "editor", "map", "profiles", "choose-k", "apply")
 #: What a screen of 1366 × 768 leaves for a window.
 WINDOW_SIZE = QSize(1_366, 730)
 PAINT_MS = 150
@@ -42,6 +43,13 @@ def first_run(pilot: Pilot) -> Screens:
         yield name, window
     pilot.do(pilot.commands.export_rows, OTHER_TABLE)
     window.banner.hide()
+    columns = pilot.space.columns
+    columns.search.setText("Channel")
+    pilot.do(columns.edit_button)
+    editor = pilot.dialog(ColumnEditor)
+    yield "editor", editor
+    editor.close()
+    columns.search.clear()
 
 
 def further_runs(pilot: Pilot) -> Screens:

@@ -42,6 +42,8 @@ class Inspection:
     recipe: Recipe
     #: Groups of number columns that say nearly the same thing.
     near_duplicates: tuple[tuple[str, ...], ...]
+    #: For each default scale that has any, the few answers that are not on it.
+    stray_answers: Mapping[str, tuple[str, ...]]
     blank_cells: BlankCells
 
     def reason(self, recipe: Recipe, name: str) -> Text:
@@ -62,6 +64,7 @@ class Inspection:
             *meaning_advice.aggregate_notices(self.recipe.preparation.aggregates, recipe),
             *meaning_advice.dropout_notices(self.dropouts(recipe), recipe),
             *meaning_advice.scale_notices(self.recipe, recipe, titles),
+            *meaning_advice.stray_answer_notices(self.stray_answers, recipe, titles),
             *meaning_advice.blanked_code_notices(self.blank_cells, self.recipe, recipe, titles),
             *meaning_advice.suspect_notices(self.facts, recipe, titles),
             *advice.blanks_notices(self.table, self.blanks(recipe), recipe, titles),
@@ -135,6 +138,7 @@ def inspect_table(table: Table) -> Task[Inspection]:
         defaults=defaults,
         recipe=recipe.with_wordings({name: each.wording for name, each in meant.items()}),
         near_duplicates=groups,
+        stray_answers={name: each.strays for name, each in meant.items() if each.strays},
         blank_cells=BlankCells(table),
     )
     # Worked out now, so that the window need not wait for them.

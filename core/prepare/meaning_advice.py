@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from core.base.arrays import Indices
-from core.base.formatting import listing, shorten
+from core.base.formatting import listing, quoted_listing, shorten
 from core.base.notices import Fix, Notice
 from core.base.text import Text, plural
 from core.prepare.advice import MOST_OF_A_KIND
@@ -96,6 +96,24 @@ def scale_notices(default: Recipe, recipe: Recipe, titles: Titles) -> list[Notic
         text = Text("A tick counts as 1, and a blank as 0: {names}.", names=titles.quoted(boxes))
         notices.append(Notice(text, public=text))
     return notices
+
+
+def stray_answer_notices(strays: Mapping[str, tuple[str, ...]], recipe: Recipe, titles: Titles) -> list[Notice]:
+    """Until the user has given each a point, or made it a missing code."""
+    notices = []
+    for name, levels in strays.items():
+        choice = recipe.columns[name]
+        if choice.role == "ignore" or choice.kind == "category" or not choice.points:
+            continue
+        settled = {*(point.level for point in choice.points), *choice.missing_codes}
+        if unsettled := [shorten(level) for level in levels if level not in settled]:
+            text = Text(
+                "Answers that are not on the scale of “{name}” count as blank: {answers}.",
+                name=titles.short(name),
+                answers=quoted_listing(unsettled),
+            )
+            notices.append(Notice(text, warning=True))
+    return notices[:MOST_OF_A_KIND]
 
 
 def blanked_code_notices(cells: BlankCells, default: Recipe, recipe: Recipe, titles: Titles) -> list[Notice]:

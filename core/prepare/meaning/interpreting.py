@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pyarrow.compute as pc
 
 from core.base.tasks import Progress, Task
@@ -11,12 +12,15 @@ from core.prepare.meaning.bands import band_order
 from core.prepare.meaning.coded_columns import answer_labels, are_in_order, is_nominal
 from core.prepare.meaning.missing_codes import default_codes
 from core.prepare.meaning.questions import batteries, is_question
-from core.prepare.meaning.scales import FEWEST_STEPS, MOST_LEVELS, Ranking, points_of, ranking_of
+from core.prepare.meaning.scales import FEWEST_STEPS, MOST_LEVELS, Ranking, points_of, ranking_without_strays
 from core.prepare.meaning.ticks import tick_boxes
 from core.prepare.recipe import ColumnChoice
 from core.prepare.values import amounts_under, blank_rows
 from core.table.meaning import Measure, Wording
 from core.table.table import Column, Table
+
+#: A column with more levels than this is no scale, whichever of them may be strays.
+_MOST_LEVELS_WITH_STRAYS = 40
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -30,6 +34,8 @@ class Meant:
     #: What turns the file's column into this one. It has no role yet.
     choice: ColumnChoice
     wording: Wording
+    #: The few levels that are not on its scale, and so count as blank.
+    strays: tuple[str, ...] = ()
 
 
 def interpret(table: Table, facts: Mapping[str, ColumnFacts], waiting: Progress) -> Task[dict[str, Meant]]:
@@ -43,12 +49,14 @@ def interpret(table: Table, facts: Mapping[str, ColumnFacts], waiting: Progress)
     for column in table.columns:
         name = column.name
         choice = ColumnChoice(missing_codes=codes.get(name, ()), points=points.get(name, ()))
+        strays: tuple[str, ...] = ()
         if choice.points and name in rankings:
             choice = replace(choice, missing_codes=rankings[name].no_answers)
+            strays = _strays(column, rankings[name])
         as_meant = _as_meant(column, choice)
         own_facts = facts[name] if as_meant is column else facts_of(as_meant)
         wording = _with_order(column, rankings.get(name))
-        meant[name] = Meant(column=as_meant, facts=own_facts, choice=choice, wording=wording)
+        meant[name] = Meant(column=as_meant, facts=own_facts, choice=choice, wording=wording, strays=strays)
         if as_meant is not column:
             yield waiting
 
@@ -68,9 +76,23 @@ def _rankings(table: Table) -> dict[str, Ranking]:
     for column in table.columns:
         # In a very short table, answers repeat too seldom for their column to be read as a category.
         is_short_text = column.kind == "text" and table.rows <= MOST_LEVELS
-        if (column.kind == "category" or is_short_text) and (ranking := ranking_of(column.categories.levels)):
+        if (column.kind == "category" or is_short_text) and (ranking := _ranking_of(column)):
             rankings[column.name] = ranking
     return rankings
+
+
+def _ranking_of(column: Column) -> Ranking | None:
+    categories = column.categories
+    if len(categories.levels) > _MOST_LEVELS_WITH_STRAYS:
+        return None
+    # Blanks have the code -1, and so come first.
+    rows = np.bincount(categories.codes + 1, minlength=len(categories.levels) + 1)[1:]
+    return ranking_without_strays(dict(zip(categories.levels, rows.tolist(), strict=True)))
+
+
+def _strays(column: Column, ranking: Ranking) -> tuple[str, ...]:
+    known = {*ranking.heights, *ranking.no_answers}
+    return tuple(level for level in column.categories.levels if level not in known)
 
 
 def _as_meant(column: Column, choice: ColumnChoice) -> Column:

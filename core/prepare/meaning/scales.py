@@ -21,6 +21,10 @@ FEWEST_IN_A_BATTERY = 3
 _SELF_EVIDENT_STEPS = 5
 #: A standard scale is meant only if the table shows more than this share of its steps.
 _SHOWN_SHARE = 0.5
+#: A level may be a stray if it has at most so many rows, or this share of them. All the strays may have the next share.
+_RARE_ROWS = 2
+_RARE_SHARE = 0.005
+_MOST_STRAY_SHARE = 0.05
 #: The questions of a survey share their answers, so each set of them is ranked once.
 _REMEMBERED_SCALES = 1_024
 
@@ -62,6 +66,25 @@ def ranking_of(levels: tuple[str, ...]) -> Ranking | None:
         if ranking and not _has_a_spare_middle(ranking):
             return ranking
     return None
+
+
+def ranking_without_strays(rows_of_level: Mapping[str, int]) -> Ranking | None:
+    """As `ranking_of`, but a few rows may hold something else, such as a slip of the pen or a remark."""
+    if ranking := ranking_of(tuple(rows_of_level)):
+        return ranking
+    answered = sum(rows_of_level.values())
+    rare = [level for level, rows in rows_of_level.items() if rows <= max(_RARE_ROWS, _RARE_SHARE * answered)]
+    kept = [level for level in rows_of_level if level not in rare]
+    ranking = ranking_of(tuple(kept)) if rare else None
+    if ranking is None:
+        return None
+    # An answer that is on the scale stays, however rare it is.
+    for level in rare:
+        if wider := ranking_of((*kept, level)):
+            kept.append(level)
+            ranking = wider
+    stray_rows = answered - sum(rows_of_level[level] for level in kept)
+    return ranking if stray_rows <= max(1, _MOST_STRAY_SHARE * answered) else None
 
 
 def points_of(rankings: Mapping[str, Ranking]) -> dict[str, tuple[Point, ...]]:

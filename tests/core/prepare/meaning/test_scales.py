@@ -114,6 +114,23 @@ def test_an_answer_off_the_scale_counts_as_blank(no_answer):
     assert inspection.facts["q"].high == 5
 
 
+def test_a_stray_answer_is_blank_with_a_warning_and_a_rare_one_keeps_its_point():
+    inspection = inspected(id=range(60), q=[*answers(AGREEMENT[1:], rows=58), "Strongly disagree", "Agreee"])
+
+    warning = notice_saying("not on the scale", inspection.notices(inspection.recipe))
+    coded = inspection.recipe.with_columns(["q"], missing_codes=("Agreee",))
+
+    assert (inspection.facts["q"].low, inspection.facts["q"].missing) == (1, 1)
+    assert str(warning) == "Answers that are not on the scale of “q” count as blank: “Agreee”."
+    assert notice_saying("not on the scale", inspection.notices(coded)) is None
+
+
+def test_a_column_with_many_other_answers_is_no_scale():
+    cells = [*answers(AGREEMENT, rows=54), *(f"remark {letter}" for letter in "abcdef")]
+
+    assert inspected(id=range(60), q=cells).recipe.columns["q"].points == ()
+
+
 def test_not_sure_is_no_point_of_a_scale_that_has_no_middle():
     assert "Not sure" not in points_of(["Not at all keen", "Slightly keen", "Keen", "Very keen", "Not sure"])
 

@@ -43,8 +43,7 @@ class ValueTitles:
 
     @property
     def is_tick_box(self) -> bool:
-        points = self.choice.points
-        return len(points) == 2 and any(not point.level for point in points)
+        return self.choice.is_tick_box
 
     @property
     def is_scale(self) -> bool:

@@ -11,6 +11,7 @@ from core.prepare.meaning.answers import as_answer, words_of
 from core.prepare.recipe import Point
 from core.table.table import Column, Table, level_key
 
+_MOST_SPELLINGS = 2
 #: The rows in which a column is compared with its neighbour.
 _SAMPLE_ROWS = 2_000
 #: More than this share of them tick one of two neighbouring options and not the other.
@@ -19,16 +20,26 @@ _DIFFERING_SHARE = 0.1
 
 def tick_boxes(table: Table, facts: Mapping[str, ColumnFacts]) -> dict[str, tuple[Point, ...]]:
     """The points of each column that is ticked or blank. A constant with gaps, such as a currency, is none."""
-    one_valued = [facts[column.name].distinct == 1 and not column.hidden for column in table.columns]
+    one_valued = [_has_one_value(column, facts[column.name]) for column in table.columns]
     boxes: dict[str, tuple[Point, ...]] = {}
     for place, column in enumerate(table.columns):
         if not one_valued[place] or not column.missing:
             continue
-        [level] = column.categories.levels
+        spellings = column.categories.levels
         places = [near for near in (place - 1, place + 1) if 0 <= near < len(one_valued) and one_valued[near]]
-        if _is_a_tick(level, column) or any(_are_options(column, table.columns[near]) for near in places):
-            boxes[column.name] = (Point("", 0.0), Point(level, 1.0))
+        if _is_a_tick(spellings[0], column) or any(_are_options(column, table.columns[near]) for near in places):
+            boxes[column.name] = (Point("", 0.0), *(Point(level, 1.0) for level in spellings))
     return boxes
+
+
+def _has_one_value(column: Column, facts: ColumnFacts) -> bool:
+    """It may be written with a full stop and without."""
+    if column.hidden or not facts.distinct:
+        return False
+    may_be_spellings = column.kind == "category" and facts.distinct <= _MOST_SPELLINGS
+    if not may_be_spellings:
+        return facts.distinct == 1
+    return len({level_key(level).rstrip(".。") for level in column.categories.levels}) == 1
 
 
 def _is_a_tick(level: str, column: Column) -> bool:

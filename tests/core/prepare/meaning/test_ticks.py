@@ -28,6 +28,12 @@ def test_options_that_are_not_named_are_told_by_their_neighbours(options):
     assert inspection.recipe.names("use") == ["q5_1", "q5_2", "Amount"]
 
 
+def test_a_tick_with_a_full_stop_is_a_tick():
+    inspection = inspected(Tea=["Tea", "Tea.", "", ""] * 15, Amount=AMOUNTS)
+
+    assert inspection.facts["Tea"].mean == 0.5
+
+
 def test_constants_with_gaps_are_no_tick_boxes():
     inspection = inspected(Currency=[""] * 9 + ["USD"] * 51, Country=[""] * 9 + ["US"] * 51, Amount=AMOUNTS)
 

@@ -21,6 +21,8 @@ from core.table.meaning import MissingCode
 MOST_SHOWN_ROWS = 10_000
 #: Columns that share no code get notices of their own, up to this many. The last has all the others.
 MOST_CODE_NOTICES = 3
+#: A single row with a value no farther from zero than this is not worth a warning.
+_DIGITS = 9
 
 #: Some of the missing codes of each of some columns.
 _Codes = dict[str, tuple[MissingCode, ...]]
@@ -227,7 +229,7 @@ def suspect_notices(facts: Mapping[str, ColumnFacts], recipe: Recipe, titles: Ti
             if not are_coded_levels([code_text(suspect.value)], choice.missing_codes)[0]
             if limit is None or abs(suspect.value) <= limit
         ]
-        if suspects:
+        if sum(suspect.rows for suspect in suspects) > 1 or any(abs(suspect.value) > _DIGITS for suspect in suspects):
             notices.append(_suspect_notice(name, suspects, recipe=recipe, title=titles.short(name)))
     return notices[:MOST_OF_A_KIND]
 

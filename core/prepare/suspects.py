@@ -7,10 +7,13 @@ import numpy as np
 
 from core.base.arrays import Vector
 
-#: How codes are written above the real values: 7, 8 and 9; 77, 888 and 9999; 97, 998 and 99.9.
-_HIGH_CODE = re.compile(r"[789]|([6-9])\1+|9+[5-8]|9{2,}\.9+")
-#: And below them: -1 to -9; -66 and -999; -98 and -99.9; -100 and -200; the lowest 16-bit number.
-_LOW_CODE = re.compile(r"-(?:[1-9]|66|77|88|([1-9])\1{2,}|9+[5-9]|9+\.9+|[12]00+|3276[78])")
+#: How codes are written above the real values: 7, 8 and 9; 77, 888 and 9999; 97, 998 and 99.9; and the highest numbers
+#: of 8, 16 and 32 bits, which a sensor sends for no reading.
+_HIGH_CODE = re.compile(r"[789]|([6-9])\1+|9+[5-8]|9{2,}\.9+|255|32767|65535|2147483647|4294967295")
+#: And below them: -1 to -9; -66 and -999; -98 and -99.9; -100 and -200; and the lowest numbers of 8 and 16 bits.
+_LOW_CODE = re.compile(r"-(?:[1-9]|66|77|88|([1-9])\1{2,}|9+[5-9]|9+\.9+|[12]00+|12[78]|3276[78])")
+#: Of these, the one that is also a common real value, as the brightest of a picture's points.
+_HIGHEST_BYTE = 255
 #: No table has more codes at one end of a column.
 _MOST_CODES = 9
 
@@ -20,18 +23,22 @@ _SCALE_DENSITY = 0.6
 #: Codes of one digit are plain only beside a scale of this many points, and with so many rows for each real one.
 _FEWEST_TELLING_POINTS = 4
 _MOST_DIGIT_CODES = 0.3
+#: A skipped question is often -2 or -3, also where no -1 occurs.
+_LOWEST_EARLY_CODE = -3
 #: A scale's end is a common answer, with at least this share of the rows. A count thins out before its stragglers.
 _COMMON_END_SHARE = 0.05
 
 #: A code lies this many times the range of the other values away from them, or less far if it makes a heap.
 _CODE_GAP = 2
 _HEAP_GAP = 1
+#: So far away, it is plain whatever the other values are like.
+_HUGE_GAP = 20
 #: Chance seldom puts so many rows on one value far from the others.
 _HEAP_ROWS = 3
 #: With fewer different values than this, amounts may be a list of prices or sizes, with 99 as its last.
 _FEWEST_READINGS = 8
 #: A code this far from zero is plain even in a single row.
-_UNMISTAKABLE = 900
+_UNMISTAKABLE = 600
 #: Next to a real 0, a -1 is a code only if it has this many times as many rows. A tail would have fewer.
 _HEAP_RATIO = 3
 
@@ -52,8 +59,8 @@ class Suspects:
     """A column's suspects in ascending order, and what the other values are like."""
 
     found: tuple[Suspect, ...] = ()
-    #: Whether the others are the points of a scale, such as 1 to 5.
-    beside_a_scale: bool = False
+    #: The lowest and the highest of the others, if they are the points of a scale such as 1 to 5.
+    scale: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,7 +139,8 @@ def _apart(column: _Values, start: int, stop: int) -> Suspects | None:
         is_plain = is_plain and (real.is_scale or not _may_be_a_group(codes))
         pairs = zip(codes.values.tolist(), codes.rows.tolist(), strict=True)
         found += [Suspect(value, rows, is_plain) for value, rows in pairs]
-    return Suspects(tuple(found), beside_a_scale=real.is_scale)
+    ends = (float(real.values[0]), float(real.values[-1]))
+    return Suspects(tuple(found), scale=ends if real.is_scale else None)
 
 
 def _may_be_a_group(codes: _Values) -> bool:
@@ -147,15 +155,21 @@ def _are_plain_above(codes: _Values, real: _Values) -> bool | None:
     gap = lowest - float(real.values[-1])
     is_heap = codes.rows.sum() >= _HEAP_ROWS
     if real.is_scale and lowest > _SCALE_END:
-        return True
+        return None if lowest == _HIGHEST_BYTE else True
     if real.is_scale:
         return _are_plain_digits_above(codes, real)
     if lowest < _SCALE_END or gap <= (_HEAP_GAP if is_heap else _CODE_GAP) * real.range:
         return None
     # Where most rows have nothing, a heap at the top is the most that could be written down.
     is_mostly_zero = real.values[0] == 0 and real.rows[0] > real.rows.sum() / 2
+    if is_mostly_zero and lowest == _HIGHEST_BYTE:
+        return None
     are_readings = len(real) >= _FEWEST_READINGS and not is_mostly_zero
-    return bool(are_readings and (is_heap or lowest > _UNMISTAKABLE))
+    is_unmistakable = lowest > _UNMISTAKABLE and not is_mostly_zero and gap > _CODE_GAP * real.range
+    is_plainly_far = gap > _HUGE_GAP * real.range and len(real) > 2
+    return bool(
+        (is_heap and (are_readings or is_plainly_far)) or (is_unmistakable and (are_readings or len(codes) > 1))
+    )
 
 
 def _are_plain_digits_above(codes: _Values, real: _Values) -> bool | None:
@@ -192,11 +206,12 @@ def _are_plain_below(codes: _Values, real: _Values) -> bool | None:
 def _are_plain_digits_below(codes: _Values, real: _Values) -> bool | None:
     """For -1 to -9, which may also be the end of a tail, the lower half of a scale, or a group below zero."""
     gap = real.values[0] - codes.values[-1]
-    # Surveys count their codes from -1 downwards, or from -9 upwards.
-    if not (codes.values[-1] == -1 or codes.values[0] == -9 or codes.values.tolist() == [-8]):
-        return None
-    if real.is_scale:
+    # Surveys count their codes from -1 downwards, or from -9 upwards, and may leave out the first.
+    is_from_an_end = codes.values[-1] == -1 or codes.values[0] == -9 or codes.values.tolist() == [-8]
+    if real.is_scale and (is_from_an_end or codes.values[0] >= _LOWEST_EARLY_CODE):
         return _are_plain_below_a_scale(codes, real)
+    if real.is_scale or not is_from_an_end:
+        return None
     if real.values[0] < 0 or real.values[-1] <= _SCALE_END or codes.rows.sum() < 2:
         return None
     most_rows = codes.rows.max()
@@ -204,8 +219,8 @@ def _are_plain_digits_below(codes: _Values, real: _Values) -> bool | None:
     if continues_the_others or (len(codes) > 1 and most_rows < _HEAP_ROWS):
         return None
     is_heap = most_rows >= (_HEAP_ROWS if gap > 1 else _HEAP_RATIO * real.rows[0])
-    is_small_beside_them = real.values[-1] > _HEAP_RATIO * -codes.values[0]
-    return bool(is_heap and (len(codes) == 1 or is_small_beside_them))
+    # Several in a row may be the low end of the readings, as an oversold stock is.
+    return bool(is_heap and (len(codes) == 1 or codes.values[0] == -9))
 
 
 def _are_plain_below_a_scale(codes: _Values, real: _Values) -> bool | None:

@@ -29,8 +29,12 @@ def batteries(columns: Iterable[Column], facts: Mapping[str, ColumnFacts]) -> se
 def is_question(column: Column, facts: ColumnFacts, is_in_a_battery: bool) -> bool:
     if column.meaning.measure == "ordinal" or is_in_a_battery:
         return True
+    return _has_few_answers(column, facts) and is_named_as_a_question(column)
+
+
+def is_named_as_a_question(column: Column) -> bool:
     titles = (column.name, column.meaning.wording.label)
-    return _has_few_answers(column, facts) and any(_QUESTION.search(title.casefold()) for title in titles)
+    return any(_QUESTION.search(title.casefold()) for title in titles)
 
 
 def _has_few_answers(column: Column, facts: ColumnFacts) -> bool:

@@ -27,7 +27,14 @@ def warnings_of(inspection, recipe=None):
         (SCALE, [98, 99, 99]),
         (SCALE, [99]),
         (SCALE, [-66, -77, -88]),
-        (SCALE, [8, 9, 9]),
+        (SCALE, [-3, -3, -2]),
+        (answers([0, 1]), [-3] * 3),
+        (readings(400, 900), [65_535] * 3),
+        (readings(18, 24), [-127] * 3),
+        (readings(30, 70), [255] * 3),
+        (answers(range(1, 16)), [777, 999]),
+        (answers([120, 240, 300, 480]), [7777, 9999]),
+        ([0] * 100 + readings(0, 1.2), [99.99] * 4),
         (SCALE, [-9, -8, -1]),
         (SCALE, [-99, 999]),
         (answers([1, 2]), [99]),
@@ -67,6 +74,8 @@ def test_plain_codes_count_as_blank(real, coded):
         pytest.param([*READINGS, -90], id="the south pole"),
         pytest.param(answers([-6, -5, -4, 1, 2, 3]), id="a group below zero"),
         pytest.param(answers([-9, -8, 5, 6, 8]), id="two groups either side of zero"),
+        pytest.param([0] * 80 + [1, 2, 3, 255, 255, 255], id="the edge of a picture"),
+        pytest.param([*SCALE, 9], id="one large family"),
         pytest.param(answers([4, 6, 8]), id="cylinders"),
         pytest.param([0] * 50 + [1] * 30 + [2] * 15 + [3] * 5 + [4, 9], id="the tail of a count"),
         pytest.param(answers([-1, 0, 1]), id="signs"),
@@ -90,7 +99,7 @@ def test_real_values_stay_without_a_word(values):
     [
         ("x", [*readings(18, 35), 99], 99),
         ("x", answers([9, 19, 29, 99]), 99),
-        ("x", [*SCALE, 9], 9),
+        ("children", [*SCALE, 9, 9, 9], 9),
         ("x", [0] * 200 + readings(100, 40_000) + [99_999] * 5, 99_999),
         ("Unit price", [*readings(5, 25), 99, 99, 99], 99),
         ("单价", [*readings(5, 200), 999, 999, 999], 999),
@@ -120,10 +129,20 @@ def test_a_rating_of_the_price_is_no_price():
     assert codes_of([*SCALE, 99], name="Price") == (99,)
 
 
-def test_a_doubtful_code_is_plain_where_another_column_has_it_plainly():
-    recipe = inspected(a=[*SCALE, 9, 9, 9], b=[*SCALE[::-1], 1, 2, 9]).recipe
+def test_eight_and_nine_are_codes_in_questions_and_counts_elsewhere():
+    columns = [[*SCALE, 8, 9, 9], [*SCALE[::-1], 1, 2, 9]]
 
-    assert recipe.columns["b"].missing_codes == (9,)
+    asked = inspected(Q1=columns[0], Q2=columns[1]).recipe
+    battery = inspected(taste=columns[0], price=columns[1], speed=answers([1, 2, 3, 4, 5], rows=63)).recipe
+    counted = inspected(children=columns[0], rooms=columns[1]).recipe
+
+    assert [choice.missing_codes for choice in asked.columns.values()] == [(8, 9), (9,)]
+    assert [choice.missing_codes for choice in battery.columns.values()] == [(8, 9), (9,), ()]
+    assert [choice.missing_codes for choice in counted.columns.values()] == [(), ()]
+
+
+def test_an_oversold_stock_is_not_made_blank():
+    assert codes_of([*answers(range(1, 41)), -1, -1, -1, -2, -2, -2]) == ()
 
 
 def test_a_nine_beside_yes_and_no_is_plain_where_three_questions_have_it():

@@ -68,6 +68,9 @@ def test_questions_that_spss_calls_nominal_by_itself_are_used(tmp_path):
         ({1: "Yes", 2: "No", 3: "Refused"}, "nominal", (3,)),
         ({1: "Approved", 2: "Pending", 3: "Declined"}, "nominal", ()),
         (TRADES | {98: "Other", 99: "DK/Refused (VOL.)"}, "nominal", (99,)),
+        (TRADES | {99: "Other"}, "unknown", ()),
+        (TRADES | {0: "IAP", 9: "DK NA"}, "unknown", (0, 9)),
+        (SCALE | {97: "I do already"}, "unknown", (97,)),
         (TRADES | {9: "拒绝回答"}, "nominal", (9,)),
     ],
 )
@@ -75,6 +78,13 @@ def test_a_value_that_is_labelled_as_no_answer_counts_as_blank(tmp_path, labels,
     inspection = spss_question(tmp_path, list(labels), labels, measure)
 
     assert inspection.recipe.columns["v1"].missing_codes == codes
+
+
+def test_an_unlabelled_code_beside_a_scale_that_spss_calls_nominal_counts_as_blank(tmp_path):
+    inspection = spss_question(tmp_path, [*SCALE, 99], SCALE, "nominal")
+
+    assert inspection.recipe.columns["v1"].missing_codes == (99,)
+    assert inspection.kinds["v1"] == "number"
 
 
 def test_declared_missing_values_count_as_blank_until_the_user_says_otherwise(tmp_path):

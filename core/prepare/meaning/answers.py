@@ -8,7 +8,7 @@ from core.table.table import level_key
 
 #: What numbers or letters an answer: "5 - Agree", "(b) Agree", "A、同意". In "2-3 times" it is a part of the answer.
 _NUMBERING_BEFORE = re.compile(r"^(?:[(\[]?(?P<number>-?\d{1,3})|\(?[a-h](?=[.)、]))\s*[-–.)\]:=、]\s*(?=[^\d\s])")
-_NUMBERING_AFTER = re.compile(r"\s*[(\[](?P<number>-?\d{1,3})[)\]]$")
+_NUMBERING_AFTER = re.compile(r"(?:\s*[(\[]|(?<=[^\d\s])\s+[-–=]\s+)(?P<number>-?\d{1,3})[)\]]?$")
 #: Where an answer is only a remark on its number: "1 (poor)", "10 extremely likely", "5分".
 _LEADING_NUMBER = re.compile(r"^(?P<number>-?\d{1,2})(?![\d.,%+]|\s*[-–~]\s*\d)")
 _ASIDE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")

@@ -87,9 +87,10 @@ def _without_prefix(word: str) -> str:
 
 
 def _is_opposite(lower: str, upper: str) -> bool:
-    return (lower, upper) in _opposites() or any(
-        lower == prefix + upper for prefix in words_of("scales.opposite_prefix")
-    )
+    """Both may go on alike, as "shorter than expected" and "longer than expected" do."""
+    if any(lower == prefix + upper for prefix in words_of("scales.opposite_prefix")):
+        return True
+    return any(lower.startswith(low) and upper == high + lower.removeprefix(low) for low, high in _opposites())
 
 
 @cache

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from core.prepare.codes import number_or_none
 from core.prepare.meaning.answers import as_answer, is_no_answer, may_be_no_answer, number_of, words_of
@@ -21,6 +22,8 @@ FEWEST_IN_A_BATTERY = 3
 _SELF_EVIDENT_STEPS = 5
 #: A standard scale is meant only if the table shows more than this share of its steps.
 _SHOWN_SHARE = 0.5
+#: A column is on the scale of others if it has at most this many answers that none of them got.
+_MOST_NEW_ANSWERS = 1
 #: A level may be a stray if it has at most so many rows, or this share of them. All the strays may have the next share.
 _RARE_ROWS = 2
 _RARE_SHARE = 0.005
@@ -51,6 +54,13 @@ class Ranking:
     @property
     def in_order(self) -> tuple[str, ...]:
         return tuple(sorted(self.heights, key=self.heights.__getitem__))
+
+
+class _Group(NamedTuple):
+    """The columns that are on one scale, and all the answers that they got."""
+
+    answers: set[str]
+    members: dict[str, Ranking]
 
 
 @lru_cache(_REMEMBERED_SCALES)
@@ -88,18 +98,15 @@ def ranking_without_strays(rows_of_level: Mapping[str, int]) -> Ranking | None:
 
 
 def points_of(rankings: Mapping[str, Ranking]) -> dict[str, tuple[Point, ...]]:
-    """By column, for those that are on a scale. Those of one family share points, whichever answers each got."""
-    families: dict[str, dict[str, Ranking]] = defaultdict(dict)
-    for name, ranking in rankings.items():
-        families[ranking.family][name] = ranking
+    """By column, for those that are on a scale. Those on one scale share points, whichever answers each got."""
     points = {}
-    for family, members in families.items():
+    for members in _on_one_scale(rankings):
         pooled = _pooled(members.values())
         is_lone_size = len(members) < FEWEST_IN_A_BATTERY and any(ranking.is_size for ranking in members.values())
         if is_lone_size or not _is_a_scale(pooled):
             continue
         for name, ranking in members.items():
-            points[name] = _points(ranking, ranking.heights if family == _NUMBERED else pooled)
+            points[name] = _points(ranking, pooled)
     return points
 
 
@@ -159,7 +166,25 @@ def _has_a_spare_middle(ranking: Ranking) -> bool:
     return False
 
 
-# The columns of one family
+# The columns of one scale
+
+
+def _on_one_scale(rankings: Mapping[str, Ranking]) -> list[dict[str, Ranking]]:
+    """In groups. Two questionnaires may both ask how often, in words of their own."""
+    groups: dict[str, list[_Group]] = defaultdict(list)
+    longest_first = sorted(rankings, key=lambda name: -len(rankings[name].heights))
+    for name in longest_first:
+        ranking = rankings[name]
+        own = set(map(as_answer, ranking.heights))
+        alike = groups[ranking.family]
+        fitting = (group for group in alike if len(own - group.answers) <= _MOST_NEW_ANSWERS)
+        group = next(fitting, None)
+        if group is None:
+            group = _Group(set(), {})
+            alike.append(group)
+        group.answers.update(own)
+        group.members[name] = ranking
+    return [group.members for alike in groups.values() for group in alike]
 
 
 def _pooled(rankings: Collection[Ranking]) -> dict[str, float]:

@@ -36,6 +36,12 @@ def points_of(levels):
         "Never|Less often than once a year|Once a year|Every few months|Once a fortnight|Once a day or more often",
         "Rarely|A few times a month|Weekly|2-3 times a week|5+ days per week|Daily",
         "1 - Not at all|2|3|4|5 - Very much",
+        "Not at all likely - 1|2|3|4|Extremely likely - 5",
+        "Far below average|Somewhat below average|Average|Somewhat above average|Far above average",
+        "Much shorter than expected|Shorter than expected|About what I expected|Longer than expected",
+        "非常不幸福|比较不幸福|说不上幸福不幸福|比较幸福|非常幸福",
+        "远低于平均水平|低于平均水平|平均水平|高于平均水平|远高于平均水平",
+        "很便宜|比较便宜|适中|比较贵|很贵",
         "非常不同意|不同意|一般|同意|非常同意",
         "很不满意|不太满意|一般|比较满意|很满意",
         "E.非常不滿意|D.不滿意|C.普通|B.滿意|A.非常滿意",
@@ -93,6 +99,15 @@ def test_a_question_has_the_points_of_the_others_whichever_answers_it_got():
 
     assert inspection.recipe.columns["b"].points == inspection.recipe.columns["a"].points
     assert (inspection.facts["b"].low, inspection.facts["b"].high) == (3, 4)
+
+
+def test_two_questionnaires_that_ask_how_often_keep_their_own_points():
+    mood = ["Not at all", "Several days", "More than half the days", "Nearly every day"]
+    stress = ["Never", "Almost never", "Sometimes", "Fairly often", "Very often"]
+
+    columns = inspected(a=answers(mood), b=answers(stress), c=answers(mood[:3])).recipe.columns
+
+    assert [[point.level for point in columns[name].points] for name in "abc"] == [mood, stress, mood]
 
 
 def test_scales_of_five_and_of_seven_points_in_one_survey_stay_apart():

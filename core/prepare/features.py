@@ -201,7 +201,9 @@ def fit_amount(
         # Filled with the median, the blanks belong in the middle.
         ordered = np.insert(present, len(present) // 2, np.full(blanks, median))
 
-    scaling = _fit_scaling(ordered, scale, median=median, distinct=distinct)
+    # The steps of a scale are equal by design, however few people chose its last ones.
+    is_scale = bool(choice.points) or choice.is_question
+    scaling = _fit_scaling(ordered, scale, median=median, distinct=distinct, may_compress=not is_scale)
     has_spread = distinct > 1 and scaling.spread != 0
     return Amount(
         name=column.name,
@@ -242,7 +244,7 @@ def _check_size(name: str, ordered: Vector, scale: str) -> None:
         )
 
 
-def _fit_scaling(ordered: Vector, scale: str, median: float, distinct: int) -> _Scaling:
+def _fit_scaling(ordered: Vector, scale: str, *, median: float, distinct: int, may_compress: bool) -> _Scaling:
     if scale == "none":
         return _Scaling(centre=0.0, spread=1.0)
     if scale == "zscore":
@@ -251,16 +253,16 @@ def _fit_scaling(ordered: Vector, scale: str, median: float, distinct: int) -> _
         return _Scaling(centre=ordered[0], spread=ordered[-1] - ordered[0])
     if scale == "robust":
         return _Scaling(centre=median, spread=_quantile(ordered, 0.75) - _quantile(ordered, 0.25))
-    return _fit_auto_scaling(ordered, distinct)
+    return _fit_auto_scaling(ordered, distinct, may_compress)
 
 
-def _fit_auto_scaling(ordered: Vector, distinct: int) -> _Scaling:
+def _fit_auto_scaling(ordered: Vector, distinct: int, may_compress: bool) -> _Scaling:
     if distinct <= 2:
         # As far apart as the z-scores of an even split. A rare flag's own z-scores would swamp everything else.
         return _Scaling(centre=ordered[0], spread=(ordered[-1] - ordered[0]) / 2)
     log_unit = None
     clipped = _clip_wild_values(ordered)
-    if ordered[0] >= 0 and _skewness(clipped) > LONG_TAIL:
+    if may_compress and ordered[0] >= 0 and _skewness(clipped) > LONG_TAIL:
         positive = ordered[np.searchsorted(ordered, 0, "right") :]
         log_unit = _quantile(positive, 0.5)
         clipped = _clip_wild_values(np.log1p(ordered / log_unit))

@@ -230,3 +230,10 @@ def test_numbers_as_categories_match_by_value():
 
 def test_a_long_tail_is_noticed_in_values_whose_cubes_would_overflow():
     assert fitted(np.array([1, 2, 3, 4, 5, 6, 7, 8, 1_000]) * 1e120).log_unit == pytest.approx(5e120)
+
+
+def test_a_question_s_scale_is_not_compressed_however_lopsided_its_answers_are():
+    column = number_column([1] * 90 + [2] * 5 + [3, 4, 5, 5, 5])
+
+    assert fit_amount(column, ALL_ROWS, "auto", ColumnChoice()).log_unit == 1
+    assert fit_amount(column, ALL_ROWS, "auto", ColumnChoice(is_question=True)).log_unit is None

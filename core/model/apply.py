@@ -49,7 +49,7 @@ def apply_model(model: Model, table: Table, mapping: Mapping[str, str] | None = 
     assignment = yield from model.assigner.assign(points)
     sizes = np.bincount(assignment.labels, minlength=model.k)
 
-    notices = [*table.notices, *_dropout_notices(model, dropouts), *blank_notices(model, matches)]
+    notices = [*table.notices, *_dropout_notices(model, dropouts), *blank_notices(model, matches, dropouts)]
     notices += yield from column_notices(model, matches)
     notices += yield from far_row_notices(model, matches, rows=rows, distance=assignment.distance)
     notices.append(shares_notice(model, sizes))

@@ -36,16 +36,19 @@ SHARE_STANDARD_ERRORS = 3
 MOST_SHARES = 12
 
 
-def blank_notices(model: Model, matches: Sequence[Match]) -> list[Notice]:
-    with_blanks = [match for match in matches if match.blank.any()]
+def blank_notices(model: Model, matches: Sequence[Match], dropouts: Indices) -> list[Notice]:
+    """The blanks of the `dropouts` are not counted, since those rows get no cluster anyway."""
+    counts = {match: int(match.blank.sum() - match.blank[dropouts].sum()) for match in matches}
+    with_blanks = [match for match in matches if counts[match]]
     if not with_blanks:
         return []
     titles = Titles(model.recipe)
-    where = listing([f"“{_title(match, titles)}” ({match.blank.sum():,})" for match in with_blanks])
+    where = listing([f"“{_title(match, titles)}” ({counts[match]:,})" for match in with_blanks])
     if not model.fills_blanks:
         return [Notice(Text("Rows with a blank are left out: {where}.", where=where))]
     text = Text("Blanks are treated as in the original table, with its medians: {where}.", where=where)
-    return [Notice(text, warning=any(match.blank.mean() > MOST_FILLED for match in with_blanks))]
+    rows = len(matches[0].values) - len(dropouts)
+    return [Notice(text, warning=max(counts.values()) > MOST_FILLED * rows)]
 
 
 def column_notices(model: Model, matches: Sequence[Match]) -> Task[list[Notice]]:

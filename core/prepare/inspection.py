@@ -51,7 +51,9 @@ class Inspection:
         if name == recipe.truth:
             return Text("The true labels")
         default = self.defaults[name]
-        return default.reason if recipe.role(name) == default.choice.role else Text("Your choice")
+        is_of_the_same_kind = self.kind(name, recipe) == self.kinds[name]
+        is_default = recipe.role(name) == default.choice.role and is_of_the_same_kind
+        return default.reason if is_default else Text("Your choice")
 
     def notices(self, recipe: Recipe) -> list[Notice]:
         """Everything that can be said before a run. Those about reading the file come first."""

@@ -55,8 +55,8 @@ def dropout_notices(dropouts: Indices, recipe: Recipe) -> list[Notice]:
     rows = tuple(dropouts[:MOST_SHOWN_ROWS].tolist())
     if recipe.preparation.dropouts == "drop":
         text = plural(
-            "{n:,} row has more than half of the questions unanswered, and is left out.",
-            "{n:,} rows have more than half of the questions unanswered, and are left out.",
+            "{n:,} row has more than half of the questions unanswered or coded as missing, and is left out.",
+            "{n:,} rows have more than half of the questions unanswered or coded as missing, and are left out.",
             len(dropouts),
         )
         fix = Fix(Text("Bring them back"), partial(Recipe.with_settings, dropouts="keep"))
@@ -123,11 +123,14 @@ def blanked_code_notices(cells: BlankCells, default: Recipe, recipe: Recipe, tit
     blanked: _Codes = {}
     real: _Codes = {}
     for name in recipe.names("use", "describe"):
+        choice = recipe.columns[name]
+        # A code that the user has given a point is an answer, and the scale says so.
+        on_the_scale = {point.level for point in choice.points if choice.kind != "category"}
         held = [code for code in default.columns[name].missing_codes if cells.coded(name, code)]
-        chosen = recipe.columns[name].missing_codes
+        chosen = choice.missing_codes
         if codes := tuple(code for code in held if code in chosen):
             blanked[name] = codes
-        if codes := tuple(code for code in held if code not in chosen):
+        if codes := tuple(code for code in held if code not in chosen and code_text(code) not in on_the_scale):
             real[name] = codes
     notices = [_blanked_notice(group, cells, default=default, titles=titles) for group in _grouped(blanked)]
     return notices + [_real_notice(group, default=default, titles=titles) for group in _grouped(real)]

@@ -74,7 +74,7 @@ def test_a_notice_counts_the_dropouts_and_one_click_brings_them_back():
     kept = notice.fix.apply(inspection.recipe)
 
     assert (str(notice), notice.rows) == (
-        "2 rows have more than half of the questions unanswered, and are left out.",
+        "2 rows have more than half of the questions unanswered or coded as missing, and are left out.",
         (0, 1),
     )
     assert inspection.blanks(inspection.recipe) == {"a": 1, "b": 1}
@@ -101,6 +101,7 @@ def test_a_model_leaves_out_the_next_wave_s_dropouts():
 
     assert reasons_in(labelled_rows(applied)) == {0: REASON}
     assert notice_saying("unanswered", applied.notices).rows == (0,)
+    assert str(notice_saying("medians", applied.notices)).endswith(": “c” (1), “d” (1).")
 
 
 def test_a_next_wave_of_dropouts_alone_is_refused():

@@ -8,6 +8,8 @@ from support.columns import inspected, notice_saying
 from support.surveys import answers, inspected_file, readings
 from support.tables import DATA
 
+from core.prepare.recipe import Point
+
 SCALE = answers([1, 2, 3, 4, 5])
 READINGS = readings(10, 40)
 AGES = list(range(18, 91))
@@ -181,6 +183,15 @@ def test_one_click_takes_the_codes_as_real_and_another_brings_them_back():
     assert inspection.blanks(undone) == {}
     assert "are taken as real" in str(real)
     assert real.fix.apply(undone) == inspection.recipe
+
+
+def test_a_code_that_is_given_a_point_on_the_scale_needs_no_notice():
+    inspection = inspected(x=[*SCALE, 97])
+    points = tuple(Point(str(level), place) for place, level in enumerate([1, 2, 3, 4, 5, 97], 1))
+
+    recoded = inspection.recipe.with_columns(["x"], missing_codes=(), points=points)
+
+    assert notice_saying("missing", inspection.notices(recoded)) is None
 
 
 def test_a_code_is_not_also_a_typing_error():

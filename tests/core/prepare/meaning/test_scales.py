@@ -185,6 +185,7 @@ def test_one_click_makes_a_scale_a_category():
     assert "from “Strongly disagree” = 1 to “Strongly agree” = 5: “q”." in str(notice)
     assert (inspection.kind("q", inspection.recipe), inspection.kind("q", fixed)) == ("number", "category")
     assert notice_saying("count as numbers", inspection.notices(fixed)) is None
+    assert str(inspection.reason(fixed, "q")) == "Your choice"
 
 
 def test_a_scale_is_found_in_a_table_too_short_for_answers_to_repeat():

@@ -209,6 +209,8 @@ def test_a_code_is_not_also_a_typing_error():
         (["Yes", "No", "Refused"], ("Refused",)),
         (["Yes", "No", "Not sure"], ()),
         (["Approved", "Declined", "Refused"], ()),
+        (["Yes", "No", "DK"], ("DK",)),
+        (["DE", "DK", "NA", "SE"], ()),
         (["cellular", "telephone", "unknown"], ()),
     ],
 )

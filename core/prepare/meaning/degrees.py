@@ -37,7 +37,11 @@ def heights_by_degree(answers: Sequence[str]) -> tuple[str, list[float]] | None:
     """The word that the answers share, and how high each lies. None if they are no such scale."""
     graded = [_graded(answer) for answer in answers]
     ends = _ends_of({each.word for each in graded if each.word})
-    if ends is None:
+    # Beside degrees that stand alone, one word without any might be anything.
+    worded = [each for each in graded if each.word]
+    has_lone_degrees = any(each.strength for each in graded if not each.word)
+    is_a_stranger = has_lone_degrees and len(worded) == 1 and worded[0].strength == _PLAIN
+    if ends is None or is_a_stranger:
         return None
     upper = ends[0]
     return upper, [float(each.strength if each.word in ("", upper) else -each.strength) for each in graded]

@@ -73,6 +73,7 @@ def test_the_answers_of_a_scale_count_from_one_upwards(scale):
         "Fair|Good|Very Good|Premium|Ideal",
         "Yes|No|Not sure",
         "Agree|Disagree|Neutral|Paris",
+        "not|somewhat|very|elsewhere",
         "Very Dark|Quite Tall|Slightly Sweet",
     ],
 )

@@ -52,7 +52,8 @@ def _is_off_the_scale(level: str, answers: Mapping[str, str], column: Column) ->
         return column.values is not None or _are_yes_and_no(answers.values())
     if min(others) < number < max(others):
         return False
-    is_apart = number <= 0 or number > max(others) + 1
+    # Real answers are numbered one after another, though "Other" may stand among the codes.
+    is_apart = number <= 0 or number > min(others) + len(others)
     is_scale = column.meaning.measure in ("ordinal", "scale") or ranking_of(tuple(answers.values())) is not None
     return is_apart or is_scale or _are_yes_and_no(answers.values())
 

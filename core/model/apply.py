@@ -41,7 +41,7 @@ class Applied:
 
 def apply_model(model: Model, table: Table, mapping: Mapping[str, str] | None = None) -> Task[Applied]:
     """For `mapping`, see `match_table`."""
-    table, matches = yield from match_table(model, table, mapping)
+    model, table, matches = yield from match_table(model, table, mapping)
     dropouts = _dropouts(model, table, matches)
     rows = _rows_to_label(model, matches, dropouts)
     points = yield from matrix_of(model, matches, rows)

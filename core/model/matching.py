@@ -19,6 +19,7 @@ from core.model.rereading import reread_numbers, reread_table, with_columns
 from core.model.worded_numbers import with_words_as_numbers
 from core.prepare.features import Amount, Category, Feature
 from core.prepare.levels import UNKNOWN_LEVEL
+from core.prepare.transform import Transform
 from core.readers.values.cell_kinds import is_missing
 from core.table.cells import is_blank, take
 from core.table.number_style import PLAIN
@@ -58,6 +59,8 @@ class Match:
 
 
 class Matched(NamedTuple):
+    #: With the missing codes that this table's file declares too.
+    model: Model
     #: With its columns, and its notices, as the model reads them. Its cells are untouched.
     table: Table
     matches: list[Match]
@@ -68,8 +71,10 @@ def match_table(model: Model, table: Table, mapping: Mapping[str, str] | None = 
 
     `mapping` gives the table's name for any of the model's columns that it calls something else.
     """
+    names = _find_names(model.transform.features, table, mapping or {})
+    model = _with_declared_codes(model, [table.named[name] for name in names])
     features = model.transform.features
-    found = list(zip(_find_names(features, table, mapping or {}), features, strict=True))
+    found = list(zip(names, features, strict=True))
     notations = {name: model.notations.of(feature.name) for name, feature in found if _is_of_numbers(feature)}
     table = yield from reread_table(table, notations)
     columns = [
@@ -77,7 +82,7 @@ def match_table(model: Model, table: Table, mapping: Mapping[str, str] | None = 
     ]
     values = yield from model.transform.sources(columns)
     matches = [Match(*parts) for parts in zip(features, columns, values, strict=True)]
-    return Matched(with_columns(table, columns), matches)
+    return Matched(model, with_columns(table, columns), matches)
 
 
 def match_columns(model: Model, table: Table, mapping: Mapping[str, str] | None = None) -> Task[list[Match]]:
@@ -101,6 +106,24 @@ def _find_names(features: Sequence[Feature], table: Table, mapping: Mapping[str,
     if missing:
         raise MissingColumns(missing)
     return names
+
+
+def _with_declared_codes(model: Model, columns: Sequence[Column]) -> Model:
+    """A later wave may have a code that the first did not, and a model of format 1 knows none of its file's."""
+    features = []
+    choices = dict(model.recipe.columns)
+    for feature, column in zip(model.transform.features, columns, strict=True):
+        new_codes = [code for code in column.meaning.missing_codes if code not in feature.missing_codes]
+        if not new_codes or model.notations.of(feature.name).overrules_declared_codes:
+            features.append(feature)
+            continue
+        codes = (*feature.missing_codes, *new_codes)
+        features.append(replace(feature, missing_codes=codes))
+        choices[feature.name] = replace(choices[feature.name], missing_codes=codes)
+    if choices == model.recipe.columns:
+        return model
+    recipe = model.recipe.with_all_columns(choices, model.recipe.truth)
+    return replace(model, recipe=recipe, transform=Transform(tuple(features)))
 
 
 def _is_of_numbers(feature: Feature) -> bool:

@@ -58,6 +58,9 @@ class Notation:
     has_short_clocks: bool = False
     is_under_an_hour: bool = False
 
+    #: Whether the user took as real what the file declared missing. Otherwise the next file's word counts too.
+    overrules_declared_codes: bool = False
+
     #: Whether 01/02/2024 is in February. None if no date showed that.
     day_first: bool | None = None
     #: The ways in which dates are written, other than as three numbers.
@@ -91,7 +94,11 @@ def _without_rare(notation: Notation, levels: Collection[str]) -> Notation:
 
 
 def notations_of(table: Table, transform: Transform) -> Notations:
-    columns = {feature.name: _notation_of(table.named[feature.name], feature) for feature in transform.features}
+    columns = {}
+    for feature in transform.features:
+        column = table.named[feature.name]
+        overrules = not set(column.meaning.missing_codes).issubset(feature.missing_codes)
+        columns[feature.name] = replace(_notation_of(column, feature), overrules_declared_codes=overrules)
     return Notations(columns=columns, positions=_positions(table))
 
 

@@ -38,6 +38,7 @@ def _unpack_notation(saved: Json) -> Notation:
         style=unpack_number_style(saved["style"]),
         has_short_clocks=bool(saved["has_short_clocks"]),
         is_under_an_hour=bool(saved["is_under_an_hour"]),
+        overrules_declared_codes=bool(saved["overrules_declared_codes"]),
         day_first=None if saved["day_first"] is None else bool(saved["day_first"]),
         date_forms=tuple(form for form in get_args(Form) if form in saved["date_forms"]),
         has_short_years=bool(saved["has_short_years"]),

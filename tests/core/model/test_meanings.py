@@ -1,13 +1,17 @@
 """A model reads the next table as it read the first, however that writes the same answers."""
 
+from dataclasses import replace
+
 import pytest
 from support.columns import inspected
 from support.querying import our_labels
-from support.surveys import AGREEMENT, FAULTS, answers, clustered, reopened, wave_in_words
-from support.tables import read, table_with
+from support.surveys import AGREEMENT, FAULTS, answers, clustered, inspected_file, reopened, wave_in_words, write_spss
+from support.tables import read, said, table_with
 
 from core.base.errors import UserError
 from core.base.tasks import finish
+from core.jobs.applying import refit_clusters
+from core.model.apply import apply_model
 from core.model.matching import match_columns
 
 
@@ -54,3 +58,30 @@ def test_a_level_that_is_rare_among_the_next_table_s_numbers_is_still_that_level
     model = clustered(inspected(children=answers(["0", "1", "2", "3+"]))).model
 
     assert values_read(model, children=["0", "2", "3+", "1"]) == [0, 2, 3, 1]
+
+
+def wave(path, values, missing):
+    columns = {"id": list(range(60)), "q": answers(values)}
+    return inspected_file(write_spss(path, columns, missing_ranges={"q": missing}))
+
+
+def test_a_code_that_only_the_next_wave_declares_counts_as_blank_in_apply_and_refit(tmp_path):
+    model = reopened(clustered(wave(tmp_path / "1.sav", [1, 2, 3, 4, 5], missing=[0]), use=["q"]).model, tmp_path)
+    second = wave(tmp_path / "2.sav", [1, 2, 3, 4, 5, 6], missing=[6]).table
+    answered = [value for value in answers([1, 2, 3, 4, 5, 6]) if value != 6]
+
+    applied = finish(apply_model(model, second))
+    findings = finish(refit_clusters(applied)).explanation.findings
+
+    assert f"“q” ({60 - len(answered)})" in said(applied.notices)
+    assert findings.profiles[0].mean == pytest.approx(sum(answered) / len(answered))
+
+
+def test_a_declared_code_that_the_user_took_as_real_is_real_in_the_next_wave_too(tmp_path):
+    first = wave(tmp_path / "1.sav", [1, 2, 3, 6], missing=[6])
+    as_real = replace(first, recipe=first.recipe.with_columns(["q"], missing_codes=()))
+    model = reopened(clustered(as_real, use=["q"]).model, tmp_path)
+
+    [match] = finish(match_columns(model, first.table))
+
+    assert match.values.tolist() == answers([1, 2, 3, 6])

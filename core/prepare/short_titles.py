@@ -3,13 +3,16 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import takewhile
+from functools import lru_cache
+from os.path import commonprefix
+from typing import NamedTuple
 
 from core.base.formatting import abridge, display_width, one_line, shorten
 
 #: Where a survey's question meets one of its items: "How likely…? - Parachuting", "Rate us [Staff]", "请评价：服务".
 _JOINT = re.compile(r"\s[-–—]\s|:\s|：|—+|\s?(?=\[.+\]$)|(?<=[?？])[\s:：_-]*(?=\w)")
+#: A joint starts at one of these, or beside it. They are found many times faster than a joint is.
+_MARK_OF_A_JOINT = re.compile(r"[-–—:：\[?？]")
 #: Brackets at the end of a title, unless they hold only a number.
 _ASIDE = re.compile(r"(?<=\S)\s*[(（](?!\d+\))[^()]*[)）]$")
 #: A shared stem this wide is left out even where there is room. A narrower one, such as "Life expectancy at birth",
@@ -24,12 +27,13 @@ LONGEST_HINT = 12
 _WORD = re.compile(r"\w+(?:['’]\w+)?")
 #: That word is looked for among so many stems, which bounds the time where thousands of columns share an item.
 _MOST_RIVALS = 8
+#: A question's columns stand together, so what was worked out for the last few stems is all that is asked for again.
+_REMEMBERED_STEMS = 64
 #: A cut moves to the end of a word, unless that leaves less than this share of the room filled.
 LEAST_FILLED = 0.6
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Split:
+class _Split(NamedTuple):
     """A title as the stem that it may share with others, and its own item."""
 
     stem: str
@@ -38,11 +42,17 @@ class _Split:
 
     @property
     def has_long_stem(self) -> bool:
-        return is_question(self.stem) or display_width(self.stem) >= LONG_STEM
+        return _is_long(self.stem)
 
     @property
     def item_says_something(self) -> bool:
-        return display_width(self.item) >= SHORTEST_ITEM and any(map(str.isalpha, self.item))
+        is_wide_enough = len(self.item) >= SHORTEST_ITEM or display_width(self.item) >= SHORTEST_ITEM
+        return is_wide_enough and any(map(str.isalpha, self.item))
+
+
+@lru_cache(_REMEMBERED_STEMS)
+def _is_long(stem: str) -> bool:
+    return is_question(stem) or display_width(stem) >= LONG_STEM
 
 
 def is_question(title: str) -> bool:
@@ -51,7 +61,7 @@ def is_question(title: str) -> bool:
 
 def has_joint(title: str) -> bool:
     """Whether it has two parts, as "Equipment owned - Football" has."""
-    return bool(_splits(title))
+    return bool(_halves(title))
 
 
 def without_aside(text: str) -> str:
@@ -93,29 +103,44 @@ class ShortTitles:
     def _short(self, line: str, split: _Split | None, most: int) -> str:
         if split is None:
             return line if len(line) <= most else _cut(line, most)
-        rivals = [stem for stem in self._stems_of[split.item][:_MOST_RIVALS] if stem != split.stem]
+        stems = self._stems_of[split.item]
+        rivals = tuple(stem for stem in stems[:_MOST_RIVALS] if stem != split.stem) if len(stems) > 1 else ()
         return _with_less_stem(line, split, item=self._bare_items[split.item], rivals=rivals, most=most)
 
 
 def _shared_splits(lines: Sequence[str]) -> list[_Split | None]:
     """For each title, the split whose stem takes up the most room in all of them. None if it shares no stem."""
-    candidates = [_splits(line) for line in lines]
-    counts = Counter(split.stem for splits in candidates for split in set(splits))
-    shared = ([split for split in splits if counts[split.stem] > 1] for splits in candidates)
-    return [max(splits, key=lambda split: counts[split.stem] * len(split.stem), default=None) for splits in shared]
+    halves = [_halves(line) for line in lines]
+    counts = Counter(half for pairs in halves for pair in set(pairs) for half in pair)
+    return [_best_split(pairs, counts) for pairs in halves]
 
 
-def _splits(line: str) -> list[_Split]:
-    splits = []
-    for joint in _JOINT.finditer(line):
+def _best_split(halves: Sequence[tuple[str, str]], counts: Counter[str]) -> _Split | None:
+    best = None
+    most_room = 0
+    for head, tail in halves:
+        for stem, item, is_stem_first in ((head, tail, True), (tail, head, False)):
+            count = counts[stem]
+            if count > 1 and count * len(stem) > most_room:
+                most_room = count * len(stem)
+                best = _Split(stem, item, is_stem_first)
+    return best
+
+
+def _halves(line: str) -> list[tuple[str, str]]:
+    """What comes before and after each joint."""
+    mark = _MARK_OF_A_JOINT.search(line)
+    if mark is None:
+        return []
+    halves = []
+    for joint in _JOINT.finditer(line, max(mark.start() - 1, 0)):
         head = line[: joint.start()]
         tail = line[joint.end() :]
         if tail.startswith("[") and tail.endswith("]"):
             tail = tail[1:-1]
         if head and tail:
-            splits.append(_Split(stem=head, item=tail, is_stem_first=True))
-            splits.append(_Split(stem=tail, item=head, is_stem_first=False))
-    return splits
+            halves.append((head, tail))
+    return halves
 
 
 def _bare_items(items: Sequence[str]) -> dict[str, str]:
@@ -134,7 +159,7 @@ def _if_distinct(shorts: Sequence[str], wholes: Sequence[str]) -> list[str]:
     return [short if counts[short] == 1 else whole for short, whole in zip(shorts, wholes, strict=True)]
 
 
-def _with_less_stem(line: str, split: _Split, *, item: str, rivals: Sequence[str], most: int) -> str:
+def _with_less_stem(line: str, split: _Split, *, item: str, rivals: tuple[str, ...], most: int) -> str:
     """`item` is shown for the split's. `rivals` are the other stems that have the item."""
     fits = len(line) <= most
     has_spare_stem = split.has_long_stem or (not fits and len(split.item) >= len(split.stem))
@@ -151,14 +176,20 @@ def _with_less_stem(line: str, split: _Split, *, item: str, rivals: Sequence[str
     return joint.join([stem, item] if split.is_stem_first else [item, stem])
 
 
-def _hint(stem: str, rivals: Sequence[str]) -> str | None:
+@lru_cache(_REMEMBERED_STEMS)
+def _hint(stem: str, rivals: tuple[str, ...]) -> str | None:
     """A word that the rivals lack: a question's last ("…have you seen?"), or else the first ("Please rank…")."""
-    rivals_words = {word.casefold() for rival in rivals for word in _WORD.findall(rival)}
+    rivals_words = frozenset().union(*map(_words_of, rivals))
     question, *after = re.split("[?？]", stem, maxsplit=1)
     own_words = [word for word in _WORD.findall(question) if word.casefold() not in rivals_words]
     if not own_words:
         return None
     return _end(own_words[-1], LONGEST_HINT) if after else _start(own_words[0], LONGEST_HINT)
+
+
+@lru_cache(_REMEMBERED_STEMS)
+def _words_of(stem: str) -> frozenset[str]:
+    return frozenset(word.casefold() for word in _WORD.findall(stem))
 
 
 def _cut(line: str, most: int) -> str:
@@ -194,8 +225,7 @@ def _told_apart(shorts: Sequence[str], titles: Sequence[str], most: int) -> list
 
 
 def _from_the_difference(lines: Sequence[str]) -> list[str]:
-    alike = takewhile(lambda characters: len(set(characters)) == 1, zip(*lines, strict=False))
-    shared = lines[0][: len(list(alike))]
+    shared = commonprefix(lines)  # noqa: RUF071 (these are no paths)
     if " " in shared:
         shared = shared[: shared.rindex(" ") + 1]
     return [f"…{line[len(shared) :]}" if shared and line != shared else line for line in lines]

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from core.base.formatting import abridge, one_line, quoted_listing
 from core.base.text import tr
+from core.prepare.numbering import without_numbering
 from core.prepare.recipe import ColumnChoice, Recipe
 from core.prepare.short_titles import ShortTitles, without_aside, without_asides
 from core.prepare.value_titles import ValueTitles, told_apart
@@ -62,12 +63,16 @@ class Titles:
         return told_apart(titles, names)
 
     @cached_property
+    def _unnumbered(self) -> list[str]:
+        return without_numbering(self._fulls)
+
+    @cached_property
     def _shorts(self) -> ShortTitles:
-        return ShortTitles(self._fulls)
+        return ShortTitles(self._unnumbered)
 
     @cached_property
     def _briefs(self) -> ShortTitles:
-        return ShortTitles(without_asides(self._fulls))
+        return ShortTitles(without_asides(self._unnumbered))
 
 
 #: Calls every column by its name.

@@ -106,3 +106,11 @@ def test_a_brief_title_keeps_an_aside_only_if_nothing_else_tells_it_apart():
     titles = titles_of(a="Mass (g)", b="Length (left)", c="Length (right)")
 
     assert [titles.brief(name, 26) for name in "abc"] == ["Mass", "Length (left)", "Length (right)"]
+
+
+def test_only_the_full_title_has_its_question_s_number():
+    titles = titles_of(a="6、符合程度（总体）", b="Q7. Price")
+
+    assert titles.full("a") == "6、符合程度（总体）"
+    assert titles.short("a") == "符合程度（总体）"
+    assert titles.brief("a", 26) == "符合程度"

@@ -8,12 +8,15 @@ from core.base.text import Text
 from core.prepare.facts import ColumnFacts
 from core.prepare.roles.default import Default, describe, ignore, use
 from core.prepare.roles.evidence import Evidence, Pairing, evidence_of
-from core.prepare.roles.fieldwork import find_fieldwork
+from core.prepare.roles.fieldwork import find_design, find_fieldwork
 from core.prepare.roles.identifiers import naming_default, thing_named
 from core.prepare.roles.margins import find_margins
+from core.prepare.roles.notes import find_notes
 from core.prepare.roles.outcomes import MOST_CLASSES, find_outcomes, is_truth
 from core.prepare.roles.periods import find_periods
 from core.prepare.roles.questions import find_background
+from core.prepare.roles.survey_tools import find_form_statuses
+from core.prepare.roles.totals import find_totals
 from core.prepare.roles.unusable import is_mostly_blank, unusable_default
 from core.prepare.roles.weights import find_replicates, find_weights
 from core.table.table import Table
@@ -50,10 +53,13 @@ def default_roles(table: Table, facts: Mapping[str, ColumnFacts]) -> dict[str, D
     is_our_export = any(name_key(name) == "cluster name" for name in table.named)
     for column in columns:
         decisions.decide(column.name, unusable_default(column, is_our_export) or _declared_default(column))
-    _set_aside_bookkeeping(decisions, columns)
+    fieldwork = find_fieldwork(columns)
+    _set_aside_bookkeeping(decisions, columns, fieldwork)
     _set_aside_names_and_outcomes(decisions, columns)
 
     decisions.decide_all(filter(is_mostly_blank, decisions.undecided()), describe(Text("Mostly blank")))
+    totals = find_totals(decisions.undecided(), has_fieldwork=bool(fieldwork))
+    decisions.decide_all(totals, describe(Text("A total of the answers")))
     decisions.decide_all(find_background(decisions.undecided()), describe(Text("Says who answered")))
     candidates = decisions.undecided()
     chosen = _choose_among(candidates) if candidates else _use_numbered_categories(columns, decisions.defaults)
@@ -69,11 +75,13 @@ def _declared_default(column: Evidence) -> Default | None:
     return None
 
 
-def _set_aside_bookkeeping(decisions: _Decisions, columns: Sequence[Evidence]) -> None:
+def _set_aside_bookkeeping(decisions: _Decisions, columns: Sequence[Evidence], fieldwork: list[Evidence]) -> None:
     """The columns that are about how the table was made."""
     weights = find_weights(columns)
     decisions.decide_all(weights + find_replicates(columns, weights), ignore(Text("A survey weight")))
-    decisions.decide_all(find_fieldwork(columns), ignore(Text("How the survey was run")))
+    running = fieldwork + find_design(columns, weights) + find_form_statuses(columns)
+    decisions.decide_all(running, ignore(Text("How the survey was run")))
+    decisions.decide_all(find_notes(columns), ignore(Text("Notes on the figures")))
     decisions.decide_all(find_margins(columns), ignore(Text("A margin of error")))
     for name, default in find_periods(columns).items():
         decisions.decide(name, default)

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from core.prepare.roles.evidence import Evidence, neighbours
 from core.prepare.roles.questions import has_questions
+from core.prepare.roles.survey_tools import find_display_orders
 
 #: A table is a survey's export if its evidence comes to this. A name that only such tools use counts for two, and so do
 #: questions. A common one, such as "Duration", counts for one.
@@ -21,13 +22,23 @@ def find_fieldwork(columns: Sequence[Evidence]) -> list[Evidence]:
         column for column in columns if column.is_named("names.maybe_fieldwork") and not column.is_scale
     } - certain
     if not (certain or common) or not _is_export(columns, certain, common):
-        return [column for column in columns if column in certain]
+        found = certain.union(find_display_orders(columns, is_export=False))
+        return [column for column in columns if column in found]
 
     named = certain | common
     # A lone "Language" or "Status" among the questions is one of them.
     found = certain | {column for column in common if not named.isdisjoint(neighbours(column, columns, _REACH))}
     found.update(_timers(columns, found))
+    found.update(find_display_orders(columns, is_export=True))
     return [column for column in columns if column in found]
+
+
+def find_design(columns: Sequence[Evidence], weights: Sequence[Evidence]) -> list[Evidence]:
+    """How the sample was drawn and split. Only a survey's weight shows that a "form" or a "cluster" is about that."""
+    if not weights:
+        return []
+    could_be_codes = [column for column in columns if column.is_category or (column.is_whole and not column.is_scale)]
+    return [column for column in could_be_codes if column.is_named("surveys.design")]
 
 
 def _is_certain(column: Evidence) -> bool:

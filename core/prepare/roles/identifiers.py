@@ -63,6 +63,8 @@ def naming_default(column: Evidence, columns: Sequence[Evidence]) -> Default | N
         return ignore(Text("Looks like a row number or ID"))
     if _is_long_serial_number(column):
         return ignore(Text("Looks like an ID"))
+    if _is_always_a_code(column) or _asks_for_a_category(column):
+        return code_default(column)
     if (_is_named_code(column) and not _is_rating(column, columns)) or _is_code_of_a_text(column, columns):
         return code_default(column)
     return None
@@ -156,6 +158,21 @@ def _thing_with(kind: str, name: Name) -> bool:
     others = [word[:cut] for cut in cuts if word[cut:] in marks]
     others += [word[cut:] for cut in cuts if word[:cut] in marks and word[:cut] in entries("names.leading")]
     return any(other in entries(things) for other in others for things in _THINGS)
+
+
+def _is_always_a_code(column: Evidence) -> bool:
+    """A runner's bib and a ledger's account may be round, thin out or never repeat, as amounts do."""
+    return any(
+        name.is_one_of("names.coded") or name.without("names.number").is_one_of("names.coded")
+        for name in column.short_names
+    )
+
+
+def _asks_for_a_category(column: Evidence) -> bool:
+    """As "Which of these best describes your race?" does, and "How important to you is your religion?" does not."""
+    openings = (name.before("names.category") for name in column.names if not name.is_short)
+    is_asked = any(opening and opening.ends_with("names.which") for opening in openings)
+    return is_asked and column.distinct <= MOST_NUMBERED_LEVELS
 
 
 def _is_named_code(column: Evidence) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.prepare.roles.evidence import Evidence, neighbours
-from core.prepare.roles.names import Name, entries
+from core.prepare.roles.names import PLUS_OR_MINUS, Name, entries
 
 #: The US Census Bureau's letters for an estimate and its margin, as in "B01_001E" and "B01_001M". P is for percent.
 _ESTIMATE_OF_LETTERS = {"m": "e", "pm": "pe", "mp": "ep"}
@@ -23,7 +23,7 @@ def find_margins(columns: Sequence[Evidence]) -> list[Evidence]:
     """`columns` are all of the table's."""
     numbers = [column for column in columns if column.is_number and not column.is_scale and column.distinct > 2]
     found = {column for column in numbers if column.mentions("names.margin")}
-    marked = [column for column in numbers if column not in found and _is_marked(column.own_name)]
+    marked = [column for column in numbers if column not in found and _is_marked(_name_of(column))]
     if marked:
         families = _families(numbers)
         found.update(column for column in marked if _has_lettered_estimate(column, families))
@@ -31,6 +31,17 @@ def find_margins(columns: Sequence[Evidence]) -> list[Evidence]:
         found.update(_bounds(marked, columns))
     # With no estimate in the table, they are what it is about.
     return [column for column in numbers if column in found] if len(found) < len(numbers) else []
+
+
+def _name_of(column: Evidence) -> Name:
+    """Brackets that hold only an error's word are a part of the name: "Homes (±)" is "Homes ±"."""
+    name = column.own_name
+    if not name.aside:
+        return name
+    aside = Name(name.aside)
+    if aside.is_one_of("names.error") or aside.is_one_of("margins.direction"):
+        return Name(name.words + name.aside)
+    return name
 
 
 def _is_marked(name: Name) -> bool:
@@ -47,8 +58,8 @@ def _stem(name: Name, kind: str) -> str | None:
 def _families(numbers: Sequence[Evidence]) -> Families:
     families: Families = defaultdict(dict)
     for column in numbers:
-        words = column.own_name.words
-        families[column.own_name.joined][""] = column
+        words = _name_of(column).words
+        families[_name_of(column).joined][""] = column
         if len(words) > 1:
             families["".join(words[:-1])][words[-1]] = column
             families["".join(words[1:])][words[0]] = column
@@ -56,7 +67,7 @@ def _families(numbers: Sequence[Evidence]) -> Families:
 
 
 def _has_lettered_estimate(column: Evidence, families: Families) -> bool:
-    words = column.own_name.words
+    words = _name_of(column).words
     for letters, stem in ((words[-1], words[:-1]), (words[0], words[1:])):
         family = families.get("".join(stem), {})
         # The parts of a question, "Q1a" to "Q1m", have an e and an m too.
@@ -74,8 +85,8 @@ def _errors(marked: Sequence[Evidence], families: Families, columns: Sequence[Ev
     """
     further_statistics = {}
     for column in marked:
-        stem = _stem(column.own_name, "names.error")
-        if stem is None or np.median(column.sampled_values) < 0:
+        stem = _stem(_name_of(column), "names.error")
+        if stem is None or _is_a_difference(column):
             continue
         family = families.get(stem, {})
         if stem:
@@ -91,9 +102,16 @@ def _errors(marked: Sequence[Evidence], families: Families, columns: Sequence[Ev
     ]
 
 
+def _is_a_difference(column: Evidence) -> bool:
+    """No error is negative, but for a code for "missing". A team's "Goals +/-" is as often as not."""
+    if PLUS_OR_MINUS in _name_of(column).words:
+        return column.facts.low < 0
+    return bool(np.median(column.sampled_values) < 0)
+
+
 def _is_further_statistic(word: str, column: Evidence) -> bool:
     belongs_to_estimate = word in entries("margins.estimate") or word in entries("margins.sample_size")
-    return bool(word) and not belongs_to_estimate and not _is_marked(column.own_name)
+    return bool(word) and not belongs_to_estimate and not _is_marked(_name_of(column))
 
 
 def _is_smaller(error: Evidence, estimate: Evidence) -> bool:
@@ -110,7 +128,7 @@ def _side_of(name: Name) -> str | None:
 
 def _bounds(marked: Sequence[Evidence], columns: Sequence[Evidence]) -> list[Evidence]:
     """A lower and an upper bound side by side, with a column next to them that they enclose."""
-    sides = {column: _side_of(column.own_name) for column in marked}
+    sides = {column: _side_of(_name_of(column)) for column in marked}
     found = []
     for lower in (column for column in marked if sides[column] == "names.lower"):
         for upper in neighbours(lower, columns, reach=2):

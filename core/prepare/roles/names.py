@@ -23,6 +23,9 @@ _WORD = re.compile(r"\d+|[^\W\d_]+")
 _CAPITAL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _BRACKETS = re.compile(r"\(.*?\)|\[.*?\]")
+_PLUS_OR_MINUS = re.compile(r"±|\+/?[-−]")
+#: The word that stands for the sign.
+PLUS_OR_MINUS = "plusminus"
 
 
 class Name:
@@ -39,6 +42,7 @@ class Name:
         text = unicodedata.normalize("NFKC", text)
         # The sign for "number", as in "Store #" and "N° client".
         text = text.replace("#", " no ").replace("N°", " no ").replace("n°", " no ")
+        text = _PLUS_OR_MINUS.sub(f" {PLUS_OR_MINUS} ", text)
         outside = _words_of(_BRACKETS.sub(" ", text))
         inside = [word for brackets in _BRACKETS.findall(text) for word in _words_of(brackets)]
         return cls(outside, inside)

@@ -26,9 +26,19 @@ def _find_scales(columns: Sequence[Evidence]) -> list[Evidence]:
     return [column for column in columns if column.is_scale or column in in_batteries]
 
 
+def find_questions(columns: Sequence[Evidence]) -> list[Evidence]:
+    """None, unless there are enough of them for a survey."""
+    scales = set(_find_scales(columns))
+    questions = [
+        column
+        for column in columns
+        if column in scales or is_question(column.column, column.facts, is_in_a_battery=False)
+    ]
+    return questions if len(questions) >= _SMALLEST_BATTERY else []
+
+
 def has_questions(columns: Sequence[Evidence]) -> bool:
-    asked = [column for column in columns if is_question(column.column, column.facts, is_in_a_battery=False)]
-    return len({*_find_scales(columns), *asked}) >= _SMALLEST_BATTERY
+    return bool(find_questions(columns))
 
 
 def find_background(candidates: Sequence[Evidence]) -> list[Evidence]:

@@ -33,6 +33,8 @@ class _Company(NamedTuple):
     has_sizes: bool
     has_earlier_weight: bool
     has_questions: bool
+    #: Beside "x" or "h", a "w" is a coordinate or a width.
+    has_other_initials: bool
 
 
 def survey_weights(table: Table, facts: Mapping[str, ColumnFacts]) -> list[str]:
@@ -52,6 +54,7 @@ def find_weights(columns: Sequence[Evidence]) -> list[Evidence]:
         has_sizes=any(name.mentions("weights.size") for column in columns for name in column.short_names),
         has_earlier_weight=any(column.mentions("weights.earlier") for column in named),
         has_questions=has_questions(columns),
+        has_other_initials=any(_is_a_letter(column) and column not in named for column in columns),
     )
     return [column for column in named if _is_weight(column, company)]
 
@@ -84,7 +87,13 @@ def _could_be_weight(column: Evidence) -> bool:
         return True
     if not column.facts.low >= 0 or column.is_scale or column.is_zero_or_one:
         return False
+    if column.is_named("names.weight_initial"):
+        return True
     return column.mentions("names.weight") or column.mentions("names.survey_weight") or _has_weight_in_a_word(column)
+
+
+def _is_a_letter(column: Evidence) -> bool:
+    return len(column.name) == 1 and column.name.isascii()
 
 
 def _has_weight_in_a_word(column: Evidence) -> bool:
@@ -103,6 +112,10 @@ def _is_weight(column: Evidence, company: _Company) -> bool:
         return True
     if column.mentions("weights.weighed") or column.mentions("weights.earlier"):
         return False
+    if column.is_named("names.weight_initial") and not column.mentions("names.weight"):
+        if company.has_questions:
+            return _has_mean_of_one(column, _SUBSAMPLE)
+        return _has_mean_of_one(column, _ROUNDING) and not company.has_other_initials
     if any(name.subject.ends_with("weights.likely") for name in column.short_names) and not company.has_earlier_weight:
         # Statistical agencies write "FINALWT", and laboratories "Final weight".
         is_one_word = len(column.own_name.unnumbered.words) == 1

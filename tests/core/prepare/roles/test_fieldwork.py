@@ -1,7 +1,7 @@
 """A survey's fieldwork columns are not clustered on, and a call's duration is."""
 
 import pytest
-from support.roles import answers, drawn, labelled, roles_of, with_role
+from support.roles import answers, around, drawn, labelled, roles_of, with_role
 
 FIELDWORK = ("ignore", "How the survey was run")
 
@@ -94,3 +94,17 @@ def test_labels_name_fieldwork_too():
     meanings = {"v1": labelled("Interviewer number"), "v2": labelled("Length of interview")}
 
     assert with_role(FIELDWORK, numbers("v1", "v2", "v3"), meanings) == ["v1", "v2"]
+
+
+def test_a_sample_s_design_is_set_aside():
+    design = {"vpsu": drawn([1, 2]), "vstrat": drawn(range(3_200, 3_260))}
+
+    assert with_role(FIELDWORK, numbers("age") | design) == ["vpsu", "vstrat"]
+
+
+@pytest.mark.parametrize("name", ["ballot", "Form", "version"])
+def test_a_common_word_is_of_the_design_only_beside_a_survey_s_weight(name):
+    columns = numbers("age") | {name: drawn([1, 2, 3])}
+
+    assert with_role(FIELDWORK, columns | {"wtssall": around(1)}) == [name]
+    assert with_role(FIELDWORK, columns | {"Weight": around(70)}) == []

@@ -261,3 +261,80 @@ def test_so_do_prices_and_scores_which_are_used():
 
 def test_numbers_that_do_not_go_with_the_text_are_not_its_codes():
     assert beside_text("Crop", [15, 27, 44, 56], "Crop name", levels(4, 400)) == USED_AMOUNT
+
+
+@pytest.mark.parametrize(
+    "name", ["Bib", "Bib #", "BIB_NO", "Dossard", "Shirt number", "Start no", "Flight No.", "参赛号"]
+)
+def test_the_number_that_a_runner_or_a_flight_goes_by_is_a_code(name):
+    assert role_of(name, scattered(1, 3_000)) in (CODES, ID)
+    assert role_of(name, counts(mean=6)) == NUMBERED_CATEGORY
+
+
+def test_a_car_s_number_is_a_code_and_a_number_of_cars_is_not():
+    assert role_of("Car number", drawn([1, 4, 11, 16, 44, 55, 63, 81])) == NUMBERED_CATEGORY
+    assert role_of("Car number", counts()) == USED_AMOUNT
+    assert role_of("car_num", drawn(range(4))) == USED_AMOUNT
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Sachkonto", "Kostenstelle", "Kostenstelle Nr.", "G/L Account", "Cost Center", "Centro de costo", "成本中心"],
+)
+def test_a_ledger_s_accounts_are_codes_though_they_are_round(name):
+    assert role_of(name, drawn([400_000, 410_000, 476_000])) == NUMBERED_CATEGORY
+    assert role_of(name, [400_000 + 100 * row for row in range(120)]) in (CODES, ID)
+
+
+def test_a_bare_account_is_a_code_if_its_numbers_are_of_one_length():
+    assert role_of("Account", drawn([4_000, 4_100, 5_200])) == CODES
+    assert role_of("Account", drawn([0, 50, 700, 12_000])) == USED_AMOUNT
+
+
+@pytest.mark.parametrize(
+    "name", ["Bibs sold", "Shirts", "Number of flights", "Saldo Sachkonto", "Cost centre budget", "Account balance"]
+)
+def test_amounts_of_those_things_are_used(name):
+    assert role_of(name, drawn([400, 4_100, 47_600])) == USED_AMOUNT
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "Race/Hispanic origin w/ NH Asian",
+        "Ethnic background",
+        "Religious affiliation",
+        "Q7. Which of the following best describes your race?",
+        "Thinking of last week, what is your main occupation?",
+        "宗教信仰",
+    ],
+)
+def test_numbered_backgrounds_are_categories(label):
+    assert role_of("v1", drawn([1, 2, 3, 4, 6, 7]), labelled(label)) == NUMBERED_CATEGORY
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "Race time",
+        "Importance of religion",
+        "How important in your daily life is your religion?",
+        "Allow many or few immigrants of a different race or ethnic group",
+        "Occupation prestige",
+    ],
+)
+def test_what_is_only_about_a_background_is_used(label):
+    assert role_of("v1", drawn([1, 2, 3, 4, 6, 7]), labelled(label)) == USED_AMOUNT
+
+
+def test_marital_status_is_never_rated_as_religion_may_be():
+    names = ["Family", "Work", "Religion", "Marital status", "Leisure"]
+    roles = roles_of({name: drawn(range(1, 6), seed=seed) for seed, name in enumerate(names)})
+
+    assert roles["Marital status"] == NUMBERED_CATEGORY
+    assert roles["Religion"] == USED_AMOUNT
+
+
+def test_a_country_s_number_under_a_short_name():
+    assert role_of("cntry_num", drawn([40, 56, 250, 276, 826])) == NUMBERED_CATEGORY
+    assert role_of("num_cntry", counts()) == USED_AMOUNT

@@ -86,3 +86,21 @@ def test_bounds_enclose_their_estimate(names):
 
 def test_a_day_s_low_and_high_are_not_bounds():
     assert with_role(MARGIN, {"Close": ESTIMATES, "Low": ESTIMATES - ERRORS, "High": ESTIMATES + ERRORS}) == []
+
+
+@pytest.mark.parametrize("margin", ["Homes (±)", "Homes ±", "± Homes", "Homes (+/-)", "Homes [MOE]", "Homes (SE)"])
+def test_a_margin_may_be_marked_by_a_sign_or_in_brackets(margin):
+    assert with_role(MARGIN, {"Homes": ESTIMATES.tolist(), margin: ERRORS.tolist()}) == [margin]
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        pytest.param({"Goals +/-": (ERRORS - 17).tolist()}, id="a difference"),
+        pytest.param({"Depth (±)": ERRORS.tolist()}, id="no estimate"),
+        pytest.param({"Goals (±0.5)": ERRORS.tolist()}, id="a precision"),
+        pytest.param({"Goals (SE)": ERRORS.tolist(), "Goals (NW)": ERRORS.tolist()}, id="a region"),
+    ],
+)
+def test_such_marks_may_mean_something_else(others):
+    assert with_role(MARGIN, {"Goals": ESTIMATES.tolist()} | others) == []

@@ -76,3 +76,14 @@ def test_the_weights_that_could_be_the_case_weight():
     columns = {"Weight": around(70), "PWGTP": around(900), "x": amounts()} | numbered("PWGTP")
 
     assert survey_weights(*table_and_facts(columns, {"x": Meaning(purpose="weight")})) == ["PWGTP", "x"]
+
+
+def test_a_bare_w_is_a_weight_if_its_mean_is_one():
+    assert with_role(WEIGHT, answers(3) | {"w": around(1.05)}) == ["w"]
+    assert with_role(WEIGHT, answers(3) | {"w": around(7_000)}) == []
+    assert role_of("W", around(1)) == WEIGHT
+    assert role_of("W", around(1.05)) == USED_AMOUNT
+
+
+def test_beside_other_letters_it_is_a_width():
+    assert with_role(WEIGHT, {"h": around(3), "w": around(1)}) == []

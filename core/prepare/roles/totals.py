@@ -17,6 +17,8 @@ _MOST_SPARE_ROWS = 200
 _ROUNDING = 0.08
 #: That moves each question's coefficient by less than this share of the largest.
 _UNEVENNESS = 0.2
+#: Keeps the fit possible where two questions have the same answers, and is too small to move it.
+_RIDGE = 1e-6
 
 
 def find_totals(candidates: Sequence[Evidence], *, has_fieldwork: bool) -> list[Evidence]:
@@ -55,7 +57,8 @@ def _sums_of(items: Sequence[Evidence], scores: Sequence[Evidence]) -> list[Evid
     rows = rows[spaced(len(rows), len(items) + _MOST_SPARE_ROWS)]
     answers = _centred(answers[rows])
     values = _centred(np.nan_to_num(values[rows]))
-    coefficients = np.linalg.lstsq(answers, values)[0]
+    # The normal equations are exact enough for small whole numbers, and many times quicker than `lstsq`.
+    coefficients = np.linalg.solve(answers.T @ answers + _RIDGE * np.eye(len(items)), answers.T @ values)
     errors = np.abs(answers @ coefficients - values).max(axis=0)
     return [
         score

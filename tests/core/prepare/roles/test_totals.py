@@ -65,3 +65,9 @@ def test_a_survey_tool_s_own_score_need_not_be_the_sum():
     columns = {"提交答卷时间": amounts()} | ANSWERS | {"7、总分": drawn(range(400, 700)), "总分": drawn(range(15, 36))}
 
     assert with_role(TOTAL, columns) == ["总分"]
+
+
+def test_two_questions_may_have_the_same_answers():
+    columns = ANSWERS | {"Q7": ANSWERS["Q6"], "Sum": POINTS[:4].sum(axis=0).tolist()}
+
+    assert with_role(TOTAL, columns) == ["Sum"]

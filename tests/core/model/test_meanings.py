@@ -10,6 +10,7 @@ from support.tables import read, said, table_with
 
 from core.base.errors import UserError
 from core.base.tasks import finish
+from core.export.labelled_files import write_labelled
 from core.jobs.applying import refit_clusters
 from core.model.apply import apply_model
 from core.model.matching import match_columns
@@ -85,3 +86,13 @@ def test_a_declared_code_that_the_user_took_as_real_is_real_in_the_next_wave_too
     [match] = finish(match_columns(model, first.table))
 
     assert match.values.tolist() == answers([1, 2, 3, 6])
+
+
+def test_a_refit_keeps_the_model_s_labels_where_the_next_file_has_only_codes(tmp_path):
+    explanation = clustered(inspected_file(FAULTS / "wave1.sav"))
+    finish(write_labelled(explanation.labelled, tmp_path / "wave.csv"))
+
+    refitted = finish(refit_clusters(finish(apply_model(explanation.model, read(tmp_path / "wave.csv")))))
+
+    assert refitted.explanation.result.recipe.wording("q1").label == "Cares about price"
+    assert refitted.explanation.result.labels.tolist() == explanation.result.labels.tolist()

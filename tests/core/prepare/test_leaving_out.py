@@ -10,7 +10,7 @@ from support.tables import DATA, read_csv, table_with
 
 from core.base.errors import UserError
 from core.base.tasks import finish
-from core.jobs.applying import labelled_rows
+from core.jobs.applying import labelled_rows, refit_clusters
 from core.model.apply import apply_model
 
 REASON = "More than half of the questions are unanswered"
@@ -135,5 +135,7 @@ def test_rows_that_stand_for_groups_are_left_out_until_one_click_brings_them_bac
 
     assert reasons_in(explanation.labelled) == dict.fromkeys([5, 6], "It adds up other rows")
     assert explanation.model.recipe.preparation.aggregates == ()
+    refitted = finish(refit_clusters(finish(apply_model(explanation.model, inspection.table))))
+    assert reasons_in(refitted.explanation.labelled) == reasons_in(explanation.labelled)
     assert reasons_in(clustered(replace(inspection, recipe=kept)).labelled) == {}
     assert notice_saying("stand for groups", inspection.notices(kept)).fix.apply(kept) == inspection.recipe

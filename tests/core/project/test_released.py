@@ -130,3 +130,11 @@ def test_each_method_gives_a_sample_the_labels_that_it_did(sample):
         }
 
     assert found == SAMPLE_LABELS[sample]
+
+
+def test_dates_that_were_chosen_as_categories_still_count_in_days(opened):
+    """Version 0.1.0 saved this model alone, after `--columns Day --categories Day`."""
+    model = opened("dates_as_categories").model
+
+    assert model.transform.named["Day"].style == "date"
+    assert model.recipe.columns["Day"].kind is None

@@ -143,6 +143,25 @@ def test_eight_and_nine_are_codes_in_questions_and_counts_elsewhere():
     assert [choice.missing_codes for choice in counted.columns.values()] == [(), ()]
 
 
+def test_a_count_keeps_its_nine_in_a_survey_whose_questions_have_that_code():
+    recipe = inspected(Q1=[*SCALE, 9, 9, 9], children=[*answers([0, 1, 2, 3]), 9, 9, 1]).recipe
+
+    assert [choice.missing_codes for choice in recipe.columns.values()] == [(9,), ()]
+
+
+@pytest.mark.parametrize(("value", "codes"), [(-100, ()), (-999, (-999,))])
+def test_a_round_negative_amount_of_money_may_be_a_refund(value, codes):
+    assert codes_of([*readings(5, 900), value, value, value], name="Amount") == codes
+
+
+def test_columns_with_other_codes_are_undone_apart():
+    inspection = inspected(a=[*SCALE, 99], b=[*READINGS, -999])
+
+    undone = notice_saying("(-999)", inspection.notices(inspection.recipe)).fix.apply(inspection.recipe)
+
+    assert [choice.missing_codes for choice in undone.columns.values()] == [(99,), ()]
+
+
 def test_an_oversold_stock_is_not_made_blank():
     assert codes_of([*answers(range(1, 41)), -1, -1, -1, -2, -2, -2]) == ()
 

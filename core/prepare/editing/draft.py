@@ -11,6 +11,7 @@ from core.prepare.editing.distribution import Distribution, distribution_of
 from core.prepare.editing.edits import ColumnEdits
 from core.prepare.editing.kinds import ChosenKind
 from core.prepare.editing.offers import kinds_offered
+from core.prepare.editing.short_scales import own_points
 from core.prepare.editing.tallies import Pool, tally_of
 from core.prepare.recipe import Recipe
 from core.table.meaning import MissingCode
@@ -79,12 +80,15 @@ def preview(edits: ColumnEdits, draft: Draft, steps: Sequence[Step] = (), pool: 
         yield Progress(COUNTING, 1.0)
     recipe = draft.recipe
     distribution = distribution_of(pool, recipe)
+    offers = kinds_offered(pool, recipe)
+    if all(own_points(edits.inspection, recipe, name) for name in edits.names):
+        offers["number"] = Text("A scale whose values count as they are.")
     yield Progress(COUNTING, 1.0)
     return Preview(
         draft=draft,
         pool=pool,
         distribution=distribution,
-        offers=kinds_offered(pool, recipe),
+        offers=offers,
         shared_codes=edits.shared_codes(recipe),
         unshared_codes=edits.unshared_codes(recipe),
         is_default=edits.with_defaults(recipe) == recipe,

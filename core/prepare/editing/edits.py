@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
+from itertools import compress
 from typing import Any
 
 from core.base.formatting import one_line
-from core.prepare.codes import codes_text
-from core.prepare.editing import scales
+from core.prepare.codes import are_coded_levels, codes_text
+from core.prepare.editing import scales, short_scales
 from core.prepare.editing.code_lists import apart_from, code_key, distinct, typed_for_each, without
 from core.prepare.editing.kinds import ChosenKind, chosen_kind
-from core.prepare.editing.orders import levels_in_order, spelled_as_in
+from core.prepare.editing.orders import levels_in_order, natural_place, spelled_as_in
 from core.prepare.inspection import Inspection
 from core.prepare.recipe import ColumnChoice, Point, Recipe
 from core.table.meaning import MissingCode, Wording
@@ -153,6 +154,10 @@ class ColumnEdits:
         unlisted = self._recoded(recipe, lambda _, codes: without(codes, shared))
         return self.with_more_codes(unlisted, typed)
 
+    def with_retyped_codes(self, recipe: Recipe, typed: str) -> Recipe:
+        """As `with_shared_codes`, but a value that leaves the list is treated as if it had been unticked."""
+        return self._with_freed_on_scales(recipe, self.with_shared_codes(recipe, typed))
+
     def with_level_missing(self, recipe: Recipe, level: str, *, is_missing: bool) -> Recipe:
         """A level that stops being missing and has no point goes to the top of its scale."""
         if is_missing:
@@ -164,7 +169,32 @@ class ColumnEdits:
                 return choice
             return replace(choice, missing_codes=codes, points=scales.reaching(choice.points, level))
 
-        return self._rechosen(recipe, counted)
+        return self._with_freed_on_scales(recipe, self._rechosen(recipe, counted))
+
+    def _with_freed_on_scales(self, before: Recipe, after: Recipe) -> Recipe:
+        """Values that are missing no longer take a scale's next points.
+
+        Numbers that are a short scale become an ordered scale for this, where 97 beside 1 to 5 would swamp the rest.
+        """
+        recoded = self._only(lambda column: before.columns[column.name] != after.columns[column.name])
+        steps = {
+            name: after.columns[name].points or short_scales.own_points(self.inspection, before, name)
+            for name in recoded.names
+        }
+        scaled = recoded._only(lambda column: bool(steps[column.name]) and _kind(after, column) != "category")
+        # Those of them all, so that a battery stays one scale even if one of its columns lacks a value.
+        known = {level for name in scaled.names for level in short_scales.known_levels(self.inspection, before, name)}
+        levels = sorted(known, key=natural_place)
+
+        def extended(column: Column, choice: ColumnChoice) -> ColumnChoice:
+            was_coded = are_coded_levels(levels, before.columns[column.name].missing_codes)
+            freed = list(compress(levels, was_coded & ~are_coded_levels(levels, choice.missing_codes)))
+            points = steps[column.name]
+            if not choice.points and not any(short_scales.is_far_off(points, level) for level in freed):
+                return choice
+            return replace(choice, kind=None, points=reduce(scales.reaching, freed, points))
+
+        return scaled._rechosen(after, extended)
 
     # What the edits share
 

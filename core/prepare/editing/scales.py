@@ -9,7 +9,7 @@ from core.table.table import level_key
 #: More levels than this are nobody's ordered scale, and could not be put in order by hand.
 MOST_POINTS = 100
 #: Whole numbers no farther apart than this, as on a scale from 0 to 10, keep their values as points.
-_WIDEST_RATING = 10
+WIDEST_RATING = 10
 
 
 def numbered(levels: Sequence[str], lowest: float = 1) -> tuple[Point, ...]:
@@ -24,7 +24,7 @@ def first_points(levels: Sequence[str]) -> tuple[Point, ...]:
     if len(levels) == 1:
         return numbered(["", *levels])
     values = [value for value in map(number_or_none, levels) if value is not None and value.is_integer()]
-    if values and len(values) == len(levels) and max(values) - min(values) <= _WIDEST_RATING:
+    if values and len(values) == len(levels) and max(values) - min(values) <= WIDEST_RATING:
         return tuple(map(Point, levels, sorted(values)))
     return numbered(levels)
 

@@ -15,7 +15,7 @@ from core.prepare.editing.kinds import ChosenKind
 from core.prepare.recipe import ROLES, Recipe
 from rimegui.dialogs.column_editor.level_model import TICKS
 from rimegui.state.drafting import Drafting
-from rimegui.widgets.controls import Choice, label, set_role, tip
+from rimegui.widgets.controls import Choice, label, set_role
 from rimegui.widgets.layouts import STRETCH, column, frame, row
 
 T = TypeVar("T")
@@ -28,7 +28,7 @@ _KINDS: dict[ChosenKind, Text] = {
     "text": Text("Text"),
 }
 _DIFFERENT = Text("(they differ)")
-#: In pixels, so that a kind's note starts under its name.
+#: In pixels, so that a note starts under the name of its kind or box.
 _NOTE_INDENT = 22
 _LONGEST_LIST_OF_CODES = 120
 
@@ -41,11 +41,14 @@ class MeaningForm(QWidget):
         self.label = self._field(tr("Label"), "label", self._edits.with_label)
         self.label.setPlaceholderText(tr("Shown in place of the name"))
         self.unit = self._field(tr("Unit"), "unit", self._edits.with_unit)
-        self.codes = self._field(tr("Missing codes"), "codes", self._edits.with_shared_codes)
+        self.codes = self._field(tr("Missing codes"), "codes", self._edits.with_retyped_codes)
         self.codes_note = label(role="muted", wrap=True)
         self.role = Choice(tr("Role"))
         self.question = QCheckBox(tr("A survey's question"))
-        self.question.setToolTip(tip(tr("Rows that leave more than half of the used questions blank are left out.")))
+        meaning = tr("Whoever leaves more than half of the used questions blank is a dropout, and gets no cluster.")
+        self.question.setAccessibleDescription(meaning)
+        self.question_note = label(meaning, "muted", wrap=True)
+        self.question_note.setContentsMargins(_NOTE_INDENT, 0, 0, 0)
         self.kinds = {kind: QRadioButton(str(text)) for kind, text in _KINDS.items()}
         self.kind_notes = {kind: label(role="muted", wrap=True) for kind in _KINDS}
         self._kind_group = QButtonGroup(self)
@@ -80,7 +83,8 @@ class MeaningForm(QWidget):
         kinds = column(label(tr("Kind"), "heading"), *self._kind_parts.values(), gap=5)
         role_and_unit = row((_titled(self.role), 1), (_titled(self.unit), 1), gap=10)
         codes = _titled(self.codes, self.codes_note)
-        self.setLayout(column(kinds, codes, role_and_unit, self.question, STRETCH, margin=(0, 6, 2, 0), gap=14))
+        question = column(self.question, self.question_note, gap=0)
+        self.setLayout(column(kinds, codes, role_and_unit, question, STRETCH, margin=(0, 6, 2, 0), gap=14))
 
     def _set_kind(self, kind: ChosenKind, _is_checked: bool = True) -> None:
         self._drafting.take(Step("kind", partial(self._edits.with_kind, kind=kind)))

@@ -426,3 +426,19 @@ def test_it_says_so_when_the_values_cannot_be_counted(user, monkeypatch):
     editor = Editing.open(user, SIZE)
 
     assert str(OUT_OF_MEMORY) in user.texts(editor.dialog)
+
+
+def test_a_code_that_is_unticked_beside_a_scale_is_seen_to_take_the_next_point(user):
+    user.drop(write_csv(user.folder / "survey.csv", [["Q1"], *[[answer] for answer in [1, 2, 3, 4, 5, 97, 98] * 9]]))
+    editor = Editing.open(user, 0)
+    assert editor.kind == "Number"
+    assert "dropout" in editor.form.question_note.text()
+
+    editor.click("97", "Missing")
+    assert editor.kind == "Ordered scale"
+    assert editor.listed("Counts as") == ["1", "2", "3", "4", "5", "6", "–"]
+
+    editor.choose_kind("number")
+    editor.ok()
+    choice = user.state.recipe.columns["Q1"]
+    assert (choice.points, choice.missing_codes) == ((), (98,))

@@ -276,10 +276,20 @@ class AppState(QObject):
     def set_recipe(self, recipe: Recipe, description: Text = _NEW_SETTINGS) -> None:
         self._edit(self.document.with_recipe(recipe), Gesture(description))
 
-    def set_advised_recipe(self, advice: Advice, description: Text) -> None:
-        """As `set_recipe`, where a job has worked out what will be said about it."""
+    def set_advised_recipe(self, advice: Advice, description: Text, reworded: Explanation | None = None) -> None:
+        """As `set_recipe`, where a job has worked out what will be said about it.
+
+        `reworded` is the run on screen in the recipe's words. It takes that run's place, in the same edit.
+        """
         self._advice.keep(advice)
-        self.set_recipe(advice.recipe, description)
+        if not reworded:
+            self.set_recipe(advice.recipe, description)
+            return
+        run = reworded.history_entry
+        self._stack.push(self.document.with_recipe(advice.recipe).with_current_run(run), Gesture(description))
+        self._explainer.show(run, reworded)
+        self.recipe_changed.emit()
+        self.document_changed.emit()
 
     def adjust_setting(self, recipe: Recipe, label: Text, columns: Sequence[str] = ()) -> None:
         """Typing or spinning through the values of one setting, of the same `columns` if any, is undone at once."""

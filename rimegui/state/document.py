@@ -97,13 +97,18 @@ class Document:
 
     def with_name(self, cluster: int, name: str) -> "Document":
         """Rename a cluster of the current run."""
-        assert self.current is not None
-        runs = list(self.runs)
-        run = runs[self.current]
+        run = self.current_run
+        assert run
         model = run.model.renamed(cluster, name)
         if model.names == run.model.names:
             return self
-        runs[self.current] = replace(run, model=model)
+        return self.with_current_run(replace(run, model=model))
+
+    def with_current_run(self, run: HistoryEntry) -> "Document":
+        """The same clusters, in other words."""
+        assert self.current is not None
+        runs = list(self.runs)
+        runs[self.current] = run
         return replace(self, runs=tuple(runs))
 
     def with_lone_model(self, lone_model: LoneModel | None) -> "Document":

@@ -1,17 +1,29 @@
 """Tries the column editor's edits off the window's thread, and enters them into the document as one."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
 from core.base.tasks import Task
 from core.base.text import Text
+from core.jobs.explaining import Explanation
+from core.jobs.rewording import new_wordings, reword
+from core.model.history import HistoryEntry
 from core.prepare.editing.draft import Draft, Preview, Step, for_each_column, preview
 from core.prepare.editing.edits import ColumnEdits
 from core.prepare.recipe import Recipe
 from rimegui.state.advice import Advice, advice_on
 from rimegui.state.app_state import AppState
 from rimegui.state.lanes import Lane
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Readied:
+    advice: Advice
+    #: The run that was on screen, and the same in the recipe's words if those are new.
+    run: HistoryEntry | None
+    reworded: Explanation | None
 
 
 class Drafting(QObject):
@@ -32,7 +44,7 @@ class Drafting(QObject):
         #: The steps that the draft does not hold yet. A job is under way for the first so many.
         self._waiting: list[Step] = []
         self._under_way = 0
-        self._advice: Advice | None = None
+        self._readied: _Readied | None = None
         self._is_stopped = False
         self._start()
 
@@ -48,18 +60,22 @@ class Drafting(QObject):
 
     def get_ready(self) -> None:
         """Once settled. A step that is taken meanwhile is tried after it."""
-        self._state.jobs.start(Lane.COLUMN_EDITOR, _advise(self.edits, self._draft.recipe), self._note_ready)
+        state = self._state
+        known = None if state.is_rebuilding else state.explanation
+        task = _get_ready(self.edits, self._draft.recipe, run=state.document.shown_run, known=known)
+        state.jobs.start(Lane.COLUMN_EDITOR, task, self._note_ready)
 
     def enter(self) -> None:
-        """As one edit. Unless it is ready, the window waits while the last steps are taken."""
+        """As one edit. Unless it is ready, the window waits for the last steps, and the result keeps its words."""
         draft = self._draft
         for step in self._waiting:
             draft = draft.after(step)
-        advice = self._advice
-        if advice is None or advice.recipe is not draft.recipe:
-            advice = advice_on(self.edits.inspection, draft.recipe)
         description = Text("editing the column") if len(self.edits.names) == 1 else Text("editing the columns")
-        self._state.set_advised_recipe(advice, description)
+        readied = self._readied
+        if readied and readied.advice.recipe is draft.recipe and readied.run is self._state.document.shown_run:
+            self._state.set_advised_recipe(readied.advice, description, readied.reworded)
+        else:
+            self._state.set_recipe(draft.recipe, description)
 
     def stop(self) -> None:
         """For good: a cell that loses the focus as its dialog closes would start another job."""
@@ -81,12 +97,25 @@ class Drafting(QObject):
         else:
             self.settled.emit()
 
-    def _note_ready(self, advice: Advice) -> None:
-        self._advice = advice
+    def _note_ready(self, readied: _Readied) -> None:
+        self._readied = readied
         if self._waiting:
             self._start()
+        elif readied.run is not self._state.document.shown_run:
+            # A run has ended meanwhile.
+            self.get_ready()
         else:
             self.ready.emit()
+
+
+def _get_ready(
+    edits: ColumnEdits, recipe: Recipe, *, run: HistoryEntry | None, known: Explanation | None
+) -> Task[_Readied]:
+    advice = yield from _advise(edits, recipe)
+    reworded = None
+    if run and (wordings := new_wordings(run, recipe)):
+        reworded = yield from reword(run, wordings, known)
+    return _Readied(advice=advice, run=run, reworded=reworded)
 
 
 def _advise(edits: ColumnEdits, recipe: Recipe) -> Task[Advice]:

@@ -114,10 +114,11 @@ class UndoStack:
         if not self._done:
             return []
         runs = dict.fromkeys(run for edit in self._done for run in edit.after.runs)
-        # Each renaming makes another entry for the same result.
-        namings = Counter(run.result for run in runs)
-        needed = {run.result for run in (*self._done[0].before.runs, *self._document.runs)}
-        return [run for run in runs if run.result not in needed and namings[run.result] == 1 and _can_be_repeated(run)]
+        # Each renaming or rewording makes another entry for the same fit.
+        namings = Counter(run.result.fit for run in runs)
+        needed = {run.result.fit for run in (*self._done[0].before.runs, *self._document.runs)}
+        dropped = [run for run in runs if run.result.fit not in needed and namings[run.result.fit] == 1]
+        return [run for run in dropped if _can_be_repeated(run)]
 
     def _go_to(self, document: Document) -> None:
         self._document = document.with_view(self._document.view)

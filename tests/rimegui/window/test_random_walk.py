@@ -151,6 +151,7 @@ class Walk:
             self._edit_while_saving_to_leave: 1,
             self._read_again: 2,
             self._edit_columns: 4,
+            self._relabel: 2,
             self._refit: 2,
             self._run_many_times: 0.5,
             self._edit_many_times: 0.3,
@@ -268,6 +269,18 @@ class Walk:
                 return
             assert user.state.recipe == before.recipe, "The editor changed the document before OK"
             self._work_editor(editors[0])
+
+    def _relabel(self):
+        """Without waiting, so that a run or a rebuilding may be under way when the result is to take the label."""
+        user = self.user
+        used = user.state.recipe.names("use")
+        if not used:
+            return
+        user.space.columns.edit_wanted.emit([self.chance.choice(used)])
+        editor = user.dialog(ColumnEditor)
+        user.type_in(editor.form.label, f"Label {self._steps}")
+        editor.ok_button.click()
+        user.until(lambda: not user.state.jobs.is_busy(Lane.COLUMN_EDITOR))
 
     def _work_editor(self, editor):
         table = editor.values.table

@@ -109,6 +109,18 @@ def fitted_title(model: ColumnModel, name: str, metrics: QFontMetrics, width: in
     return model.fitted_titles.fitted(name, fits=lambda title: metrics.horizontalAdvance(title) <= width)
 
 
+def fitted_details(model: ColumnModel, name: str, metrics: QFontMetrics, width: int) -> str:
+    """To leave the reason whole, the kind gives way first, then the name, and then the rest. The tip has them all."""
+    kind, *figures, reason = model.detail_parts(name)
+    is_name_shown = name_key(model.titles.full(name)) != name_key(name) and len(name) <= LONGEST_NAME
+    names = [name] if is_name_shown else []
+    for parts in ([*names, kind, *figures], [*names, *figures], figures):
+        line = " · ".join([*parts, reason])
+        if metrics.horizontalAdvance(line) <= width:
+            return line
+    return reason
+
+
 class ColumnDelegate(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(100, 2 * option.fontMetrics.height() + 12)
@@ -139,16 +151,10 @@ class ColumnDelegate(QStyledItemDelegate):
         small.setPointSizeF(option.font.pointSizeF() * DETAILS_FONT_SCALE)
         painter.setFont(small)
         painter.setPen(QColor(theme.muted))
-        _write(painter, second_line, _details(model, name))
+        _write(painter, second_line, fitted_details(model, name, painter.fontMetrics(), second_line.width()))
         _paint_chip(painter, chip, role)
         _paint_pencil(painter, pencil, option)
         painter.restore()
-
-
-def _details(model: ColumnModel, name: str) -> str:
-    if name_key(model.titles.full(name)) == name_key(name) or len(name) > LONGEST_NAME:
-        return model.details(name)
-    return f"{name} · {model.details(name)}"
 
 
 def _paint_pencil(painter: QPainter, area: QRect, option: QStyleOptionViewItem) -> None:

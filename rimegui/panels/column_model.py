@@ -1,11 +1,14 @@
 """What the list in the column panel says of each column."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QAbstractListModel, Qt
 
 from core.base.text import Text, plural, tr
 from core.prepare.editing.kinds import kind_text
-from core.prepare.recipe import ROLES, Recipe, Role
+from core.prepare.editing.small_histogram import small_histogram
+from core.prepare.recipe import ROLES, ColumnChoice, Recipe, Role
 from core.prepare.titles import Titles
 from rimegui.panels.fitted_titles import FittedTitles
 from rimegui.state.app_state import AppState
@@ -21,6 +24,9 @@ class ColumnModel(QAbstractListModel):
         self.names: list[str] = []
         self._titled = state.recipe
         self._titles = FittedTitles(state.recipe)
+        #: By column, the last that was drawn, after the choice, the order and the limit that it was made for.
+        self._histograms: dict[str, tuple[tuple[ColumnChoice, Sequence[str], float | None], np.ndarray | None]] = {}
+        state.table_changed.connect(self._forget_histograms)
 
     @property
     def titles(self) -> Titles:
@@ -51,9 +57,18 @@ class ColumnModel(QAbstractListModel):
 
     def histogram(self, name: str) -> np.ndarray | None:
         assert self._state.inspection
-        return self._state.inspection.facts[name].histogram
+        recipe = self._state.recipe
+        choice = recipe.columns[name]
+        asked = (choice, recipe.wording(name).order, recipe.preparation.limit_of(choice))
+        if name not in self._histograms or self._histograms[name][0] != asked:
+            self._histograms[name] = (asked, small_histogram(self._state.inspection, recipe, name))
+        return self._histograms[name][1]
 
     def details(self, name: str) -> str:
+        return " · ".join(self.detail_parts(name))
+
+    def detail_parts(self, name: str) -> list[str]:
+        """The kind comes first, and the reason for the role last."""
         inspection = self._state.inspection
         assert inspection
         choice = self._state.recipe.columns[name]
@@ -65,7 +80,7 @@ class ColumnModel(QAbstractListModel):
         if choice.weight != 1:
             parts.append(Text("weight {weight:g}", weight=choice.weight))
         parts.append(inspection.reason(self._state.recipe, name))
-        return " · ".join(map(str, parts))
+        return [str(part) for part in parts]
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.names)
@@ -79,6 +94,9 @@ class ColumnModel(QAbstractListModel):
         if role == TOOLTIP:
             return self._tooltip(name)
         return None
+
+    def _forget_histograms(self) -> None:
+        self._histograms.clear()
 
     def _tooltip(self, name: str) -> str:
         lines = [self.titles.with_name(name), self.details(name)]

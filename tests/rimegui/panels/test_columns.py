@@ -10,7 +10,7 @@ from support.shops import SHOPS, SHOPS_WITH_A_BLANK
 from support.tables import DATA, write_csv
 
 from rimegui.dialogs.column_editor.dialog import ColumnEditor
-from rimegui.panels.column_list import fitted_title, pencil_area, role_chip_area
+from rimegui.panels.column_list import fitted_details, fitted_title, pencil_area, role_chip_area
 
 
 def described(user, place):
@@ -163,3 +163,30 @@ def test_a_typing_error_is_taken_as_real_from_its_notice_and_blanked_again_from_
     assert not choose_from_menu(user, "Treat values beyond 5,000,000 as typing errors")
     user.run()
     assert "1 blank filled" in user.summary
+
+
+@pytest.mark.parametrize(
+    "line", ["number · 1 blank · Amounts that vary", "1 blank · Amounts that vary", "Amounts that vary"]
+)
+def test_the_other_details_give_way_to_the_reason(user, line):
+    user.drop(write_csv(user.folder / "shops.csv", SHOPS_WITH_A_BLANK))
+    panel = user.space.columns
+    metrics = panel.list.fontMetrics()
+
+    assert fitted_details(panel.model, "Staff", metrics, metrics.horizontalAdvance(line)) == line
+
+
+def test_the_small_histogram_follows_an_edit_its_undo_and_another_file(user):
+    user.drop(write_csv(user.folder / "a.csv", [["Fruit"], *[[cell] for cell in ["fig", "nut", "nut"] * 5]]))
+    model = user.space.columns.model
+    editor = Editing.open(user, 0)
+    editor.drag("nut", onto="fig")
+    user.click(editor.values.reverse_button)
+    editor.ok()
+    assert model.histogram("Fruit").tolist() == [5, 10]
+
+    user.undo()
+    assert model.histogram("Fruit").tolist() == [10, 5]
+
+    user.drop(write_csv(user.folder / "b.csv", [["Fruit"], *[[cell] for cell in ["fig", "nut", "nut"] * 6]]))
+    assert model.histogram("Fruit").tolist() == [12, 6]

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from core.base.formatting import readable
@@ -71,9 +71,10 @@ class ColumnPanel(QWidget):
             self.edit_wanted.emit(names)
 
     def _reset(self) -> None:
-        with QSignalBlocker(self.search):
-            self.search.clear()
+        # Its own button goes away only if the field's signals are not blocked.
+        self.search.clear()
         self._filter()
+        self.list.scrollToTop()
 
     def _filter(self) -> None:
         self.model.filter(self.search.text())

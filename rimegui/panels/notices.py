@@ -40,12 +40,16 @@ class NoticePanel(QWidget):
         self.setLayout(column(self.heading, (self._area, 1)))
         state.recipe_changed.connect(self._refresh)
         state.result_changed.connect(self._refresh)
+        state.table_changed.connect(self._scroll_to_top)
         self._refresh()
 
     def height_needed(self) -> int:
         """To show every notice without scrolling."""
         around = self.height() - self._area.height()
         return around + self._content.heightForWidth(self._area.viewport().width())
+
+    def _scroll_to_top(self) -> None:
+        self._area.verticalScrollBar().setValue(0)
 
     def _refresh(self) -> None:
         notices = self._state.notices

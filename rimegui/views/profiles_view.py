@@ -4,7 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from PySide6.QtWidgets import QButtonGroup, QLabel, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QAbstractScrollArea,
+    QButtonGroup,
+    QGraphicsView,
+    QLabel,
+    QStackedWidget,
+    QToolButton,
+    QWidget,
+)
 
 from core.analysis.findings import Findings, Part
 from core.analysis.profiles import QUANTILE_SAMPLE, AmountProfile, quantiles_of
@@ -60,6 +68,11 @@ class ProfilesView(View):
 
     def forget(self) -> None:
         self.heat_map.clear_data()
+        for area in self.findChildren(QAbstractScrollArea):
+            # A chart's own bars belong to pyqtgraph's view of its scene.
+            if not isinstance(area, QGraphicsView):
+                area.verticalScrollBar().setValue(0)
+                area.horizontalScrollBar().setValue(0)
 
     def _lay_out_pages(self, figure_button: FigureButton) -> list[_Page]:
         columns = one_above_other(

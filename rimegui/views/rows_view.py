@@ -37,6 +37,7 @@ class RowsView(View):
         self._listing: Listing | None = None
         self._wanted_filter: Filter = "all"
         self._titled_by: Recipe | None = None
+        self._hidden: list[int] = []
         self.model = RowModel()
         self.table = row_table(self.model)
         self.filter = Choice(tr("Show"), characters=28)
@@ -60,7 +61,9 @@ class RowsView(View):
         self._listing = None
         self._wanted_filter = "all"
         self._titled_by = None
+        self._hide_columns([])
         self.model.show([], np.empty(0, np.int64))
+        self.table.horizontalScrollBar().setValue(0)
         self._clear_sorting()
 
     def show_selected(self) -> None:
@@ -157,11 +160,18 @@ class RowsView(View):
 
     def _show_rows(self, listing: Listing, order: Indices) -> None:
         earlier_names = [shown.name for shown in self.model.columns]
+        self._hide_columns([])
         self.model.show(listing.columns(), order)
         self.count.setText(tr("{shown:,} of {total:,} rows", shown=len(order), total=listing.table.rows))
         # While the columns stay the same, they keep the widths that the user gave them.
         if [shown.name for shown in self.model.columns] != earlier_names:
             fit_columns(self.table, self.model)
+        self._hide_columns(_empty_columns(listing, order))
+
+    def _hide_columns(self, places: list[int]) -> None:
+        for place in {*self._hidden, *places}:
+            self.table.setColumnHidden(place, place in places)
+        self._hidden = places
 
     def _clear_sorting(self) -> None:
         with QSignalBlocker(self._header):
@@ -195,3 +205,11 @@ class RowsView(View):
 
         if len(rows):
             self._state.jobs.start(Lane.COPY_ROWS, tabbed_rows(self.model.columns, rows), done)
+
+
+def _empty_columns(listing: Listing, order: Indices) -> list[int]:
+    """Where none of the listed rows has a cluster, the places of all our columns but the reason."""
+    labelled = listing.labelled
+    if not labelled or not 0 < len(order) < listing.table.rows or (labelled.labels[order] >= 0).any():
+        return []
+    return [place for place, added in enumerate(labelled.added) if added is not labelled.reason]

@@ -31,6 +31,8 @@ _MEASURED_VALUES = 40
 _MEASURED_CHARACTERS = 60
 #: In pixels.
 _WIDEST_COLUMN = 260
+#: Our own texts are read in full: a cluster's name, or why a row has none.
+_WIDEST_ADDED_COLUMN = 400
 
 
 class RowModel(QAbstractTableModel):
@@ -165,4 +167,5 @@ def fit_columns(table: QTableView, model: RowModel) -> None:
         cell_width = metrics.horizontalAdvance(longest) + 20
         # A heading also needs room for the arrow that shows the sorting.
         heading_width = metrics.size(0, model.heading(place)).width() + 34
-        table.setColumnWidth(place, min(max(heading_width, cell_width), _WIDEST_COLUMN))
+        widest = _WIDEST_ADDED_COLUMN if isinstance(model.columns[place], Added) else _WIDEST_COLUMN
+        table.setColumnWidth(place, min(max(heading_width, cell_width), widest))

@@ -189,3 +189,16 @@ def test_another_table_starts_unsorted(tabs, view):
     tabs.wait()
 
     assert names_in(view) == EVERYONE
+
+
+def test_rows_without_a_cluster_open_on_their_reason(tabs, view):
+    def first_in_sight():
+        return view.model.columns[view.table.columnAt(0)]
+
+    labelled = tabs.state.explanation.labelled
+    tabs.state.select(Selection(labelled.labels < 0))
+    view.show_selected()
+    assert first_in_sight() is labelled.reason
+
+    tabs.state.select(None)
+    assert first_in_sight() is labelled.cluster

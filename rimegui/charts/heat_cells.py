@@ -5,9 +5,10 @@ The last cell of a line is for all rows together.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
 from core.analysis.profiles import AmountProfile, Profile
 from core.base.text import tr
@@ -23,6 +24,10 @@ LINE_HEIGHT = 24
 KEY_HEIGHT = 24
 #: That of every line, where any has a scale's words under its means.
 WORDED_LINE_HEIGHT = 32
+#: What it grows by where some of those words take a second line.
+_WORD_HEIGHT = 11
+#: What a cell's text leaves free, on both sides together.
+_CELL_MARGINS = 8
 #: The columns' names take this share of the width, within these limits in pixels.
 _NAMES_SHARE = 0.29
 _NARROWEST_NAMES = 130.0
@@ -57,8 +62,21 @@ class HeatLayout:
     scrolled: QPoint
     lines: int
     clusters: int
-    line_height: int = LINE_HEIGHT
+    #: Those of scales that stand under the means.
+    words: frozenset[str] = frozenset()
     has_long_titles: bool = False
+
+    @cached_property
+    def wraps_words(self) -> bool:
+        metrics = QFontMetrics(chart_font(_WORD_SIZE))
+        room = self.cell_width - _CELL_MARGINS
+        return any(" " in word and metrics.horizontalAdvance(word) > room for word in self.words)
+
+    @property
+    def line_height(self) -> int:
+        if not self.words:
+            return LINE_HEIGHT
+        return WORDED_LINE_HEIGHT + _WORD_HEIGHT if self.wraps_words else WORDED_LINE_HEIGHT
 
     @property
     def names_width(self) -> float:
@@ -133,9 +151,9 @@ class HeatPainter:
         if isinstance(profile, AmountProfile) and (word := profile.word(cluster)):
             self._write(inside.adjusted(0, 0, 0, _MEAN_HEIGHT - inside.height()), profile.number(cluster), colour)
             self.painter.setFont(chart_font(_WORD_SIZE))
-            self._write(
-                inside.adjusted(0, _MEAN_HEIGHT - 2, 0, 0), self._cut_word(word, profile, inside.width()), colour
-            )
+            for place, line in enumerate(self._word_lines(word, profile, inside.width())):
+                line_top = inside.top() + _MEAN_HEIGHT - 2 + place * _WORD_HEIGHT
+                self._write(QRectF(inside.left(), line_top, inside.width(), _WORD_HEIGHT + 4), line, colour)
             self.painter.setFont(chart_font(12))
         else:
             self._write(inside, self._cell_text(profile, cluster), colour)
@@ -146,9 +164,17 @@ class HeatPainter:
         room = self.layout.cell_width - 10 - self.painter.fontMetrics().horizontalAdvance(space + share)
         return self._cut(level, room) + space + share
 
-    def _cut_word(self, word: str, profile: AmountProfile, width: float) -> str:
-        """Wherever keeps it from reading like another of its scale, as "Probably wou…" would."""
+    def _word_lines(self, word: str, profile: AmountProfile, width: float) -> list[str]:
+        """On one line or two, and cut only if that is not enough."""
         others = [other for other in profile.value_titles.words.values() if other != word]
+        first, second = two_lines(word, self.painter.fontMetrics(), width)
+        if not second or not word.startswith(first):
+            return [self._cut_word(word, others, width)]
+        other_endings = [other.removeprefix(first).strip() for other in others if other.startswith(first)]
+        return [first, self._cut_word(word.removeprefix(first).strip(), other_endings, width)]
+
+    def _cut_word(self, word: str, others: Sequence[str], width: float) -> str:
+        """Wherever keeps it from reading like another of its scale, as "Probably wou…" would."""
         for where in (Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideMiddle):
             cut = self._cut(word, width, where)
             if cut not in (self._cut(other, width, where) for other in others):

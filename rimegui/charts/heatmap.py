@@ -18,7 +18,6 @@ from rimegui.charts.heat_cells import (
     HEADING_HEIGHT,
     KEY_HEIGHT,
     LINE_HEIGHT,
-    WORDED_LINE_HEIGHT,
     HeatLayout,
     HeatPainter,
 )
@@ -31,6 +30,7 @@ _FIGURE_FRAME = QSize(40, 76)
 _NAMES_ON_PAPER = 240
 _LONG_NAMES_ON_PAPER = 300
 _CELL_ON_PAPER = 84
+_NARROWEST_FIGURE = 900
 #: In characters.
 _LONG_TITLE = 30
 
@@ -41,13 +41,11 @@ class HeatData:
     names: Sequence[str]
 
     @cached_property
-    def line_height(self) -> int:
+    def words(self) -> frozenset[str]:
         amounts = (profile for profile in self.profiles if isinstance(profile, AmountProfile))
         clusters = [None, *range(len(self.names))]
-        has_words = any(
-            profile.word(cluster) for profile in amounts if profile.value_titles.words for cluster in clusters
-        )
-        return WORDED_LINE_HEIGHT if has_words else LINE_HEIGHT
+        words = (profile.word(cluster) for profile in amounts if profile.value_titles.words for cluster in clusters)
+        return frozenset(filter(None, words))
 
     @cached_property
     def has_long_titles(self) -> bool:
@@ -59,7 +57,7 @@ class HeatData:
             scrolled=scrolled,
             lines=lines,
             clusters=len(self.names),
-            line_height=self.line_height,
+            words=self.words,
             has_long_titles=self.has_long_titles,
         )
 
@@ -89,8 +87,10 @@ class HeatMap(Chart[HeatData], QAbstractScrollArea):
         assert self.data
         names_width = _LONG_NAMES_ON_PAPER if self.data.has_long_titles else _NAMES_ON_PAPER
         width = names_width + _CELL_ON_PAPER * (len(self.data.names) + 1)
-        height = HEADING_HEIGHT + self.data.line_height * min(len(self.data.profiles), MOST_ON_PAPER) + KEY_HEIGHT
-        return (QSize(width, height) + _FIGURE_FRAME).expandedTo(QSize(900, 0))
+        width = max(width, _NARROWEST_FIGURE - _FIGURE_FRAME.width())
+        lines = min(len(self.data.profiles), MOST_ON_PAPER)
+        height = self.data.layout(QSizeF(width, 0), scrolled=QPoint(), lines=lines).full_height
+        return QSize(width, height) + _FIGURE_FRAME
 
     def show_data(self, data: HeatData) -> None:
         """New names for the same profiles keep the current line."""

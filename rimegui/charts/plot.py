@@ -4,6 +4,7 @@ A new one adds its panels in its constructor, each with a method that draws it, 
 """
 
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from types import MappingProxyType
@@ -34,6 +35,7 @@ _GAP_BETWEEN_WORDS = 8
 _HEIGHT_WITH_WORDS = 54
 #: Values that differ by less than this share count as one value.
 _SAME_VALUE = 1e-7
+_BETWEEN_ENTRIES = re.compile(", |、")
 
 
 def span_of(*values: ArrayLike, margin: float = 0.06) -> tuple[float, float]:
@@ -142,9 +144,18 @@ class Ruler(pg.AxisItem):
     def fit_caption(self, theme: Theme) -> None:
         view = self.linkedView()
         length = int(view.height() if self.orientation == "left" else view.width())
-        room = max(length + 8, _LEAST_CAPTION_ROOM)
-        text = QFontMetrics(chart_font(12)).elidedText(self.caption, Qt.TextElideMode.ElideRight, room)
-        self.setLabel(escape(one_line(text)), color=theme.text)
+        text = _fitted_caption(one_line(self.caption), room=max(length, _LEAST_CAPTION_ROOM))
+        self.setLabel(escape(text), color=theme.text)
+
+
+def _fitted_caption(caption: str, room: int) -> str:
+    """One that ends in a list loses whole entries, rather than half a name."""
+    metrics = QFontMetrics(chart_font(12))
+    shorter = (
+        caption[: comma.start()].rstrip("…") + "…" for comma in reversed(list(_BETWEEN_ENTRIES.finditer(caption)))
+    )
+    fitting = (text for text in (caption, *shorter) if metrics.horizontalAdvance(text) <= room)
+    return next(fitting, metrics.elidedText(caption, Qt.TextElideMode.ElideRight, room))
 
 
 def _tick_text(value: float, decimals: int) -> str:

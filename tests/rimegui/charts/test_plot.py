@@ -91,6 +91,14 @@ def test_a_caption_is_cut_to_the_length_of_its_axis():
     assert 700 < caption.width < 900
 
 
+def test_a_caption_that_lists_columns_loses_whole_names():
+    drawing = on_paper(LineChart(), (", ".join(["Spend in the shop"] * 30), [0, 1], [0, 1]))
+
+    (caption,) = (text for text in drawing.texts if text.startswith("Spend"))
+
+    assert caption.endswith("Spend in the shop…")
+
+
 def test_the_screen_follows_the_theme_and_a_figure_stays_light(qtbot):
     chart = shown(qtbot, LineChart())
     chart.show_data(("Spend", [0, 1], [0, 1]))

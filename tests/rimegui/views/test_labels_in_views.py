@@ -134,14 +134,31 @@ def test_a_tick_box_and_an_order_have_a_bar_for_each_level_in_turn(clustered, na
 
 
 def test_words_that_start_alike_are_cut_so_that_they_still_differ(tabs):
-    words = {"1": "Never", "2": "I would most probably not", "4": "I would most probably go", "5": "Yes"}
+    words = {
+        "1": "Never",
+        "2": "I would most probably in the end not",
+        "4": "I would most probably in the end go",
+        "5": "Yes",
+    }
     tabs.open(*survey(["q1"], wordings={"q1": Wording(value_labels=words)}))
     tabs.run(k=4)
     view = tabs.show(ProfilesView(tabs.state, figure_button))
 
     texts = on_paper(view.heat_map, size=QSize(500, 500)).texts
 
-    assert len({text for text in texts if text.startswith("I w")}) == 2
+    assert len({text for text in texts if text.startswith("prob") and "…" in text}) == 2
+
+
+@pytest.mark.parametrize(("width", "lines"), [(500, {"Once every six", "months"}), (1_400, {"Once every six months"})])
+def test_a_scale_s_word_takes_two_lines_only_where_it_needs_them(tabs, width, lines):
+    words = {"1": "Never", "2": "Once every six months", "4": "Often", "5": "Yes"}
+    tabs.open(*survey(["q1"], wordings={"q1": Wording(value_labels=words)}))
+    tabs.run(k=4)
+    view = tabs.show(ProfilesView(tabs.state, figure_button))
+    for cluster in range(4):
+        tabs.state.rename(cluster, f"Group {cluster}")
+
+    assert lines <= set(on_paper(view.heat_map, size=QSize(width, 500)).texts)
 
 
 def test_an_axis_of_durations_has_round_times(tabs):

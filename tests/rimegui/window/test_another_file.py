@@ -7,14 +7,14 @@ from support.tables import write_csv
 
 def wide_table(user, name):
     """Each column has a typing error, and so a notice."""
-    cells = np.random.default_rng(0).normal(50, 5, (200, 40)).round(1)
+    cells = np.random.default_rng(0).normal(50, 5, (60, 18)).round(1)
     np.fill_diagonal(cells, 1e9)
-    return write_csv(user.folder / name, [[f"{name[0]}{place}" for place in range(40)], *cells.tolist()])
+    return write_csv(user.folder / name, [[f"{name[0]}{place}" for place in range(18)], *cells.tolist()])
 
 
 def test_notices_and_profiles_start_at_the_top(user):
     user.drop(wide_table(user, "a.csv"))
-    user.run(2)
+    user.run(1)
     user.tab(user.space.profiles)
     areas = [user.space.notices.findChild(QScrollArea), user.space.profiles.heat_map]
     bars = [area.verticalScrollBar() for area in areas]

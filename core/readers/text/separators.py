@@ -6,6 +6,7 @@ from contextlib import suppress
 from core.readers.text.borders import find_borders
 from core.readers.text.fixed_width import FixedColumns, find_columns, is_padded
 from core.readers.text.lines import may_hold_a_rule, written_lines
+from core.readers.text.one_column import is_one_column
 from core.readers.text.spaces import (
     below_titles,
     commonest,
@@ -15,7 +16,7 @@ from core.readers.text.spaces import (
     split_at,
     tabs_are_spacing,
 )
-from core.readers.values.cell_kinds import cell_kind, kinds_of_rows
+from core.readers.values.cell_kinds import cell_kind
 
 #: Where nothing else decides, a later one is preferred: cells often hold commas.
 SEPARATORS = ",;\t|"
@@ -81,7 +82,7 @@ def _without_names_to_go_by(sample: str, body: list[str], mark: str | None) -> s
     """The separator where no header shows one. The `mark` that most lines have may then be within their cells."""
     if mark == "," and _is_one_column_of_numbers(written_lines(sample), body):
         return ";"
-    if mark is None and _is_one_column_with_units(written_lines(sample), body):
+    if mark is None and is_one_column(written_lines(sample), body):
         return ","
     may_be_spaced = mark is None or (mark == "," and _commas_are_within_numbers(body))
     is_parted_by_spaces = may_be_spaced and is_spaced(body)
@@ -101,14 +102,6 @@ def _is_one_column_of_numbers(lines: list[str], body: list[str]) -> bool:
     if not texts or any("," in line for line in texts):
         return False
     return any("," in line for line in body)
-
-
-def _is_one_column_with_units(lines: list[str], body: list[str]) -> bool:
-    """Whether figures such as 40 kg stand under a single name. Under two, the letters are a column."""
-    if not lines or len(lines[0].split()) > 1:
-        return False
-    kinds = {kind for (kind,) in kinds_of_rows([[line] for line in body[:_HEADER_LINES]])}
-    return kinds <= {"number", "missing"}
 
 
 def _commas_are_within_numbers(lines: list[str]) -> bool:

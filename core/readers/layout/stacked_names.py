@@ -32,7 +32,23 @@ def rows_of_names(head: Head, fullest: int, spans: Spans) -> range:
         rows = range(rows.start, rows.stop + 1)
     while len(rows) < _MOST_ROWS and rows.start - 1 in head.used_rows and _continues_above(head, rows, spans):
         rows = range(rows.start - 1, rows.stop)
-    return rows
+    return _with_headings_above_a_title(head, fullest, spans) if len(rows) == 1 else rows
+
+
+def _with_headings_above_a_title(head: Head, row: int, spans: Spans) -> range:
+    """A row of names that repeat, and the row beyond some lone cells whose groups tell them all apart, if any does."""
+    alone = range(row, row + 1)
+    names = [name.strip() for name in head.cells[row] if name.strip()]
+    if len(set(names)) == len(names):
+        return alone
+    upper = next((above for above in range(row)[::-1][:_MOST_ROWS] if head.filled[above] > 1), None)
+    if upper is None:
+        return alone
+    both = range(upper, row + 1, row - upper)
+    headings = _headings(head, both, spans)[0]
+    joined = joined_names(head, both, spans)
+    has_groups = _group_count(headings) > 1 and not any(map(_CAPTION.search, headings))
+    return both if has_groups and _different(joined) == len(joined) else alone
 
 
 def joined_names(head: Head, rows: range, spans: Spans) -> list[str]:
@@ -67,7 +83,25 @@ def _headings(head: Head, rows: range, spans: Spans) -> list[list[str]]:
                 if written[level][column] or starts_other_group or not has_heading_below[column]:
                     break
                 headings[level][column] = written[level][start]
+        if not has_merged_cells:
+            for column in _added_columns(head, written[level], below=written[level + 1]):
+                headings[level][column] = ""
     return headings
+
+
+def _added_columns(head: Head, written: list[str], below: list[str]) -> range:
+    """The last columns, if they hold text and follow a group of figures that is already named like the one before."""
+    starts = [column for column, heading in enumerate(written) if heading]
+    if len(starts) < 2:
+        return range(0)
+    previous, last = starts[-2:]
+    size = last - previous
+    group = range(last, last + size)
+    added = range(group.stop, len(written))
+    is_complete = size > 1 and below[previous:last] == below[group.start : group.stop]
+    has_figures = all(column in head.value_columns for column in group)
+    adds_text = not any(column in head.value_columns for column in added)
+    return added if is_complete and has_figures and adds_text else range(0)
 
 
 def _heading(head: Head, row: int, column: int) -> str:

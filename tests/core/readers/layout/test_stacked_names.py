@@ -171,3 +171,26 @@ def test_years_are_names_although_a_row_counter_has_none(header):
 )
 def test_pandas_numbers_over_text_or_beside_an_index_are_names(text):
     assert names_of(text, rows=2)[-1] == text.partition("\n")[0][-1]
+
+
+@pytest.mark.parametrize(
+    ("lower", "cell", "name"),
+    [("a,b,a,b,Remarks", "fine", "Remarks"), ("a,b,a,b,c", "5", "Out c"), ("a,b,c,d,Why", "late", "Out Why")],
+)
+def test_a_heading_ends_before_text_that_follows_its_complete_group(lower, cell, name):
+    body = BODY.replace("\n", f",{cell}\n")
+
+    assert names_of(f"Shop,In,,Out,,\n,{lower}\n{body}")[-1] == name
+
+
+@pytest.mark.parametrize("between", ["Report,,,,\n,,,,", "# Exported: today\n# By: us", ""])
+def test_a_title_may_part_the_two_rows_of_names(between):
+    assert names_of(f"Branch,Sales,,Returns,\n{between}\n,Online,Shop,Online,Shop\n{BODY}") == SALES
+
+
+@pytest.mark.parametrize(
+    ("top", "names"),
+    [("Acme,May,,Draft,", "Shop,a,b,c,d"), (",By: us,,Unit: t,", "Shop,a,b,a,b"), ("Acme,,,,Draft", "Shop,a,b,a,b")],
+)
+def test_a_line_above_a_title_is_no_heading_unless_the_names_need_its_groups(top, names):
+    assert names_of(f"{top}\nReport,,,,\n{names}\n{BODY}")[:3] == ["Shop", "a", "b"]

@@ -94,8 +94,10 @@ def _last_rows(raw: RawTable, keep: Mask, number_columns: list[int]) -> dict[int
     # The first row is never a note.
     for row in kept_rows[1:][-_TAIL_ROWS:][::-1].tolist():
         cells = raw.row(row)
+        follows_gap = not keep[row - 1]
         is_set_apart = _is_captioned(cells) or _is_split_prose(cells, number_columns)
-        if not is_set_apart and _is_data(cells, number_columns, follows_gap=not keep[row - 1]):
+        is_split_time = follows_gap and len(_filled(cells)) > 1 and _is_timestamp(_filled(cells))
+        if not is_set_apart and not is_split_time and _is_data(cells, number_columns, follows_gap):
             break
         tail[row] = cells
     data_rows = kept_rows[: len(kept_rows) - len(tail)]
@@ -152,12 +154,30 @@ def _starts_notes(row: _LastRow) -> bool:
     openings = (_STARTS_WITH_NOTE_WORD, _STARTS_WITH_NOTE_PHRASE, _STARTS_WITH_MARK)
     if any(_stands_out(row, opening.match) for opening in openings):
         return True
+    if _dates_the_report(row):
+        return True
     if row.says_no_result or cell_kind(row.filled[0]) != "text":
         return False
     if row.is_in_number_column or (row.follows_gap and not row.has_label_and_words):
         return True
     # Below text alone, a sentence may be all that somebody answered.
     return _stands_out(row, _has_colon) or (row.is_below_numbers and _stands_out(row, _is_sentence))
+
+
+def _dates_the_report(row: _LastRow) -> bool:
+    """Whether a row only says when the file was made. Under other dates, it may be a day that has no values yet."""
+    is_lone_date = len(row.filled) == 1 and cell_kind(row.filled[0]) == "date"
+    if row.follows_gap:
+        is_dated = is_lone_date or _is_timestamp(row.filled)
+    else:
+        is_dated = is_lone_date and row.is_below_numbers and _is_timestamp(row.filled)
+    return is_dated and not any(cell_kind(cell) == "date" for cell in row.cells_above)
+
+
+def _is_timestamp(cells: list[str]) -> bool:
+    """Whether the cells are a date with its time, which may have been cut at its commas or before the time."""
+    parts = [cell.strip() for cell in cells]
+    return _has_colon(parts[-1]) and any(cell_kind(joint.join(parts)) == "date" for joint in (", ", " "))
 
 
 def _stands_out(row: _LastRow, has_sign: Callable[[str], object]) -> bool:

@@ -13,6 +13,7 @@ _LABEL_HEADINGS = vocabulary.words("rows.label_heading")
 _LABEL_HEADING_ENDINGS = tuple(vocabulary.words("rows.label_heading_ending"))
 _TIME_HEADINGS = vocabulary.words("rows.time_heading")
 
+_COMMENT_MARKS = ("#", "%", "!")
 _BRACKETS = "([（【"
 #: The dashes that underline a name, or that stand for no unit.
 _RULE = re.compile(r"[-–—=_:+]+")
@@ -96,7 +97,18 @@ def _describes_columns(head: Head, row: int, names: range) -> bool:
         return True
     if not head.words(row) or head.has_label_of_data(row) or head.has_words_of_data(row):
         return False
-    return _gives_units(head, row) or _gives_long_names(head, row, names)
+    return _gives_units(head, row) or _is_commented_out(head, row, names) or _gives_long_names(head, row, names)
+
+
+def _is_commented_out(head: Head, row: int, names: range) -> bool:
+    """Whether a row of words starts with the same comment mark as the names, which no row of data does."""
+    mark = head.text(row, 0)[:1]
+    if mark not in _COMMENT_MARKS or not head.text(names[-1], 0).startswith(mark):
+        return False
+    words = head.words(row).values()
+    if len(words) <= len(head.value_columns) / 2 or any(map(says_no_result, words)):
+        return False
+    return not any(head.text(later, 0).startswith(mark) for later in head.rows_with_values)
 
 
 def _gives_units(head: Head, row: int) -> bool:

@@ -276,3 +276,43 @@ def test_a_closing_list_of_totals_is_skipped_if_one_of_them_adds_up():
 
     assert table_of(f"{HEADER}{NAMED}Total: Campaigns,389,409\n{parts}").rows == 6
     assert table_of(f"{HEADER}{NAMED}{parts}").rows == 10
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        '\n"Friday, Jun 07, 2024 04:15:09 PM GMT+2"',
+        "\nFriday, Jun 07, 2024 04:15:09 PM",
+        "\n2024-06-07",
+        "\n07.06.2024,16:15",
+        "2024-06-07 16:15:09",
+    ],
+)
+def test_the_time_of_a_report_is_a_note(footer):
+    table = table_of(f"{HEADER}{NAMED}TOTAL,389,409\n{footer}\n")
+
+    assert table.rows == 6
+    assert skipped(table)[0].startswith("Skipped notes below the table")
+
+
+@pytest.mark.parametrize("last", ["\n2024-06-09 08:00,,", "2024-06-09 08:00,,", "\n2024-06-09,08:00,"])
+def test_a_last_day_without_values_stays(last):
+    days = "".join(f"2024-06-0{day} 08:00,{day * 7},{day % 3}\n" for day in range(1, 8))
+
+    assert table_of(f"Day,In,Out\n{days}{last}\n").rows == 8
+
+
+def test_a_date_with_values_stays_under_other_labels():
+    assert table_of(f"{HEADER}{NAMED}\n2024-06-07 16:15,50,60\n").rows == 7
+
+
+@pytest.mark.parametrize(
+    "top", ["#YY MM WD T\n#yr mo degT degC", "YY MM WD T\nyr mo degT degC", "#YY MM WD T\n#a b xy q"]
+)
+def test_short_units_under_the_names_are_skipped(top):
+    assert labels_of(f"{top}\n2021 1 95 3.5\n2022 2 180 4.5\n2023 3 20 6.5\n") == ["2021", "2022", "2023"]
+
+
+@pytest.mark.parametrize("rows", ["#a,x,y\n#b,1,2\n#c,5,3\n#d,4,4", "#a,absent,absent\nb,1,2\nc,5,3\nd,4,4"])
+def test_a_row_of_data_may_start_with_a_comment_s_mark(rows):
+    assert table_of(f"#tag,In,Out\n{rows}\n").rows == 4

@@ -17,6 +17,9 @@ from core.table.number_style import DecimalBasis
 _PLAIN_AMBIGUOUS = r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 THREE_DIGITS_AFTER_MARK = r"[0-9][.,][0-9]{3}"
 _BELOW_A_THOUSAND = r"^-?[1-9][0-9]{0,2}$"
+#: Such as 250,000+ or <1,000. Among whole numbers of some size, nobody gives a round limit three decimals.
+_ROUND_BOUND = r"^ *(?:[<>≤≥]=? ?[^0-9]?[0-9]{1,3}[.,][0-9]00|[^0-9]?[0-9]{1,3}[.,][0-9]00 ?[-+]) *$"
+_HUNDREDS = r"[0-9]{3}"
 #: With fewer cells that may have endings, the rest show the mark well enough, or else the column is text.
 _TELLING_SHARE_OF_ENDINGS = 0.05
 
@@ -60,6 +63,8 @@ def evidence_in(cells: pa.ChunkedArray) -> Evidence:
             return _evidence_in_plain_numbers(cells, mark)
     if not matches(cells, "[0-9][.,]|[.,][0-9]").any():
         return Evidence()
+    if of_bounds := _evidence_in_bounds(cells):
+        return of_bounds
     cells = _without_endings(cells)
     with_point = matches(cells, number_pattern("."))
     with_comma = matches(cells, number_pattern(","))
@@ -69,6 +74,17 @@ def evidence_in(cells: pa.ChunkedArray) -> Evidence:
         comma=int((with_comma & ~with_point).sum()),
         ambiguous=int(ambiguous.sum()),
     )
+
+
+def _evidence_in_bounds(cells: pa.ChunkedArray) -> Evidence | None:
+    """None unless the only cells with a mark are the limits of a column of whole numbers."""
+    has_mark = matches(cells, "[0-9][.,]|[.,][0-9]")
+    if has_mark.all() or not matches(cells.filter(~has_mark), _HUNDREDS).any():
+        return None
+    marked = cells.filter(has_mark)
+    if not matches(marked, _ROUND_BOUND).all():
+        return None
+    return Evidence(point=int(matches(marked, ",").sum()), comma=int(matches(marked, r"\.").sum()))
 
 
 def _evidence_in_plain_numbers(cells: pa.ChunkedArray, mark: str) -> Evidence:

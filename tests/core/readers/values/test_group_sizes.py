@@ -110,3 +110,19 @@ def test_a_code_or_a_limit_among_readings_makes_them_no_thousands(codes):
 
     assert values_of(table.columns[1])[:2] == [1, 1.05]
     assert sentences(table) == []
+
+
+@pytest.mark.parametrize(
+    ("bound", "separator", "value"),
+    [("250,000+", ",", 250_000), ("250.000+", ";", 250_000), ("<1,000", ";", 1_000), ("$9,500+", "\t", 9_500)],
+)
+def test_a_round_bound_among_whole_numbers_is_in_thousands_beyond_doubt(bound, separator, value):
+    table = table_of_cells([*range(4_100, 90_000, 2_345), *[bound] * 4], separator=separator)
+
+    assert table.columns[1].values[-1] == value
+    assert not any(notice.warning for notice in table.notices)
+
+
+@pytest.mark.parametrize("cell", ["250,125+", "250,000"])
+def test_other_marked_numbers_among_them_leave_the_doubt(cell):
+    assert table_of_cells([*range(4_100, 90_000, 2_345), *[cell] * 4]).notices[0].warning

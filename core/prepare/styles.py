@@ -109,7 +109,9 @@ def _are_percentages(column: Column, rows: Indices) -> bool:
 
 def _has_other_unit_than_years(column: Column) -> bool:
     unit = column.number_style.unit
-    return bool(unit) and not is_same_unit(unit, "year")
+    # Chinese joins its words, so that 年建, "built in", starts with the year's.
+    first_word = unit if unit.isascii() else unit[0]
+    return bool(unit) and not is_same_unit(unit, "year") and not is_same_unit(first_word, "year")
 
 
 def _are_years(values: Vector) -> bool:

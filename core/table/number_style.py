@@ -8,10 +8,13 @@ from typing import Literal
 #: - "plain": a currency or a percent sign at most
 #: - "flags": a statistical office's letters, as in 71.2 p
 #: - "magnitudes": multiples, as in $1.2 M
-#: - "units": the column's unit or one that converts to it, as in 900 g
+#: - "units": the column's unit or one that converts to it, as in 900 g. Any text that all cells share is a unit too.
+#: - "sides": the side of an account, as in 257.30 CR
 #: - "duration": further parts, as in 6:18 or 1h 30m. The values are seconds.
 #: - "height": inches after feet, as in 5'11". The values are inches.
-Form = Literal["plain", "flags", "magnitudes", "units", "duration", "height"]
+Form = Literal["plain", "flags", "magnitudes", "units", "sides", "duration", "height"]
+
+Side = Literal["debit", "credit"]
 
 #: Why a column has its decimal mark.
 #:
@@ -33,6 +36,10 @@ class NumberStyle:
     dash_is_zero: bool = False
     #: Whether 2,500- means "or less" rather than minus.
     minus_is_bound: bool = False
+    #: The side of an account whose amounts are negative. None if they have signs of their own, or no sides.
+    negative_side: Side | None = None
+    #: Whether Cr is ten million rather than a credit.
+    has_crores: bool = False
     #: Whether 7:30 is hours and minutes rather than minutes and seconds.
     clock_has_hours: bool = False
     #: Whether some words have values: TRUE among ones and zeros, or the labels that a model knows.

@@ -12,8 +12,10 @@ import pyarrow.compute as pc
 
 from core.base import vocabulary
 from core.base.arrays import Mask
+from core.readers.values.account_sides import is_marked_amount
 from core.readers.values.date_pattern import is_date
 from core.readers.values.ending_styles import ending_in, family_of, is_flag
+from core.readers.values.endings import ending_key
 from core.readers.values.numbers import ANY_NUMBER, CURRENCIES, DASHES, ZERO_DASH
 from core.table.cells import flags, has_text, holds_any_of, is_one_of, matches
 from core.table.table import BLANKS
@@ -123,6 +125,8 @@ def _family_of(text: str) -> str | None:
     family = family_of(ending)
     if family is not None:
         return family
+    if is_marked_amount(text, ending_key(ending)):
+        return ""
     # The first word of 1h 30m shows what it is.
     first_word = re.split("[0-9]", ending)[0]
     return family_of(first_word) or None

@@ -6,7 +6,7 @@ One cell cannot tell. 5 b may be a break in a series, five billion or a flat, so
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -15,9 +15,11 @@ import pyarrow.compute as pc
 
 from core.base.arrays import Vector
 from core.base.formatting import display_width
+from core.readers.values.account_sides import has_crores, side_of, style_of_sides
 from core.readers.values.currencies import currency_in
-from core.readers.values.endings import BOUNDS, PARTS, any_character_of, ending_key, parts_of
+from core.readers.values.endings import BOUNDS, PARTS, EndedNumber, any_character_of, ending_key, parts_of
 from core.readers.values.numbers import parse_numbers
+from core.readers.values.shared_endings import FEW_LEVELS, FEW_REPEATED_LEVELS, TERSE_SCORE, style_of_shared_ending
 from core.readers.values.units import factors_of, is_currency, magnitudes, plain_currency, unit_named_by, unit_of
 from core.table.cells import matches
 from core.table.number_style import NumberStyle
@@ -25,12 +27,12 @@ from core.table.number_style import NumberStyle
 #: A number with a bound before it or something after it, but no date, time, range or fraction.
 _MAY_HAVE_AN_ENDING = (
     rf"^[^0-9]{{0,6}}[0-9][0-9.,' ]*(?:[^-0-9.,' /:%]|[/%][^0-9])|^ *(?:{any_character_of(BOUNDS)}|\+/-)"
+    f"|{TERSE_SCORE}"
 )
 #: A style must read this share of the cells that have endings. Among seats, only some end in B or K.
 _LEAST_READ_SHARE = 0.8
-#: Whole numbers of so few values are levels, as in 4K or 3+. So are a few more, if most of them repeat.
-_FEW_LEVELS = 6
-_FEW_REPEATED_LEVELS = 12
+#: Beside a text that we do not know as a unit, there may be this many bare numbers for each that has it.
+_MOST_BARE_SHARE = 0.1
 #: People shorten numbers from a thousand on, so bare ones beside them reach at least this.
 _LEAST_BESIDE_MAGNITUDES = 100
 #: Among mostly bare numbers, those with a unit may lie this many times beyond them. Farther off, the unit is another.
@@ -44,30 +46,18 @@ _BILLION = 1e9
 _FLAGGED_PERCENTAGES = NumberStyle(form="flags", unit="%")
 
 
-@dataclass(frozen=True)
-class _Cell:
-    """A number with an ending or a bound."""
-
-    #: Of its digits alone.
-    value: float
-    key: str
-    #: Whether the ending follows the digits without a space or a bracket.
-    is_joined: bool
-    #: Whether it says "less than" or "or more".
-    is_bound: bool
-    is_whole: bool
-    currency: str
-
-
 def may_have_endings(cells: pa.ChunkedArray) -> float:
     """The share of the cells that look like numbers with endings. It spares other text the vocabulary of units."""
     return float(matches(cells, _MAY_HAVE_AN_ENDING).mean()) if len(cells) else 0.0
 
 
 def without_known_endings(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    """The cells, with only its number for each that has a flag, a magnitude or a unit."""
+    """The cells, with only its number for each that has a flag, a magnitude, a unit or the side of an account."""
     parts = parts_of(cells)
-    known = [ending for ending in pc.unique(parts.endings).to_pylist() if ending and family_of(ending) is not None]
+    endings = set(pc.unique(parts.endings).to_pylist()) - {""}
+    known = [ending for ending in endings if family_of(ending) is not None or side_of(ending_key(ending))]
+    if len(known) < len(endings) and (shared := style_of_shared_ending(parts)):
+        known += [ending for ending in endings if ending_key(ending) in factors_of(shared)]
     return pc.if_else(pc.is_in(parts.endings, pa.array(known, pa.string())), parts.numbers, cells)
 
 
@@ -95,13 +85,22 @@ def ending_in(text: str) -> str | None:
 def style_of_endings(others: pa.ChunkedArray, bare: Vector, decimal: str) -> NumberStyle | None:
     """From samples of the cells that are no ordinary numbers, and of the values of those that are."""
     cells = _cells_in(others, decimal)
+    in_crores = has_crores(cells, bare)
+    sides = None if in_crores else style_of_sides(cells, bare)
+    if sides and sum(cell.key in factors_of(sides) for cell in cells) >= _LEAST_READ_SHARE * len(cells):
+        return sides
     counts = {}
-    for style in _candidates(cells, has_bare=len(bare) > 0):
+    for candidate in _candidates(cells, has_bare=len(bare) > 0):
+        style = replace(candidate, has_crores=in_crores and candidate.form != "flags")
         read = [cell for cell in cells if cell.key in factors_of(style)]
         if read and len(read) >= _LEAST_READ_SHARE * len(cells) and _is_plausible(style, read, bare):
             counts[style] = len(read)
-    # Of equally good styles, this takes the first.
-    return max(counts, key=counts.__getitem__, default=None)
+    if counts:
+        # Of equally good styles, this takes the first.
+        return max(counts, key=counts.__getitem__)
+    # A bare zero needs no unit.
+    has_few_bare = np.count_nonzero(bare) <= _MOST_BARE_SHARE * len(cells)
+    return style_of_shared_ending(parts_of(others)) if has_few_bare else None
 
 
 @cache
@@ -109,12 +108,13 @@ def _compiled_parts() -> re.Pattern[str]:
     return re.compile(PARTS)
 
 
-def _cells_in(cells: pa.ChunkedArray, decimal: str) -> list[_Cell]:
+def _cells_in(cells: pa.ChunkedArray, decimal: str) -> list[EndedNumber]:
     parts = parts_of(cells)
     values = parse_numbers(parts.numbers, decimal).tolist()
     return [
-        _Cell(
+        EndedNumber(
             value=value,
+            digits=number,
             key=ending_key(ending),
             is_joined=number[-1].isdigit() and not ending.startswith(("(", "[")),
             is_bound=bool(bound) or "+" in ending,
@@ -126,7 +126,7 @@ def _cells_in(cells: pa.ChunkedArray, decimal: str) -> list[_Cell]:
     ]
 
 
-def _candidates(cells: Sequence[_Cell], has_bare: bool) -> Iterator[NumberStyle]:
+def _candidates(cells: Sequence[EndedNumber], has_bare: bool) -> Iterator[NumberStyle]:
     """From the likeliest, for the endings that are of several kinds: m, b, d or K."""
     named = _commonest([unit_named_by(cell.key) for cell in cells if cell.key not in magnitudes() or unit_of(cell.key)])
     currency = _commonest([cell.currency for cell in cells]) or plain_currency(named)
@@ -153,7 +153,7 @@ def _commonest(texts: Sequence[str]) -> str:
     return max(sorted(counts), key=counts.__getitem__, default="")
 
 
-def _is_plausible(style: NumberStyle, cells: Sequence[_Cell], bare: Vector) -> bool:
+def _is_plausible(style: NumberStyle, cells: Sequence[EndedNumber], bare: Vector) -> bool:
     if _are_levels(cells, bare):
         return False
     if style.form == "flags":
@@ -163,7 +163,7 @@ def _is_plausible(style: NumberStyle, cells: Sequence[_Cell], bare: Vector) -> b
     return _may_be_units(style, cells, bare)
 
 
-def _are_levels(cells: Sequence[_Cell], bare: Vector) -> bool:
+def _are_levels(cells: Sequence[EndedNumber], bare: Vector) -> bool:
     """Whether they are such as 4K, 720p, 20s, 3+, 5* or <=50K."""
     are_terse = all(cell.is_joined and _is_a_sign_at_most(cell.key) and not cell.currency for cell in cells)
     has_bounds = any(cell.is_bound for cell in cells)
@@ -172,7 +172,7 @@ def _are_levels(cells: Sequence[_Cell], bare: Vector) -> bool:
     if len(bare) and (np.abs(bare).max() >= _LEAST_FIGURE or (bare % 1).any()):
         return False
     levels = len(set(cells)) + len(np.unique(bare))
-    return levels <= _FEW_LEVELS or levels <= min(_FEW_REPEATED_LEVELS, (len(cells) + len(bare)) / 2)
+    return levels <= FEW_LEVELS or levels <= min(FEW_REPEATED_LEVELS, (len(cells) + len(bare)) / 2)
 
 
 def _is_a_sign_at_most(key: str) -> bool:
@@ -180,11 +180,11 @@ def _is_a_sign_at_most(key: str) -> bool:
     return len(key) <= 1 and display_width(key) <= 1
 
 
-def _are_whole(cells: Sequence[_Cell], bare: Vector) -> bool:
+def _are_whole(cells: Sequence[EndedNumber], bare: Vector) -> bool:
     return all(cell.is_whole for cell in cells) and not (bare % 1).any()
 
 
-def _may_be_flags(style: NumberStyle, cells: Sequence[_Cell], bare: Vector) -> bool:
+def _may_be_flags(style: NumberStyle, cells: Sequence[EndedNumber], bare: Vector) -> bool:
     """Not the letters of house numbers (12b, 12 a), of numbered questions (1.2a) or of pence (50p)."""
     lettered = [cell for cell in cells if cell.key.isascii() and cell.key.isalpha()]
     joined = [cell for cell in lettered if cell.is_joined]
@@ -199,7 +199,7 @@ def _may_be_flags(style: NumberStyle, cells: Sequence[_Cell], bare: Vector) -> b
     return not (_are_whole(cells, bare) and any(cell.key == "a" for cell in lettered))
 
 
-def _may_be_magnitudes(style: NumberStyle, cells: Sequence[_Cell], bare: Vector) -> bool:
+def _may_be_magnitudes(style: NumberStyle, cells: Sequence[EndedNumber], bare: Vector) -> bool:
     if style.unit:
         return True
     if len(bare) > len(cells) and np.abs(bare).max() < _LEAST_BESIDE_MAGNITUDES:
@@ -210,7 +210,7 @@ def _may_be_magnitudes(style: NumberStyle, cells: Sequence[_Cell], bare: Vector)
     return not are_seats and not are_engines
 
 
-def _may_be_units(style: NumberStyle, cells: Sequence[_Cell], bare: Vector) -> bool:
+def _may_be_units(style: NumberStyle, cells: Sequence[EndedNumber], bare: Vector) -> bool:
     """Bare numbers count as being in the unit, so they must be of the same size: not 900 g among weights of 1.2."""
     if not len(bare):
         return True

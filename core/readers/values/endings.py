@@ -1,6 +1,7 @@
 """Numbers with something after their digits: a flag, a magnitude or a unit. `export/sql/endings.py` is its twin."""
 
 import re
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +44,23 @@ class Parts(NamedTuple):
     bounds: pa.ChunkedArray
     numbers: pa.ChunkedArray
     endings: pa.ChunkedArray
+
+
+@dataclass(frozen=True)
+class EndedNumber:
+    """A number with an ending or a bound."""
+
+    #: Of its digits alone.
+    value: float
+    #: As they are written, with any sign and currency.
+    digits: str = field(compare=False)
+    key: str
+    #: Whether the ending follows the digits without a space or a bracket.
+    is_joined: bool
+    #: Whether it says "less than" or "or more".
+    is_bound: bool
+    is_whole: bool
+    currency: str
 
 
 def parts_of(cells: pa.ChunkedArray) -> Parts:

@@ -107,7 +107,8 @@ def _with_endings(cells: pa.ChunkedArray, numbers: Numbers) -> Numbers:
     found = style_of_endings(others, bare[spaced(len(bare), int(kept_share * len(bare)) + 1)], numbers.decimal)
     if found is None:
         return numbers
-    restyled = _restyled(cells, numbers, replace(numbers.style, form=found.form, unit=found.unit))
+    style = replace(found, dash_is_zero=numbers.style.dash_is_zero, minus_is_bound=numbers.style.minus_is_bound)
+    restyled = _restyled(cells, numbers, style)
     unread_figures = matches(take(cells, restyled.strays), "[0-9]").sum()
     leaves_few = unread_figures <= _MOST_UNREAD_FIGURES * np.count_nonzero(~np.isnan(restyled.values))
     return restyled if leaves_few or _holds_numbers(cells, numbers) else numbers

@@ -14,7 +14,7 @@ def with_unit(column: Column, filled: pa.ChunkedArray) -> Column:
     """`filled` is from the column's sample. A unit that the file declares is kept."""
     style = column.number_style
     wording = column.meaning.wording
-    if wording.unit or style.unit in ("", "%"):
+    if wording.unit or style.unit[:1] in ("", "%"):
         return column
     unit = _as_spelt(style.unit, filled) if style.form == "units" else style.unit
     return replace(column, meaning=replace(column.meaning, wording=replace(wording, unit=unit)))

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from core.base import vocabulary
 from core.readers.values.numbers import CURRENCIES
-from core.table.number_style import NumberStyle
+from core.table.number_style import NumberStyle, Side
 
 T = TypeVar("T")
 
@@ -71,11 +71,24 @@ def magnitudes() -> Mapping[str, Fraction]:
 
 
 @cache
+def side_marks() -> Mapping[str, Side]:
+    """The side of an account that each mark stands for."""
+    marks: dict[Side, frozenset[str]] = {
+        "debit": vocabulary.words("units.debit"),
+        "credit": vocabulary.words("units.credit"),
+    }
+    return {mark: side for side in marks for mark in marks[side]}
+
+
+@cache
 def factors_of(style: NumberStyle) -> Mapping[str, float]:
     """Every ending that a column of this style may have, as its key, and what it multiplies the digits by."""
     own = _spellings_of(style.unit)
     if style.form == "flags":
         endings = {unit + flag: size for unit, size in own.items() for flag in vocabulary.words("units.flag")}
+    elif style.form == "sides":
+        signs = {mark: -1 if side == style.negative_side else 1 for mark, side in side_marks().items()}
+        endings = {unit + mark: size * sign for unit, size in own.items() for mark, sign in signs.items()}
     else:
         endings = _multiples(style, own)
     if style.form == "units" or is_currency(style.unit):
@@ -96,22 +109,35 @@ def seconds_by_word() -> Mapping[str, float]:
 
 def _spellings_of(key: str) -> dict[str, Fraction]:
     """No unit at all, and the column's own. A currency is written in several ways, even within one column."""
-    spellings = {"": Fraction(1), key: _PERCENT if key == "%" else Fraction(1)}
+    spellings = {"": Fraction(1), key: _PERCENT if key.startswith("%") else Fraction(1)}
     if is_currency(key):
         spellings |= {other: size for other, size in _conversions_to(key).items() if other in CURRENCIES}
+    if key and not unit_of(key):
+        spellings |= dict.fromkeys(_singulars_of(key), spellings[key])
     return spellings
 
 
+def _singulars_of(key: str) -> list[str]:
+    """What a word that the vocabulary lacks may be after a 1."""
+    endings = (entry.partition(" = ") for entry in sorted(vocabulary.words("units.plural")))
+    return [key.removesuffix(plural) + singular for plural, _, singular in endings if key.endswith(plural)]
+
+
 def _multiples(style: NumberStyle, own: Mapping[str, Fraction]) -> dict[str, Fraction]:
+    # Shops write "2K+ sold".
+    joints = ("", "+") if style.form == "units" and not unit_of(style.unit) else ("",)
     return {
-        word + unit: magnitude * size
+        word + joint + unit: magnitude * size
         for unit, size in own.items()
         for word, magnitude in magnitudes().items()
+        for joint in joints
         if _may_stand_before(word, unit, style)
     }
 
 
 def _may_stand_before(magnitude: str, unit: str, style: NumberStyle) -> bool:
+    if magnitude in side_marks() and (not unit or is_currency(unit)):
+        return style.has_crores
     is_a_letter = magnitude.isascii() and len(set(magnitude.lower())) == 1
     if not is_a_letter:
         return True

@@ -17,7 +17,7 @@ from core.readers.values.decimal_marks import THREE_DIGITS_AFTER_MARK
 from core.readers.values.duration_styles import SHORT_CLOCK
 from core.readers.values.endings import ending_key, parts_of
 from core.readers.values.numbers import ZERO_DASH, parse_numbers
-from core.readers.values.units import factors_of, is_currency
+from core.readers.values.units import factors_of, is_currency, unit_of
 from core.table.cells import matches, take
 from core.table.table import Column
 
@@ -57,7 +57,16 @@ def stray_notice(column: Column, strays: Indices, place: Callable[[int], Text]) 
 def style_notices(columns: Sequence[Column]) -> list[Notice]:
     """One for each way of writing numbers, however many columns have it."""
     numbers = [column for column in columns if column.kind == "number"]
-    kinds = (_about_the_decimal_mark, _about_currencies, _about_flags, _about_factors, _about_zeros, _about_durations)
+    kinds = (
+        _about_the_decimal_mark,
+        _about_currencies,
+        _about_flags,
+        _about_sides,
+        _about_shared_endings,
+        _about_factors,
+        _about_zeros,
+        _about_durations,
+    )
     return [notice for about in kinds for notice in about(numbers)]
 
 
@@ -126,7 +135,7 @@ def _flag_test(column: Column) -> _Test | None:
     def has_flag(cells: pa.ChunkedArray) -> Mask:
         return np.isnan(parse_numbers(cells, column.decimal)) & ~is_dash(cells)
 
-    if style.form == "flags":
+    if style.form == "flags" or (style.form == "sides" and not style.negative_side):
         return has_flag
     if style.minus_is_bound:
         return ends_in_minus
@@ -142,8 +151,53 @@ def _withheld_example(column: Column) -> list[tuple[Column, int]]:
     return [(column, int(row)) for row in blanks[is_withheld(take(column.cells, blanks))][:1]]
 
 
+def _about_sides(columns: Sequence[Column]) -> Iterator[Notice]:
+    for side in ("credit", "debit"):
+        alike = [column for column in columns if column.number_style.negative_side == side]
+        examples = [example for column in alike for example in _marked_example(column)]
+        if not examples:
+            continue
+        column, row = examples[0]
+        values = {
+            "names": quoted_listing(column.name for column, _ in examples),
+            "example": _quotable(column, row),
+            "value": f"{_value(column, row):z,.12g}",
+        }
+        if side == "credit":
+            text = Text(
+                "Credits are negative and debits positive in {names}: “{example}” was read as {value}.", **values
+            )
+        else:
+            text = Text(
+                "Debits are negative and credits positive in {names}: “{example}” was read as {value}.", **values
+            )
+        yield ValueNotice(text)
+
+
+def _marked_example(column: Column) -> list[tuple[Column, int]]:
+    """One that its mark made negative, if there is any."""
+    return _examples([column], _factor_test(column)) or _examples([column], _matching(r"\pL[. ]*$"))
+
+
+def _about_shared_endings(columns: Sequence[Column]) -> Iterator[Notice]:
+    with_units = [column for column in columns if column.number_style.form == "units"]
+    examples = _examples(
+        [column for column in with_units if not unit_of(column.number_style.unit)], _matching(r"[\pL/]")
+    )
+    for column, row in examples[:1]:
+        text = Text(
+            "Numbers are used without the text that follows them in {names}: “{example}” was read as {value:.12g}.",
+            names=quoted_listing(column.name for column, _ in examples),
+            example=_quotable(column, row),
+            value=_value(column, row),
+        )
+        yield ValueNotice(text)
+
+
 def _about_factors(columns: Sequence[Column]) -> Iterator[Notice]:
     scaled = [column for column in columns if column.number_style.form in ("magnitudes", "units", "height")]
+    # A percentage is no amount in another unit.
+    scaled = [column for column in scaled if not column.number_style.unit.startswith("%")]
     examples = [example for column in scaled for example in _examples([column], _factor_test(column))]
     for column, row in examples[:1]:
         text = Text(

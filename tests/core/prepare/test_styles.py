@@ -36,6 +36,8 @@ def test_an_axis_of_durations_ticks_at_round_times(least, step):
         ("||||||12%|5% p", "percent"),
         ("1999|2024", "year"),
         ("1999年|2024年", "year"),
+        ("|".join(f"{1990 + place % 15}年建" for place in range(30)), "year"),
+        ("|".join(f"{1990 + place % 15}人想看" for place in range(30)), "number"),
         ("1950 sq ft|2010 sq ft", "number"),
         ("$1999|$1850", "number"),
     ],

@@ -21,6 +21,18 @@ COLUMNS = {
     "margins": ["±1,200.5", "+/-950", "±31", "+/-7", "±8", "±9", "±10", "***"],
     "heights": [*["5'11\"", "6' 1''", "6'", "5’4”", "5 ft 9.5 in", "6ft. 2in."] * 3, "5'13\"", "5'2 cm", "71", ""],
     "rates": ["$12/hr", "$15.50/hr", "$9 / hr"],
+    "sides": ["1,204.10 Dr", "88.15 CR", "$7.25Cr", "310.00", "1,25,000.00 Dr.", "4.00 H", "tbc", ""],
+    "overdrafts": ["1.900,00", "45,10 DR", "12,00"],
+    "crores": ["₹45 Lakh", "₹1.2 Cr", "₹3 crore"],
+    "scores": ["7 / 10", "10 / 10", "3.5/10", "0 / 10", "8 / 10", ""],
+    "shared text": [
+        *(f"{figure} guest's replies" for figure in FIGURES),
+        "1 guest's reply",
+        "2K+ guest's replies",
+        "4 x",
+    ],
+    "discounts": [f"{figure}% off" for figure in FIGURES],
+    "shared chinese": [*(f"{figure}人想看" for figure in FIGURES), "1.2万人想看"],
     "dashes": [" -   ", " 781.99 ", " (5.00)", " 1,055.60 ", ""],
     "bounds": ["2,500-", "45,300", "250,000+", "(X)", "2,500-", "61,250.5"],
     "durations": [
@@ -44,6 +56,8 @@ def test_each_style_is_read(database, name):
     [
         pytest.param(["40 kg", "50 kg", "65 kg"], ["900 g", "2 t"], id="another unit"),
         pytest.param([" -   ", " 7.5 ", " 9 "], ["-", "-"], id="only dashes"),
+        pytest.param(["9.00 Dr", "4.50 Cr"], ["7.00 Cr", "2.25 Cr"], id="only credits"),
+        pytest.param(["$2M", "$3.5M"], ["$2M", "$4M", "$5 CR"], id="a credit among magnitudes"),
         pytest.param(["$5", "$7.50"], ["$-", "$3"], id="a first zero"),
         pytest.param(["0:06:18", "0:07:02"], ["6:18", "7:40"], id="a shorter clock"),
         pytest.param(["0:06:18", "0:07:02"], ["0:06:00", "1:00:00"], id="whole minutes"),

@@ -7,8 +7,9 @@ import numpy as np
 
 from core.analysis.profiles import AmountProfile, CategoryProfile, Profile
 from core.base import vocabulary
-from core.base.formatting import shorten
+from core.base.formatting import readable, shorten
 from core.base.text import tr
+from core.prepare.roles.names import Name
 from core.prepare.short_titles import has_joint, is_question, without_aside
 from core.prepare.styles import shown
 
@@ -16,6 +17,8 @@ from core.prepare.styles import shown
 EXTREME = 2
 #: A cluster is named after a level or a flag only if that is true of this share of its rows.
 NAMEWORTHY_SHARE = 0.6
+#: It is named after an answer on a scale only if this share gave that answer. Chance gives a fifth to each of five.
+QUOTABLE_SHARE = 0.25
 #: A level of this many words, such as "No internet service", explains itself, where "A" or "2" needs its column's name.
 SELF_EXPLAINING_WORDS = 3
 #: The most characters of a column's title, of a level, and of a scale's word in a cluster's name.
@@ -75,7 +78,10 @@ def amount_phrase(profile: AmountProfile, cluster: int) -> Phrase | None:
     if profile.flag:
         return _flag_phrase(profile, title, is_set=effect > 0, share=profile.means[cluster])
     if profile.is_on_a_scale and np.isfinite(profile.means[cluster]):
-        return _scale_phrase(profile, title, mean=profile.means[cluster])
+        return _scale_phrase(profile, title, cluster)
+    if _is_a_rank(profile) and np.isfinite(profile.means[cluster]):
+        # A "high" rank may be a large number or a good place.
+        return Answered((title,), tr("no. {place} on average", place=readable(profile.means[cluster], digits=2)))
     if profile.style in ("date", "year"):
         return tr("late {name}", name=title) if effect > 0 else tr("early {name}", name=title)
     if abs(effect) > EXTREME:
@@ -108,20 +114,49 @@ def _with_or_without(title: str, has_it: bool) -> str:
     return tr("with {name}", name=title) if has_it else tr("no {name}", name=title)
 
 
-def _scale_phrase(profile: AmountProfile, title: str, mean: float) -> Phrase:
+def _scale_phrase(profile: AmountProfile, title: str, cluster: int) -> Phrase:
     """In the scale's own words. "High" would mislead where the highest code is "Never"."""
     values = profile.value_titles
+    mean = profile.means[cluster]
     word = values.word_near(mean)
     if word and word != values.word_near(profile.mean):
-        return _answer_phrase(title, word)
+        quoted = _quotable_word(profile, cluster, nearest=word)
+        return _answer_phrase(title, quoted) if quoted else _towards(title, word)
     # The whole table's word would not say how the cluster differs.
     if mean > profile.mean:
         beyond = [other for value, other in values.words.items() if value >= mean and other != word]
     else:
         beyond = [other for value, other in reversed(values.words.items()) if value <= mean and other != word]
     if beyond:
-        return Answered((title,), tr("towards {level}", level=_short(beyond[0], LONGEST_ANSWER)))
+        return _towards(title, beyond[0])
     return _answer_phrase(title, word or shown(mean))
+
+
+def _quotable_word(profile: AmountProfile, cluster: int, nearest: str) -> str | None:
+    """The word nearest the mean if enough gave it, or else the commonest answer if that lies the same way."""
+    values = profile.value_titles
+    shares = {value: own[cluster] for value, own in profile.answer_shares.items()}
+    quotable = [value for value, share in shares.items() if share >= QUOTABLE_SHARE]
+    if nearest in (values.words[value] for value in quotable):
+        return nearest
+    if not quotable:
+        return None
+    commonest = max(quotable, key=shares.__getitem__)
+    lies_the_same_way = (commonest - profile.mean) * (profile.means[cluster] - profile.mean) > 0
+    word = values.words[commonest]
+    return word if lies_the_same_way and word != values.word_near(profile.mean) else None
+
+
+def _towards(title: str, word: str) -> Phrase:
+    return Answered((title,), tr("towards {level}", level=_short(word, LONGEST_ANSWER)))
+
+
+def _is_a_rank(profile: AmountProfile) -> bool:
+    if profile.style != "number" or profile.value_titles.unit or (profile.means < 1).any():
+        return False
+    title = Name.of(profile.titles.full(profile.name))
+    # A long title is a question, whose items may be anything: "Please rank these - Loyalty points".
+    return title.mentions("names.rank") and not (title.is_short and title.mentions("names.not_rank"))
 
 
 def _answer_phrase(title: str, word: str) -> Phrase:

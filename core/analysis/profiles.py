@@ -1,6 +1,7 @@
 """Each column within each cluster, from the rows in their original units."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
@@ -73,6 +74,8 @@ class AmountProfile(_ColumnProfile):
     deviation: float
     #: Whether its only values are 0 and 1.
     flag: bool
+    #: On a scale, for each value that has a word: the share of each cluster's answers that are this one.
+    answer_shares: Mapping[float, Vector] = field(default_factory=dict)
 
     @property
     def effects(self) -> Vector:
@@ -251,7 +254,15 @@ def _amount_profile(
         mean=(mean + origin / unit) * unit,
         deviation=variance**0.5 * unit,
         flag=may_be_flag and _is_flag(values, is_uncounted),
+        answer_shares=_answer_shares(values, titles.values(name), grouping, counts),
     )
+
+
+def _answer_shares(values: Vector, titles: ValueTitles, grouping: _Grouping, counts: Indices) -> dict[float, Vector]:
+    """`counts` are those of each cluster's rows that answered."""
+    if not titles.is_scale:
+        return {}
+    return {value: grouping.counts(values == value) / np.maximum(counts, 1) for value in titles.words}
 
 
 def _is_flag(values: Vector, is_uncounted: Mask) -> bool:

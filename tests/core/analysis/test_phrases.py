@@ -3,6 +3,7 @@
 import pytest
 from support.coded_survey import AGREEMENT, OFTEN, alone, explained, survey
 
+from core.analysis.phrases import amount_phrase
 from core.table.meaning import Wording
 
 
@@ -115,3 +116,34 @@ def test_a_title_of_two_parts_is_not_made_to_deny_its_first():
     explanation = alone("kg", columns={"kg": [1] * 12 + [0] * 9}, wordings={"kg": wording})
 
     assert explanation.model.names == ["Equipment owned - Bat: Yes", "Equipment owned - Bat: No"]
+
+
+def phrase_for(answers):
+    """Of the twelve who are keen, when the other nine all say "Never"."""
+    inspection, recipe = survey(["kg"], columns={"q1": answers + [5] * 9})
+    (profile,) = (each for each in explained(inspection, recipe).findings.profiles if each.name == "q1")
+    return str(amount_phrase(profile, cluster=0))
+
+
+@pytest.mark.parametrize(
+    ("answers", "phrase"),
+    [
+        pytest.param([1] * 6 + [2] * 3 + [4] * 3, "Often", id="a quarter gave the answer nearest the mean"),
+        pytest.param([1] * 7 + [2] + [4] * 4, "Always", id="few did, and the commonest lies the same way"),
+        pytest.param([1] * 5 + [2] + [4] * 6, "towards Sometimes", id="the commonest lies the other way"),
+    ],
+)
+def test_a_name_quotes_no_answer_that_few_gave(answers, phrase):
+    assert phrase_for(answers) == f"Parachuting: {phrase}"
+
+
+@pytest.mark.parametrize("label", ["Sales rank", "World ranking", "销量排名"])
+def test_a_rank_is_named_by_its_place(label):
+    names = alone("kg", wordings={"kg": Wording(label=label)}).model.names
+
+    assert names == [f"{label}: no. 60 on average", f"{label}: no. 90 on average"]
+
+
+@pytest.mark.parametrize("label", ["Percentile rank", "Ranking points", "Franks"])
+def test_what_only_sounds_like_a_rank_is_high_or_low(label):
+    assert alone("kg", wordings={"kg": Wording(label=label)}).model.names == [f"Low {label}", f"High {label}"]

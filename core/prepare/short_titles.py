@@ -91,7 +91,12 @@ class ShortTitles:
         self._stems_of: dict[str, list[str]] = defaultdict(list)
         for line, split in zip(self._lines, self._splits, strict=True):
             self._stems_of[split.item if split else line].append(split.stem if split else "")
+        #: By stem. It decides the form that all of the stem's titles take.
+        self._longest_items: dict[str, int] = defaultdict(int)
+        for split in filter(None, self._splits):
+            self._longest_items[split.stem] = max(self._longest_items[split.stem], len(split.item))
         self._by_length: dict[int, list[str]] = {}
+        self._longest_by_length: dict[int, dict[str, str]] = {}
 
     def within(self, most: int) -> list[str]:
         """Each in at most so many characters, unless only more would tell it from another."""
@@ -100,12 +105,30 @@ class ShortTitles:
             self._by_length[most] = _told_apart(shorts, self._titles, most)
         return self._by_length[most]
 
+    def longest_alike(self, place: int, most: int) -> str:
+        """The longest of those `within` this length that share a stem with the title at this place, or else its own."""
+        shorts = self.within(most)
+        own = self._splits[place]
+        if own is None:
+            return shorts[place]
+        if most not in self._longest_by_length:
+            shortest_first = sorted(zip(shorts, self._splits, strict=True), key=lambda pair: len(pair[0]))
+            self._longest_by_length[most] = {split.stem: short for short, split in shortest_first if split}
+        return self._longest_by_length[most][own.stem]
+
     def _short(self, line: str, split: _Split | None, most: int) -> str:
         if split is None:
             return line if len(line) <= most else _cut(line, most)
         stems = self._stems_of[split.item]
         rivals = tuple(stem for stem in stems[:_MOST_RIVALS] if stem != split.stem) if len(stems) > 1 else ()
-        return _with_less_stem(line, split, item=self._bare_items[split.item], rivals=rivals, most=most)
+        return _with_less_stem(
+            line,
+            split,
+            item=self._bare_items[split.item],
+            longest_item=self._longest_items[split.stem],
+            rivals=rivals,
+            most=most,
+        )
 
 
 def _shared_splits(lines: Sequence[str]) -> list[_Split | None]:
@@ -159,20 +182,28 @@ def _if_distinct(shorts: Sequence[str], wholes: Sequence[str]) -> list[str]:
     return [short if counts[short] == 1 else whole for short, whole in zip(shorts, wholes, strict=True)]
 
 
-def _with_less_stem(line: str, split: _Split, *, item: str, rivals: tuple[str, ...], most: int) -> str:
-    """`item` is shown for the split's. `rivals` are the other stems that have the item."""
-    fits = len(line) <= most
-    has_spare_stem = split.has_long_stem or (not fits and len(split.item) >= len(split.stem))
+def _with_less_stem(
+    line: str, split: _Split, *, item: str, longest_item: int, rivals: tuple[str, ...], most: int
+) -> str:
+    """`item` is shown for the split's. `rivals` are the other stems that have the item.
+
+    The stem is kept, cut or left out as its longest item needs, so that all of its titles have one form.
+    """
+    all_fit = len(line) - len(split.item) + longest_item <= most
+    least_for_stem = min(len(split.stem), int(STEM_SHARE * most))
+    is_crowded_out = not all_fit and least_for_stem < len(split.stem) <= longest_item
+    has_spare_stem = split.has_long_stem or is_crowded_out
     if split.item_says_something and has_spare_stem and not rivals:
         return _start(item, most)
     if split.item_says_something and split.has_long_stem and (hint := _hint(split.stem, rivals)):
         aside = f" ({hint})"
         return _start(item, max(most - len(aside), most // 2)) + aside
-    if fits:
+    if all_fit or (len(line) <= most and least_for_stem == len(split.stem)):
         return line
     joint = " – "
-    item = _start(item, most - len(joint) - min(len(split.stem), int(STEM_SHARE * most)))
-    stem = _start(split.stem, most - len(joint) - len(item))
+    room = most - len(joint)
+    stem = _start(split.stem, max(least_for_stem, room - longest_item))
+    item = _start(item, room - len(stem))
     return joint.join([stem, item] if split.is_stem_first else [item, stem])
 
 

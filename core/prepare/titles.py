@@ -31,6 +31,11 @@ class Titles:
         place = self._places.get(name)
         return abridge(name, most) if place is None else self._shorts.within(most)[place]
 
+    def longest_alike(self, name: str, most: int) -> str:
+        """The longest `short` title in the column's battery. Where that fits, they can all have the same form."""
+        place = self._places.get(name)
+        return abridge(name, most) if place is None else self._shorts.longest_alike(place, most)
+
     def brief(self, name: str, most: int) -> str:
         """As `short`, and without an aside in brackets."""
         place = self._places.get(name)

@@ -27,7 +27,8 @@ class FittedTitles:
     def fitted(self, name: str, fits: Callable[[str], bool]) -> str:
         for most in _LENGTHS:
             title = self.titles.short(name, most)
-            if fits(title):
+            # A battery's titles are cut together, so that they have one form.
+            if fits(title) and (most == _LENGTHS[-1] or fits(self.titles.longest_alike(name, most))):
                 return title
         full = one_line(self.titles.full(name))
         return _around(full, _differences(full, self._sorted), fits)

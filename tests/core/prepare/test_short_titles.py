@@ -81,3 +81,21 @@ def test_titles_that_differ_only_in_the_middle_start_there():
 @given(st.lists(st.text("ab ?-:[]\n", min_size=1, max_size=40), unique=True, max_size=6), st.integers(12, 30))
 def test_different_titles_stay_different(titles, most):
     assert len(set(short_titles(titles, most))) == len(titles)
+
+
+@pytest.mark.parametrize(
+    ("items", "most", "form"),
+    [
+        (["Bat", "Basketball", "Swimming goggles"], 40, "Equipment owned - {}"),
+        (["Bat", "Basketball", "Swimming goggles"], 26, "{}"),
+        (["Bat", "Football", "Basketball"], 26, "Equipment… – {}"),
+    ],
+)
+def test_a_battery_has_one_form(items, most, form):
+    assert short_titles([f"Equipment owned - {item}" for item in items], most) == [form.format(item) for item in items]
+
+
+def test_one_long_item_does_not_cost_the_others_a_stem_that_takes_little_room():
+    titles = ["Sales - North", "Sales - Asia Pacific and the Middle East"]
+
+    assert short_titles(titles, 26) == ["Sales - North", "Sales – Asia Pacific and…"]

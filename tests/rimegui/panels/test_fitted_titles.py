@@ -45,3 +45,9 @@ def test_every_title_fits_and_no_two_read_alike(names):
 
     assert max(map(len, titles)) <= 26
     assert len(set(titles)) == len(names)
+
+
+def test_a_battery_has_one_form_though_its_short_items_would_fit_whole():
+    items = ["Bat", "Football", "Swimming goggles"]
+
+    assert fitted([f"Equipment owned - {item}" for item in items], room=27) == items

@@ -84,11 +84,26 @@ def _is_id_in_words(column: Evidence) -> bool:
 
 def _is_tick_box(column: Evidence, columns: Sequence[Evidence]) -> bool:
     """Whether 0 and 1 answer a question, so that "Has ID", "Region_3" or a "Store" among other ticks names nothing."""
+    if _is_one_of_several_options(column, columns):
+        return True
     if not column.is_zero_or_one:
         return False
     is_asked = any(name.starts_with("names.asking") for name in column.names)
     is_numbered = column.own_name.joined[-1:].isdigit()
     return is_asked or is_numbered or _is_like_its_neighbours(column, columns)
+
+
+def _is_one_of_several_options(column: Evidence, columns: Sequence[Evidence]) -> bool:
+    """The options of a question stand together and start alike, as "3、渠道(微信)" and "3、(抖音)" do."""
+    opening = column.own_name.words[:1]
+    return _is_ticked_or_not(column) and any(
+        _is_ticked_or_not(other) and other.own_name.words[:1] == opening for other in neighbours(column, columns)
+    )
+
+
+def _is_ticked_or_not(column: Evidence) -> bool:
+    """Negative codes may say who was not asked."""
+    return column.is_whole and column.facts.high == 1 and column.facts.low <= 0
 
 
 def _is_rating(column: Evidence, columns: Sequence[Evidence]) -> bool:

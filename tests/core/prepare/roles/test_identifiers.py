@@ -338,3 +338,13 @@ def test_marital_status_is_never_rated_as_religion_may_be():
 def test_a_country_s_number_under_a_short_name():
     assert role_of("cntry_num", drawn([40, 56, 250, 276, 826])) == NUMBERED_CATEGORY
     assert role_of("num_cntry", counts()) == USED_AMOUNT
+
+
+@pytest.mark.parametrize("ticks", [[0, 1], [0, 1, -3]])
+def test_an_option_beside_another_of_its_question_is_an_answer(ticks):
+    first = {"3、渠道(微信)": drawn(ticks)}
+
+    assert roles_of(first | {"3、(抖音)": drawn(ticks, seed=1)})["3、渠道(微信)"][0] == "use"
+    assert (
+        roles_of(first | {"4、会员卡": drawn(ticks, seed=1), "Spend": amounts()})["3、渠道(微信)"] == NUMBERED_CATEGORY
+    )

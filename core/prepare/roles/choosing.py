@@ -60,7 +60,7 @@ def default_roles(table: Table, facts: Mapping[str, ColumnFacts]) -> dict[str, D
     decisions.decide_all(filter(is_mostly_blank, decisions.undecided()), describe(Text("Mostly blank")))
     totals = find_totals(decisions.undecided(), has_fieldwork=bool(fieldwork))
     decisions.decide_all(totals, describe(Text("A total of the answers")))
-    decisions.decide_all(find_background(decisions.undecided()), describe(Text("Says who answered")))
+    decisions.decide_all(find_background(decisions.undecided()), describe(Text("Respondent’s background")))
     candidates = decisions.undecided()
     chosen = _choose_among(candidates) if candidates else _use_numbered_categories(columns, decisions.defaults)
     defaults = decisions.defaults | chosen
@@ -114,7 +114,7 @@ def _choose_among(candidates: Sequence[Evidence]) -> dict[str, Default]:
         elif needs_categories:
             default = use(Text("Few number columns"))
         else:
-            default = describe(Text("The numbers suffice"))
+            default = describe(Text("Only numbers are used"))
         defaults[column.name] = default
     return defaults
 

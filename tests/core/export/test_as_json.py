@@ -39,7 +39,7 @@ def test_inspect_describes_each_column_and_how_the_file_was_read(tmp_path):
         "rows": 6,
         "columns": [
             {"name": "Spend", "kind": "number", "role": "use", "reason": "Amounts that vary", "missing": 1, "mean": 4},
-            {"name": "Region", "kind": "category", "role": "describe", "reason": "The numbers suffice", "missing": 1},
+            {"name": "Region", "kind": "category", "role": "describe", "reason": "Only numbers are used", "missing": 1},
         ],
         "notices": ["1 blank is filled with the median: “Spend”."],
         "read_as": {"sheet": None, "encoding": "utf-8", "separator": ";", "header_row": 1, "decimal": ","},

@@ -181,7 +181,7 @@ def test_the_table_of_columns_says_how_each_was_treated_or_why_it_was_not_used()
         ["Spend", "Use", "Used as it is; 10 counts as blank; weight 2.5"],
         ["Visits", "Ignore", "Your choice"],
         ["Region", "Use", "2 categories that together weigh as one column"],
-        ["Tier", "Describe", "The numbers suffice"],
+        ["Tier", "Describe", "Only numbers are used"],
     ]
 
 

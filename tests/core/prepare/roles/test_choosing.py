@@ -27,7 +27,7 @@ from core.prepare.roles import default_roles
 from core.table.meaning import Meaning
 
 DATES = ("ignore", "Dates or times")
-BACKGROUND = ("describe", "Says who answered")
+BACKGROUND = ("describe", "Respondent’s background")
 
 
 def test_a_table_of_customers_is_clustered_on_its_amounts():
@@ -63,7 +63,7 @@ def test_a_table_of_customers_is_clustered_on_its_amounts():
         "same": ("ignore", "The same in every row"),
         "order_date": DATES,
         "nothing": ("ignore", "Empty"),
-        "colour": ("describe", "The numbers suffice"),
+        "colour": ("describe", "Only numbers are used"),
         "Region": NUMBERED_CATEGORY,
         "label": ("describe", "Looks like the true labels"),
         "age": USED_AMOUNT,
@@ -109,9 +109,9 @@ def test_a_column_that_is_more_than_half_blank_only_describes():
     ("cells", "reason"),
     [
         (["NA"] * 73 + levels(5, 47), "Mostly blank"),
-        (["NA"] * 72 + levels(5, 48), "The numbers suffice"),
-        (["NA"] * 73 + levels(4, 47), "The numbers suffice"),
-        (["EU"] * 73 + levels(5, 47), "The numbers suffice"),
+        (["NA"] * 72 + levels(5, 48), "Only numbers are used"),
+        (["NA"] * 73 + levels(4, 47), "Only numbers are used"),
+        (["EU"] * 73 + levels(5, 47), "Only numbers are used"),
     ],
 )
 def test_remarks_that_mostly_say_na_count_as_mostly_blank(cells, reason):
@@ -142,9 +142,9 @@ def test_confidence_is_the_user_s_own_column_without_our_cluster_names():
     [
         (0, 1, ("use", "Few number columns")),
         (1, 2, ("use", "Few number columns")),
-        (2, 2, ("describe", "The numbers suffice")),
+        (2, 2, ("describe", "Only numbers are used")),
         (7, 8, ("use", "Few number columns")),
-        (8, 9, ("describe", "The numbers suffice")),
+        (8, 9, ("describe", "Only numbers are used")),
     ],
 )
 def test_categories_are_used_if_they_outnumber_a_few_number_columns(numbers, categories, expected):

@@ -122,7 +122,8 @@ def blanked_code_notices(cells: BlankCells, default: Recipe, recipe: Recipe, tit
     """For the default's codes that some cell holds: those that count as blank, and those that were taken as real."""
     blanked: _Codes = {}
     real: _Codes = {}
-    for name in recipe.names("use", "describe"):
+    # Those of the used columns change the clusters, and so come first.
+    for name in [*recipe.names("use"), *recipe.names("describe")]:
         choice = recipe.columns[name]
         # A code that the user has given a point is an answer, and the scale says so.
         on_the_scale = {point.level for point in choice.points if choice.kind != "category"}
@@ -168,7 +169,8 @@ def _blanked_notice(group: _Codes, cells: BlankCells, *, default: Recipe, titles
         names=names,
     )
     every_code = {name: default.columns[name].missing_codes for name in group}
-    return Notice(text, fix=Fix(Text("Take them as real"), partial(_without_codes, codes=every_code)), public=public)
+    undo = Text("Take it as real") if count == 1 else Text("Take them as real")
+    return Notice(text, fix=Fix(undo, partial(_without_codes, codes=every_code)), public=public)
 
 
 def _real_notice(group: _Codes, *, default: Recipe, titles: Titles) -> Notice:

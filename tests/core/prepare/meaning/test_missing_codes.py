@@ -162,6 +162,16 @@ def test_columns_with_other_codes_are_undone_apart():
     assert [choice.missing_codes for choice in undone.columns.values()] == [(99,), ()]
 
 
+def test_the_codes_of_used_columns_are_told_first():
+    inspection = inspected(a=[*SCALE, 99], b=[*READINGS, -999])
+    recipe = inspection.recipe.with_columns(["a"], role="describe")
+
+    first, second, *_ = inspection.notices(recipe)
+
+    assert ("“b”" in str(first), "“a”" in str(second)) == (True, True)
+    assert str(first.fix.label) == "Take it as real"
+
+
 def test_an_oversold_stock_is_not_made_blank():
     assert codes_of([*answers(range(1, 41)), -1, -1, -1, -2, -2, -2]) == ()
 

@@ -45,7 +45,7 @@ def test_every_field_of_a_notation_has_been_thought_about():
     assert {kind: " ".join(field.name for field in fields(kind)) for kind in (Notation, NumberStyle)} == {
         Notation: "spellings decimals full_width has_commas has_point_groups is_mark_settled style has_short_clocks "
         "is_under_an_hour overrules_declared_codes day_first date_forms has_short_years utc_offset",
-        NumberStyle: "form unit dash_is_zero minus_is_bound clock_has_hours has_words",
+        NumberStyle: "form unit dash_is_zero minus_is_bound negative_side has_crores clock_has_hours has_words",
     }
 
 

@@ -145,7 +145,9 @@ def _type_column(
         return _category_or_text(column, filled), _NO_ROWS
 
     if is_plain or _may_be_numbers(filled):
-        numbers = read_numbers(raw, mark.decimal, is_mark_known=is_mark_known, is_file_padded=is_file_padded)
+        numbers = read_numbers(
+            raw, mark.decimal, is_mark_known=is_mark_known, is_file_padded=is_file_padded, is_plain=is_plain
+        )
         if numbers and not _holds_codes(raw, numbers.values, filled):
             style = with_currency(numbers.style, raw, None if is_plain else filled)
             return _number_column(column, replace(numbers, style=style), filled)

@@ -47,10 +47,15 @@ def read_in_style(raw: RawColumn, decimal: str, style: NumberStyle) -> Numbers:
     return Numbers(values=values, decimal=decimal, style=style, strays=strays_in(raw.cells, values))
 
 
-def read_numbers(raw: RawColumn, decimal: str, *, is_mark_known: bool, is_file_padded: bool) -> Numbers | None:
-    """None if the cells are text with some numbers, rather than numbers with some stray text."""
+def read_numbers(
+    raw: RawColumn, decimal: str, *, is_mark_known: bool, is_file_padded: bool, is_plain: bool = False
+) -> Numbers | None:
+    """None if the cells are text with some numbers, rather than numbers with some stray text.
+
+    `is_plain` says that the column's sample is known to hold only bare numbers, which spares a second look at it.
+    """
     numbers = _ordinary_numbers(raw, decimal, is_mark_known)
-    numbers = _with_dashes(raw.cells, numbers, is_file_padded)
+    numbers = _with_dashes(raw.cells, numbers, is_file_padded=is_file_padded, is_plain=is_plain)
     if len(numbers.strays):
         numbers = _with_endings(raw.cells, numbers)
     if not _holds_numbers(raw.cells, numbers):
@@ -81,13 +86,13 @@ def _ordinary_numbers(raw: RawColumn, decimal: str, is_mark_known: bool) -> Numb
     return with_other if reads_more_cells else numbers
 
 
-def _with_dashes(cells: pa.ChunkedArray, numbers: Numbers, is_file_padded: bool) -> Numbers:
+def _with_dashes(cells: pa.ChunkedArray, numbers: Numbers, *, is_file_padded: bool, is_plain: bool) -> Numbers:
     """Where dashes are an accounting format's zeros, or one after a number is no minus."""
     values = numbers.values
     sample = spaced(len(values), SAMPLE)
     style = numbers.style
     # An accounting format pads all its cells, so the sample shows whether the column can have one.
-    if holds_any_of(take(cells, sample), b" "):
+    if not is_plain and holds_any_of(take(cells, sample), b" "):
         unread = _sample_of(cells, np.flatnonzero(np.isnan(values)))
         figures = take(cells, sample[~np.isnan(values[sample])])
         style = replace(style, dash_is_zero=are_zeros(unread.filter(is_dash(unread)), figures, is_file_padded))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from core.base import vocabulary
-from core.base.names import name_key
+from core.base.names import as_words
 from core.prepare.facts import ColumnFacts
 from core.prepare.meaning.coded_columns import answer_labels, are_in_order
 from core.prepare.meaning.questions import is_named_as_a_question
@@ -83,7 +83,7 @@ def _names_a_category(suspect: Suspect, column: Column, facts: ColumnFacts) -> b
 
 def _may_be_real(suspect: Suspect, column: Column) -> bool:
     """Whether the column's name says that it holds amounts among which this one is no stranger."""
-    words = name_key(re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", f"{column.name} {column.meaning.wording.label}"))
+    words = as_words(f"{column.name} {column.meaning.wording.label}")
     has_currency = column.meaning.wording.unit in vocabulary.words("numbers.currency")
     is_price = has_currency or _name_pattern("codes.price").search(words)
     if is_price and suspect.value < 0:

@@ -121,6 +121,5 @@ def _rows_by_level(column: Column, worded: Sequence[str], rows: Indices) -> dict
         numbers = [number for number in map(number_or_none, worded) if number is not None]
         column = replace(column, values=np.where(np.isin(column.values, numbers), column.values, np.nan))
     categories = column.categories
-    # Blanks have the code -1.
-    counts = np.bincount(categories.codes[rows] + 1, minlength=len(categories.levels) + 1)[1:]
+    counts = categories.counts(rows)
     return dict(zip(map(level_key, categories.levels), counts.tolist(), strict=True))

@@ -49,9 +49,7 @@ def count_distinct(ordered: Vector) -> int:
 
 def _category_facts(column: Column) -> ColumnFacts:
     categories = column.categories
-    # Blanks have the code -1, and so come first.
-    counts = np.bincount(categories.codes + 1, minlength=len(categories.levels) + 1)[1:]
-    largest_first = np.sort(counts)[::-1]
+    largest_first = np.sort(categories.counts())[::-1]
     return ColumnFacts(column.missing, distinct=len(categories.levels), histogram=largest_first[:BARS])
 
 

@@ -70,6 +70,11 @@ class Categories:
     codes: Labels
     levels: tuple[str, ...]
 
+    def counts(self, rows: slice | Indices = slice(None)) -> Indices:
+        """How many of these rows have each level."""
+        # Blanks have the code -1, and so come first.
+        return np.bincount(self.codes[rows] + 1, minlength=len(self.levels) + 1)[1:]
+
 
 def number_as_level(value: float) -> str:
     # The "z" writes -0 as 0.

@@ -47,7 +47,7 @@ def _sample_of(column: Column) -> Column:
 
 def _of_levels(column: Column, titles: ValueTitles) -> Indices:
     categories = categories_of(column, titles.choice.missing_codes)
-    counts = np.bincount(categories.codes[categories.codes >= 0], minlength=len(categories.levels))
+    counts = categories.counts()
     if not titles.order:
         return np.sort(counts)[::-1][:BARS]
     return _merged(counts[np.argsort([titles.place(level) for level in categories.levels], kind="stable")])

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pyarrow.compute as pc
 
 from core.base.tasks import Progress, Task
@@ -85,8 +84,7 @@ def _ranking_of(column: Column) -> Ranking | None:
     categories = column.categories
     if len(categories.levels) > _MOST_LEVELS_WITH_STRAYS:
         return None
-    # Blanks have the code -1, and so come first.
-    rows = np.bincount(categories.codes + 1, minlength=len(categories.levels) + 1)[1:]
+    rows = categories.counts()
     return ranking_without_strays(dict(zip(categories.levels, rows.tolist(), strict=True)))
 
 

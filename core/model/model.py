@@ -12,7 +12,7 @@ from core.base.names import unused_name
 from core.engine.assigners.assigner import Assigner
 from core.model.notations import Notations, notations_of
 from core.model.small_groups import thin_centres
-from core.prepare.leaving_out import questions_of
+from core.prepare.leaving_out import required_questions
 from core.prepare.recipe import Recipe
 from core.prepare.transform import Transform
 from core.run.result import Result
@@ -63,8 +63,7 @@ class Model:
     @property
     def questions(self) -> list[str]:
         """A row that leaves more than half of these columns blank gets no cluster."""
-        preparation = self.recipe.preparation
-        return questions_of(preparation) if preparation.dropouts == "drop" else []
+        return required_questions(self.recipe.preparation)
 
     def renamed(self, cluster: int, name: str) -> "Model":
         """An empty name brings back the suggested one."""

@@ -32,6 +32,11 @@ def questions_of(preparation: Preparation) -> list[str]:
     return questions if is_survey else []
 
 
+def required_questions(preparation: Preparation) -> list[str]:
+    """A row that leaves more than half of these blank is left out. There are none where dropouts are kept."""
+    return questions_of(preparation) if preparation.dropouts == "drop" else []
+
+
 def most_unanswered(questions: int) -> int:
     """Whoever leaves more than so many unanswered is a dropout."""
     return questions // 2
@@ -49,7 +54,7 @@ def dropouts_among(blanks: Iterable[Indices], rows: int) -> Indices:
 
 def left_out(table: Table, preparation: Preparation) -> dict[Text, Sequence[int] | Indices]:
     """The source rows for each reason but a blank. For a row that has several, the last is the most telling."""
-    questions = questions_of(preparation) if preparation.dropouts == "drop" else []
+    questions = required_questions(preparation)
     blanks = (np.flatnonzero(blank_used_rows(table.named[name], preparation)) for name in questions)
     return {
         IS_A_DROPOUT: dropouts_among(blanks, table.rows),

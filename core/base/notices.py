@@ -8,6 +8,9 @@ from core.base.text import Text
 
 T = TypeVar("T")
 
+#: A notice counts all its rows, and offers to show this many of them.
+MOST_SHOWN_ROWS = 10_000
+
 
 @dataclass(frozen=True)
 class Fix(Generic[T]):

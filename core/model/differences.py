@@ -7,7 +7,7 @@ import numpy as np
 
 from core.base.arrays import Indices, Mask, Vector
 from core.base.formatting import listing, percent, quoted_listing, shorten
-from core.base.notices import Notice
+from core.base.notices import MOST_SHOWN_ROWS, Notice
 from core.base.tasks import Task
 from core.base.text import Text, plural
 from core.engine.assigners.assigner import LABELLING
@@ -26,8 +26,6 @@ from core.table.table import Column
 MOST_FILLED = 0.2
 #: A value this many deviations from the mean is wild. Nearer to the cap, ordinary long tails would count too.
 WILD_DEVIATIONS = 3 * CAP
-#: A notice counts all the far rows, and offers to show this many of them.
-MOST_FAR_ROWS = 10_000
 #: A cluster's share has moved once it is off by this much, plus so many standard errors. The first part keeps a
 #: large table from warning of a trifle, and the second keeps a small one from warning of chance.
 SHARE_TOLERANCE = 0.1
@@ -82,7 +80,7 @@ def _amount_notices(match: Match, feature: Amount, title: str, value_titles: Val
     drift = drift_notices(feature, title, amounts(column, feature.missing_codes), value_titles)
     return [
         *drift,
-        Notice(typing_error_text(column, rows, title), warning=True, rows=rows[:MOST_FAR_ROWS]),
+        Notice(typing_error_text(column, rows, title), warning=True, rows=rows[:MOST_SHOWN_ROWS]),
     ]
 
 
@@ -100,7 +98,7 @@ def _off_scale_notices(feature: Amount, column: Column, title: str) -> list[Noti
         name=title,
         levels=_levels_in(column, unknown),
     )
-    return [Notice(text, warning=True, rows=tuple(np.flatnonzero(unknown)[:MOST_FAR_ROWS].tolist()))]
+    return [Notice(text, warning=True, rows=tuple(np.flatnonzero(unknown)[:MOST_SHOWN_ROWS].tolist()))]
 
 
 def _levels_in(column: Column, rows: Mask) -> str:
@@ -139,7 +137,7 @@ def far_row_notices(model: Model, matches: Sequence[Match], *, rows: Indices, di
         "{n:,} rows are far from every cluster, and their labels are guesses.",
         int(far.sum()),
     )
-    return [Notice(text, warning=True, rows=tuple(rows[far][:MOST_FAR_ROWS].tolist()))]
+    return [Notice(text, warning=True, rows=tuple(rows[far][:MOST_SHOWN_ROWS].tolist()))]
 
 
 def _is_wild(feature: Amount, values: Vector) -> Mask:

@@ -6,7 +6,7 @@ from functools import partial
 
 from core.base.arrays import Indices
 from core.base.formatting import listing, quoted_listing, shorten
-from core.base.notices import Fix, Notice
+from core.base.notices import MOST_SHOWN_ROWS, Fix, Notice
 from core.base.text import Text, plural
 from core.prepare.advice import MOST_OF_A_KIND
 from core.prepare.blank_cells import BlankCells
@@ -17,8 +17,6 @@ from core.prepare.suspects import Suspect
 from core.prepare.titles import Titles
 from core.table.meaning import MissingCode
 
-#: A notice offers to show this many of its rows.
-MOST_SHOWN_ROWS = 10_000
 #: Columns that share no code get notices of their own, up to this many. The last has all the others.
 MOST_CODE_NOTICES = 3
 #: A single row with a value no farther from zero than this is not worth a warning.

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from core.base.arrays import Indices, Mask, spaced
 from core.base.formatting import listing, quoted_listing, shorten
-from core.base.notices import Notice
+from core.base.notices import MOST_SHOWN_ROWS, Notice
 from core.base.text import Text, plural
 from core.readers.values.accounting import ends_in_minus, is_dash
 from core.readers.values.cell_kinds import is_withheld
@@ -21,10 +21,9 @@ from core.readers.values.units import factors_of, is_currency, unit_of
 from core.table.cells import matches, take
 from core.table.table import Column
 
-#: The notice about stray text quotes this many cells, cut to this length, and can show this many rows.
+#: The notice about stray text quotes this many cells, cut to this length.
 _STRAY_EXAMPLES = 3
 _EXAMPLE_LENGTH = 24
-_MOST_SHOWN_ROWS = 10_000
 #: An example is looked for among so many cells first, and only then in the entire column.
 _FIRST_LOOK = 1_000
 
@@ -51,7 +50,7 @@ def stray_notice(column: Column, strays: Indices, place: Callable[[int], Text]) 
         column=column.name,
         examples=listing(examples),
     )
-    return ValueNotice(text, warning=True, rows=tuple(strays[:_MOST_SHOWN_ROWS].tolist()), column=column.name)
+    return ValueNotice(text, warning=True, rows=tuple(strays[:MOST_SHOWN_ROWS].tolist()), column=column.name)
 
 
 def style_notices(columns: Sequence[Column]) -> list[Notice]:

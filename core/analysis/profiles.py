@@ -13,7 +13,6 @@ from core.base.magnitudes import unit_for
 from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.base.workers import Workers
-from core.prepare.levels import truth_of
 from core.prepare.recipe import ColumnChoice
 from core.prepare.short_titles import short_word
 from core.prepare.styles import shown, style_of
@@ -22,6 +21,7 @@ from core.prepare.value_titles import ValueTitles
 from core.prepare.values import categories_of, chosen_amounts, is_amount
 from core.run.result import Result
 from core.run.scores import contingency
+from core.table.levels import truth_of
 from core.table.table import Categories, Column
 
 DESCRIBING = Progress(Text("Describing the clusters"), 0.0)

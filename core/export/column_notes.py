@@ -4,10 +4,10 @@ from core.base.formatting import readable
 from core.base.text import tr
 from core.export.grids import Cell, Grid
 from core.export.public import Public
-from core.prepare.codes import code_text
 from core.prepare.recipe import ROLES, Recipe
 from core.prepare.value_titles import ValueTitles
 from core.prepare.values import is_amount
+from core.table.codes import code_text
 from core.table.meaning import MissingCode
 
 #: A scale of up to so many words is quicker to read again than to look up.

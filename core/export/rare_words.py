@@ -9,14 +9,14 @@ from core.base.arrays import Indices
 from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.model.small_groups import FEWEST
-from core.prepare.codes import are_coded_levels, number_or_none
 from core.prepare.features import Amount, Feature
-from core.prepare.levels import truth_of
-from core.prepare.recipe import Point, Recipe
+from core.prepare.recipe import Recipe
 from core.prepare.value_titles import ValueTitles
 from core.prepare.values import is_amount
 from core.run.result import Result
-from core.table.meaning import Wording
+from core.table.codes import are_coded_levels, number_or_none
+from core.table.levels import truth_of
+from core.table.meaning import Point, Wording
 from core.table.table import Column, level_key
 
 _COUNTING = Progress(Text("Looking for small groups"), 0.0)

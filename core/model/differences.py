@@ -15,11 +15,11 @@ from core.model.drift import drift_notices
 from core.model.matching import Match
 from core.model.model import Model, shares
 from core.prepare.features import CAP, Amount
-from core.prepare.levels import UNKNOWN_LEVEL, places_among
 from core.prepare.titles import Titles
 from core.prepare.typing_errors import rows_past, typing_error_text
 from core.prepare.value_titles import ValueTitles
-from core.prepare.values import amounts
+from core.readers.values.amounts import amounts
+from core.table.levels import UNKNOWN_LEVEL, places_among
 from core.table.table import Column
 
 #: Filling more than this share of a column is a warning: by then the median decides too many labels.

@@ -18,10 +18,10 @@ from core.model.notations import Notation
 from core.model.rereading import reread_numbers, reread_table, with_columns
 from core.model.worded_numbers import with_words_as_numbers
 from core.prepare.features import Amount, Category, Feature
-from core.prepare.levels import UNKNOWN_LEVEL
 from core.prepare.transform import Transform
 from core.readers.values.cell_kinds import is_missing
 from core.table.cells import is_blank, take
+from core.table.levels import UNKNOWN_LEVEL
 from core.table.number_style import PLAIN
 from core.table.table import Column, Table
 

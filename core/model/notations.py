@@ -12,13 +12,13 @@ import pyarrow.compute as pc
 from core.base.arrays import Vector, spaced
 from core.model.small_groups import FEWEST
 from core.prepare.features import Amount, Category, Feature
-from core.prepare.levels import UNKNOWN_LEVEL
 from core.prepare.transform import Transform
 from core.readers.values.duration_styles import has_long_clocks, has_short_clocks
 from core.readers.values.elapsed import HOUR
 from core.readers.values.numbers import has_full_width_digits, parse_numbers
 from core.table.cells import bytes_of, holds_any_of, matches, take
 from core.table.dates import dates_in
+from core.table.levels import UNKNOWN_LEVEL
 from core.table.number_style import PLAIN, NumberStyle
 from core.table.table import Column, Table, level_key
 from core.table.written_dates import Form

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.prepare.codes import number_or_none
 from core.prepare.features import Amount, Category, Feature
-from core.prepare.levels import synonyms
 from core.readers.values.cell_kinds import is_missing
 from core.readers.values.numbers import parse_numbers
 from core.table.cells import take
+from core.table.codes import number_or_none
+from core.table.levels import synonyms
 from core.table.table import Column, level_key
 
 

@@ -8,9 +8,9 @@ from collections.abc import Hashable
 import numpy as np
 
 from core.base.arrays import Indices
-from core.prepare.codes import are_coded, are_coded_levels
 from core.prepare.recipe import ColumnChoice
 from core.prepare.values import blank_rows, kind_of
+from core.table.codes import are_coded, are_coded_levels
 from core.table.meaning import MissingCode
 from core.table.table import Table
 

@@ -10,13 +10,14 @@ from core.base.arrays import Indices, Labels, Mask, Matrix, Vector
 from core.base.errors import UserError
 from core.base.magnitudes import deviation_of_sorted, mean_of_sorted
 from core.base.text import Text
-from core.prepare.codes import number_or_none
 from core.prepare.facts import count_distinct
-from core.prepare.levels import UNKNOWN_BLANK, places_among
-from core.prepare.recipe import ColumnChoice, Point
+from core.prepare.recipe import ColumnChoice
 from core.prepare.styles import shown, style_of
-from core.prepare.values import amounts, amounts_under, categories_of, scores
-from core.table.meaning import MissingCode
+from core.prepare.values import amounts_under, categories_of
+from core.readers.values.amounts import amounts, scores
+from core.table.codes import number_or_none
+from core.table.levels import UNKNOWN_BLANK, places_among
+from core.table.meaning import MissingCode, Point
 from core.table.table import Column
 
 #: Auto scaling caps values at this many deviations from the mean.

@@ -10,11 +10,11 @@ from core.base.notices import MOST_SHOWN_ROWS, Fix, Notice
 from core.base.text import Text, plural
 from core.prepare.advice import MOST_OF_A_KIND
 from core.prepare.blank_cells import BlankCells
-from core.prepare.codes import are_coded_levels, code_text
 from core.prepare.facts import ColumnFacts
 from core.prepare.recipe import Recipe
 from core.prepare.suspects import Suspect
 from core.prepare.titles import Titles
+from core.table.codes import are_coded_levels, code_text
 from core.table.meaning import MissingCode
 
 #: Columns that share no code get notices of their own, up to this many. The last has all the others.

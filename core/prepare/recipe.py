@@ -7,14 +7,14 @@ and a setting that is added to a part is taken into account with no further chan
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from core.base.params import Params, Setting, param
 from core.base.text import Text
 from core.engine.methods.catalogue import METHODS, MethodLabels
 from core.engine.methods.method import with_effort
 from core.engine.methods.settings import RimeParams
-from core.table.meaning import Kind, MissingCode, Wording
+from core.table.meaning import Kind, MissingCode, Point, Wording
 
 Role = Literal["use", "describe", "ignore"]
 ROLES: dict[str, Text] = {"use": Text("Use"), "describe": Text("Describe"), "ignore": Text("Ignore")}
@@ -22,14 +22,6 @@ ROLES: dict[str, Text] = {"use": Text("Use"), "describe": Text("Describe"), "ign
 MOST_CLUSTERS = 1_000
 
 _NO_WORDING = Wording()
-
-
-class Point(NamedTuple):
-    """An answer on an ordered scale, and the number that it counts as."""
-
-    #: "" stands for a blank, where that is an answer, as it is for a box that was not ticked.
-    level: str
-    value: float
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 from core.base.arrays import Vector
 from core.base.formatting import listing, shorten
 from core.base.text import Text, plural
-from core.prepare.values import amounts
+from core.readers.values.amounts import amounts
 from core.table.meaning import MissingCode
 from core.table.table import Column
 

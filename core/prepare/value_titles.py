@@ -14,9 +14,9 @@ import numpy as np
 from core.base.formatting import one_line, readable
 from core.base.names import name_key
 from core.base.text import tr
-from core.prepare.codes import are_coded_levels, number_or_none
 from core.prepare.meaning.scales import ranking_of
 from core.prepare.recipe import ColumnChoice
+from core.table.codes import are_coded_levels, number_or_none
 from core.table.meaning import Wording
 from core.table.table import level_key
 

@@ -1,16 +1,14 @@
 """A column's values as the user has chosen to see them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import compress
 
 import numpy as np
 
 from core.base.arrays import Mask, Vector
-from core.prepare.codes import are_coded, are_coded_levels
-from core.prepare.levels import places_among
-from core.prepare.recipe import ColumnChoice, Point, Preparation, Recipe
-from core.readers.values.numbers import parse_numbers
-from core.table.dates import as_days
+from core.prepare.recipe import ColumnChoice, Preparation, Recipe
+from core.readers.values.amounts import amounts, scores
+from core.table.codes import are_coded_levels
 from core.table.meaning import Kind, MissingCode
 from core.table.table import Categories, Column
 
@@ -25,30 +23,6 @@ def kind_of(column: Column, choice: ColumnChoice) -> Kind:
 def is_amount(column: Column, choice: ColumnChoice) -> bool:
     """Whether the column is measured on a scale, rather than sorted into categories."""
     return kind_of(column, choice) in ("number", "date")
-
-
-def amounts(column: Column, missing_codes: Sequence[MissingCode] = (), limit: float | None = None) -> Vector:
-    """A column's numbers or days, with NaN for the missing and for those farther from zero than `limit`."""
-    if column.values is not None:
-        values = column.values
-    elif column.kind == "date":
-        values = as_days(column)
-    else:
-        values = parse_numbers(column.cells, column.decimal)
-    if missing_codes:
-        values = np.where(are_coded(values, missing_codes), np.nan, values)
-    if limit is not None:
-        values = np.where(np.abs(values) > limit, np.nan, values)
-    return values
-
-
-def scores(
-    column: Column, points: Sequence[Point], missing_codes: Sequence[MissingCode], value_labels: Mapping[str, str]
-) -> Vector:
-    """The point of each row's answer, with NaN for the missing and for answers that are not on the scale."""
-    places = places_among([point.level for point in points], column, missing_codes, value_labels)
-    # The two unknown places are negative, and so pick these last entries.
-    return np.array([*(point.value for point in points), np.nan, np.nan])[places]
 
 
 def amounts_under(column: Column, choice: ColumnChoice, limit: float | None = None) -> Vector:

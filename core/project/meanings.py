@@ -4,9 +4,8 @@ import math
 from collections.abc import Iterable
 from typing import Any, get_args
 
-from core.prepare.recipe import Point
 from core.project.archive import Json, require
-from core.table.meaning import CodeRange, Meaning, Measure, MissingCode, Purpose, Wording
+from core.table.meaning import CodeRange, Meaning, Measure, MissingCode, Point, Purpose, Wording
 
 
 def unpack_meaning(saved: Json) -> Meaning:

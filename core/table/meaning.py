@@ -17,6 +17,15 @@ class CodeRange(NamedTuple):
 #: What stands for "missing" in a column: a number, a range of numbers, or a level.
 MissingCode = float | CodeRange | str
 
+
+class Point(NamedTuple):
+    """An answer on an ordered scale, and the number that it counts as."""
+
+    #: "" stands for a blank, where that is an answer, as it is for a box that was not ticked.
+    level: str
+    value: float
+
+
 #: SPSS's levels of measurement: categories, an ordered scale, and amounts.
 Measure = Literal["nominal", "ordinal", "scale"]
 #: What a file says that a column is for: the true labels, a remark, nothing, each row's weight, or notes on figures.

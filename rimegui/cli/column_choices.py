@@ -11,7 +11,8 @@ from core.prepare.editing.offers import check_kind
 from core.prepare.editing.orders import level_typed, typed_order
 from core.prepare.editing.scales import first_points
 from core.prepare.inspection import Inspection
-from core.prepare.recipe import ROLES, Point, Recipe
+from core.prepare.recipe import ROLES, Recipe
+from core.table.meaning import Point
 from core.table.table import Table
 from rimegui.cli.entries import column_named, columns_named, for_columns, listed, typed_number
 

@@ -7,7 +7,7 @@ from core.base.errors import UserError
 from core.base.formatting import listing
 from core.base.names import find_name
 from core.base.text import Text
-from core.prepare.codes import number_or_none
+from core.table.codes import number_or_none
 from core.table.table import Table
 
 MOST_COLUMNS_LISTED = 30

@@ -7,12 +7,12 @@ from core.base.formatting import shorten
 from core.base.text import tr
 from core.export.grids import Cell, Grid, amount, count
 from core.export.inspection_json import inspection_json
-from core.prepare.codes import codes_text
 from core.prepare.editing.kinds import kind_text
 from core.prepare.inspection import Inspection, inspect_table
 from core.prepare.recipe import ROLES, Recipe
 from core.prepare.values import kind_of
 from core.readers.reading import read_table
+from core.table.codes import codes_text
 from core.table.table import Column
 from rimegui.cli.choices import chosen_reading, chosen_recipe
 from rimegui.cli.terminal import drive, say, show_grid, show_json, show_notices

@@ -5,8 +5,7 @@ from dataclasses import replace
 from core.base.tasks import finish
 from core.jobs.explaining import complete
 from core.jobs.running import find_clusters
-from core.prepare.recipe import Point
-from core.table.meaning import Wording
+from core.table.meaning import Point, Wording
 from support.models import recipe_for, rows_of
 from support.tables import inspection_of
 

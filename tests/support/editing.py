@@ -5,7 +5,8 @@ from dataclasses import replace
 from core.base.tasks import finish
 from core.prepare.editing.draft import Draft, preview
 from core.prepare.editing.edits import ColumnEdits
-from core.prepare.recipe import ColumnChoice, Point, Recipe
+from core.prepare.recipe import ColumnChoice, Recipe
+from core.table.meaning import Point
 from support.columns import inspected
 
 #: Words that no vocabulary knows as a scale, with 4, 3, 2 and 1 rows.

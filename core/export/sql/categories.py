@@ -14,9 +14,9 @@ from core.export.sql.meanings import PreparedColumn, or_its_word, outside_of
 from core.export.sql.numbers import number_in
 from core.export.sql.stages import Stages
 from core.model.notations import Notation
-from core.prepare.codes import code_text, number_or_none
 from core.prepare.features import Amount, Category
-from core.prepare.levels import synonyms
+from core.table.codes import code_text, number_or_none
+from core.table.levels import synonyms
 from core.table.meaning import CodeRange
 from core.table.table import BLANKS, Column, level_key
 

@@ -11,7 +11,7 @@ from core.export.sql.folding import folded, full_width
 from core.export.sql.numbers import truth_in
 from core.export.sql.stages import Stages
 from core.model.notations import Notation
-from core.prepare.codes import number_or_none
+from core.table.codes import number_or_none
 from core.table.table import level_key
 
 #: What importers store as booleans. PostgreSQL's takes all of these, and the others some.

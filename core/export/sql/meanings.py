@@ -9,8 +9,8 @@ from core.base.sql_nodes import Node
 from core.export.sql.folding import folded
 from core.export.sql.stages import Stages
 from core.model.worded_numbers import numbers_of_words
-from core.prepare.codes import span_of
 from core.prepare.features import Feature
+from core.table.codes import span_of
 from core.table.meaning import MissingCode
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from core.base.errors import UserError
-from core.prepare.codes import are_coded_levels, code_text, codes_text, typed_codes
-from core.prepare.values import amounts
+from core.readers.values.amounts import amounts
+from core.table.codes import are_coded_levels, code_text, codes_text, typed_codes
 from core.table.meaning import CodeRange, MissingCode
 from core.table.table import Column, level_key
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from core.base.arrays import Vector
 from core.base.errors import UserError
-from core.prepare.codes import are_coded, are_coded_levels, code_text
 from core.prepare.editing import scales
 from core.prepare.editing.histogram import Histogram, histogram_of
 from core.prepare.editing.kinds import ChosenKind, chosen_kind
@@ -19,6 +18,7 @@ from core.prepare.recipe import Recipe
 from core.prepare.styles import style_of
 from core.prepare.value_titles import ValueTitles
 from core.prepare.values import amounts_under, is_amount
+from core.table.codes import are_coded, are_coded_levels, code_text
 from core.table.meaning import CodeRange, Wording
 from core.table.table import level_key, number_as_level
 

@@ -7,14 +7,14 @@ from itertools import compress
 from typing import Any
 
 from core.base.formatting import one_line
-from core.prepare.codes import are_coded_levels, codes_text
 from core.prepare.editing import scales, short_scales
 from core.prepare.editing.code_lists import apart_from, code_key, distinct, typed_for_each, without
 from core.prepare.editing.kinds import ChosenKind, chosen_kind
 from core.prepare.editing.orders import levels_in_order, natural_place, spelled_as_in
 from core.prepare.inspection import Inspection
-from core.prepare.recipe import ColumnChoice, Point, Recipe
-from core.table.meaning import MissingCode, Wording
+from core.prepare.recipe import ColumnChoice, Recipe
+from core.table.codes import are_coded_levels, codes_text
+from core.table.meaning import MissingCode, Point, Wording
 from core.table.table import Column, level_key
 
 

@@ -7,10 +7,10 @@ from itertools import compress
 from core.base.errors import UserError
 from core.base.formatting import quoted_listing
 from core.base.text import Text
-from core.prepare.codes import are_coded_levels, number_or_none
 from core.prepare.meaning.scales import ranking_of
 from core.prepare.recipe import Recipe
 from core.prepare.value_titles import ValueTitles
+from core.table.codes import are_coded_levels, number_or_none
 from core.table.meaning import Wording
 from core.table.table import Column, level_key, number_as_level
 

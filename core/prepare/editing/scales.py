@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from core.prepare.codes import number_or_none
-from core.prepare.recipe import Point
+from core.table.codes import number_or_none
+from core.table.meaning import Point
 from core.table.table import level_key
 
 #: More levels than this are nobody's ordered scale, and could not be put in order by hand.

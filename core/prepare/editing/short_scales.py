@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from core.prepare.codes import are_coded_levels, number_or_none
 from core.prepare.editing.kinds import chosen_kind
 from core.prepare.editing.scales import MOST_POINTS, WIDEST_RATING
 from core.prepare.inspection import Inspection
-from core.prepare.recipe import Point, Recipe
+from core.prepare.recipe import Recipe
+from core.table.codes import are_coded_levels, number_or_none
+from core.table.meaning import Point
 from core.table.table import number_as_level
 
 #: A value up to this far beyond a scale's end may be a step of it, past one that nobody chose. 8 beside 1 to 5 is not.

@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 
 from core.base.arrays import Indices, Mask, Vector
 from core.base.formatting import one_line
-from core.prepare.codes import are_coded, code_text, number_or_none
-from core.prepare.values import amounts
+from core.readers.values.amounts import amounts
 from core.table.cells import is_one_of
+from core.table.codes import are_coded, code_text, number_or_none
 from core.table.meaning import MissingCode
 from core.table.table import BLANKS, Column, level_key, number_as_level
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from core.prepare.codes import are_coded_levels, number_or_none
 from core.prepare.facts import ColumnFacts
-from core.prepare.levels import truth_of
 from core.prepare.meaning.bands import band_order
 from core.prepare.meaning.scales import FEWEST_STEPS, ranking_of
+from core.table.codes import are_coded_levels, number_or_none
+from core.table.levels import truth_of
 from core.table.meaning import MissingCode
 from core.table.table import Column
 

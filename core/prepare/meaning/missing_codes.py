@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 
-from core.prepare.codes import are_coded_levels, number_or_none
 from core.prepare.facts import ColumnFacts
-from core.prepare.levels import truth_of
 from core.prepare.meaning.answers import as_answer, is_no_answer, may_be_no_answer, words_of
 from core.prepare.meaning.plain_codes import plain_codes
 from core.prepare.meaning.scales import ranking_of
+from core.table.codes import are_coded_levels, number_or_none
+from core.table.levels import truth_of
 from core.table.meaning import MissingCode
 from core.table.table import Column, Table
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from core.prepare.codes import number_or_none
 from core.prepare.meaning.answers import as_answer, is_no_answer, may_be_no_answer, number_of, words_of
 from core.prepare.meaning.degrees import has_a_degree, heights_by_degree
 from core.prepare.meaning.frequencies import times_a_day
-from core.prepare.recipe import Point
+from core.table.codes import number_or_none
+from core.table.meaning import Point
 
 #: Two answers, such as "Good" and "Bad", are just two values. They are on a scale if other columns show more of it.
 FEWEST_STEPS = 3

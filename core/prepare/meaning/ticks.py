@@ -6,9 +6,9 @@ import numpy as np
 
 from core.base.arrays import Mask, spaced
 from core.prepare.facts import ColumnFacts
-from core.prepare.levels import truth_of
 from core.prepare.meaning.answers import as_answer, words_of
-from core.prepare.recipe import Point
+from core.table.levels import truth_of
+from core.table.meaning import Point
 from core.table.table import Column, Table, level_key
 
 _MOST_SPELLINGS = 2

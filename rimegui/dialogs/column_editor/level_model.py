@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor
 
 from core.base.formatting import percent, shorten
 from core.base.text import Text, tr
-from core.prepare.codes import number_or_none
 from core.prepare.editing.distribution import Distribution, Level
+from core.table.codes import number_or_none
 from core.table.table import number_as_level
 from rimegui.widgets.controls import tip
 from rimegui.widgets.icons import icon

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QButtonGroup, QCheckBox, QLayout, QLineEdit, QRadi
 
 from core.base.formatting import shorten
 from core.base.text import Text, tr
-from core.prepare.codes import codes_text
 from core.prepare.editing.draft import Preview, Step
 from core.prepare.editing.kinds import ChosenKind
 from core.prepare.recipe import ROLES, Recipe
+from core.table.codes import codes_text
 from rimegui.dialogs.column_editor.level_model import TICKS
 from rimegui.state.drafting import Drafting
 from rimegui.widgets.controls import Choice, label, set_role

@@ -5,9 +5,9 @@ import pytest
 from support.coded_survey import AGREEMENT, AGREEMENT_POINTS, OFTEN, alone
 
 from core.analysis.conditions import Condition, Variable
-from core.prepare.recipe import ColumnChoice, Point
+from core.prepare.recipe import ColumnChoice
 from core.prepare.value_titles import ValueTitles
-from core.table.meaning import Wording
+from core.table.meaning import Point, Wording
 
 AGREEING = ValueTitles(choice=ColumnChoice(points=AGREEMENT_POINTS))
 REVERSED = ValueTitles(choice=ColumnChoice(points=tuple(Point(word, 6 - value) for word, value in AGREEMENT_POINTS)))

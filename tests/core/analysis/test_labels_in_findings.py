@@ -6,8 +6,7 @@ from support.coded_survey import AGREEMENT, SURVEY, alone, explained, survey
 from core.analysis.comparison import compare_methods
 from core.analysis.projection import column_axis, principal_axes
 from core.base.tasks import finish
-from core.prepare.recipe import Point
-from core.table.meaning import Wording
+from core.table.meaning import Point, Wording
 
 
 def profile_of(explanation, name):

@@ -12,8 +12,7 @@ from core.export.public import make_public
 from core.export.report import build_report
 from core.export.report_files import as_html, write_workbook
 from core.export.summaries import profiles_grid, typical_grid
-from core.prepare.recipe import Point
-from core.table.meaning import Meaning, Wording
+from core.table.meaning import Meaning, Point, Wording
 
 
 def report_of(inspection, recipe, **options):

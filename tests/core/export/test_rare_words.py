@@ -11,8 +11,7 @@ from core.base.tasks import finish
 from core.export.public_model import make_public_model
 from core.jobs.exporting import save_model
 from core.model.apply import apply_model
-from core.prepare.recipe import Point
-from core.table.meaning import Meaning, Wording
+from core.table.meaning import Meaning, Point, Wording
 
 SECRET = "Ockham"
 

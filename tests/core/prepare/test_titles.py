@@ -1,9 +1,9 @@
 import pytest
 
-from core.prepare.recipe import ColumnChoice, Point, Recipe
+from core.prepare.recipe import ColumnChoice, Recipe
 from core.prepare.titles import Titles
 from core.prepare.value_titles import ValueTitles
-from core.table.meaning import CodeRange, Wording
+from core.table.meaning import CodeRange, Point, Wording
 
 
 def titles_of(**labels: str) -> Titles:

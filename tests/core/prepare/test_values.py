@@ -6,7 +6,8 @@ from support.reading import column_of, number_column
 
 from core.prepare.recipe import ColumnChoice
 from core.prepare.styles import formatter_for, shown, style_of
-from core.prepare.values import amounts, is_amount
+from core.prepare.values import is_amount
+from core.readers.values.amounts import amounts
 
 
 @pytest.mark.parametrize(

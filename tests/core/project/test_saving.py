@@ -20,12 +20,11 @@ from core.jobs.running import find_clusters
 from core.model.apply import apply_model
 from core.model.history import HistoryEntry
 from core.prepare.inspection import inspect_table
-from core.prepare.recipe import Point
 from core.project.loading import open_model, open_project
 from core.project.project import Project
 from core.project.recipes import pack_recipe, unpack_recipe
 from core.project.saving import save_project
-from core.table.meaning import CodeRange, Wording
+from core.table.meaning import CodeRange, Point, Wording
 
 
 @pytest.fixture(scope="module")

@@ -14,7 +14,7 @@ from support.tables import as_csv, read, table_of
 
 from core import UserError
 from core.base import limits
-from core.prepare.values import amounts
+from core.readers.values.amounts import amounts
 from core.table.table import ReadOptions
 
 EXPECTED = json.loads((IMPORT / "expected.json").read_text("utf-8"))

@@ -9,8 +9,7 @@ from support.tables import read, read_csv, table_of
 from core.base.tasks import finish
 from core.export.labelled_files import write_labelled
 from core.jobs.running import find_clusters
-from core.prepare.recipe import Point
-from core.table.meaning import CodeRange
+from core.table.meaning import CodeRange, Point
 
 REVERSED = (Point("3", 1.0), Point("2", 2.0), Point("1", 3.0))
 CASES = {

@@ -10,9 +10,8 @@ from core.base.errors import UserError
 from core.prepare.editing.draft import Draft, Step
 from core.prepare.editing.edits import ColumnEdits
 from core.prepare.editing.kinds import kind_text
-from core.prepare.recipe import Point
 from core.prepare.values import chosen_amounts
-from core.table.meaning import CodeRange, Wording
+from core.table.meaning import CodeRange, Point, Wording
 
 
 def counted(edits, recipe, place=0):

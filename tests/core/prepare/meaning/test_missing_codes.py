@@ -8,7 +8,7 @@ from support.columns import inspected, notice_saying
 from support.surveys import answers, inspected_file, readings
 from support.tables import DATA
 
-from core.prepare.recipe import Point
+from core.table.meaning import Point
 
 SCALE = answers([1, 2, 3, 4, 5])
 READINGS = readings(10, 40)

@@ -4,7 +4,7 @@ import pytest
 from support.tables import table_with
 
 from core.base.errors import UserError
-from core.prepare.codes import codes_text, typed_codes
+from core.table.codes import codes_text, typed_codes
 from core.table.meaning import CodeRange
 
 TABLE = table_with(x=[1, 2, 99, 4], area=["North", "No, thanks", "North", "North"])

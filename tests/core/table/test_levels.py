@@ -1,6 +1,6 @@
 """Other ways to write a known level."""
 
-from core.prepare.levels import synonyms
+from core.table.levels import synonyms
 
 
 def test_a_label_stands_for_its_code_unless_several_codes_share_it():

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.base import vocabulary
 from core.base.arrays import Labels
-from core.prepare.codes import are_coded_levels, code_text
+from core.table.codes import are_coded_levels, code_text
 from core.table.meaning import MissingCode
 from core.table.table import Column, level_key
 

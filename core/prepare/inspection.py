@@ -21,6 +21,7 @@ from core.prepare.recipe import Recipe
 from core.prepare.roles import Default, default_roles, default_truth
 from core.prepare.titles import Titles
 from core.prepare.values import amounts_under, kind_of
+from core.steps.stepped_table import stepping_of
 from core.table.meaning import Kind
 from core.table.table import Table
 
@@ -131,7 +132,7 @@ def inspect_table(table: Table) -> Task[Inspection]:
         groups = yield from workers.collect(comparing, INSPECTING)
     defaults = {name: _with_meaning(default, meant[name]) for name, default in default_roles(as_meant, facts).items()}
     choices = {name: default.choice for name, default in defaults.items()}
-    recipe = Recipe().with_all_columns(choices, truth=default_truth(as_meant, facts))
+    recipe = Recipe(stepping=stepping_of(table)).with_all_columns(choices, truth=default_truth(as_meant, facts))
     recipe = recipe.with_settings(aggregates=aggregate_rows(table))
     inspection = Inspection(
         table=table,

@@ -14,6 +14,7 @@ from core.base.text import Text
 from core.engine.methods.catalogue import METHODS, MethodLabels
 from core.engine.methods.method import with_effort
 from core.engine.methods.settings import RimeParams
+from core.steps.steps import Stepping
 from core.table.meaning import Kind, MissingCode, Point, Wording
 
 Role = Literal["use", "describe", "ignore"]
@@ -151,6 +152,8 @@ class Description:
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
+    #: The other parts are about the table that this makes.
+    stepping: Stepping = field(default_factory=Stepping)
     preparation: Preparation = field(default_factory=Preparation)
     search: Search = field(default_factory=Search)
     description: Description = field(default_factory=Description)

@@ -23,6 +23,10 @@ class Lane(Enum):
     IMPORT_PREVIEW = auto()
     #: Counting the values of the columns that are being edited, and trying each edit.
     COLUMN_EDITOR = auto()
+    #: Making the table that enters the step that is being edited, trying the step on it, and at last taking it.
+    STEP_EDITOR = auto()
+    #: Listing that table's values, or suggesting measures for it.
+    STEP_CHOICES = auto()
     AUTOSAVE = auto()
     WARM_UP = auto()
 

@@ -11,6 +11,7 @@ from core.base.formatting import one_line
 from core.base.names import unused_name
 from core.engine.assigners.assigner import Assigner
 from core.model.notations import Notations, notations_of
+from core.model.replay import Replay, replay_of
 from core.model.small_groups import thin_centres
 from core.prepare.leaving_out import required_questions
 from core.prepare.recipe import Recipe
@@ -37,10 +38,13 @@ class Model:
     suggested: tuple[str, ...]
     #: The names that the user gave, by cluster.
     typed: Mapping[int, str]
+    #: Of the table that was clustered, which steps may have made.
     #: Empty for a model that version 0.1.0 saved without its table.
     notations: Notations = field(default_factory=Notations)
     #: The clusters whose centres rest on so few values that they give rows away.
     thin_clusters: tuple[int, ...] = ()
+    #: How the source became the table that was clustered. None if there was no step.
+    replay: Replay | None = None
 
     @property
     def names(self) -> list[str]:
@@ -80,7 +84,12 @@ class Model:
     def with_facts_of(self, result: Result) -> "Model":
         """With what only the rows can tell: how they were written, and which centres rest on few of them."""
         thin = {centre.cluster for centre in thin_centres(result)}
-        return replace(self, notations=notations_of(result.table, self.transform), thin_clusters=tuple(sorted(thin)))
+        return replace(
+            self,
+            notations=notations_of(result.table, self.transform),
+            thin_clusters=tuple(sorted(thin)),
+            replay=replay_of(result.table),
+        )
 
 
 def model_of(findings: Findings, typed: Mapping[int, str] | None = None) -> Model:

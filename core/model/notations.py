@@ -16,6 +16,8 @@ from core.prepare.transform import Transform
 from core.readers.values.duration_styles import has_long_clocks, has_short_clocks
 from core.readers.values.elapsed import HOUR
 from core.readers.values.numbers import has_full_width_digits, parse_numbers
+from core.steps.plan import Field, Plan
+from core.steps.stepped_table import SteppedTable
 from core.table.cells import bytes_of, holds_any_of, matches, take
 from core.table.dates import dates_in
 from core.table.levels import UNKNOWN_LEVEL
@@ -102,7 +104,30 @@ def notations_of(table: Table, transform: Transform) -> Notations:
     return Notations(columns=columns, positions=_positions(table))
 
 
+def notations_of_inputs(lines: Table, plan: Plan) -> Notations:
+    """Of the source's columns that the steps read."""
+    columns = {name: _input_notation(lines.named[name], field) for name, field in plan.inputs.items()}
+    return Notations(columns=columns, positions=_positions(lines))
+
+
+def _input_notation(column: Column, field: Field) -> Notation:
+    """Text has no spellings, which would list the customers. Words that count as numbers have theirs."""
+    if field.type == "text":
+        return Notation()
+    if field.type == "date":
+        return _date_notation(column)
+    if column.values is not None:
+        return _number_notation(column, column.values)
+    if not field.words:
+        return _number_notation(column, parse_numbers(column.cells, column.decimal))
+    known = {level_key(word) for word in field.words}
+    return Notation(spellings={text: rows for text, rows in _counted(column.cells).items() if level_key(text) in known})
+
+
 def _positions(table: Table) -> tuple[str | None, ...]:
+    if isinstance(table, SteppedTable):
+        # No file has these columns. Those of the source are in the model's `Replay`.
+        return ()
     header = table.source.header
     if not header:
         return guessed_positions(list(table.named))
@@ -130,6 +155,10 @@ def _notation_of(column: Column, feature: Feature) -> Notation:
     if feature.style != "date":
         # Text that the user has chosen to read as numbers.
         return _number_notation(column, parse_numbers(column.cells, column.decimal))
+    return _date_notation(column)
+
+
+def _date_notation(column: Column) -> Notation:
     dates = dates_in(column)
     sample = take(column.cells, spaced(len(column.cells), _SAMPLED_DATES))
     return Notation(

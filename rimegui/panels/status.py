@@ -13,7 +13,7 @@ from rimegui.widgets.controls import ElidedLabel, button, label, tip
 from rimegui.widgets.layouts import frame, row
 
 #: Work that the user did not ask for, or that a dialog shows itself.
-_UNSHOWN_LANES = (Lane.AUTOSAVE, Lane.WARM_UP, Lane.COLUMN_EDITOR)
+_UNSHOWN_LANES = (Lane.AUTOSAVE, Lane.WARM_UP, Lane.COLUMN_EDITOR, Lane.STEP_EDITOR, Lane.STEP_CHOICES)
 #: Cancelling these would leave the document's run without what the screen shows of it.
 _UNCANCELLABLE_LANES = (Lane.FINDINGS, Lane.REBUILD)
 #: Progress is read on a timer, since a task may report it thousands of times a second.

@@ -17,7 +17,7 @@ from core.analysis.projection import Projection
 from core.base.errors import UserError
 from core.base.names import file_stem
 from core.base.notices import Notice, warnings_first
-from core.base.tasks import Progress, Task
+from core.base.tasks import Progress
 from core.base.text import Text
 from core.jobs.explaining import Explanation
 from core.jobs.running import compare, find_clusters
@@ -25,8 +25,6 @@ from core.model.history import MOST_RUNS, HistoryEntry
 from core.model.model import Model
 from core.prepare.inspection import Inspection
 from core.prepare.recipe import Recipe
-from core.project.fingerprint import fingerprint
-from core.project.saving import save_project
 from core.run.recorder import Recorder
 from core.run.result import Result
 from rimegui.state import unsaved
@@ -34,9 +32,10 @@ from rimegui.state.advice import Advice, RecentAdvice
 from rimegui.state.document import Document, LoneModel
 from rimegui.state.explainer import Explainer
 from rimegui.state.jobs import Jobs
-from rimegui.state.lanes import FileLane, Lane
+from rimegui.state.lanes import Lane
 from rimegui.state.messages import Message
 from rimegui.state.runner import Runner
+from rimegui.state.saves import Saves
 from rimegui.state.selection import Selection
 from rimegui.state.undo import Gesture, UndoStack
 from rimegui.state.unsaved import Baseline, ProjectFile
@@ -76,9 +75,7 @@ class AppState(QObject):
         super().__init__(parent)
         self._jobs = Jobs(self)
         self._stack = UndoStack(Document())
-        self._baseline = Baseline(self.document)
-        #: The last save of this table that was started: where to, and what.
-        self._last_save: tuple[FileLane, Document] | None = None
+        self._saves = Saves(self._jobs, Baseline(self.document), self)
         self._explainer = Explainer(self._jobs, self)
         self._runner = Runner(self._jobs, self._named_models, self)
         #: What started the latest run, and what was on top of the undo stack once it had started.
@@ -91,6 +88,7 @@ class AppState(QObject):
         self._models_of_earlier_tables: list[Model] = []
 
         self._jobs.problem.connect(self.report)
+        self._saves.saved.connect(self.document_changed)
         self._explainer.result_changed.connect(self._announce_result)
         self._explainer.details_changed.connect(self.details_changed)
         self._explainer.rebuilding_started.connect(self.rebuilding_started)
@@ -208,7 +206,7 @@ class AppState(QObject):
 
     @property
     def project_file(self) -> ProjectFile | None:
-        return self._baseline.project
+        return self._saves.baseline.project
 
     @property
     def project_path(self) -> Path | None:
@@ -216,18 +214,18 @@ class AppState(QObject):
 
     @property
     def is_unsaved(self) -> bool:
-        return unsaved.is_unsaved(self.document, self._baseline)
+        return unsaved.is_unsaved(self.document, self._saves.baseline)
 
     @property
     def is_saving(self) -> bool:
-        return self._being_saved() is not None
+        return self._saves.being_saved is not None
 
     def would_lose_work(self, *, is_reading_again: bool = False) -> bool:
         """Whether closing or replacing the document would."""
         return unsaved.would_lose_work(
             self.document,
-            self._baseline,
-            being_saved=self._being_saved(),
+            self._saves.baseline,
+            being_saved=self._saves.being_saved,
             is_running=self.is_running,
             is_reading_again=is_reading_again,
         )
@@ -242,9 +240,8 @@ class AppState(QObject):
         self._jobs.cancel(Lane.RUN, Lane.COMPARE, Lane.SORT_ROWS, Lane.WITHHOLD)
         self._explainer.forget()
         self._stack = UndoStack(document)
-        self._baseline = baseline
+        self._saves.start_afresh(baseline)
         self._advice = RecentAdvice()
-        self._last_save = None
         self._selection = None
         self._comparison = None
         self.table_changed.emit()
@@ -259,17 +256,8 @@ class AppState(QObject):
 
     def save(self, path: Path, done: Callable[[], object]) -> None:
         """Write the document as it is now. Edits that are made meanwhile stay unsaved."""
-        document = self.document
         self._stack.end_adjusting()
-
-        def note_saved(project: ProjectFile) -> None:
-            if self.inspection is document.inspection:
-                self._baseline = Baseline(document, project)
-                self.document_changed.emit()
-            done()
-
-        self._last_save = (FileLane(path), document)
-        self._jobs.start(FileLane(path), _save(document, path), note_saved)
+        self._saves.save(self.document, path, done)
 
     # Editing
 
@@ -397,12 +385,6 @@ class AppState(QObject):
     def withdraw_question(self) -> None:
         self.question_withdrawn.emit()
 
-    def _being_saved(self) -> Document | None:
-        if not self._last_save:
-            return None
-        lane, document = self._last_save
-        return document if self._jobs.is_busy(lane) else None
-
     def _edit(self, document: Document, gesture: Gesture) -> None:
         before = self.document
         self._stack.push(document, gesture)
@@ -455,8 +437,3 @@ class AppState(QObject):
     def _set_comparison(self, comparison: Comparison) -> None:
         self._comparison = comparison
         self.comparison_changed.emit()
-
-
-def _save(document: Document, path: Path) -> Task[ProjectFile]:
-    yield from save_project(document.as_project(), path)
-    return ProjectFile(path, fingerprint(path), was_saved_here=True)

@@ -9,7 +9,7 @@ from support.shops import SHOPS
 from support.tables import sample_rows, write_csv
 
 from rimegui.files import opening
-from rimegui.state import app_state, explainer
+from rimegui.state import app_state, explainer, saves
 
 
 @pytest.fixture
@@ -64,7 +64,7 @@ def hold_rebuilds(monkeypatch):
 
 @pytest.fixture
 def hold_saving(monkeypatch):
-    return lambda: Hold(monkeypatch, app_state, "save_project")
+    return lambda: Hold(monkeypatch, saves, "save_project")
 
 
 @pytest.fixture

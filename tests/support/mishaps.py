@@ -6,7 +6,7 @@ from core.base.errors import UserError
 from core.base.text import Text
 from core.jobs import applying
 from rimegui.files import opening
-from rimegui.state import app_state
+from rimegui.state import saves
 from support.holding import HELD
 
 #: How likely each is, against the others.
@@ -21,7 +21,7 @@ class Mishaps:
         self.fate = None
         #: Those whose refit has failed.
         self.unfitted_tables = []
-        for module, name in [(opening, "open_table"), (opening, "resume_project"), (app_state, "save_project")]:
+        for module, name in [(opening, "open_table"), (opening, "resume_project"), (saves, "save_project")]:
             monkeypatch.setattr(module, name, self._with_mishaps(getattr(module, name)))
         monkeypatch.setattr(applying, "refit", self._failing_on_demand(applying.refit))
 

@@ -8,7 +8,7 @@ from core.analysis.projection import Projection, projection_of
 from core.base.tasks import Task
 from core.engine.methods.warming import wait_for_kernels
 from core.export.labelled import Labelled, label_table
-from core.model.history import HistoryEntry, carried_names
+from core.model.history import HistoryEntry, Named, carried_names
 from core.model.model import Model, model_of
 from core.prepare.leaving_out import left_out
 from core.run.result import Result
@@ -38,11 +38,11 @@ class Explanation:
 
 
 def explain(
-    result: Result, *, names_from: Sequence[Model] = (), typed: Mapping[int, str] | None = None
+    result: Result, *, names_from: Sequence[Named] = (), typed: Mapping[int, str] | None = None
 ) -> Task[Explanation]:
     """The quick findings, which the cards and a labelled table need. `complete` adds the rest.
 
-    Unless the names are `typed` already, a group that was named in one of the models `names_from` keeps its name.
+    Unless the names are `typed` already, a group that was named in one of `names_from` keeps its name.
     """
     yield from wait_for_kernels(result.recipe.search.method)
     findings = yield from first_findings(result)
@@ -68,7 +68,7 @@ def explain_again(entry: HistoryEntry) -> Task[Explanation]:
     return (yield from with_projection(explanation.with_names_of(entry.model)))
 
 
-def with_carried_names(explanation: Explanation, names_from: Sequence[Model]) -> Task[Explanation]:
+def with_carried_names(explanation: Explanation, names_from: Sequence[Named]) -> Task[Explanation]:
     """Carry the names over afresh, for when those of `names_from` have changed since `explain` was given them."""
     typed = yield from carried_names(explanation.result, names_from)
     return explanation.with_names_of(replace(explanation.model, typed=typed))

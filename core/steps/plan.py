@@ -20,6 +20,8 @@ class Field:
     words: Mapping[str, float] = field(default_factory=dict)
     #: Whether text that differs only in case is different, as in IDs such as "a1Xz" and "a1xZ".
     keeps_case: bool = False
+    #: For text: what counts as blank beside an empty cell, in lower case.
+    blanks: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -40,7 +40,7 @@ class Scope(Protocol):
     def fields(self) -> Mapping[str, Field]: ...
 
     def column(self, name: str) -> Term:
-        """Text has no outer spaces, and its key is in lower case unless its field keeps its case."""
+        """Text has single spaces and no outer ones. Its key is in lower case, unless its field keeps its case."""
 
     def string(self, text: str) -> Node:
         """A literal."""

@@ -1,0 +1,109 @@
+"""The columns that a step works on. None is copied, read or written as text until that is needed."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from core.base.arrays import Indices, Vector
+from core.steps.inputs import numbers_of
+from core.steps.plan import Field
+from core.steps.steps import Reading
+from core.steps.texts import Encoded, encode_numbers, encode_texts
+from core.table.cells import take
+from core.table.table import Column
+
+
+class Operand:
+    field: Field
+
+    @property
+    def numbers(self) -> Vector:
+        """Of numbers or dates, with NaN for a blank."""
+        raise NotImplementedError
+
+    @property
+    def cells(self) -> pa.ChunkedArray:
+        """Of text, which has not been tidied."""
+        raise NotImplementedError
+
+    @property
+    def unit(self) -> str:
+        raise NotImplementedError
+
+    def take(self, rows: Indices) -> "Operand":
+        raise NotImplementedError
+
+    @cached_property
+    def encoded(self) -> Encoded:
+        if self.field.type == "text":
+            return encode_texts(self.cells, self.field)
+        return encode_numbers(self.numbers)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SourceOperand(Operand):
+    """Some lines of one of the source's columns."""
+
+    field: Field
+    column: Column
+    reading: Reading
+    #: The line of each row. With None it has them all.
+    lines: Indices | None = None
+
+    @cached_property
+    def numbers(self) -> Vector:
+        # The entire column is read, since the lines that are left may not show which number is the day.
+        numbers = numbers_of(self.column, self.field, self.reading)
+        return numbers if self.lines is None else numbers[self.lines]
+
+    @property
+    def cells(self) -> pa.ChunkedArray:
+        return self.column.cells if self.lines is None else cells_at(self.column.cells, self.lines)
+
+    @property
+    def unit(self) -> str:
+        return "s" if self.column.number_style.form == "duration" else self.column.meaning.wording.unit
+
+    def take(self, rows: Indices) -> "SourceOperand":
+        return replace(self, lines=rows if self.lines is None else self.lines[rows])
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MadeOperand(Operand):
+    """What a formula gave."""
+
+    field: Field
+    #: Numbers and days with NaN for a blank, or text with "".
+    content: Vector | pa.ChunkedArray
+    own_unit: str = ""
+
+    @property
+    def numbers(self) -> Vector:
+        return self.content
+
+    @property
+    def cells(self) -> pa.ChunkedArray:
+        return self.content
+
+    @property
+    def unit(self) -> str:
+        return self.own_unit
+
+    def take(self, rows: Indices) -> "MadeOperand":
+        is_text = self.field.type == "text"
+        return replace(self, content=cells_at(self.content, rows) if is_text else self.content[rows])
+
+    def named(self, name: str) -> "MadeOperand":
+        return replace(self, field=replace(self.field, name=name))
+
+
+def cells_at(cells: pa.ChunkedArray, rows: Indices) -> pa.ChunkedArray:
+    """The cells of rows in any order, without a copy of the entire column."""
+    if (rows[1:] >= rows[:-1]).all():
+        return take(cells, rows)
+    order = np.argsort(rows)
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    return take(cells, rows[order]).take(places)

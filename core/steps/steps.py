@@ -27,6 +27,8 @@ class ValueFilter:
     values: tuple[Value | None, ...]
     #: Whether it keeps all the other rows instead, and so any value that is new in the next table.
     is_excluding: bool = False
+    #: How each of the values is shown, if that is otherwise: a date, or the word for a code.
+    labels: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -51,6 +51,11 @@ def as_date(days: float) -> str:
     return (_EPOCH + datetime.timedelta(day)).isoformat()
 
 
+def day_number(day: datetime.date) -> float:
+    """As days since 1970."""
+    return float((day - _EPOCH).days)
+
+
 def as_days(column: Column) -> Vector:
     """Days since 1970, with NaN for a cell that holds no date. The time of day is left out."""
     days = dates_in(column).days

@@ -1,0 +1,86 @@
+"""The columns that come along in a roll-up: those that have one value for each key, blanks and spellings aside."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow.compute as pc
+
+from core.base.arrays import Indices, Mask, spaced
+from core.base.errors import UserError
+from core.steps.groups import Groups
+from core.steps.operands import Operand, cells_at
+from core.steps.texts import tidied
+from core.table.cells import flags
+
+#: So many lines rule out nearly every column that varies, before any is read in full.
+_SAMPLE = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Carried:
+    #: For each group, the line whose cell it takes: the one with its smallest value and its first spelling.
+    lines: Indices
+    #: How many groups have several values.
+    varied: int
+    is_empty: bool
+
+
+def if_constant(operand: Operand, groups: Groups) -> Carried | None:
+    """None for a column that varies within a group, is empty, or has dates that cannot be read."""
+    try:
+        if _varies_in_a_sample(operand, groups):
+            return None
+        carried = carry(operand, groups)
+    except UserError:
+        return None
+    return None if carried.varied or carried.is_empty else carried
+
+
+def carry(operand: Operand, groups: Groups) -> Carried:
+    """Nearly always a group's lines have the very same cell, so only those that do not are looked at closely."""
+    candidates = np.union1d(groups.some_line, np.flatnonzero(_differ_from_their_group(operand, groups)))
+    taken = operand.take(candidates)
+    codes = taken.encoded.codes
+    group = groups.of_line[candidates]
+    # Blanks come last.
+    order = np.lexsort((_spelling_ranks(taken), np.where(codes < 0, len(candidates), codes), group))
+    firsts = order[np.searchsorted(group[order], np.arange(groups.count))]
+    is_another_value = (codes >= 0) & (codes != codes[firsts][group])
+    return Carried(candidates[firsts], varied=len(np.unique(group[is_another_value])), is_empty=not len(taken.encoded))
+
+
+def _varies_in_a_sample(operand: Operand, groups: Groups) -> bool:
+    lines = spaced(len(groups.of_line), _SAMPLE)
+    lines = lines[groups.of_line[lines] >= 0]
+    pairs = np.concatenate([lines, groups.some_line[groups.of_line[lines]]])
+    own, others = np.split(operand.take(pairs).encoded.codes, 2)
+    return bool(((own != others) & (own >= 0) & (others >= 0)).any())
+
+
+def _differ_from_their_group(operand: Operand, groups: Groups) -> Mask:
+    """Which lines have another cell than `some_line` of their group."""
+    if operand.field.type != "text":
+        numbers = operand.numbers
+        others = numbers[groups.some_line][groups.of_line]
+        differs = (numbers != others) & ~(np.isnan(numbers) & np.isnan(others))
+        return differs & (groups.of_line >= 0)
+
+    cells = operand.cells
+    cell_of_group = cells_at(cells, groups.some_line).combine_chunks()
+    differs = np.empty(len(cells), bool)
+    first = 0
+    for chunk in cells.chunks:
+        lines = slice(first, first + len(chunk))
+        differs[lines] = flags(pc.not_equal(chunk, cell_of_group.take(np.maximum(groups.of_line[lines], 0))))
+        first = lines.stop
+    return differs & (groups.of_line >= 0)
+
+
+def _spelling_ranks(operand: Operand) -> Indices:
+    """By the tidied text, and then by its length, so that a cell without stray spaces comes first."""
+    if operand.field.type != "text":
+        return np.zeros(len(operand.numbers), int)
+    cells = operand.cells.combine_chunks()
+    ranks = pc.rank(tidied(cells, operand.field), tiebreaker="dense").to_numpy().astype(np.int64)
+    lengths = pc.binary_length(cells).to_numpy()
+    return ranks * (int(lengths.max()) + 1) + lengths

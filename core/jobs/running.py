@@ -7,7 +7,7 @@ from core.analysis.comparison import Comparison, compare_methods
 from core.analysis.projection import Projection, ProjectionReady, projection_of
 from core.base.tasks import Task
 from core.jobs.explaining import Explanation, explain, with_projection
-from core.model.model import Model
+from core.model.history import Named
 from core.prepare.recipe import Recipe
 from core.prepare.transform import MatrixReady
 from core.run.recorder import Recorder
@@ -17,14 +17,14 @@ from core.table.table import Table
 
 
 def find_clusters(
-    table: Table, recipe: Recipe, *, earlier: Explanation | None = None, names_from: Sequence[Model] = ()
+    table: Table, recipe: Recipe, *, earlier: Explanation | None = None, names_from: Sequence[Named] = ()
 ) -> Task[Explanation]:
     """Whatever still applies of an `earlier` run is reused. For `names_from`, see `explain`."""
     result = yield from run_recipe(table, recipe, earlier.result if earlier else None)
     return (yield from explain(result, names_from=names_from))
 
 
-def keep_best(stopped: Recorder, *, names_from: Sequence[Model] = ()) -> Task[Explanation]:
+def keep_best(stopped: Recorder, *, names_from: Sequence[Named] = ()) -> Task[Explanation]:
     """The best clusters that a run had found when it was stopped. There must be some."""
     result = yield from stopped.keep_best()
     return (yield from explain(result, names_from=names_from))

@@ -98,6 +98,8 @@ class Guard(QObject):
         details = [request.consequence]
         if state.is_running:
             details.append(tr("The run that is under way will be given up."))
+        if state.is_stepping:
+            details.append(tr("The change to the steps that is under way will be given up."))
         if state.project_path and needs_another_file:
             name = state.project_path.name
             details.append(tr("“{name}” has been changed or removed, so you will be asked where to save.", name=name))

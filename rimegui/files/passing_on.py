@@ -49,7 +49,9 @@ class Publisher(QObject):
 
     def export_everything(self, listing: Listing) -> None:
         """`listing` is that of the Rows tab. The reports are of all the rows, whichever of them are exported."""
-        if rows := self._exporter.choose_rows(listing):
+        rows = self._exporter.choose_rows(listing)
+        # Another table may have arrived behind the question.
+        if rows and rows.table is self._state.document.table:
             heading = tr("The labelled rows hide nothing. So as to give no single row away, the reports withhold this:")
             self._settle_withholding(heading, partial(self._write_everything, rows))
 

@@ -11,6 +11,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 from core.base.text import Text
 from core.project.project import SUFFIX
 from core.project.saving import save_project
+from core.steps.stepped_table import lines_of
 from rimegui.files.places import data_folder
 from rimegui.state.app_state import AppState
 from rimegui.state.lanes import Lane
@@ -109,7 +110,7 @@ class Recovery(QObject):
     def _wait_for_a_pause(self) -> None:
         if self._is_closed or not self._state.inspection:
             return
-        table = self._state.inspection.table
+        table = lines_of(self._state.inspection.table)
         cells = table.rows * len(table.columns)
         self._pause.start(PAUSE_MS + min(MOST_EXTRA_PAUSE_MS, cells // CELLS_FOR_A_MS))
 

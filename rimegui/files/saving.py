@@ -27,7 +27,7 @@ class Saver(QObject):
         #: A save waits for the one before it, whose file would otherwise look like somebody else's change.
         self._waiting: deque[Callable[[], None]] = deque()
         state.jobs.changed.connect(self._start_waiting_saves)
-        state.table_changed.connect(self._forget_waiting_saves)
+        state.document_replaced.connect(self._forget_waiting_saves)
 
     @property
     def project_has_changed(self) -> bool:

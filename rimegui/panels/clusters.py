@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QWidget
 from core.analysis.findings import Findings
 from core.base.formatting import percent
 from core.base.text import tr
-from core.export.captions import from_sample, run_title, titled
+from core.export.captions import from_sample, titled
 from core.export.grids import Cell, Grid, count, share
 from core.model.model import Model, shares
 from rimegui.panels.cards import CardList
 from rimegui.state.app_state import AppState
 from rimegui.state.document import LoneModel
+from rimegui.state.table_words import history_title
 from rimegui.widgets.controls import Choice, button, label, tip, tool
 from rimegui.widgets.grid_view import GridView
 from rimegui.widgets.layouts import STRETCH, column, frame, row
@@ -62,7 +63,7 @@ class ClusterPanel(QWidget):
             self._state.go_back(self.history.value)
 
     def _shown_place(self) -> int | None:
-        """The value of the history's entry for what is on screen. That of a lone model is None."""
+        """The value of the history's entry for what is on screen. That of anything but a run is None."""
         return None if self._state.lone_model else self._state.current
 
     def _follow_run(self) -> None:
@@ -92,11 +93,14 @@ class ClusterPanel(QWidget):
 
     def _show_history(self) -> None:
         runs = self._state.history
+        has_several_tables = any(run.result.table is not self._state.document.table for run in runs)
         oldest_first: list[tuple[str, int | None]] = [
-            (run_title(place, run.result), place) for place, run in enumerate(runs)
+            (history_title(place, run.result, says_rows=has_several_tables), place) for place, run in enumerate(runs)
         ]
         if lone_model := self._state.lone_model:
             oldest_first.append((lone_model.file_name, None))
+        elif runs and self._state.current is None:
+            oldest_first.append((tr("Not run with these steps"), None))
         self.history.fill(oldest_first[::-1], self._shown_place())
         self.history.setVisible(len(oldest_first) > 1)
         self.moves_button.setVisible(len(runs) > 1)

@@ -1,10 +1,11 @@
 """Everything that the window shows. Controls call its methods; views listen to it, and never to each other.
 
 To add a kind of edit, give `Document` a method that returns the edited document, and call `_edit` with it here.
-Undo, Redo, the title's mark and recovery then follow.
+Undo, Redo, the title's mark and recovery then follow, also where the edit brings another table.
 """
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
@@ -21,12 +22,15 @@ from core.base.tasks import Progress
 from core.base.text import Text
 from core.jobs.explaining import Explanation
 from core.jobs.running import compare, find_clusters
-from core.model.history import MOST_RUNS, HistoryEntry
+from core.jobs.stepping import Stepped
+from core.model.history import MOST_RUNS, HistoryEntry, Named, model_in
 from core.model.model import Model
 from core.prepare.inspection import Inspection
 from core.prepare.recipe import Recipe
 from core.run.recorder import Recorder
 from core.run.result import Result
+from core.steps.steps import Stepping
+from core.table.table import Table
 from rimegui.state import unsaved
 from rimegui.state.advice import Advice, RecentAdvice
 from rimegui.state.document import Document, LoneModel
@@ -34,9 +38,11 @@ from rimegui.state.explainer import Explainer
 from rimegui.state.jobs import Jobs
 from rimegui.state.lanes import Lane
 from rimegui.state.messages import Message
+from rimegui.state.released_tables import ReleasedTable
 from rimegui.state.runner import Runner
 from rimegui.state.saves import Saves
 from rimegui.state.selection import Selection
+from rimegui.state.stepper import Failed, Stepper
 from rimegui.state.undo import Gesture, UndoStack
 from rimegui.state.unsaved import Baseline, ProjectFile
 
@@ -47,8 +53,12 @@ _NEW_SETTINGS = Text("changing the settings")
 class AppState(QObject):
     """A `description` completes "Undo …" in the Edit menu."""
 
-    #: Another table is open.
+    #: Another file is open, with nothing to undo. `table_changed` follows.
+    document_replaced = Signal()
+    #: The table has other rows or columns: those of another file, or of other steps.
     table_changed = Signal()
+    #: Work on the next table began or ended.
+    stepping_changed = Signal()
     recipe_changed = Signal()
     #: Another result is on screen, or none.
     result_changed = Signal()
@@ -77,15 +87,16 @@ class AppState(QObject):
         self._stack = UndoStack(Document())
         self._saves = Saves(self._jobs, Baseline(self.document), self)
         self._explainer = Explainer(self._jobs, self)
-        self._runner = Runner(self._jobs, self._named_models, self)
+        self._runner = Runner(self._jobs, self._named, self)
+        self._stepper = Stepper(self._jobs, lambda: self.document, self.finish_typing, self)
         #: What started the latest run, and what was on top of the undo stack once it had started.
         self._run_gesture = Gesture(_A_RUN)
         self._top_at_start_of_run: Gesture | None = None
         self._advice = RecentAdvice()
         self._selection: Selection | None = None
         self._comparison: Comparison | None = None
-        #: Named models of tables that were open before, so that names survive opening a re-sorted copy.
-        self._models_of_earlier_tables: list[Model] = []
+        #: Named models of files that were open before, so that names survive opening a re-sorted copy.
+        self._models_of_earlier_files: list[Model] = []
 
         self._jobs.problem.connect(self.report)
         self._saves.saved.connect(self.document_changed)
@@ -94,6 +105,8 @@ class AppState(QObject):
         self._explainer.rebuilding_started.connect(self.rebuilding_started)
         self._runner.changed.connect(self.live_changed)
         self._runner.finished.connect(self._add_run)
+        self._stepper.changed.connect(self.stepping_changed)
+        self._stepper.edited.connect(self._add_edit)
 
     # The document
 
@@ -174,6 +187,11 @@ class AppState(QObject):
         return self.live is not None
 
     @property
+    def is_stepping(self) -> bool:
+        """Whether another table is being made."""
+        return self._stepper.is_busy
+
+    @property
     def is_rebuilding(self) -> bool:
         """Whether the document has gone to another run, which is not on screen yet."""
         return self._explainer.is_behind
@@ -181,7 +199,7 @@ class AppState(QObject):
     @property
     def is_settled(self) -> bool:
         """Whether no other result is on its way. Only then may the result be handed on."""
-        return not self.is_running and not self.is_rebuilding
+        return not (self.is_running or self.is_rebuilding or self.is_stepping)
 
     @property
     def result_is_outdated(self) -> bool:
@@ -226,7 +244,7 @@ class AppState(QObject):
             self.document,
             self._saves.baseline,
             being_saved=self._saves.being_saved,
-            is_running=self.is_running,
+            is_working=self.is_running or self._stepper.description is not None,
             is_reading_again=is_reading_again,
         )
 
@@ -236,19 +254,13 @@ class AppState(QObject):
 
     def replace_document(self, document: Document, baseline: Baseline, explanation: Explanation | None = None) -> None:
         """Start afresh, with nothing to undo. `explanation` is that of the document's current run."""
-        self._models_of_earlier_tables = [model for model in self._named_models() if model.typed][:MOST_RUNS]
-        self._jobs.cancel(Lane.RUN, Lane.COMPARE, Lane.SORT_ROWS, Lane.WITHHOLD)
-        self._explainer.forget()
+        models = map(model_in, self._named())
+        self._models_of_earlier_files = [model for model in models if model.typed][:MOST_RUNS]
+        self._leave_table()
         self._stack = UndoStack(document)
         self._saves.start_afresh(baseline)
-        self._advice = RecentAdvice()
-        self._selection = None
-        self._comparison = None
-        self.table_changed.emit()
-        self.recipe_changed.emit()
-        self.comparison_changed.emit()
-        self._explainer.show(document.current_run, explanation)
-        self.document_changed.emit()
+        self.document_replaced.emit()
+        self._announce_table(explanation)
 
     def open_lone_model(self, lone_model: LoneModel) -> None:
         self.finish_typing()
@@ -291,18 +303,40 @@ class AppState(QObject):
             self._edit(self.document.with_name(cluster, name), Gesture(Text("renaming")))
 
     def go_back(self, place: int) -> None:
-        """Show an earlier run, with its settings."""
+        """Show an earlier run, with its table and its settings."""
         self._runner.abandon()
-        self._edit(self.document.at_run(place), Gesture(Text("going to run {n}", n=place + 1)))
+        self._stepper.go_to_run(place)
+
+    def set_stepping(self, stepping: Stepping, description: Text, failed: Failed = None) -> None:
+        """Take other steps in a job, and then make one edit. An error or Stop leaves all as it was."""
+        if stepping != self.recipe.stepping:
+            self._stepper.take(stepping, description, failed=failed)
+
+    def set_stepped(self, stepped: Stepped, description: Text) -> None:
+        """As `set_stepping`, where a dialog has run the job."""
+        self._stepper.abandon()
+        self._stepper.enter(stepped, description)
+
+    def set_lines(self, table: Table, description: Text, failed: Failed = None) -> None:
+        """As `set_stepping`, for the same steps on another source."""
+        self._stepper.take(self.recipe.stepping, description, lines=table, failed=failed)
 
     # Running
 
     def run(self, recipe: Recipe | None = None, description: Text = _A_RUN) -> None:
-        """Run the panel's recipe, or change to another and run that. One Undo takes back both."""
+        """Run the panel's recipe, or change to another and run that. One Undo takes back both.
+
+        While the steps are being changed, it waits for their table.
+        """
         if not self.inspection:
             return
         recipe = recipe or self.recipe
-        task = find_clusters(self.inspection.table, recipe, earlier=self.explanation, names_from=self._named_models())
+        if self._stepper.description:
+            self.set_recipe(recipe, description)
+            self._stepper.afterwards(self.run)
+            return
+        self._stepper.abandon()
+        task = find_clusters(self.inspection.table, recipe, earlier=self.explanation, names_from=self._named())
         self._run_gesture = Gesture(description)
         self._edit(self.document.with_recipe(recipe), self._run_gesture)
         self._top_at_start_of_run = self._stack.last_gesture
@@ -317,8 +351,10 @@ class AppState(QObject):
         self.recipe_changed.emit()
 
     def stop(self) -> None:
-        """End the run and keep its best so far. Stopping again gives that up too."""
-        if self._runner.can_keep_best:
+        """End the run and keep its best so far. Stopping again gives that up too. A change of steps goes first."""
+        if self.is_stepping:
+            self._stepper.abandon()
+        elif self._runner.can_keep_best:
             self._runner.keep_best()
         elif self.is_running:
             self._runner.abandon()
@@ -334,6 +370,8 @@ class AppState(QObject):
     @property
     def undo_description(self) -> Text | None:
         """None if there is nothing to undo."""
+        if self._stepper.description:
+            return self._stepper.description
         gesture = self._run_gesture if self._run_is_latest() else self._stack.last_gesture
         return gesture.description if gesture else None
 
@@ -343,19 +381,18 @@ class AppState(QObject):
         return gesture.description if gesture else None
 
     def undo(self) -> None:
-        """A run that is under way is given up when Undo reaches it, along with any change that started it."""
+        """A run or a change of steps that is under way is given up first, along with any edit that started the run."""
+        if self._stepper.description:
+            self._stepper.abandon()
+            return
         if self._run_is_latest():
             self._runner.abandon()
             if not self._run_changed_the_recipe():
                 return
-        before = self.document
-        self._stack.undo()
-        self._announce_edit(before)
+        self._travel(lambda: self._stack.previous_document, self._stack.undo)
 
     def redo(self) -> None:
-        before = self.document
-        self._stack.redo()
-        self._announce_edit(before)
+        self._travel(lambda: self._stack.next_document, self._stack.redo)
 
     # Looking around and telling the user, which are not edits
 
@@ -385,10 +422,58 @@ class AppState(QObject):
     def withdraw_question(self) -> None:
         self.question_withdrawn.emit()
 
+    def _add_edit(self, document: Document, description: Text) -> None:
+        self._edit(document, Gesture(description))
+
     def _edit(self, document: Document, gesture: Gesture) -> None:
+        self._move(document, partial(self._stack.push, document, gesture))
+
+    def _travel(self, destination: Callable[[], Document], move: Callable[[], None]) -> None:
+        """Undo or redo. A table that the stack has let go of is made again first."""
+
+        def go_on(released: ReleasedTable, inspection: Inspection) -> None:
+            if destination().released is released:
+                self._stack.restore(released, inspection)
+                self._move(destination(), move)
+
+        if released := destination().released:
+            self._stepper.make_again(released, go_on)
+        else:
+            self._stepper.abandon()
+            self._move(destination(), move)
+
+    def _move(self, destination: Document, move: Callable[[], None]) -> None:
+        """`move` takes the undo stack to that document."""
         before = self.document
-        self._stack.push(document, gesture)
-        self._announce_edit(before)
+        if destination.inspection is before.inspection:
+            move()
+            self._announce_edit(before)
+            return
+        self._leave_table()
+        move()
+        self.clear_message()
+        self._announce_table()
+
+    def _leave_table(self) -> None:
+        """End all work on it while it is still the document's, since views redraw as jobs end."""
+        if self.inspection:
+            self._stepper.remember(self.inspection)
+        self._stepper.abandon()
+        self._jobs.cancel(Lane.RUN, Lane.COMPARE, Lane.SORT_ROWS, Lane.WITHHOLD)
+        self._explainer.forget()
+        self._advice = RecentAdvice()
+        self._selection = None
+        self._comparison = None
+
+    def _announce_table(self, explanation: Explanation | None = None) -> None:
+        """`explanation` is that of the document's current run, if it is at hand."""
+        self.table_changed.emit()
+        self.recipe_changed.emit()
+        self.comparison_changed.emit()
+        run = self.document.shown_run
+        self._explainer.show(run if explanation else None, explanation)
+        self._explainer.follow(run)
+        self.document_changed.emit()
 
     def _announce_edit(self, before: Document) -> None:
         """Doing, undoing and redoing all end here, so the screen follows each of them alike."""
@@ -426,9 +511,9 @@ class AppState(QObject):
         self._explainer.show(run, explanation)
         self.document_changed.emit()
 
-    def _named_models(self) -> list[Model]:
+    def _named(self) -> list[Named]:
         """Those that names may be carried from. The first that knows a group decides its name."""
-        return [*self.document.models, *self._models_of_earlier_tables]
+        return [*self.document.named_runs, *self._models_of_earlier_files]
 
     def _note_comparison(self, event: Progress) -> None:
         if isinstance(event, ComparisonUpdate):

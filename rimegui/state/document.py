@@ -8,6 +8,9 @@ from core.model.model import Model
 from core.prepare.inspection import Inspection
 from core.prepare.recipe import Recipe
 from core.project.project import Project
+from core.steps.stepped_table import stepping_of
+from core.table.table import Table
+from rimegui.state.released_tables import ReleasedTable
 
 
 @dataclass(frozen=True)
@@ -20,14 +23,17 @@ class LoneModel:
 
 @dataclass(frozen=True, kw_only=True)
 class Document:
-    """The undo stack keeps many of these, so it holds no matrix. They share their table and their runs."""
+    """The undo stack keeps many of these, so it holds no matrix. They share their tables and their runs."""
 
+    #: Of the table that the recipe's steps make.
     inspection: Inspection | None = None
+    #: It takes the inspection's place in a document that is far down the undo stack, but never in the open one.
+    released: ReleasedTable | None = None
     #: The settings in the panel, which may be newer than any run.
     recipe: Recipe = field(default_factory=Recipe)
-    #: The runs on this table with their names, oldest first.
+    #: The runs with their names, oldest first. Each is on the table of the steps that it had.
     runs: tuple[HistoryEntry, ...] = ()
-    #: The place in `runs` of the one to show.
+    #: The place in `runs` of the one to show, which is always on the inspection's table.
     current: int | None = None
     #: While there is one, it is shown instead of the current run.
     lone_model: LoneModel | None = None
@@ -51,12 +57,16 @@ class Document:
     def as_project(self) -> Project:
         return Project(
             model=self.current_run.model if self.current_run else None,
-            table=self.inspection.table if self.inspection else None,
+            table=self.table,
             recipe=self.recipe,
             runs=self.runs,
             current=self.current,
             view=self.view,
         )
+
+    @property
+    def table(self) -> Table | None:
+        return self.inspection.table if self.inspection else None
 
     @property
     def current_run(self) -> HistoryEntry | None:
@@ -67,33 +77,51 @@ class Document:
         return None if self.lone_model else self.current_run
 
     @property
-    def models(self) -> list[Model]:
-        """That of the current run, and then those of all the runs, newest first."""
-        newest_first = [run.model for run in reversed(self.runs)]
+    def named_runs(self) -> list[HistoryEntry]:
+        """In the order in which they pass on their names: the current run, and then all the runs, newest first."""
+        newest_first = list(reversed(self.runs))
         if self.current_run:
-            return [self.current_run.model, *newest_first]
+            return [self.current_run, *newest_first]
         return newest_first
 
     def with_recipe(self, recipe: Recipe) -> "Document":
+        """Other steps make another table, for which there is `with_table`."""
+        assert not self.table or recipe.stepping == stepping_of(self.table)
         return replace(self, recipe=recipe)
+
+    def with_table(self, inspection: Inspection, recipe: Recipe) -> "Document":
+        """The result on screen is of other rows, so it stays only in the history."""
+        if inspection.table is self.table:
+            return self.with_recipe(recipe)
+        return replace(self, inspection=inspection, current=None).with_recipe(recipe)
 
     def with_run(self, run: HistoryEntry) -> "Document":
         """The recipe stays as it is, since it may have been edited while the run was under way."""
+        assert run.result.table is self.table
         runs = runs_to_keep((*self.runs, run))
         return replace(self, runs=runs, current=len(runs) - 1, lone_model=None)
 
     def without_run(self, run: HistoryEntry) -> "Document":
-        """If that was the current run, the latest of the others takes its place."""
+        """If that was the current run, the latest of the others on the same table takes its place."""
         if run not in self.runs:
             return self
         runs = tuple(other for other in self.runs if other is not run)
-        if self.current_run in runs:
-            return replace(self, runs=runs, current=runs.index(self.current_run))
-        return replace(self, runs=runs, current=len(runs) - 1 if runs else None)
+        shown = self.current_run
+        if shown is run:
+            shown = next((other for other in reversed(runs) if other.result.table is self.table), None)
+        return replace(self, runs=runs, current=runs.index(shown) if shown else None)
 
-    def at_run(self, place: int) -> "Document":
-        """An earlier run, with the settings that made it."""
-        return replace(self, current=place, recipe=self.runs[place].result.recipe, lone_model=None)
+    def at_run(self, place: int, inspection: Inspection) -> "Document":
+        """An earlier run, with the settings that made it. The inspection is of its table."""
+        result = self.runs[place].result
+        assert inspection.table is result.table
+        return replace(self, inspection=inspection, current=place, recipe=result.recipe, lone_model=None)
+
+    def with_table_released(self, inspection: Inspection, released: ReleasedTable) -> "Document":
+        return replace(self, inspection=None, released=released) if self.inspection is inspection else self
+
+    def with_table_restored(self, released: ReleasedTable, inspection: Inspection) -> "Document":
+        return replace(self, inspection=inspection, released=None) if self.released is released else self
 
     def with_name(self, cluster: int, name: str) -> "Document":
         """Rename a cluster of the current run."""

@@ -8,6 +8,8 @@ from pathlib import Path
 class Lane(Enum):
     #: Reading the table or the project that will replace the document.
     OPEN = auto()
+    #: Making the document's next table: taking other steps, or going back to a table that it had before.
+    STEPS = auto()
     RUN = auto()
     #: Explaining an earlier run again, to show it.
     REBUILD = auto()

@@ -9,7 +9,7 @@ from core.analysis.projection import Projection, ProjectionReady
 from core.base.tasks import Progress, Task
 from core.jobs.explaining import Explanation, with_carried_names
 from core.jobs.running import keep_best, on_the_map
-from core.model.model import Model
+from core.model.history import Named
 from core.run.recorder import Recorder
 from rimegui.state.jobs import Jobs
 from rimegui.state.lanes import Lane
@@ -21,11 +21,11 @@ class Runner(QObject):
     #: With the run's `Explanation`.
     finished = Signal(object)
 
-    def __init__(self, jobs: Jobs, named_models: Callable[[], list[Model]], parent: QObject) -> None:
-        """`named_models` gives those that a run carries names over from, as they are at that moment."""
+    def __init__(self, jobs: Jobs, named: Callable[[], list[Named]], parent: QObject) -> None:
+        """`named` gives what a run carries names over from, as it is at that moment."""
         super().__init__(parent)
         self._jobs = jobs
-        self._named_models = named_models
+        self._named = named
         #: While a run lasts: its iterations, and the projection that they move in.
         self.recorder: Recorder | None = None
         self.projection: Projection | None = None
@@ -49,13 +49,13 @@ class Runner(QObject):
     def keep_best(self) -> None:
         assert self.recorder
         self._is_stopping = True
-        self._work_on(on_the_map(keep_best(self.recorder, names_from=self._named_models()), self.projection))
+        self._work_on(on_the_map(keep_best(self.recorder, names_from=self._named()), self.projection))
 
     def abandon(self) -> None:
         self._jobs.cancel(Lane.RUN)
 
     def _work_on(self, task: Task[Explanation], watch: Callable[[Progress], None] | None = None) -> None:
-        self._jobs.start(Lane.RUN, task, partial(self._finish, named_at_start=self._named_models()), watch=watch)
+        self._jobs.start(Lane.RUN, task, partial(self._finish, named_at_start=self._named()), watch=watch)
 
     def _record(self, event: Progress) -> None:
         has_more_than_progress = type(event) is not Progress
@@ -65,9 +65,9 @@ class Runner(QObject):
                 self.projection = event.projection
             self.changed.emit()
 
-    def _finish(self, explanation: Explanation, named_at_start: list[Model]) -> None:
-        if self._named_models() != named_at_start:
-            self._work_on(with_carried_names(explanation, self._named_models()))
+    def _finish(self, explanation: Explanation, named_at_start: list[Named]) -> None:
+        if self._named() != named_at_start:
+            self._work_on(with_carried_names(explanation, self._named()))
             return
         self.recorder = None
         self.projection = None

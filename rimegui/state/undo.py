@@ -4,12 +4,16 @@ Qt's own undo stack is not used: it crashes if the cycle collector frees its com
 """
 
 from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
+from functools import partial
+from itertools import zip_longest
 
 from core.base.text import Text
 from core.model.history import HistoryEntry
+from core.prepare.inspection import Inspection
 from rimegui.state.document import Document
+from rimegui.state.released_tables import ReleasedTable, beyond_the_budget
 
 #: Every edit is kept, since most cost next to nothing. But a run keeps a label for each row, so Undo brings back only
 #: this many of those that have dropped out of the history. The settings of older ones stay, and repeat them exactly.
@@ -32,8 +36,8 @@ class _Edit:
     before: Document
     after: Document
 
-    def without_run(self, run: HistoryEntry) -> "_Edit":
-        return _Edit(self.gesture, self.before.without_run(run), self.after.without_run(run))
+    def changed(self, change: Callable[[Document], Document]) -> "_Edit":
+        return _Edit(self.gesture, change(self.before), change(self.after))
 
 
 class UndoStack:
@@ -60,6 +64,16 @@ class UndoStack:
     def next_gesture(self) -> Gesture | None:
         """What Redo would bring back."""
         return self._undone[-1].gesture if self._undone else None
+
+    @property
+    def previous_document(self) -> Document:
+        """What Undo would go to."""
+        return self._done[-1].before if self._done else self._document
+
+    @property
+    def next_document(self) -> Document:
+        """What Redo would go to."""
+        return self._undone[-1].after if self._undone else self._document
 
     def push(self, document: Document, gesture: Gesture) -> None:
         """An edit that changes nothing is not kept, and nor is a gesture that ends where it began."""
@@ -104,9 +118,31 @@ class UndoStack:
     def set_view(self, view: Mapping[str, object]) -> None:
         self._document = self._document.with_view(view)
 
+    def restore(self, released: ReleasedTable, inspection: Inspection) -> None:
+        """Neither Undo nor Redo may go to a document whose table is released, until that has been made again."""
+        self._change_all(partial(Document.with_table_restored, released=released, inspection=inspection))
+
+    def _let_go_of_far_tables(self) -> None:
+        for inspection in beyond_the_budget(self._spare_inspections()):
+            released = ReleasedTable.of(inspection)
+            self._change_all(partial(Document.with_table_released, inspection=inspection, released=released))
+
+    def _spare_inspections(self) -> list[Inspection]:
+        """Of the tables that are neither open nor held by a run, the fewest edits away first."""
+        earlier = [edit.before for edit in reversed(self._done)]
+        later = [edit.after for edit in reversed(self._undone)]
+        documents = [document for pair in zip_longest(earlier, later) for document in pair if document]
+        needed = {run.result.table for document in (self._document, *documents) for run in document.runs}
+        inspections = dict.fromkeys(document.inspection for document in documents if document.inspection)
+        return [each for each in inspections if each.table not in needed and each is not self._document.inspection]
+
+    def _change_all(self, change: Callable[[Document], Document]) -> None:
+        self._done = [edit.changed(change) for edit in self._done]
+        self._undone = [edit.changed(change) for edit in self._undone]
+
     def _let_go_of_old_runs(self) -> None:
         for run in self._dropped_runs()[:-MOST_DROPPED_RUNS]:
-            edits = [edit.without_run(run) for edit in self._done]
+            edits = [edit.changed(partial(Document.without_run, run=run)) for edit in self._done]
             self._done = [edit for edit in edits if edit.before != edit.after]
 
     def _dropped_runs(self) -> list[HistoryEntry]:
@@ -121,7 +157,11 @@ class UndoStack:
         return [run for run in dropped if _can_be_repeated(run)]
 
     def _go_to(self, document: Document) -> None:
+        assert not document.released
+        has_another_table = document.inspection is not self._document.inspection
         self._document = document.with_view(self._document.view)
+        if has_another_table:
+            self._let_go_of_far_tables()
 
 
 def _can_be_repeated(run: HistoryEntry) -> bool:

@@ -43,10 +43,13 @@ def is_unsaved(document: Document, baseline: Baseline) -> bool:
 
 
 def would_lose_work(
-    document: Document, baseline: Baseline, *, being_saved: Document | None, is_running: bool, is_reading_again: bool
+    document: Document, baseline: Baseline, *, being_saved: Document | None, is_working: bool, is_reading_again: bool
 ) -> bool:
-    """`is_reading_again` says that the same source is coming back, under import options that the user has revised."""
-    if is_running or _differs(document, baseline.document):
+    """`is_working` says that a run or a change of the steps is under way.
+
+    `is_reading_again` says that the same source is coming back, under import options that the user has revised.
+    """
+    if is_working or _differs(document, baseline.document):
         return True
     if baseline.has_import_options and not is_reading_again:
         return True

@@ -181,10 +181,10 @@ class Actions(QObject):
         return self._state.model is not None and self._state.is_settled
 
     def _can_stop(self) -> bool:
-        return self._state.jobs.is_busy(Lane.RUN, Lane.COMPARE)
+        return self._state.jobs.is_busy(Lane.RUN, Lane.COMPARE, Lane.STEPS)
 
     def _stop(self) -> None:
-        if self._state.is_running:
+        if self._state.is_running or self._state.is_stepping:
             self._state.stop()
         else:
             self._state.jobs.cancel(Lane.COMPARE)

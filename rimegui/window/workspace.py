@@ -56,7 +56,7 @@ class Workspace(QSplitter):
         self.settings.advanced_button.toggled.connect(self._fit_settings_soon)
         self.columns.edit_wanted.connect(self._edit_columns)
         state.recipe_changed.connect(self._fit_settings_soon)
-        state.table_changed.connect(self._restore_tab)
+        state.document_replaced.connect(self._restore_tab)
         state.rows_wanted.connect(self._show_rows)
         self._restore_tab()
 
@@ -146,4 +146,6 @@ class Workspace(QSplitter):
             ColumnEditor(self._state, names, self).open()
 
     def _show_moves(self) -> None:
-        MovesDialog(self._state.history, self._state.current or 0, self).open()
+        runs = self._state.history
+        current = self._state.current
+        MovesDialog(runs, len(runs) - 1 if current is None else current, self).open()

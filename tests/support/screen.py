@@ -50,7 +50,8 @@ def _check_runs(user):
         assert history.count() == len(document.runs) + 1
         assert history.currentText() == document.lone_model.file_name
     else:
-        assert history.count() == len(document.runs)
+        has_entry_for_no_run = bool(document.runs) and document.current is None
+        assert history.count() == len(document.runs) + has_entry_for_no_run
         assert history.value == document.current
 
 

@@ -178,7 +178,7 @@ class Walk:
         self.mishaps.fate = None
 
     def _begin_in_new_window(self):
-        self.user.state.table_changed.connect(self._note_opened)
+        self.user.state.document_replaced.connect(self._note_opened)
         self.mishaps.fate = "quick"
         self.user.drop(self.files[0])
         self.mishaps.fate = None

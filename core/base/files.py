@@ -5,7 +5,7 @@ import mmap
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from io import BufferedReader
 from pathlib import Path
@@ -104,10 +104,16 @@ def _cannot_write(path: Path, error: OSError) -> UserError:
     return UserError(Text("“{name}” could not be written: {cause}.", name=path.name, cause=error.strerror))
 
 
-def check_not_source(path: Path, source: Path | None) -> None:
-    with suppress(OSError):
-        if source and path.samefile(source):
-            raise UserError(Text("“{name}” is the file that the table came from: choose another name.", name=path.name))
+def check_not_source(path: Path, sources: Iterable[Path]) -> None:
+    if any(_is_same_file(path, source) for source in sources):
+        raise UserError(Text("“{name}” is the file that the table came from: choose another name.", name=path.name))
+
+
+def _is_same_file(path: Path, other: Path) -> bool:
+    try:
+        return path.samefile(other)
+    except OSError:
+        return False
 
 
 def make_folder(parent: Path, name: str) -> Path:

@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 from core.prepare.inspection import Inspection
 from core.prepare.recipe import Recipe
+from core.table.table import Part
 
 
 def inspection_json(inspection: Inspection, recipe: Recipe) -> dict[str, object]:
@@ -14,6 +15,16 @@ def inspection_json(inspection: Inspection, recipe: Recipe) -> dict[str, object]
         "notices": [str(notice) for notice in inspection.notices(recipe)],
         "read_as": asdict(table.source.options),
         "sheets": table.source.sheets,
+        "parts": [_part_json(part) for part in table.source.parts],
+    }
+
+
+def _part_json(part: Part) -> dict[str, object]:
+    return {
+        "name": part.name,
+        "file": str(part.source.path or part.source.name),
+        "rows": part.rows,
+        "read_as": asdict(part.source.options),
     }
 
 

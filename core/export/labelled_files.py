@@ -17,7 +17,7 @@ SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 
 def check_target(path: Path, table: Table) -> None:
     """Refuse at once what `write_labelled` would refuse later."""
-    check_not_source(path, table.source.path)
+    check_not_source(path, table.source.paths)
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
         raise UserError(Text("Labelled rows are written as CSV or XLSX: end the name with .csv or .xlsx."))

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -50,11 +51,20 @@ class CellTyper:
 
     def __init__(self, column: Column) -> None:
         self._column = column
-        self._numbers = WrittenNumbers(column.cells, column.decimal)
+        self._numbers = {mark: WrittenNumbers(column.cells, mark) for mark in ".,"}
 
     def cells(self, rows: slice) -> list[TypedCell]:
         """What a file stored as text stays text, even if it reads as a number."""
         part = self._column.take(rows)
+        if part.writings is None:
+            return self._cells_of(part)
+        cells: list[TypedCell] = [("", GENERAL)] * len(part.cells)
+        for places, alike in part.by_writing():
+            for place, cell in zip(places.tolist(), self._cells_of(alike), strict=True):
+                cells[place] = cell
+        return cells
+
+    def _cells_of(self, part: Column) -> list[TypedCell]:
         texts = part.cells.to_pylist()
         if part.stored is not None and part.sheet_cells is not None:
             return _as_in_sheet(texts, part.stored, part.sheet_cells)
@@ -62,7 +72,8 @@ class CellTyper:
             return _stored_cells(texts, part.stored)
         if part.values is None:
             return [(text, GENERAL) for text in texts]
-        return list(map(self._written_cell, texts, self._ordinary_values(part).tolist()))
+        written_cell = partial(self._written_cell, self._numbers[part.decimal])
+        return list(map(written_cell, texts, self._ordinary_values(part).tolist()))
 
     def _ordinary_values(self, part: Column) -> Vector:
         """NaN where a cell says more than its value, as 71.2 p, 900 g and 6:18 do. It then stays text."""
@@ -71,8 +82,8 @@ class CellTyper:
             return part.values
         return np.where(parse_numbers(part.cells, part.decimal) == part.values, part.values, np.nan)
 
-    def _written_cell(self, text: str, value: float) -> TypedCell:
-        code = None if math.isnan(value) else self._numbers.format_of(text, value)
+    def _written_cell(self, numbers: WrittenNumbers, text: str, value: float) -> TypedCell:
+        code = None if math.isnan(value) else numbers.format_of(text, value)
         if code is None:
             return text, GENERAL
         if len(text) > _WRITTEN_DIGITS:

@@ -46,7 +46,7 @@ def check_targets(source: Path, targets: Sequence[Path]) -> None:
     if len({path.resolve() for path in targets}) < len(targets):
         raise UserError(Text("Two of the files have the same name: give each its own."))
     for path in targets:
-        check_not_source(path, source)
+        check_not_source(path, [source])
         check_writable(path)
 
 

@@ -1,7 +1,7 @@
 """Opening a table or a project, ready to be shown."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.base.tasks import Task
@@ -10,7 +10,10 @@ from core.prepare.inspection import Inspection, inspect_table
 from core.project.fingerprint import fingerprint
 from core.project.loading import open_project
 from core.project.project import Project
-from core.table.table import Table
+from core.readers.reading import read_table
+from core.table.table import ReadOptions, Table
+
+_AUTOMATIC = ReadOptions()
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +25,23 @@ class ResumedProject:
     inspection: Inspection | None
     #: Of the run that was on screen, if one was.
     explanation: Explanation | None
+
+
+def read_tables(
+    paths: Sequence[Path], options: ReadOptions = _AUTOMATIC, *, sheets: Sequence[str] = (), all_sheets: bool = False
+) -> Task[Table]:
+    """One file or sheet as it is, and several stacked.
+
+    `sheets` are read from each file that has several. `all_sheets` stands for those that are like its main one.
+    """
+    if len(sheets) == 1:
+        options = replace(options, sheet=sheets[0])
+    if len(paths) == 1 and len(sheets) <= 1 and not all_sheets:
+        return read_table(paths[0], options)
+    from core.jobs.gathering import Wanted, read_stack
+
+    own_sheets = tuple(sheets) if len(sheets) > 1 else ()
+    return read_stack([Wanted(path=path, options=options, sheets=own_sheets, all_sheets=all_sheets) for path in paths])
 
 
 def open_table(reading: Task[Table]) -> Task[Inspection]:

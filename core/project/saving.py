@@ -19,7 +19,7 @@ SAVING = Progress(Text("Saving"), 1.0)
 
 def save_project(project: Project, path: Path) -> Task[None]:
     if project.table:
-        check_not_source(path, project.table.source.path)
+        check_not_source(path, project.table.source.paths)
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         packer = Packer(archive)
         content: Json = {

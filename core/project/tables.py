@@ -17,7 +17,8 @@ from core.project.number_styles import unpack_number_style
 from core.table.meaning import Meaning
 from core.table.number_style import PLAIN, DecimalBasis
 from core.table.sheet_cells import Heading, SheetCells
-from core.table.table import KINDS, Column, ReadOptions, Source, Table
+from core.table.table import KINDS, Column, Part, ReadOptions, Source, Table
+from core.table.writings import Writing, Writings
 
 ENTRY = "table.parquet"
 #: The column of that file which says of each row whether the workbook hid it.
@@ -32,13 +33,8 @@ BYTES_FOR_A_CELL = 25
 
 def pack_table(table: Table, packer: Packer, waiting: Progress) -> Task[Json]:
     yield from _write_cells(table, packer, waiting)
-    source = table.source
     return {
-        "name": source.name,
-        "path": str(source.path.resolve()) if source.path else None,
-        "options": asdict(source.options),
-        "sheets": source.sheets,
-        "header": source.header,
+        **_pack_source(table.source),
         "columns": [_pack_column(column) for column in table.columns],
         "notices": [
             {"text": str(notice), "warning": notice.warning, "preview": notice.preview, "rows": notice.rows}
@@ -51,18 +47,42 @@ def unpack_table(saved: Json, unpacker: Unpacker, waiting: Progress) -> Task[Tab
     parts = yield from _read_cells(len(saved["columns"]), unpacker, waiting)
     columns = tuple(_unpack_column(column, place, parts) for place, column in enumerate(saved["columns"]))
     require(columns)
-    source = Source(
+    return Table(
+        columns=columns,
+        source=_unpack_source(saved),
+        notices=tuple(_unpack_notice(notice) for notice in saved["notices"]),
+        hidden_rows=tuple(np.flatnonzero(np.array(parts.get(_HIDDEN, ()), bool)).tolist()),
+    )
+
+
+def _pack_source(source: Source) -> Json:
+    packed: Json = {
+        "name": source.name,
+        "path": str(source.path.resolve()) if source.path else None,
+        "options": asdict(source.options),
+        "given": asdict(source.given),
+        "sheets": source.sheets,
+        "header": source.header,
+    }
+    if source.parts:
+        packed["parts"] = [
+            {"name": part.name, "rows": part.rows, "source": _pack_source(part.source)} for part in source.parts
+        ]
+    return packed
+
+
+def _unpack_source(saved: Json) -> Source:
+    parts = [
+        Part(str(part["name"]), _unpack_source(part["source"]), int(part["rows"])) for part in saved.get("parts", ())
+    ]
+    return Source(
         name=str(saved["name"]),
         path=_local_path(saved["path"]),
         options=ReadOptions(**saved["options"]),
         sheets=tuple(saved["sheets"]),
         header=tuple(None if name is None else str(name) for name in saved.get("header", ())),
-    )
-    return Table(
-        columns=columns,
-        source=source,
-        notices=tuple(_unpack_notice(notice) for notice in saved["notices"]),
-        hidden_rows=tuple(np.flatnonzero(np.array(parts.get(_HIDDEN, ()), bool)).tolist()),
+        parts=tuple(parts),
+        given=ReadOptions(**(saved.get("given") or saved["options"])),
     )
 
 
@@ -83,6 +103,8 @@ def _pack_column(column: Column) -> Json:
         packed["meaning"] = asdict(column.meaning)
     if sheet_cells := column.sheet_cells:
         packed |= {"formats": sheet_cells.formats, "from_1904": sheet_cells.from_1904, "heading": sheet_cells.heading}
+    if column.writings:
+        packed["writings"] = [asdict(way) for way in column.writings.ways]
     return packed
 
 
@@ -91,6 +113,8 @@ def _parts_of(column: Column) -> dict[str, pa.ChunkedArray | np.ndarray]:
     parts = {"cells": column.cells, "values": column.values, "stored": column.stored}
     if sheet_cells := column.sheet_cells:
         parts |= {"formats": sheet_cells.format_of_row, "serials": sheet_cells.serials, "errors": sheet_cells.errors}
+    if column.writings:
+        parts["writings"] = column.writings.way_of_row
     return {name: values for name, values in parts.items() if values is not None}
 
 
@@ -158,7 +182,24 @@ def _unpack_column(saved: Json, place: int, parts: dict[str, pa.ChunkedArray]) -
         hidden=bool(saved.get("hidden")),
         sheet_cells=_unpack_sheet_cells(saved, place, parts) if "formats" in saved else None,
         meaning=unpack_meaning(saved["meaning"]) if "meaning" in saved else Meaning(),
+        writings=_unpack_writings(saved["writings"], parts[f"writings {place}"]) if "writings" in saved else None,
     )
+
+
+def _unpack_writings(saved: list[Json], places: pa.ChunkedArray) -> Writings:
+    way_of_row = np.array(places)
+    require(way_of_row.dtype.kind == "u" and way_of_row.max() < len(saved))
+    require(all(way["decimal"] in (".", ",") for way in saved))
+    ways = [
+        Writing(
+            decimal=way["decimal"],
+            number_style=unpack_number_style(way["number_style"]),
+            day_first=None if way["day_first"] is None else bool(way["day_first"]),
+            has_types=bool(way["has_types"]),
+        )
+        for way in saved
+    ]
+    return Writings(ways=tuple(ways), way_of_row=way_of_row)
 
 
 def _unpack_sheet_cells(saved: Json, place: int, parts: dict[str, pa.ChunkedArray]) -> SheetCells:

@@ -97,8 +97,17 @@ def rows_per_batch(width: int) -> int:
     return 1 + _BATCH_CELLS // width
 
 
+@dataclass(frozen=True)
+class ChoiceNotice(Notice):
+    """Says which of a file's sheets or tables was read, where the user chose none."""
+
+
+class NoRows(UserError):
+    """Among several files, one without rows is passed over."""
+
+
 def no_rows() -> UserError:
-    return UserError(Text("The table has column names but no data rows."))
+    return NoRows(Text("The table has column names but no data rows."))
 
 
 def damaged(what: Text) -> UserError:

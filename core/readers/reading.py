@@ -4,6 +4,7 @@ import codecs
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
@@ -20,6 +21,9 @@ from core.readers.raw import RawTable, no_rows
 from core.readers.text.delimited import read_delimited
 from core.readers.values.kinds import type_table
 from core.table.table import ReadOptions, Source, Table
+
+if TYPE_CHECKING:
+    from core.readers.sheets.workbook import KeptWorkbook
 
 #: The endings of tables, which the installers offer to open. Reading never looks at a file's name.
 EXTENSIONS = (
@@ -51,17 +55,40 @@ _AUTOMATIC = ReadOptions()
 def read_table(path: Path, options: ReadOptions = _AUTOMATIC) -> Task[Table]:
     # Each stage lets go of its input, so that the file is never in memory more than twice.
     raw = yield from portion(_reader_for(read_file(path), options), 0.0, _CELLS_READ)
-    return (yield from portion(_as_table(raw, path.name, path), _CELLS_READ, 1.0))
+    return (yield from portion(_as_table(raw, path.name, path, given=options), _CELLS_READ, 1.0))
+
+
+class TableFile:
+    """A file of which several sheets or tables are read. It is loaded, and a workbook is unpacked, only once."""
+
+    def __init__(self, path: Path) -> None:
+        # Only a file of several sheets needs this library.
+        from core.readers.sheets.workbook import KeptWorkbook
+
+        self._path = path
+        self._data = read_file(path)
+        self._kept = KeptWorkbook()
+
+    @property
+    def hidden_sheets(self) -> list[str]:
+        """They are known once a sheet has been read."""
+        return self._kept.hidden_sheets
+
+    def read(self, options: ReadOptions) -> Task[Table]:
+        raw = yield from portion(_reader_for(self._data, options, kept=self._kept), 0.0, _CELLS_READ)
+        return (yield from portion(_as_table(raw, self._path.name, self._path, given=options), _CELLS_READ, 1.0))
 
 
 def read_pasted(text: str, options: ReadOptions = _AUTOMATIC) -> Task[Table]:
     if not text.strip():
         raise UserError(Text("The clipboard holds no table: copy the cells, with their column names, first."))
     raw = yield from read_delimited(text.encode(errors="replace"), options)
-    return (yield from _as_table(raw, tr("Pasted table"), path=None))
+    return (yield from _as_table(raw, tr("Pasted table"), path=None, given=options))
 
 
-def _reader_for(data: Bytes, options: ReadOptions, depth: int = 0) -> Task[RawTable]:
+def _reader_for(
+    data: Bytes, options: ReadOptions, depth: int = 0, *, kept: "KeptWorkbook | None" = None
+) -> Task[RawTable]:
     """The task that reads a file of this format. The heavier libraries are loaded only for the files that need them."""
     if not len(data):
         raise UserError(Text("The file is empty."))
@@ -82,7 +109,7 @@ def _reader_for(data: Bytes, options: ReadOptions, depth: int = 0) -> Task[RawTa
     if file_format in (Format.XLS, Format.ZIP):
         from core.readers.sheets.workbook import read_workbook
 
-        return read_workbook(data, options)
+        return read_workbook(data, options, kept)
     if file_format is Format.PARQUET:
         from core.readers.formats.parquet import read_parquet
 
@@ -139,13 +166,13 @@ def _text_reader_for(data: Bytes, options: ReadOptions) -> Task[RawTable]:
     return read_delimited_or_orange(data[:-1] if data[-1:] == _CTRL_Z else data, options)
 
 
-def _as_table(raw: RawTable, name: str, path: Path | None) -> Task[Table]:
+def _as_table(raw: RawTable, name: str, path: Path | None, *, given: ReadOptions) -> Task[Table]:
     if not raw.rows:
         raise no_rows()
     header = raw.header or tuple(column.name for column in raw.columns)
     taken: set[str] = set()
     for number, column in enumerate(raw.columns, 1):
         column.name = unused_name(column.name.strip() or f"Column {number}", taken)
-    table = yield from type_table(raw, Source(name, path, raw.options, header=header))
+    table = yield from type_table(raw, Source(name, path, raw.options, header=header, given=given))
     pa.default_memory_pool().release_unused()
     return table

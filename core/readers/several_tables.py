@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from core.base.errors import UserError
 from core.base.formatting import listing, shorten
-from core.base.notices import Notice
 from core.base.tasks import Task
 from core.base.text import Text
-from core.readers.raw import MOST_LISTED_SHEETS, RawTable
+from core.readers.raw import MOST_LISTED_SHEETS, ChoiceNotice, NoRows, RawTable
 
 #: Stands between the name of a workbook in an archive and that of one of its sheets.
 _INSIDE = " > "
@@ -43,7 +42,8 @@ def offering(reader: Task[RawTable], name: str, *, names: Sequence[str], chosen:
     try:
         raw = yield from reader
     except UserError as error:
-        refusal = UserError(Text("“{name}”: {cause}", name=name, cause=error.text))
+        kind = NoRows if isinstance(error, NoRows) else UserError
+        refusal = kind(Text("“{name}”: {cause}", name=name, cause=error.text))
         refusal.sheets = _with_own_sheets(names, name, error.sheets)
         raise refusal from error
     raw.options = replace(raw.options, sheet=f"{name}{_INSIDE}{raw.options.sheet}" if len(raw.sheets) > 1 else name)
@@ -52,7 +52,7 @@ def offering(reader: Task[RawTable], name: str, *, names: Sequence[str], chosen:
         others = listing([f"“{shorten(other, _LONGEST_NAME)}”" for other in names if other != name])
         shown = shorten(name, _LONGEST_NAME)
         text = Text("Read the table “{name}”. The file also holds {others}.", name=shown, others=others)
-        raw.notices.insert(0, Notice(text, preview=True))
+        raw.notices.insert(0, ChoiceNotice(text, preview=True))
     return raw
 
 

@@ -66,8 +66,26 @@ def as_days(column: Column) -> Vector:
 
 def dates_in(column: Column) -> Dates:
     if column not in _READ:
-        _READ[column] = _read(column)
+        _READ[column] = _read_by_file(column) if _has_both_orders(column) else _read(column)
     return _READ[column]
+
+
+def _has_both_orders(column: Column) -> bool:
+    return column.writings is not None and {True, False} <= {way.day_first for way in column.writings.ways}
+
+
+def _read_by_file(column: Column) -> Dates:
+    """For stacked files of which some put the day first, and some the month."""
+    days = np.full(len(column.cells), np.nan)
+    found_forms: set[Form] = set()
+    for rows, alike in column.by_writing():
+        dates = _read(alike)
+        found_forms.update(dates.forms)
+        if not isinstance(dates.days, Text):
+            days[rows] = dates.days
+        elif dates.days == _open_order(column.name):
+            return dates
+    return Dates(days=days, day_first=None, forms=tuple(form for form in get_args(Form) if form in found_forms))
 
 
 def _read(column: Column) -> Dates:
@@ -120,8 +138,12 @@ def _refusal(name: str, dates: Sequence[WrittenDate], day_first: bool | None) ->
     if not dates or _lack_years(dates):
         return Text("“{name}” has no dates with a year: write them as 2024-01-31.", name=name)
     if day_first is None and any(date.may_be_swapped for date in dates):
-        return Text("“{name}” does not show which number is the day: write its dates as 2024-01-31.", name=name)
+        return _open_order(name)
     return None
+
+
+def _open_order(name: str) -> Text:
+    return Text("“{name}” does not show which number is the day: write its dates as 2024-01-31.", name=name)
 
 
 def _lack_years(dates: Sequence[WrittenDate]) -> bool:

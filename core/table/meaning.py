@@ -29,7 +29,8 @@ class Point(NamedTuple):
 #: SPSS's levels of measurement: categories, an ordered scale, and amounts.
 Measure = Literal["nominal", "ordinal", "scale"]
 #: What a file says that a column is for: the true labels, a remark, nothing, each row's weight, or notes on figures.
-Purpose = Literal["class", "meta", "ignore", "weight", "flags"]
+#: "source" is for the column that stacking adds, which names each row's file or sheet.
+Purpose = Literal["class", "meta", "ignore", "weight", "flags", "source"]
 
 
 @dataclass(frozen=True, kw_only=True)

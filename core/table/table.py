@@ -5,6 +5,7 @@ Cells stay in Arrow arrays, which hold text at about its size in the file and co
 
 import unicodedata
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -22,6 +23,7 @@ from core.table.cells import is_blank
 from core.table.meaning import Kind, Meaning
 from core.table.number_style import PLAIN, DecimalBasis, NumberStyle
 from core.table.sheet_cells import SheetCells
+from core.table.writings import Writing, Writings
 
 KINDS: dict[str, Text] = {
     "number": Text("number"),
@@ -52,7 +54,7 @@ class Source:
     """Where a table came from, and how it was read."""
 
     name: str
-    #: None for pasted cells and for the samples.
+    #: None for pasted cells and for the samples. For a stack, that of its first part.
     path: Path | None
     #: The options that were in force, whether given or worked out. Those that do not apply are None.
     options: ReadOptions
@@ -60,6 +62,27 @@ class Source:
     sheets: tuple[str, ...] = ()
     #: Each column's name as the file has it, or None for a column that was dropped as empty. Empty if not known.
     header: tuple[str | None, ...] = ()
+    #: The files or sheets that were stacked, in their order. Empty for a table that is no stack.
+    parts: tuple["Part", ...] = ()
+    #: The options that the user gave, with which to read the file again.
+    given: ReadOptions = field(default=ReadOptions(), compare=False)
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        """Every file that was read."""
+        sources = [part.source for part in self.parts] or [self]
+        return tuple(dict.fromkeys(source.path for source in sources if source.path))
+
+
+@dataclass(frozen=True)
+class Part:
+    """One of the files or sheets of a stack."""
+
+    #: What its rows have in the column that says where they came from.
+    name: str
+    source: Source
+    #: How many rows of the stack are its own: none if it is empty, or repeats another part.
+    rows: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,6 +133,8 @@ class Column:
     #: The cells' number formats and more, if the file gives any, as a workbook does.
     sheet_cells: SheetCells | None = None
     meaning: Meaning = field(default_factory=Meaning)
+    #: Only where stacked files differ in how they write the column. It then overrules the fields of its own names.
+    writings: Writings | None = None
 
     def take(self, rows: slice | Indices) -> "Column":
         """These rows, in this order. A slice copies nothing."""
@@ -119,6 +144,26 @@ class Column:
             values=None if self.values is None else self.values[rows],
             stored=None if self.stored is None else self.stored[rows],
             sheet_cells=None if self.sheet_cells is None else self.sheet_cells.take(rows),
+            writings=None if self.writings is None else self.writings.take(rows),
+        )
+
+    def by_writing(self) -> Iterator[tuple[Indices, "Column"]]:
+        """For a column that has `writings`: the rows of each way, and those rows as a column that has only that."""
+        assert self.writings
+        for place, way in enumerate(self.writings.ways):
+            rows = np.flatnonzero(self.writings.way_of_row == place)
+            if len(rows):
+                is_one_run = rows[-1] - rows[0] + 1 == len(rows)
+                yield rows, self.take(slice(rows[0], rows[-1] + 1) if is_one_run else rows).written_as(way)
+
+    def written_as(self, way: Writing) -> "Column":
+        return replace(
+            self,
+            decimal=way.decimal,
+            number_style=way.number_style,
+            day_first=self.day_first if way.day_first is None else way.day_first,
+            stored=self.stored if way.has_types else None,
+            writings=None,
         )
 
     @cached_property

@@ -117,7 +117,7 @@ class Exporter(QObject):
         path = asking.file_to_save(parent or self._window, title, stem=stem, kinds=kinds)
         if path and self._state.inspection:
             try:
-                check_not_source(path, self._state.inspection.table.source.path)
+                check_not_source(path, self._state.inspection.table.source.paths)
             except UserError as error:
                 self._state.report(error)
                 return None

@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from xml.etree.ElementTree import ParseError
 
 import numpy as np
@@ -20,7 +21,7 @@ from core.base.text import Text, plural
 from core.base.workers import Workers
 from core.readers.layout.grid import describe_head, trim
 from core.readers.layout.header import HEAD_ROWS, find_layout
-from core.readers.raw import MOST_LISTED_SHEETS, RawTable, damaged, no_rows, reading
+from core.readers.raw import MOST_LISTED_SHEETS, ChoiceNotice, NoRows, RawTable, damaged, no_rows, reading
 from core.readers.sheets.addresses import address
 from core.readers.sheets.archive import is_zip
 from core.readers.sheets.choosing import likeness_to_data
@@ -49,14 +50,25 @@ _COST_PER_BYTE = 1e3
 _LOADED = 0.3
 
 
-def read_workbook(data: bytes, options: ReadOptions) -> Task[RawTable]:
+@dataclass
+class KeptWorkbook:
+    """Keeps a workbook open from the reading of one sheet to that of the next."""
+
+    book: Workbook | None = None
+
+    @property
+    def hidden_sheets(self) -> list[str]:
+        return [sheet.name for sheet in self.book.worksheets if not _is_visible(sheet)] if self.book else []
+
+
+def read_workbook(data: bytes, options: ReadOptions, kept: KeptWorkbook | None = None) -> Task[RawTable]:
     # An encrypted XLSX is not a zip archive, but a container like XLS with one stream of this name.
     if not is_zip(data) and "EncryptedPackage".encode("utf-16-le") in data:
         raise _protected()
     with _plain_errors():
-        names, sheet = yield from _load_sheet(data, options.sheet)
+        names, sheet = yield from _load_sheet(data, options.sheet, kept)
         if sheet is None or not sheet.values.height:
-            raise UserError(Text("The workbook is empty.") if options.sheet is None else Text("The sheet is empty."))
+            raise NoRows(Text("The workbook is empty.") if options.sheet is None else Text("The sheet is empty."))
         try:
             raw = yield from _read_sheet(sheet, options)
         except UserError as error:
@@ -65,7 +77,7 @@ def read_workbook(data: bytes, options: ReadOptions) -> Task[RawTable]:
     raw.sheets = names
     if len(names) > 1 and options.sheet is None:
         text = Text("Read the sheet “{name}”, one of {n:,} in the workbook.", name=raw.options.sheet, n=len(names))
-        raw.notices.insert(0, Notice(text, preview=True))
+        raw.notices.insert(0, ChoiceNotice(text, preview=True))
     return raw
 
 
@@ -88,11 +100,17 @@ def _plain_errors() -> Iterator[None]:
         raise
 
 
-def _load_sheet(data: bytes, chosen: str | None) -> Task[tuple[tuple[str, ...], Sheet | None]]:
-    """The names of all the sheets, and the one to read. The rest of the workbook is let go."""
+def _load_sheet(
+    data: bytes, chosen: str | None, kept: KeptWorkbook | None
+) -> Task[tuple[tuple[str, ...], Sheet | None]]:
+    """The names of all the sheets, and the one to read. The rest of the workbook is let go, unless it is kept."""
     cost = _COST_PER_BYTE * len(data)
     with Workers(1) as workers:
-        book = yield from workers.collect(workers.start(cost, Workbook, data), reading(0.0))
+        book = kept.book if kept else None
+        if book is None:
+            book = yield from workers.collect(workers.start(cost, Workbook, data), reading(0.0))
+        if kept:
+            kept.book = book
         sheet = yield from _best_sheet(book, _sheets_to_try(book, chosen), cost=cost, workers=workers)
     return tuple(each.name for each in book.worksheets), sheet
 
@@ -101,13 +119,17 @@ def _sheets_to_try(book: Workbook, chosen: str | None) -> list[str]:
     sheets = book.worksheets
     names = [sheet.name for sheet in sheets]
     if chosen is None:
-        visible = [sheet.name for sheet in sheets if sheet.visible == calamine.SheetVisibleEnum.Visible]
+        visible = [sheet.name for sheet in sheets if _is_visible(sheet)]
         return visible or names
     if chosen not in names:
         raise UserError(
             Text("There is no sheet “{name}”, only {names}.", name=chosen, names=listing(names, MOST_LISTED_SHEETS))
         )
     return [chosen]
+
+
+def _is_visible(sheet: calamine.SheetMetadata) -> bool:
+    return sheet.visible == calamine.SheetVisibleEnum.Visible
 
 
 def _best_sheet(book: Workbook, names: list[str], *, cost: float, workers: Workers) -> Task[Sheet | None]:

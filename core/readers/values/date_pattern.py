@@ -14,7 +14,7 @@ from core.table.durations import DURATION
 from core.table.written_dates import TIME_BEFORE_YEAR, WrittenDate, read_date
 
 #: A column holds dates if this share of its filled cells do, judged by so many of them.
-_DATE_SHARE = 0.8
+DATE_SHARE = 0.8
 _JUDGED_CELLS = 100
 #: No date is longer, with its time and the name of its zone.
 _LONGEST_CELL = 120
@@ -47,7 +47,7 @@ def are_dates(filled: pa.ChunkedArray) -> bool:
     others = 0
     for text in texts:
         others += not is_date(text)
-        if len(texts) - others < _DATE_SHARE * len(texts):
+        if len(texts) - others < DATE_SHARE * len(texts):
             return False
     months = []
     for date in filter(None, map(_whole_date, set(texts))):

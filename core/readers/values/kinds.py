@@ -142,17 +142,17 @@ def _type_column(
         return replace(column, kind="date"), _NO_ROWS
     # Compiling the patterns is spared for a column that lacks their characters.
     if holds_any_of(filled, b",") and are_lists(filled, expects_point):
-        return _category_or_text(column, filled), _NO_ROWS
+        return category_or_text(column, filled), _NO_ROWS
 
     if is_plain or _may_be_numbers(filled):
         numbers = read_numbers(
             raw, mark.decimal, is_mark_known=is_mark_known, is_file_padded=is_file_padded, is_plain=is_plain
         )
-        if numbers and not _holds_codes(raw, numbers.values, filled):
+        if numbers and not holds_codes(raw, numbers.values, filled):
             style = with_currency(numbers.style, raw, None if is_plain else filled)
             return _number_column(column, replace(numbers, style=style), filled)
         column = replace(column, is_code=bool(numbers))
-    return _category_or_text(column, filled), _NO_ROWS
+    return category_or_text(column, filled), _NO_ROWS
 
 
 def _number_column(column: Column, numbers: Numbers, filled: pa.ChunkedArray) -> tuple[Column, Indices]:
@@ -180,7 +180,7 @@ def _may_be_numbers(filled: pa.ChunkedArray) -> bool:
     return bool(matches(filled, f"{ANY_NUMBER}|{ZERO_DASH}").mean() > _PROMISING_SHARE)
 
 
-def _holds_codes(raw: RawColumn, values: Vector, filled: pa.ChunkedArray) -> bool:
+def holds_codes(raw: RawColumn, values: Vector, filled: pa.ChunkedArray) -> bool:
     """Whether the cells only look like numbers, or are all whole ones of which some would not survive as numbers."""
     if holds_any_of(filled, b"+eE") and are_codes(filled):
         return True
@@ -196,7 +196,7 @@ def _has_fractions(values: Vector) -> bool:
     return bool((values % 1 > 0).any())
 
 
-def _category_or_text(column: Column, filled: pa.ChunkedArray) -> Column:
+def category_or_text(column: Column, filled: pa.ChunkedArray) -> Column:
     """A text column as a category, if it has a few short values that repeat. `filled` is from its sample."""
     rows = len(column.cells)
     most_levels = max(_LOWEST_LEVEL_LIMIT, min(_HIGHEST_LEVEL_LIMIT, rows // _ROWS_PER_LEVEL))

@@ -21,7 +21,7 @@ SAMPLE = 1_000
 
 #: A number column may have this share of stray text, or more if that is only a few words such as "tbc".
 _MOST_STRAY_SHARE = 0.2
-_FEW_SPELLINGS = 3
+FEW_SPELLINGS = 3
 #: Endings turn text into numbers only if at most this share of the cells is left over with digits, as 18-24 is.
 _MOST_UNREAD_FIGURES = 0.1
 #: Numbers with at most this many values, in a sample of this size, may be the levels of a category.
@@ -58,7 +58,7 @@ def read_numbers(
     numbers = _with_dashes(raw.cells, numbers, is_file_padded=is_file_padded, is_plain=is_plain)
     if len(numbers.strays):
         numbers = _with_endings(raw.cells, numbers)
-    if not _holds_numbers(raw.cells, numbers):
+    if not holds_numbers(raw.cells, numbers):
         return None
     return _with_truths(raw.cells, numbers) if len(numbers.strays) else numbers
 
@@ -116,7 +116,7 @@ def _with_endings(cells: pa.ChunkedArray, numbers: Numbers) -> Numbers:
     restyled = _restyled(cells, numbers, style)
     unread_figures = matches(take(cells, restyled.strays), "[0-9]").sum()
     leaves_few = unread_figures <= _MOST_UNREAD_FIGURES * np.count_nonzero(~np.isnan(restyled.values))
-    return restyled if leaves_few or _holds_numbers(cells, numbers) else numbers
+    return restyled if leaves_few or holds_numbers(cells, numbers) else numbers
 
 
 def _with_truths(cells: pa.ChunkedArray, numbers: Numbers) -> Numbers:
@@ -139,7 +139,7 @@ def _sample_of(cells: pa.ChunkedArray, rows: Indices) -> pa.ChunkedArray:
     return take(cells, rows[spaced(len(rows), SAMPLE)])
 
 
-def _holds_numbers(cells: pa.ChunkedArray, numbers: Numbers) -> bool:
+def holds_numbers(cells: pa.ChunkedArray, numbers: Numbers) -> bool:
     values = numbers.values
     number_count = len(values) - np.count_nonzero(np.isnan(values))
     stray_count = len(numbers.strays)
@@ -155,4 +155,4 @@ def _holds_numbers(cells: pa.ChunkedArray, numbers: Numbers) -> bool:
     strays_repeat = spellings <= stray_count / 2
     if has_few_values and strays_are_common and strays_repeat:
         return False  # Categories such as 0, 1, 2 and "3+".
-    return bool(stray_share <= _MOST_STRAY_SHARE or (spellings <= _FEW_SPELLINGS and not has_few_values))
+    return bool(stray_share <= _MOST_STRAY_SHARE or (spellings <= FEW_SPELLINGS and not has_few_values))

@@ -13,6 +13,7 @@ from core.readers.values.heights import parse_heights
 from core.readers.values.numbers import parse_numbers
 from core.table.cells import is_one_of, take
 from core.table.number_style import PLAIN, NumberStyle
+from core.table.table import Column
 
 
 def parse_in_style(cells: pa.ChunkedArray, stored: Mask | None, *, decimal: str, style: NumberStyle = PLAIN) -> Vector:
@@ -25,6 +26,16 @@ def parse_in_style(cells: pa.ChunkedArray, stored: Mask | None, *, decimal: str,
     if stored is not None and decimal != ".":
         values = np.where(stored, parse_numbers(cells, "."), values)
     return completed(values, cells, decimal=decimal, style=style)
+
+
+def parse_column(column: Column, *, decimal: str | None = None, style: NumberStyle = PLAIN) -> Vector:
+    """As `parse_in_style`, by default with the column's own mark. Stacked files that differ in theirs each keep it."""
+    if column.writings is None or len({way.decimal for way in column.writings.ways}) == 1:
+        return parse_in_style(column.cells, column.stored, decimal=decimal or column.decimal, style=style)
+    values = np.empty(len(column.cells))
+    for rows, alike in column.by_writing():
+        values[rows] = parse_column(alike, style=style)
+    return values
 
 
 def completed(ordinary: Vector, cells: pa.ChunkedArray, *, decimal: str, style: NumberStyle) -> Vector:

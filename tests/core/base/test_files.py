@@ -58,9 +58,9 @@ def test_the_source_is_known_by_any_of_its_names(tmp_path):
     source.touch()
     (tmp_path / "same.csv").hardlink_to(source)
 
-    check_not_source(tmp_path / "other.csv", source)
+    check_not_source(tmp_path / "other.csv", [source])
     with pytest.raises(UserError, match="the table came from"):
-        check_not_source(tmp_path / "same.csv", source)
+        check_not_source(tmp_path / "same.csv", [tmp_path / "gone.csv", source])
 
 
 def test_a_new_folder_never_reuses_an_old_one(tmp_path):

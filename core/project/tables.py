@@ -1,5 +1,6 @@
 """The saved form of a table. What was read is saved too, so that a later reader's rules cannot change it."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, get_args
@@ -31,28 +32,37 @@ FEWEST_ROWS_IN_A_GROUP = 5_000
 BYTES_FOR_A_CELL = 25
 
 
-def pack_table(table: Table, packer: Packer, waiting: Progress) -> Task[Json]:
-    yield from _write_cells(table, packer, waiting)
+def pack_table(table: Table, packer: Packer, waiting: Progress, entry: str = ENTRY) -> Task[Json]:
+    """`entry` names the file of its cells in the archive."""
+    yield from _write_cells(table, packer, waiting, entry=entry)
     return {
         **_pack_source(table.source),
         "columns": [_pack_column(column) for column in table.columns],
-        "notices": [
-            {"text": str(notice), "warning": notice.warning, "preview": notice.preview, "rows": notice.rows}
-            for notice in table.notices
-        ],
+        "notices": pack_notices(table.notices),
     }
 
 
-def unpack_table(saved: Json, unpacker: Unpacker, waiting: Progress) -> Task[Table]:
-    parts = yield from _read_cells(len(saved["columns"]), unpacker, waiting)
+def unpack_table(saved: Json, unpacker: Unpacker, waiting: Progress, entry: str = ENTRY) -> Task[Table]:
+    parts = yield from _read_cells(len(saved["columns"]), unpacker, waiting, entry=entry)
     columns = tuple(_unpack_column(column, place, parts) for place, column in enumerate(saved["columns"]))
     require(columns)
     return Table(
         columns=columns,
         source=_unpack_source(saved),
-        notices=tuple(_unpack_notice(notice) for notice in saved["notices"]),
+        notices=unpack_notices(saved["notices"]),
         hidden_rows=tuple(np.flatnonzero(np.array(parts.get(_HIDDEN, ()), bool)).tolist()),
     )
+
+
+def pack_notices(notices: Iterable[Notice]) -> list[Json]:
+    return [
+        {"text": str(notice), "warning": notice.warning, "preview": notice.preview, "rows": notice.rows}
+        for notice in notices
+    ]
+
+
+def unpack_notices(saved: Iterable[Json]) -> tuple[Notice, ...]:
+    return tuple(map(_unpack_notice, saved))
 
 
 def _pack_source(source: Source) -> Json:
@@ -118,7 +128,7 @@ def _parts_of(column: Column) -> dict[str, pa.ChunkedArray | np.ndarray]:
     return {name: values for name, values in parts.items() if values is not None}
 
 
-def _write_cells(table: Table, packer: Packer, waiting: Progress) -> Task[None]:
+def _write_cells(table: Table, packer: Packer, waiting: Progress, *, entry: str) -> Task[None]:
     # A command that saves no table need not wait for this.
     import pyarrow.parquet as pq
 
@@ -132,7 +142,7 @@ def _write_cells(table: Table, packer: Packer, waiting: Progress) -> Task[None]:
     joined = pa.table(parts)
     group_rows = max(FEWEST_ROWS_IN_A_GROUP, VALUES_IN_A_GROUP // len(parts))
     with (
-        packer.archive.open(ENTRY, "w", force_zip64=True) as file,
+        packer.archive.open(entry, "w", force_zip64=True) as file,
         pq.ParquetWriter(
             file, joined.schema, compression="zstd", use_dictionary=False, write_statistics=False
         ) as writer,
@@ -142,10 +152,10 @@ def _write_cells(table: Table, packer: Packer, waiting: Progress) -> Task[None]:
             yield Progress(waiting.phase, first / table.rows)
 
 
-def _read_cells(columns: int, unpacker: Unpacker, waiting: Progress) -> Task[dict[str, pa.ChunkedArray]]:
+def _read_cells(columns: int, unpacker: Unpacker, waiting: Progress, *, entry: str) -> Task[dict[str, pa.ChunkedArray]]:
     import pyarrow.parquet as pq
 
-    file = pq.ParquetFile(pa.BufferReader(unpacker.archive.read(ENTRY)))
+    file = pq.ParquetFile(pa.BufferReader(unpacker.archive.read(entry)))
     rows = file.metadata.num_rows
     require(rows)
     check_shape(rows, columns)

@@ -4,7 +4,7 @@
 
 | Where | Job |
 | --- | --- |
-| `samples` | The tables that come with the application |
+| `samples`, `sample_orders` | The tables that come with the application |
 | `reading` | The whole way from a file to a table |
 | `formats` | JSON, Parquet, SPSS, Stata, SAS, MAT, ARFF and Orange, and a table inside an archive |
 | `text`, `sheets` | Delimited and fixed-width text, and workbooks |

@@ -13,6 +13,7 @@ from core.base.tasks import Task
 from core.base.text import Text
 from core.readers.raw import reading
 from core.readers.reading import read_pasted
+from core.readers.sample_orders import order_log
 from core.table.table import Table
 
 #: The column names, and then each row.
@@ -108,6 +109,11 @@ SAMPLES = {
         title=Text("Customers"),
         summary=Text("Made-up shoppers, with an ID, a date, categories and blanks"),
         rows=_customers,
+    ),
+    "orders": Sample(
+        title=Text("Order log"),
+        summary=Text("Made-up order lines, to roll up into customers"),
+        rows=order_log,
     ),
     "three": Sample(
         title=Text("Three groups"),

@@ -1,7 +1,7 @@
 """The embedded DuckDB that steps run on. It is handed columns, and can reach no file, extension or network."""
 
 from collections.abc import Mapping
-from typing import Self
+from typing import Self, TypeAlias
 
 import duckdb
 import numpy as np
@@ -14,7 +14,7 @@ from core.base.workers import Workers, core_count
 #: What a query calls the columns that it is handed.
 ROWS = "rime_rows"
 
-Array = np.ndarray | pa.Array | pa.ChunkedArray
+Array: TypeAlias = np.ndarray | pa.Array | pa.ChunkedArray
 
 #: DuckDB gives each of its threads a batch at a time.
 _BATCH_ROWS = 120_000

@@ -37,7 +37,7 @@ def columns_telling_apart(cell_of_line: Labels, lines: Indices, columns: Mapping
         if encoded and len(encoded) <= _MOST_VALUES and not _is_measured(operand, encoded):
             candidates[name] = encoded
 
-    cells = np.unique(cell_of_line[lines], return_inverse=True)[1]
+    cells: Indices = np.unique(cell_of_line[lines], return_inverse=True)[1]
     chosen: list[str] = []
     while candidates and len(chosen) < _MOST_COLUMNS:
         parted = {name: _parted(cells, encoded) for name, encoded in candidates.items()}

@@ -10,6 +10,8 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
+from core.base.no_pandas import keep_pandas_out
+
 if TYPE_CHECKING:
     from rimegui.window.main_window import MainWindow
 
@@ -51,6 +53,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:
         arguments = sys.argv[1:]
     options = parser.parse_args(arguments)
+    keep_pandas_out()
     application = QApplication(_arguments_for_qt(arguments))
     application.setApplicationName("RimeCluster")
     application.setDesktopFileName("rimecluster")

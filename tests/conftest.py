@@ -5,6 +5,11 @@ from pathlib import Path
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["RIMECLUSTER_LANGUAGE"] = "en"
 
+from core.base.no_pandas import keep_pandas_out
+
+# The installers lack it, so nothing may come to need it. Tests that check against it start a process for that.
+keep_pandas_out()
+
 import pytest
 from hypothesis import HealthCheck, settings
 from support.driver import Driver

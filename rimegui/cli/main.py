@@ -9,6 +9,7 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 
 from core.base.errors import OUT_OF_MEMORY, UserError
+from core.base.no_pandas import keep_pandas_out
 from core.base.text import LANGUAGE_VARIABLE, system_locale, use_language
 from rimegui.cli.options import build_parser
 
@@ -55,6 +56,7 @@ def _command(name: str) -> Callable[[Namespace], None]:
 
 def process() -> int:
     """`main`, tuned for a process that does nothing else."""
+    keep_pandas_out()
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     sys.setswitchinterval(SECONDS_BETWEEN_THREAD_SWITCHES)
     # Unwinding removes the file that is half written.

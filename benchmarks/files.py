@@ -3,16 +3,13 @@
 uv run --group benchmarks benchmarks/files.py
 """
 
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from common import fastest, generated, heading, line
+from processes import OURS, Cost, cost_of, our_cost
 
 from core.base.tasks import finish
 from core.readers.reading import read_table
@@ -38,23 +35,11 @@ table = pd.read_csv(sys.argv[1])
 table["Cluster"] = model.predict(scaler.transform(table.select_dtypes("number")))
 table.to_csv(sys.argv[2], index=False)
 """
-OURS = "import sys; from rimegui.cli.main import process; sys.exit(process())"
-#: A child inherits its parent's peak memory, so a small process starts the one that is measured.
-MEASURE = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
 
 MILLION = 1_000_000
 #: The generated table has an ID, and this many columns of numbers in this many overlapping groups.
 NUMBER_COLUMNS = 11
 K = 6
-
-
-class Cost(NamedTuple):
-    seconds: float
-    peak_megabytes: float
 
 
 def table_of(rows: int, id_prefix: str = "C") -> pd.DataFrame:
@@ -65,19 +50,6 @@ def table_of(rows: int, id_prefix: str = "C") -> pd.DataFrame:
     table = pd.DataFrame(points.round(2), columns=[f"value {column}" for column in range(NUMBER_COLUMNS)])
     table.insert(0, "id", [f"{id_prefix}{row:08}" for row in range(rows)])
     return table
-
-
-def cost_of(script: str, *arguments: object) -> Cost:
-    """Of a process that runs the script, from its start to its end."""
-    command = [sys.executable, "-c", MEASURE, sys.executable, "-c", script, *map(str, arguments)]
-    start = time.perf_counter()
-    peak_kilobytes = int(subprocess.run(command, check=True, capture_output=True).stdout)
-    return Cost(seconds=time.perf_counter() - start, peak_megabytes=peak_kilobytes / 1024)
-
-
-def our_cost(arguments: list[object]) -> Cost:
-    """Of the quicker of two calls of our command line."""
-    return min(cost_of(OURS, *arguments) for _ in range(2))
 
 
 def measure_reading(folder: Path) -> None:

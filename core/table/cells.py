@@ -8,8 +8,9 @@ import pyarrow.compute as pc
 
 from core.base.arrays import Indices, Mask
 
-#: The spaces that stand before a word in a cell: those of ASCII, the no-break, the thin and the ideographic one.
-_LEADING_SPACES = " \t\r\n\u00a0\u2009\u3000"
+#: The spaces that stand around a word in a cell: those of ASCII, the no-break, the thin and the ideographic one.
+_OUTER_SPACES = " \t\r\n\v\f\u00a0\u2009\u3000"
+_FIRST_BYTE_PAST_ASCII = 0x80
 
 
 def take(cells: pa.ChunkedArray, rows: Indices) -> pa.ChunkedArray:
@@ -69,28 +70,37 @@ def holds_any_of(cells: pa.ChunkedArray, characters: bytes) -> bool:
 def rows_holding(cells: pa.ChunkedArray, words: Collection[str]) -> Indices:
     """The rows for which `is_one_of` holds, for words that are rare in the column.
 
-    A look at each cell's first byte rules out nearly all of them, in a tenth of the time that trimming takes.
+    A look at each cell's first and last byte rules out nearly all of them, in a tenth of the time that trimming takes.
     """
-    candidates = _rows_starting_like(cells, words)
+    candidates = _rows_with_ends_like(cells, words)
     return candidates[is_one_of(take(cells, candidates), words)]
 
 
-def _rows_starting_like(cells: pa.ChunkedArray, words: Collection[str]) -> Indices:
-    """The rows whose first byte could begin one of the words, or the spaces before one."""
-    can_start = np.zeros(256, bool)
-    for character in [*_LEADING_SPACES, *(word[0] for word in words if word)]:
-        can_start[character.encode()[0]] = True
-        can_start[character.upper().encode()[0]] = True
+def _rows_with_ends_like(cells: pa.ChunkedArray, words: Collection[str]) -> Indices:
+    """The rows whose first byte could begin one of the words and whose last could end one, or else are of spaces."""
+    can_start = _bytes_at(0, [*_OUTER_SPACES, *words])
+    can_end = _bytes_at(-1, [*_OUTER_SPACES, *words])
+    # Other spaces than these may follow a word, and all of them lie outside ASCII.
+    can_end[_FIRST_BYTE_PAST_ASCII:] = True
 
     rows = [np.empty(0, np.int64)]
     first_row = 0
     for chunk in filter(len, cells.chunks):
         text, starts = bytes_of(chunk)
-        is_candidate = np.zeros(len(chunk), bool)
-        if "" in words:
-            is_candidate |= np.diff(starts, append=len(text)) == 0
+        ends = np.append(starts[1:], np.int32(len(text)))
+        is_candidate = starts == ends if "" in words else np.zeros(len(chunk), bool)
         if len(text):
-            is_candidate |= can_start.take(text.take(starts, mode="clip"))
+            starting = np.flatnonzero(can_start.take(text.take(starts, mode="clip")))
+            is_candidate[starting] |= can_end.take(text.take(ends[starting] - 1, mode="clip"))
         rows.append(first_row + np.flatnonzero(is_candidate))
         first_row += len(chunk)
     return np.concatenate(rows)
+
+
+def _bytes_at(place: int, words: Collection[str]) -> Mask:
+    """For each byte, whether one of the words has it at this place, in either case."""
+    is_there = np.zeros(256, bool)
+    for word in filter(None, words):
+        is_there[word.encode()[place]] = True
+        is_there[word.upper().encode()[place]] = True
+    return is_there

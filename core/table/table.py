@@ -19,7 +19,7 @@ from core.base.arrays import Indices, Labels, Mask, Vector
 from core.base.formatting import one_line
 from core.base.notices import Notice
 from core.base.text import Text
-from core.table.cells import is_blank
+from core.table.cells import rows_holding
 from core.table.meaning import Kind, Meaning
 from core.table.number_style import PLAIN, DecimalBasis, NumberStyle
 from core.table.sheet_cells import SheetCells
@@ -173,7 +173,7 @@ class Column:
             return int(np.isnan(self.values).sum())
         if self.kind == "category":
             return int((self.categories.codes < 0).sum())
-        return int(is_blank(self.cells).sum())
+        return len(rows_holding(self.cells, [""]))
 
     @cached_property
     def categories(self) -> Categories:

@@ -8,7 +8,9 @@ from support.reading import text_cells
 
 from core.table.cells import bytes_of, is_blank, matches, rows_holding, take
 
-CELLS = st.sampled_from(["", " ", "total", " Total ", "TOTAL", "\u3000合计", "Итого", "totals", "t", "12"])
+CELLS = st.sampled_from(
+    ["", " ", "total", " Total ", "TOTAL", "\u3000合计", "Итого", "totals", "t", "12", "T-1", "total\u2003", "\u2003"]
+)
 CHUNKS = st.lists(st.lists(CELLS, max_size=5), max_size=4)
 
 

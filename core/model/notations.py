@@ -2,27 +2,30 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.base.arrays import Vector, spaced
+from core.base.text import Text
 from core.model.small_groups import FEWEST
 from core.prepare.features import Amount, Category, Feature
 from core.prepare.transform import Transform
 from core.readers.values.duration_styles import has_long_clocks, has_short_clocks
 from core.readers.values.elapsed import HOUR
-from core.readers.values.numbers import has_full_width_digits, parse_numbers
+from core.readers.values.numbers import has_full_width_digits
+from core.readers.values.styled import parse_column
 from core.steps.plan import Field, Plan
 from core.steps.stepped_table import SteppedTable
 from core.table.cells import bytes_of, holds_any_of, matches, take
-from core.table.dates import dates_in
-from core.table.levels import UNKNOWN_LEVEL
+from core.table.dates import Dates, as_date, dates_in
+from core.table.levels import UNKNOWN_LEVEL, truth_of
 from core.table.number_style import PLAIN, NumberStyle
-from core.table.table import Column, Table, level_key
+from core.table.table import BLANKS, Column, Table, level_key
 from core.table.written_dates import Form
 
 #: A column keeps this many of its commonest spellings. More would only lengthen the model and the query.
@@ -33,8 +36,8 @@ _ONE_POINT_GROUP = r"^\s*[-+]?[1-9][0-9]{0,2}\.[0-9]{3}\s*$"
 _THOUSAND = 1_000
 _UTC_OFFSET = re.compile(r":\d\d(?:[.,]\d+)? ?(?:Z|UTC|(?P<sign>[-+])(?P<hours>\d\d):?(?P<minutes>\d\d)?)\s*$")
 _SHORT_YEAR = r"^\s*\d\d?[-/.]\d\d?[-/.]\d\d(?:\D|$)"
-#: So many cells are looked at for what nearly all of a column's dates share.
-_SAMPLED_DATES = 200
+#: So many cells are looked at for what nearly all of a column's cells share.
+_SAMPLE = 200
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,6 +72,8 @@ class Notation:
     date_forms: tuple[Form, ...] = ()
     #: Whether dates are written as 31/01/24 is, which an importer may take for a day in 2031.
     has_short_years: bool = False
+    #: Only for such dates: the year of the middle one.
+    usual_year: int | None = None
     #: The minutes by which the usual time is ahead of UTC, if times say so.
     utc_offset: int | None = None
 
@@ -79,6 +84,8 @@ class Notations:
     columns: Mapping[str, Notation] = field(default_factory=dict)
     #: Only if the reader changed a name: its name for each of the file's columns, or None for one that it dropped.
     positions: tuple[str | None, ...] = ()
+    #: The column that says which file each row of a stack came from. No file has it, so it has no position.
+    stack_column: str | None = None
 
     def of(self, name: str) -> Notation:
         return self.columns.get(name, Notation())
@@ -101,40 +108,59 @@ def notations_of(table: Table, transform: Transform) -> Notations:
         column = table.named[feature.name]
         overrules = not set(column.meaning.missing_codes).issubset(feature.missing_codes)
         columns[feature.name] = replace(_notation_of(column, feature), overrules_declared_codes=overrules)
-    return Notations(columns=columns, positions=_positions(table))
+    if isinstance(table, SteppedTable):
+        # No file has these columns. The model's `Replay` tells of the source's.
+        return Notations(columns=columns)
+    return _with_places(columns, table)
 
 
 def notations_of_inputs(lines: Table, plan: Plan) -> Notations:
     """Of the source's columns that the steps read."""
     columns = {name: _input_notation(lines.named[name], field) for name, field in plan.inputs.items()}
-    return Notations(columns=columns, positions=_positions(lines))
+    return _with_places(columns, lines)
 
 
 def _input_notation(column: Column, field: Field) -> Notation:
-    """Text has no spellings, which would list the customers. Words that count as numbers have theirs."""
+    """Text has no spellings, which would list the customers, but for yes and no and words that count as numbers."""
     if field.type == "text":
-        return Notation()
+        return Notation(spellings=_spellings_of_yes_and_no(column))
     if field.type == "date":
         return _date_notation(column)
     if column.values is not None:
         return _number_notation(column, column.values)
     if not field.words:
-        return _number_notation(column, parse_numbers(column.cells, column.decimal))
+        return _number_notation(column, parse_column(column))
     known = {level_key(word) for word in field.words}
     return Notation(spellings={text: rows for text, rows in _counted(column.cells).items() if level_key(text) in known})
 
 
-def _positions(table: Table) -> tuple[str | None, ...]:
-    if isinstance(table, SteppedTable):
-        # No file has these columns. Those of the source are in the model's `Replay`.
-        return ()
-    header = table.source.header
+def _spellings_of_yes_and_no(column: Column) -> dict[str, int]:
+    """Empty unless the column holds nothing else. An importer may store them as truth values, which read otherwise."""
+
+    def are_all_truths(texts: Iterable[str]) -> bool:
+        return all(level_key(text) in BLANKS or truth_of(text) is not None for text in texts)
+
+    if not are_all_truths(take(column.cells, spaced(len(column.cells), _SAMPLE)).to_pylist()):
+        return {}
+    counted = _counted(column.cells)
+    if not are_all_truths(counted):
+        return {}
+    return {text: rows for text, rows in counted.items() if truth_of(text) is not None}
+
+
+def _with_places(columns: Mapping[str, Notation], table: Table) -> Notations:
+    stack_column = next((column.name for column in table.columns if column.meaning.purpose == "source"), None)
+    names = [name for name in table.named if name != stack_column]
+    return Notations(columns=columns, positions=_positions(table.source.header, names), stack_column=stack_column)
+
+
+def _positions(header: Sequence[str | None], names: Sequence[str]) -> tuple[str | None, ...]:
     if not header:
-        return guessed_positions(list(table.named))
-    if [cell for cell in header if cell is not None] == list(table.named):
+        return guessed_positions(names)
+    if [cell for cell in header if cell is not None] == list(names):
         return ()
-    names = iter(table.named)
-    return tuple(None if cell is None else next(names) for cell in header)
+    remaining = iter(names)
+    return tuple(None if cell is None else next(remaining) for cell in header)
 
 
 def guessed_positions(names: Sequence[str]) -> tuple[str | None, ...]:
@@ -154,19 +180,27 @@ def _notation_of(column: Column, feature: Feature) -> Notation:
         return Notation(spellings=_counted(column.cells if is_known.all() else column.cells.filter(is_known)))
     if feature.style != "date":
         # Text that the user has chosen to read as numbers.
-        return _number_notation(column, parse_numbers(column.cells, column.decimal))
+        return _number_notation(column, parse_column(column))
     return _date_notation(column)
 
 
 def _date_notation(column: Column) -> Notation:
     dates = dates_in(column)
-    sample = take(column.cells, spaced(len(column.cells), _SAMPLED_DATES))
+    sample = take(column.cells, spaced(len(column.cells), _SAMPLE))
+    has_short_years = bool(matches(sample, _SHORT_YEAR).any())
     return Notation(
         day_first=dates.day_first,
         date_forms=dates.forms,
-        has_short_years=bool(matches(sample, _SHORT_YEAR).any()),
+        has_short_years=has_short_years,
+        usual_year=_usual_year(dates) if has_short_years else None,
         utc_offset=_usual_utc_offset(sample),
     )
+
+
+def _usual_year(dates: Dates) -> int | None:
+    if isinstance(dates.days, Text) or np.isnan(dates.days).all():
+        return None
+    return date.fromisoformat(as_date(float(np.nanmedian(dates.days)))).year
 
 
 def _counted(cells: pa.ChunkedArray) -> dict[str, int]:
@@ -202,7 +236,7 @@ def _number_notation(column: Column, values: Vector) -> Notation:
 
 
 def _duration_notation(column: Column, seconds: Vector) -> Notation:
-    sample = take(column.cells, spaced(len(column.cells), _SAMPLED_DATES))
+    sample = take(column.cells, spaced(len(column.cells), _SAMPLE))
     return Notation(
         decimals=(".",),
         full_width=False,

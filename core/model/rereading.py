@@ -16,8 +16,7 @@ from core.model.notations import Notation
 from core.readers.raw import reading
 from core.readers.values.cell_kinds import is_missing
 from core.readers.values.number_columns import SAMPLE
-from core.readers.values.numbers import parse_numbers
-from core.readers.values.styled import parse_in_style, strays_in
+from core.readers.values.styled import parse_column, strays_in
 from core.readers.values.unit_labels import with_unit
 from core.readers.values.units import is_currency, is_same_unit
 from core.readers.values.value_notices import ValueNotice, stray_notice, style_notices
@@ -69,7 +68,7 @@ def reread_numbers(column: Column) -> Column | None:
     """None if a cell of a column of another kind is neither a number nor a way to say that one is missing."""
     if column.kind == "number":
         return column
-    values = parse_numbers(column.cells, column.decimal)
+    values = parse_column(column)
     if (np.isnan(values) & ~is_missing(column.cells)).any():
         return None
     return replace(column, kind="number", values=values)
@@ -133,10 +132,10 @@ def _read_again(column: Column, decimal: str, style: NumberStyle) -> Column:
 
 
 def _values_of(column: Column, decimal: str, style: NumberStyle) -> Vector:
-    values = parse_in_style(column.cells, column.stored, decimal=decimal, style=style)
+    values = parse_column(column, decimal=decimal, style=style)
     own = column.number_style
     if {own.form, style.form} == {"flags", "magnitudes"}:
-        in_own_style = parse_in_style(column.cells, column.stored, decimal=decimal, style=own)
+        in_own_style = parse_column(column, decimal=decimal, style=own)
         return np.where(np.isnan(values), in_own_style, values)
     return values
 

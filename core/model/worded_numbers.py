@@ -6,7 +6,7 @@ import numpy as np
 
 from core.prepare.features import Amount, Category, Feature
 from core.readers.values.cell_kinds import is_missing
-from core.readers.values.numbers import parse_numbers
+from core.readers.values.styled import parse_column
 from core.table.cells import take
 from core.table.codes import number_or_none
 from core.table.levels import synonyms
@@ -43,7 +43,7 @@ def with_words_as_numbers(column: Column, feature: Amount) -> Column | None:
     if not is_word.any():
         return None
     worded = np.array([*(number_of_word.get(key, np.nan) for key in keys), np.nan])[as_words.codes]
-    numbers = parse_numbers(column.cells, column.decimal) if column.values is None else column.values
+    numbers = parse_column(column) if column.values is None else column.values
     unread = np.flatnonzero(np.isnan(numbers) & ~is_word)
     if column.values is None and not is_missing(take(column.cells, unread)).all():
         return None

@@ -19,9 +19,12 @@ def unpack_notations(saved: Json | None, names: Sequence[str]) -> Notations:
     if saved is None:
         return Notations(positions=guessed_positions(names))
     positions = tuple(saved["positions"])
-    require(not positions or [name for name in positions if name is not None] == list(names))
+    stack_column = saved.get("stack_column")
+    require(stack_column is None or stack_column in names)
+    in_the_file = [name for name in names if name != stack_column]
+    require(not positions or [name for name in positions if name is not None] == in_the_file)
     columns = {name: _unpack_notation(notation) for name, notation in saved["columns"].items()}
-    return Notations(columns=columns, positions=positions)
+    return Notations(columns=columns, positions=positions, stack_column=stack_column)
 
 
 def _unpack_notation(saved: Json) -> Notation:
@@ -42,5 +45,6 @@ def _unpack_notation(saved: Json) -> Notation:
         day_first=None if saved["day_first"] is None else bool(saved["day_first"]),
         date_forms=tuple(form for form in get_args(Form) if form in saved["date_forms"]),
         has_short_years=bool(saved["has_short_years"]),
+        usual_year=None if saved["usual_year"] is None else int(saved["usual_year"]),
         utc_offset=None if saved["utc_offset"] is None else int(saved["utc_offset"]),
     )

@@ -44,7 +44,8 @@ def test_every_field_of_a_notation_has_been_thought_about():
     """They go into model-only files too. Only the spellings are cells, and `Notations.without_rare` sees to those."""
     assert {kind: " ".join(field.name for field in fields(kind)) for kind in (Notation, NumberStyle)} == {
         Notation: "spellings decimals full_width has_commas has_point_groups is_mark_settled style has_short_clocks "
-        "is_under_an_hour overrules_declared_codes day_first date_forms has_short_years utc_offset",
+        "is_under_an_hour overrules_declared_codes day_first date_forms has_short_years usual_year "
+        "utc_offset",
         NumberStyle: "form unit dash_is_zero minus_is_bound negative_side has_crores clock_has_hours has_words",
     }
 

@@ -1,11 +1,14 @@
 """What a model remembers of how its columns were written."""
 
 import pytest
-from support.models import model_from, rows_of
+from support.models import model_from, recipe_for, rows_of
+from support.stacks import stack_of
 from support.tables import DATA, as_csv
 
 from core.base.tasks import finish
+from core.jobs.running import find_clusters
 from core.model import notations
+from core.prepare.inspection import inspect_table
 from core.project.loading import open_model, open_model_with_notations, open_project
 from core.project.project import Project
 from core.project.saving import save_project
@@ -105,3 +108,22 @@ def test_a_released_project_gets_its_notations_from_its_table():
 
 def test_a_released_model_only_file_opens_without_notations():
     assert finish(open_model_with_notations(DATA / "format-1" / "model-only.rime")).notations.columns == {}
+
+
+def test_the_column_that_a_stack_added_is_known_and_has_no_place_in_a_file(tmp_path):
+    table = stack_of(tmp_path, a="x,x\n1,5\n2,6\n", b="x,x\n30,7\n40,8\n")
+    inspection = finish(inspect_table(table))
+    model = finish(find_clusters(table, recipe_for(inspection, use=["x"]))).model
+    finish(save_project(Project(model), tmp_path / "a.rime"))
+
+    notations = open_model(tmp_path / "a.rime").notations
+
+    assert notations.stack_column == "Source"
+    assert notations.positions == ("x", "x (2)")
+
+
+@pytest.mark.parametrize(("year", "usual"), [("24", 2024), ("2024", None)])
+def test_dates_with_short_years_have_a_usual_year(year, usual):
+    days = [f"{day}/01/{year}" for day in (13, 14, 28, 29)]
+
+    assert model_from(rows_of(Day=days)).notations.of("Day").usual_year == usual

@@ -2,7 +2,9 @@
 
 import io
 import json
+import math
 import zipfile
+import zlib
 from typing import Any
 
 import numpy as np
@@ -22,10 +24,22 @@ class Packer:
 
     def array(self, values: np.ndarray) -> str:
         """Write an array, and return the name by which the document refers to it."""
-        name = f"arrays/{len(self.archive.filelist)}.npy"
+        name = self._next_name()
         with self.archive.open(name, "w", force_zip64=True) as file:
             np.save(file, values, allow_pickle=False)
         return name
+
+    def small_numbers(self, values: np.ndarray) -> str:
+        """As `array`, for whole numbers of which there is one for each of millions of lines."""
+        largest = int(np.abs(values).max(initial=0))
+        content = io.BytesIO()
+        np.save(content, values.astype(np.min_scalar_type(-largest - 1)), allow_pickle=False)
+        name = self._next_name()
+        self.archive.writestr(name, content.getbuffer(), zipfile.ZIP_DEFLATED, zlib.Z_BEST_SPEED)
+        return name
+
+    def _next_name(self) -> str:
+        return f"arrays/{len(self.archive.filelist)}.npy"
 
     def document(self, content: Json) -> None:
         text = json.dumps({"format": FORMAT, "version": FORMAT_VERSION, **content}, indent=1, allow_nan=False)
@@ -65,3 +79,13 @@ class Unpacker:
 def require(condition: object) -> None:
     if not condition:
         raise ValueError("The parts of the project do not fit together")
+
+
+def as_text(saved: Any) -> str:
+    require(isinstance(saved, str))
+    return str(saved)
+
+
+def as_finite(saved: Any) -> float:
+    require(math.isfinite(saved))
+    return float(saved)

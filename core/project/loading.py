@@ -24,7 +24,9 @@ from core.project.models import unpack_model
 from core.project.project import Project
 from core.project.recipes import unpack_recipe
 from core.project.runs import unpack_run
-from core.project.tables import unpack_table
+from core.project.table_lists import table_numbered, unpack_tables
+from core.steps.stepped_table import stepping_of
+from core.table.table import Table
 
 OPENING = Progress(Text("Opening"), 1.0)
 
@@ -41,12 +43,14 @@ def open_project(path: Path) -> Task[Project]:
         if "table" not in saved:
             return Project(_model_to_apply(saved, unpacker))
         model = unpack_model(saved["model"], unpacker) if saved["model"] else None
-        table = yield from unpack_table(saved["table"], unpacker, OPENING)
+        tables = yield from unpack_tables(saved, unpacker, OPENING)
+        table = _table_of(saved, tables)
         recipe = unpack_recipe(saved["recipe"])
         require(list(recipe.columns) == list(table.named))
+        require(recipe.stepping.steps == stepping_of(table).steps)
         runs = []
         for run in saved["runs"]:
-            runs.append(_with_notations(unpack_run(run, table, unpacker)))
+            runs.append(_with_notations(unpack_run(run, _table_of(run, tables), unpacker)))
             yield OPENING
         if model and not model.notations.columns:
             model = _with_notations_of_its_run(model, runs)
@@ -67,6 +71,11 @@ def open_model_with_notations(path: Path) -> Task[Model]:
         return model
     project = yield from open_project(path)
     return project.model or model
+
+
+def _table_of(saved: Json, tables: Sequence[Table]) -> Table:
+    """That of the document or of a run. Format 1 had only one."""
+    return table_numbered(saved.get("table_number", 0), tables)
 
 
 def _with_notations(run: HistoryEntry) -> HistoryEntry:

@@ -1,10 +1,9 @@
 """The saved form of what columns mean. Some of it is written into queries, so each part is held to its type."""
 
-import math
 from collections.abc import Iterable
 from typing import Any, get_args
 
-from core.project.archive import Json, require
+from core.project.archive import Json, as_finite, require
 from core.table.meaning import CodeRange, Meaning, Measure, MissingCode, Point, Purpose, Wording
 
 
@@ -37,15 +36,10 @@ def unpack_codes(saved: Iterable[Any]) -> tuple[MissingCode, ...]:
 
 
 def unpack_points(saved: Iterable[Any]) -> tuple[Point, ...]:
-    return tuple(Point(str(level), _finite(value)) for level, value in saved)
+    return tuple(Point(str(level), as_finite(value)) for level, value in saved)
 
 
 def _unpack_code(saved: Any) -> MissingCode:
     if isinstance(saved, list):
-        return CodeRange(*map(_finite, saved))
-    return saved if isinstance(saved, str) else _finite(saved)
-
-
-def _finite(saved: Any) -> float:
-    require(math.isfinite(saved))
-    return float(saved)
+        return CodeRange(*map(as_finite, saved))
+    return saved if isinstance(saved, str) else as_finite(saved)

@@ -12,6 +12,7 @@ from core.project.archive import Json, Packer, Unpacker, require
 from core.project.assigners import pack_assigner, unpack_assigner
 from core.project.meanings import unpack_codes, unpack_points, unpack_value_labels
 from core.project.notations import pack_notations, unpack_notations
+from core.project.plans import pack_replay, unpack_replay
 from core.project.recipes import pack_recipe, unpack_recipe
 
 _FEATURES: dict[str, type[Feature]] = {"amount": Amount, "category": Category}
@@ -31,6 +32,7 @@ def pack_model(model: Model, packer: Packer) -> Json:
         "clusters": clusters,
         "notations": pack_notations(model.notations),
         "thin_clusters": list(model.thin_clusters),
+        "replay": pack_replay(model.replay) if model.replay else None,
     }
 
 
@@ -45,6 +47,8 @@ def unpack_model(saved: Json, unpacker: Unpacker) -> Model:
     sizes = np.array([cluster["size"] for cluster in clusters], np.int64)
     thin_clusters = tuple(int(cluster) for cluster in saved.get("thin_clusters", small_clusters(sizes)))
     require(all(0 <= cluster < assigner.k for cluster in thin_clusters))
+    replay = unpack_replay(saved["replay"]) if saved.get("replay") else None
+    require(recipe.stepping.steps == (replay.plan.stepping.steps if replay else ()))
     return Model(
         recipe=recipe,
         transform=transform,
@@ -55,6 +59,7 @@ def unpack_model(saved: Json, unpacker: Unpacker) -> Model:
         typed={number: str(cluster["typed"]) for number, cluster in enumerate(clusters) if cluster["typed"]},
         notations=unpack_notations(saved.get("notations"), list(recipe.columns)),
         thin_clusters=thin_clusters,
+        replay=replay,
     )
 
 

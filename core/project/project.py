@@ -18,6 +18,7 @@ class Project:
 
     #: That of the run on screen.
     model: Model | None
+    #: The document's, which steps may have made. A run may be on another.
     table: Table | None = None
     #: The settings in the panel, which may be newer than any run.
     recipe: Recipe | None = None

@@ -6,11 +6,14 @@ from core.engine.methods.catalogue import METHODS
 from core.prepare.recipe import ROLES, ColumnChoice, Recipe
 from core.project.archive import Json, require
 from core.project.meanings import unpack_codes, unpack_points, unpack_wording
+from core.project.steps import pack_stepping, unpack_stepping
+from core.steps.steps import Stepping
 from core.table.table import KINDS
 
 
 def pack_recipe(recipe: Recipe) -> Json:
     return {
+        "stepping": pack_stepping(recipe.stepping),
         "columns": [{"name": name, **asdict(choice)} for name, choice in recipe.columns.items()],
         "wordings": {name: asdict(wording) for name, wording in recipe.description.wordings.items()},
         "truth": recipe.truth,
@@ -24,6 +27,7 @@ def pack_recipe(recipe: Recipe) -> Json:
 def unpack_recipe(saved: Json) -> Recipe:
     """A setting that is newer than the file has its default."""
     settings = dict(saved)
+    stepping = unpack_stepping(settings.pop("stepping")) if "stepping" in saved else Stepping()
     columns = dict(_unpack_column(column) for column in settings.pop("columns"))
     wordings = {name: unpack_wording(wording) for name, wording in settings.pop("wordings", {}).items()}
     require(wordings.keys() <= columns.keys())
@@ -32,7 +36,8 @@ def unpack_recipe(saved: Json) -> Recipe:
     settings["excluded"] = tuple(int(row) for row in saved["excluded"])
     settings["aggregates"] = tuple(int(row) for row in saved.get("aggregates", ()))
     settings["params"] = METHODS[saved["method"]].params(**saved["params"])
-    return Recipe().with_all_columns(columns, truth).with_wordings(wordings).with_settings(**settings)
+    recipe = Recipe(stepping=stepping)
+    return recipe.with_all_columns(columns, truth).with_wordings(wordings).with_settings(**settings)
 
 
 def _unpack_column(saved: Json) -> tuple[str, ColumnChoice]:

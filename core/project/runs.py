@@ -12,6 +12,7 @@ from core.project.models import pack_model, unpack_model
 from core.project.sweeps import pack_sweep, unpack_sweep
 from core.project.traces import pack_trace, unpack_trace
 from core.run.result import Result
+from core.steps.stepped_table import stepping_of
 from core.table.table import Table
 
 
@@ -39,6 +40,7 @@ def unpack_run(saved: Json, table: Table, unpacker: Unpacker) -> HistoryEntry:
     excluded = tuple(int(row) for row in saved["excluded"])
     require(all(0 <= row < table.rows for row in excluded))
     require(list(model.recipe.columns) == list(table.named))
+    require(model.recipe.stepping.steps == stepping_of(table).steps)
     rows = unpacker.positions(saved["rows"], np.int64, count=None, below=table.rows)
     result = Result(
         table=table,

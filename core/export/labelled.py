@@ -16,6 +16,13 @@ from core.table.table import Column, Table
 
 EXPORTING = Text("Exporting")
 
+#: The names of our columns. They are never translated, because scripts look for them.
+CLUSTER = "Cluster"
+CLUSTER_NAME = "Cluster name"
+CONFIDENCE = "Confidence"
+MEMBERSHIP = "Membership {number}"
+REASON = "Not clustered because"
+
 #: The code of an empty cell. As an index it picks the last item of a list.
 EMPTY = -1
 #: Confidences and memberships are written to three decimals, so each is one of these.
@@ -125,10 +132,7 @@ def label_table(
     used: Collection[str],
     left_out: Mapping[Text, Sequence[int] | Indices] | None = None,
 ) -> Labelled:
-    """`assignment` follows the source `rows`. Any other has a blank, unless `left_out` gives it another reason.
-
-    The names of our columns are never translated, because scripts look for them.
-    """
+    """`assignment` follows the source `rows`. Any other has a blank, unless `left_out` gives it another reason."""
     taken = set(table.named)
     labels = by_source_row(assignment.labels, rows, table.rows, absent=EMPTY)
     numbers = range(1, len(names) + 1)
@@ -138,20 +142,20 @@ def label_table(
         return Added(unused_name(name, taken), codes, texts=_THOUSANDTHS_AS_TEXT, values=_THOUSANDTHS)
 
     cluster = Added(
-        unused_name("Cluster", taken),
+        unused_name(CLUSTER, taken),
         labels,
         texts=[str(number) for number in numbers],
         values=np.array(numbers, float),
     )
-    cluster_name = Added(unused_name("Cluster name", taken), labels, texts=list(names))
-    confidence = share_column("Confidence", assignment.confidence)
+    cluster_name = Added(unused_name(CLUSTER_NAME, taken), labels, texts=list(names))
+    confidence = share_column(CONFIDENCE, assignment.confidence)
     memberships = []
     if assignment.memberships is not None:
         for number, shares in zip(numbers, assignment.memberships.T, strict=True):
-            memberships.append(share_column(f"Membership {number}", shares))
+            memberships.append(share_column(MEMBERSHIP.format(number=number), shares))
     reason = None
     if len(rows) < table.rows:
-        reason = _reason_column(unused_name("Not clustered because", taken), labels, left_out or {})
+        reason = _reason_column(unused_name(REASON, taken), labels, left_out or {})
     return Labelled(
         table=table,
         cluster=cluster,

@@ -13,8 +13,9 @@ from core.base.files import check_not_source, check_writable, replacing
 from core.base.notices import Notice
 from core.base.tasks import Progress, Task
 from core.base.text import Text
-from core.export.labelled import EXPORTING
+from core.export.labelled import EXPORTING, Labelled
 from core.export.labelled_files import write_labelled
+from core.export.labelled_lines import label_lines
 from core.export.public import make_public
 from core.export.public_model import PublicModel, Refusal, make_public_model
 from core.export.report import Report, build_report
@@ -24,6 +25,7 @@ from core.model.model import Model
 from core.prepare.inspection import Inspection
 from core.project.project import SUFFIX, Project
 from core.project.saving import save_project
+from core.steps.stepped_table import SteppedTable
 
 Picture = TypeVar("Picture")
 
@@ -41,12 +43,12 @@ class ReportPainter(Protocol[Picture]):
     def pdf(self, report: Report, figures: Mapping[str, Picture]) -> Task[bytes]: ...
 
 
-def check_targets(source: Path, targets: Sequence[Path]) -> None:
+def check_targets(sources: Sequence[Path], targets: Sequence[Path]) -> None:
     """Refuse a bad place to write before the work rather than after it."""
     if len({path.resolve() for path in targets}) < len(targets):
         raise UserError(Text("Two of the files have the same name: give each its own."))
     for path in targets:
-        check_not_source(path, [source])
+        check_not_source(path, sources)
         check_writable(path)
 
 
@@ -128,15 +130,25 @@ def export_everything(
     *,
     painter: ReportPainter[Picture],
     include_small_groups: bool = False,
+    rows: Labelled | None = None,
 ) -> Task[list[Notice]]:
-    """The report in each format, each of its figures, and the labelled rows."""
+    """The report in each format, its figures, the labelled rows (or just `rows`) and, after steps, the lines."""
     report = yield from _report_of(inspection, explanation, include_small_groups)
     figures = yield from _figures_of(report, explanation, painter)
     for name in ("report.pdf", "report.html", "report.xlsx"):
         yield from _write_report(report, figures, folder / name, painter=painter)
     for name, picture in figures.items():
         yield from write_file(folder / f"{name}.png", partial(painter.png, picture))
-    return (yield from write_labelled(explanation.labelled, folder / "rows.csv"))
+    notices = yield from write_labelled(rows or explanation.labelled, folder / "rows.csv")
+    if isinstance(explanation.labelled.table, SteppedTable):
+        notices += yield from write_lines(explanation.labelled, folder / "lines.csv")
+    return notices
+
+
+def write_lines(labelled: Labelled, path: Path) -> Task[list[Notice]]:
+    """The source's own lines, with the clusters of these rows. They are worked out within the task."""
+    yield Progress(EXPORTING, 0.0)
+    return (yield from write_labelled(label_lines(labelled), path))
 
 
 def _report_of(inspection: Inspection, explanation: Explanation, include_small_groups: bool) -> Task[Report]:

@@ -44,7 +44,7 @@ from rimegui.cli.terminal import drive, show_grid, show_json, show_notices
 
 
 def _run(options: Namespace) -> None:
-    check_targets(options.file, _given(options.out, options.save, options.report))
+    check_targets([options.file], _given(options.out, options.save, options.report))
     if options.report:
         check_report_name(options.report)
     if options.save:
@@ -125,7 +125,7 @@ def _withholding_notices(path: Path, withheld: Sequence[Text]) -> list[Notice]:
 
 
 def _apply(options: Namespace) -> None:
-    check_targets(options.file, _given(options.out))
+    check_targets([options.file], _given(options.out))
     model = open_model(options.project)
     load_kernels_meanwhile()
     table = drive(_reading(options))
@@ -145,7 +145,7 @@ def _apply(options: Namespace) -> None:
 
 
 def _compare(options: Namespace) -> None:
-    check_targets(options.file, _given(options.out))
+    check_targets([options.file], _given(options.out))
     if options.out:
         check_grid_name(options.out)
     inspection = drive(open_table(_reading(options)))

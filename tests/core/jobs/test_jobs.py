@@ -221,6 +221,6 @@ def test_exporting_everything_draws_once_and_writes_each_report_each_figure_and_
 def test_two_targets_with_one_name_are_refused_before_the_work(tmp_path):
     source = tmp_path / "source.csv"
 
-    check_targets(source, [tmp_path / "a.xlsx", tmp_path / "b.xlsx"])
+    check_targets([source], [tmp_path / "a.xlsx", tmp_path / "b.xlsx"])
     with pytest.raises(UserError, match="the same name"):
-        check_targets(source, [tmp_path / "a.xlsx", tmp_path / "x" / ".." / "a.xlsx"])
+        check_targets([source], [tmp_path / "a.xlsx", tmp_path / "x" / ".." / "a.xlsx"])

@@ -17,6 +17,8 @@ from core.prepare.facts import ColumnFacts, facts_of
 from core.prepare.leaving_out import dropouts_among, questions_of
 from core.prepare.meaning.interpreting import Meant, interpret
 from core.prepare.near_duplicates import CYCLES_FOR_A_PAIR, near_duplicates
+from core.prepare.offers.noticing import offer_for
+from core.prepare.offers.offer import Offer
 from core.prepare.recipe import Recipe
 from core.prepare.roles import Default, default_roles, default_truth
 from core.prepare.titles import Titles
@@ -29,6 +31,8 @@ INSPECTING = Progress(Text("Looking at the columns"), 1.0)
 
 #: Roughly the processor cycles that a column's facts take for each row.
 CYCLES_FOR_FACTS = 40
+#: And those that noticing a log takes, most of them to hash its key.
+CYCLES_FOR_AN_OFFER = 60
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -46,6 +50,8 @@ class Inspection:
     #: For each default scale that has any, the few answers that are not on it.
     stray_answers: Mapping[str, tuple[str, ...]]
     blank_cells: BlankCells
+    #: The steps that a log or a long table seems to need. Its notice is an `OfferNotice`.
+    offer: Offer | None = None
 
     def reason(self, recipe: Recipe, name: str) -> Text:
         """Why a column has its role."""
@@ -61,6 +67,7 @@ class Inspection:
         titles = Titles(recipe)
         return [
             *self.table.notices,
+            *([self.offer.notice] if self.offer else []),
             *advice.hidden_row_notices(self.table, recipe),
             *advice.typing_error_notices(self.table, recipe, titles),
             *advice.real_extreme_notices(self.facts, recipe, titles),
@@ -149,7 +156,10 @@ def inspect_table(table: Table) -> Task[Inspection]:
         if choices[name].missing_codes or (choices[name].is_question and facts[name].missing):
             inspection.blank_cells.remember(name, choices[name])
             yield INSPECTING
-    return inspection
+    with Workers() as workers:
+        noticing = workers.start(CYCLES_FOR_AN_OFFER * table.rows, offer_for, inspection)
+        offer = yield from workers.collect(noticing, INSPECTING)
+    return replace(inspection, offer=offer)
 
 
 def _with_meaning(default: Default, meant: Meant) -> Default:

@@ -70,6 +70,8 @@ def default_roles(table: Table, facts: Mapping[str, ColumnFacts]) -> dict[str, D
 def _declared_default(column: Evidence) -> Default | None:
     if column.column.meaning.purpose == "meta":
         return describe(Text("The file marks it as meta"))
+    if column.column.meaning.purpose == "source":
+        return describe(Text("Says which file or sheet the row came from"))
     if is_truth(column):
         return describe(Text("Looks like the true labels"), column.is_whole and column.distinct <= MOST_CLASSES)
     return None

@@ -78,7 +78,7 @@ def code_default(column: Evidence) -> Default:
 
 
 def _is_id_in_words(column: Evidence) -> bool:
-    is_named = any(_names_an_id(name) or _is_about(name, "names.code_system") for name in column.short_names)
+    is_named = any(names_an_id(name) or _is_about(name, "names.code_system") for name in column.short_names)
     return is_named and column.distinct > 2
 
 
@@ -127,7 +127,7 @@ def _is_postcode_or_the_like(column: Evidence) -> bool:
 
 
 def _is_named_id(column: Evidence) -> bool:
-    if any(map(_names_an_id, column.short_names)):
+    if any(map(names_an_id, column.short_names)):
         return True
     names = [name for name in column.short_names if _may_name_an_id(name)]
     if not names or column.distinct <= _FEW_VALUES:
@@ -135,10 +135,10 @@ def _is_named_id(column: Evidence) -> bool:
     if column.distinct > _ID_DISTINCT_SHARE * column.present:
         return True
     is_often_a_count = any(name.ends_with("names.maybe_count") for name in names)
-    return column.distinct > MOST_NUMBERED_LEVELS and not is_often_a_count and _look_like_codes(column)
+    return column.distinct > MOST_NUMBERED_LEVELS and not is_often_a_count and look_like_codes(column)
 
 
-def _names_an_id(name: Name) -> bool:
+def names_an_id(name: Name) -> bool:
     return _is_about(name, "names.id") or _thing_with("names.id", name)
 
 
@@ -200,9 +200,9 @@ def _is_named_code(column: Evidence) -> bool:
         if _names_a_category(name) and _could_be_categories(column, name):
             return True
         is_numbered = _thing_with("names.number", name) and not name.ends_with("names.maybe_count")
-        if is_numbered and (not _thin_out(column) or _look_like_codes(column)):
+        if is_numbered and (not _thin_out(column) or look_like_codes(column)):
             return True
-        if name.subject.is_one_of("names.thing") and _look_like_codes(column):
+        if name.subject.is_one_of("names.thing") and look_like_codes(column):
             return True
     return False
 
@@ -224,10 +224,10 @@ def _could_be_categories(column: Evidence, name: Name) -> bool:
     is_plainly_named = name.subject.is_one_of("names.category") and column.facts.low > 0
     if column.rows_per_value >= _ROWS_PER_NUMBERED_LEVEL and (is_few or is_plainly_named):
         return True
-    return _look_like_codes(column)
+    return look_like_codes(column)
 
 
-def _look_like_codes(column: Evidence) -> bool:
+def look_like_codes(column: Evidence) -> bool:
     """Whether they are a numbering, are all of one length, or are a scattered few that keep coming back."""
     if is_numbering(column):
         return True

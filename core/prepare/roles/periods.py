@@ -39,7 +39,7 @@ _MOST_LEVELS = 30
 
 def find_periods(columns: Sequence[Evidence]) -> dict[str, Default]:
     """The defaults of the periods, and of the column that numbers a panel's units under whatever name."""
-    named = {column: kind for column in columns if (kind := _kind_of_period(column))}
+    named = {column: kind for column in columns if (kind := kind_of_period(column))}
     periods = [column for column, kind in named.items() if _is_period(column, kind, columns)]
     if not periods:
         return {}
@@ -60,7 +60,7 @@ def find_periods(columns: Sequence[Evidence]) -> dict[str, Default]:
     return defaults
 
 
-def _kind_of_period(column: Evidence) -> str | None:
+def kind_of_period(column: Evidence) -> str | None:
     """The list that has the column's name, once words such as "fiscal" and "number" are taken off."""
     could_be_period = column.is_whole or column.is_category or _holds_years(column)
     if not could_be_period or column.distinct < 2 or column.is_zero_or_one:

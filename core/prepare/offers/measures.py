@@ -1,0 +1,214 @@
+"""The measures that an analyst would take from a log. Each says something that the others do not."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from core.base.names import name_key
+from core.base.text import tr
+from core.prepare.offers import groups
+from core.prepare.offers.columns import is_called
+from core.prepare.offers.logs import Log
+from core.prepare.offers.returns import Netting, netting_of
+from core.prepare.offers.sales import Sale, adds_up, is_state, sale_in
+from core.prepare.offers.things import Thing
+from core.prepare.roles.evidence import Evidence
+from core.steps.references import reference
+from core.steps.steps import Measure
+
+#: Beside recency, frequency and spend, so many more. Further ones would outvote them.
+_MOST_EXTRAS = 3
+#: With no more numbers than this, a mean alone says too little of a series, and its ups and downs are measured too.
+_FEW_NUMBERS = 3
+#: Lines that share their key and their time are one purchase, if more than this share of them do.
+_SHARED_TIME_SHARE = 0.1
+#: A table without numbers gets a count of the different values of so many columns.
+_MOST_COUNTED = 3
+
+_BUYERS = (Thing.CUSTOMER, Thing.UNKNOWN)
+
+
+def measures_of(log: Log) -> tuple[Measure, ...]:
+    sale = sale_in(log)
+    if log.is_panel:
+        measures = [*_lapse(log), *_summaries(log, sale)]
+    elif sale:
+        measures = _of_purchases(log, sale)
+    elif log.thing == Thing.CUSTOMER or log.order or not log.amounts:
+        measures = [*_recency(log), *_frequency(log, None), *_summaries(log, None)]
+    else:
+        measures = list(_summaries(log, None))
+    if not log.amounts:
+        measures += _variety(log)
+    return _named_apart(measures or [_lines()], log)
+
+
+def spread_measure_of(log: Log) -> Measure:
+    """What is worth having once for each category or month."""
+    if sale := sale_in(log):
+        measure = _spend(log, sale, netting_of(sale, log))
+    elif log.amounts:
+        measure = _summary(min(log.amounts, key=lambda column: not adds_up(column)))
+    else:
+        measure = _lines()
+    return _named_apart([measure], log)[0]
+
+
+def _of_purchases(log: Log, sale: Sale) -> list[Measure]:
+    netting = netting_of(sale, log)
+    extras = [*_share_returned(netting), *_margin(log, sale, netting), *_discount(log, sale), *_reach(log)]
+    extras += [_summary(column) for column in log.amounts if is_called(column, "logs.opinion")]
+    extras += _tenure(log)
+    core = [*_recency(log), *_frequency(log, netting), _spend(log, sale, netting)]
+    return core + extras[:_MOST_EXTRAS]
+
+
+def _recency(log: Log) -> Iterator[Measure]:
+    if log.date:
+        yield Measure(tr("Recency"), f"days_since(max({reference(log.date.name)}))")
+
+
+def _tenure(log: Log) -> Iterator[Measure]:
+    if log.date and log.thing in _BUYERS and log.varies(log.date):
+        yield Measure(tr("Tenure"), f"days_since(min({reference(log.date.name)}))")
+
+
+def _lapse(log: Log) -> Iterator[Measure]:
+    """In a panel, only customers stop coming, and then not all of them have the last date."""
+    if log.thing != Thing.CUSTOMER or not log.date:
+        return
+    days = log.sample.day_codes(log.date)
+    if groups.count(log.key_codes[days == days.max()]) < groups.count(log.key_codes):
+        yield from _recency(log)
+
+
+def _frequency(log: Log, netting: Netting | None) -> Iterator[Measure]:
+    """Orders, or else the days with a purchase, or else lines. A return is none of them."""
+    if groups.mean_size(log.key_codes) == 1 and not log.date:
+        return
+    counted = log.order or (log.date if _lines_share_times(log) else None)
+    is_no_purchase = netting.is_no_purchase if netting else None
+    if counted and is_no_purchase:
+        formula = f"countd(IF({is_no_purchase}, NULL, {reference(counted.name)}))"
+    elif counted:
+        formula = f"countd({reference(counted.name)})"
+    elif is_no_purchase:
+        formula = f"sum(IF({is_no_purchase}, 0, 1))"
+    else:
+        formula = "count()"
+    yield Measure(tr("Frequency"), formula)
+
+
+def _lines_share_times(log: Log) -> bool:
+    if log.time_codes is None:
+        return False
+    return groups.mean_size(groups.crossed(log.key_codes, log.time_codes)) > 1 + _SHARED_TIME_SHARE
+
+
+def _spend(log: Log, sale: Sale, netting: Netting) -> Measure:
+    if netting.is_ledger or not (sale.is_named or sale.is_per_piece):
+        name = _name_of_sum(sale.money)
+    elif log.thing in (*_BUYERS, Thing.ORDER):
+        name = tr("Spend")
+    else:
+        name = tr("Revenue")
+    return Measure(name, f"sum({netting.amount})")
+
+
+def _share_returned(netting: Netting) -> Iterator[Measure]:
+    """Of the lines. A share of the money would have nothing to divide by for whoever only returned."""
+    if netting.is_no_purchase:
+        yield Measure(tr("Share returned"), f"avg(IF({netting.is_no_purchase}, 1, 0))")
+
+
+def _margin(log: Log, sale: Sale, netting: Netting) -> Iterator[Measure]:
+    """Profit itself would mostly repeat the spend."""
+    profits = [column for column in log.amounts if is_called(column, "logs.profit") and not is_state(column)]
+    if not profits or netting.is_rewritten or netting.is_ledger:
+        return
+    profit = profits[0]
+    sales = sale.values(log.sample.rows)
+    with np.errstate(all="ignore"):
+        margins = np.round(log.sample.numbers(profit) / sales, 2)
+    if groups.count(groups.codes_of(np.where(np.isfinite(margins), margins, np.nan))) < 2:
+        return
+    if netting.is_no_purchase:
+        # Returns could bring the net sales near 0, and the margin to any size.
+        earned = f"sum(IF({netting.is_no_purchase}, 0, {reference(profit.name)}))"
+        yield Measure(tr("Margin"), f"{earned} / sum(IF({netting.is_no_purchase}, 0, {sale.formula}))")
+    else:
+        yield Measure(tr("Margin"), f"sum({reference(profit.name)}) / sum({sale.formula})")
+
+
+def _discount(log: Log, sale: Sale) -> Iterator[Measure]:
+    discounts = [column for column in log.amounts if is_called(column, "logs.discount") and column is not sale.money]
+    if discounts:
+        yield Measure(tr("Mean discount"), f"avg({reference(discounts[0].name)})")
+
+
+def _reach(log: Log) -> Iterator[Measure]:
+    """How many customers a product or a shop has."""
+    customers = [column for column in log.identifying(Thing.CUSTOMER) if log.varies(column)]
+    if customers and log.thing != Thing.CUSTOMER:
+        yield Measure(tr("Customers"), f"countd({reference(customers[0].name)})")
+
+
+def _summaries(log: Log, sale: Sale | None) -> Iterator[Measure]:
+    """A sum or a mean of each number."""
+    if sale:
+        yield _spend(log, sale, netting_of(sale, log))
+    others = [column for column in log.amounts if not sale or sale.is_per_piece or column is not sale.money]
+    yield from map(_summary, others)
+    if log.time_codes is not None and len(log.amounts) <= _FEW_NUMBERS:
+        yield from (_swing(column) for column in log.amounts if column.distinct > 2 and log.varies(column))
+
+
+def _summary(column: Evidence) -> Measure:
+    if adds_up(column):
+        return Measure(_name_of_sum(column), f"sum({reference(column.name)})")
+    return Measure(tr("Mean {name}", name=column.name), f"avg({reference(column.name)})")
+
+
+def _swing(column: Evidence) -> Measure:
+    """The range of sales would mostly repeat their sum, so they are held against their own mean."""
+    value = reference(column.name)
+    if adds_up(column) and column.facts.low >= 0:
+        return Measure(tr("Peak to mean {name}", name=column.name), f"max({value}) / avg({value})")
+    return Measure(tr("Range of {name}", name=column.name), f"max({value}) - min({value})")
+
+
+def _variety(log: Log) -> list[Measure]:
+    others = [column for column in log.columns.labels if column not in (*log.keys, log.order)]
+    repeating = [column for column in others if groups.mean_size(log.sample.codes(column)) > 1 and log.varies(column)]
+    return [
+        Measure(tr("Different {name}", name=column.name), f"countd({reference(column.name)})")
+        for column in repeating[:_MOST_COUNTED]
+    ]
+
+
+def _lines() -> Measure:
+    return Measure(tr("Lines"), "count()")
+
+
+def _name_of_sum(column: Evidence) -> str:
+    if column.own_name.starts_with("names.counting"):
+        return tr("Sum of {name}", name=column.name)
+    return tr("Total {name}", name=column.name)
+
+
+def _named_apart(measures: Sequence[Measure], log: Log) -> tuple[Measure, ...]:
+    """From each other and from the table's columns, whatever their case."""
+    taken = set(map(name_key, log.columns.named))
+    apart = []
+    for measure in measures:
+        name = next(name for name in _names_for(measure.name) if name_key(name) not in taken)
+        taken.add(name_key(name))
+        apart.append(Measure(name, measure.formula))
+    return tuple(apart)
+
+
+def _names_for(name: str) -> Iterator[str]:
+    yield name
+    yield tr("Overall {name}", name=name)
+    yield from (f"{name} ({number})" for number in itertools.count(2))

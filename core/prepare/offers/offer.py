@@ -1,0 +1,54 @@
+"""Steps that a table seems to need, which one click takes."""
+
+import re
+import shlex
+from dataclasses import dataclass
+from functools import cached_property
+
+from core.base.notices import Notice
+from core.base.text import Text
+from core.steps.steps import Step
+
+_PLAIN_WORD = re.compile(r"\w[\w.-]*")
+#: What some shell acts on even between double quotes.
+_ACTED_ON = re.compile(r'["$`\\!]')
+
+
+@dataclass(frozen=True)
+class OfferNotice(Notice):
+    """An offer as the command line puts it. The window shows the `Offer` in its place, and a report its `public`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Offer:
+    #: Such as "One row for each Customer ID?".
+    question: Text
+    #: What was noticed, and what the steps give.
+    detail: Text
+    #: Of the button.
+    label: Text
+    #: To be appended to those of the table.
+    steps: tuple[Step, ...]
+    #: The same steps, as they are typed on the command line.
+    options: str
+    #: What a report says if the offer was not taken.
+    untaken: Text
+
+    @cached_property
+    def notice(self) -> OfferNotice:
+        text = Text(
+            "{question} {detail} To do so, add: {options}",
+            question=self.question,
+            detail=self.detail,
+            options=self.options,
+        )
+        return OfferNotice(text, public=self.untaken)
+
+
+def option(name: str, value: str) -> str:
+    """With double quotes where they are safe, since every system's shell knows them."""
+    if _PLAIN_WORD.fullmatch(value):
+        return f"{name} {value}"
+    quoted = shlex.quote(value) if _ACTED_ON.search(value) else f'"{value}"'
+    # After a space, it would be taken for another option.
+    return f"{name}={quoted}" if value.startswith("-") else f"{name} {quoted}"

@@ -11,6 +11,8 @@ from core.base.formatting import one_line
 _PACKED_ENDING = re.compile(r"(?i)(?<=.)(\.(zip|gz|tgz|bz2|xz|tar))+$")
 #: The ending of the packed file's own name, as against the end of a name such as "sales.2024".
 _OWN_ENDING = re.compile(r"(?i)(?<=.)\.[a-z][a-z0-9]{1,7}$")
+#: Tables are alike if they share this much of the columns that either has. One of three columns may then gain two.
+_ALIKE_SHARE = 0.6
 
 
 def name_key(name: str) -> str:
@@ -29,6 +31,13 @@ def find_name(wanted: str, names: Collection[str]) -> str | None:
         return wanted
     alike = [name for name in names if name_key(name) == name_key(wanted)]
     return alike[0] if len(alike) == 1 else None
+
+
+def are_alike(names: Collection[str], others: Collection[str]) -> bool:
+    """Whether two tables have so much the same columns that they are parts of one."""
+    keys = set(map(name_key, names))
+    other_keys = set(map(name_key, others))
+    return len(keys & other_keys) >= _ALIKE_SHARE * len(keys | other_keys)
 
 
 def file_stem(name: str) -> str:

@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from core.base import limits
 from core.base.errors import UserError
 from core.base.formatting import quoted_listing
+from core.base.names import are_alike
 from core.base.notices import Notice
 from core.base.tasks import Task, portion
 from core.base.text import Text, plural
+from core.jobs.wanted import Wanted, by_file
 from core.readers.raw import ChoiceNotice, NoRows
 from core.readers.reading import TableFile, read_table
 from core.steps.stacking import stack
-from core.steps.stacks.column_names import are_alike
 from core.table.table import ReadOptions, Source, Table
 
 #: The share of the progress that has passed once the files are read.
@@ -24,30 +25,10 @@ _READ = 0.9
 _Read = Table | Source
 
 
-@dataclass(frozen=True, kw_only=True)
-class Wanted:
-    """A file, and what to read of it."""
-
-    path: Path
-    options: ReadOptions
-    #: Several of its sheets, in place of that of the options.
-    sheets: tuple[str, ...] = ()
-    #: Whether to add the sheets that have the columns of the one that is read first.
-    all_sheets: bool = False
-
-
-def wanted_again(source: Source) -> list[Wanted]:
-    """One for each of the files or sheets that a table was read from, as it was read then."""
-    sources = [part.source for part in source.parts] or [source]
-    return [
-        Wanted(path=each.path, options=replace(each.given, sheet=each.options.sheet)) for each in sources if each.path
-    ]
-
-
 def read_stack(wanted: Sequence[Wanted]) -> Task[Table]:
     """If it all comes to one file or sheet, that is given as it is."""
     _check_size({each.path for each in wanted})
-    files = _by_file(wanted)
+    files = by_file(wanted)
     tables: list[_Read] = []
     notices: list[Notice] = []
     for place, file in enumerate(files):
@@ -79,25 +60,6 @@ def _check_size(paths: set[Path]) -> None:
         )
 
 
-def _by_file(wanted: Sequence[Wanted]) -> list[Wanted]:
-    """With the sheets of one workbook that follow one another as one."""
-    files: list[Wanted] = []
-    for each in wanted:
-        if files and _named_sheets(files[-1]) and _named_sheets(each) and _sheetless(files[-1]) == _sheetless(each):
-            files[-1] = replace(_sheetless(each), sheets=(*_named_sheets(files[-1]), *_named_sheets(each)))
-        else:
-            files.append(each)
-    return files
-
-
-def _named_sheets(wanted: Wanted) -> tuple[str, ...]:
-    return wanted.sheets or tuple(filter(None, [wanted.options.sheet]))
-
-
-def _sheetless(wanted: Wanted) -> Wanted:
-    return replace(wanted, options=replace(wanted.options, sheet=None), sheets=())
-
-
 @contextmanager
 def _naming(name: str | None) -> Iterator[None]:
     """Have an error say which of several it is about."""
@@ -112,7 +74,7 @@ def _naming(name: str | None) -> Iterator[None]:
 
 
 def _read_file(wanted: Wanted, notices: list[Notice]) -> Task[list[_Read]]:
-    if not wanted.sheets and not wanted.all_sheets:
+    if not wanted.has_several_sheets:
         return [(yield from _or_source(read_table(wanted.path, wanted.options), wanted.path, wanted.options))]
     file = TableFile(wanted.path)
     if not wanted.sheets:
@@ -125,7 +87,7 @@ def _read_file(wanted: Wanted, notices: list[Notice]) -> Task[list[_Read]]:
             table = yield from portion(reading, place / len(wanted.sheets), (place + 1) / len(wanted.sheets))
         tables.append(table)
         # A CSV file among workbooks has no sheets, and is read once.
-        if isinstance(table, Table) and not table.source.sheets:
+        if not (table if isinstance(table, Source) else table.source).sheets:
             break
     return tables
 

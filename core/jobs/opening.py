@@ -6,6 +6,7 @@ from pathlib import Path
 
 from core.base.tasks import Task
 from core.jobs.explaining import Explanation, explain_again
+from core.jobs.wanted import Wanted
 from core.prepare.inspection import Inspection, inspect_table
 from core.project.fingerprint import fingerprint
 from core.project.loading import open_project
@@ -36,12 +37,18 @@ def read_tables(
     """
     if len(sheets) == 1:
         options = replace(options, sheet=sheets[0])
-    if len(paths) == 1 and len(sheets) <= 1 and not all_sheets:
-        return read_table(paths[0], options)
-    from core.jobs.gathering import Wanted, read_stack
+    several = tuple(sheets) if len(sheets) > 1 else ()
+    return read_wanted([Wanted(path=path, options=options, sheets=several, all_sheets=all_sheets) for path in paths])
 
-    own_sheets = tuple(sheets) if len(sheets) > 1 else ()
-    return read_stack([Wanted(path=path, options=options, sheets=own_sheets, all_sheets=all_sheets) for path in paths])
+
+def read_wanted(files: Sequence[Wanted]) -> Task[Table]:
+    """As `read_tables`, where each file has options of its own."""
+    if len(files) == 1 and not files[0].has_several_sheets:
+        return read_table(files[0].path, files[0].options)
+    # A table that is no stack does not wait for this.
+    from core.jobs.gathering import read_stack
+
+    return read_stack(files)
 
 
 def open_table(reading: Task[Table]) -> Task[Inspection]:

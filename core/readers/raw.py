@@ -52,6 +52,7 @@ class RawTable:
     #: The options that are in force, as far as they are known yet.
     options: ReadOptions = field(default_factory=ReadOptions)
     sheets: tuple[str, ...] = ()
+    alike_sheets: tuple[str, ...] = ()
     #: The names of all the columns that there were before the empty ones, which have None, were dropped.
     header: tuple[str | None, ...] = ()
     notices: list[Notice] = field(default_factory=list)

@@ -173,6 +173,7 @@ def _as_table(raw: RawTable, name: str, path: Path | None, *, given: ReadOptions
     taken: set[str] = set()
     for number, column in enumerate(raw.columns, 1):
         column.name = unused_name(column.name.strip() or f"Column {number}", taken)
-    table = yield from type_table(raw, Source(name, path, raw.options, header=header, given=given))
+    source = Source(name, path, raw.options, header=header, given=given, alike_sheets=raw.alike_sheets)
+    table = yield from type_table(raw, source)
     pa.default_memory_pool().release_unused()
     return table

@@ -1,7 +1,6 @@
 """Puts several files or sheets below one another, by the names of their columns."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
 
 from core.base.formatting import quoted_listing
 from core.base.limits import check_shape
@@ -18,7 +17,7 @@ from core.steps.stacks.part_names import numbered_apart, part_names, stack_name
 from core.steps.stacks.pieces import Piece, Settled, joined_cells
 from core.steps.stacks.settling import settle
 from core.table.meaning import Meaning
-from core.table.table import Column, Part, ReadOptions, Source, Table, level_key
+from core.table.table import Column, Part, Source, Table, level_key, shared_options
 
 #: The column that says where each row came from. Like those that an export adds, it is the same in every language.
 SOURCE_COLUMN = "Source"
@@ -58,7 +57,7 @@ def stack(tables: Sequence[Table | Source]) -> Task[Table]:
     source = Source(
         name=stack_name(sources),
         path=sources[0].path,
-        options=_shared_options([table.source.options for table in kept.values()]),
+        options=shared_options([table.source.options for table in kept.values()]),
         sheets=sources[0].sheets if len({each.path for each in sources}) == 1 else (),
         parts=tuple(Part(name, each, rows_of.get(name, 0)) for name, each in zip(names, sources, strict=True)),
     )
@@ -68,6 +67,14 @@ def stack(tables: Sequence[Table | Source]) -> Task[Table]:
         notices=notices,
         hidden_rows=_hidden_rows(list(kept.values())),
     )
+
+
+def stack_text(source: Source) -> Text:
+    """Its line in a list of steps."""
+    count = len(source.parts)
+    if len(source.paths) < count and any(part.source.sheets for part in source.parts):
+        return plural("Stack {n:,} sheet", "Stack {n:,} sheets", count)
+    return plural("Stack {n:,} file", "Stack {n:,} files", count)
 
 
 def _originals(tables: Mapping[str, Table]) -> dict[str, str]:
@@ -128,12 +135,6 @@ def _hidden_rows(tables: Sequence[Table]) -> tuple[int, ...]:
         hidden += [first_row + row for row in table.hidden_rows]
         first_row += table.rows
     return tuple(hidden)
-
-
-def _shared_options(options: Sequence[ReadOptions]) -> ReadOptions:
-    """Those on which all the files agree."""
-    values = {field.name: {getattr(each, field.name) for each in options} for field in fields(ReadOptions)}
-    return ReadOptions(**{name: found.pop() for name, found in values.items() if len(found) == 1})
 
 
 def _left_out_notices(originals: Mapping[str, str], empty: Sequence[str]) -> list[Notice]:

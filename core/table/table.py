@@ -5,8 +5,8 @@ Cells stay in Arrow arrays, which hold text at about its size in the file and co
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -49,6 +49,12 @@ class ReadOptions:
     decimal: str | None = None
 
 
+def shared_options(options: Sequence[ReadOptions]) -> ReadOptions:
+    """Those on which all of these agree."""
+    values = {option.name: {getattr(each, option.name) for each in options} for option in fields(ReadOptions)}
+    return ReadOptions(**{name: found.pop() for name, found in values.items() if len(found) == 1})
+
+
 @dataclass(frozen=True)
 class Source:
     """Where a table came from, and how it was read."""
@@ -66,12 +72,18 @@ class Source:
     parts: tuple["Part", ...] = ()
     #: The options that the user gave, with which to read the file again.
     given: ReadOptions = field(default=ReadOptions(), compare=False)
+    #: The other sheets that seem to have the same columns, where the user chose none and a glance can tell.
+    alike_sheets: tuple[str, ...] = field(default=(), compare=False)
+
+    @property
+    def each_read(self) -> list["Source"]:
+        """That of each part, or else just this."""
+        return [part.source for part in self.parts] or [self]
 
     @property
     def paths(self) -> tuple[Path, ...]:
         """Every file that was read."""
-        sources = [part.source for part in self.parts] or [self]
-        return tuple(dict.fromkeys(source.path for source in sources if source.path))
+        return tuple(dict.fromkeys(source.path for source in self.each_read if source.path))
 
 
 @dataclass(frozen=True)

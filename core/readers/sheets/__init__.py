@@ -7,5 +7,6 @@
 | The scan of one format each | `xlsx`, `xlsb`, `xls`, `ods` |
 | Parts of those | `addresses`, `archive`, `tags`, `records`, `compound_file` |
 | Cells far from the table, and the empty space before them | `strays`, `squeezing` |
+| Which sheet holds the data, and which others are like it | `choosing`, `likeness` |
 | From values to text | `columns`, `number_formats`, `serials` |
 """

@@ -81,6 +81,13 @@ class Archive:
         """Nothing, for a part that is not there."""
         return b"".join(self.chunks(part)) if part in self else b""
 
+    def start(self, part: str, size: int) -> bytes:
+        """Only so much of it is unpacked."""
+        if part not in self or self._entries[_key(part)].compress_type not in BOUNDED_METHODS:
+            return b""
+        with self._zip.open(self._entries[_key(part)]) as file:
+            return file.read(size)
+
     def chunks(self, part: str) -> Iterator[bytes]:
         """A part that is larger than the archive states is damaged. calamine would unpack it all, past the limits."""
         entry = copy(self._entries[_key(part)])

@@ -10,6 +10,7 @@ import python_calamine as calamine
 from core.base.arrays import Indices
 from core.readers.sheets import ods, xlsb, xlsx
 from core.readers.sheets.archive import Archive, is_zip
+from core.readers.sheets.likeness import NAME_ROWS
 from core.readers.sheets.scan import Scan, Scanner
 from core.readers.sheets.squeezing import Squeeze, plan_squeeze
 from core.readers.sheets.strays import Strays, find_strays
@@ -59,6 +60,16 @@ class Workbook:
             rows = squeeze.rows[rows]
             columns = squeeze.columns[columns]
         return Sheet(values=values, rows=rows, columns=columns, scan=scan, strays=find_strays(*places))
+
+    def first_texts(self, name: str) -> list[list[str]]:
+        """What stands for each text in a sheet's first rows. Nothing, if that would take loading the sheet."""
+        if isinstance(self._scanner, xlsx.Xlsx):
+            return self._scanner.first_texts(name)
+        if name not in self._scans:
+            return []
+        values = self.load(name).values
+        rows = values.to_python(nrows=NAME_ROWS) if values.height else []
+        return [[cell for cell in row if cell and isinstance(cell, str)] for row in rows]
 
 
 class _Unscanned:

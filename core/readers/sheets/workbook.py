@@ -4,8 +4,9 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 from xml.etree.ElementTree import ParseError
 
 import numpy as np
@@ -14,7 +15,7 @@ import python_calamine as calamine
 
 from core.base.arrays import Indices
 from core.base.errors import UserError
-from core.base.formatting import listing, shorten
+from core.base.formatting import listing, quoted_listing, shorten
 from core.base.notices import Notice
 from core.base.tasks import Task, portion
 from core.base.text import Text, plural
@@ -26,6 +27,7 @@ from core.readers.sheets.addresses import address
 from core.readers.sheets.archive import is_zip
 from core.readers.sheets.choosing import likeness_to_data
 from core.readers.sheets.columns import note_heading, read_columns
+from core.readers.sheets.likeness import have_same_names
 from core.readers.sheets.loading import Sheet, Workbook
 from core.readers.sheets.merged_cells import fill_downwards, merged_columns, spans_in
 from core.readers.sheets.scan import Merges
@@ -61,20 +63,36 @@ class KeptWorkbook:
         return [sheet.name for sheet in self.book.worksheets if not _is_visible(sheet)] if self.book else []
 
 
+class _Loaded(NamedTuple):
+    #: Those of all the sheets.
+    names: tuple[str, ...]
+    sheet: Sheet | None
+    alike: tuple[str, ...]
+
+
 def read_workbook(data: bytes, options: ReadOptions, kept: KeptWorkbook | None = None) -> Task[RawTable]:
     # An encrypted XLSX is not a zip archive, but a container like XLS with one stream of this name.
     if not is_zip(data) and "EncryptedPackage".encode("utf-16-le") in data:
         raise _protected()
     with _plain_errors():
-        names, sheet = yield from _load_sheet(data, options.sheet, kept)
-        if sheet is None or not sheet.values.height:
-            raise NoRows(Text("The workbook is empty.") if options.sheet is None else Text("The sheet is empty."))
+        names, sheet, alike = yield from _load_sheet(data, options.sheet, kept)
         try:
+            if sheet is None or not sheet.values.height:
+                raise NoRows(Text("The workbook is empty.") if options.sheet is None else Text("The sheet is empty."))
             raw = yield from _read_sheet(sheet, options)
         except UserError as error:
             error.sheets = names
             raise
     raw.sheets = names
+    raw.alike_sheets = alike
+    if alike:
+        sentence = plural(
+            "The sheet {names} has the same columns, and can be stacked with this one.",
+            "The sheets {names} have the same columns, and can be stacked with this one.",
+            len(alike),
+            names=quoted_listing(alike),
+        )
+        raw.notices.insert(0, ChoiceNotice(sentence, preview=True))
     if len(names) > 1 and options.sheet is None:
         text = Text("Read the sheet “{name}”, one of {n:,} in the workbook.", name=raw.options.sheet, n=len(names))
         raw.notices.insert(0, ChoiceNotice(text, preview=True))
@@ -100,10 +118,8 @@ def _plain_errors() -> Iterator[None]:
         raise
 
 
-def _load_sheet(
-    data: bytes, chosen: str | None, kept: KeptWorkbook | None
-) -> Task[tuple[tuple[str, ...], Sheet | None]]:
-    """The names of all the sheets, and the one to read. The rest of the workbook is let go, unless it is kept."""
+def _load_sheet(data: bytes, chosen: str | None, kept: KeptWorkbook | None) -> Task[_Loaded]:
+    """The sheet to read. The rest of the workbook is let go, unless it is kept."""
     cost = _COST_PER_BYTE * len(data)
     with Workers(1) as workers:
         book = kept.book if kept else None
@@ -112,7 +128,22 @@ def _load_sheet(
         if kept:
             kept.book = book
         sheet = yield from _best_sheet(book, _sheets_to_try(book, chosen), cost=cost, workers=workers)
-    return tuple(each.name for each in book.worksheets), sheet
+        alike: tuple[str, ...] = ()
+        if sheet and chosen is None and len(book.worksheets) > 1:
+            alike = yield from workers.collect(workers.start(cost, _sheets_like, book, sheet.values.name), reading(0.1))
+    return _Loaded(tuple(each.name for each in book.worksheets), sheet, alike)
+
+
+def _sheets_like(book: Workbook, name: str) -> tuple[str, ...]:
+    rows = book.first_texts(name)
+    others = [sheet.name for sheet in book.worksheets if _is_visible(sheet) and sheet.name != name]
+    alike = []
+    for other in others:
+        # Damage in another sheet must not keep this one from being read.
+        with suppress(UserError), _plain_errors():
+            if have_same_names(rows, book.first_texts(other)):
+                alike.append(other)
+    return tuple(alike)
 
 
 def _sheets_to_try(book: Workbook, chosen: str | None) -> list[str]:

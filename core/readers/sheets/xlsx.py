@@ -11,6 +11,7 @@ import numpy as np
 from core.base.arrays import Indices, Mask
 from core.readers.sheets.addresses import column_letters
 from core.readers.sheets.archive import Archive
+from core.readers.sheets.likeness import texts_in_xml
 from core.readers.sheets.number_formats import formats_of_styles
 from core.readers.sheets.scan import NARROWEST_VISIBLE, SHEET_COLUMNS, Cells, Merges, Scan, counted_on
 from core.readers.sheets.squeezing import Squeeze
@@ -18,6 +19,8 @@ from core.readers.sheets.tags import ABSENT, Tags, cut_before, parents
 
 WORKBOOK = "xl/workbook.xml"
 _STYLES = "xl/styles.xml"
+#: This much of a sheet holds its first rows, or at least the names of a thousand columns.
+_GLANCE_BYTES = 2**16
 _TRUE = ("1", "true")
 
 #: A cell whose formula has no value or an empty one, unless its result is text, which may rightly be empty.
@@ -88,6 +91,9 @@ class Xlsx:
     def for_calamine(self, squeezes: Mapping[str, Squeeze]) -> bytes:
         sheets = {self._parts[sheet]: self._squeezed(sheet, squeeze) for sheet, squeeze in squeezes.items()}
         return self._archive.with_parts({_STYLES: [b"<styleSheet></styleSheet>"], **sheets})
+
+    def first_texts(self, sheet: str) -> list[list[str]]:
+        return texts_in_xml(self._archive.start(self._parts[sheet], _GLANCE_BYTES))
 
     def _blocks(self, sheet: str) -> Iterator[_Block]:
         chunks = self._archive.chunks(self._parts[sheet])

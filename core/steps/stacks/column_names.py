@@ -22,8 +22,6 @@ _SHORTEST_CONTAINED = 3
 _MOST_COMPARED = 100
 #: A notice names this many columns, and counts the rest.
 _MOST_NAMED = 12
-#: A sheet is like another if they share this much of the columns that either has.
-_ALIKE_SHARE = 0.6
 
 
 def match_names(names_in: Mapping[str, Collection[str]]) -> Matching:
@@ -42,13 +40,6 @@ def match_names(names_in: Mapping[str, Collection[str]]) -> Matching:
             matching.setdefault(found, {})[part] = name
             spoken_for.add(found)
     return matching
-
-
-def are_alike(names: Collection[str], others: Collection[str]) -> bool:
-    """Whether two tables have so much the same columns that they are parts of one."""
-    keys = set(map(name_key, names))
-    other_keys = set(map(name_key, others))
-    return len(keys & other_keys) >= _ALIKE_SHARE * len(keys | other_keys)
 
 
 def check_related(matching: Matching, parts: Sequence[str]) -> None:

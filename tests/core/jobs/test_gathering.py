@@ -13,9 +13,10 @@ from support.workbooks import workbook, write_xlsx
 from core.base.tasks import finish
 from core.export.inspection_json import inspection_json
 from core.export.labelled_files import write_labelled
-from core.jobs.gathering import read_stack, wanted_again
+from core.jobs.gathering import read_stack
 from core.jobs.opening import resume_project
 from core.jobs.running import find_clusters
+from core.jobs.wanted import wanted_again
 from core.prepare.inspection import inspect_table
 from core.project.project import Project
 from core.project.saving import save_project

@@ -49,7 +49,7 @@ def _arguments_for_qt(arguments: Sequence[str]) -> list[str]:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser("rimegui", description="Opens the RimeCluster window.")
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table or a project to open")
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="a project, or tables to stack")
     if arguments is None:
         arguments = sys.argv[1:]
     options = parser.parse_args(arguments)
@@ -68,7 +68,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         FileOpener(window)
     sys.excepthook = ErrorHook(window)
     window.show()
-    if options.file:
-        window.opener.open_path(options.file)
+    if options.files:
+        window.opener.open_paths(options.files)
     QTimer.singleShot(FIRST_PAINT_MS, window, lambda: settle_in(window))
     return application.exec()

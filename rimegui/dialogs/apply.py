@@ -1,7 +1,5 @@
 """Labelling another table with the clusters on screen."""
 
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QFormLayout, QWidget
@@ -16,12 +14,12 @@ from core.model.apply import Applied, apply_model
 from core.model.matching import MissingColumns
 from core.model.model import Model
 from core.prepare.inspection import Inspection
-from core.readers.reading import read_table
 from core.table.table import Table
 from rimegui.dialogs.base import Dialog, dialog_layout
 from rimegui.dialogs.import_preview import ImportPreview
 from rimegui.files.exporting import Exporter
-from rimegui.files.opening import Opener, Reading
+from rimegui.files.opening import Opener
+from rimegui.files.reading import Reading
 from rimegui.panels.banner import Banner
 from rimegui.panels.notices import MOST_NOTICES_SHOWN, notice_box
 from rimegui.state.app_state import AppState
@@ -49,7 +47,7 @@ class ApplyDialog(Dialog):
         self._model = model
         self._opener = opener
         self._exporter = exporter
-        self._reading = Reading(partial(read_table, path))
+        self._reading = Reading.of_files([path])
         self._table: Table | None = None
         self.applied: Applied | None = None
         #: For each of the model's columns that the table lacks, the user's choice of another.
@@ -83,8 +81,7 @@ class ApplyDialog(Dialog):
         self.setLayout(dialog_layout(top, self._mapping_area, (self.body, 1), Banner(state), buttons))
 
     def _choose_sheet(self) -> None:
-        options = replace(self._reading.options, sheet=self.sheet.value)
-        self._reading = replace(self._reading, options=options)
+        self._reading = self._reading.with_options(sheet=self.sheet.value)
         self._read()
 
     def _preview(self) -> None:

@@ -20,14 +20,22 @@ _UNFIT_FOR_A_FILE_NAME = re.compile(r'[\\/:*?"<>|\s]+')
 
 
 def file_to_open(parent: QWidget, title: str, *, projects: bool) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(starting_folder()), _readable_files(projects))
+    return Path(name) if name else None
+
+
+def files_to_open(parent: QWidget, title: str, *, projects: bool) -> list[Path]:
+    names, _ = QFileDialog.getOpenFileNames(parent, title, str(starting_folder()), _readable_files(projects))
+    return [Path(name) for name in names]
+
+
+def _readable_files(projects: bool) -> str:
     patterns = [f"*.{extension}" for extension in (*EXTENSIONS, *GENERAL_EXTENSIONS)]
     if projects:
         patterns.append(f"*{SUFFIX}")
     readable = tr("Tables and projects") if projects else tr("Tables")
     everything = tr("All files")
-    filters = f"{readable} ({' '.join(patterns)});;{everything} (*)"
-    name, _ = QFileDialog.getOpenFileName(parent, title, str(starting_folder()), filters)
-    return Path(name) if name else None
+    return f"{readable} ({' '.join(patterns)});;{everything} (*)"
 
 
 def file_to_save(parent: QWidget, title: str, *, stem: str, kinds: Mapping[str, str]) -> Path | None:

@@ -54,7 +54,7 @@ def _heading() -> QLayout:
 
 
 def _drop_area(*buttons: QPushButton) -> QWidget:
-    prompt = label(tr("Drop a table here"), "strong")
+    prompt = label(tr("Drop a table here, or several to stack them"), "strong")
     formats = label(tr("CSV, Excel, SPSS, Stata, SAS, JSON, Parquet and more, also zipped"), "muted")
     for line in (prompt, formats):
         line.setAlignment(Qt.AlignmentFlag.AlignCenter)

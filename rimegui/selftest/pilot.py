@@ -108,6 +108,7 @@ def _answering_for(pilot: Pilot) -> Iterator[None]:
     with (
         patch.object(sys, "excepthook", lambda kind, error, trace: pilot.errors.append(error)),
         patch.object(QFileDialog, "getOpenFileName", lambda *_: (pilot.file, "")),
+        patch.object(QFileDialog, "getOpenFileNames", lambda *_: ([pilot.file], "")),
         patch.object(QFileDialog, "getSaveFileName", lambda *_: (pilot.file, "")),
         patch.object(QFileDialog, "getExistingDirectory", lambda *_: pilot.file),
         patch.object(QMessageBox, "exec", lambda _: QMessageBox.StandardButton.Discard),

@@ -6,11 +6,13 @@ from PySide6.QtCore import QByteArray, QObject, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
+from core.table.table import Table
 from rimegui.files.exporting import Exporter
 from rimegui.files.guard import Guard
-from rimegui.files.opening import Opener, Reading, local_files
+from rimegui.files.opening import Opener, local_files
 from rimegui.files.passing_on import Publisher
 from rimegui.files.places import preferences
+from rimegui.files.reading import Reading
 from rimegui.files.recovery import Recovery
 from rimegui.files.saving import Saver
 from rimegui.panels.banner import Banner
@@ -60,6 +62,7 @@ class MainWindow(QMainWindow):
         self.state.table_changed.connect(self._show_workspace)
         self.state.document_changed.connect(self._show_title)
         self.opener.preview_wanted.connect(self._show_import_preview)
+        self.opener.stack_wanted.connect(self._show_stack_editor)
         self._show_title()
         self.recovery.offer(self.opener.restore)
 
@@ -81,7 +84,7 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         if paths := local_files(event.mimeData()):
             event.acceptProposedAction()
-            self.opener.open_path(paths[0])
+            self.opener.open_paths(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._may_close:
@@ -153,6 +156,13 @@ class MainWindow(QMainWindow):
 
         dialog = ImportPreview(self.state.jobs, reading, self)
         dialog.chosen.connect(self.opener.use_previewed)
+        dialog.open()
+
+    def _show_stack_editor(self, lines: Table, reading: Reading) -> None:
+        from rimegui.dialogs.stack import StackEditor
+
+        dialog = StackEditor(self.state.jobs, lines, reading, self)
+        dialog.chosen.connect(self.opener.use_restacked)
         dialog.open()
 
     def _show_title(self) -> None:

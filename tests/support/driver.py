@@ -22,6 +22,11 @@ Button = QMessageBox.StandardButton
 PATIENCE_MS = 120_000
 
 
+def _as_names(files):
+    """Of one file, of a list of them, or of none."""
+    return [str(file) for file in (files if isinstance(files, list) else [files]) if file]
+
+
 class Driver:
     """Where a method takes a `file`, that is the name to give if the action asks for one, and its path is returned.
 
@@ -43,6 +48,7 @@ class Driver:
         #: How many things the user has done.
         self.actions = 0
         monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(self.file), ""))
+        monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: (_as_names(self.file), ""))
         monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(self.file), ""))
         monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(self.file))
         monkeypatch.setattr(QMessageBox, "exec", lambda box: self._reply(box))
@@ -174,7 +180,7 @@ class Driver:
     def drop(self, path, wait=True):
         self.actions += 1
         data = QMimeData()
-        data.setUrls([QUrl.fromLocalFile(str(path))])
+        data.setUrls([QUrl.fromLocalFile(name) for name in _as_names(path)])
         middle = self.window.rect().center()
         details = (Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
         QApplication.sendEvent(self.window, QDragEnterEvent(middle, *details))
@@ -237,7 +243,10 @@ class Driver:
         self.wait()
 
     def _begin_action(self, file):
-        self.file = self.folder / file if file else ""
+        if isinstance(file, list):
+            self.file = [self.folder / each for each in file]
+        else:
+            self.file = self.folder / file if file else ""
         self.actions += 1
 
     def _reply(self, box):

@@ -1,0 +1,64 @@
+"""Finds the columns that a formula names, and says what may have been meant where it finds none."""
+
+import re
+from collections.abc import Collection
+from difflib import get_close_matches
+
+from core.base.formatting import abridge, listing
+from core.base.names import as_words, find_name, name_key
+from core.base.text import Text
+from core.steps.formulas.mistakes import Mistake, Span
+from core.steps.formulas.tokens import tokens_of
+from core.steps.references import reference
+
+#: How alike two names must be for one to be suggested. It lets one letter of four be wrong.
+_LEAST_LIKENESS = 0.7
+
+
+def columns_named(formula: str, names: Collection[str]) -> list[str]:
+    """Each once, in the formula's order. The formula may have mistakes."""
+    tokens = tokens_of(formula)
+    found = []
+    for place, token in enumerate(tokens):
+        is_called = any(following.is_sign("(") for following in tokens[place + 1 : place + 2])
+        if token.kind == "name" or (token.kind == "word" and not is_called):
+            found.append(find_name(token.value, names))
+    return [name for name in dict.fromkeys(found) if name is not None]
+
+
+def closest(wanted: str, names: Collection[str]) -> str | None:
+    """The name that was most likely meant, if any is near."""
+    by_words = {as_words(name): name for name in reversed(list(names))}
+    words = as_words(wanted)
+    if not words:
+        return None
+    near = get_close_matches(words, by_words, n=1, cutoff=_LEAST_LIKENESS)
+    near += [longer for longer in by_words if f" {words} " in f" {longer} "]
+    return by_words[near[0]] if near else None
+
+
+def no_such_column(wanted: str, names: Collection[str], *, is_bare: bool = False) -> Text:
+    name = abridge(wanted)
+    alike = [reference(other) for other in names if name_key(other) == name_key(wanted)]
+    if alike:
+        return Text("“{name}” could be any of {columns}: write it exactly.", name=name, columns=listing(alike))
+    if meant := closest(wanted, names):
+        return Text("There is no column “{name}”. Did you mean {column}?", name=name, column=reference(meant))
+    if is_bare:
+        return Text('There is no column “{name}”. If it is a text, put it in quotes: "{name}".', name=name)
+    return Text("There is no column “{name}”.", name=name)
+
+
+def lacking_brackets(formula: str, mistake: Mistake, names: Collection[str]) -> Mistake | None:
+    """The mistake's real cause, if it lies in a name such as Order Date or Sub-Category that was written bare."""
+    tokens = tokens_of(formula)
+    starts = {token.span.start for token in tokens if token.kind not in ("name", "text")}
+    spans = {(token.span.start, token.span.end) for token in tokens}
+    for name in sorted(filter(str.strip, names), key=len, reverse=True):
+        pattern = r"\s+".join(map(re.escape, name.split()))
+        for match in re.finditer(rf"(?<!\w){pattern}(?!\w)", formula, re.IGNORECASE):
+            is_at_mistake = match.start() < mistake.end and mistake.start < match.end()
+            if is_at_mistake and match.start() in starts and match.span() not in spans:
+                text = Text("A name with spaces or signs needs square brackets: {column}.", column=reference(name))
+                return Span(formula, *match.span()).mistake(text)
+    return None

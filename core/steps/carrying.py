@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from core.base.arrays import Indices, Mask, spaced
 from core.base.errors import UserError
 from core.steps.groups import Groups
-from core.steps.operands import Operand, cells_at
+from core.steps.operands import Operand, SourceOperand, cells_at
 from core.steps.texts import tidied
 from core.table.cells import flags
 
@@ -59,7 +59,7 @@ def _varies_in_a_sample(operand: Operand, groups: Groups) -> bool:
 
 def _differ_from_their_group(operand: Operand, groups: Groups) -> Mask:
     """Which lines have another cell than `some_line` of their group."""
-    if operand.field.type != "text":
+    if not _has_cells(operand):
         numbers = operand.numbers
         others = numbers[groups.some_line][groups.of_line]
         differs = (numbers != others) & ~(np.isnan(numbers) & np.isnan(others))
@@ -76,9 +76,13 @@ def _differ_from_their_group(operand: Operand, groups: Groups) -> Mask:
     return differs & (groups.of_line >= 0)
 
 
+def _has_cells(operand: Operand) -> bool:
+    return operand.field.type == "text" or isinstance(operand, SourceOperand)
+
+
 def _spelling_ranks(operand: Operand) -> Indices:
     """By the tidied text, and then by its length, so that a cell without stray spaces comes first."""
-    if operand.field.type != "text":
+    if not _has_cells(operand):
         return np.zeros(len(operand.numbers), int)
     cells = operand.cells.combine_chunks()
     ranks = pc.rank(tidied(cells, operand.field), tiebreaker="dense").to_numpy().astype(np.int64)

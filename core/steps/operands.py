@@ -25,7 +25,7 @@ class Operand:
 
     @property
     def cells(self) -> pa.ChunkedArray:
-        """Of text, which has not been tidied."""
+        """Of text, or of any of the source's columns. They have not been tidied."""
         raise NotImplementedError
 
     @property

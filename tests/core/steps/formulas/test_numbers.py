@@ -2,7 +2,6 @@ import math
 from decimal import ROUND_DOWN, ROUND_HALF_UP, ROUND_UP, Decimal
 
 import pytest
-
 from support.formulas import value, values
 
 EXTREMES = [0, 5e-324, 1e-300, -1e-160, 1e-20, 0.5, -1, 1, 3, -7.5, 1e20, -1e160, 1e300, 1.7e308, -1.7e308, None]

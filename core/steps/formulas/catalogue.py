@@ -54,7 +54,7 @@ AGGREGATES = Group(
         ),
         Function(
             Text("share(number)"),
-            Text("In a measure that is spread: each column’s part of the total. share() is its part of the lines."),
+            Text("Each spread column’s part of the total. share() is its part of the lines."),
             counts=(0, 1),
         ),
         Function(Text("only(value)"), Text("The one value that the lines have, as in a long table.")),
@@ -64,13 +64,13 @@ AGGREGATES = Group(
 _CONDITIONS = (
     Function(
         Text("IF(condition, then, otherwise)"),
-        Text("One value where a condition holds, and another, or a blank, where it does not."),
+        Text("One value where a condition holds, and another elsewhere."),
         counts=(2, 3),
         other_names=("IIF",),
     ),
     Function(
         Text("IFS(condition, value, …)"),
-        Text("The value after the first condition that holds. A last value on its own is for the other rows."),
+        Text("The value after the first condition that holds."),
         counts=_TWO_OR_MORE,
     ),
     Function(Text("AND(condition, …)"), Text("Whether all the conditions hold."), counts=_ONE_OR_MORE),
@@ -132,7 +132,7 @@ _DATES = (
     ),
     Function(
         Text("days_since(date)"),
-        Text("The days from a date to the latest in its column, or to the date that you chose to count to."),
+        Text("The days from a date to the latest in its column, or to a date you chose."),
     ),
 )
 

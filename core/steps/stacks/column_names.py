@@ -1,7 +1,8 @@
 """Which of the stacked files' columns are the same, and what is said of those that not every file has."""
 
+import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from difflib import SequenceMatcher
 
@@ -10,6 +11,7 @@ from core.base.formatting import quoted_listing
 from core.base.names import find_name, name_key
 from core.base.notices import Notice
 from core.base.text import Text, plural
+from core.table import calendar_words
 
 #: For each of the stack's columns: the name that it has in each part that has it.
 Matching = dict[str, dict[str, str]]
@@ -25,7 +27,7 @@ _MOST_NAMED = 12
 
 
 def match_names(names_in: Mapping[str, Collection[str]]) -> Matching:
-    """`names_in` has each part's columns. The stack has them in the order, and the spelling, in which they come."""
+    """`names_in` has each part's columns. The stack spells each as the first part that has it does."""
     matching: Matching = {}
     spellings: defaultdict[str, list[str]] = defaultdict(list)
     for part, names in names_in.items():
@@ -39,7 +41,22 @@ def match_names(names_in: Mapping[str, Collection[str]]) -> Matching:
                 spellings[name_key(name)].append(name)
             matching.setdefault(found, {})[part] = name
             spoken_for.add(found)
-    return matching
+    return {name: matching[name] for name in _usual_order(matching, names_in)}
+
+
+def _usual_order(matching: Matching, names_in: Mapping[str, Collection[str]]) -> list[str]:
+    """That of the most parts. It must not depend on the order of the parts, since a search depends on it."""
+    stacked_name = {(part, own): name for name, having in matching.items() for part, own in having.items()}
+    orders = Counter(
+        tuple(stacked_name[part, own] for own in names_in[part]) for part in sorted(names_in, key=_by_month)
+    )
+    return list(dict.fromkeys(name for order, _ in orders.most_common() for name in order))
+
+
+def _by_month(part: str) -> tuple[int, str]:
+    """Among equals the part that is first by its name decides, and "Jan" is before "Feb"."""
+    months = (calendar_words.months().get(word, 0) for word in re.findall(r"[^\W\d_]+", part.lower()))
+    return max(months, default=0), part
 
 
 def check_related(matching: Matching, parts: Sequence[str]) -> None:

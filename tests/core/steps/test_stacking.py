@@ -1,14 +1,17 @@
 """Files go below one another by their columns' names, and whatever does not fit is said."""
 
+import numpy as np
 import pytest
 from support.reading import refusal, rows_of, sentences, values_of
 from support.stacks import cells_of, files_in, read_all, stack_of
-from support.tables import read, table_of
-from support.workbooks import cells_of_rows, write_xlsx
+from support.tables import as_csv, read, table_of
+from support.workbooks import cells_of_rows, workbook, write_xlsx
 
 from core.base import limits
 from core.base.tasks import finish
-from core.steps.stacking import stack
+from core.jobs.running import find_clusters
+from core.prepare.inspection import inspect_table
+from core.steps.stacking import stack, stack_text
 
 JANUARY = "Customer,Sales\nAnn,10\nBob,20\n"
 FEBRUARY = "Customer,Sales\nCy,30\n"
@@ -172,3 +175,31 @@ def test_the_limits_hold_for_the_sum(tmp_path, monkeypatch, limit, most):
     monkeypatch.setattr(limits, limit, most)
 
     assert "limit" in refusal(stack_of, tmp_path, jan=JANUARY, feb=FEBRUARY)
+
+
+def test_the_order_of_the_files_changes_no_label_even_where_their_columns_come_in_other_orders(tmp_path):
+    # Noise has many equally good clusterings, so any difference in the matrix would show.
+    noise = np.random.default_rng(0).normal(size=(2, 150, 4)).round(3)
+    paths = files_in(tmp_path, a=as_csv([list("wxyz"), *noise[0]]), b=as_csv([list("zxwy"), *noise[1]]))
+
+    def labels(ordered_paths):
+        inspection = finish(inspect_table(read_all(ordered_paths)))
+        recipe = inspection.recipe.with_method("kmeans").with_settings(k=9)
+        return finish(find_clusters(inspection.table, recipe)).labelled.added[0].codes
+
+    assert np.roll(labels(paths[::-1]), 150).tolist() == labels(paths).tolist()
+
+
+def test_the_columns_come_in_the_order_that_most_files_have(tmp_path):
+    table = stack_of(tmp_path, a="y,x,tip\n1,2,3\n", b="x,new,y\n4,5,6\n", c="x,new,y\n7,8,9\n")
+
+    assert list(table.named) == ["x", "new", "y", "tip", "Source"]
+
+
+def test_a_stack_s_line_counts_its_files_or_its_sheets(tmp_path):
+    workbook(Jan=[["x", "y"], [1, 2]], Feb=[["x", "y"], [3, 4]]).save(tmp_path / "book.xlsx")
+
+    sheets = read_all([tmp_path / "book.xlsx"], all_sheets=True)
+    files = stack_of(tmp_path, jan=JANUARY, feb=FEBRUARY)
+
+    assert [str(stack_text(table.source)) for table in (sheets, files)] == ["Stack 2 sheets", "Stack 2 files"]

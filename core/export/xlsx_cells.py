@@ -59,7 +59,7 @@ class CellTyper:
         if part.writings is None:
             return self._cells_of(part)
         cells: list[TypedCell] = [("", GENERAL)] * len(part.cells)
-        for places, alike in part.by_writing():
+        for _, places, alike in part.by_writing():
             for place, cell in zip(places.tolist(), self._cells_of(alike), strict=True):
                 cells[place] = cell
         return cells

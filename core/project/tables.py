@@ -206,6 +206,7 @@ def _unpack_writings(saved: list[Json], places: pa.ChunkedArray) -> Writings:
             number_style=unpack_number_style(way["number_style"]),
             day_first=None if way["day_first"] is None else bool(way["day_first"]),
             has_types=bool(way["has_types"]),
+            counts_days=bool(way["counts_days"]),
         )
         for way in saved
     ]

@@ -28,6 +28,9 @@ _SAMPLE = 200
 #: "Jan 10 9:30" would become a month in 2010.
 _HOUR = r"[T ,]+\d\d?:$"
 _LONGEST_MONTH = 31
+#: A spreadsheet's number for a day from 1927 to 2173, with any time of day. It counts from the end of 1899.
+_SERIAL = r"^\s*(?P<days>[0-9]{5})(?:[.,][0-9]*)?\s*$"
+_SERIAL_OF_EPOCH = 25_569
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -66,26 +69,36 @@ def as_days(column: Column) -> Vector:
 
 def dates_in(column: Column) -> Dates:
     if column not in _READ:
-        _READ[column] = _read_by_file(column) if _has_both_orders(column) else _read(column)
+        _READ[column] = _read_by_file(column) if _differs_by_file(column) else _read(column)
     return _READ[column]
 
 
-def _has_both_orders(column: Column) -> bool:
-    return column.writings is not None and {True, False} <= {way.day_first for way in column.writings.ways}
+def days_of_serials(cells: pa.ChunkedArray) -> Vector:
+    """Days since 1970, for cells that hold the numbers by which a spreadsheet counts them."""
+    digits = pc.struct_field(pc.extract_regex(cells, _SERIAL), "days")
+    return digits.cast(pa.float64()).to_numpy() - _SERIAL_OF_EPOCH
+
+
+def _differs_by_file(column: Column) -> bool:
+    ways = column.writings.ways if column.writings else ()
+    return {True, False} <= {way.day_first for way in ways} or any(way.counts_days for way in ways)
 
 
 def _read_by_file(column: Column) -> Dates:
-    """For stacked files of which some put the day first, and some the month."""
+    """For stacked files that no one rule can read, as where some put the day first and some the month."""
     days = np.full(len(column.cells), np.nan)
     found_forms: set[Form] = set()
-    for rows, alike in column.by_writing():
+    for way, rows, alike in column.by_writing():
+        if way.counts_days:
+            days[rows] = days_of_serials(alike.cells)
+            continue
         dates = _read(alike)
         found_forms.update(dates.forms)
         if not isinstance(dates.days, Text):
             days[rows] = dates.days
         elif dates.days == _open_order(column.name):
             return dates
-    return Dates(days=days, day_first=None, forms=tuple(form for form in get_args(Form) if form in found_forms))
+    return Dates(days=days, day_first=column.day_first, forms=tuple(form for form in get_args(Form) if form in found_forms))
 
 
 def _read(column: Column) -> Dates:

@@ -159,14 +159,14 @@ class Column:
             writings=None if self.writings is None else self.writings.take(rows),
         )
 
-    def by_writing(self) -> Iterator[tuple[Indices, "Column"]]:
-        """For a column that has `writings`: the rows of each way, and those rows as a column that has only that."""
+    def by_writing(self) -> Iterator[tuple[Writing, Indices, "Column"]]:
+        """For a column that has `writings`: each way, its rows, and those rows as a column that has only that."""
         assert self.writings
         for place, way in enumerate(self.writings.ways):
             rows = np.flatnonzero(self.writings.way_of_row == place)
             if len(rows):
                 is_one_run = rows[-1] - rows[0] + 1 == len(rows)
-                yield rows, self.take(slice(rows[0], rows[-1] + 1) if is_one_run else rows).written_as(way)
+                yield way, rows, self.take(slice(rows[0], rows[-1] + 1) if is_one_run else rows).written_as(way)
 
     def written_as(self, way: Writing) -> "Column":
         return replace(

@@ -8,13 +8,15 @@ from core.table.number_style import NumberStyle
 
 @dataclass(frozen=True, kw_only=True)
 class Writing:
-    """One file's way. The fields are those of a `Column`."""
+    """One file's way. The first three fields are those of a `Column`."""
 
     decimal: str
     number_style: NumberStyle
     day_first: bool | None
     #: Whether the file tells numbers from text, as a workbook does and a CSV file does not.
     has_types: bool
+    #: Whether its dates are bare numbers of days, as a spreadsheet holds them.
+    counts_days: bool = False
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -33,7 +33,7 @@ def parse_column(column: Column, *, decimal: str | None = None, style: NumberSty
     if column.writings is None or len({way.decimal for way in column.writings.ways}) == 1:
         return parse_in_style(column.cells, column.stored, decimal=decimal or column.decimal, style=style)
     values = np.empty(len(column.cells))
-    for rows, alike in column.by_writing():
+    for _, rows, alike in column.by_writing():
         values[rows] = parse_column(alike, style=style)
     return values
 

@@ -1,5 +1,6 @@
 """The dates of a stacked column. Each file has the order of day and month that it shows, or else the others'."""
 
+import datetime
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,7 +10,8 @@ from core.base.notices import Notice
 from core.base.text import Text
 from core.readers.values.date_pattern import DATE_SHARE
 from core.steps.stacks.pieces import Piece, Settled, parts_of
-from core.table.dates import dates_in
+from core.table.dates import as_date, dates_in, days_of_serials
+from core.table.number_style import PLAIN
 from core.table.table import Column
 from core.table.written_dates import read_date
 
@@ -17,19 +19,23 @@ from core.table.written_dates import read_date
 _JUDGED_CELLS = 100
 #: The time that a file covers settles its order only if, in the other order, it is so many times less like the rest.
 _CLEARLY_LESS_LIKE = 3
+#: Numbers are days if they lie this near to the other files' dates. A Mac's days, counted from 1904, are four off.
+_MOST_YEARS_APART = 2
 
 
 def as_dates(name: str, pieces: Sequence[Piece]) -> Settled | None:
     """None if too many rows are in files that hold something else."""
     filled = [piece for piece in pieces if len(piece.filled)]
-    others = [piece for piece in filled if piece.column.kind != "date" and not _reads_as_dates(piece)]
+    written = [piece for piece in filled if piece.column.kind == "date" or _reads_as_dates(piece)]
+    counted = [piece for piece in filled if piece not in written and _counts_days(piece, written)]
+    others = [piece for piece in filled if piece not in written and piece not in counted]
     if sum(piece.rows for piece in others) > (1 - DATE_SHARE) * sum(piece.rows for piece in filled):
         return None
-    shown = {piece: dates_in(piece.column).day_first for piece in filled if _has_day_and_month_first(piece)}
+    shown = {piece: dates_in(piece.column).day_first for piece in written if _has_day_and_month_first(piece)}
     orders = {piece: _order_of_others(piece, shown) if order is None else order for piece, order in shown.items()}
-    sure = [piece for piece in filled if piece not in others and shown.get(piece, True) is not None]
+    sure = [piece for piece in written if shown.get(piece, True) is not None]
 
-    notices = []
+    notices = [_serial_notice(name, counted)] if counted else []
     if others:
         text = Text(
             "“{name}” holds dates, but not in {parts}: those cells count as blank.", name=name, parts=parts_of(others)
@@ -39,7 +45,12 @@ def as_dates(name: str, pieces: Sequence[Piece]) -> Settled | None:
         orders[piece] = _order_by_span(piece, sure)
         if orders[piece] is not None:
             notices.append(_guess_notice(name, piece, day_first=bool(orders[piece])))
-    dated = [piece.changed(kind="date", values=None, is_code=False, day_first=orders.get(piece)) for piece in pieces]
+    dated = [
+        replace(piece, counts_days=piece in counted).changed(
+            kind="date", values=None, is_code=False, number_style=PLAIN, day_first=orders.get(piece)
+        )
+        for piece in pieces
+    ]
     return Settled(kind="date", pieces=dated, notices=notices)
 
 
@@ -51,6 +62,28 @@ def _judged(piece: Piece) -> list[str]:
 def _reads_as_dates(piece: Piece) -> bool:
     """Alone, a few cells such as 20240131 are numbers."""
     return bool(np.mean([read_date(text) is not None for text in _judged(piece)]) >= DATE_SHARE)
+
+
+def _counts_days(piece: Piece, written: Sequence[Piece]) -> bool:
+    """Whether its numbers are days of about the years that the other files have."""
+    years = [date.full_year for other in written for date in map(read_date, _judged(other)) if date]
+    days = days_of_serials(piece.filled)
+    if not years or np.isnan(days).any():
+        return False
+    own_years = [datetime.date.fromisoformat(as_date(day)).year for day in (days.min(), days.max())]
+    return all(min(years) - _MOST_YEARS_APART <= year <= max(years) + _MOST_YEARS_APART for year in own_years)
+
+
+def _serial_notice(name: str, pieces: Sequence[Piece]) -> Notice:
+    example = pieces[0].filled[:1]
+    text = Text(
+        "“{name}” in {parts} has lost its date format, and was read as a spreadsheet counts days: “{cell}” is {date}.",
+        name=name,
+        parts=parts_of(pieces),
+        cell=example[0].as_py(),
+        date=as_date(days_of_serials(example)[0]),
+    )
+    return Notice(text)
 
 
 def _has_day_and_month_first(piece: Piece) -> bool:

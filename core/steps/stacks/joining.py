@@ -97,6 +97,7 @@ def _writings(pieces: Sequence[Piece], rows_of: Mapping[str, int], usual: Writin
             number_style=column.number_style,
             day_first=usual.day_first if column.day_first is None else column.day_first,
             has_types=column.stored is not None,
+            counts_days=piece.counts_days,
         )
     ways = tuple(dict.fromkeys(way_of_part.values()))
     if ways == (usual,):

@@ -25,6 +25,8 @@ class Piece:
     #: That of its file. Files that share one were most likely written by one program.
     separator: str | None
     column: Column
+    #: As in `Writing`.
+    counts_days: bool = False
 
     @property
     def rows(self) -> int:

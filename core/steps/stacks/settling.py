@@ -19,7 +19,8 @@ def settle(name: str, pieces: Sequence[Piece]) -> Settled:
         return dates
     valued = [piece for piece in pieces if piece.column.values is not None]
     if not valued:
-        return _as_text(pieces, is_code=any(piece.column.is_code for piece in pieces))
+        is_code = any(piece.column.is_code for piece in pieces)
+        return _as_text(pieces, is_code=is_code, notices=_lost_date_notices(name, pieces))
 
     numbers = as_numbers(pieces)
     if are_numbers(pieces, numbers):
@@ -45,6 +46,19 @@ def settle(name: str, pieces: Sequence[Piece]) -> Settled:
 def _as_text(pieces: Sequence[Piece], is_code: bool, notices: Sequence[Notice] = ()) -> Settled:
     as_text = [piece.changed(kind="text", values=None, number_style=PLAIN) for piece in pieces]
     return Settled(kind="text", pieces=as_text, is_code=is_code, notices=notices)
+
+
+def _lost_date_notices(name: str, pieces: Sequence[Piece]) -> list[Notice]:
+    dated = [piece for piece in pieces if piece.column.kind == "date"]
+    if not dated:
+        return []
+    text = Text(
+        "“{name}” is read as text: it holds dates in {parts}, but not in {other_parts}.",
+        name=name,
+        parts=parts_of(dated),
+        other_parts=parts_of(piece for piece in pieces if piece not in dated and len(piece.filled)),
+    )
+    return [Notice(text, warning=True)]
 
 
 def _first_unread(pieces: Sequence[Piece]) -> str:

@@ -127,10 +127,34 @@ def test_a_few_compact_dates_are_dates_beside_many(tmp_path):
 
 
 def test_a_file_without_dates_among_dates_is_reported(tmp_path):
-    table = stack_of_cells(tmp_path, ["45321"], [f"2024-01-0{day}" for day in range(1, 7)])
+    table = stack_of_cells(tmp_path, ["17"], [f"2024-01-0{day}" for day in range(1, 7)])
 
     assert dates_of(table.named["x"])[:2] == [None, "2024-01-01"]
     assert sentences(table) == ["“x” holds dates, but not in “a.csv”: those cells count as blank."]
+
+
+def test_a_spreadsheet_s_day_numbers_are_dates_beside_dates(tmp_path):
+    # Excel shows 45323 as 1 February 2024.
+    table = stack_of_cells(tmp_path, DAY_FIRST, ["45323", "", "45324,75"], OPEN)
+
+    column = table.named["x"]
+    assert dates_of(column) == ["2024-01-25", "2024-01-03", "2024-02-01", None, "2024-02-02", "2024-02-01", "2024-02-12"]
+    assert dates_of(column.take(np.array([4]))) == ["2024-02-02"]
+    assert sentences(table) == [
+        "“x” in “b.csv” has lost its date format, and was read as a spreadsheet counts days: “45323” is 2024-02-01."
+    ]
+
+
+def test_numbers_that_would_be_days_of_another_time_are_no_dates(tmp_path):
+    table = stack_of_cells(tmp_path, DAY_FIRST, ["15323", "15324"])
+
+    assert sentences(table)[0].startswith("“x” is read as text: it holds numbers in “b.csv”")
+
+
+def test_dates_that_are_outnumbered_by_words_are_reported(tmp_path):
+    table = stack_of_cells(tmp_path, DAY_FIRST, ["soon", "late"])
+
+    assert sentences(table) == ["“x” is read as text: it holds dates in “a.csv”, but not in “b.csv”."]
 
 
 @pytest.mark.parametrize("blanks", [["", ""], ["n/a", ""]])

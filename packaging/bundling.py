@@ -17,12 +17,18 @@ EXCLUDED_MODULES = [
     "setuptools",
     "pkg_resources",
     "OpenGL",
+    "fsspec",
     "chardet.cli",
     "pyqtgraph.examples",
     "pyqtgraph.opengl",
     "pyqtgraph.jupyter",
     "numba.np.ufunc.tbbpool",
     "numba.tests",
+    # PyInstaller's hook for DuckDB collects all its modules, and the metadata that it asks for. These are not used.
+    "duckdb.experimental",
+    "duckdb.filesystem",
+    "duckdb.polars_io",
+    "duckdb.query_graph",
     # Parts of Qt that are not used.
     "PySide6.QtNetwork",
     "PySide6.QtQml",

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 import core
 from rimegui.app import FileOpener
+from rimegui.dialogs.licences import licence_texts
 
 ROOT = Path(__file__).parents[2]
 IDENTITY = {"MACOS_SIGNING_IDENTITY": "Us"}
@@ -76,6 +77,8 @@ def test_a_command_that_fails_fails_the_check(module, monkeypatch):
         r"PySide6\plugins\platforms\qwindows.dll",
         "PySide6/Qt/translations/qtbase_zh_CN.qm",
         "core/engine/kernels/rows.py",
+        "_duckdb.cpython-311-x86_64-linux-gnu.so",
+        "duckdb-2.0.1.dist-info/METADATA",
     ],
 )
 def test_what_the_application_needs_is_bundled(module, path):
@@ -98,6 +101,37 @@ def test_what_the_application_needs_is_bundled(module, path):
 )
 def test_what_nothing_uses_is_left_out(module, path):
     assert not module("bundling").is_wanted(path)
+
+
+_STEPS_WITHOUT_MODULES = """
+import sys
+
+# To an import, None in this table means that there is no such module.
+sys.modules.update(dict.fromkeys(sys.argv[1:]))
+
+from core.base.tasks import finish
+from core.readers.reading import read_pasted
+from core.steps.running import take_steps
+from core.steps.steps import Compute, FormulaFilter, Measure, RollUp, Stepping
+
+lines = finish(read_pasted("Who,Sales\\nAnn,1\\nAnn,2\\nBob,5\\nBob,-9"))
+spend = RollUp(keys=("Who",), measures=(Measure("Spend", "sum([Double])"),))
+steps = (FormulaFilter("[Sales] > 0"), Compute("Double", "2 * [Sales]"), spend)
+print(finish(take_steps(lines, Stepping(steps=steps))).named["Spend"].values.tolist())
+"""
+
+
+def test_steps_need_none_of_the_modules_that_are_left_out(module):
+    command = [sys.executable, "-c", _STEPS_WITHOUT_MODULES, *module("bundling").EXCLUDED_MODULES]
+
+    ended = subprocess.run(command, capture_output=True, text=True, check=False)
+
+    assert ended.stdout == "[6.0, 10.0]\n", ended.stderr
+
+
+@pytest.mark.parametrize("package", ["duckdb", "sqlglot"])
+def test_the_licences_of_what_the_steps_run_on_are_listed(package):
+    assert f"===== {package}: LICENSE =====" in licence_texts()
 
 
 def test_a_mac_application_is_signed_from_the_inside_out(module, mac_app):

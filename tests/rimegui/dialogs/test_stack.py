@@ -1,11 +1,16 @@
 """Stacking files and sheets in the window, and changing the stack."""
 
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import QPoint
-from support.stacks import files_in
+from support.stacks import cells_of, files_in
 from support.tables import as_csv
 from support.workbooks import workbook
 
+from core.base.text import Text
+from core.steps.stepped_table import lines_of
+from core.steps.steps import Compute
 from rimegui.dialogs.import_preview import ImportPreview
 from rimegui.dialogs.stack import StackEditor
 
@@ -42,6 +47,12 @@ def listed(editor):
     return [(item.text(0), item.text(2)) for item in items]
 
 
+def add_step(user):
+    stepping = replace(user.state.recipe.stepping, steps=(Compute("Double", "[Sales] * 2"),))
+    user.state.set_stepping(stepping, Text("adding a step"))
+    user.wait()
+
+
 def tick(user, sheets, name):
     [item] = [sheets.item(place) for place in range(sheets.count()) if sheets.item(place).text() == name]
     area = sheets.visualItemRect(item)
@@ -67,6 +78,23 @@ def test_a_project_among_several_files_is_refused(user, months):
 
     assert user.banner == "“work.rime” is a project, and only tables can be stacked: open it alone."
     assert user.state.inspection is None
+
+
+def test_files_are_added_to_a_table_as_an_edit_that_keeps_its_steps(user, months):
+    user.drop(months[0])
+    add_step(user)
+    editor = edit_stack(user)
+
+    user.click(editor.add_button, file=["feb.csv"])
+    assert listed(editor) == [("jan.csv", "12"), ("feb.csv", "new")]
+    user.click(editor.ok_button)
+
+    assert parts(user) == [("jan.csv", 12), ("feb.csv", 13)]
+    assert user.state.inspection.table.named["Double"].values[12] == 400
+    assert user.questions == []
+
+    user.choose(user.commands.undo)
+    assert listed(edit_stack(user)) == [("jan.csv", "12")]
 
 
 def test_a_file_is_removed_from_the_stack(user, months):
@@ -168,3 +196,55 @@ def test_an_option_is_changed_for_one_of_the_files_or_for_all(user):
     user.wait()
     user.click(preview.use_button)
     assert user.state.inspection.table.named["x"].values.tolist() == [1.25, 17, 2500, 19]
+
+
+def test_other_import_options_keep_the_steps_and_the_preview_shows_the_lines(user):
+    user.drop(files_in(user.folder, a="n\tSales\n1\t1,250\n2\t17\n")[0])
+    add_step(user)
+    user.press("Ctrl+I")
+    preview = user.dialog(ImportPreview)
+    assert len(preview.model.headings) == 2
+
+    user.pick(preview.choices["decimal"], "Comma")
+    user.wait()
+    user.click(preview.use_button)
+
+    assert user.state.inspection.table.named["Double"].values.tolist() == [2.5, 34]
+    assert user.questions == []
+
+
+def test_a_table_that_the_steps_do_not_fit_opens_only_when_asked_again(user, book):
+    user.drop(book)
+    add_step(user)
+    before = user.state.document
+    user.press("Ctrl+I")
+    preview = user.dialog(ImportPreview)
+    user.pick(preview.choices["sheet"], "Towns")
+    user.wait()
+
+    user.click(preview.use_button)
+    assert user.banner.startswith("The table stays as it was, since the steps do not fit")
+    assert user.state.document is before
+
+    user.click(user.window.banner.offer)
+    assert list(user.state.inspection.table.named) == ["Town", "People", "Area"]
+    assert len(user.questions) == 1
+
+
+def test_a_saved_stack_can_be_changed_after_it_is_opened_again(user, months, book):
+    user.drop(book)
+    user.click(user.window.banner.offer)
+    add_step(user)
+    project = user.press("Ctrl+S", file="work.rime")
+    user.restart()
+    user.drop(project)
+    editor = edit_stack(user)
+    assert listed(editor) == [("Jan", "12"), ("Feb", "13"), ("Mar", "14")]
+
+    user.click_item(editor.list, 0)
+    user.click(editor.remove_button)
+    user.click(editor.ok_button)
+
+    table = user.state.inspection.table
+    assert cells_of(lines_of(table), "Source") == ["Feb"] * 13 + ["Mar"] * 14
+    assert table.named["Double"].values[0] == 400

@@ -98,7 +98,9 @@ def _read_by_file(column: Column) -> Dates:
             days[rows] = dates.days
         elif dates.days == _open_order(column.name):
             return dates
-    return Dates(days=days, day_first=column.day_first, forms=tuple(form for form in get_args(Form) if form in found_forms))
+    return Dates(
+        days=days, day_first=column.day_first, forms=tuple(form for form in get_args(Form) if form in found_forms)
+    )
 
 
 def _read(column: Column) -> Dates:

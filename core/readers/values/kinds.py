@@ -33,7 +33,7 @@ _TYPING_COST = 1e5
 _TYPING_COST_PER_ROW = 30
 
 #: Such as 20240131. Fewer cells than this may be amounts that look so by chance.
-_COMPACT_DATE = r"^(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])$"
+COMPACT_DATE = r"^(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])$"
 _FEWEST_COMPACT_DATES = 5
 
 #: A column is parsed as numbers if more than this share of its sample are, or if the sample is too small to tell.
@@ -164,9 +164,9 @@ def _number_column(column: Column, numbers: Numbers, filled: pa.ChunkedArray) ->
 
 def _are_compact_dates(filled: pa.ChunkedArray) -> bool:
     # The first cell alone rules out nearly every column.
-    if len(filled) < _FEWEST_COMPACT_DATES or not re.match(_COMPACT_DATE, filled[0].as_py()):
+    if len(filled) < _FEWEST_COMPACT_DATES or not re.match(COMPACT_DATE, filled[0].as_py()):
         return False
-    return bool(matches(filled, _COMPACT_DATE).all())
+    return bool(matches(filled, COMPACT_DATE).all())
 
 
 def _may_be_numbers(filled: pa.ChunkedArray) -> bool:

@@ -1,6 +1,7 @@
 """The dates of a stacked column. Each file has the order of day and month that it shows, or else the others'."""
 
 import datetime
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,7 +9,8 @@ import numpy as np
 
 from core.base.notices import Notice
 from core.base.text import Text
-from core.readers.values.date_pattern import DATE_SHARE
+from core.readers.values.date_pattern import DATE_SHARE, is_date
+from core.readers.values.kinds import COMPACT_DATE
 from core.steps.stacks.pieces import Piece, Settled, parts_of
 from core.table.dates import as_date, dates_in, days_of_serials
 from core.table.number_style import PLAIN
@@ -61,7 +63,7 @@ def _judged(piece: Piece) -> list[str]:
 
 def _reads_as_dates(piece: Piece) -> bool:
     """Alone, a few cells such as 20240131 are numbers."""
-    return bool(np.mean([read_date(text) is not None for text in _judged(piece)]) >= DATE_SHARE)
+    return bool(np.mean([bool(is_date(text) or re.match(COMPACT_DATE, text)) for text in _judged(piece)]) >= DATE_SHARE)
 
 
 def _counts_days(piece: Piece, written: Sequence[Piece]) -> bool:

@@ -138,7 +138,15 @@ def test_a_spreadsheet_s_day_numbers_are_dates_beside_dates(tmp_path):
     table = stack_of_cells(tmp_path, DAY_FIRST, ["45323", "", "45324,75"], OPEN)
 
     column = table.named["x"]
-    assert dates_of(column) == ["2024-01-25", "2024-01-03", "2024-02-01", None, "2024-02-02", "2024-02-01", "2024-02-12"]
+    assert dates_of(column) == [
+        "2024-01-25",
+        "2024-01-03",
+        "2024-02-01",
+        None,
+        "2024-02-02",
+        "2024-02-01",
+        "2024-02-12",
+    ]
     assert dates_of(column.take(np.array([4]))) == ["2024-02-02"]
     assert sentences(table) == [
         "“x” in “b.csv” has lost its date format, and was read as a spreadsheet counts days: “45323” is 2024-02-01."

@@ -106,8 +106,12 @@ def test_what_nothing_uses_is_left_out(module, path):
 _STEPS_WITHOUT_MODULES = """
 import sys
 
-# To an import, None in this table means that there is no such module.
-sys.modules.update(dict.fromkeys(sys.argv[1:]))
+class LeftOut:
+    def find_spec(self, name, *_):
+        if name in sys.argv[1:]:
+            raise ModuleNotFoundError(name, name=name)
+
+sys.meta_path.insert(0, LeftOut())
 
 from core.base.tasks import finish
 from core.readers.reading import read_pasted

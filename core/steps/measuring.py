@@ -41,7 +41,7 @@ class MeasureScope:
         self.calculation = calculation
         self.aggregates: list[Aggregate] = []
         self.results: list[MadeOperand] = []
-        self.term = measure_of(measure.formula, self)
+        self.term = measure_of(measure.formula, self, is_spread=measure.spread_by is not None)
 
     def aggregate(self, aggregate: Aggregate) -> Term:
         place = len(self.aggregates)

@@ -1,12 +1,12 @@
 """The columns that a step works on. None is copied, read or written as text until that is needed."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
 from core.base.arrays import Indices, Vector
+from core.base.remembering import remembered
 from core.steps.inputs import numbers_of
 from core.steps.plan import Field
 from core.steps.steps import Reading
@@ -18,7 +18,7 @@ from core.table.table import Column
 class Operand:
     field: Field
 
-    @property
+    @remembered
     def numbers(self) -> Vector:
         """Of numbers or dates, with NaN for a blank."""
         raise NotImplementedError
@@ -35,7 +35,7 @@ class Operand:
     def take(self, rows: Indices) -> "Operand":
         raise NotImplementedError
 
-    @cached_property
+    @remembered
     def encoded(self) -> Encoded:
         if self.field.type == "text":
             return encode_texts(self.cells, self.field)
@@ -52,7 +52,7 @@ class SourceOperand(Operand):
     #: The line of each row. With None it has them all.
     lines: Indices | None = None
 
-    @cached_property
+    @remembered
     def numbers(self) -> Vector:
         # The entire column is read, since the lines that are left may not show which number is the day.
         numbers = numbers_of(self.column, self.field, self.reading)
@@ -79,7 +79,7 @@ class MadeOperand(Operand):
     content: Vector | pa.ChunkedArray
     own_unit: str = ""
 
-    @property
+    @remembered
     def numbers(self) -> Vector:
         return self.content
 

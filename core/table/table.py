@@ -18,6 +18,7 @@ from core.base import vocabulary
 from core.base.arrays import Indices, Labels, Mask, Vector
 from core.base.formatting import one_line
 from core.base.notices import Notice
+from core.base.remembering import remembered
 from core.base.text import Text
 from core.table.cells import rows_holding
 from core.table.meaning import Kind, Meaning
@@ -178,7 +179,7 @@ class Column:
             writings=None,
         )
 
-    @cached_property
+    @remembered
     def missing(self) -> int:
         """How many rows have no value."""
         if self.values is not None:
@@ -187,7 +188,7 @@ class Column:
             return int((self.categories.codes < 0).sum())
         return len(rows_holding(self.cells, [""]))
 
-    @cached_property
+    @remembered
     def categories(self) -> Categories:
         """The column's different values, in an order that does not depend on that of the rows."""
         if self.values is not None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +10,7 @@ import pyarrow.compute as pc
 from sqlglot import exp
 
 from core.base import sql_nodes as sql
-from core.base.arrays import Mask, Vector
+from core.base.arrays import Labels, Mask, Vector
 from core.base.sql_nodes import Node
 from core.base.tasks import Progress, Task
 from core.steps.database import ROWS, Array, Database
@@ -17,6 +18,8 @@ from core.steps.groups import Groups
 from core.steps.operands import MadeOperand, Operand
 from core.steps.plan import Field
 from core.steps.scope import Function
+from core.steps.texts import all_keys
+from core.table.cells import flags
 
 #: A sum is taken of whole numbers: each value counted in the last of so many digits of its group's largest. More
 #: would take in the error of a double, and then 0.1 + 0.2 - 0.3 would not be zero.
@@ -29,12 +32,20 @@ _CYCLES_TO_READ = 150
 _GROUP = "line_group"
 _NUMBERS = Field(name="", type="number")
 
+#: How a function's argument is handed over. Requests share one that is of the same column and form.
+_Form = Literal["whole", "without repeats", "as it is"]
+_FORMS: dict[Function, _Form] = {"sum": "whole", "avg": "whole", "countd": "without repeats"}
+
 
 @dataclass(frozen=True)
 class Request:
     function: Function
     #: None to count the lines.
     operand: Operand | None
+
+    @property
+    def form(self) -> _Form:
+        return _FORMS.get(self.function, "as it is")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +57,9 @@ class Aggregated:
 
 @dataclass(frozen=True, eq=False)
 class _Argument:
-    #: For each line. Text is given by its codes, which are in its order.
     values: Array
+    #: The group of each value.
+    groups: Labels
     #: For a sum: what each group's values were multiplied by, to make them whole.
     scales: Vector | None = None
 
@@ -56,57 +68,78 @@ def aggregate(
     database: Database, groups: Groups, requests: Sequence[Request], waiting: Progress
 ) -> Task[list[Aggregated]]:
     """The answer to each request, with a value for each group."""
-    forms = list(dict.fromkeys(_form_of(request) for request in requests if request.operand))
-
-    def argument_for(form: tuple[Operand | None, bool]) -> _Argument:
-        operand, is_summed = form
-        assert operand
-        return _as_whole_numbers(operand.numbers, groups) if is_summed else _as_it_is(operand)
-
-    prepared = yield from database.workers.map(_CYCLES_TO_READ * len(groups.of_line), argument_for, forms, waiting)
-    arguments = dict(zip(forms, prepared, strict=True))
-    names = {form: f"argument{place}" for place, form in enumerate(forms)}
-    columns = {_GROUP: groups.of_line, **{names[form]: arguments[form].values for form in forms}}
-    calls = [_calls(request.function, names.get(_form_of(request))) for request in requests]
-    answer = yield from database.answer(_query([call for own in calls for call in own]), columns, waiting)
-
-    answered = answer.column(0).to_numpy()
-    results = iter(answer.columns[1:])
-    aggregated = []
-    for request, own_calls in zip(requests, calls, strict=True):
-        parts = [_by_group(next(results), answered, groups.count) for _ in own_calls]
-        aggregated.append(_finished(request, parts, arguments.get(_form_of(request))))
-    return aggregated
+    answers = {}
+    kinds = list(dict.fromkeys((request.operand, request.form) for request in requests))
+    cost = _CYCLES_TO_READ * len(groups.of_line)
+    # As many arguments at a time as there are threads, since each is as large as a column.
+    for first in range(0, len(kinds), database.workers.threads):
+        some_kinds = kinds[first : first + database.workers.threads]
+        arguments = yield from database.workers.map(cost, lambda kind: _argument(*kind, groups), some_kinds, waiting)
+        for kind in some_kinds:
+            argument = arguments.pop(0)
+            own = [request for request in requests if (request.operand, request.form) == kind]
+            aggregated = yield from _answers(own, argument, count=groups.count, database=database, waiting=waiting)
+            answers |= dict(zip(own, aggregated, strict=True))
+    return [answers[request] for request in requests]
 
 
-def _form_of(request: Request) -> tuple[Operand | None, bool]:
-    """Requests of one form share their argument."""
-    return request.operand, request.function in ("sum", "avg")
-
-
-def _as_it_is(operand: Operand) -> _Argument:
+def _argument(operand: Operand | None, form: _Form, groups: Groups) -> _Argument:
+    if operand is None:
+        return _Argument(groups.of_line, groups.of_line)
+    if form == "whole":
+        return _as_whole_numbers(operand.numbers, groups)
+    if form == "without repeats":
+        return _without_repeats(operand, groups)
     if operand.field.type != "text":
-        return _Argument(operand.numbers)
+        return _Argument(operand.numbers, groups.of_line)
+    # The codes are in the order of the text.
     codes = operand.encoded.codes
-    return _Argument(pa.array(codes, mask=codes < 0))
+    return _Argument(pa.array(codes, mask=codes < 0), groups.of_line)
 
 
 def _as_whole_numbers(numbers: Vector, groups: Groups) -> _Argument:
     """Adding doubles gives other last bits in another order, and adding whole numbers does not."""
+    scaled = np.abs(numbers)
     # The lines without a group use the spare place at the end.
     largest = np.zeros(groups.count + 1)
-    np.fmax.at(largest, groups.of_line, np.abs(numbers))
+    np.fmax.at(largest, groups.of_line, scaled)
     whole_digits = np.floor(np.log10(largest, where=largest > 0, out=np.zeros_like(largest))) + 1
     scales = 10.0 ** np.minimum(_DIGITS - whole_digits, _LARGEST_EXPONENT)
-    scaled = scales[groups.of_line]
+    scales.take(groups.of_line, out=scaled, mode="wrap")
     scaled *= numbers
-    return _Argument(np.rint(scaled, out=scaled), scales[:-1])
+    return _Argument(np.rint(scaled, out=scaled), groups.of_line, scales=scales[:-1])
 
 
-def _calls(function: Function, name: str | None) -> list[Node]:
-    if name is None:
-        return [exp.Count(this=exp.Star())]
-    argument = exp.column(name)
+def _without_repeats(operand: Operand, groups: Groups) -> _Argument:
+    """An order's lines mostly follow one another, and only the first of them adds to a count of different values."""
+    is_new = np.ones(len(groups.of_line), bool)
+    is_new[1:] = groups.of_line[1:] != groups.of_line[:-1]
+    if operand.field.type != "text":
+        numbers = operand.numbers
+        is_new[1:] |= numbers[1:] != numbers[:-1]
+        return _Argument(numbers[is_new], groups.of_line[is_new])
+    cells = operand.cells
+    is_new[1:] |= flags(pc.not_equal(cells[1:], cells[:-1]))
+    return _Argument(all_keys(cells.filter(is_new), operand.field), groups.of_line[is_new])
+
+
+def _answers(
+    requests: Sequence[Request], argument: _Argument, *, count: int, database: Database, waiting: Progress
+) -> Task[list[Aggregated]]:
+    """One query for all the requests of an argument."""
+    calls = [_calls(request.function, exp.column("argument")) for request in requests]
+    query = _query([call for own in calls for call in own])
+    answer = yield from database.answer(query, {_GROUP: argument.groups, "argument": argument.values}, waiting)
+
+    answered = answer.column(0).to_numpy()
+    results = iter(answer.columns[1:])
+    return [
+        _finished(request, [_by_group(next(results), answered, count) for _ in own_calls], argument.scales)
+        for request, own_calls in zip(requests, calls, strict=True)
+    ]
+
+
+def _calls(function: Function, argument: Node) -> list[Node]:
     total = exp.Sum(this=sql.cast(argument, "BIGINT"))
     calls: dict[Function, list[Node]] = {
         "sum": [total],
@@ -132,16 +165,16 @@ def _by_group(result: pa.ChunkedArray, answered: np.ndarray, count: int) -> Vect
     return values[:-1]
 
 
-def _finished(request: Request, parts: Sequence[Vector], argument: _Argument | None) -> Aggregated:
+def _finished(request: Request, parts: Sequence[Vector], scales: Vector | None) -> Aggregated:
     function = request.function
     operand = request.operand
     if function in ("count", "countd"):
         return Aggregated(MadeOperand(field=_NUMBERS, content=np.nan_to_num(parts[0])))
-    assert operand and argument
+    assert operand
     values = parts[0]
-    if argument.scales is not None:
+    if scales is not None:
         with np.errstate(over="ignore"):
-            values = np.nan_to_num(values) / argument.scales
+            values = np.nan_to_num(values) / scales
         values[np.isinf(values)] = np.nan
     if function == "avg":
         values = np.divide(values, parts[1], where=parts[1] > 0, out=np.full_like(values, np.nan))

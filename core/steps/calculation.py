@@ -15,7 +15,7 @@ from core.steps.database import ROWS, Array, Database
 from core.steps.operands import MadeOperand, Operand
 from core.steps.plan import Field
 from core.steps.scope import Term
-from core.steps.texts import keys_of, tidied
+from core.steps.texts import all_keys, all_tidied
 from core.table.cells import flags
 
 #: Roughly the processor cycles that getting a column ready takes for each row. Dates and text take the most.
@@ -39,8 +39,8 @@ class Calculation:
             node = self._input(lambda: operand().numbers)
             key = None
         else:
-            node = self._input(lambda: _texts(operand(), as_keys=False))
-            key = node if field.keeps_case else self._input(lambda: _texts(operand(), as_keys=True))
+            node = self._input(lambda: all_tidied(operand().cells, operand().field))
+            key = node if field.keeps_case else self._input(lambda: all_keys(operand().cells, operand().field))
         self._operands[node.name] = operand
         return Term(node=node, type=field.type, key=key)
 
@@ -102,13 +102,6 @@ class Calculation:
         if stages:
             select.set("with_", exp.With(expressions=stages))
         return select
-
-
-def _texts(operand: Operand, as_keys: bool) -> pa.ChunkedArray:
-    chunks = [tidied(chunk, operand.field) for chunk in operand.cells.chunks]
-    if as_keys:
-        chunks = [keys_of(chunk, operand.field) for chunk in chunks]
-    return pa.chunked_array(chunks, pa.string())
 
 
 def _named(node: Node, name: str) -> Node:

@@ -36,9 +36,17 @@ def if_constant(operand: Operand, groups: Groups) -> Carried | None:
     return None if carried.varied or carried.is_empty else carried
 
 
+def key_lines(key: Operand, groups: Groups) -> Indices:
+    """For each group, the line whose cell of this key it takes."""
+    return groups.some_line if key.encoded.is_uniform else carry(key, groups).lines
+
+
 def carry(operand: Operand, groups: Groups) -> Carried:
     """Nearly always a group's lines have the very same cell, so only those that do not are looked at closely."""
-    candidates = np.union1d(groups.some_line, np.flatnonzero(_differ_from_their_group(operand, groups)))
+    differing = np.flatnonzero(_differ_from_their_group(operand, groups))
+    if not len(differing):
+        return Carried(groups.some_line, varied=0, is_empty=_is_empty(operand, groups.some_line))
+    candidates = np.sort(np.concatenate([groups.some_line, differing]))
     taken = operand.take(candidates)
     codes = taken.encoded.codes
     group = groups.of_line[candidates]
@@ -47,6 +55,11 @@ def carry(operand: Operand, groups: Groups) -> Carried:
     firsts = order[np.searchsorted(group[order], np.arange(groups.count))]
     is_another_value = (codes >= 0) & (codes != codes[firsts][group])
     return Carried(candidates[firsts], varied=len(np.unique(group[is_another_value])), is_empty=not len(taken.encoded))
+
+
+def _is_empty(operand: Operand, lines: Indices) -> bool:
+    """A few of the lines mostly show that it is not."""
+    return not any(len(operand.take(np.sort(some)).encoded) for some in (lines[:_SAMPLE], lines))
 
 
 def _varies_in_a_sample(operand: Operand, groups: Groups) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.base.arrays import Vector
 from core.base.errors import UserError
 from core.base.formatting import one_line, quoted_listing
 from core.base.limits import check_shape
@@ -13,8 +14,9 @@ from core.base.notices import Notice
 from core.base.tasks import Progress, Task
 from core.base.text import Text, plural
 from core.steps.calculation import Calculation
-from core.steps.carrying import carry, if_constant
+from core.steps.carrying import carry, if_constant, key_lines
 from core.steps.database import Database
+from core.steps.formulas.checking import columns_named
 from core.steps.formulas.translating import value_of
 from core.steps.groups import Groups, groups_by
 from core.steps.key_notices import key_notices
@@ -45,9 +47,14 @@ def roll_up(
     table = lines.table
     keys = {name: table.columns[name] for name in _key_names(step, lines)}
     _check_measures(step.measures, list(keys))
+    reading_dates = [
+        database.workers.start(_CYCLES_TO_GROUP * table.rows, _read, each) for each in _dates_in(step, table)
+    ]
     encoded = yield from database.workers.map(
         _CYCLES_TO_GROUP * table.rows, lambda key: key.encoded, keys.values(), waiting
     )
+    for reading in reading_dates:
+        yield from database.workers.collect(reading, waiting)
     groups = groups_by(encoded)
     if not groups.count:
         raise UserError(Text("No line has a value in {columns}.", columns=quoted_listing(keys)))
@@ -78,11 +85,13 @@ def roll_up(
         others = {name: others[name] for name in like.carried if name in others}
     find = carry if like else if_constant
     cost = _CYCLES_TO_CARRY * table.rows
-    key_lines = yield from database.workers.map(cost, lambda key: carry(key, groups).lines, keys.values(), waiting)
+    finding_keys = [database.workers.start(cost, key_lines, key, groups) for key in keys.values()]
     found = yield from database.workers.map(cost, lambda column: find(column, groups), others.values(), waiting)
     carried = {name: each for name, each in zip(others, found, strict=True) if each}
 
-    columns = {name: keys[name].take(own) for name, own in zip(keys, key_lines, strict=True)}
+    columns = {}
+    for name, finding in zip(keys, finding_keys, strict=True):
+        columns[name] = keys[name].take((yield from database.workers.collect(finding, waiting)))
     columns |= {name: others[name].take(each.lines) for name, each in carried.items()}
     origins: dict[str, Origin] = {name: "key" if name in keys else "carried" for name in columns}
     origins |= dict.fromkeys(measures, "measure")
@@ -111,6 +120,16 @@ def _key_names(step: RollUp, lines: TableScope) -> list[str]:
         lines.column(name)
         names.append(name)
     return names
+
+
+def _dates_in(step: RollUp, table: WorkingTable) -> list[Operand]:
+    """Those that the measures name. They are slow to read, and so are read while the keys are."""
+    names = {name for measure in step.measures for name in columns_named(measure.formula, table.columns)}
+    return [table.columns[name] for name in names if table.columns[name].field.type == "date"]
+
+
+def _read(dates: Operand) -> Vector:
+    return dates.numbers
 
 
 def _check_measures(measures: Sequence[Measure], keys: Sequence[str]) -> None:

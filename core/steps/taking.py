@@ -136,8 +136,10 @@ class _Taking:
         return int(np.count_nonzero(rolled.groups.of_line < 0))
 
     def _follow(self, new_row_of_row: Labels, place: int) -> None:
-        # A line that is out already has -1, which picks this last entry.
-        new_rows = np.append(new_row_of_row, np.int32(NOWHERE))[self._row_of_line]
+        new_rows = new_row_of_row
+        if len(self._row_of_line) > len(new_row_of_row) or self._layouts:
+            # A line that is out already has -1, which picks this last entry.
+            new_rows = np.append(new_row_of_row, np.int32(NOWHERE))[self._row_of_line]
         self._leaving_step[(new_rows == NOWHERE) & (self._row_of_line != NOWHERE)] = place
         self._row_of_line = new_rows
 

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from core.base.arrays import Labels
 from core.steps.plan import Field
-from core.table.cells import bytes_of
+from core.table.cells import FIRST_BYTE_PAST_ASCII, bytes_of
 
 #: A run of these counts as one space: the tab, line breaks, and the plain, no-break and ideographic space.
 SPACES = " \t\r\n\u00a0\u3000"
@@ -30,6 +30,8 @@ class Encoded:
     shown: pa.Array
     #: How many of the values have several spellings.
     respelled: int = 0
+    #: Whether each value is known to stand in just one kind of cell, which stray spaces would make two.
+    is_uniform: bool = False
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -38,17 +40,27 @@ class Encoded:
 def tidied(cells: pa.Array, field: Field) -> pa.Array:
     """With single spaces and no outer ones, and null for a blank."""
     content = bytes_of(cells)[0].tobytes() if len(cells) else b""
-    # The pattern takes ten times as long as this look at the bytes.
-    if any(sign in content for sign in _SIGNS_OF_ODD_SPACES):
+    # The pattern takes ten times as long as this look at the bytes. Its first byte alone is found quicker still.
+    if any(sign[:1] in content and sign in content for sign in _SIGNS_OF_ODD_SPACES):
         cells = pc.replace_substring_regex(cells, _RUN_OF_SPACES, " ")
-    cells = pc.ascii_trim(cells, " ")
-    is_blank = pc.is_in(pc.utf8_lower(cells), pa.array(["", *field.blanks], pa.string()))
+        cells = pc.ascii_trim(cells, " ")
+    elif b" " in content:
+        cells = pc.ascii_trim(cells, " ")
+    is_blank = pc.is_in(_lowered(cells), pa.array(["", *field.blanks], pa.string()))
     return pc.if_else(is_blank, None, cells) if pc.any(is_blank).as_py() else cells
 
 
 def keys_of(texts: pa.Array, field: Field) -> pa.Array:
     """`texts` are tidied."""
-    return texts if field.keeps_case else pc.utf8_lower(texts)
+    return texts if field.keeps_case else _lowered(texts)
+
+
+def all_tidied(cells: pa.ChunkedArray, field: Field) -> pa.ChunkedArray:
+    return pa.chunked_array([tidied(chunk, field) for chunk in cells.chunks], pa.string())
+
+
+def all_keys(cells: pa.ChunkedArray, field: Field) -> pa.ChunkedArray:
+    return pa.chunked_array([keys_of(tidied(chunk, field), field) for chunk in cells.chunks], pa.string())
 
 
 def key_of(text: str, field: Field) -> str | None:
@@ -79,6 +91,7 @@ def encode_texts(cells: pa.ChunkedArray, field: Field) -> Encoded:
         keys=sorted_keys.filter(is_new_key),
         shown=sorted_spellings.filter(is_new_key),
         respelled=len(np.unique(code_in_order[is_respelling])),
+        is_uniform=bool(is_new_key.all()),
     )
 
 
@@ -92,6 +105,12 @@ def encode_numbers(values: np.ndarray) -> Encoded:
     code_of_value[order] = np.arange(len(order))
     keys = pa.array(distinct[order])
     return Encoded(codes=code_of_value[hashed.indices.to_numpy()], keys=keys, shown=keys)
+
+
+def _lowered(texts: pa.Array) -> pa.Array:
+    """Arrow lowers plain ASCII ten times as fast."""
+    is_ascii = not len(texts) or bytes_of(texts)[0].max(initial=0) < FIRST_BYTE_PAST_ASCII
+    return pc.ascii_lower(texts) if is_ascii else pc.utf8_lower(texts)
 
 
 def _differ_from_the_last(texts: pa.Array) -> np.ndarray:

@@ -10,7 +10,7 @@ from core.base.arrays import Indices, Mask
 
 #: The spaces that stand around a word in a cell: those of ASCII, the no-break, the thin and the ideographic one.
 _OUTER_SPACES = " \t\r\n\v\f\u00a0\u2009\u3000"
-_FIRST_BYTE_PAST_ASCII = 0x80
+FIRST_BYTE_PAST_ASCII = 0x80
 
 
 def take(cells: pa.ChunkedArray, rows: Indices) -> pa.ChunkedArray:
@@ -81,7 +81,7 @@ def _rows_with_ends_like(cells: pa.ChunkedArray, words: Collection[str]) -> Indi
     can_start = _bytes_at(0, [*_OUTER_SPACES, *words])
     can_end = _bytes_at(-1, [*_OUTER_SPACES, *words])
     # Other spaces than these may follow a word, and all of them lie outside ASCII.
-    can_end[_FIRST_BYTE_PAST_ASCII:] = True
+    can_end[FIRST_BYTE_PAST_ASCII:] = True
 
     rows = [np.empty(0, np.int64)]
     first_row = 0

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -68,13 +69,13 @@ def aggregate(
     database: Database, groups: Groups, requests: Sequence[Request], waiting: Progress
 ) -> Task[list[Aggregated]]:
     """The answer to each request, with a value for each group."""
-    answers = {}
+    answers: dict[Request, Aggregated] = {}
     kinds = list(dict.fromkeys((request.operand, request.form) for request in requests))
     cost = _CYCLES_TO_READ * len(groups.of_line)
     # As many arguments at a time as there are threads, since each is as large as a column.
     for first in range(0, len(kinds), database.workers.threads):
         some_kinds = kinds[first : first + database.workers.threads]
-        arguments = yield from database.workers.map(cost, lambda kind: _argument(*kind, groups), some_kinds, waiting)
+        arguments = yield from database.workers.map(cost, partial(_argument, groups), some_kinds, waiting)
         for kind in some_kinds:
             argument = arguments.pop(0)
             own = [request for request in requests if (request.operand, request.form) == kind]
@@ -83,7 +84,8 @@ def aggregate(
     return [answers[request] for request in requests]
 
 
-def _argument(operand: Operand | None, form: _Form, groups: Groups) -> _Argument:
+def _argument(groups: Groups, kind: tuple[Operand | None, _Form]) -> _Argument:
+    operand, form = kind
     if operand is None:
         return _Argument(groups.of_line, groups.of_line)
     if form == "whole":

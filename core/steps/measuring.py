@@ -33,7 +33,9 @@ _LINES_TO_TELL_APART = 20_000
 class MeasureScope:
     """The `GroupScope` of one measure. Its rows are `cells`: the keys, or each key's cells if it is spread."""
 
-    def __init__(self, measure: Measure, lines: TableScope, keys: Groups, cells: Groups, calculation: Calculation):
+    def __init__(
+        self, measure: Measure, *, lines: TableScope, keys: Groups, cells: Groups, calculation: Calculation
+    ) -> None:
         self.measure = measure
         self.lines = lines
         self.keys = keys

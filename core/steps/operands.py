@@ -18,6 +18,10 @@ from core.table.table import Column
 class Operand:
     field: Field
 
+    @property
+    def rows(self) -> int:
+        raise NotImplementedError
+
     @remembered
     def numbers(self) -> Vector:
         """Of numbers or dates, with NaN for a blank."""
@@ -52,6 +56,10 @@ class SourceOperand(Operand):
     #: The line of each row. With None it has them all.
     lines: Indices | None = None
 
+    @property
+    def rows(self) -> int:
+        return len(self.column.cells if self.lines is None else self.lines)
+
     @remembered
     def numbers(self) -> Vector:
         # The entire column is read, since the lines that are left may not show which number is the day.
@@ -78,6 +86,10 @@ class MadeOperand(Operand):
     #: Numbers and days with NaN for a blank, or text with "".
     content: Vector | pa.ChunkedArray
     own_unit: str = ""
+
+    @property
+    def rows(self) -> int:
+        return len(self.content)
 
     @remembered
     def numbers(self) -> Vector:

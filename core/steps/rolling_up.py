@@ -1,36 +1,37 @@
 """Takes a roll-up: one row for each key, with the columns that come along and the measures."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from operator import call
 
 import numpy as np
 
-from core.base.arrays import Vector
 from core.base.errors import UserError
 from core.base.formatting import one_line, quoted_listing
 from core.base.limits import check_shape
 from core.base.names import find_name, name_key, unused_name
 from core.base.notices import Notice
 from core.base.tasks import Progress, Task
-from core.base.text import Text, plural
+from core.base.text import Text
+from core.base.workers import Workers
 from core.steps.calculation import Calculation
-from core.steps.carrying import carry, if_constant, key_lines
+from core.steps.carrying import come_along
 from core.steps.database import Database
-from core.steps.formulas.checking import columns_named
+from core.steps.formulas.naming import columns_named
 from core.steps.formulas.translating import value_of
 from core.steps.groups import Groups, groups_by
 from core.steps.key_notices import key_notices
 from core.steps.measuring import MeasureScope, measure_all
-from core.steps.operands import Operand
+from core.steps.operands import MadeOperand, Operand, SourceOperand
 from core.steps.plan import Layout, MeasureColumn
 from core.steps.spreading import Spread, spread_like, spread_of
 from core.steps.stepped_table import Origin
 from core.steps.steps import Measure, RollUp
 from core.steps.working_table import TableScope, WorkingTable
 
-#: Roughly the processor cycles for each line: to find its key's group, and to compare its cell with the group's.
-_CYCLES_TO_GROUP = 150
-_CYCLES_TO_CARRY = 60
+#: Roughly the processor cycles that reading a key or a date takes for each line.
+_CYCLES_TO_READ = 150
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -44,69 +45,80 @@ class RolledUp:
 def roll_up(
     step: RollUp, lines: TableScope, *, database: Database, like: Layout | None, waiting: Progress
 ) -> Task[RolledUp]:
-    table = lines.table
-    keys = {name: table.columns[name] for name in _key_names(step, lines)}
+    keys = {name: lines.table.columns[name] for name in _key_names(step, lines)}
     _check_measures(step.measures, list(keys))
-    reading_dates = [
-        database.workers.start(_CYCLES_TO_GROUP * table.rows, _read, each) for each in _dates_in(step, table)
-    ]
-    encoded = yield from database.workers.map(
-        _CYCLES_TO_GROUP * table.rows, lambda key: key.encoded, keys.values(), waiting
-    )
-    for reading in reading_dates:
-        yield from database.workers.collect(reading, waiting)
-    groups = groups_by(encoded)
-    if not groups.count:
-        raise UserError(Text("No line has a value in {columns}.", columns=quoted_listing(keys)))
+    groups = yield from _groups(keys, dates=_dates_in(step, lines.table), workers=database.workers, waiting=waiting)
 
     spreads = yield from _spreads(step.measures, lines, groups, like)
-    measured_columns = like.measured if like else _measure_columns(step.measures, spreads, list(keys))
-    check_shape(groups.count, len(keys) + len(measured_columns))
+    measure_columns = like.measured if like else _measure_columns(step.measures, spreads, list(keys))
+    check_shape(groups.count, len(keys) + len(measure_columns))
     cells = {by: groups.split_by(spread.places, len(spread.values)) for by, spread in spreads.items()}
     scopes = []
     for measure in step.measures:
         own_cells = cells[measure.spread_by] if measure.spread_by else groups
-        scopes.append(MeasureScope(measure, lines, groups, own_cells, Calculation(database, own_cells.count, waiting)))
+        calculation = Calculation(database, own_cells.count, waiting)
+        scopes.append(MeasureScope(measure, lines=lines, keys=groups, cells=own_cells, calculation=calculation))
     measured = yield from measure_all(database, scopes, waiting)
-
-    measures: dict[str, Operand] = {}
-    for column in measured_columns:
-        values = measured.values[column.measure]
-        if by := step.measures[column.measure].spread_by:
-            spread = spreads[by]
-            values = values.take(np.arange(groups.count) * len(spread.values) + spread.values.index(column.value))
-        measures[column.name] = values.named(column.name)
-
-    taken = {name_key(name) for name in measures}
-    others = {
-        name: column for name, column in table.columns.items() if name not in keys and name_key(name) not in taken
+    measures = {
+        column.name: _values_of(column, step.measures[column.measure], measured.values[column.measure], spreads)
+        for column in measure_columns
     }
-    if like:
-        others = {name: others[name] for name in like.carried if name in others}
-    find = carry if like else if_constant
-    cost = _CYCLES_TO_CARRY * table.rows
-    finding_keys = [database.workers.start(cost, key_lines, key, groups) for key in keys.values()]
-    found = yield from database.workers.map(cost, lambda column: find(column, groups), others.values(), waiting)
-    carried = {name: each for name, each in zip(others, found, strict=True) if each}
 
-    columns = {}
-    for name, finding in zip(keys, finding_keys, strict=True):
-        columns[name] = keys[name].take((yield from database.workers.collect(finding, waiting)))
-    columns |= {name: others[name].take(each.lines) for name, each in carried.items()}
-    origins: dict[str, Origin] = {name: "key" if name in keys else "carried" for name in columns}
-    origins |= dict.fromkeys(measures, "measure")
-    notices = [
-        *key_notices(keys, groups),
-        *(notice for spread in spreads.values() for notice in spread.notices),
-        *measured.notices,
-        *(_varied_notice(name, each.varied) for name, each in carried.items() if each.varied),
-    ]
-    return RolledUp(
-        table=WorkingTable(rows=groups.count, columns=columns | measures, origins=origins),
-        groups=groups,
-        layout=Layout(carried=tuple(carried), measured=tuple(measured_columns)),
-        notices=notices,
+    others = _may_come_along(lines.table, keys=keys, measures=measures, like=like)
+    along = yield from come_along(
+        keys, others, groups=groups, must_all_come=like is not None, workers=database.workers, waiting=waiting
     )
+    origins: dict[str, Origin] = {
+        **dict.fromkeys(along.keys, "key"),
+        **dict.fromkeys(along.carried, "carried"),
+        **dict.fromkeys(measures, "measure"),
+    }
+    spread_notices = [notice for spread in spreads.values() for notice in spread.notices]
+    return RolledUp(
+        table=WorkingTable(rows=groups.count, columns={**along.keys, **along.carried, **measures}, origins=origins),
+        groups=groups,
+        layout=Layout(carried=tuple(along.carried), measured=tuple(measure_columns)),
+        notices=[*key_notices(keys, groups), *spread_notices, *measured.notices, *along.notices],
+    )
+
+
+def _groups(
+    keys: Mapping[str, Operand], *, dates: Sequence[Operand], workers: Workers, waiting: Progress
+) -> Task[Groups]:
+    """Dates are slow to read, so those that will be needed are read meanwhile."""
+    readings = [partial(getattr, key, "encoded") for key in keys.values()]
+    readings += [partial(getattr, column, "numbers") for column in dates]
+    yield from workers.map(_CYCLES_TO_READ * next(iter(keys.values())).rows, call, readings, waiting)
+    groups = groups_by([key.encoded for key in keys.values()])
+    if not groups.count:
+        raise UserError(Text("No line has a value in {columns}.", columns=quoted_listing(keys)))
+    return groups
+
+
+def _values_of(column: MeasureColumn, measure: Measure, cells: MadeOperand, spreads: Mapping[str, Spread]) -> Operand:
+    """The cells of a spread measure are those of the first key, then those of the second, and so on."""
+    if measure.spread_by:
+        values = spreads[measure.spread_by].values
+        cells = cells.take(np.arange(values.index(column.value), cells.rows, len(values)))
+    return cells.named(column.name)
+
+
+def _may_come_along(
+    table: WorkingTable, *, keys: Collection[str], measures: Collection[str], like: Layout | None
+) -> dict[str, Operand]:
+    if like:
+        return {name: table.columns[name] for name in like.carried if name in table.columns}
+    measured = {name_key(name) for name in measures}
+    return {
+        name: column
+        for name, column in table.columns.items()
+        if name not in keys and name_key(name) not in measured and not _is_a_stack_s(column)
+    }
+
+
+def _is_a_stack_s(operand: Operand) -> bool:
+    """Next month's lines may come in one file, and then have no column for their file."""
+    return isinstance(operand, SourceOperand) and operand.column.meaning.purpose == "source"
 
 
 def _key_names(step: RollUp, lines: TableScope) -> list[str]:
@@ -123,13 +135,8 @@ def _key_names(step: RollUp, lines: TableScope) -> list[str]:
 
 
 def _dates_in(step: RollUp, table: WorkingTable) -> list[Operand]:
-    """Those that the measures name. They are slow to read, and so are read while the keys are."""
     names = {name for measure in step.measures for name in columns_named(measure.formula, table.columns)}
     return [table.columns[name] for name in names if table.columns[name].field.type == "date"]
-
-
-def _read(dates: Operand) -> Vector:
-    return dates.numbers
 
 
 def _check_measures(measures: Sequence[Measure], keys: Sequence[str]) -> None:
@@ -196,14 +203,3 @@ def _measure_columns(
 
 def _is_the_one_value(measure: Measure) -> bool:
     return measure.formula.strip().lower().startswith("only(")
-
-
-def _varied_notice(name: str, rows: int) -> Notice:
-    return Notice(
-        plural(
-            "“{column}” is no longer the same in all the lines of {n:,} row, which got its smallest value.",
-            "“{column}” is no longer the same in all the lines of {n:,} rows, which got their smallest value.",
-            rows,
-            column=name,
-        )
-    )

@@ -137,7 +137,7 @@ class _Taking:
 
     def _follow(self, new_row_of_row: Labels, place: int) -> None:
         new_rows = new_row_of_row
-        if len(self._row_of_line) > len(new_row_of_row) or self._layouts:
+        if place > 0:
             # A line that is out already has -1, which picks this last entry.
             new_rows = np.append(new_row_of_row, np.int32(NOWHERE))[self._row_of_line]
         self._leaving_step[(new_rows == NOWHERE) & (self._row_of_line != NOWHERE)] = place

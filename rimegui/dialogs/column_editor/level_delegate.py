@@ -5,14 +5,13 @@ from PySide6.QtGui import QColor, QPainter, QRegularExpressionValidator
 from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from rimegui.dialogs.column_editor.level_model import EDIT, TICK, LevelModel, Part
-from rimegui.widgets.icons import draw_icon
 from rimegui.widgets.items import RIGHT, TEXT, Index
 from rimegui.widgets.theme import faded, look
+from rimegui.widgets.ticks import paint_tick
 
 # In pixels.
 _PADDING = 6
 _BAR_HEIGHT = 12
-_TICK_SIDE = 15
 #: A point, or the start of one.
 _NUMBER = r"-?\d{0,9}(\.\d{0,6})?"
 
@@ -56,7 +55,7 @@ class LevelDelegate(QStyledItemDelegate):
         if index.column() == Part.CELLS:
             self._paint_cells(painter, option.rect.adjusted(_PADDING, 0, -_PADDING, 0), index)
         elif (tick := self._model.data(index, TICK)) is not None:
-            _paint_tick(painter, option.rect, tick)
+            paint_tick(painter, option.rect, tick)
         painter.restore()
 
     def _paint_cells(self, painter: QPainter, area: QRect, index: Index) -> None:
@@ -77,18 +76,3 @@ class LevelDelegate(QStyledItemDelegate):
         painter.drawText(area.adjusted(0, 0, -share_width, 0), RIGHT, index.data(TEXT))
         painter.setPen(QColor(theme.muted))
         painter.drawText(area, RIGHT, model.share_text(level))
-
-
-def _paint_tick(painter: QPainter, cell: QRect, tick: object) -> None:
-    """As the style sheet has a check box, in the middle of the cell."""
-    theme = look().theme
-    box = QRect(0, 0, _TICK_SIDE, _TICK_SIDE)
-    box.moveCenter(cell.center())
-    is_clear = tick == Qt.CheckState.Unchecked
-    painter.setPen(QColor(theme.muted if is_clear else theme.accent))
-    painter.setBrush(QColor(theme.surface if is_clear else theme.selected))
-    painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
-    if tick == Qt.CheckState.Checked:
-        draw_icon(painter, "check", box, theme.accent)
-    elif not is_clear:
-        painter.fillRect(QRectF(box).adjusted(4, 6.5, -4, -6.5), QColor(theme.accent))

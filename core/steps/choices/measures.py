@@ -1,0 +1,90 @@
+"""The measures, and the ways to spread one, that can be chosen without typing a formula."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from core.base.text import Text, tr
+from core.steps.choices.patterns import Listed, Pattern, find_listed
+from core.steps.plan import Field, ValueType
+from core.steps.steps import Compute, FormulaFilter, Measure, RollUp, Step
+
+_NUMBERS: tuple[ValueType, ...] = ("number",)
+_DATES: tuple[ValueType, ...] = ("date",)
+_AMOUNTS: tuple[ValueType, ...] = ("number", "date")
+_ANY: tuple[ValueType, ...] = ("number", "date", "text")
+_DAYS_SINCE = re.compile(r"\bdays_since\s*\(", re.IGNORECASE)
+
+SUM = Pattern(formula="sum({})", types=_NUMBERS, name=lambda name: tr("Total {name}", name=name))
+MEAN = Pattern(formula="avg({})", types=_NUMBERS, name=lambda name: tr("Mean {name}", name=name))
+MEDIAN = Pattern(formula="median({})", types=_NUMBERS, name=lambda name: tr("Median {name}", name=name))
+SMALLEST = Pattern(formula="min({})", types=_AMOUNTS, name=lambda name: tr("Smallest {name}", name=name))
+LARGEST = Pattern(formula="max({})", types=_AMOUNTS, name=lambda name: tr("Largest {name}", name=name))
+LINES = Pattern(formula="count()", types=(), name=lambda name: tr("Lines"))
+DIFFERENT = Pattern(formula="countd({})", types=_ANY, name=lambda name: tr("Count of {name}", name=name))
+SINCE_LAST = Pattern(
+    formula="days_since(max({}))", types=_DATES, name=lambda name: tr("Days since last {name}", name=name)
+)
+SINCE_FIRST = Pattern(
+    formula="days_since(min({}))", types=_DATES, name=lambda name: tr("Days since first {name}", name=name)
+)
+SHARE = Pattern(formula="share({})", types=_NUMBERS, name=lambda name: tr("Share of {name}", name=name))
+THE_VALUE = Pattern(formula="only({})", types=_ANY, name=str)
+
+#: Each with the words that stand before its column.
+SUMMARIES = {
+    SUM: Text("Sum of"),
+    MEAN: Text("Mean of"),
+    MEDIAN: Text("Median of"),
+    SMALLEST: Text("Smallest of"),
+    LARGEST: Text("Largest of"),
+    LINES: Text("Count of lines"),
+    DIFFERENT: Text("Count of different"),
+    SINCE_LAST: Text("Days since the last"),
+    SINCE_FIRST: Text("Days since the first"),
+    SHARE: Text("Share of"),
+    THE_VALUE: Text("The value of"),
+}
+
+EACH_VALUE = Pattern(formula="{}", types=_ANY, name=str)
+PARTS_OF_DATES = (
+    Pattern(formula="YEARMONTH({})", types=_DATES, name=lambda name: tr("Month of {name}", name=name)),
+    Pattern(formula="MONTH({})", types=_DATES, name=lambda name: tr("Month of the year of {name}", name=name)),
+    Pattern(formula="QUARTER({})", types=_DATES, name=lambda name: tr("Quarter of {name}", name=name)),
+    Pattern(formula="YEAR({})", types=_DATES, name=lambda name: tr("Year of {name}", name=name)),
+    Pattern(formula="WEEKDAY({})", types=_DATES, name=lambda name: tr("Weekday of {name}", name=name)),
+)
+SPREADS = (EACH_VALUE, *PARTS_OF_DATES)
+
+
+def summaries_for(fields: Mapping[str, Field]) -> list[Pattern]:
+    """Those for which the table has a column, or that need none."""
+    types = {field.type for field in fields.values()}
+    return [pattern for pattern in SUMMARIES if not pattern.types or types.intersection(pattern.types)]
+
+
+def spreads_for(fields: Mapping[str, Field]) -> list[Listed]:
+    """The likeliest first: words, then the parts of dates, and then every number or day."""
+    words = [name for name, field in fields.items() if field.type == "text" or field.words]
+    dates = [name for name, field in fields.items() if field.type == "date"]
+    others = [name for name, field in fields.items() if field.type != "text" and not field.words]
+    return [
+        *(Listed(EACH_VALUE, name) for name in words),
+        *(Listed(part, name) for name in dates for part in PARTS_OF_DATES),
+        *(Listed(EACH_VALUE, name) for name in others),
+    ]
+
+
+def fresh_measure(fields: Mapping[str, Field], present: Sequence[Measure]) -> Listed:
+    """What a new line of the list starts as: something else about an amount that is measured already, if one is."""
+    taken = [find_listed(measure.formula, SUMMARIES, fields) for measure in present]
+    numbers = SUM.columns(fields)
+    measured = [listed.column for listed in taken if listed and listed.column in numbers]
+    candidates = (Listed(pattern, name) for name in measured or numbers for pattern in (SUM, MEAN, MEDIAN, LARGEST))
+    return next((listed for listed in candidates if listed not in taken), Listed(LINES))
+
+
+def counts_days(step: Step) -> bool:
+    """Whether it needs a date to count to. Its formulas may be half typed."""
+    if isinstance(step, RollUp):
+        return any(_DAYS_SINCE.search(measure.formula) for measure in step.measures)
+    return isinstance(step, Compute | FormulaFilter) and bool(_DAYS_SINCE.search(step.formula))

@@ -1,0 +1,148 @@
+"""What the editor of a step needs worked out: the table that enters the step, suggestions for it, and a trial."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import TypeVar
+
+from core.base.errors import UserError
+from core.base.tasks import Progress, Task, portion
+from core.base.text import Text
+from core.jobs.stepping import before_step, current_stepping, try_step
+from core.prepare.inspection import Inspection, inspect_table
+from core.prepare.offers.spreads import suggested_spreads
+from core.prepare.offers.suggesting import likely_keys, suggested_measures
+from core.prepare.recipe import ColumnChoice, Recipe
+from core.prepare.roles.names import Name
+from core.prepare.titles import Titles
+from core.steps.choices.values import ValueList, list_values
+from core.steps.inputs import AS_READ, fields_of
+from core.steps.operands import SourceOperand
+from core.steps.plan import Field
+from core.steps.stepped_table import SteppedTable
+from core.steps.steps import Measure, RollUp, Step, StepError, Stepping, Value
+from core.steps.telling_apart import CrowdedCells
+from core.table.table import Table
+
+T = TypeVar("T")
+
+SUGGESTING = Progress(Text("Looking for measures…"), 0.0)
+#: Of a column that tells a cell's lines apart, which seldom has more than a few.
+MOST_VALUES_OFFERED = 500
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Incoming:
+    """The table that enters a step."""
+
+    table: Table
+    fields: Mapping[str, Field]
+    #: With the readings that hold for this table's columns.
+    stepping: Stepping
+    titles: Titles
+    #: Whether its rows are the source's lines, for which no roll-up has been taken yet but one will be.
+    has_lines: bool
+
+    def operand(self, name: str) -> SourceOperand:
+        reading = self.stepping.readings.get(name, AS_READ)
+        return SourceOperand(field=self.fields[name], column=self.table.named[name], reading=reading)
+
+    def labels(self, name: str) -> dict[Value, str]:
+        """The words for a column's codes. The user's own go before the file's."""
+        field = self.fields[name]
+        titles = self.titles.values(name)
+        labels: dict[Value, str] = {number: word for word, number in field.words.items()}
+        labels.update(titles.wording.value_labels.items() if field.type == "text" else titles.words.items())
+        return labels
+
+    def list_values(self, name: str, named: Sequence[Value | None] = ()) -> Task[ValueList]:
+        return list_values(self.operand(name), self.labels(name), named)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Suggestions:
+    #: Of the incoming table.
+    inspection: Inspection
+    likely_keys: Sequence[str]
+    #: Those that the measures are for. Empty if none were given and none is likely.
+    keys: tuple[str, ...]
+    measures: Sequence[Measure]
+
+
+class Crowded(UserError):
+    """Several lines fall into one cell, and keeping one value of a column would set them apart, or begin to."""
+
+    def __init__(self, text: Text, values: ValueList) -> None:
+        super().__init__(text)
+        self.values = values
+
+    @property
+    def likeliest(self) -> int:
+        """The place of the value to keep: the total, or else the commonest, which leaves the fewest cells empty."""
+        commonest = self.values.commonest(MOST_VALUES_OFFERED)
+        totals = (place for place in commonest if Name.of(self.values.label(place)).is_one_of("long_tables.all"))
+        return next(totals, commonest[0])
+
+
+def incoming_at(inspection: Inspection, recipe: Recipe, place: int, *, is_roll_up: bool) -> Task[Incoming]:
+    """`is_roll_up` is about the step that is drafted at this place."""
+    table = yield from before_step(inspection, recipe, place)
+    stepping = current_stepping(inspection, recipe)
+    made = table.made if isinstance(table, SteppedTable) else frozenset()
+    readings = {name: reading for name, reading in stepping.readings.items() if name not in made}
+    are_roll_ups = [isinstance(step, RollUp) for step in stepping.steps]
+    return Incoming(
+        table=table,
+        fields=fields_of(table, readings),
+        stepping=replace(stepping, readings=readings),
+        titles=Titles(recipe if table is inspection.table else _worded_like(recipe, inspection.table, table)),
+        has_lines=not any(are_roll_ups[:place]) and (is_roll_up or any(are_roll_ups[place:])),
+    )
+
+
+def suggest(
+    table: Table, keys: tuple[str, ...], inspection: Inspection | None, *, to_spread: bool
+) -> Task[Suggestions]:
+    """Without `keys`, for the likeliest. `inspection` is the table's, if it has been looked at."""
+    yield SUGGESTING
+    if inspection is None:
+        inspection = yield from inspect_table(table)
+    likely = likely_keys(inspection)
+    yield SUGGESTING
+    keys = keys or tuple(likely[:1])
+    measures_for = suggested_spreads if to_spread else suggested_measures
+    measures = measures_for(inspection, keys) if keys else ()
+    return Suggestions(inspection=inspection, likely_keys=likely, keys=keys, measures=measures)
+
+
+def try_steps(incoming: Incoming, steps: Sequence[Step], as_of: date | None) -> Task[SteppedTable]:
+    """At least one step. The table that is returned counts only the last."""
+    stepping = replace(incoming.stepping, as_of=as_of)
+    table = incoming.table
+    for place, step in enumerate(steps):
+        table = yield from portion(try_step(table, step, stepping), place / len(steps), (place + 1) / len(steps))
+    assert isinstance(table, SteppedTable)
+    return table
+
+
+def blaming_the_draft(task: Task[T], incoming: Incoming, places: range) -> Task[T]:
+    """The error of a step at one of these places is raised by itself, without saying which step that is."""
+    try:
+        return (yield from task)
+    except StepError as error:
+        cause = error.__cause__
+        if error.place not in places or not isinstance(cause, UserError):
+            raise
+    if isinstance(cause, CrowdedCells) and cause.columns:
+        values = yield from incoming.list_values(cause.columns[0])
+        raise Crowded(cause.text, values)
+    raise cause
+
+
+def _worded_like(recipe: Recipe, last: Table, table: Table) -> Recipe:
+    """A recipe that only words the columns of a table from which later steps make the `last`, as that one's does."""
+    made = last.made if isinstance(last, SteppedTable) else frozenset()
+    wordings = {column.name: column.meaning.wording for column in table.columns}
+    wordings |= {name: recipe.wording(name) for name in wordings if name in last.named and name not in made}
+    choices = dict.fromkeys(table.named, ColumnChoice())
+    return Recipe().with_all_columns(choices).with_wordings(wordings)

@@ -1,0 +1,1 @@
+"""The dialogs in which a step is made or edited. `opening.edit_step` opens the right one."""

@@ -1,0 +1,54 @@
+import math
+
+import pytest
+from support.step_editor import LINES, Editing, column_of, steps_of
+
+from core.steps.steps import Compute
+
+
+def test_the_result_stands_beside_the_columns_that_it_names(with_log):
+    editing = Editing(with_log, "compute")
+
+    editing.type_in(editing.form.name, " Price ")
+    editing.type_in(editing.form.formula, "[sales] / Quantity")
+
+    prices = [line.sales / line.quantity if line.quantity else math.nan for line in LINES]
+    assert editing.headings == ["Sales", "Quantity", "Price"]
+    assert editing.summary == f"“Price” is blank in {sum(map(math.isnan, prices))} of 302 rows"
+    assert editing.notes == ""
+    editing.ok()
+    assert column_of(with_log, "Price") == pytest.approx(prices, nan_ok=True)
+
+
+def test_a_column_without_a_name_gets_one(with_log):
+    editing = Editing(with_log, "compute")
+
+    editing.type_in(editing.form.formula, "YEAR([Order Date])")
+
+    assert editing.summary == "“New column” has a value in every row"
+    editing.ok()
+    assert column_of(with_log, "New column") == [line.day.year for line in LINES]
+
+
+def test_taking_another_column_s_place_is_said(with_log):
+    editing = Editing(with_log, "compute")
+
+    editing.type_in(editing.form.name, "sales")
+    editing.type_in(editing.form.formula, "[Sales] * 2")
+
+    assert editing.notes == "It takes the place of the column that has this name."
+
+
+def test_a_mistake_is_said_and_keeps_the_editor_open(with_log):
+    editing = Editing(with_log, "compute")
+
+    editing.type_in(editing.form.formula, "2 * [Salez]")
+    editing.ok()
+
+    assert "“Salez”" in editing.message
+    assert editing.summary == "302 rows before this step"
+    assert steps_of(with_log) == ()
+    editing.type_in(editing.form.formula, "2 * [Sales]")
+    assert editing.message == ""
+    editing.ok()
+    assert steps_of(with_log) == (Compute("New column", "2 * [Sales]"),)

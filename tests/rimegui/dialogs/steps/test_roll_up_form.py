@@ -1,0 +1,212 @@
+import statistics
+from datetime import date
+
+import pytest
+from PySide6.QtCore import Qt
+from support.step_editor import CUSTOMERS, LINES, Editing, column_of, for_each_customer, steps_of
+
+from core.base.text import Text
+from core.steps.steps import Measure, RollUp, Stepping
+
+LATEST = max(line.day for line in LINES)
+
+
+def spend(lines):
+    return sum(line.sales for line in lines)
+
+
+def rolled_up(user, *measures):
+    user.state.set_stepping(Stepping(steps=(RollUp(keys=("Customer ID",), measures=measures),)), Text("rolling up"))
+    user.wait()
+    return Editing(user, place=0)
+
+
+def test_ok_alone_gives_the_suggested_measures_for_the_likeliest_key(with_log):
+    editing = Editing(with_log, "roll_up")
+
+    assert editing.form.keys.parts[0].choice.currentIndex() == 0
+    assert editing.summary == "30 rows from 302 lines"
+    assert editing.notes.splitlines() == [
+        "2 lines are left out, as they have a blank in “Customer ID”.",
+        "These come along, as each has one value for each row: “Region”.",
+    ]
+    editing.ok()
+    assert column_of(with_log, "Customer ID") == CUSTOMERS
+    assert column_of(with_log, "Spend") == for_each_customer(spend)
+    assert column_of(with_log, "Recency") == for_each_customer(
+        lambda own: (LATEST - max(line.day for line in own)).days
+    )
+
+
+def test_each_choice_of_the_lists_measures_what_it_says(with_log):
+    def sales(lines):
+        return [line.sales for line in lines]
+
+    expected = {
+        ("Sum of", "Quantity", "Total Quantity"): lambda own: sum(line.quantity for line in own),
+        ("Mean of", "Sales", "Mean Sales"): lambda own: statistics.mean(sales(own)),
+        ("Median of", "Sales", "Median Sales"): lambda own: statistics.median(sales(own)),
+        ("Smallest of", "Sales", "Smallest Sales"): lambda own: min(sales(own)),
+        ("Largest of", "Sales", "Largest Sales"): lambda own: max(sales(own)),
+        ("Count of lines", None, "Lines"): len,
+        ("Count of different", "Category", "Count of Category"): lambda own: len({line.category for line in own}),
+        ("Days since the last", "Order Date", "Days since last Order Date"): (
+            lambda own: (LATEST - max(line.day for line in own)).days
+        ),
+        ("Days since the first", "Order Date", "Days since first Order Date"): (
+            lambda own: (LATEST - min(line.day for line in own)).days
+        ),
+    }
+    editing = rolled_up(with_log, Measure("Spend", "sum([Sales])"))
+
+    for what, column, _ in expected:
+        editing.add_measure(what, column)
+    editing.ok()
+
+    for (_, _, name), measure in expected.items():
+        assert column_of(with_log, name) == pytest.approx(for_each_customer(measure))
+
+
+def test_a_share_is_spread_without_being_asked(with_log):
+    editing = rolled_up(with_log, Measure("Spend", "sum([Sales])"))
+
+    parts = editing.add_measure("Share of", "Sales")
+
+    assert editing.message == ""
+    editing.pick(parts.spread, "Year of Order Date")
+    editing.ok()
+    shares = for_each_customer(lambda own: spend(line for line in own if line.day.year == 2023) / spend(own))
+    assert column_of(with_log, "Share of Sales: 2023") == pytest.approx(shares)
+
+
+def test_a_saved_measure_reopens_in_the_lists_if_it_can(with_log):
+    listed = Measure("Spend", "SUM( sales )", "quarter([Order Date])")
+    typed = Measure("Price", "sum([Sales]) / sum([Quantity])", "[Quantity] > 2")
+    editing = rolled_up(with_log, listed, typed)
+
+    first, second = (line.parts for line in editing.form.list.lines)
+
+    shown = [choice.currentText() for choice in (first.what, first.column, first.spread, second.what, second.spread)]
+    assert shown == ["Sum of", "Sales", "Quarter of Order Date", "Formula", "[Quantity] > 2"]
+    assert second.formula.isVisible()
+    assert second.formula.formula() == typed.formula
+    document = with_log.state.document
+    editing.ok()
+    assert not editing.is_open
+    assert with_log.state.document is document
+
+
+def test_only_a_name_of_ours_follows_what_is_measured(with_log):
+    editing = rolled_up(with_log, Measure("Spend", "sum([Sales])"))
+    typed = editing.add_measure("Sum of", "Quantity", name="Units")
+    ours = editing.add_measure("Largest of", "Quantity")
+
+    for parts in (editing.measure("Spend").parts, typed, ours):
+        editing.pick(parts.what, "Median of")
+
+    assert editing.measures == ["Spend", "Units", "Median Quantity"]
+
+
+def test_a_formula_starts_from_the_lists(with_log):
+    editing = rolled_up(with_log, Measure("Spend", "sum([Sales])"))
+    parts = editing.add_measure("Mean of", "Quantity", name="Basket")
+
+    editing.pick(parts.what, "Formula")
+    assert parts.formula.formula() == "avg([Quantity])"
+    editing.type_in(parts.formula, "")
+    assert editing.message.startswith("Type the measure’s formula")
+    editing.type_in(parts.formula, "sum([Sales]) / countd([Order ID])")
+    editing.ok()
+
+    assert column_of(with_log, "Basket") == pytest.approx(for_each_customer(lambda own: spend(own) / 5))
+
+
+def test_a_suggestion_that_was_removed_can_be_brought_back(with_log):
+    editing = Editing(with_log, "roll_up")
+    measures = editing.form.list
+    assert not measures.suggested_button.isEnabled()
+
+    editing.click(editing.measure("Spend").remove_button)
+    assert "Spend" not in editing.headings
+    (entry,) = measures.suggested_menu.actions()
+    assert entry.text() == "Spend"
+    entry.trigger()
+    editing.wait()
+
+    assert not measures.suggested_button.isEnabled()
+    editing.ok()
+    assert column_of(with_log, "Spend") == for_each_customer(spend)
+
+
+def test_another_key_gets_other_suggestions_unless_the_measures_were_touched(with_log):
+    editing = Editing(with_log, "roll_up")
+    key = editing.form.keys.parts[0].choice
+    for_customers = editing.form.measures()
+
+    editing.pick(key, "Order ID")
+    assert editing.summary == "151 rows from 302 lines"
+    assert editing.form.measures() != for_customers
+
+    editing.add_measure("Median of", "Sales")
+    touched = editing.measures
+    editing.pick(key, "Customer ID")
+    assert editing.measures == touched
+
+
+def test_a_second_key_is_added_and_removed(with_log):
+    editing = rolled_up(with_log, Measure("Spend", "sum([Sales])"))
+    keys = editing.form.keys
+
+    editing.click(keys.add_button)
+    editing.pick(keys.parts[1].choice, "Customer ID")
+    assert editing.message == "“Customer ID” is chosen twice."
+    editing.pick(keys.parts[1].choice, "Category")
+    editing.ok()
+
+    pairs = sorted({(line.customer, line.category) for line in LINES if line.customer})
+    assert list(zip(column_of(with_log, "Customer ID"), column_of(with_log, "Category"), strict=True)) == pairs
+    editing = Editing(with_log, place=0)
+    editing.click(editing.form.keys.parts[1].remove_button)
+    assert editing.summary == "30 rows from 302 lines"
+
+
+def test_the_date_to_count_to_shows_only_when_a_measure_needs_it(with_log):
+    editing = rolled_up(with_log, Measure("Spend", "sum([Sales])"))
+    as_of = editing.dialog.as_of
+    assert not as_of.isVisible()
+
+    editing.add_measure("Days since the last", name="Idle")
+    assert as_of.date.text() == str(LATEST)
+    editing.pick(as_of.choice, "A given date")
+    editing.type_in(as_of.date, "June")
+    assert editing.message == "“June” is not a date: write it as 2024-01-31."
+    editing.type_in(as_of.date, "2025-01-01")
+    editing.ok()
+
+    given = date(2025, 1, 1)
+    assert column_of(with_log, "Idle") == for_each_customer(lambda own: (given - max(line.day for line in own)).days)
+    assert Editing(with_log, place=0).dialog.as_of.date.text() == "2025-01-01"
+
+
+def test_tab_reaches_a_new_measure_in_its_place_and_enter_presses_the_button_in_focus(with_log):
+    editing = rolled_up(with_log, Measure("Spend", "sum([Sales])"))
+    measures = editing.form.list
+    measures.add_button.setFocus()
+
+    editing.key(Qt.Key.Key_Return)
+
+    added = measures.lines[1]
+    for control in (added.parts.what, added.parts.column, added.parts.spread, added.remove_button, measures.add_button):
+        assert control.hasFocus()
+        editing.key(Qt.Key.Key_Tab)
+
+
+def test_a_roll_up_needs_a_measure(with_log):
+    editing = rolled_up(with_log, Measure("Spend", "sum([Sales])"))
+    before = steps_of(with_log)
+
+    editing.click(editing.measure("Spend").remove_button)
+    editing.ok()
+
+    assert editing.message == "Add a measure."
+    assert steps_of(with_log) == before

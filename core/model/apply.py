@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 
 import numpy as np
 
 from core.base.arrays import Indices
 from core.base.errors import UserError
 from core.base.notices import Notice
-from core.base.tasks import Task
+from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.engine.assigners.assigner import Assignment
 from core.engine.methods.warming import wait_for_kernels
@@ -17,6 +18,7 @@ from core.model.matching import Match, match_table, matrix_of
 from core.model.model import Model
 from core.prepare.leaving_out import dropouts_among
 from core.prepare.meaning_advice import dropout_notices
+from core.steps.describing import TAKING
 from core.table.table import Table
 
 
@@ -24,8 +26,12 @@ from core.table.table import Table
 class Applied:
     """A table that a model has labelled."""
 
-    #: With its columns as the model reads them.
+    #: With its columns as the model reads them. If steps made it, they have the names that the steps know.
     table: Table
+    #: What was given, under its own names. It is `table`, unless steps were taken.
+    lines: Table
+    #: Where steps were taken: the name in `lines` of each of the columns that they got.
+    own_names: Mapping[str, str]
     model: Model
     #: The table's name for each of the model's columns.
     matches: Mapping[str, str]
@@ -39,8 +45,25 @@ class Applied:
     notices: list[Notice]
 
 
-def apply_model(model: Model, table: Table, mapping: Mapping[str, str] | None = None) -> Task[Applied]:
-    """For `mapping`, see `match_table`."""
+def apply_model(
+    model: Model, table: Table, mapping: Mapping[str, str] | None = None, as_of: date | None = None
+) -> Task[Applied]:
+    """The model's steps are taken first. For `mapping`, see `match_table`, and for `as_of`, `replay_steps`."""
+    if model.replay is None:
+        return (yield from _label(model, table, mapping))
+    yield Progress(TAKING, 0.0)
+    from core.model.replaying import is_made_already, made_already_notice, replay_steps
+
+    if is_made_already(model, table, mapping or {}):
+        applied = yield from _label(model, table, mapping)
+        return replace(applied, notices=[made_already_notice(model), *applied.notices])
+    replayed = yield from replay_steps(model, table, mapping or {}, as_of)
+    applied = yield from _label(model, replayed.table, None)
+    notices = [*replayed.notices, *applied.notices]
+    return replace(applied, lines=replayed.lines, own_names=replayed.own_names, notices=notices)
+
+
+def _label(model: Model, table: Table, mapping: Mapping[str, str] | None) -> Task[Applied]:
     model, table, matches = yield from match_table(model, table, mapping)
     dropouts = _dropouts(model, table, matches)
     rows = _rows_to_label(model, matches, dropouts)
@@ -55,6 +78,8 @@ def apply_model(model: Model, table: Table, mapping: Mapping[str, str] | None = 
     notices.append(shares_notice(model, sizes))
     return Applied(
         table=table,
+        lines=table,
+        own_names={},
         model=model,
         matches={match.feature.name: match.column.name for match in matches},
         rows=rows,

@@ -1,6 +1,6 @@
 """Finds a model's columns in another table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -17,9 +17,10 @@ from core.model.model import Model
 from core.model.notations import Notation
 from core.model.rereading import reread_numbers, reread_table, with_columns
 from core.model.worded_numbers import with_words_as_numbers
-from core.prepare.features import Amount, Category, Feature
+from core.prepare.features import Category, Feature
 from core.prepare.transform import Transform
 from core.readers.values.cell_kinds import is_missing
+from core.steps.stepped_table import SteppedTable
 from core.table.cells import is_blank, take
 from core.table.levels import UNKNOWN_LEVEL
 from core.table.number_style import PLAIN
@@ -75,11 +76,18 @@ def match_table(model: Model, table: Table, mapping: Mapping[str, str] | None = 
     model = _with_declared_codes(model, [table.named[name] for name in names])
     features = model.transform.features
     found = list(zip(names, features, strict=True))
-    notations = {name: model.notations.of(feature.name) for name, feature in found if _is_of_numbers(feature)}
-    table = yield from reread_table(table, notations)
-    columns = [
-        _as_the_model_reads(table.named[name], feature, model.notations.of(feature.name)) for name, feature in found
-    ]
+    made = table.made if isinstance(table, SteppedTable) else frozenset()
+    # The numbers of a stepped table were settled in its lines.
+    if not isinstance(table, SteppedTable):
+        notations = {name: model.notations.of(feature.name) for name, feature in found if is_of_numbers(feature)}
+        table = yield from reread_table(table, notations)
+    columns = []
+    for name, feature in found:
+        column = table.named[name]
+        if name in made and model.replay:
+            columns.append(_as_it_was_made(column))
+        else:
+            columns.append(_as_the_model_reads(column, feature, model.notations.of(feature.name)))
     values = yield from model.transform.sources(columns)
     matches = [Match(*parts) for parts in zip(features, columns, values, strict=True)]
     return Matched(model, with_columns(table, columns), matches)
@@ -94,18 +102,44 @@ def matrix_of(model: Model, matches: Sequence[Match], rows: Indices) -> Task[Mat
     return model.transform.matrix([match.values for match in matches], rows)
 
 
+def found_names(wanted: Iterable[str], table: Table, mapping: Mapping[str, str]) -> dict[str, str]:
+    """The table's name for each of these columns that it has. For `mapping`, see `match_table`."""
+    found = {}
+    for name in wanted:
+        mapped = find_name(name, mapping)
+        own_name = find_name(name if mapped is None else mapping[mapped], table.named)
+        if own_name is not None:
+            found[name] = own_name
+    return found
+
+
+def no_dates(column: Column) -> UserError:
+    return UserError(
+        Text("“{name}” holds no dates in this table, but the clusters were made from its dates.", name=column.name)
+    )
+
+
+def no_numbers(column: Column) -> UserError:
+    return UserError(
+        Text(
+            "“{name}” is empty or not numbers in this table, but the clusters were made from its numbers.",
+            name=column.name,
+        )
+    )
+
+
 def _find_names(features: Sequence[Feature], table: Table, mapping: Mapping[str, str]) -> list[str]:
-    names = []
-    missing = []
-    for feature in features:
-        name = find_name(mapping.get(feature.name, feature.name), table.named)
-        if name is None:
-            missing.append(feature.name)
-        else:
-            names.append(name)
-    if missing:
+    found = found_names((feature.name for feature in features), table, mapping)
+    if missing := [feature.name for feature in features if feature.name not in found]:
         raise MissingColumns(missing)
-    return names
+    return list(found.values())
+
+
+def _as_it_was_made(column: Column) -> Column:
+    """The steps wrote these cells themselves. That all are blank only means that no line fell into them."""
+    if column.kind == "date" and is_blank(column.cells).all():
+        return replace(column, kind="number", values=np.full(len(column.cells), np.nan))
+    return column
 
 
 def _with_declared_codes(model: Model, columns: Sequence[Column]) -> Model:
@@ -126,7 +160,7 @@ def _with_declared_codes(model: Model, columns: Sequence[Column]) -> Model:
     return replace(model, recipe=recipe, transform=Transform(tuple(features)))
 
 
-def _is_of_numbers(feature: Feature) -> bool:
+def is_of_numbers(feature: Feature) -> bool:
     if isinstance(feature, Category):
         return feature.numeric
     if feature.points:
@@ -143,22 +177,15 @@ def _as_the_model_reads(column: Column, feature: Feature, notation: Notation) ->
             return replace(column, day_first=notation.day_first)
         if _is_blank_by_chance(column):
             return replace(column, kind="number", values=np.full(len(column.cells), np.nan))
-        raise UserError(
-            Text("“{name}” holds no dates in this table, but the clusters were made from its dates.", name=column.name)
-        )
+        raise no_dates(column)
     if feature.points:
-        return _as_answers(column, feature)
+        return as_answers(column, feature.as_category())
     if worded := with_words_as_numbers(column, feature):
         column = replace(worded, number_style=replace(worded.number_style, has_words=True))
     as_numbers = reread_numbers(column)
     if as_numbers and (as_numbers.missing < len(column.cells) or _is_blank_by_chance(column)):
         return as_numbers
-    raise UserError(
-        Text(
-            "“{name}” is empty or not numbers in this table, but the clusters were made from its numbers.",
-            name=column.name,
-        )
-    )
+    raise no_numbers(column)
 
 
 def _as_levels(column: Column, feature: Category) -> Column:
@@ -180,9 +207,8 @@ def _as_words(column: Column) -> Column:
     return replace(column, kind="category", values=None, number_style=PLAIN)
 
 
-def _as_answers(column: Column, feature: Amount) -> Column:
+def as_answers(column: Column, answers: Category) -> Column:
     """Codes in place of a scale's words are refused: nothing tells which end of the scale they count from."""
-    answers = feature.as_category()
     column = _as_levels(column, answers)
     places = answers.source(column)
     is_filled = column.categories.codes >= 0

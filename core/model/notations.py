@@ -19,11 +19,13 @@ from core.readers.values.duration_styles import has_long_clocks, has_short_clock
 from core.readers.values.elapsed import HOUR
 from core.readers.values.numbers import has_full_width_digits
 from core.readers.values.styled import parse_column
+from core.steps.inputs import AS_READ
 from core.steps.plan import Field, Plan
 from core.steps.stepped_table import SteppedTable
 from core.table.cells import bytes_of, holds_any_of, matches, take
 from core.table.dates import Dates, as_date, dates_in
 from core.table.levels import UNKNOWN_LEVEL, truth_of
+from core.table.meaning import MissingCode
 from core.table.number_style import PLAIN, NumberStyle
 from core.table.table import BLANKS, Column, Table, level_key
 from core.table.written_dates import Form
@@ -106,7 +108,7 @@ def notations_of(table: Table, transform: Transform) -> Notations:
     columns = {}
     for feature in transform.features:
         column = table.named[feature.name]
-        overrules = not set(column.meaning.missing_codes).issubset(feature.missing_codes)
+        overrules = _overrules(column, feature.missing_codes)
         columns[feature.name] = replace(_notation_of(column, feature), overrules_declared_codes=overrules)
     if isinstance(table, SteppedTable):
         # No file has these columns. The model's `Replay` tells of the source's.
@@ -116,8 +118,16 @@ def notations_of(table: Table, transform: Transform) -> Notations:
 
 def notations_of_inputs(lines: Table, plan: Plan) -> Notations:
     """Of the source's columns that the steps read."""
-    columns = {name: _input_notation(lines.named[name], field) for name, field in plan.inputs.items()}
+    columns = {}
+    for name, input_field in plan.inputs.items():
+        column = lines.named[name]
+        overrules = _overrules(column, plan.stepping.readings.get(name, AS_READ).missing_codes)
+        columns[name] = replace(_input_notation(column, input_field), overrules_declared_codes=overrules)
     return _with_places(columns, lines)
+
+
+def _overrules(column: Column, missing_codes: Collection[MissingCode]) -> bool:
+    return not set(column.meaning.missing_codes).issubset(missing_codes)
 
 
 def _input_notation(column: Column, field: Field) -> Notation:

@@ -27,9 +27,8 @@ def refit_recipe(default: Recipe, model: Model, matches: Mapping[str, str]) -> R
     unknown_to_the_model = [name for name in default.names("use") if name not in used]
     columns = {**default.with_columns(unknown_to_the_model, role="describe").columns, **used}
     truth = None if default.truth in used else default.truth
-    recipe = model.recipe.with_all_columns(columns, truth).with_settings(
-        k=model.k, aggregates=default.preparation.aggregates
-    )
+    recipe = replace(model.recipe, stepping=default.stepping).with_all_columns(columns, truth)
+    recipe = recipe.with_settings(k=model.k, aggregates=default.preparation.aggregates)
     wordings = {name: default.wording(name) for name in columns}
     for original, name in matches.items():
         if original in model.recipe.description.wordings:

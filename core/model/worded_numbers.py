@@ -1,5 +1,6 @@
 """Reads the words that another table has in place of a model's numbers: their labels, or yes and no for 1 and 0."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -33,7 +34,11 @@ def with_words_as_numbers(column: Column, feature: Amount) -> Column | None:
     """None unless the column has such words. One that was not read as numbers must have no other words."""
     if column.values is not None and not (column.missing and feature.value_labels):
         return None
-    number_of_word = numbers_of_words(feature)
+    return with_these_words(column, numbers_of_words(feature))
+
+
+def with_these_words(column: Column, number_of_word: Mapping[str, float]) -> Column | None:
+    """As `with_words_as_numbers`, for these words by `level_key`."""
     if not number_of_word:
         return None
     as_words = replace(column, kind="category", values=None).categories

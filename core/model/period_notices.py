@@ -1,0 +1,88 @@
+"""Warns where a log covers so much more or less time than the first that its sums and counts cannot be compared."""
+
+from collections.abc import Collection, Mapping
+
+from sqlglot import exp
+
+from core.base.formatting import quoted_listing
+from core.base.names import find_name
+from core.base.notices import Notice
+from core.base.sql_nodes import Node
+from core.base.text import Text, plural
+from core.model.periods import Period, period_in, period_of
+from core.model.replay import Replay
+from core.steps.formulas.calls import is_aggregate
+from core.steps.formulas.catalogue import functions_named
+from core.steps.formulas.parsing import parsed
+from core.steps.plan import Plan
+from core.steps.stepped_table import SteppedTable
+from core.steps.steps import Compute, RollUp
+from core.table.dates import as_date
+
+#: One period may be this many times as long as the other. It lets a year grow by a quarter or two, but not double.
+MOST_STRETCH = 1.5
+
+_ACCUMULATING = ("sum", "count", "countd")
+_MOST_NAMED = 3
+
+
+def period_notices(replay: Replay, table: SteppedTable, used: Collection[str]) -> list[Notice]:
+    """`table` was made by the replay's steps, and the clusters are of its `used` columns."""
+    then = replay.period
+    if then is None or not (growing := _growing_columns(replay.plan, used)):
+        return []
+    same_column = table.lines.named.get(then.column)
+    now = period_in(table, same_column) if same_column and same_column.kind == "date" else period_of(table)
+    if now is None or max(now.days / then.days, then.days / now.days) <= MOST_STRETCH:
+        return []
+    values = {"now": _period_text(now), "then": _period_text(then), "names": quoted_listing(growing, _MOST_NAMED)}
+    if now.days < then.days:
+        text = Text(
+            "These lines cover {now}, but the clusters were made from {then}. So sums and counts ({names}) are too "
+            "small, and the labels mislead: give the earlier files too.",
+            **values,
+        )
+    else:
+        text = Text(
+            "These lines cover {now}, but the clusters were made from {then}. So sums and counts ({names}) are too "
+            "large, and the labels mislead: give only the files of as long a period, or find the clusters anew.",
+            **values,
+        )
+    return [Notice(text, warning=True)]
+
+
+def _period_text(period: Period) -> Text:
+    return plural(
+        "{n:,} day ({first})",
+        "{n:,} days ({first} to {last})",
+        period.days,
+        first=as_date(period.first),
+        last=as_date(period.last),
+    )
+
+
+def _growing_columns(plan: Plan, used: Collection[str]) -> list[str]:
+    """From the last roll-up on. An earlier one may only add up each order's lines."""
+    place = max(plan.layouts)
+    roll_up, *later_steps = plan.stepping.steps[place:]
+    assert isinstance(roll_up, RollUp)
+    of_measures = [_growth(parsed(measure.formula), {}) for measure in roll_up.measures]
+    of_columns = {column.name: of_measures[column.measure] for column in plan.layouts[place].measured}
+    for step in later_steps:
+        if isinstance(step, Compute):
+            of_columns[find_name(step.name, of_columns) or step.name] = _growth(parsed(step.formula), of_columns)
+    return [name for name in used if of_columns.get(name, 0) > 0]
+
+
+def _growth(node: Node, of_columns: Mapping[str, int]) -> int:
+    """The power of the period with which a value grows: 1 for a sum, and 0 for a mean or for a sum over a count."""
+    if isinstance(node, exp.Column):
+        return of_columns.get(find_name(node.name, of_columns) or "", 0)
+    if isinstance(node, exp.Anonymous):
+        for function in functions_named(node.name):
+            if is_aggregate(function) and len(node.expressions) in function.counts:
+                return int(function.name in _ACCUMULATING)
+    parts = [_growth(part, of_columns) for part in node.iter_expressions()]
+    if isinstance(node, exp.Div):
+        return parts[0] - parts[1]
+    return sum(parts) if isinstance(node, exp.Mul) else max(parts, default=0)

@@ -9,6 +9,7 @@ from core.analysis.profiles import AmountProfile, Profile
 from core.analysis.rules import Rule
 from core.analysis.truth import Agreement
 from core.engine.methods.catalogue import METHODS
+from core.export.step_summaries import steps_json
 from core.model.apply import Applied
 from core.model.model import shares
 from core.run.sweep import Sweep
@@ -39,7 +40,7 @@ def findings_json(findings: Findings, names: Sequence[str]) -> Json:
         content |= _agreement_json(findings.agreement)
     if result.sweep:
         content["choose_k"] = _sweep_json(result.sweep)
-    return content
+    return content | steps_json(result.table)
 
 
 def _samples_json(findings: Findings) -> Json:
@@ -119,7 +120,12 @@ def applied_json(applied: Applied) -> Json:
         }
         for cluster, name in enumerate(applied.model.names)
     ]
-    return {"rows": applied.table.rows, "labelled": len(applied.rows), "clusters": clusters}
+    return {
+        "rows": applied.table.rows,
+        "labelled": len(applied.rows),
+        "clusters": clusters,
+        **steps_json(applied.table),
+    }
 
 
 def comparison_json(comparison: Comparison) -> Json:

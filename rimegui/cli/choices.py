@@ -18,7 +18,6 @@ def chosen_reading(options: Namespace) -> ReadOptions:
     if options.header_row is not None and options.header_row < 0:
         raise UserError(Text("The header row counts from 1, and 0 means that there is none."))
     return ReadOptions(
-        sheet=options.sheet,
         encoding=options.encoding,
         separator=options.separator,
         header_row=options.header_row,
@@ -26,10 +25,10 @@ def chosen_reading(options: Namespace) -> ReadOptions:
     )
 
 
-def chosen_recipe(options: Namespace, inspection: Inspection) -> Recipe:
-    """The table's default recipe, changed wherever an option says so."""
+def chosen_recipe(options: Namespace, inspection: Inspection, start: Recipe | None = None) -> Recipe:
+    """The table's default recipe, or `start`, changed wherever an option says so."""
     table = inspection.table
-    recipe = inspection.recipe.with_settings(**_given(options, Recipe.settings()))
+    recipe = (start or inspection.recipe).with_settings(**_given(options, Recipe.settings()))
     params = params_for(recipe.search.method, _given(options, method_settings()))
     recipe = recipe.with_settings(params=params)
     recipe = with_column_options(recipe, options, inspection)

@@ -21,19 +21,24 @@ _KINDS: dict[str, ChosenKind] = {"numbers": "number", "ordered": "scale", "categ
 
 
 def with_column_options(recipe: Recipe, options: Namespace, inspection: Inspection) -> Recipe:
-    """Labels come before codes, which may be given by them, and codes before scales, which leave those out."""
+    """Labels come before codes, which may be given by them."""
     table = inspection.table
     recipe = _with_roles(recipe, options, table)
     recipe = _with_wordings(recipe, options, inspection)
-    recipe = _with_codes(recipe, options.missing, inspection)
-    recipe = _with_kinds(recipe, options, inspection)
-    recipe = _with_orders(recipe, options, inspection)
-    recipe = _with_points(recipe, options.points, inspection)
-    recipe = _with_reversed(recipe, columns_named(table, *options.reverse), inspection)
+    recipe = with_meanings(recipe, options, inspection)
     recipe = recipe.with_columns(columns_named(table, *options.keep_extremes), limit=None)
     for names, value in for_columns(table, options.weight):
         recipe = recipe.with_columns(names, weight=typed_number(value))
     return recipe.with_truth(column_named(table, options.truth)) if options.truth else recipe
+
+
+def with_meanings(recipe: Recipe, options: Namespace, inspection: Inspection) -> Recipe:
+    """The options that say what a column's values count as. Codes come before scales, which leave those out."""
+    recipe = _with_codes(recipe, options.missing, inspection)
+    recipe = _with_kinds(recipe, options, inspection)
+    recipe = _with_orders(recipe, options, inspection)
+    recipe = _with_points(recipe, options.points, inspection)
+    return _with_reversed(recipe, columns_named(inspection.table, *options.reverse), inspection)
 
 
 def _with_roles(recipe: Recipe, options: Namespace, table: Table) -> Recipe:

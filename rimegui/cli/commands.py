@@ -9,13 +9,14 @@ from core.analysis.findings import PARTS
 from core.base.errors import UserError
 from core.base.files import check_writable
 from core.base.notices import Notice
-from core.base.tasks import Task
 from core.base.text import Text
 from core.engine.methods.warming import load_kernels_meanwhile
 from core.export import as_json, summaries
 from core.export.grids import write_grid
+from core.export.labelled import Labelled
 from core.export.labelled_files import check_target, write_labelled
 from core.export.public_model import Refusal
+from core.export.step_summaries import steps_json
 from core.jobs.applying import labelled_rows
 from core.jobs.explaining import Explanation, complete
 from core.jobs.exporting import (
@@ -28,32 +29,32 @@ from core.jobs.exporting import (
     model_to_pass_on,
     save_model,
     save_run,
+    write_lines,
 )
-from core.jobs.opening import open_table
 from core.jobs.running import compare, find_clusters
 from core.model.apply import apply_model
 from core.prepare.inspection import Inspection
 from core.project.loading import open_model
-from core.readers.reading import read_table
+from core.steps.stepped_table import lines_of
 from core.table.table import Table
-from rimegui.cli.choices import chosen_reading, chosen_recipe
 from rimegui.cli.entries import pairs
 from rimegui.cli.printing import PRINTED_FINDINGS, show_applied, show_explanation
+from rimegui.cli.sources import NO_STEPS_TO_DATE, chosen_table, option_notices, reading, show_steps
 from rimegui.cli.sql import print_sql
 from rimegui.cli.terminal import drive, show_grid, show_json, show_notices
 
 
 def _run(options: Namespace) -> None:
-    check_targets([options.file], _given(options.out, options.save, options.report))
+    check_targets(options.files, _given(options.out, options.out_source, options.save, options.report))
     if options.report:
         check_report_name(options.report)
     if options.save:
         check_project_name(options.save)
     load_kernels_meanwhile()
-    inspection = drive(open_table(_reading(options)))
-    recipe = chosen_recipe(options, inspection)
-    if options.out:
-        check_target(options.out, inspection.table)
+    chosen = chosen_table(options)
+    inspection = chosen.inspection
+    recipe = chosen.recipe
+    _check_labelled_targets(options, inspection.table)
 
     explanation = drive(find_clusters(inspection.table, recipe))
     wanted = PARTS if options.json or options.report else PRINTED_FINDINGS
@@ -61,7 +62,8 @@ def _run(options: Namespace) -> None:
     export_notices = _export(inspection, explanation, options)
 
     findings = explanation.findings
-    notices = [*inspection.notices(recipe), *findings.cautions, *findings.failures.values(), *export_notices]
+    notices = [*inspection.notices(recipe), *findings.cautions, *findings.failures.values()]
+    notices += [*option_notices(options, inspection.table), *export_notices]
     if options.json:
         _show_json(as_json.findings_json(findings, explanation.model.names), notices)
     else:
@@ -76,10 +78,25 @@ def _export(inspection: Inspection, explanation: Explanation, options: Namespace
         notices += _save_model_only(explanation, options)
     elif options.save:
         drive(save_run(explanation, options.save))
-    if options.out:
-        notices += drive(write_labelled(explanation.labelled, options.out))
+    notices += _write_labelled(explanation.labelled, options)
     if options.report:
         notices += _write_report(inspection, explanation, options)
+    return notices
+
+
+def _check_labelled_targets(options: Namespace, table: Table) -> None:
+    if options.out:
+        check_target(options.out, table)
+    if options.out_source:
+        check_target(options.out_source, lines_of(table))
+
+
+def _write_labelled(labelled: Labelled, options: Namespace) -> list[Notice]:
+    notices = []
+    if options.out:
+        notices += drive(write_labelled(labelled, options.out))
+    if options.out_source:
+        notices += drive(write_lines(labelled, options.out_source))
     return notices
 
 
@@ -88,6 +105,13 @@ def _save_model_only(explanation: Explanation, options: Namespace) -> list[Notic
         drive(save_model(explanation.model, options.save))
         return []
     public = drive(model_to_pass_on(explanation))
+    if isinstance(public, Refusal) and not public.rows:
+        raise UserError(
+            Text(
+                "{causes} Nothing was written. If the rows are no secret, use --include-small-groups.",
+                causes=" ".join(map(str, public.sentences)),
+            )
+        )
     if isinstance(public, Refusal):
         rows = explanation.result.recipe.leaving_out(public.rows).preparation.excluded
         raise UserError(
@@ -125,17 +149,18 @@ def _withholding_notices(path: Path, withheld: Sequence[Text]) -> list[Notice]:
 
 
 def _apply(options: Namespace) -> None:
-    check_targets([options.file], _given(options.out))
+    check_targets(options.files, _given(options.out, options.out_source))
     model = open_model(options.project)
+    if options.as_of and not model.replay:
+        raise UserError(NO_STEPS_TO_DATE)
     load_kernels_meanwhile()
-    table = drive(_reading(options))
-    if options.out:
-        check_target(options.out, table)
+    table = drive(reading(options))
 
-    applied = drive(apply_model(model, table, mapping=dict(pairs(options.map))))
-    notices = list(applied.notices)
-    if options.out:
-        notices += drive(write_labelled(labelled_rows(applied), options.out))
+    applied = drive(apply_model(model, table, mapping=dict(pairs(options.map)), as_of=options.as_of))
+    _check_labelled_targets(options, applied.table)
+    notices = [*applied.notices, *option_notices(options, applied.table)]
+    if options.out or options.out_source:
+        notices += _write_labelled(labelled_rows(applied), options)
 
     if options.json:
         _show_json(as_json.applied_json(applied), notices)
@@ -145,22 +170,25 @@ def _apply(options: Namespace) -> None:
 
 
 def _compare(options: Namespace) -> None:
-    check_targets([options.file], _given(options.out))
+    check_targets(options.files, _given(options.out))
     if options.out:
         check_grid_name(options.out)
-    inspection = drive(open_table(_reading(options)))
-    recipe = chosen_recipe(options, inspection)
+    chosen = chosen_table(options)
+    inspection = chosen.inspection
+    recipe = chosen.recipe
     methods = [name.strip() for name in options.methods.split(",")] if options.methods else DEFAULT_METHODS
 
     comparison = drive(compare(inspection.table, recipe, methods=methods, runs=options.runs))
     if options.out:
         drive(write_grid(summaries.comparison_grid(comparison), options.out))
 
+    notices = [*inspection.notices(recipe), *option_notices(options, inspection.table)]
     if options.json:
-        _show_json(as_json.comparison_json(comparison), inspection.notices(recipe))
+        _show_json(as_json.comparison_json(comparison) | steps_json(inspection.table), notices)
     else:
+        show_steps(inspection.table)
         show_grid(summaries.comparison_grid(comparison))
-        show_notices(inspection.notices(recipe))
+        show_notices(notices)
 
 
 def _self_test(options: Namespace) -> None:
@@ -170,10 +198,6 @@ def _self_test(options: Namespace) -> None:
     from rimegui.selftest.checks import run_self_test
 
     run_self_test(options.screenshot)
-
-
-def _reading(options: Namespace) -> Task[Table]:
-    return read_table(options.file, chosen_reading(options))
 
 
 def _given(*paths: Path | None) -> list[Path]:

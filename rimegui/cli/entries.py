@@ -1,7 +1,7 @@
 """Reads what follows an option: lists, the names of columns, and NAME=VALUE."""
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from core.base.errors import UserError
 from core.base.formatting import listing
@@ -26,17 +26,28 @@ def typed_number(text: str) -> float:
 
 
 def column_named(table: Table, name: str) -> str:
-    found = find_name(name, table.named)
+    return name_among(table.named, name)
+
+
+def name_among(names: Collection[str], name: str) -> str:
+    found = find_name(name, names)
     if found is None:
-        names = listing(list(table.named), MOST_COLUMNS_LISTED)
-        raise UserError(Text("There is no column “{name}”. The columns are: {names}.", name=name, names=names))
+        known = listing(list(names), MOST_COLUMNS_LISTED)
+        raise UserError(Text("There is no column “{name}”. The columns are: {names}.", name=name, names=known))
     return found
 
 
 def columns_named(table: Table, *lists: str) -> list[str]:
-    """A list of one needs no quotes."""
-    names = [name for text in lists for name in ([text] if find_name(text, table.named) else listed(text))]
-    return list(dict.fromkeys(column_named(table, name) for name in names))
+    return names_among(table.named, *lists)
+
+
+def names_among(names: Collection[str], *lists: str) -> list[str]:
+    return list(dict.fromkeys(name_among(names, name) for text in lists for name in typed_names(names, text)))
+
+
+def typed_names(names: Collection[str], text: str) -> list[str]:
+    """The entries of a list of columns, as they were typed. A list of one needs no quotes."""
+    return [text] if find_name(text, names) else listed(text)
 
 
 def splits(entry: str) -> list[tuple[str, str]]:

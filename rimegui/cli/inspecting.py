@@ -7,29 +7,30 @@ from core.base.formatting import shorten
 from core.base.text import tr
 from core.export.grids import Cell, Grid, amount, count
 from core.export.inspection_json import inspection_json
+from core.export.step_summaries import steps_json
 from core.prepare.editing.kinds import kind_text
-from core.prepare.inspection import Inspection, inspect_table
+from core.prepare.inspection import Inspection
 from core.prepare.recipe import ROLES, Recipe
 from core.prepare.values import kind_of
-from core.readers.reading import read_table
 from core.table.codes import codes_text
 from core.table.table import Column
-from rimegui.cli.choices import chosen_reading, chosen_recipe
-from rimegui.cli.terminal import drive, say, show_grid, show_json, show_notices
+from rimegui.cli.sources import chosen_table, option_notices, show_steps
+from rimegui.cli.terminal import say, show_grid, show_json, show_notices
 
 #: In characters. The JSON has the whole label.
 LONGEST_LABEL = 60
 
 
 def inspect(options: Namespace) -> None:
-    table = drive(read_table(options.file, chosen_reading(options)))
-    inspection = drive(inspect_table(table))
-    recipe = chosen_recipe(options, inspection)
+    chosen = chosen_table(options)
+    inspection = chosen.inspection
+    notices = [*inspection.notices(chosen.recipe), *option_notices(options, inspection.table)]
     if options.json:
-        show_json(inspection_json(inspection, recipe))
+        content = inspection_json(inspection, chosen.recipe) | steps_json(inspection.table)
+        show_json({**content, "notices": [str(notice) for notice in notices]})
     else:
-        _show_columns(inspection, recipe)
-        show_notices(inspection.notices(recipe))
+        _show_columns(inspection, chosen.recipe)
+        show_notices(notices)
 
 
 def _show_columns(inspection: Inspection, recipe: Recipe) -> None:
@@ -41,6 +42,7 @@ def _show_columns(inspection: Inspection, recipe: Recipe) -> None:
         columns=len(table.columns),
     )
     say(heading)
+    show_steps(table)
     header = [tr("Column"), tr("Kind"), tr("Blanks"), tr("Mean"), tr("Role"), tr("Why")]
     lines = [_column_line(inspection, recipe, column) for column in table.columns]
     # These come last, since they may be long, and only if a column has any.

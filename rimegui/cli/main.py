@@ -34,7 +34,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         _command(options.command)(options)
     except UserError as error:
-        print(error, file=sys.stderr)
+        from rimegui.cli.mistakes import error_text
+
+        print(error_text(error), file=sys.stderr)
         return REFUSED
     except MemoryError:
         print(OUT_OF_MEMORY, file=sys.stderr)

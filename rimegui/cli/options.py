@@ -10,6 +10,7 @@ from core.base.text import tr
 from core.base.version import VERSION
 from core.engine.methods.catalogue import METHODS
 from core.prepare.recipe import Recipe, Search
+from rimegui.cli.step_options import add_as_of, add_steps
 
 #: Separators that are awkward to type in a shell, by name.
 SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
@@ -61,6 +62,7 @@ def _add_apply(parser: argparse.ArgumentParser) -> None:
     _add_file(parser)
     _add_labelled_output(parser)
     parser.add_argument("--map", action="append", default=[], metavar="OLD=NEW", help=tr("A column that was renamed."))
+    add_as_of(parser)
 
 
 def _add_compare(parser: argparse.ArgumentParser) -> None:
@@ -73,7 +75,9 @@ def _add_compare(parser: argparse.ArgumentParser) -> None:
 
 def _add_sql(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("project", type=Path, metavar="X.rime")
-    parser.add_argument("--table", default="my_table", metavar="NAME")
+    parser.add_argument(
+        "--table", default="my_table", metavar="NAME", help=tr("The table to label. With steps, that of the lines.")
+    )
     dialects = "standard|postgres|duckdb|sqlite|mysql|mariadb|snowflake|snowflake-quoted|sqlserver|spark|bigquery"
     parser.add_argument("--dialect", default="standard", metavar=dialects)
 
@@ -83,10 +87,17 @@ def _add_self_test(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_file(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help=tr("Several are stacked by column name."))
     parser.add_argument("--json", action="store_true", help=tr("Print one JSON object."))
     group = parser.add_argument_group(tr("reading the file (worked out unless given)"))
-    group.add_argument("--sheet", metavar="NAME", help=tr("A sheet, or the name or number of a table in a text file."))
+    group.add_argument(
+        "--sheet",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help=tr("A sheet, or the name or number of a table in a text file. Several are stacked."),
+    )
+    group.add_argument("--all-sheets", action="store_true", help=tr("Stack all the sheets that have the same columns."))
     group.add_argument("--encoding", metavar="NAME")
     group.add_argument("--separator", metavar="CHARACTER|tab|space|fixed", type=lambda text: SEPARATORS.get(text, text))
     group.add_argument("--header-row", type=int, metavar="N", help=tr("The line with the column names, or 0 for none."))
@@ -99,6 +110,7 @@ def _add_recipe(parser: argparse.ArgumentParser, *, without: Collection[str] = (
     parser.add_argument(
         "--keep-aggregates", action="store_true", help=tr("Cluster the rows that add up others, such as “World”, too.")
     )
+    add_steps(parser)
     _add_columns(parser.add_argument_group(tr("columns (an option may be repeated, and A may be a list)")))
 
 
@@ -130,6 +142,12 @@ def _add_columns(group: argparse._ActionsContainer) -> None:
 
 def _add_labelled_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="LABELLED", help=tr("Write the labelled rows, as .csv or .xlsx."))
+    parser.add_argument(
+        "--out-source",
+        type=Path,
+        metavar="LINES",
+        help=tr("Write the source's own lines, each with the cluster of the row that it went into."),
+    )
 
 
 def _add_settings(group: argparse._ActionsContainer, settings: Mapping[str, Setting]) -> None:

@@ -6,6 +6,7 @@ from core.base.text import tr
 from core.export import captions, summaries
 from core.jobs.explaining import Explanation
 from core.model.apply import Applied
+from rimegui.cli.sources import show_steps
 from rimegui.cli.terminal import say, show_grid
 
 #: The slower findings that `show_explanation` prints.
@@ -34,6 +35,7 @@ def show_explanation(explanation: Explanation) -> None:
         say(tr("Mean silhouette {value:.3f}{sample}.", value=findings.silhouette.mean, sample=sample))
     if findings.agreement:
         say(captions.agreement_sentence(findings.agreement))
+    show_steps(result.table)
     show_grid(summaries.clusters_grid(findings, explanation.model.names))
     used = [profile for profile in findings.profiles if profile.used]
     show_grid(summaries.profiles_grid(used[:MOST_PROFILES], result.fit.k))
@@ -41,4 +43,5 @@ def show_explanation(explanation: Explanation) -> None:
 
 def show_applied(applied: Applied) -> None:
     say(tr("Labelled {n:,} of {rows:,} rows.", n=len(applied.rows), rows=applied.table.rows))
+    show_steps(applied.table)
     show_grid(summaries.applied_grid(applied))

@@ -51,7 +51,12 @@ def _drive_for_a_log(task: Task[T]) -> T:
 
 def say(line: object) -> None:
     """Print text that may quote a file, whose control characters must not reach the terminal."""
-    print(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(line)))
+    print(printable(str(line)))
+
+
+def printable(text: str) -> str:
+    """With a space for each control character, so that the others keep their places."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
 def show_grid(grid: Grid) -> None:

@@ -1,0 +1,91 @@
+"""From the files and options that were given to the table that is clustered, with its recipe."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import replace
+
+from core.base.errors import UserError
+from core.base.names import find_name
+from core.base.notices import Notice
+from core.base.tasks import Task
+from core.base.text import Text
+from core.export.step_summaries import steps_grid
+from core.jobs.opening import read_tables
+from core.jobs.stepping import Stepped, with_steps
+from core.prepare.inspection import Inspection, inspect_table
+from core.prepare.offers.suggesting import suggested_measures
+from core.prepare.recipe import Recipe
+from core.steps.stepped_table import SteppedTable
+from core.steps.steps import Compute, RollUp, Step, Stepping
+from core.table.table import Table
+from rimegui.cli.choices import chosen_reading, chosen_recipe
+from rimegui.cli.column_choices import with_meanings
+from rimegui.cli.entries import names_among
+from rimegui.cli.source_options import sorted_options
+from rimegui.cli.step_choices import AskedRollUp, asked_steps
+from rimegui.cli.terminal import drive, show_grid
+
+NO_STEPS_TO_DATE = Text("--as-of is the date that days_since counts to, but there is no step that could count days.")
+
+
+def reading(options: Namespace) -> Task[Table]:
+    return read_tables(options.files, chosen_reading(options), sheets=options.sheet, all_sheets=options.all_sheets)
+
+
+def chosen_table(options: Namespace) -> Stepped:
+    asked = asked_steps(options.steps)
+    if options.as_of and not asked:
+        raise UserError(NO_STEPS_TO_DATE)
+    inspection = drive(inspect_table(drive(reading(options))))
+    if not asked:
+        return Stepped(inspection, chosen_recipe(options, inspection))
+
+    for_source, for_the_rest = sorted_options(options, inspection.table.named)
+    recipe = with_meanings(inspection.recipe, for_source, inspection)
+    stepped = drive(_with_asked_steps(inspection, recipe, asked, Stepping(as_of=options.as_of)))
+    return replace(stepped, recipe=chosen_recipe(for_the_rest, stepped.inspection, stepped.recipe))
+
+
+def option_notices(options: Namespace, table: Table) -> list[Notice]:
+    """About options that did nothing, or that would do what another notice speaks of."""
+    sentences = []
+    if table.source.alike_sheets:
+        sentences.append(Text("Stack the sheets with --all-sheets."))
+    if options.as_of and not (isinstance(table, SteppedTable) and table.counted_to):
+        sentences.append(Text("--as-of changed nothing, since no days were counted with days_since."))
+    return [Notice(sentence) for sentence in sentences]
+
+
+def show_steps(table: Table) -> None:
+    if isinstance(table, SteppedTable):
+        show_grid(steps_grid(table))
+
+
+def _with_asked_steps(
+    inspection: Inspection, recipe: Recipe, asked: Sequence[Step | AskedRollUp], stepping: Stepping
+) -> Task[Stepped]:
+    for step in asked:
+        if isinstance(step, AskedRollUp):
+            step = yield from _roll_up(step, inspection, recipe, stepping)
+        stepping = replace(stepping, steps=(*stepping.steps, step))
+    return (yield from with_steps(inspection, recipe, stepping))
+
+
+def _roll_up(asked: AskedRollUp, source: Inspection, recipe: Recipe, earlier: Stepping) -> Task[RollUp]:
+    """The `earlier` steps are taken an extra time only where nothing less tells the columns or the measures."""
+    follows_a_roll_up = any(isinstance(step, RollUp) for step in earlier.steps)
+    entering = source
+    if earlier.steps and (asked.lacks_measures or follows_a_roll_up):
+        entering = (yield from with_steps(source, recipe, earlier)).inspection
+    names = list(entering.table.named)
+    if entering is source:
+        for step in earlier.steps:
+            if isinstance(step, Compute) and not find_name(step.name, names):
+                names.append(step.name)
+
+    keys = tuple(names_among(names, asked.keys))
+    measures = asked.measures(names)
+    if asked.lacks_measures:
+        for spread_by in asked.spreads(names):
+            measures += suggested_measures(entering, keys, spread_by)
+    return RollUp(keys=keys, measures=tuple(measures))

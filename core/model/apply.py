@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
 
 import numpy as np
 
@@ -45,10 +44,8 @@ class Applied:
     notices: list[Notice]
 
 
-def apply_model(
-    model: Model, table: Table, mapping: Mapping[str, str] | None = None, as_of: date | None = None
-) -> Task[Applied]:
-    """The model's steps are taken first. For `mapping`, see `match_table`, and for `as_of`, `replay_steps`."""
+def apply_model(model: Model, table: Table, mapping: Mapping[str, str] | None = None) -> Task[Applied]:
+    """The model's steps are taken first. For `mapping`, see `match_table`."""
     if model.replay is None:
         return (yield from _label(model, table, mapping))
     yield Progress(TAKING, 0.0)
@@ -57,7 +54,7 @@ def apply_model(
     if is_made_already(model, table, mapping or {}):
         applied = yield from _label(model, table, mapping)
         return replace(applied, notices=[made_already_notice(model), *applied.notices])
-    replayed = yield from replay_steps(model, table, mapping or {}, as_of)
+    replayed = yield from replay_steps(model, table, mapping or {})
     applied = yield from _label(model, replayed.table, None)
     notices = [*replayed.notices, *applied.notices]
     return replace(applied, lines=replayed.lines, own_names=replayed.own_names, notices=notices)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from core.prepare.leaving_out import required_questions
 from core.prepare.recipe import Recipe
 from core.prepare.transform import Transform
 from core.run.result import Result
+from core.steps.plan import Plan
 
 #: A model's reach starts from the distance within which this share of its rows lie. The farthest row would let
 #: one outlier set it.
@@ -76,6 +78,19 @@ class Model:
         if name := one_line(name):
             typed[cluster] = unused_name(name, set(typed.values()))
         return replace(self, typed=typed)
+
+    def counting_to(self, as_of: date | None) -> "Model":
+        """With this date for `days_since`, whatever a table's dates are. With None, it is the table's latest."""
+        if self.replay is None:
+            return self
+        stepping = replace(self.replay.plan.stepping, as_of=as_of)
+        return self.with_plan(replace(self.replay.plan, stepping=stepping, as_of_lapses_after=None))
+
+    def with_plan(self, plan: Plan) -> "Model":
+        """For a model that has steps. Its recipe has them too."""
+        assert self.replay
+        recipe = replace(self.recipe, stepping=plan.stepping)
+        return replace(self, recipe=recipe, replay=replace(self.replay, plan=plan))
 
     def without_rare_spellings(self, levels: Mapping[str, Collection[str]]) -> "Model":
         """Without the spellings of these levels, by column, and without any that too few rows had."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from datetime import date
 
 from core.base.names import find_name, unused_name
 from core.base.notices import Notice
@@ -37,8 +36,7 @@ class Replayed:
     notices: list[Notice]
 
 
-def replay_steps(model: Model, lines: Table, mapping: Mapping[str, str], as_of: date | None) -> Task[Replayed]:
-    """`as_of` holds whatever the lines' dates are. Without it, the model's does unless they are later."""
+def replay_steps(model: Model, lines: Table, mapping: Mapping[str, str]) -> Task[Replayed]:
     assert model.replay
     replay = model.replay
     used = list(model.transform.named)
@@ -53,8 +51,6 @@ def replay_steps(model: Model, lines: Table, mapping: Mapping[str, str], as_of: 
     plan = without_inputs(replay.plan, replay.plan.inputs.keys() - found.keys())
     plan = with_new_identifiers(plan, {name: lines.named[own] for name, own in found.items()}, used)
     lines, plan = yield from reread_lines(lines, model, plan, own_names=found, needed=needed)
-    if as_of:
-        plan = replace(plan, stepping=replace(plan.stepping, as_of=as_of), as_of_lapses_after=None)
 
     own_names = _names_for_steps(lines, found)
     table = yield from take_steps(_under_names(lines, own_names), plan.stepping, like=plan)

@@ -153,10 +153,12 @@ def _apply(options: Namespace) -> None:
     model = open_model(options.project)
     if options.as_of and not model.replay:
         raise UserError(NO_STEPS_TO_DATE)
+    if options.as_of:
+        model = model.counting_to(options.as_of)
     load_kernels_meanwhile()
     table = drive(reading(options))
 
-    applied = drive(apply_model(model, table, mapping=dict(pairs(options.map)), as_of=options.as_of))
+    applied = drive(apply_model(model, table, mapping=dict(pairs(options.map))))
     _check_labelled_targets(options, applied.table)
     notices = [*applied.notices, *option_notices(options, applied.table)]
     if options.out or options.out_source:

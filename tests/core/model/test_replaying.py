@@ -56,7 +56,7 @@ def run():
 
 def apply_to(model, lines, mapping=None, as_of=None):
     table = table_of(lines) if isinstance(lines, list | str) else lines
-    return finish(apply_model(model, table, mapping, as_of))
+    return finish(apply_model(model.counting_to(as_of) if as_of else model, table, mapping))
 
 
 def counted_to(applied):

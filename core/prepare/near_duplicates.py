@@ -28,7 +28,7 @@ def near_duplicates(table: Table, facts: Mapping[str, ColumnFacts]) -> tuple[tup
     }
     if len(rows) < FEWEST_ROWS or len(samples) < 2:
         return ()
-    ranks = np.array([_unit_ranks(values) for values in samples.values()])
+    ranks = np.array([unit_ranks(values) for values in samples.values()])
     close = np.abs(ranks @ ranks.T) > CLOSE_CORRELATION
 
     names = list(samples)
@@ -42,7 +42,7 @@ def near_duplicates(table: Table, facts: Mapping[str, ColumnFacts]) -> tuple[tup
     return tuple(groups)
 
 
-def _unit_ranks(values: Vector) -> Singles:
+def unit_ranks(values: Vector) -> Singles:
     """Ranks about their mean, scaled so that the product of two columns' is their correlation. A blank is 0."""
     ordered = np.sort(values)
     blank = np.isnan(values)

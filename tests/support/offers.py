@@ -6,8 +6,10 @@ from itertools import product
 import numpy as np
 
 from core.base.tasks import finish
+from core.jobs.stepping import with_steps
 from core.prepare.inspection import inspect_table
 from core.prepare.offers.suggesting import suggested_measures
+from core.steps.steps import Stepping
 from support.tables import table_with
 
 FIRST_DAY = datetime.date(2023, 1, 1)
@@ -94,3 +96,20 @@ def suggested(columns, *keys, spread_by=None):
     """The formulas by name."""
     measures = suggested_measures(inspected(columns), keys or ["Customer ID"], spread_by)
     return {measure.name: measure.formula for measure in measures}
+
+
+def after_steps(columns, *steps):
+    """The inspection of the table that the steps make."""
+    inspection = inspected(columns)
+    return finish(with_steps(inspection, inspection.recipe, Stepping(steps=steps))).inspection
+
+
+def after_the_offer(columns):
+    return after_steps(columns, *inspected(columns).offer.steps)
+
+
+def cells_by_key(inspection, name):
+    """A number column's values by the first column's cells, with None for a blank."""
+    table = inspection.table
+    values = [None if np.isnan(value) else value for value in table.named[name].values.tolist()]
+    return dict(zip(table.columns[0].cells.to_pylist(), values, strict=True))

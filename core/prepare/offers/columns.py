@@ -91,7 +91,8 @@ def is_called(column: Evidence, kind: str) -> bool:
 def _says_something(column: Evidence) -> bool:
     """The column that names each line's file has other values next month, or is not there."""
     is_out_of_sight = column.column.hidden or column.column.meaning.purpose == "source"
-    return bool(column.present) and column.distinct != 1 and not is_out_of_sight
+    is_constant = column.distinct == 1 and not column.facts.missing
+    return bool(column.present) and not is_constant and not is_out_of_sight
 
 
 def _counts_time(column: Evidence) -> bool:

@@ -37,11 +37,27 @@ def mean_size(codes: Indices) -> float:
 
 
 def variety(groups: Indices, values: Indices) -> Indices:
-    """How many different values each group has, for those that have any."""
+    """How many different values each group has."""
     pairs = crossed(groups, values)
     group_of_pair = np.empty(pairs.max(initial=-1) + 1, int)
     group_of_pair[pairs[pairs >= 0]] = groups[pairs >= 0]
-    return sizes(group_of_pair)
+    return np.bincount(group_of_pair, minlength=groups.max(initial=-1) + 1)
+
+
+def sums(groups: Indices, values: Vector) -> Vector:
+    """Of each group, without its blanks."""
+    is_in_a_group = groups >= 0
+    return np.bincount(groups[is_in_a_group], np.nan_to_num(values[is_in_a_group])).astype(float)
+
+
+def extremes(groups: Indices, values: Vector) -> tuple[Vector, Vector]:
+    """Each group's lowest and highest value, or NaN if it has none."""
+    is_in_a_group = groups >= 0
+    lowest = np.full(groups.max(initial=-1) + 1, np.nan)
+    highest = lowest.copy()
+    np.fmin.at(lowest, groups[is_in_a_group], values[is_in_a_group])
+    np.fmax.at(highest, groups[is_in_a_group], values[is_in_a_group])
+    return lowest, highest
 
 
 def repeating(groups: Indices, values: Indices) -> int:

@@ -1,11 +1,10 @@
 """Which column a log should be rolled up by, and whether the table is a log at all."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from core.base.arrays import Indices
 from core.prepare.offers import groups
 from core.prepare.offers.columns import Columns
-from core.prepare.offers.logs import Log
+from core.prepare.offers.logs import FEWEST_PANEL_TIMES, Log
 from core.prepare.offers.sales import sale_in
 from core.prepare.offers.things import Form, Identity, Thing
 from core.prepare.roles.evidence import Evidence
@@ -28,10 +27,8 @@ def log_in(columns: Columns, identities: Mapping[Evidence, Identity]) -> Log | N
     """The table by its best key, if it is a log."""
     candidates = [column for column in by_likelihood(identities) if _has_enough_values(column, identities[column])]
     customers = [column for column in candidates if identities[column].thing == Thing.CUSTOMER]
-    for column in customers[:_MOST_TRIED]:
-        log = Log(columns, identities, [column])
-        if _is_log_of_customers(log):
-            return _by_its_id(log)
+    if log := _log_of_customers(Log(columns, identities, [column]) for column in customers[:_MOST_TRIED]):
+        return _by_its_id(log)
     if not columns.times or not columns.amounts:
         return None
 
@@ -66,27 +63,30 @@ def _has_enough_keys(log: Log) -> bool:
     return groups.count(log.key_codes) >= _fewest_keys(log.identities[log.keys[0]])
 
 
-def _is_log_of_customers(log: Log) -> bool:
-    lines_per_key = groups.mean_size(log.key_codes)
-    if not _has_enough_keys(log) or lines_per_key < _LINES_PER_CUSTOMER:
+def _log_of_customers(logs: Iterable[Log]) -> Log | None:
+    """The first whose customers come back. Some shops give a customer a new ID for each order, beside a lasting one."""
+    of_single_visits = []
+    for log in logs:
+        lines_per_key = groups.mean_size(log.key_codes)
+        if not _has_enough_keys(log) or lines_per_key < _LINES_PER_CUSTOMER:
+            continue
+        if _do_customers_come_back(log):
+            return log
+        # As in one day's till roll, or a log without dates.
+        if lines_per_key >= _LINES_PER_KEY and _has_named_sale(log):
+            of_single_visits.append(log)
+    return next(iter(of_single_visits), None)
+
+
+def _do_customers_come_back(log: Log) -> bool:
+    if occasion := log.date or log.order:
+        occasions = log.sample.codes(occasion)
+    elif log.time_codes is not None and log.amounts and groups.mean_size(log.key_codes) >= _LINES_PER_KEY:
+        occasions = log.time_codes
+    else:
         return False
-    if log.date:
-        return _come_back(log, log.sample.codes(log.date)) or _have_baskets(log)
-    if log.order:
-        return _come_back(log, log.sample.codes(log.order)) or _have_baskets(log)
-    if log.time_codes is not None and log.amounts and _come_back(log, log.time_codes):
-        return lines_per_key >= _LINES_PER_KEY
-    return lines_per_key >= _LINES_PER_KEY and _has_named_sale(log)
-
-
-def _come_back(log: Log, occasions: Indices) -> bool:
     returning = groups.varying(log.key_codes, occasions)
     return returning >= max(_FEWEST_RETURNING, _RETURNING_SHARE * groups.count(log.key_codes))
-
-
-def _have_baskets(log: Log) -> bool:
-    """As in one day's till roll, where each customer came once and bought several things."""
-    return groups.mean_size(log.key_codes) >= _LINES_PER_KEY and _has_named_sale(log)
 
 
 def _has_named_sale(log: Log) -> bool:
@@ -105,22 +105,29 @@ def _is_log_of_others(log: Log) -> bool:
         return _has_named_sale(log)
     if groups.varying_share(log.key_codes, log.time_codes) < 1 / 2:
         return False
-    key = log.keys[0]
-    form = log.identities[key].form
-    is_named = log.thing in (Thing.PRODUCT, Thing.SOURCE) or form == Form.MARKED
-    if not log.date:
-        return is_named and (log.is_panel or _has_named_sale(log))
-    if log.is_panel or log.order:
-        return is_named or not log.columns.is_used_number(key) or key.place < min(map(_place, log.amounts))
-    if is_named:
-        return lines_per_key >= _LINES_PER_NAMED_KEY or sale_in(log) is not None
-    if log.columns.is_used_number(key) and key.place > min(_place(column) for column in log.amounts):
+    form = log.identities[log.keys[0]].form
+    if log.thing in (Thing.PRODUCT, Thing.SOURCE) or form == Form.MARKED:
+        return _is_log_of_named_things(log)
+    if log.columns.is_used_number(log.keys[0]) and not _leads_the_table(log):
         return False
-    return sale_in(log) is not None if log.thing == Thing.UNKNOWN else _has_named_sale(log)
+    if not log.date:
+        return False
+    if log.is_panel and log.has_one_line_at_a_time:
+        return True
+    return sale_in(log) is not None if log.thing == Thing.UNKNOWN or log.order else _has_named_sale(log)
 
 
-def _place(column: Evidence) -> int:
-    return column.place
+def _is_log_of_named_things(log: Log) -> bool:
+    if not log.date:
+        is_series = log.has_one_line_at_a_time and groups.mean_size(log.key_codes) >= FEWEST_PANEL_TIMES
+        return is_series or _has_named_sale(log)
+    return log.is_panel or groups.mean_size(log.key_codes) >= _LINES_PER_NAMED_KEY or sale_in(log) is not None
+
+
+def _leads_the_table(log: Log) -> bool:
+    """Numbers that could as well be amounts are IDs only if they come before all the amounts."""
+    others = [column for column in log.columns.amounts if column not in (*log.keys, log.order)]
+    return all(column.place > log.keys[0].place for column in others if column not in log.identities)
 
 
 def _rank(log: Log) -> tuple[object, ...]:

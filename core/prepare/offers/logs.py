@@ -18,7 +18,9 @@ SLIP_SHARE = 0.05
 _FEWEST_LONG_ORDERS = 5
 #: In a panel, the lines fill this share of the grid of keys and times.
 _FILLED_SHARE = 0.7
-_FEWEST_PANEL_TIMES = 3
+#: A few keen customers fill much of it too, and so do the short runs of a few days. They must fill this share.
+_FULL_SHARE = 0.9
+FEWEST_PANEL_TIMES = 3
 
 
 class Log:
@@ -83,13 +85,33 @@ class Log:
         return groups.crossed(*map(self.sample.codes, times)) if times else None
 
     @cached_property
+    def has_one_line_at_a_time(self) -> bool:
+        if self.time_codes is None:
+            return False
+        return groups.mean_size(groups.crossed(self.key_codes, self.time_codes)) <= 1 + SLIP_SHARE
+
+    @cached_property
     def is_panel(self) -> bool:
-        """Whether most keys have lines at most times, as in weekly sales or hourly readings."""
+        """Whether the keys have lines at nearly all times, as in weekly sales or hourly readings."""
         if self.time_codes is None or self.order:
             return False
-        times = groups.count(self.time_codes)
+        keys = groups.count(self.key_codes)
         cells = groups.count(groups.crossed(self.key_codes, self.time_codes))
-        return times >= _FEWEST_PANEL_TIMES and cells >= _FILLED_SHARE * times * groups.count(self.key_codes)
+        if cells < FEWEST_PANEL_TIMES * keys:
+            return False
+        filled_share = cells / max(keys * groups.count(self.time_codes), 1)
+        if self.thing == Thing.CUSTOMER:
+            return self.has_one_line_at_a_time and filled_share >= _FULL_SHARE
+        return filled_share >= _FILLED_SHARE or self._have_unbroken_runs()
+
+    def _have_unbroken_runs(self) -> bool:
+        """Shops open and sensors fail, so each key may have its own first and last day."""
+        if not self.date or not self.has_one_line_at_a_time:
+            return False
+        days = self.sample.day_codes(self.date)
+        firsts, lasts = groups.extremes(self.key_codes, np.where(days < 0, np.nan, days))
+        spanned = np.nansum(lasts - firsts + 1)
+        return bool(groups.count(groups.crossed(self.key_codes, days)) >= _FULL_SHARE * spanned)
 
     @cached_property
     def order(self) -> Evidence | None:
@@ -102,8 +124,11 @@ class Log:
 
     @cached_property
     def _event_dates(self) -> list[Evidence]:
-        dates = [column for column in self.columns.dates if column not in self.keys]
-        return [column for column in dates if not is_called(column, "logs.life_date") or self.varies(column)]
+        return [column for column in self.columns.dates if column not in self.keys and self._may_date_events(column)]
+
+    def _may_date_events(self, column: Evidence) -> bool:
+        """A customer who has several dates of registration registers for things."""
+        return not is_called(column, "logs.life_date") or (self.thing == Thing.CUSTOMER and self.varies(column))
 
     def _date_rank(self, column: Evidence) -> tuple[object, ...]:
         """Where the names do not tell, an order is dated more often than its delivery, and earlier."""
@@ -148,4 +173,4 @@ class Log:
     def _have_one_date(self, orders: Indices) -> bool:
         assert self.date
         dates = groups.variety(orders, self.sample.day_codes(self.date))
-        return bool(np.count_nonzero(dates > 1) <= 2 * SLIP_SHARE * len(dates))
+        return bool(np.count_nonzero(dates > 1) <= 2 * SLIP_SHARE * np.count_nonzero(dates))

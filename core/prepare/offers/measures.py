@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from core.base.arrays import Indices
 from core.base.names import name_key
 from core.base.text import tr
 from core.prepare.offers import groups
 from core.prepare.offers.columns import is_called
-from core.prepare.offers.logs import Log
+from core.prepare.offers.differences import are_near_copies, do_keys_differ
+from core.prepare.offers.logs import SLIP_SHARE, Log
 from core.prepare.offers.returns import Netting, netting_of
 from core.prepare.offers.sales import Sale, adds_up, is_state, sale_in
 from core.prepare.offers.things import Thing
@@ -23,6 +25,8 @@ _MOST_EXTRAS = 3
 _FEW_NUMBERS = 3
 #: Lines that share their key and their time are one purchase, if more than this share of them do.
 _SHARED_TIME_SHARE = 0.1
+#: With fewer purchases for each of its customers, nobody is loyal to a product or a shop.
+_LOYAL_PURCHASES = 1.5
 #: A table without numbers gets a count of the different values of so many columns.
 _MOST_COUNTED = 3
 
@@ -57,9 +61,14 @@ def spread_measure_of(log: Log) -> Measure:
 
 def _of_purchases(log: Log, sale: Sale) -> list[Measure]:
     netting = netting_of(sale, log)
-    extras = [*_share_returned(netting), *_margin(log, sale, netting), *_discount(log, sale), *_reach(log)]
-    extras += [_summary(column) for column in log.amounts if is_called(column, "logs.opinion")]
-    extras += _tenure(log)
+    extras = [
+        *_average_order(log, sale, netting),
+        *_margin(log, sale, netting),
+        *_loyalty(log, netting),
+        *_tenure(log),
+        *_share_returned(log, netting),
+        *_habits(log, sale),
+    ]
     core = [*_recency(log), *_frequency(log, netting), _spend(log, sale, netting)]
     return core + extras[:_MOST_EXTRAS]
 
@@ -70,7 +79,11 @@ def _recency(log: Log) -> Iterator[Measure]:
 
 
 def _tenure(log: Log) -> Iterator[Measure]:
-    if log.date and log.thing in _BUYERS and log.varies(log.date):
+    """Where all buy throughout the log, the first date only shows who buys seldom."""
+    if not log.date or log.thing not in _BUYERS:
+        return
+    days = log.sample.numbers(log.date)
+    if do_keys_differ(log, days) and not are_near_copies(*groups.extremes(log.key_codes, days)):
         yield Measure(tr("Tenure"), f"days_since(min({reference(log.date.name)}))")
 
 
@@ -84,20 +97,35 @@ def _lapse(log: Log) -> Iterator[Measure]:
 
 
 def _frequency(log: Log, netting: Netting | None) -> Iterator[Measure]:
+    if log.thing == Thing.ORDER:
+        yield _lines()
+    elif log.date or groups.mean_size(log.key_codes) > 1:
+        yield Measure(tr("Frequency"), _purchases(log, netting))
+
+
+def _purchases(log: Log, netting: Netting | None) -> str:
     """Orders, or else the days with a purchase, or else lines. A return is none of them."""
-    if groups.mean_size(log.key_codes) == 1 and not log.date:
-        return
-    counted = log.order or (log.date if _lines_share_times(log) else None)
+    counted = _counted(log)
     is_no_purchase = netting.is_no_purchase if netting else None
     if counted and is_no_purchase:
-        formula = f"countd(IF({is_no_purchase}, NULL, {reference(counted.name)}))"
-    elif counted:
-        formula = f"countd({reference(counted.name)})"
-    elif is_no_purchase:
-        formula = f"sum(IF({is_no_purchase}, 0, 1))"
-    else:
-        formula = "count()"
-    yield Measure(tr("Frequency"), formula)
+        return f"countd(IF({is_no_purchase}, BLANK, {reference(counted.name)}))"
+    if counted:
+        return f"countd({reference(counted.name)})"
+    return _sum_of_purchases("1", netting) if netting and is_no_purchase else "count()"
+
+
+def _counted(log: Log) -> Evidence | None:
+    """The column whose different values are a key's purchases. None if each line is one."""
+    return log.order or (log.date if _lines_share_times(log) else None)
+
+
+def _purchase_codes(log: Log) -> Indices:
+    counted = _counted(log)
+    return log.sample.day_codes(counted) if counted else np.arange(len(log.key_codes))
+
+
+def _sum_of_purchases(amount: str, netting: Netting) -> str:
+    return f"sum(IF({netting.is_no_purchase}, 0, {amount}))" if netting.is_no_purchase else f"sum({amount})"
 
 
 def _lines_share_times(log: Log) -> bool:
@@ -116,9 +144,20 @@ def _spend(log: Log, sale: Sale, netting: Netting) -> Measure:
     return Measure(name, f"sum({netting.amount})")
 
 
-def _share_returned(netting: Netting) -> Iterator[Measure]:
+def _average_order(log: Log, sale: Sale, netting: Netting) -> Iterator[Measure]:
+    """Of the purchases alone, so it is blank for whoever only returned. With one order each, it is the spend."""
+    if log.thing == Thing.ORDER:
+        return
+    spends = groups.sums(log.key_codes, sale.values(log.sample.rows))
+    purchases = np.maximum(groups.variety(log.key_codes, _purchase_codes(log)), 1)
+    if not are_near_copies(spends, spends / purchases):
+        formula = f"{_sum_of_purchases(sale.formula, netting)} / {_purchases(log, netting)}"
+        yield Measure(tr("Average order") if log.order else tr("Average amount"), formula)
+
+
+def _share_returned(log: Log, netting: Netting) -> Iterator[Measure]:
     """Of the lines. A share of the money would have nothing to divide by for whoever only returned."""
-    if netting.is_no_purchase:
+    if netting.is_no_purchase and do_keys_differ(log, np.isin(log.sample.rows, netting.no_purchases).astype(float)):
         yield Measure(tr("Share returned"), f"avg(IF({netting.is_no_purchase}, 1, 0))")
 
 
@@ -133,25 +172,30 @@ def _margin(log: Log, sale: Sale, netting: Netting) -> Iterator[Measure]:
         margins = np.round(log.sample.numbers(profit) / sales, 2)
     if groups.count(groups.codes_of(np.where(np.isfinite(margins), margins, np.nan))) < 2:
         return
-    if netting.is_no_purchase:
-        # Returns could bring the net sales near 0, and the margin to any size.
-        earned = f"sum(IF({netting.is_no_purchase}, 0, {reference(profit.name)}))"
-        yield Measure(tr("Margin"), f"{earned} / sum(IF({netting.is_no_purchase}, 0, {sale.formula}))")
-    else:
-        yield Measure(tr("Margin"), f"sum({reference(profit.name)}) / sum({sale.formula})")
+    # Returns could bring the net sales near 0, and the margin to any size.
+    earned = _sum_of_purchases(reference(profit.name), netting)
+    yield Measure(tr("Margin"), f"{earned} / {_sum_of_purchases(sale.formula, netting)}")
 
 
-def _discount(log: Log, sale: Sale) -> Iterator[Measure]:
-    discounts = [column for column in log.amounts if is_called(column, "logs.discount") and column is not sale.money]
-    if discounts:
-        yield Measure(tr("Mean discount"), f"avg({reference(discounts[0].name)})")
+def _habits(log: Log, sale: Sale) -> Iterator[Measure]:
+    """Discounts and ratings, where they are a trait. Otherwise they would only blur the segments."""
+    for column in log.amounts:
+        is_habit = is_called(column, "logs.discount") or is_called(column, "logs.opinion")
+        if is_habit and column not in sale.factors and do_keys_differ(log, log.sample.numbers(column)):
+            yield _mean(column)
 
 
-def _reach(log: Log) -> Iterator[Measure]:
-    """How many customers a product or a shop has."""
-    customers = [column for column in log.identifying(Thing.CUSTOMER) if log.varies(column)]
-    if customers and log.thing != Thing.CUSTOMER:
-        yield Measure(tr("Customers"), f"countd({reference(customers[0].name)})")
+def _loyalty(log: Log, netting: Netting) -> Iterator[Measure]:
+    """Of the customers of a product or a shop. Their number itself would be a copy of its frequency."""
+    customers = [
+        column for column in log.identifying(Thing.CUSTOMER) if column.present > (1 - SLIP_SHARE) * column.rows
+    ]
+    if not customers or log.thing in _BUYERS or not log.varies(customers[0]):
+        return
+    pairs = groups.crossed(log.key_codes, log.sample.codes(customers[0]))
+    if groups.variety(pairs, _purchase_codes(log)).mean() >= _LOYAL_PURCHASES:
+        formula = f"{_purchases(log, netting)} / countd({reference(customers[0].name)})"
+        yield Measure(tr("Purchases per customer"), formula)
 
 
 def _summaries(log: Log, sale: Sale | None) -> Iterator[Measure]:
@@ -167,6 +211,10 @@ def _summaries(log: Log, sale: Sale | None) -> Iterator[Measure]:
 def _summary(column: Evidence) -> Measure:
     if adds_up(column):
         return Measure(_name_of_sum(column), f"sum({reference(column.name)})")
+    return _mean(column)
+
+
+def _mean(column: Evidence) -> Measure:
     return Measure(tr("Mean {name}", name=column.name), f"avg({reference(column.name)})")
 
 

@@ -156,9 +156,8 @@ class _Grid:
 
     def _filled(self, levels: Indices) -> dict[int, int]:
         """How many cells each level has."""
-        kept_levels = np.where(self._cells >= 0, levels, -1)
-        present = np.unique(kept_levels[kept_levels >= 0])
-        return dict(zip(present.tolist(), groups.variety(kept_levels, self._cells).tolist(), strict=True))
+        cells = groups.variety(levels, self._cells).tolist()
+        return {level: count for level, count in enumerate(cells) if count}
 
     def _value(self, column: Evidence, level: int) -> Value | None:
         """As a formula sees it. Of several spellings, the first in the alphabet."""

@@ -3,7 +3,7 @@
 They may be too rare to be in a sample, so the entire columns are asked.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +23,8 @@ _MOST_RETURNS_SHARE = 0.4
 #: A column of types or states has no more values than this.
 _MOST_TYPES = 15
 
+_NO_ROWS: Indices = np.empty(0, int)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Netting:
@@ -30,8 +32,10 @@ class Netting:
     amount: str
     #: Holds for the lines that are no purchase. None if all are.
     is_no_purchase: str | None
+    #: Those lines, as places among the table's rows.
+    no_purchases: Indices
     #: Whether any amount is counted otherwise than it is written.
-    is_rewritten: bool
+    is_rewritten: bool = False
     is_ledger: bool = False
 
 
@@ -43,38 +47,36 @@ class _Marked:
 
 def netting_of(sale: Sale, log: Log) -> Netting:
     if np.mean(sale.values(log.sample.rows) < 0) > _MOST_RETURNS_SHARE:
-        return Netting(amount=sale.formula, is_no_purchase=None, is_rewritten=False, is_ledger=True)
-    returns = [*_negative_quantities(sale), *_marked(log, "logs.return")]
-    undone = list(_marked(log, "logs.undone"))
-    written_positive = [marked.condition for marked in returns if (sale.values(marked.rows) > 0).any()]
+        return Netting(amount=sale.formula, is_no_purchase=None, no_purchases=_NO_ROWS, is_ledger=True)
+    negative = {column: _negative(column) for column in (sale.quantity, sale.money) if column and column.facts.low < 0}
+    returns = [
+        *(marked for column, marked in negative.items() if column is sale.quantity),
+        *_marked(log, "logs.return"),
+    ]
+    written_positive = [marked for marked in returns if (sale.values(marked.rows) > 0).any()]
     # Where such lines are negative, they take back a sale that has a line of its own.
-    still_counted = [marked.condition for marked in undone if not (sale.values(marked.rows) < 0).any()]
+    undone = [marked for marked in _marked(log, "logs.undone") if not (sale.values(marked.rows) < 0).any()]
 
     amount = sale.formula
     if written_positive:
-        amount = f"IF({any_of(written_positive)}, -ABS({amount}), {amount})"
-    if still_counted:
-        amount = f"IF({any_of(still_counted)}, 0, {amount})"
-    conditions = [*written_positive, *still_counted, *_negative_sales(sale, written_positive)]
+        amount = f"IF({_any_of(written_positive)}, -ABS({amount}), {amount})"
+    if undone:
+        amount = f"IF({_any_of(undone)}, 0, {amount})"
+    every = [*written_positive, *undone, *(negative[column] for column in sale.factors if column in negative)]
     return Netting(
         amount=amount,
-        is_no_purchase=any_of(conditions) or None,
-        is_rewritten=bool(written_positive or still_counted),
+        is_no_purchase=_any_of(every) or None,
+        no_purchases=np.concatenate([_NO_ROWS, *(marked.rows for marked in every)]),
+        is_rewritten=bool(written_positive or undone),
     )
 
 
-def _is_negative(column: Evidence) -> str:
-    return f"{reference(column.name)} < 0"
+def _any_of(marked: Iterable[_Marked]) -> str:
+    return any_of(dict.fromkeys(each.condition for each in marked))
 
 
-def _negative_sales(sale: Sale, known: list[str]) -> list[str]:
-    conditions = [_is_negative(column) for column in sale.factors if column.facts.low < 0]
-    return [condition for condition in conditions if condition not in known]
-
-
-def _negative_quantities(sale: Sale) -> Iterator[_Marked]:
-    if sale.quantity and sale.quantity.facts.low < 0:
-        yield _Marked(_is_negative(sale.quantity), np.flatnonzero(numbers_of(sale.quantity) < 0))
+def _negative(column: Evidence) -> _Marked:
+    return _Marked(f"{reference(column.name)} < 0", np.flatnonzero(numbers_of(column) < 0))
 
 
 def _marked(log: Log, kind: str) -> Iterator[_Marked]:

@@ -159,9 +159,9 @@ def _unnamed_sale(amounts: Sequence[Evidence], log: Log, quantity: Evidence | No
     """By the values alone, as in a language that the vocabulary lacks."""
     if log.is_panel or not (log.order or log.thing in (Thing.CUSTOMER, Thing.UNKNOWN)):
         return None
-    unknown = [column for column in amounts if not adds_up(column) and not is_called(column, "logs.price")]
+    unknown = [column for column in amounts if not _is_known_as_something_else(column)]
     pieces = quantity or next((column for column in unknown if _is_few_pieces(column, log)), None)
-    money = [column for column in unknown if column is not pieces]
+    money = [column for column in unknown if column is not pieces and column.distinct > _USUAL_QUANTITY]
     if pieces:
         for total, price in permutations(money[:_MOST_FACTORS], 2):
             if _is_product(total, (price, pieces), log):
@@ -175,6 +175,10 @@ def _unnamed_sale(amounts: Sequence[Evidence], log: Log, quantity: Evidence | No
     return None
 
 
+def _is_known_as_something_else(column: Evidence) -> bool:
+    return adds_up(column) or is_called(column, "logs.price") or style_of(column.column) != "number"
+
+
 def _goes_with_a_product(column: Evidence, log: Log) -> bool:
     others = [other for other in log.identities if other not in (*log.keys, log.order, column)]
     return any(_is_fixed_by(log.sample.codes(other), column, log) for other in others if log.varies(other))
@@ -182,7 +186,7 @@ def _goes_with_a_product(column: Evidence, log: Log) -> bool:
 
 def _has_long_tail(column: Evidence, log: Log) -> bool:
     values = _present(log.sample.numbers(column))
-    return column.distinct > _USUAL_QUANTITY and bool(0 < _LONG_TAIL * np.median(values) <= values.mean())
+    return bool(0 < _LONG_TAIL * np.median(values) <= values.mean())
 
 
 def _present(values: Vector) -> Vector:

@@ -68,6 +68,6 @@ def _of_long_table(
     figure = None
     if narrowing.kept:
         is_kept = all_of(has_value(columns.named[kept.column].column, kept.values) for kept in narrowing.kept)
-        figure = f"IF({is_kept}, {reference(value.name)}, NULL)"
+        figure = f"IF({is_kept}, {reference(value.name)}, BLANK)"
     is_averaged = narrowing.is_averaged or own.keys < narrowing.keys
     return figure_measure(value, replace(narrowing, is_averaged=is_averaged), reference(table.indicator.name), figure)

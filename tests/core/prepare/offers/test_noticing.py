@@ -1,12 +1,21 @@
 """The offer that a log or a long table gets, and its notice."""
 
 import shlex
+from dataclasses import replace
 
 import pytest
-from support.offers import TOWNS, inspected, long_lines, order_lines, renamed
+from support.offers import TOWNS, after_steps, day, inspected, long_lines, order_lines, renamed
+from support.tables import table_with
 
+from core.base.tasks import finish
+from core.base.text import Text
+from core.prepare.inspection import inspect_table
 from core.prepare.offers.offer import OfferNotice, option
-from core.steps.steps import Measure, RollUp
+from core.prepare.offers.suggesting import likely_keys
+from core.prepare.roles.default import describe
+from core.readers.samples import SAMPLES, read_sample
+from core.steps.stacking import stack
+from core.steps.steps import Compute, FormulaFilter, Measure, RollUp
 
 
 def offer_notices(inspection):
@@ -62,3 +71,33 @@ def test_a_name_with_a_bracket_is_escaped_in_the_formulas():
     offer = inspected(renamed(order_lines(), {"Sales": "Sales [EUR]"})).offer
 
     assert offer.steps[0].measures[2].formula == "sum([Sales [EUR]]])"
+
+
+def test_there_is_an_offer_after_a_filter_or_a_formula_and_none_after_a_roll_up():
+    log = order_lines()
+    by_order = RollUp(keys=("Order ID",), measures=(Measure("Sales", "sum([Sales])"),))
+
+    assert after_steps(log, FormulaFilter("[Sales] > 5"), Compute("Half", "[Sales] / 2")).offer.options == (
+        '--per "Customer ID"'
+    )
+    assert after_steps(log, by_order).offer is None
+
+
+def test_the_column_that_names_each_line_s_file_is_no_key_and_only_describes():
+    parts = [
+        table_with(Date=[day(row) for row in range(9)], Sales=[shop + row / 2 for row in range(9)])
+        for shop in range(12)
+    ]
+    named = [replace(part, source=replace(part.source, name=f"S{shop}.csv")) for shop, part in enumerate(parts)]
+
+    inspection = finish(inspect_table(finish(stack(named))))
+
+    *_, source = inspection.table.named
+    assert inspection.offer is None
+    assert source not in likely_keys(inspection)
+    assert inspection.defaults[source] == describe(Text("Says which file or sheet the row came from"))
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_only_the_sample_of_orders_gets_an_offer(name):
+    assert (finish(inspect_table(finish(read_sample(name)))).offer is not None) == (name == "orders")

@@ -1,0 +1,98 @@
+"""However a return is written, it nets off and is no order."""
+
+import pytest
+from support.offers import after_the_offer, cells_by_key, day, length, order_lines, suggested, without
+
+LOG = without(order_lines(), "Customer Name", "Shop ID", "Product ID")
+#: Ann buys twice, and returns one of her three lines. Bob only returns.
+CUSTOMERS = ["Ann", "Ann", "Ann", "Ann", "Bob"]
+ORDERS = ["A1", "A1", "A2", "R1", "R2"]
+SIGNS = [1, 1, 1, -1, -1]
+PIECES = [1, 2, 3, 2, 1]
+PRICE = 10
+
+
+def log_with(signed, marks=None):
+    """`signed` are the columns in which a return is negative. `marks` has the cells for a sale and for a return."""
+    lines = {
+        "Order ID": ORDERS,
+        "Order Date": [day(1), day(1), day(5), day(9), day(9)],
+        "Customer ID": CUSTOMERS,
+        "Quantity": PIECES,
+        "Unit Price": [PRICE] * 5,
+        "Sales": [PRICE * pieces for pieces in PIECES],
+    }
+    for name in signed:
+        lines[name] = [sign * value for sign, value in zip(SIGNS, lines[name], strict=True)]
+    log = {name: [*LOG[name], *cells] for name, cells in lines.items()}
+    for name, (sale, taken_back) in (marks or {}).items():
+        log[name] = [sale] * length(LOG) + [sale if sign > 0 else taken_back for sign in SIGNS]
+    return log
+
+
+def of_ann_and_bob(log, *names):
+    inspection = after_the_offer(log)
+    return [tuple(cells_by_key(inspection, name)[customer] for name in names) for customer in ("Ann", "Bob")]
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        log_with(["Sales"]),
+        log_with(["Sales", "Quantity"]),
+        log_with(["Quantity"]),
+        without(log_with(["Quantity"]), "Sales"),
+        without(log_with(["Unit Price"]), "Sales"),
+        without(log_with(["Quantity", "Unit Price"]), "Sales"),
+        log_with([], {"Type": ("Sale", "Credit Note")}),
+        log_with([], {"Type": ("", "RETURN")}),
+        log_with([], {"类型": ("销售", "退货")}),
+        log_with([], {"Belegart": ("Rechnung", "Gutschrift")}),
+        log_with([], {"Is return": ("No", "Yes")}),
+        log_with([], {"is_refund": (0, 1)}),
+        log_with(["Sales"], {"Type": ("Sale", "Return")}),
+        log_with(["Sales"], {"Status": ("Paid", "Refunded")}),
+    ],
+)
+def test_a_return_nets_off_and_is_no_order(log):
+    ann, bob = of_ann_and_bob(log, "Frequency", "Spend", "Average order")
+
+    assert ann == (2, 40, 30)
+    assert bob == (0, -10, None)
+
+
+@pytest.mark.parametrize("marks", [{"Status": ("Delivered", "Cancelled")}, {"Cancelled": ("false", "true")}])
+def test_a_sale_that_did_not_stand_counts_for_nothing(marks):
+    assert of_ann_and_bob(log_with([], marks), "Frequency", "Spend") == [(2, 60), (0, 0)]
+
+
+def test_cancelled_invoices_among_numbered_ones_are_no_orders():
+    log = without(log_with(["Quantity"]), "Sales")
+    log["Order ID"] = [order[3:] for order in LOG["Order ID"]] + ["9001", "9001", "9002", "C9003", "C9004"]
+
+    assert of_ann_and_bob(log, "Frequency", "Spend") == [(2, 40), (0, -10)]
+
+
+def test_returns_do_not_blow_up_a_margin():
+    log = log_with(["Sales"])
+    log["Profit"] = [sales / 2 - 2 for sales in log["Sales"]]
+
+    assert of_ann_and_bob(log, "Margin") == [(24 / 60,), (None,)]
+
+
+def test_a_ledger_s_outgoings_are_no_returns():
+    signs = [-1 if int(order[3:]) % 4 else 1 for order in LOG["Order ID"]]
+    log = without(LOG, "Sales", "Quantity", "Unit Price")
+
+    measures = suggested(log | {"Amount": [sign * sales for sign, sales in zip(signs, LOG["Sales"], strict=True)]})
+
+    assert measures["Frequency"] == "countd([Order ID])"
+    assert measures["Total Amount"] == "sum([Amount])"
+
+
+@pytest.mark.parametrize("is_a_trait", [False, True])
+def test_the_share_returned_is_measured_only_where_some_customers_return_more_than_others(is_a_trait):
+    pairs = zip(LOG["Customer ID"], LOG["Order ID"], LOG["Sales"], strict=True)
+    sales = [-sales if (customer if is_a_trait else order)[-1] == "7" else sales for customer, order, sales in pairs]
+
+    assert ("Share returned" in suggested(LOG | {"Sales": sales})) == is_a_trait

@@ -9,6 +9,7 @@ from core.base.notices import Fix, Notice
 from core.base.text import Text, plural
 from core.prepare.facts import ColumnFacts
 from core.prepare.recipe import ColumnChoice, Recipe
+from core.prepare.roles.stepped import made_columns
 from core.prepare.titles import Titles
 from core.prepare.typing_errors import rows_past, typing_error_text
 from core.prepare.values import is_amount
@@ -18,6 +19,9 @@ from core.table.table import Table
 #: A wide table could have a notice for every column, which nobody would read.
 MOST_OF_A_KIND = 8
 MOST_BLANK_COLUMNS_NAMED = 4
+
+#: Near-duplicates that together weigh less than this count about once, as the columns of a spread measure may.
+WEIGHT_OF_COPIES = 1.5
 
 #: A column of 1, 2, 3 and so on may number categories if it has this many values, each in several rows.
 FEWEST_NUMBERED_LEVELS = 3
@@ -97,7 +101,7 @@ def near_duplicate_notices(groups: Iterable[Sequence[str]], recipe: Recipe, titl
     notices = []
     for group in groups:
         used = [name for name in group if recipe.role(name) == "use"]
-        if len(used) < 2:
+        if len(used) < 2 or sum(recipe.columns[name].weight for name in used) < WEIGHT_OF_COPIES:
             continue
         text = Text(
             "{names} are near-duplicates, so the same thing counts {n:,} times.",
@@ -131,13 +135,14 @@ def _is_numbered_category(choice: ColumnChoice) -> bool:
 
 
 def doubtful_amount_notices(
-    facts: Mapping[str, ColumnFacts], rows: int, recipe: Recipe, titles: Titles
+    facts: Mapping[str, ColumnFacts], table: Table, recipe: Recipe, titles: Titles
 ) -> list[Notice]:
     """For number columns that are clustered on as amounts, but may stand for categories."""
     names = [
         name
         for name in recipe.names("use")
-        if _is_plain_amount(recipe, name) and _counts_up_from_one(facts[name], rows)
+        if name not in made_columns(table)
+        if _is_plain_amount(recipe, name) and _counts_up_from_one(facts[name], table.rows)
     ]
     if not names:
         return []

@@ -33,6 +33,8 @@ _MOST_DISCRETE_VALUES = 10
 #: One value in this many, at each end, may be wild without moving the scale. Fewer rows cannot show which is.
 _WILD_ONE_IN = 100
 _FEWEST_ROWS_FOR_WILD = 10
+#: Those who returned more than they bought count as spending nothing, if they are no more than this share.
+_MOST_NEGATIVE_SHARE = 0.05
 #: The variance of an even split in two. Dividing by less would put two levels farther apart than a flag's two values.
 _LEAST_CATEGORY_VARIANCE = 0.5
 #: Undoing a logarithm overflows a little above 700.
@@ -186,9 +188,18 @@ class _Scaling:
 
 
 def fit_amount(
-    column: Column, rows: Indices | slice, scale: str, choice: ColumnChoice, limit: float | None = None
+    column: Column,
+    rows: Indices | slice,
+    scale: str,
+    choice: ColumnChoice,
+    limit: float | None = None,
+    *,
+    is_net: bool = False,
 ) -> Amount:
-    """Fit a column to these rows as an amount. `scale` is "auto", "none", "zscore", "minmax" or "robust"."""
+    """Fit a column to these rows as an amount. `scale` is "auto", "none", "zscore", "minmax" or "robust".
+
+    A few negative values of a column that `is_net` do not keep its long tail from being compressed.
+    """
     # Working from sorted values makes every figure independent of the order of the rows, to the last bit.
     ordered = np.sort(amounts_under(column, choice, limit)[rows])
     present = ordered[: np.searchsorted(ordered, np.inf)]  # Sorting puts NaN last.
@@ -204,7 +215,9 @@ def fit_amount(
 
     # The steps of a scale are equal by design, however few people chose its last ones.
     is_scale = bool(choice.points) or choice.is_question
-    scaling = _fit_scaling(ordered, scale, median=median, distinct=distinct, may_compress=not is_scale)
+    lowest = ordered[int(_MOST_NEGATIVE_SHARE * len(ordered))] if is_net and median > 0 else ordered[0]
+    may_compress = not is_scale and lowest >= 0
+    scaling = _fit_scaling(ordered, scale, median=median, distinct=distinct, may_compress=may_compress)
     has_spread = distinct > 1 and scaling.spread != 0
     return Amount(
         name=column.name,
@@ -263,10 +276,10 @@ def _fit_auto_scaling(ordered: Vector, distinct: int, may_compress: bool) -> _Sc
         return _Scaling(centre=ordered[0], spread=(ordered[-1] - ordered[0]) / 2)
     log_unit = None
     clipped = _clip_wild_values(ordered)
-    if may_compress and ordered[0] >= 0 and _skewness(clipped) > LONG_TAIL:
+    if may_compress and _skewness(clipped) > LONG_TAIL:
         positive = ordered[np.searchsorted(ordered, 0, "right") :]
         log_unit = _quantile(positive, 0.5)
-        clipped = _clip_wild_values(np.log1p(ordered / log_unit))
+        clipped = _clip_wild_values(np.log1p(np.maximum(ordered, 0) / log_unit))
     return _Scaling(centre=mean_of_sorted(clipped), spread=deviation_of_sorted(clipped), log_unit=log_unit, cap=CAP)
 
 

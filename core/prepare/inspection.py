@@ -1,6 +1,6 @@
 """A first look at a whole table: each column's facts, the default recipe, and what to tell the user about a recipe."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,15 +15,16 @@ from core.prepare.aggregate_rows import aggregate_rows
 from core.prepare.blank_cells import BlankCells
 from core.prepare.facts import ColumnFacts, facts_of
 from core.prepare.leaving_out import dropouts_among, questions_of
-from core.prepare.meaning.interpreting import Meant, interpret
+from core.prepare.meaning.interpreting import Meant, as_it_is, interpret
 from core.prepare.near_duplicates import CYCLES_FOR_A_PAIR, near_duplicates
 from core.prepare.offers.noticing import offer_for
 from core.prepare.offers.offer import Offer
 from core.prepare.recipe import Recipe
 from core.prepare.roles import Default, default_roles, default_truth
+from core.prepare.roles.stepped import columns_of_origin, made_columns, stepped_roles, without_columns
 from core.prepare.titles import Titles
 from core.prepare.values import amounts_under, kind_of
-from core.steps.stepped_table import stepping_of
+from core.steps.stepped_table import SteppedTable, stepping_of
 from core.table.meaning import Kind
 from core.table.table import Table
 
@@ -80,7 +81,7 @@ class Inspection:
             *advice.blanks_notices(self.table, self.blanks(recipe), recipe, titles),
             *advice.near_duplicate_notices(self.near_duplicates, recipe, titles),
             *advice.described_category_notices(self.kinds, recipe, titles),
-            *advice.doubtful_amount_notices(self.facts, self.table.rows, recipe, titles),
+            *advice.doubtful_amount_notices(self.facts, self.table, recipe, titles),
             *advice.excluded_notices(recipe),
         ]
 
@@ -129,18 +130,24 @@ class Inspection:
 
 
 def inspect_table(table: Table) -> Task[Inspection]:
+    keys = columns_of_origin(table, "key")
+    plain = made_columns(table) | keys
     with Workers() as workers:
         cost = CYCLES_WORTH_A_THREAD + CYCLES_FOR_FACTS * table.rows
         in_order = yield from workers.map(cost, facts_of, table.columns, waiting=INSPECTING)
-        meant = yield from interpret(table, dict(zip(table.named, in_order, strict=True)), INSPECTING)
+        meant = yield from _interpret_all_but(plain, table, dict(zip(table.named, in_order, strict=True)))
         as_meant = replace(table, columns=tuple(each.column for each in meant.values()))
         facts = {name: each.facts for name, each in meant.items()}
         comparing = workers.start(CYCLES_FOR_A_PAIR * len(facts) ** 2, near_duplicates, as_meant, facts)
         groups = yield from workers.collect(comparing, INSPECTING)
-    defaults = {name: _with_meaning(default, meant[name]) for name, default in default_roles(as_meant, facts).items()}
+    roles = stepped_roles(as_meant, facts) if isinstance(as_meant, SteppedTable) else default_roles(as_meant, facts)
+    defaults = {name: _with_meaning(default, meant[name]) for name, default in roles.items()}
     choices = {name: default.choice for name, default in defaults.items()}
-    recipe = Recipe(stepping=stepping_of(table)).with_all_columns(choices, truth=default_truth(as_meant, facts))
-    recipe = recipe.with_settings(aggregates=aggregate_rows(table))
+    sources_own = without_columns(as_meant, plain)
+    truth = default_truth(sources_own, facts) if sources_own else None
+    recipe = Recipe(stepping=stepping_of(table)).with_all_columns(choices, truth=truth)
+    naming = without_columns(table, plain - keys)
+    recipe = recipe.with_settings(aggregates=aggregate_rows(naming) if naming else ())
     inspection = Inspection(
         table=table,
         facts=facts,
@@ -162,10 +169,19 @@ def inspect_table(table: Table) -> Task[Inspection]:
     return replace(inspection, offer=offer)
 
 
+def _interpret_all_but(plain: Set[str], table: Table, facts: Mapping[str, ColumnFacts]) -> Task[dict[str, Meant]]:
+    """The `plain` columns mean what they say: a big customer is no typing error, and 99 orders are no code."""
+    meant = {}
+    if others := without_columns(table, plain):
+        meant = yield from interpret(others, {name: facts[name] for name in others.named}, INSPECTING)
+    return {name: meant.get(name) or as_it_is(column, facts[name]) for name, column in table.named.items()}
+
+
 def _with_meaning(default: Default, meant: Meant) -> Default:
     choice = replace(
         meant.choice,
         role=default.choice.role,
+        weight=default.choice.weight,
         kind=default.choice.kind or meant.choice.kind,
         limit=meant.facts.limit,
     )

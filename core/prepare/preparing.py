@@ -12,6 +12,7 @@ from core.base.workers import CYCLES_WORTH_A_THREAD, Workers
 from core.prepare.features import Feature, fit_amount, fit_category
 from core.prepare.leaving_out import IS_A_DROPOUT, left_out
 from core.prepare.recipe import Preparation
+from core.prepare.roles.stepped import columns_of_origin
 from core.prepare.row_order import shuffled_by_value, shuffling_cost
 from core.prepare.transform import PREPARING, Prepared, Transform
 from core.prepare.values import blank_used_rows, is_amount
@@ -42,12 +43,15 @@ def _fit_and_order(table: Table, preparation: Preparation) -> Task[tuple[Transfo
     # A slice spares every column a copy.
     fitted_rows = slice(None) if len(kept) == table.rows else kept
 
+    measures = columns_of_origin(table, "measure")
+
     def fit(column: Column) -> Feature:
         choice = preparation.columns[column.name]
         if not is_amount(column, choice):
             return fit_category(column, fitted_rows, choice)
         limit = preparation.limit_of(choice)
-        return fit_amount(column, fitted_rows, scale=preparation.scale, choice=choice, limit=limit)
+        is_net = column.name in measures
+        return fit_amount(column, fitted_rows, scale=preparation.scale, choice=choice, limit=limit, is_net=is_net)
 
     with Workers() as workers:
         cost = CYCLES_WORTH_A_THREAD + CYCLES_TO_FIT * len(kept)

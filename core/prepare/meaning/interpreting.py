@@ -14,6 +14,7 @@ from core.prepare.meaning.questions import batteries, is_question
 from core.prepare.meaning.scales import FEWEST_STEPS, MOST_LEVELS, Ranking, points_of, ranking_without_strays
 from core.prepare.meaning.ticks import tick_boxes
 from core.prepare.recipe import ColumnChoice
+from core.prepare.suspects import Suspects
 from core.prepare.values import amounts_under, blank_rows
 from core.table.meaning import Measure, Wording
 from core.table.table import Column, Table
@@ -67,6 +68,12 @@ def interpret(table: Table, facts: Mapping[str, ColumnFacts], waiting: Progress)
         is_asked = is_question(measured.column, measured.facts, is_in_a_battery=name in in_batteries)
         meant[name] = replace(measured, choice=replace(measured.choice, is_question=is_asked))
     return meant
+
+
+def as_it_is(column: Column, facts: ColumnFacts) -> Meant:
+    """For a column that has no codes, typing errors or scale, whatever it looks like."""
+    plain_facts = replace(facts, suspects=Suspects(), limit=None)
+    return Meant(column=column, facts=plain_facts, choice=ColumnChoice(), wording=column.meaning.wording)
 
 
 def _rankings(table: Table) -> dict[str, Ranking]:

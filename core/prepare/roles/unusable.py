@@ -34,10 +34,8 @@ def unusable_default(column: Evidence, is_our_export: bool) -> Default | None:
         return ignore(Text("The file says to ignore it"))
     if column.column.meaning.purpose == "flags":
         return ignore(Text("Notes on the figures"))
-    if not column.present:
-        return ignore(Text("Empty"))
-    if column.distinct == 1:
-        return ignore(Text("The same in every row"))
+    if default := constant_default(column):
+        return default
     if is_our_export and _EXPORTED_NAME.fullmatch(name_key(column.name)):
         return ignore(Text("From an earlier clustering"))
     if column.column.kind == "date" or (_could_count_time(column.facts) and column.mentions("names.date")):
@@ -47,6 +45,12 @@ def unusable_default(column: Evidence, is_our_export: bool) -> Default | None:
     if column.column.kind == "text":
         return ignore(Text("IDs or free text"))
     return None
+
+
+def constant_default(column: Evidence) -> Default | None:
+    if not column.present:
+        return ignore(Text("Empty"))
+    return ignore(Text("The same in every row")) if column.distinct == 1 else None
 
 
 def is_mostly_blank(column: Evidence) -> bool:

@@ -59,10 +59,10 @@ SILHOUETTES_KNOWN = 0.8
 BASELINES_KNOWN = 0.95
 
 
-def sweep_k(points: Matrix, search: Search) -> Task[Sweep]:
+def sweep_k(points: Matrix, search: Search, wants_segments: bool = False) -> Task[Sweep]:
     """Yields a `SweepUpdate` whenever there are more scores to show."""
     with Workers() as workers:
-        return (yield from _Sweeper(points, search, workers).run())
+        return (yield from _Sweeper(points, search, workers, wants_segments=wants_segments).run())
 
 
 def higher_k_may_be_better(sweep: Sweep) -> bool:
@@ -90,7 +90,8 @@ class _Attempt:
 class _Sweeper:
     """The state of one sweep."""
 
-    def __init__(self, points: Matrix, search: Search, workers: Workers) -> None:
+    def __init__(self, points: Matrix, search: Search, workers: Workers, *, wants_segments: bool) -> None:
+        self._wants_segments = wants_segments
         self._method = METHODS[search.method]
         self._params = with_effort(search.params, "quick")
         self._rng = np.random.default_rng(search.seed)
@@ -208,6 +209,7 @@ class _Sweeper:
             total=self._total,
             sample=size_if_sampled(len(self._sample), self._table_rows),
             silhouette_sample=size_if_sampled(len(self._subsample), self._table_rows),
+            wants_segments=self._wants_segments,
         )
 
     def _update(self, fraction: float) -> SweepUpdate:

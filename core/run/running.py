@@ -8,6 +8,8 @@ from core.prepare.transform import PREPARING, MatrixReady, Prepared
 from core.run.recorder import Recorder
 from core.run.result import Result
 from core.run.sweep import Sweep, SweepUpdate
+from core.steps.stepped_table import stepping_of
+from core.steps.steps import RollUp
 from core.table.table import Table
 
 #: Choosing K takes about this share of a run's time.
@@ -45,7 +47,7 @@ def _run(recorder: Recorder, earlier: Result | None) -> Task[Result]:
     if sweep:
         yield SweepUpdate(PREPARING.phase, 0.0, sweep)
     elif search.k is None:
-        sweep = yield from portion(sweep_k(prepared.points, search), 0, SWEEP_SHARE)
+        sweep = yield from portion(sweep_k(prepared.points, search, _wants_segments(table)), 0, SWEEP_SHARE)
         done = SWEEP_SHARE
 
     k = search.k
@@ -55,6 +57,12 @@ def _run(recorder: Recorder, earlier: Result | None) -> Task[Result]:
     fitting = run_method(prepared.points, k, method=search.method, params=search.params, seed=search.seed)
     fit = yield from portion(fitting, done, 1)
     return recorder.result(fit)
+
+
+def _wants_segments(table: Table) -> bool:
+    """Whether a log was rolled up. A long table that was only spread is a table like any other."""
+    roll_ups = [step for step in stepping_of(table).steps if isinstance(step, RollUp)]
+    return any(not measure.spread_by for step in roll_ups for measure in step.measures)
 
 
 def _is_prepared_by(result: Result, table: Table, preparation: Preparation) -> bool:

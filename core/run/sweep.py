@@ -34,6 +34,9 @@ LARGEST_COUNTED_BEND = 3
 #: From this mean overlap with the clusters of resamples, a K is stable. Below it, its merit falls in proportion.
 STABLE_OVERLAP = 0.85
 RUNNERS_UP = 2
+#: Any one cloud of rows is best cut in halves, and "high" and "low" are no segments. Where segments are wanted, the
+#: best K up to this one is then taken. Hardly anybody acts on more.
+MOST_SEGMENTS = 8
 
 #: An SSE below this share of the total is rounding error: every row is fitted exactly.
 EXACT_FIT = 1e-12
@@ -92,6 +95,8 @@ class Sweep:
     #: How many rows the silhouettes were taken from, if fewer than the table's.
     silhouette_sample: int | None
     complete: bool = False
+    #: Whether the rows are customers or the like, whom somebody wants to treat in several ways.
+    wants_segments: bool = False
 
     def curve(self, name: str) -> Vector:
         """One field of `Scores`, for each K."""
@@ -123,6 +128,8 @@ class Sweep:
             merits = self._merits()
             if self._is_natural.any():
                 merits[self._finest_natural_place()] = np.inf
+            elif self._passes_over_halves:
+                merits[1 + np.argmax(merits[1 : MOST_SEGMENTS - 1])] = np.inf
         return tuple(self.scores[place].k for place in np.argsort(-merits, kind="stable"))
 
     @property
@@ -138,6 +145,8 @@ class Sweep:
         if not self.scores:
             return Text("The rows are too few or too alike to divide.")
         k = self.recommended
+        if self._passes_over_halves:
+            return Text("No K stands out. {k} is the best of those that tell more than high from low.", k=k)
         reasons = self._reasons_for(place=k - self.scores[0].k)
         if not reasons:
             return Text("No K stands out. {k} best balances separation and stability.", k=k)
@@ -157,6 +166,13 @@ class Sweep:
         """For each K, whether it is separated, or has mere dips between its clusters but a very sharp bend."""
         has_dips = (self.bends >= VERY_SHARP_BEND) & (self.curve("crowding") <= DIP_CROWDING)
         return self._is_separated | has_dips
+
+    @cached_property
+    def _passes_over_halves(self) -> bool:
+        if not self.wants_segments or len(self.scores) < 2 or self._has_bic or self._is_natural.any():
+            return False
+        is_one_cloud = self.scores[0].crowding > DIP_CROWDING
+        return bool(is_one_cloud and self._merits().argmax() == 0)
 
     def _merits(self) -> Vector:
         """Each K's silhouette, raised for a bend in the SSE, and lowered if its clusters change with the sample."""

@@ -1,6 +1,7 @@
 """The recommendation and its reasons, from scores that are made up for the purpose."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -155,3 +156,22 @@ def test_with_no_k_to_score_one_cluster_is_recommended():
     assert sweep.recommended == 1
     assert sweep.runners_up == ()
     assert str(sweep.reason) == "The rows are too few or too alike to divide."
+
+
+@pytest.mark.parametrize(
+    ("curves", "k"),
+    [
+        ({"silhouette": [0.25, 0.2, 0.19, 0.22, 0.1, 0.1]}, 5),
+        ({"silhouette": [0.25, 0.2, 0.19, 0.22, 0.1, 0.1], "crowding": DIP}, 2),
+        ({"silhouette": [0.25, 0.2, 0.1, 0.1, 0.1, 0.1, 0.21, 0.22], "gains": [0.2] * 8}, 8),
+        ({"silhouette": [0.25, 0.2, 0.19, 0.22, 0.1, 0.1], "gains": [0.9] + [0.2] * 5, "crowding": GAP}, 2),
+    ],
+)
+def test_where_segments_are_wanted_halves_need_a_dip_between_them(curves, k):
+    sweep = sweep_with(**curves)
+
+    for_segments = replace(sweep, wants_segments=True)
+
+    assert sweep.recommended == 2
+    assert for_segments.recommended == k
+    assert ("tell more than high from low" in str(for_segments.reason)) == (k > 2)

@@ -5,7 +5,11 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import TypeVar
 
+import numpy as np
+
 from core.base.errors import UserError
+from core.base.names import find_name
+from core.base.notices import warnings_first
 from core.base.tasks import Progress, Task, portion
 from core.base.text import Text
 from core.jobs.stepping import before_step, current_stepping, try_step
@@ -19,7 +23,7 @@ from core.steps.choices.values import ValueList, list_values
 from core.steps.inputs import AS_READ, fields_of
 from core.steps.operands import SourceOperand
 from core.steps.plan import Field
-from core.steps.stepped_table import SteppedTable
+from core.steps.stepped_table import StepCount, SteppedTable
 from core.steps.steps import Measure, RollUp, Step, StepError, Stepping, Value
 from core.steps.telling_apart import CrowdedCells
 from core.table.table import Table
@@ -27,6 +31,7 @@ from core.table.table import Table
 T = TypeVar("T")
 
 SUGGESTING = Progress(Text("Looking for measures…"), 0.0)
+MOST_ROWS_SHOWN = 200
 #: Of a column that tells a cell's lines apart, which seldom has more than a few.
 MOST_VALUES_OFFERED = 500
 
@@ -42,6 +47,10 @@ class Incoming:
     titles: Titles
     #: Whether its rows are the source's lines, for which no roll-up has been taken yet but one will be.
     has_lines: bool
+
+    def name_of(self, written: str) -> str:
+        """A step from a script may name a column in another case."""
+        return find_name(written, self.fields) or written
 
     def operand(self, name: str) -> SourceOperand:
         reading = self.stepping.readings.get(name, AS_READ)
@@ -65,8 +74,26 @@ class Suggestions:
     inspection: Inspection
     likely_keys: Sequence[str]
     #: Those that the measures are for. Empty if none were given and none is likely.
-    keys: tuple[str, ...]
-    measures: Sequence[Measure]
+    keys: tuple[str, ...] = ()
+    measures: Sequence[Measure] = ()
+    #: The likeliest first.
+    spreads: Sequence[Measure] = ()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Trial:
+    """What a drafted step makes. The whole table may be as large as the source, and is not kept."""
+
+    #: The start of the table that the last step made. Its counts and its plan are that step's, for the whole.
+    first_rows: SteppedTable
+    #: In all the rows of a computed column, by its name.
+    blanks: Mapping[str, int]
+    #: The step's own, warnings first.
+    notices: Sequence[Text]
+
+    @property
+    def count(self) -> StepCount:
+        return self.first_rows.counts[-1]
 
 
 class Crowded(UserError):
@@ -100,29 +127,36 @@ def incoming_at(inspection: Inspection, recipe: Recipe, place: int, *, is_roll_u
     )
 
 
-def suggest(
-    table: Table, keys: tuple[str, ...], inspection: Inspection | None, *, to_spread: bool
-) -> Task[Suggestions]:
+def suggest(table: Table, keys: tuple[str, ...], inspection: Inspection | None) -> Task[Suggestions]:
     """Without `keys`, for the likeliest. `inspection` is the table's, if it has been looked at."""
     yield SUGGESTING
     if inspection is None:
         inspection = yield from inspect_table(table)
     likely = likely_keys(inspection)
-    yield SUGGESTING
     keys = keys or tuple(likely[:1])
-    measures_for = suggested_spreads if to_spread else suggested_measures
-    measures = measures_for(inspection, keys) if keys else ()
-    return Suggestions(inspection=inspection, likely_keys=likely, keys=keys, measures=measures)
+    if not keys:
+        return Suggestions(inspection=inspection, likely_keys=likely)
+    yield SUGGESTING
+    measures = suggested_measures(inspection, keys)
+    yield SUGGESTING
+    spreads = suggested_spreads(inspection, keys, measures)
+    return Suggestions(inspection=inspection, likely_keys=likely, keys=keys, measures=measures, spreads=spreads)
 
 
-def try_steps(incoming: Incoming, steps: Sequence[Step], as_of: date | None) -> Task[SteppedTable]:
-    """At least one step. The table that is returned counts only the last."""
+def try_steps(incoming: Incoming, steps: Sequence[Step], as_of: date | None) -> Task[Trial]:
+    """The last step is the drafted one, and any before it are filters that it needs."""
     stepping = replace(incoming.stepping, as_of=as_of)
     table = incoming.table
     for place, step in enumerate(steps):
         table = yield from portion(try_step(table, step, stepping), place / len(steps), (place + 1) / len(steps))
     assert isinstance(table, SteppedTable)
-    return table
+    first_rows = np.arange(min(table.rows, MOST_ROWS_SHOWN))
+    known = {str(notice) for notice in incoming.table.notices}
+    return Trial(
+        first_rows=replace(table, columns=tuple(column.take(first_rows) for column in table.columns)),
+        blanks={name: table.named[name].missing for name, origin in table.origins.items() if origin == "computed"},
+        notices=[notice.text for notice in warnings_first(table.notices) if str(notice) not in known],
+    )
 
 
 def blaming_the_draft(task: Task[T], incoming: Incoming, places: range) -> Task[T]:

@@ -20,6 +20,7 @@ from rimegui.state.app_state import AppState
 from rimegui.state.lanes import Lane
 
 T = TypeVar("T")
+Failed = Callable[[UserError], object]
 
 #: A little longer than the gap between two keys of a word, so that half a name is not tried and called a mistake.
 PAUSE_MS = 300
@@ -34,7 +35,7 @@ class Proposal(NamedTuple):
 class StepDraft(QObject):
     #: With the `Incoming` table.
     opened = Signal(object)
-    #: With the `SteppedTable` that the latest proposal makes.
+    #: With the `Trial` of the latest proposal.
     tried = Signal(object)
     #: With the `UserError`. That of a later step says which step it is.
     failed = Signal(object)
@@ -67,11 +68,6 @@ class StepDraft(QObject):
         return self._stepping.as_of
 
     @property
-    def is_looking(self) -> bool:
-        """Whether something that the form asked for is on its way."""
-        return self._state.jobs.is_busy(Lane.STEP_CHOICES)
-
-    @property
     def is_settled(self) -> bool:
         return self._waiting is None and self.progress is None
 
@@ -95,14 +91,14 @@ class StepDraft(QObject):
         self.stop_trying()
         self.stop_looking()
 
-    def look_up(self, task: Task[T], done: Callable[[T], object], *, failed: Callable[[UserError], object]) -> None:
+    def look_up(self, task: Task[T], done: Callable[[T], object], *, failed: Failed) -> None:
         """Something for the form to offer. It takes the place of the last that was asked for."""
         self._start(Lane.STEP_CHOICES, task, done, failed=failed)
 
     def stop_looking(self) -> None:
         self._state.jobs.cancel(Lane.STEP_CHOICES)
 
-    def suggest(self, keys: tuple[str, ...], done: Callable[[Suggestions], object], *, to_spread: bool) -> None:
+    def suggest(self, keys: tuple[str, ...], done: Callable[[Suggestions], object], *, failed: Failed) -> None:
         """Without `keys`, for the likeliest."""
         assert self._incoming
 
@@ -111,7 +107,7 @@ class StepDraft(QObject):
             done(suggestions)
 
         known = self._inspection if self._incoming.table is self._inspection.table else self._incoming_inspection
-        self.look_up(suggest(self._incoming.table, keys, known, to_spread=to_spread), note, failed=self.failed.emit)
+        self.look_up(suggest(self._incoming.table, keys, known), note, failed=failed)
 
     def try_out(self, proposal: Proposal) -> None:
         """Once the edits pause."""
@@ -150,9 +146,7 @@ class StepDraft(QObject):
             self._stepping, steps=(*steps[: self._place], *proposal.steps, *steps[rest:]), as_of=proposal.as_of
         )
 
-    def _start(
-        self, lane: Lane, task: Task[T], done: Callable[[T], object], *, failed: Callable[[UserError], object]
-    ) -> None:
+    def _start(self, lane: Lane, task: Task[T], done: Callable[[T], object], *, failed: Failed) -> None:
         if not self._is_stopped:
             self._state.jobs.start(lane, task, done, watch=self._note_progress, failed=failed)
 

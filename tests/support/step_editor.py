@@ -171,6 +171,11 @@ class Editing:
     def measures(self):
         return [line.parts.name.text() for line in self.form.list.lines]
 
+    @property
+    def suggestions(self):
+        """The entries of their menu, by their texts."""
+        return {action.text(): action for action in self.form.list.suggested_menu.actions()}
+
     def measure(self, name):
         return self.form.list.lines[self.measures.index(name)]
 

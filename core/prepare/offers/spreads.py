@@ -16,15 +16,18 @@ from core.steps.steps import Measure
 _MOST_VALUES = 60
 
 
-def suggested_spreads(inspection: Inspected, keys: Sequence[str]) -> list[Measure]:
-    """The likeliest first: a long table's indicators, or else a log's categories and then its months."""
-    by_indicator = [measure.spread_by for measure in suggested_measures(inspection, keys) if measure.spread_by]
+def suggested_spreads(inspection: Inspected, keys: Sequence[str], measures: Sequence[Measure]) -> list[Measure]:
+    """The likeliest first: a long table's indicators, or else a log's categories and then its months.
+
+    `measures` are the suggested ones for these keys.
+    """
+    by_indicator = [measure.spread_by for measure in measures if measure.spread_by]
     if by_indicator:
         return list(suggested_measures(inspection, keys, spread_by=by_indicator[0]))
 
     columns = Columns(inspection)
     log = Log(columns, identities(columns), [columns.named[name] for name in keys if name in columns.named])
-    few_valued = [column for column in columns.labels if column.distinct <= _MOST_VALUES]
+    few_valued = [column for column in columns.labels if 1 < column.distinct <= _MOST_VALUES]
     categories = [column for column in few_valued if column not in columns.amounts and log.varies(column)]
     ways = [reference(column.name) for column in sorted(categories, key=_unlikeliness)]
     if log.date and log.date in columns.dates:

@@ -1,10 +1,12 @@
 """The measures, and the ways to spread one, that can be chosen without typing a formula."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import accumulate
 
 from core.base.text import Text, tr
-from core.steps.choices.patterns import Listed, Pattern, find_listed
+from core.steps.choices.patterns import Amount, Listed, Pattern, find_listed
+from core.steps.formulas.tokens import tokens_of
 from core.steps.plan import Field, ValueType
 from core.steps.steps import Compute, FormulaFilter, Measure, RollUp, Step
 
@@ -62,23 +64,29 @@ def summaries_for(fields: Mapping[str, Field]) -> list[Pattern]:
     return [pattern for pattern in SUMMARIES if not pattern.types or types.intersection(pattern.types)]
 
 
-def spreads_for(fields: Mapping[str, Field]) -> list[Listed]:
-    """The likeliest first: words, then the parts of dates, and then every number or day."""
-    words = [name for name, field in fields.items() if field.type == "text" or field.words]
+def spreads_for(fields: Mapping[str, Field], categories: Collection[str]) -> list[Listed]:
+    """The likeliest first: the columns that are `categories`, then the parts of dates, and then the other columns."""
     dates = [name for name, field in fields.items() if field.type == "date"]
-    others = [name for name, field in fields.items() if field.type != "text" and not field.words]
     return [
-        *(Listed(EACH_VALUE, name) for name in words),
+        *(Listed(EACH_VALUE, name) for name in fields if name in categories),
         *(Listed(part, name) for name in dates for part in PARTS_OF_DATES),
-        *(Listed(EACH_VALUE, name) for name in others),
+        *(Listed(EACH_VALUE, name) for name in fields if name not in categories),
     ]
+
+
+def amounts_in(measures: Sequence[Measure], fields: Mapping[str, Field]) -> Iterator[Amount]:
+    """What each measure adds up, if it is one sum of more than a column."""
+    for measure in measures:
+        formula = measure.formula.strip()
+        if _is_one_sum(formula) and not find_listed(formula, [SUM], fields):
+            yield Amount(measure.name, formula[formula.index("(") + 1 : -1])
 
 
 def fresh_measure(fields: Mapping[str, Field], present: Sequence[Measure]) -> Listed:
     """What a new line of the list starts as: something else about an amount that is measured already, if one is."""
     taken = [find_listed(measure.formula, SUMMARIES, fields) for measure in present]
     numbers = SUM.columns(fields)
-    measured = [listed.column for listed in taken if listed and listed.column in numbers]
+    measured = [listed.subject for listed in taken if listed and listed.subject in numbers]
     candidates = (Listed(pattern, name) for name in measured or numbers for pattern in (SUM, MEAN, MEDIAN, LARGEST))
     return next((listed for listed in candidates if listed not in taken), Listed(LINES))
 
@@ -88,3 +96,11 @@ def counts_days(step: Step) -> bool:
     if isinstance(step, RollUp):
         return any(_DAYS_SINCE.search(measure.formula) for measure in step.measures)
     return isinstance(step, Compute | FormulaFilter) and bool(_DAYS_SINCE.search(step.formula))
+
+
+def _is_one_sum(formula: str) -> bool:
+    """Whether its first bracket is closed only by its last sign, unlike that of sum([A]) / sum([B])."""
+    if not (formula.startswith("sum(") and formula.endswith(")")):
+        return False
+    depths = list(accumulate(token.is_sign("(") - token.is_sign(")") for token in tokens_of(formula)[1:]))
+    return all(depths[:-1]) and not depths[-1]

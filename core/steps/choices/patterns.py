@@ -1,7 +1,7 @@
 """Formulas that are chosen from two lists, what and of which column, and how a written one is found in them again."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -38,27 +38,47 @@ class Pattern:
         return re.compile(r"\s*".join(parts), re.IGNORECASE)
 
 
+class Amount(NamedTuple):
+    """A number for each line that no column holds, such as a quantity times a price."""
+
+    name: str
+    formula: str
+
+
 class Listed(NamedTuple):
     pattern: Pattern
-    #: None if the pattern has no gap.
-    column: str | None = None
+    #: What fills the gap: a column's name or an amount. None if the pattern has no gap.
+    subject: str | Amount | None = None
 
     @property
     def formula(self) -> str:
-        if self.column is None:
+        if self.subject is None:
             return self.pattern.formula
-        return self.pattern.formula.replace(_GAP, reference(self.column))
+        filling = self.subject.formula if isinstance(self.subject, Amount) else reference(self.subject)
+        return self.pattern.formula.replace(_GAP, filling)
 
 
-def find_listed(formula: str, patterns: Iterable[Pattern], fields: Mapping[str, Field]) -> Listed | None:
+def find_listed(
+    formula: str, patterns: Iterable[Pattern], fields: Mapping[str, Field], amounts: Sequence[Amount] = ()
+) -> Listed | None:
     """The choice that says the same as a formula, if there is one."""
+    formula = formula.strip()
     for pattern in patterns:
-        match = pattern.shape.fullmatch(formula.strip())
-        if not match:
-            continue
-        if not pattern.types:
-            return Listed(pattern)
-        written = match["bare"] or match["bracketed"].replace("]]", "]")
-        if (column := find_name(written, fields)) and fields[column].type in pattern.types:
-            return Listed(pattern, column)
+        if listed := _with_column(formula, pattern, fields) or _with_amount(formula, pattern, amounts):
+            return listed
     return None
+
+
+def _with_column(formula: str, pattern: Pattern, fields: Mapping[str, Field]) -> Listed | None:
+    match = pattern.shape.fullmatch(formula)
+    if not match:
+        return None
+    if not pattern.types:
+        return Listed(pattern)
+    column = find_name(match["bare"] or match["bracketed"].replace("]]", "]"), fields)
+    return Listed(pattern, column) if column and fields[column].type in pattern.types else None
+
+
+def _with_amount(formula: str, pattern: Pattern, amounts: Sequence[Amount]) -> Listed | None:
+    fitting = [Listed(pattern, amount) for amount in amounts if "number" in pattern.types]
+    return next((listed for listed in fitting if listed.formula == formula), None)

@@ -6,9 +6,8 @@ from core.base.errors import UserError
 from core.base.formatting import abridge, one_line
 from core.base.names import unused_name
 from core.base.text import Text, plural, tr
-from core.jobs.drafted_steps import Incoming
+from core.jobs.drafted_steps import Incoming, Trial
 from core.steps.formulas.naming import columns_named
-from core.steps.stepped_table import SteppedTable
 from core.steps.steps import Compute, Step
 from rimegui.dialogs.steps.form import Outcome, StepForm
 from rimegui.dialogs.steps.formula_field import formula_field, point_at_mistake, typed_formula
@@ -46,15 +45,15 @@ class ComputeForm(StepForm):
         formula = typed_formula(self.formula, Text("Type a formula. A [ lists the columns."))
         return (Compute(self._typed_name(), formula),)
 
-    def outcome(self, table: SteppedTable) -> Outcome:
-        # In another case, the name is still that of the column that it replaces.
-        (name,) = table.made
-        blanks = table.named[name].missing
+    def outcome(self, trial: Trial) -> Outcome:
+        # Typed in another case, the name is still that of the column that it replaces.
+        (name,) = trial.blanks
+        blanks = trial.blanks[name]
         if blanks:
             summary = plural(
                 "“{name}” is blank in {blanks:,} of {n:,} row",
                 "“{name}” is blank in {blanks:,} of {n:,} rows",
-                table.rows,
+                trial.count.after,
                 name=abridge(name),
                 blanks=blanks,
             )

@@ -10,11 +10,10 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QToolButton, QWidget
 
 from core.base.errors import UserError
 from core.base.text import Text, tr
-from core.jobs.drafted_steps import Incoming
-from core.steps.stepped_table import SteppedTable
+from core.jobs.drafted_steps import Incoming, Trial
 from rimegui.dialogs.base import Dialog, dialog_layout
 from rimegui.dialogs.steps.as_of import AsOfField
-from rimegui.dialogs.steps.form import BadEntry, StepForm, Unfinished, set_tab_order
+from rimegui.dialogs.steps.form import BadEntry, Pending, StepForm, Unfinished, set_tab_order
 from rimegui.dialogs.steps.preview import StepPreview
 from rimegui.dialogs.steps.working import WorkingSign
 from rimegui.state.app_state import AppState
@@ -121,7 +120,7 @@ class StepEditor(Dialog):
 
     def _show_lack(self, lack: Unfinished) -> None:
         self.draft.stop_trying()
-        if self.draft.is_looking:
+        if isinstance(lack, Pending):
             return
         if isinstance(lack, BadEntry) or self._is_leaving:
             self.preview.show_problem(lack.text)
@@ -139,9 +138,9 @@ class StepEditor(Dialog):
             elif field.property("role") == "problem":
                 set_role(field, "")
 
-    def _show_trial(self, table: SteppedTable) -> None:
-        self.as_of.show_counted_to(table)
-        self.preview.show_outcome(table, self.form.outcome(table))
+    def _show_trial(self, trial: Trial) -> None:
+        self.as_of.show_counted_to(trial.first_rows)
+        self.preview.show_trial(trial, self.form.outcome(trial))
 
     def _show_problem(self, error: UserError) -> None:
         self._is_leaving = False

@@ -1,5 +1,6 @@
 """The controls for a filter: ticked values, a range, or a formula."""
 
+from dataclasses import replace
 from enum import IntEnum
 from functools import partial
 
@@ -8,11 +9,10 @@ from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QTabBar, QWidget
 
 from core.base.errors import UserError
 from core.base.text import Text, plural, tr
-from core.jobs.drafted_steps import Incoming
+from core.jobs.drafted_steps import Incoming, Trial
 from core.steps.choices.ranges import Span, span_of
-from core.steps.choices.values import LISTING, ValueList
+from core.steps.choices.values import ValueList
 from core.steps.formulas.naming import columns_named
-from core.steps.stepped_table import SteppedTable
 from core.steps.steps import Filter, FormulaFilter, RangeFilter, Step, ValueFilter
 from rimegui.dialogs.steps.form import Outcome, StepForm, column_entries
 from rimegui.dialogs.steps.formula_field import formula_field, point_at_mistake, typed_formula
@@ -37,6 +37,8 @@ class Way(IntEnum):
 class FilterForm(StepForm):
     def __init__(self, draft: StepDraft, incoming: Incoming, saved: Filter | None) -> None:
         super().__init__(draft, incoming)
+        if isinstance(saved, ValueFilter | RangeFilter):
+            saved = replace(saved, column=incoming.name_of(saved.column))
         self._saved = saved
         #: The column that each page shows. A page keeps its ticks or ends while another tab is looked at.
         self._column_on: dict[Way, str] = {}
@@ -68,14 +70,15 @@ class FilterForm(StepForm):
             return (self.range.step(),)
         return (FormulaFilter(typed_formula(self.formula, Text("Type the condition for the rows to keep."))),)
 
-    def outcome(self, table: SteppedTable) -> Outcome:
-        before = self.incoming.table.rows
+    def outcome(self, trial: Trial) -> Outcome:
+        before = trial.count.before
+        kept = trial.count.after
         if self.incoming.has_lines:
-            summary = plural("Keeps {kept:,} of {n:,} line", "Keeps {kept:,} of {n:,} lines", before, kept=table.rows)
+            summary = plural("Keeps {kept:,} of {n:,} line", "Keeps {kept:,} of {n:,} lines", before, kept=kept)
         else:
-            summary = plural("Keeps {kept:,} of {n:,} row", "Keeps {kept:,} of {n:,} rows", before, kept=table.rows)
+            summary = plural("Keeps {kept:,} of {n:,} row", "Keeps {kept:,} of {n:,} rows", before, kept=kept)
         first = self._named_columns()
-        return Outcome(summary, list(dict.fromkeys([*first, *table.named])))
+        return Outcome(summary, list(dict.fromkeys([*first, *trial.first_rows.named])))
 
     def controls(self) -> list[QWidget]:
         return [self.column, self.tabs, *self.values.controls(), *self.range.controls(), self.formula]
@@ -137,11 +140,11 @@ class FilterForm(StepForm):
         saved = self._saved
         if self.way is Way.VALUES:
             named = saved.values if isinstance(saved, ValueFilter) and saved.column == name else ()
-            self.values.clear(LISTING.phase)
+            self.values.clear()
             listing = self.incoming.list_values(name, named)
             self.draft.look_up(listing, self._show_values, failed=partial(self._refuse, self.values))
         else:
-            self.range.clear(LISTING.phase)
+            self.range.clear()
             measuring = span_of(self.incoming.operand(name))
             self.draft.look_up(measuring, self._show_span, failed=partial(self._refuse, self.range))
 
@@ -157,7 +160,7 @@ class FilterForm(StepForm):
         self.changed.emit()
 
     def _refuse(self, page: ValuesPage | RangePage, error: UserError) -> None:
-        page.clear(error.text)
+        page.clear(error)
         self.changed.emit()
 
 

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 from core.base.errors import UserError
 from core.base.formatting import abridge
 from core.base.text import Text
-from core.jobs.drafted_steps import Incoming
+from core.jobs.drafted_steps import Incoming, Trial
 from core.steps.choices.measures import counts_days
-from core.steps.stepped_table import SteppedTable
+from core.steps.choices.values import LISTING
 from core.steps.steps import Step
 from rimegui.state.step_drafts import StepDraft
 from rimegui.widgets.layouts import column
@@ -21,6 +21,9 @@ from rimegui.widgets.layouts import column
 _LONGEST_ENTRY = 80
 #: In pixels, for a name or a drop-down in a form.
 CONTROL_WIDTH = 220
+
+#: Those of a `Choice`.
+Entries = list[tuple[str, object]]
 
 
 class Unfinished(UserError):
@@ -33,6 +36,10 @@ class Unfinished(UserError):
 
 class BadEntry(Unfinished):
     """What this control holds cannot be used."""
+
+
+class Pending(Unfinished):
+    """A job is working out what this control offers. The form says so when it has changed."""
 
 
 class Remedy(NamedTuple):
@@ -67,8 +74,8 @@ class StepForm(QWidget):
         """The step, after any filters that it needs. Raises `Unfinished`."""
         raise NotImplementedError
 
-    def outcome(self, table: SteppedTable) -> Outcome:
-        """Of the table that `steps` made."""
+    def outcome(self, trial: Trial) -> Outcome:
+        """Of its `steps`."""
         raise NotImplementedError
 
     def controls(self) -> list[QWidget]:
@@ -96,7 +103,12 @@ class StepForm(QWidget):
         self.changed.emit()
 
 
-def column_entries(incoming: Incoming, names: Iterable[str]) -> list[tuple[str, object]]:
+def lack_of_values(failure: UserError | None, control: QWidget) -> Unfinished:
+    """For a filter whose column is still being looked at, or could not be."""
+    return BadEntry(failure.text, control) if failure else Pending(LISTING.phase, control)
+
+
+def column_entries(incoming: Incoming, names: Iterable[str]) -> Entries:
     """For a `Choice` of these columns."""
     return [(abridge(incoming.titles.full(name), _LONGEST_ENTRY), name) for name in names]
 

@@ -23,10 +23,9 @@ def typed_formula(field: FormulaEdit, prompt: Text) -> str:
     return formula
 
 
-def point_at_mistake(field: FormulaEdit, error: UserError | None) -> bool:
-    """Underline it, if it is in this formula. Returns whether it is."""
+def point_at_mistake(field: FormulaEdit, error: UserError | None) -> None:
+    """Underline it, if it is in this formula."""
     mistake = error if isinstance(error, Mistake) and error.formula.strip() == field.formula().strip() else None
     field.show_mistake(mistake)
     # The editor says every kind of problem in one place, where it moves no control.
     field.problem.hide()
-    return mistake is not None

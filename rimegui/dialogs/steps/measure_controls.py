@@ -1,16 +1,16 @@
 """The controls for one measure. A roll-up lays them out in a line, and a spread as a form."""
 
-from PySide6.QtCore import QObject, QSignalBlocker, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QLineEdit
 
 from core.base.formatting import one_line
 from core.base.text import Text, tr
-from core.jobs.drafted_steps import Incoming
-from core.steps.choices.measures import SHARE, SPREADS, SUMMARIES, spreads_for, summaries_for
-from core.steps.choices.patterns import Listed, Pattern, find_listed
+from core.steps.choices.measures import SHARE
+from core.steps.choices.patterns import Amount, Listed, Pattern
 from core.steps.steps import Measure
-from rimegui.dialogs.steps.form import column_entries
+from rimegui.dialogs.steps.form import Entries
 from rimegui.dialogs.steps.formula_field import formula_field, typed_formula
+from rimegui.dialogs.steps.measure_choices import MeasureChoices
 from rimegui.widgets.controls import Choice
 from rimegui.widgets.layouts import column, frame
 
@@ -18,9 +18,9 @@ from rimegui.widgets.layouts import column, frame
 class MeasureControls(QObject):
     edited = Signal()
 
-    def __init__(self, incoming: Incoming, parent: QObject, *, must_spread: bool = False) -> None:
+    def __init__(self, choices: MeasureChoices, parent: QObject, *, must_spread: bool = False) -> None:
         super().__init__(parent)
-        self._incoming = incoming
+        self._choices = choices
         self._must_spread = must_spread
         #: Whether the name is ours, and so follows what is measured.
         self._is_name_automatic = True
@@ -30,7 +30,7 @@ class MeasureControls(QObject):
         self.name.setAccessibleName(tr("Name"))
         self.what = Choice(tr("Measure"))
         self.column = Choice(tr("Column"))
-        self.formula = formula_field(incoming, "", is_measure=True)
+        self.formula = formula_field(choices.incoming, "", is_measure=True)
         #: Holds the column, the formula or nothing, as `what` calls for.
         self.subject = frame(column(self.column, self.formula))
         self.spread = Choice(tr("A column for each"))
@@ -43,16 +43,14 @@ class MeasureControls(QObject):
 
     def show(self, measure: Measure, *, keeps_name: bool) -> None:
         """With `keeps_name`, its name stays whatever is changed: later steps and the user's choices go by it."""
-        fields = self._incoming.fields
-        listed = find_listed(measure.formula, SUMMARIES, fields)
+        listed = self._choices.listed(measure.formula)
         self._given = measure
         self._is_name_automatic = not keeps_name
         self.name.setText(measure.name)
         self.name.setCursorPosition(0)
-        whats = [(str(SUMMARIES[pattern]), pattern) for pattern in summaries_for(fields)]
-        self.what.fill([*whats, (tr("Formula"), None)], listed.pattern if listed else None)
+        self.what.fill(self._choices.whats(), listed.pattern if listed else None)
         self.formula.set_formula(measure.formula)
-        self._show_subject(listed.column if listed else None)
+        self._show_subject(listed.subject if listed else None)
         self._show_spread(measure.spread_by)
         self.name.setPlaceholderText(self._automatic_name())
 
@@ -81,27 +79,20 @@ class MeasureControls(QObject):
             return None
         return Listed(pattern, self.column.value if pattern.types else None)
 
-    def _show_subject(self, wanted_column: str | None) -> None:
+    def _show_subject(self, wanted: str | Amount | None) -> None:
         pattern: Pattern | None = self.what.value
         self.formula.setVisible(pattern is None)
         self.column.setVisible(bool(pattern and pattern.types))
         if pattern and pattern.types:
-            self.column.fill(column_entries(self._incoming, pattern.columns(self._incoming.fields)), wanted_column)
+            self.column.fill(self._choices.subjects(pattern), wanted)
 
     def _show_spread(self, spread_by: str | None) -> None:
-        """One that is not in the list, as the command line can give, is added to it."""
-        fields = self._incoming.fields
-        found = find_listed(spread_by, SPREADS, fields) if spread_by else None
-        entries: list[tuple[str, object]] = [] if self._must_spread else [(tr("Just one column"), None)]
-        for spread in spreads_for(fields):
-            entries.append((name_of(spread, self._incoming), spread_by if spread == found else spread.formula))
-        if spread_by and not found:
-            entries.append((one_line(spread_by), spread_by))
-        self.spread.fill(entries, spread_by)
+        unspread: Entries = [] if self._must_spread else [(tr("Just one column"), None)]
+        self.spread.fill([*unspread, *self._choices.spreads(spread_by)], spread_by)
 
     def _automatic_name(self) -> str:
         listed = self._listed()
-        return name_of(listed, self._incoming) if listed else tr("Measure")
+        return self._choices.name_of(listed) if listed else tr("Measure")
 
     def _note_typed_name(self, text: str) -> None:
         self._is_name_automatic = not text
@@ -111,8 +102,7 @@ class MeasureControls(QObject):
         self._show_subject(self.column.value)
         if self.what.value is SHARE and self.spread.value is None:
             # A share is of the total over the values that it is spread by.
-            with QSignalBlocker(self.spread):
-                self.spread.setCurrentIndex(1)
+            self._show_spread(self._choices.likely_spread)
         self._change_formula()
 
     def _change_formula(self) -> None:
@@ -126,7 +116,3 @@ class MeasureControls(QObject):
             self.name.setText(self._automatic_name())
             self.name.setCursorPosition(0)
         self.edited.emit()
-
-
-def name_of(listed: Listed, incoming: Incoming) -> str:
-    return listed.pattern.name(incoming.titles.short(listed.column) if listed.column else "")

@@ -1,6 +1,7 @@
 """A roll-up's measures, a line each, and the buttons that add one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -9,11 +10,11 @@ from PySide6.QtWidgets import QLayout, QMenu, QPushButton, QSizePolicy, QWidget
 from core.base.formatting import abridge
 from core.base.names import unused_name
 from core.base.text import Text, tr
-from core.jobs.drafted_steps import Incoming
 from core.steps.choices.measures import fresh_measure
 from core.steps.steps import Measure
 from rimegui.dialogs.steps.form import Unfinished
-from rimegui.dialogs.steps.measure_controls import MeasureControls, name_of
+from rimegui.dialogs.steps.measure_choices import MeasureChoices
+from rimegui.dialogs.steps.measure_controls import MeasureControls
 from rimegui.widgets.controls import ElidedLabel, button, literal, tool
 from rimegui.widgets.layouts import STRETCH, column, frame, row, scrolling
 
@@ -24,9 +25,9 @@ _REMOVE_WIDTH = 36
 
 
 class MeasureLine(QWidget):
-    def __init__(self, incoming: Incoming) -> None:
+    def __init__(self, choices: MeasureChoices) -> None:
         super().__init__()
-        self.parts = MeasureControls(incoming, self)
+        self.parts = MeasureControls(choices, self)
         self.remove_button = tool("close", tr("Remove this measure"))
         parts = self.parts
         self.remove_button.setFixedHeight(parts.what.sizeHint().height())
@@ -40,9 +41,9 @@ class MeasureLine(QWidget):
 class MeasureList(QWidget):
     edited = Signal()
 
-    def __init__(self, incoming: Incoming) -> None:
+    def __init__(self, choices: MeasureChoices) -> None:
         super().__init__()
-        self._incoming = incoming
+        self._choices = choices
         self._suggested: Sequence[Measure] = ()
         self.lines: list[MeasureLine] = []
         self.add_button = button(tr("Add a measure"), self._add_fresh)
@@ -88,7 +89,7 @@ class MeasureList(QWidget):
         self.setLayout(column((self._area, 1), self.bottom))
 
     def _add(self, measure: Measure, *, keeps_name: bool) -> MeasureLine:
-        line = MeasureLine(self._incoming)
+        line = MeasureLine(self._choices)
         line.parts.show(measure, keeps_name=keeps_name)
         line.parts.edited.connect(self.edited)
         line.remove_button.clicked.connect(partial(self._remove, line))
@@ -103,12 +104,12 @@ class MeasureList(QWidget):
         line.deleteLater()
 
     def _add_fresh(self) -> None:
-        listed = fresh_measure(self._incoming.fields, self._finished_measures())
-        self._add_by_hand(Measure(name_of(listed, self._incoming), listed.formula))
+        listed = fresh_measure(self._choices.incoming.fields, self._finished_measures())
+        self._add_by_hand(Measure(self._choices.name_of(listed), listed.formula))
 
     def _add_by_hand(self, measure: Measure) -> None:
-        name = unused_name(measure.name, {line.parts.name.text() for line in self.lines})
-        line = self._add(Measure(name, measure.formula, measure.spread_by), keeps_name=False)
+        taken = {line.parts.name.text() for line in self.lines if line.parts.spread.value == measure.spread_by}
+        line = self._add(replace(measure, name=unused_name(measure.name, taken)), keeps_name=False)
         line.show()
         line.parts.what.setFocus()
         # It has no place to scroll to until the list has been laid out.
@@ -131,8 +132,14 @@ class MeasureList(QWidget):
         self.suggested_menu.clear()
         for measure in self._suggested:
             if (measure.formula, measure.spread_by) not in present:
-                self.suggested_menu.addAction(literal(abridge(measure.name)), partial(self._add_by_hand, measure))
+                self.suggested_menu.addAction(literal(self._title_of(measure)), partial(self._add_by_hand, measure))
         self.suggested_button.setEnabled(not self.suggested_menu.isEmpty())
+
+    def _title_of(self, measure: Measure) -> str:
+        name = abridge(measure.name)
+        if not measure.spread_by:
+            return name
+        return tr("{name} for each {column}", name=name, column=self._choices.spread_title(measure.spread_by))
 
 
 def _line(cells: Sequence[QWidget], last: QWidget) -> QLayout:

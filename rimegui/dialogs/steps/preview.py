@@ -7,16 +7,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from core.base.text import Text, plural, tr
-from core.jobs.drafted_steps import Incoming
+from core.jobs.drafted_steps import MOST_ROWS_SHOWN, Incoming, Trial
 from core.table.table import Table
 from rimegui.dialogs.steps.form import Outcome, Remedy
 from rimegui.widgets.controls import ElidedLabel, button, label, literal, set_role
 from rimegui.widgets.layouts import column, frame, row
 from rimegui.widgets.row_table import RowModel, fit_columns, row_table
 
-MOST_ROWS_SHOWN = 200
 #: More would push the rows out of a small screen. The window lists them all once the step is taken.
-MOST_NOTES_SHOWN = 3
+MOST_NOTICES_SHOWN = 3
 
 
 class StepPreview(QWidget):
@@ -43,9 +42,9 @@ class StepPreview(QWidget):
         self._message_box.hide()
         self._show_incoming()
 
-    def show_outcome(self, table: Table, outcome: Outcome) -> None:
+    def show_trial(self, trial: Trial, outcome: Outcome) -> None:
         self._message_box.hide()
-        self._show(table, outcome)
+        self._show(trial.first_rows, outcome._replace(notes=[*trial.notices[:MOST_NOTICES_SHOWN], *outcome.notes]))
 
     def show_prompt(self, text: Text) -> None:
         """What to do next, where nothing is wrong."""
@@ -76,14 +75,13 @@ class StepPreview(QWidget):
     def _show(self, table: Table, outcome: Outcome) -> None:
         self._shown = table
         self.summary.setText(str(outcome.summary))
-        # Only these rows are held on to, since the whole of a trial may be as large as the source.
         first_rows = np.arange(min(table.rows, MOST_ROWS_SHOWN))
-        self.model.show([table.named[name].take(first_rows) for name in outcome.columns], first_rows)
+        self.model.show([table.named[name] for name in outcome.columns], first_rows)
         fit_columns(self.table, self.model)
         self._show_notes(outcome.notes)
 
     def _show_notes(self, notes: Sequence[Text]) -> None:
-        self.notes.setText("\n".join(map(str, notes[:MOST_NOTES_SHOWN])))
+        self.notes.setText(" ".join(map(str, notes)))
         self.notes.setVisible(bool(notes))
 
     def _apply_remedy(self) -> None:

@@ -7,10 +7,9 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from core.base.errors import UserError
 from core.base.text import Text, plural, tr
-from core.steps.choices.ranges import Span
-from core.steps.choices.values import LISTING
+from core.steps.choices.ranges import End, Span
 from core.steps.steps import RangeFilter
-from rimegui.dialogs.steps.form import BadEntry, Unfinished
+from rimegui.dialogs.steps.form import BadEntry, Unfinished, lack_of_values
 from rimegui.widgets.controls import label
 from rimegui.widgets.layouts import STRETCH, column
 
@@ -21,8 +20,8 @@ class RangePage(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._span: Span | None = None
-        #: Why there is no span.
-        self._absence = LISTING.phase
+        #: Why the column's ends could not be found.
+        self._failure: UserError | None = None
         self.low = QLineEdit()
         self.high = QLineEdit()
         self.hint = label(role="muted", wrap=True)
@@ -39,10 +38,11 @@ class RangePage(QWidget):
     def controls(self) -> list[QWidget]:
         return [self.low, self.high]
 
-    def clear(self, reason: Text) -> None:
+    def clear(self, failure: UserError | None = None) -> None:
+        """Without a `failure`, the column's ends are on their way."""
         self._span = None
-        self._absence = reason
-        self.hint.setText(str(reason))
+        self._failure = failure
+        self.hint.clear()
         for end in (self.low, self.high):
             end.clear()
             end.setPlaceholderText("")
@@ -63,7 +63,7 @@ class RangePage(QWidget):
     def step(self) -> RangeFilter:
         """Raises `Unfinished`."""
         if not self._span:
-            raise Unfinished(self._absence, self.low)
+            raise lack_of_values(self._failure, self.low)
         low = _typed_end(self._span, self.low)
         high = _typed_end(self._span, self.high)
         if low is None and high is None:
@@ -73,14 +73,14 @@ class RangePage(QWidget):
         return RangeFilter(column=self._span.column, low=low, high=high)
 
 
-def _typed_end(span: Span, field: QLineEdit) -> float | datetime.date | None:
+def _typed_end(span: Span, field: QLineEdit) -> End | None:
     try:
         return span.typed(field.text())
     except UserError as error:
         raise BadEntry(error.text, field) from error
 
 
-def _as_number(end: float | datetime.date) -> float:
+def _as_number(end: End) -> float:
     return end.toordinal() if isinstance(end, datetime.date) else end
 
 

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from core.base.text import plural, tr
-from core.jobs.drafted_steps import SUGGESTING, Incoming, Suggestions
+from core.jobs.drafted_steps import Incoming, Suggestions, Trial
 from core.steps.choices.measures import LINES, THE_VALUE, counts_days
-from core.steps.stepped_table import SteppedTable
 from core.steps.steps import Measure, RollUp, Step
-from rimegui.dialogs.steps.form import CONTROL_WIDTH, Outcome, Unfinished
+from rimegui.dialogs.steps.form import CONTROL_WIDTH, Outcome
 from rimegui.dialogs.steps.grouping_form import GroupingForm
 from rimegui.dialogs.steps.measure_controls import MeasureControls
 from rimegui.state.step_drafts import StepDraft
@@ -22,18 +21,15 @@ _SUBJECT_WIDTH = 340
 
 class SpreadForm(GroupingForm):
     def __init__(self, draft: StepDraft, incoming: Incoming, saved: RollUp | None) -> None:
-        super().__init__(draft, incoming, saved.keys if saved else (), is_spread=True)
+        super().__init__(draft, incoming, saved)
         self._others = saved.measures if saved else ()
-        #: Until the user touches the measure, it is the one that is suggested for the keys.
-        self._follows_suggestions = True
-        self.parts = MeasureControls(incoming, self, must_spread=True)
+        self.parts = MeasureControls(self.choices, self, must_spread=True)
         self.parts.show(Measure(LINES.name(""), LINES.formula), keeps_name=False)
         self._lay_out()
-        self.parts.edited.connect(self._change_measure)
+        self.parts.edited.connect(self._show_name)
+        self.parts.edited.connect(self.note_edited_measure)
 
     def measures(self) -> tuple[Measure, ...]:
-        if self._follows_suggestions and self.draft.is_looking:
-            raise Unfinished(SUGGESTING.phase, self.parts.spread)
         return (*self._others, self.parts.measure())
 
     def measure_controls(self) -> list[MeasureControls]:
@@ -41,15 +37,15 @@ class SpreadForm(GroupingForm):
 
     def show_suggestions(self, suggestions: Suggestions) -> None:
         present = {(measure.formula, measure.spread_by) for measure in self._others}
-        fresh = [measure for measure in suggestions.measures if (measure.formula, measure.spread_by) not in present]
-        if self._follows_suggestions and fresh:
+        fresh = [measure for measure in suggestions.spreads if (measure.formula, measure.spread_by) not in present]
+        if self.follows_suggestions and fresh:
             self.parts.show(fresh[0], keeps_name=False)
             self._show_name()
 
-    def outcome(self, table: SteppedTable) -> Outcome:
+    def outcome(self, trial: Trial) -> Outcome:
         """The new columns come first."""
-        outcome = super().outcome(table)
-        (layout,) = table.plan.layouts.values()
+        outcome = super().outcome(trial)
+        (layout,) = trial.first_rows.plan.layouts.values()
         new = [each.name for each in layout.measured if each.measure == len(self._others)]
         summary = plural(
             "{rows}, with {n:,} new column", "{rows}, with {n:,} new columns", len(new), rows=outcome.summary
@@ -90,8 +86,3 @@ class SpreadForm(GroupingForm):
     def _show_name(self) -> None:
         """A long table's columns are called by their values alone."""
         self._fields.setRowVisible(self.parts.name, bool(self._others) or self.parts.what.value is not THE_VALUE)
-
-    def _change_measure(self) -> None:
-        self._follows_suggestions = False
-        self._show_name()
-        self.note_edit()

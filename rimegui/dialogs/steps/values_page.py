@@ -11,7 +11,7 @@ from core.base.text import Text, tr
 from core.steps.choices.ticks import ticked_filter
 from core.steps.choices.values import LISTING, ValueList
 from core.steps.steps import ValueFilter
-from rimegui.dialogs.steps.form import BadEntry, Unfinished
+from rimegui.dialogs.steps.form import BadEntry, Unfinished, lack_of_values
 from rimegui.dialogs.steps.value_list import ValueModel, ValueView
 from rimegui.widgets.controls import ElidedLabel, button
 from rimegui.widgets.layouts import STRETCH, column, frame, row
@@ -23,8 +23,8 @@ class ValuesPage(QWidget):
 
     def __init__(self, *, is_excluding: bool) -> None:
         super().__init__()
-        #: Why there is no list.
-        self._absence = LISTING.phase
+        #: Why the values could not be listed.
+        self._failure: UserError | None = None
         self.keep = QRadioButton(tr("Keep these"))
         self.leave_out = QRadioButton(tr("Leave these out"))
         self.keep.setChecked(not is_excluding)
@@ -53,8 +53,9 @@ class ValuesPage(QWidget):
     def controls(self) -> list[QWidget]:
         return [self.keep, self.leave_out, self.search, self.view, self.all_button, self.none_button]
 
-    def clear(self, reason: Text) -> None:
-        self._absence = reason
+    def clear(self, failure: UserError | None = None) -> None:
+        """Without a `failure`, the values are on their way."""
+        self._failure = failure
         self.model.show(None)
         self.search.clear()
         self._refresh()
@@ -67,7 +68,7 @@ class ValuesPage(QWidget):
     def step(self) -> ValueFilter:
         """Raises `Unfinished`."""
         if not self.model.values:
-            raise Unfinished(self._absence, self.search)
+            raise lack_of_values(self._failure, self.search)
         is_excluding = self.leave_out.isChecked()
         if not self.model.is_ticked.any():
             prompt = Text("Tick the values to leave out.") if is_excluding else Text("Tick the values to keep.")
@@ -90,7 +91,7 @@ class ValuesPage(QWidget):
         self.all_button.setEnabled(has_rows)
         self.none_button.setEnabled(has_rows)
         if not self.model.values:
-            self._body.say(self._absence)
+            self._body.say("" if self._failure else LISTING.phase)
             self.count.clear()
             return
         self._body.say(None if has_rows else tr("No value matches the search."))

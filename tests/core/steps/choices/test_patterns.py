@@ -3,8 +3,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.steps.choices import measures
-from core.steps.choices.measures import SPREADS, SUMMARIES, counts_days, fresh_measure, spreads_for, summaries_for
-from core.steps.choices.patterns import Listed, find_listed
+from core.steps.choices.measures import (
+    SPREADS,
+    SUMMARIES,
+    amounts_in,
+    counts_days,
+    fresh_measure,
+    spreads_for,
+    summaries_for,
+)
+from core.steps.choices.patterns import Amount, Listed, find_listed
 from core.steps.plan import Field
 from core.steps.steps import Compute, Measure, RollUp, ValueFilter
 
@@ -52,8 +60,8 @@ def test_only_what_the_table_has_a_column_for_is_offered():
     assert summaries_for(FIELDS) == list(SUMMARIES)
 
 
-def test_words_and_the_parts_of_dates_are_the_first_ways_to_spread():
-    assert [spread.formula for spread in spreads_for(FIELDS)] == [
+def test_categories_and_the_parts_of_dates_are_the_first_ways_to_spread():
+    assert [spread.formula for spread in spreads_for(FIELDS, {"Shop"})] == [
         "[Shop]",
         *(f"{part}([Day])" for part in ("YEARMONTH", "MONTH", "QUARTER", "YEAR", "WEEKDAY")),
         "[Units]",
@@ -66,6 +74,28 @@ def test_a_new_measure_is_one_that_the_list_lacks():
     assert fresh_measure(FIELDS, []).formula == "sum([Units])"
     assert fresh_measure(FIELDS, [Measure("Spend", "sum([Sales])")]).formula == "avg([Sales])"
     assert fresh_measure(fields(Shop="text"), []).formula == "count()"
+
+
+@pytest.mark.parametrize(
+    ("formula", "inside"),
+    [
+        ("sum([Units] * [Sales])", ["[Units] * [Sales]"]),
+        ('sum(IF([Shop] = ")", 0, (1)))', ['IF([Shop] = ")", 0, (1))']),
+        ("sum([Sales])", []),
+        ("sum([Sales]) / sum([Units])", []),
+        ("sum((1)", []),
+        ("avg([Units] * [Sales])", []),
+    ],
+)
+def test_only_one_sum_of_more_than_a_column_gives_an_amount(formula, inside):
+    assert [amount.formula for amount in amounts_in([Measure("Spend", formula)], FIELDS)] == inside
+
+
+def test_an_amount_is_found_under_any_choice_that_takes_numbers():
+    worth = Amount("Worth", "[Units] * [Sales]")
+
+    assert find_listed("share([Units] * [Sales])", SUMMARIES, FIELDS, [worth]) == Listed(measures.SHARE, worth)
+    assert find_listed("days_since(max([Units] * [Sales]))", SUMMARIES, FIELDS, [worth]) is None
 
 
 def test_only_a_step_that_counts_days_needs_a_date():

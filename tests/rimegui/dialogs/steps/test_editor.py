@@ -26,23 +26,18 @@ def computing(user, formula):
     return editing
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_an_editor_fits_a_small_screen_and_escape_changes_nothing(with_log, kind):
+def test_each_editor_opens_once_fits_a_small_screen_and_is_left_by_escape(with_log):
     document = with_log.state.document
-    editing = Editing(with_log, kind)
+    for kind in KINDS:
+        editing = Editing(with_log, kind)
 
-    assert editing.dialog.width() <= 1_100
-    assert editing.dialog.height() <= 660
-    assert all(each.textFormat() == Qt.TextFormat.PlainText for each in editing.dialog.findChildren(QLabel))
-    editing.key(Qt.Key.Key_Escape)
-    assert not editing.is_open
-    assert with_log.state.document is document
-
-
-def test_a_double_click_opens_one_editor(with_log):
-    editing = Editing(with_log, "filter")
-
-    assert edit_step(with_log.state, with_log.window, place=0, kind="filter") is editing.dialog
+        assert edit_step(with_log.state, with_log.window, place=0, kind=kind) is editing.dialog
+        assert editing.dialog.width() <= 1_100
+        assert editing.dialog.height() <= 660
+        assert all(each.textFormat() == Qt.TextFormat.PlainText for each in editing.dialog.findChildren(QLabel))
+        editing.key(Qt.Key.Key_Escape)
+        assert not editing.is_open
+        assert with_log.state.document is document
 
 
 def test_a_step_goes_in_at_its_place_and_sees_the_table_that_enters_there(with_log):

@@ -137,6 +137,15 @@ def test_a_bad_end_is_named_and_marked(with_log):
     assert steps_of(with_log) == ()
 
 
+def test_dates_that_cannot_be_read_are_said_to_be_so(user):
+    rows = [[f"0{1 + number % 9}/0{1 + number % 7}/2024", number] for number in range(20)]
+    user.drop(write_csv(user.folder / "days.csv", [["Day", "Size"], *rows]))
+
+    editing = filtering(user, "Day")
+
+    assert "does not show which number is the day" in editing.message
+
+
 def test_text_has_no_range_and_a_look_at_another_tab_loses_no_tick(with_log):
     editing = filtering(with_log, "Region")
     editing.tick("<b>East</b>")

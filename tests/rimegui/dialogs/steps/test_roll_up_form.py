@@ -26,10 +26,8 @@ def test_ok_alone_gives_the_suggested_measures_for_the_likeliest_key(with_log):
 
     assert editing.form.keys.parts[0].choice.currentIndex() == 0
     assert editing.summary == "30 rows from 302 lines"
-    assert editing.notes.splitlines() == [
-        "2 lines are left out, as they have a blank in “Customer ID”.",
-        "These come along, as each has one value for each row: “Region”.",
-    ]
+    assert "2 lines (0.7%) have no “Customer ID”, and were left out." in editing.notes
+    assert editing.notes.endswith("These come along, being the same in all of a row’s lines: “Region”.")
     editing.ok()
     assert column_of(with_log, "Customer ID") == CUSTOMERS
     assert column_of(with_log, "Spend") == for_each_customer(spend)
@@ -72,7 +70,7 @@ def test_a_share_is_spread_without_being_asked(with_log):
 
     parts = editing.add_measure("Share of", "Sales")
 
-    assert editing.message == ""
+    assert parts.spread.currentText() == "Category"
     editing.pick(parts.spread, "Year of Order Date")
     editing.ok()
     shares = for_each_customer(lambda own: spend(line for line in own if line.day.year == 2023) / spend(own))
@@ -121,21 +119,58 @@ def test_a_formula_starts_from_the_lists(with_log):
     assert column_of(with_log, "Basket") == pytest.approx(for_each_customer(lambda own: spend(own) / 5))
 
 
-def test_a_suggestion_that_was_removed_can_be_brought_back(with_log):
+def test_a_suggestion_that_was_removed_can_be_brought_back_and_a_spread_added(with_log):
     editing = Editing(with_log, "roll_up")
-    measures = editing.form.list
-    assert not measures.suggested_button.isEnabled()
+    spreads = ["Spend for each Category", "Spend for each Month of the year of Order Date"]
+    assert list(editing.suggestions) == spreads
 
     editing.click(editing.measure("Spend").remove_button)
     assert "Spend" not in editing.headings
-    (entry,) = measures.suggested_menu.actions()
-    assert entry.text() == "Spend"
-    entry.trigger()
+    editing.suggestions["Spend"].trigger()
+    editing.suggestions[spreads[0]].trigger()
     editing.wait()
 
-    assert not measures.suggested_button.isEnabled()
+    assert list(editing.suggestions) == spreads[1:]
     editing.ok()
     assert column_of(with_log, "Spend") == for_each_customer(spend)
+    on_toys = for_each_customer(lambda own: spend(line for line in own if line.category == "Toys"))
+    assert column_of(with_log, "Spend: Toys") == on_toys
+
+
+def test_what_a_measure_adds_up_can_be_chosen_like_a_column(with_log):
+    editing = rolled_up(with_log, Measure("Worth", "sum([Sales] * [Quantity])"))
+    assert editing.measure("Worth").parts.column.currentText() == "Worth: [Sales] * [Quantity]"
+
+    editing.add_measure("Largest of", "Worth")
+    editing.ok()
+
+    largest = for_each_customer(lambda own: max(line.sales * line.quantity for line in own))
+    assert column_of(with_log, "Largest Worth") == largest
+
+
+def test_a_key_that_a_script_wrote_in_another_case_is_found(with_log):
+    step = RollUp(keys=("customer id",), measures=(Measure("Lines", "count()"),))
+    with_log.state.set_stepping(Stepping(steps=(step,)), Text("rolling up"))
+    with_log.wait()
+
+    assert Editing(with_log, place=0).summary == "30 rows from 302 lines"
+
+
+def test_a_mistake_is_underlined_in_its_own_measure(with_log):
+    editing = rolled_up(with_log, Measure("A", "count() + 1"), Measure("B", "count() + 2"))
+    right, wrong = (line.parts.formula for line in editing.form.list.lines)
+
+    editing.type_in(wrong, "1 + sum([Salez]) ")
+
+    assert [mark.cursor.selectedText() for mark in wrong.box.extraSelections()] == ["[Salez]"]
+    assert not right.box.extraSelections()
+    assert with_log.texts(editing.dialog).count(editing.message) == 1
+
+
+def test_a_table_without_a_likely_key_asks_for_one(with_shops):
+    editing = Editing(with_shops, "roll_up")
+
+    assert editing.message == "Choose the column to have one row for each value of."
 
 
 def test_another_key_gets_other_suggestions_unless_the_measures_were_touched(with_log):

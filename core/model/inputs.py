@@ -64,13 +64,13 @@ def _notations_of_numbers(model: Model, plan: Plan, own_names: Mapping[str, str]
             if is_of_numbers(model.transform.named[name]):
                 notations[own_name] = model.notations.of(name)
         elif plan.inputs[name].type == "number":
-            answers = _answers(name, plan.stepping.readings.get(name, AS_READ))
+            answers = answers_of(name, plan.stepping.readings.get(name, AS_READ))
             if answers.numeric:
                 notations[own_name] = model.replay.notations.of(name)
     return notations
 
 
-def _answers(name: str, how: Reading) -> Category:
+def answers_of(name: str, how: Reading) -> Category:
     """The levels of a scale. A plain number has none, and is `numeric`."""
     levels = tuple(point.level for point in how.points)
     is_numeric = all(number_or_none(level) is not None for level in levels if level)
@@ -84,7 +84,7 @@ def _as_the_steps_read(column: Column, field: Field, *, notation: Notation, how:
     if field.type == "date":
         return _as_dates(column, notation.day_first)
     if how.points:
-        return as_answers(column, _answers(field.name, how))
+        return as_answers(column, answers_of(field.name, how))
     if field.words and (column.values is None or column.missing):
         column = with_these_words(column, {level_key(word): number for word, number in field.words.items()}) or column
     if how.as_numbers and column.values is None:

@@ -8,8 +8,8 @@ To report a new finding, work it out from `Remainder.result`, and name it in `_p
 """
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -21,18 +21,31 @@ from core.base.text import Text
 from core.engine.assigners.nearest_centre import NearestCentre
 from core.export.descriptions import Descriptions, descriptions_of
 from core.export.remainder import Remainder, remainder_of
+from core.export.step_summaries import step_lines
 from core.export.treatments import public_treatment
 from core.model.model import Model
 from core.prepare.features import Amount
-from core.prepare.inspection import Inspection
+from core.prepare.inspection import Inspection, inspect_table
+from core.prepare.offers.offer import OfferNotice
 from core.prepare.transform import NO_MATRIX, Prepared, Transform
 from core.run.result import Result
 from core.run.sweep import Scores, Sweep
+from core.steps.stepped_table import CountedTo, StepCount, SteppedTable
+from core.steps.steps import Stepping
 from core.table.meaning import Meaning
 from core.table.table import Table
 
 #: The scores of a K that are made of no sum of squared distances.
 SCORES_WITHOUT_DISTANCES = ("silhouette", "stability")
+
+
+@dataclass(frozen=True, kw_only=True)
+class PublicSteps:
+    #: For each step, what it does and then its measures.
+    lines: Sequence[Sequence[Text]]
+    counts: Sequence[StepCount]
+    counted_to: Sequence[CountedTo]
+    warnings: Sequence[Notice]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -53,16 +66,49 @@ class Public:
     includes_small_groups: bool
     #: What was withheld and why. It is empty if a reader misses nothing.
     withheld: Sequence[Text]
+    #: None if there was no step.
+    steps: PublicSteps | None = None
+    #: What the findings call each column that a spread named after a rare value, by that name. Never show the keys.
+    stand_ins: Mapping[str, str] = field(default_factory=dict, repr=False)
 
 
 def make_public(
     inspection: Inspection, findings: Findings, model: Model, *, include_small_groups: bool = False
 ) -> Task[Public]:
     """A finding that is still pending stays so."""
-    everything = _everything(inspection, findings, model)
+    table = findings.result.table
     if include_small_groups:
-        return everything
+        steps = _steps_of(table) if isinstance(table, SteppedTable) else None
+        return replace(_everything(inspection, findings, model), steps=steps)
+    if not isinstance(table, SteppedTable):
+        return (yield from _without_small_groups(inspection, findings, model))
+    from core.export.public_steps import public_step_lines, screen
 
+    screened = yield from screen(findings, model, table)
+    if screened.stand_ins:
+        inspection = yield from inspect_table(screened.findings.result.table)
+    public = yield from _without_small_groups(inspection, screened.findings, screened.model)
+    lines = public_step_lines(table.plan.stepping.steps, screened.mentions)
+    return replace(
+        public,
+        withheld=[*public.withheld, *screened.withheld_from_a_report],
+        steps=replace(_steps_of(table, screened.stand_ins), lines=lines),
+        stand_ins=screened.stand_ins,
+    )
+
+
+def _steps_of(table: SteppedTable, stand_ins: Collection[str] = ()) -> PublicSteps:
+    """The date that days are counted to is the end of the table's period, and is not held to be one row's."""
+    return PublicSteps(
+        lines=[step_lines(step) for step in table.plan.stepping.steps],
+        counts=table.counts,
+        counted_to=[counted for counted in table.counted_to if counted.column not in stand_ins],
+        warnings=[notice for notice in _in_public_words(table.notices) if notice.warning],
+    )
+
+
+def _without_small_groups(inspection: Inspection, findings: Findings, model: Model) -> Task[Public]:
+    everything = _everything(inspection, findings, model)
     result = findings.result
     remainder = yield from remainder_of(findings)
     descriptions = yield from descriptions_of(findings, remainder)
@@ -93,11 +139,18 @@ def _everything(inspection: Inspection, findings: Findings, model: Model) -> Pub
         is_described=np.ones(result.fit.k, bool),
         has_distances=True,
         reason_for_k=result.sweep.reason if result.sweep else None,
-        notices=inspection.notices(recipe)[about_reading:],
+        notices=[_for_a_reader(notice) for notice in inspection.notices(recipe)[about_reading:]],
         treatments=reasons | preparations,
         includes_small_groups=True,
         withheld=[],
     )
+
+
+def _for_a_reader(notice: Notice) -> Notice:
+    """An offer's own wording is about the command line."""
+    if isinstance(notice, OfferNotice) and notice.public:
+        return Notice(notice.public, public=notice.public)
+    return notice
 
 
 def _public_findings(findings: Findings, remainder: Remainder, descriptions: Descriptions) -> Findings:
@@ -129,7 +182,7 @@ def _public_result(result: Result, remainder: Remainder) -> Result:
     public = replace(
         result,
         table=_without_rows(result.table),
-        recipe=remainder.recipe,
+        recipe=replace(remainder.recipe, stepping=Stepping()),
         prepared=Prepared(Transform(()), result.rows, NO_MATRIX),
         fit=fit,
     )

@@ -12,13 +12,14 @@ from itertools import compress
 import numpy as np
 
 from core.analysis.findings import Findings
+from core.base.formatting import quoted_listing
 from core.base.tasks import Task, quietly
 from core.base.text import Text, plural
 from core.engine.assigners.assigner import Assigner
 from core.export.descriptions import quick_descriptions_of
 from core.export.exposed_rows import CHECKING, exposures_of
 from core.export.public_amounts import public_amount
-from core.export.rare_words import nameable_levels, without_rare_words
+from core.export.rare_words import UNNAMED_LEVEL, nameable_levels, without_rare_words
 from core.export.remainder import MOST_NAMED, remainder_of
 from core.model.model import REACH_QUANTILE, Model
 from core.model.small_groups import FEWEST, small_cluster_cause
@@ -26,14 +27,13 @@ from core.prepare.features import Amount, Category, Feature
 from core.prepare.titles import Titles
 from core.prepare.transform import Transform
 from core.run.result import Result
+from core.steps.stepped_table import SteppedTable
 from core.table.meaning import Wording
 
 #: A figure of few values is rounded to the fewest of these digits that leave every row in its cluster.
 MOST_DIGITS = 3
 #: Where the farthest rows set the reach, it is raised to a power of this. A finer step would tell how far they are.
 REACH_STEP = 2 ** (1 / 3)
-#: Stands in for a rare level's name. It is part of a file, and so is not translated.
-UNNAMED_LEVEL = "(unnamed category {number})"
 #: A refusal gives this many of its causes, and counts the rest.
 MOST_CAUSES = 5
 
@@ -50,7 +50,7 @@ class Refusal:
     """There is no model with these borders that gives no row away."""
 
     causes: Sequence[Text]
-    #: The source rows to leave out, in order. There are none for a model that came without its table.
+    #: The source rows to leave out, in order. There are none where a step is the cause, or without the table.
     rows: tuple[int, ...] = ()
 
     @property
@@ -63,6 +63,33 @@ class Refusal:
 
 def make_public_model(findings: Findings, model: Model) -> Task[PublicModel | Refusal]:
     """`model` is that of the findings, with the user's names."""
+    table = findings.result.table
+    if not isinstance(table, SteppedTable):
+        return (yield from _public_model(findings, model))
+    from core.export.public_steps import screen, with_public_inputs
+
+    screened = yield from screen(findings, model, table)
+    if screened.mentions:
+        return Refusal(screened.causes_to_refuse)
+    public = yield from _public_model(screened.findings, screened.model)
+    if isinstance(public, Refusal):
+        return public
+    public_model, unscored = yield from with_public_inputs(public.model, table)
+    withheld = [*public.withheld, *screened.withheld_from_a_model]
+    if unscored:
+        withheld.append(_about_unnamed_categories(quoted_listing(unscored, MOST_NAMED)))
+    return PublicModel(public_model, list(dict.fromkeys(withheld)))
+
+
+def _about_unnamed_categories(names: str) -> Text:
+    return Text(
+        "Categories of only one or two rows are not named, so a row that has one may get another cluster: {names}.",
+        names=names,
+    )
+
+
+def _public_model(findings: Findings, model: Model) -> Task[PublicModel | Refusal]:
+    """All but its steps."""
     result = findings.result
     exposures = yield from exposures_of(findings)
     if exposures:
@@ -83,13 +110,7 @@ def make_public_model(findings: Findings, model: Model) -> Task[PublicModel | Re
     if renamed.names != model.names:
         withheld.append(Text("Suggested names that rest on only one or two rows are replaced."))
     if rare_levels or unscored:
-        withheld.append(
-            Text(
-                "Categories of only one or two rows are not named, so a row that has one may get another cluster: "
-                "{names}.",
-                names=titles.quoted([*rare_levels, *unscored], MOST_NAMED),
-            )
-        )
+        withheld.append(_about_unnamed_categories(titles.quoted([*rare_levels, *unscored], MOST_NAMED)))
     if rounded:
         withheld.append(
             Text(

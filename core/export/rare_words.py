@@ -19,6 +19,9 @@ from core.table.levels import truth_of
 from core.table.meaning import Point, Wording
 from core.table.table import Column, level_key
 
+#: Stands in for a rare level's name. It is part of a file, and so is not translated.
+UNNAMED_LEVEL = "(unnamed category {number})"
+
 _COUNTING = Progress(Text("Looking for small groups"), 0.0)
 
 

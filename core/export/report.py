@@ -14,9 +14,11 @@ from core.engine.methods.catalogue import METHODS
 from core.export import captions, summaries
 from core.export.column_notes import columns_grid
 from core.export.grids import Grid
-from core.export.public import SCORES_WITHOUT_DISTANCES, Public
+from core.export.public import SCORES_WITHOUT_DISTANCES, Public, PublicSteps
+from core.export.step_summaries import grid_of_steps
 from core.prepare.recipe import Recipe
 from core.run.sweep import Sweep
+from core.table.dates import as_date
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,10 @@ def build_report(public: Public) -> Report:
         sections.append(_truth_section(public, findings.agreement))
     if result.sweep and result.sweep.scores:
         sections.append(_choice_of_k_section(public, result.sweep))
-    sections += [_quality_section(public), _method_section(public)]
+    sections.append(_quality_section(public))
+    if public.steps:
+        sections.append(_steps_section(public.steps))
+    sections.append(_method_section(public))
 
     title = tr("Clusters in {file}", file=result.table.source.name)
     return Report(title=title, public=public, sections=sections)
@@ -61,15 +66,24 @@ def build_report(public: Public) -> Report:
 def _groups_section(public: Public) -> Section:
     findings = public.findings
     result = findings.result
-    paragraphs = [
-        tr(
-            "{rows:,} rows of “{file}” were divided into {k:,} clusters, using {columns:,} of its columns.",
-            rows=len(result.rows),
-            file=result.table.source.name,
-            k=result.fit.k,
-            columns=len(result.recipe.names("use")),
+    figures = {
+        "rows": len(result.rows),
+        "file": result.table.source.name,
+        "k": result.fit.k,
+        "columns": len(result.recipe.names("use")),
+    }
+    if public.steps:
+        opening = tr(
+            "{rows:,} rows, which steps made from the {lines:,} of “{file}”, were divided into {k:,} clusters, "
+            "using {columns:,} of their columns.",
+            lines=public.steps.counts[0].before,
+            **figures,
         )
-    ]
+    else:
+        opening = tr(
+            "{rows:,} rows of “{file}” were divided into {k:,} clusters, using {columns:,} of its columns.", **figures
+        )
+    paragraphs = [opening]
     if findings.verdict:
         paragraphs.append(str(findings.verdict))
     paragraphs += [str(notice) for notice in findings.cautions]
@@ -145,6 +159,15 @@ def _quality_section(public: Public) -> Section:
         )
     paragraphs += [str(reason) for reason in findings.failures.values()]
     return Section(tr("Quality"), paragraphs, figures=figures)
+
+
+def _steps_section(steps: PublicSteps) -> Section:
+    """The first part of the method."""
+    paragraphs = [tr("These steps turned the source into the table that was clustered.")]
+    for column, day in steps.counted_to:
+        paragraphs.append(tr("Days since “{column}” are counted to {date}.", column=column, date=as_date(day)))
+    paragraphs += [str(notice) for notice in steps.warnings]
+    return Section(tr("Steps"), paragraphs, grid=grid_of_steps(steps.lines, steps.counts))
 
 
 def _method_section(public: Public) -> Section:

@@ -18,6 +18,7 @@ from core.export.labelled_files import write_labelled
 from core.export.labelled_lines import label_lines
 from core.export.public import make_public
 from core.export.public_model import PublicModel, Refusal, make_public_model
+from core.export.rare_spreads import prepared_with
 from core.export.report import Report, build_report
 from core.export.report_files import as_html, write_workbook
 from core.jobs.explaining import Explanation, complete
@@ -162,7 +163,12 @@ def _report_of(inspection: Inspection, explanation: Explanation, include_small_g
 def _figures_of(
     report: Report, explanation: Explanation, painter: ReportPainter[Picture]
 ) -> Task[Mapping[str, Picture]]:
-    projection = yield from projection_of(explanation.result.prepared, known=explanation.projection)
+    prepared = explanation.result.prepared
+    if report.public.stand_ins:
+        # The map's axes name columns too.
+        projection = yield from projection_of(prepared_with(report.public.stand_ins, prepared))
+    else:
+        projection = yield from projection_of(prepared, known=explanation.projection)
     return (yield from painter.figures(report, projection))
 
 

@@ -134,7 +134,7 @@ def _of_product(left: Size, right: Size) -> Size:
     return Size(left.least + right.least, left.most + right.most)
 
 
-def _term(builder: Builder, operand: Operand) -> Operand:
+def fit_to_add(builder: Builder, operand: Operand) -> Operand:
     if operand.size.most <= _MOST_POWER_IN_A_SUM:
         return operand
     return within(builder, operand, Size(-math.inf, MOST_POWER))
@@ -147,14 +147,14 @@ def _of_sum(left: Size, right: Size) -> Size:
 
 
 def add(builder: Builder, left: Operand, right: Operand) -> Operand:
-    left = _term(builder, as_number(left))
-    right = _term(builder, as_number(right))
+    left = fit_to_add(builder, as_number(left))
+    right = fit_to_add(builder, as_number(right))
     return numeric(sql.plus(left.node, right.node), _of_sum(left.size, right.size))
 
 
 def subtract(builder: Builder, left: Operand, right: Operand) -> Operand:
-    left = _term(builder, as_number(left))
-    right = _term(builder, as_number(right))
+    left = fit_to_add(builder, as_number(left))
+    right = fit_to_add(builder, as_number(right))
     return numeric(sql.minus(left.node, right.node), _of_sum(left.size, right.size))
 
 

@@ -19,8 +19,8 @@ _DEEPEST = 10
 _LINK = 1 / 8
 #: The most parts that may wait for each other. Each is a SELECT, and MySQL takes 60.
 _MOST_STAGES = 50
-#: The most parts that are worked out first, well within PostgreSQL's 1,664 columns.
-_MOST_PARTS = 600
+#: The most parts that are worked out first. MIN of 255 values, a spreadsheet's most, has 254.
+_MOST_PARTS = 300
 
 
 class _Shape(NamedTuple):
@@ -44,9 +44,6 @@ class Builder:
         """Notes a node that may be repeated: a column, a literal or an aggregate's result."""
         self._cheap.setdefault(id(node), (node, 0))
         return node
-
-    def is_given(self, node: Node) -> bool:
-        return id(node) in self._cheap and not self._cheap[id(node)][1]
 
     def once(self, node: Node) -> Node:
         """What may be repeated in place of a value."""

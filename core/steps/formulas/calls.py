@@ -4,7 +4,7 @@ from collections.abc import Callable
 from difflib import get_close_matches
 
 from core.base.text import Text
-from core.steps.formulas import arithmetic, choosing, comparing, dates, rounding, texts
+from core.steps.formulas import arithmetic, choosing, comparing, conversions, dates, intervals, rounding, texts
 from core.steps.formulas.catalogue import AGGREGATES, FUNCTIONS, Function, functions_named
 from core.steps.formulas.mistakes import Span
 from core.steps.formulas.operands import Operand
@@ -14,6 +14,7 @@ from core.steps.formulas.punctuation import comma_in_number
 ROW_FUNCTIONS: dict[str, Callable[..., Operand]] = {
     "IF": choosing.first_that_holds,
     "IFS": choosing.first_that_holds,
+    "SWITCH": choosing.by_value,
     "AND": choosing.all_hold,
     "OR": choosing.any_holds,
     "NOT": choosing.opposite,
@@ -43,11 +44,14 @@ ROW_FUNCTIONS: dict[str, Callable[..., Operand]] = {
     "MONTH": dates.month,
     "DAY": dates.day,
     "WEEKDAY": dates.weekday,
-    "YEARMONTH": texts.year_and_month,
-    "YEARQUARTER": texts.year_and_quarter,
+    "WEEKNUM": dates.week_number,
+    "ISOWEEKNUM": dates.iso_week_number,
+    "YEARWEEK": conversions.year_and_week,
+    "YEARMONTH": conversions.year_and_month,
+    "YEARQUARTER": conversions.year_and_quarter,
     "DATE": dates.date_from,
-    "DAYS": dates.days_between,
-    "DATEDIF": dates.difference,
+    "DAYS": intervals.days_between,
+    "DATEDIF": intervals.difference,
     "LEFT": texts.left,
     "RIGHT": texts.right,
     "MID": texts.middle,
@@ -56,6 +60,8 @@ ROW_FUNCTIONS: dict[str, Callable[..., Operand]] = {
     "LOWER": texts.lower,
     "TRIM": texts.trim,
     "CONCAT": texts.join,
+    "VALUE": conversions.number_from,
+    "SEARCH": texts.search,
     "CONTAINS": texts.contains,
     "STARTSWITH": texts.starts_with,
     "ENDSWITH": texts.ends_with,
@@ -78,7 +84,7 @@ def function_called(name: str, count: int, *, at_name: Span, call: Span) -> Func
         if count in function.counts:
             return function
     meant = named[0]
-    if any(fewer in meant.counts for fewer in range(count)):
+    if count > max(meant.counts):
         too_many = Text("{name} has too many values. Write it as {written}.", name=meant.name, written=meant.written)
         raise comma_in_number(call) or call.mistake(too_many)
     raise call.mistake(Text("{name} lacks a value. Write it as {written}.", name=meant.name, written=meant.written))
@@ -96,6 +102,10 @@ def _no_such_function(name: str, shown: str) -> Text:
         return Text(
             "There is no {name}. In a measure, write sum(IF([Sales] > 0, [Sales])) or count([Sales] > 0).", name=name
         )
+    if name in ("HOUR", "MINUTE", "SECOND"):
+        return Text("There is no {name}: to a formula, a date is a whole day.", name=name)
+    if name in ("TEXT", "FORMAT", "STRFTIME"):
+        return Text("There is no {name}. Use YEARMONTH or YEARQUARTER for a date, or join values with &.", name=name)
     known = {function.name.upper(): function.name for function in FUNCTIONS}
     near = get_close_matches(name, known, n=1, cutoff=_LEAST_LIKENESS)
     if near:

@@ -1,6 +1,6 @@
 """The functions that a formula can have, as the editor, the mistakes and the reference name them."""
 
-from collections.abc import Container
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from core.base.text import Text
@@ -17,7 +17,7 @@ class Function:
     written: Text
     sentence: Text
     #: How many values it takes.
-    counts: Container[int] = (1,)
+    counts: Collection[int] = (1,)
     #: In capitals.
     other_names: tuple[str, ...] = ()
 
@@ -73,6 +73,11 @@ _CONDITIONS = (
         Text("The value after the first condition that holds."),
         counts=_TWO_OR_MORE,
     ),
+    Function(
+        Text("SWITCH(value, match, result, …)"),
+        Text("The result after the first match that equals a value."),
+        counts=range(3, _MOST_VALUES + 1),
+    ),
     Function(Text("AND(condition, …)"), Text("Whether all the conditions hold."), counts=_ONE_OR_MORE),
     Function(Text("OR(condition, …)"), Text("Whether any of the conditions holds."), counts=_ONE_OR_MORE),
     Function(Text("NOT(condition)"), Text("Whether a condition does not hold.")),
@@ -120,6 +125,9 @@ _DATES = (
     Function(Text("MONTH(date)"), Text("The month of a date, from 1 to 12.")),
     Function(Text("DAY(date)"), Text("The day of the month, from 1 to 31.")),
     Function(Text("WEEKDAY(date)"), Text("From 1 for Sunday to 7. WEEKDAY(date, 2) starts with Monday."), (1, 2)),
+    Function(Text("WEEKNUM(date)"), Text("The week of the year. 1 January is in week 1."), (1, 2)),
+    Function(Text("ISOWEEKNUM(date)"), Text("The week of the year, as European calendars count it.")),
+    Function(Text("YEARWEEK(date)"), Text("The year and the week as a text, such as 2024-W05.")),
     Function(Text("YEARMONTH(date)"), Text("The year and the month as a text, such as 2024-01.")),
     Function(Text("YEARQUARTER(date)"), Text("The year and the quarter as a text, such as 2024-Q1.")),
     Function(Text("DATE(year, month, day)"), Text("The date with these numbers."), (1, 3)),
@@ -145,6 +153,8 @@ _TEXTS = (
     Function(Text("LOWER(text)"), Text("A text in small letters.")),
     Function(Text("TRIM(text)"), Text("A text without spaces at its ends.")),
     Function(Text("CONCAT(text, …)"), Text("Joins texts, as & does."), _ONE_OR_MORE, ("CONCATENATE",)),
+    Function(Text("VALUE(text)"), Text("The number that a text such as 007 or -1.5 spells.")),
+    Function(Text("SEARCH(part, text)"), Text("The place at which a text has another in it."), (2,), ("FIND",)),
     Function(Text("CONTAINS(text, part)"), Text("Whether a text has another in it."), (2,)),
     Function(Text("STARTSWITH(text, part)"), Text("Whether a text starts with another."), (2,), ("STARTS_WITH",)),
     Function(Text("ENDSWITH(text, part)"), Text("Whether a text ends with another."), (2,), ("ENDS_WITH",)),

@@ -9,7 +9,7 @@ from core.base.text import Text
 from core.steps.formulas import arithmetic, texts
 from core.steps.formulas.arithmetic import as_number
 from core.steps.formulas.building import Builder
-from core.steps.formulas.comparing import fails
+from core.steps.formulas.comparing import equals, fails
 from core.steps.formulas.dates import as_date
 from core.steps.formulas.operands import (
     KINDS,
@@ -24,6 +24,9 @@ from core.steps.formulas.operands import (
     widest,
     wrong_kind,
 )
+
+#: The values that one of SQLite's functions takes, in older releases.
+_MOST_AT_ONCE = 100
 
 Combining = Callable[[Builder, Operand, Operand], Operand]
 
@@ -129,6 +132,15 @@ def first_that_holds(builder: Builder, *arguments: Operand) -> Operand:
     return chosen
 
 
+def by_value(builder: Builder, subject: Operand, *arguments: Operand) -> Operand:
+    """Matches and results in turn, and perhaps a last result for the other rows."""
+    subject = builder.repeatable(texts.tidy(builder, subject))
+    branches = list(arguments)
+    for place in range(0, len(branches) - 1, 2):
+        branches[place] = equals(builder, subject, branches[place])
+    return first_that_holds(builder, *branches)
+
+
 def first_filled(builder: Builder, *values: Operand) -> Operand:
     refuse_quoted_column(values[0])
     *tried, last = _alike(builder, values)
@@ -136,11 +148,8 @@ def first_filled(builder: Builder, *values: Operand) -> Operand:
 
 
 def _first_present(nodes: Sequence[Node]) -> Node:
-    """In runs, since SQLite's functions take at most 100 values in older releases."""
-    most = 50
-    if len(nodes) <= most:
-        return sql.first_present(*nodes)
-    return _first_present([sql.first_present(*nodes[start : start + most]) for start in range(0, len(nodes), most)])
+    runs = [sql.first_present(*nodes[start : start + _MOST_AT_ONCE]) for start in range(0, len(nodes), _MOST_AT_ONCE)]
+    return sql.first_present(*runs)
 
 
 def smallest(builder: Builder, *values: Operand) -> Operand:
@@ -171,8 +180,13 @@ def _extreme(builder: Builder, values: Sequence[Operand], beats: Callable[[Node,
 
 def row_sum(builder: Builder, *values: Operand) -> Operand:
     """Blanks are passed over."""
-    terms = [numeric(sql.first_present(value.node, number(0.0).node), value.size) for value in map(as_number, values)]
-    return _in_turn(builder, arithmetic.add, terms)
+    return _in_turn(builder, arithmetic.add, [_or_zero(builder, as_number(value)) for value in values])
+
+
+def _or_zero(builder: Builder, value: Operand) -> Operand:
+    value = builder.repeatable(value)
+    term = arithmetic.fit_to_add(builder, value)
+    return numeric(sql.when(sql.is_null(value.node), number(0.0).node, term.node), term.size)
 
 
 def row_average(builder: Builder, *values: Operand) -> Operand:

@@ -1,6 +1,6 @@
 """Comparisons. Each holds or does not: a blank equals only a blank, and is neither above nor below anything."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from sqlglot import exp
@@ -17,6 +17,8 @@ from core.steps.formulas.building import Builder
 from core.steps.formulas.dates import as_date
 from core.steps.formulas.mistakes import Mistake
 from core.steps.formulas.operands import KINDS, Operand, condition, flag, number, refuse_quoted_column
+from core.steps.texts import key_of
+from core.table.levels import truth_of
 
 #: A code is looked for with leading zeros up to this length, that of the longest article numbers.
 _LONGEST_CODE = 14
@@ -64,45 +66,56 @@ def is_among(builder: Builder, subject: Operand, choices: Sequence[Operand]) -> 
         return condition(either([is_blank(builder, choice).node for choice in choices]))
     if subject.constant is not None and all(choice.constant is not None for choice in choices):
         refuse_quoted_column(subject, *choices)
+    spellings = [spelling for choice in choices for spelling in _spelt(builder, subject, choice)]
+    filled = [choice for choice in spellings if not _stands_for_blank(choice, subject)]
+    fixed = [choice for choice in filled if choice.constant is not None]
     subject = texts.tidy(builder, subject)
-    if len(choices) > 1 or choices[0].constant is None:
+    if len(fixed) < len(spellings):
         subject = builder.repeatable(subject)
 
-    tests = []
-    if any(map(_is_written_blank, choices)):
+    tests = [_is_one_of(builder, subject, fixed)] if fixed else []
+    tests += [_is_same(builder, subject, choice) for choice in filled if choice.constant is None]
+    if len(filled) < len(spellings):
         tests.append(is_blank(builder, replace(subject, namesake=None)).node)
-    filled = [choice for choice in choices if not _is_written_blank(choice)]
-    fixed = [
-        spelling for choice in filled if choice.constant is not None for spelling in _spelt(builder, subject, choice)
-    ]
-    pairs = [_comparable(builder, subject, choice) for choice in fixed]
-    if len({one.kind for one, _ in pairs}) == 1:
-        tests.append(sql.is_among(_compared(pairs[0][0]), [_compared(other) for _, other in pairs]))
-    else:
-        tests += [sql.equal(_compared(one), _compared(other)) for one, other in pairs]
-    for choice in filled:
-        if choice.constant is None:
-            one, other = _comparable(builder, subject, choice)
-            tests.append(_same(_compared(one), builder.once(_compared(other))))
     return condition(either(tests))
 
 
-def _same(one: Node, other: Node) -> Node:
+def _stands_for_blank(choice: Operand, subject: Operand) -> bool:
+    """A cell such as "n/a" was read as blank, and is found by what the user sees in it."""
+    if isinstance(choice.constant, str) and subject.field is not None:
+        return key_of(choice.constant, subject.field) is None
+    return _is_written_blank(choice)
+
+
+def _is_one_of(builder: Builder, subject: Operand, constants: Sequence[Operand]) -> Node:
+    pairs = [list(map(_compared, _comparable(builder, subject, choice))) for choice in constants]
+    # A subject that is written out is read anew beside each choice: "5" may be a text or a number.
+    if subject.constant is not None:
+        return either([sql.equal(one, other) for one, other in pairs])
+    return sql.is_among(pairs[0][0], [other for _, other in pairs])
+
+
+def _is_same(builder: Builder, subject: Operand, choice: Operand) -> Node:
+    if _stands_for_blank(subject, choice):
+        return is_blank(builder, choice).node
+    one, other = (builder.once(_compared(side)) for side in _comparable(builder, subject, choice))
     return sql.any_of(sql.equal(one, other), sql.all_of(sql.is_null(one), sql.is_null(other)))
 
 
 def _spelt(builder: Builder, subject: Operand, choice: Operand) -> list[Operand]:
     """The texts that a number or TRUE stands for, where it is compared with text: 7 finds 007, and TRUE finds Yes."""
-    if subject.kind != "text" or subject.constant is not None or choice.kind not in ("number", "condition"):
+    if subject.kind != "text" or subject.constant is not None or choice.constant is None:
         return [choice]
     if choice.kind == "condition":
         words = vocabulary.words("answers.yes" if choice.constant else "answers.no")
-        spellings = [str(int(bool(choice.constant))), *sorted(words)]
+        spellings = [f"{choice.constant:.0f}", *sorted(words)]
+    elif choice.kind == "number":
+        digits = choice.digits or f"{choice.constant:.15g}"
+        is_padded = digits != "0" and digits.startswith("0")
+        widest = _LONGEST_CODE if digits.isdecimal() and not is_padded else 0
+        spellings = [digits, *(digits.zfill(width + 1) for width in range(len(digits), widest))]
     else:
-        typed = choice.span.written
-        is_plain = typed.isdecimal() and typed == str(int(typed))
-        widths = range(len(typed), max(len(typed), _LONGEST_CODE) + 1) if is_plain else [0]
-        spellings = [typed.zfill(width) for width in widths]
+        return [choice]
     return [texts.written(builder, spelling) for spelling in spellings]
 
 
@@ -142,13 +155,13 @@ def _comparable(builder: Builder, left: Operand, right: Operand) -> list[Operand
 
 def _as_code(operand: Operand, beside: Operand) -> Operand:
     """As a number, which for a word is the code that stands for it in the other side's column."""
-    if not isinstance(operand.constant, str) or beside.field is None:
+    if operand.constant is None or beside.field is None:
         return as_number(operand)
     words = beside.field.words
-    word = find_name(operand.constant, words)
+    word = _word_for(operand, words)
     if word is not None:
         return number(float(words[word]))
-    if words and number_in(operand.constant) is None:
+    if words and isinstance(operand.constant, str) and number_in(operand.constant) is None:
         refuse_quoted_column(operand)
         text = Text(
             "“{column}” has no value {part}. It has {values}.",
@@ -158,6 +171,12 @@ def _as_code(operand: Operand, beside: Operand) -> Operand:
         )
         raise operand.span.mistake(text)
     return as_number(operand)
+
+
+def _word_for(operand: Operand, words: Collection[str]) -> str | None:
+    if operand.kind == "condition":
+        return next((word for word in words if truth_of(word) is bool(operand.constant)), None)
+    return find_name(operand.constant, words) if isinstance(operand.constant, str) else None
 
 
 def _unlike(left: Operand, right: Operand) -> Mistake:

@@ -12,9 +12,9 @@ from core.base import sql_nodes as sql
 from core.base.sql_nodes import Node
 from core.base.text import Text
 from core.steps.formulas import arithmetic
-from core.steps.formulas.arithmetic import as_number, floor
+from core.steps.formulas.arithmetic import floor
 from core.steps.formulas.building import Builder
-from core.steps.formulas.operands import WHOLE_SIZE, Operand, Size, double, flag, number, numeric, wrong_kind
+from core.steps.formulas.operands import WHOLE_SIZE, Operand, Size, double, number, numeric, wrong_kind
 from core.steps.formulas.rounding import whole_part
 from core.table.calendar_words import MONTHS
 from core.table.written_dates import read_date
@@ -25,21 +25,22 @@ _DAYS_TO_1970 = 719_468
 _DAYS_IN_400_YEARS = 146_097
 _DAYS_IN_4_YEARS = 1_461
 _DAYS_IN_5_MONTHS = 153
-_DAYS_IN_A_WEEK = 7
-_MONTHS_IN_A_QUARTER = 3
-#: By WEEKDAY's second value, as in a spreadsheet: the number of the week's first day, and the days from that to a
-#: Thursday, which 1 January 1970 was.
-_WEEKS = {1: (1, 4), 2: (1, 3), 3: (0, 3)}
+DAYS_IN_A_WEEK = 7
+MONTHS_IN_A_QUARTER = 3
 #: More months than a billion are no date, and their days would leave the whole numbers that a double holds.
 _PLAUSIBLE_MONTHS = Size(-math.inf, 9)
-_UNITS = {
-    **dict.fromkeys(["d", "day", "days"], "day"),
-    **dict.fromkeys(["w", "week", "weeks"], "week"),
-    **dict.fromkeys(["m", "month", "months"], "month"),
-    **dict.fromkeys(["q", "quarter", "quarters"], "quarter"),
-    **dict.fromkeys(["y", "year", "years"], "year"),
-}
-_MONTHS_IN = {"month": 1, "quarter": _MONTHS_IN_A_QUARTER, "year": MONTHS}
+
+
+class Week(NamedTuple):
+    first_number: int
+    #: The days from its first to its Thursday, which 1 January 1970 was.
+    to_thursday: int
+
+
+FROM_SUNDAY = Week(first_number=1, to_thursday=4)
+_FROM_MONDAY = Week(first_number=1, to_thursday=3)
+#: By the second value of WEEKDAY and WEEKNUM, as in a spreadsheet.
+_WEEKS: dict[object, Week] = {1: FROM_SUNDAY, 2: _FROM_MONDAY, 3: _FROM_MONDAY._replace(first_number=0)}
 
 
 class Calendar(NamedTuple):
@@ -51,7 +52,7 @@ class Calendar(NamedTuple):
 
     @property
     def year(self) -> Node:
-        return _whole_times(self.months, MONTHS)
+        return whole_times(self.months, MONTHS)
 
     @property
     def month(self) -> Node:
@@ -59,7 +60,7 @@ class Calendar(NamedTuple):
 
     @property
     def quarter(self) -> Node:
-        return sql.shifted(_whole_times(_rest(self.months, MONTHS), _MONTHS_IN_A_QUARTER), 1)
+        return sql.shifted(whole_times(_rest(self.months, MONTHS), MONTHS_IN_A_QUARTER), 1)
 
 
 def day_of(date: datetime.date) -> float:
@@ -99,12 +100,12 @@ def _day_written(operand: Operand) -> float:
         raise operand.span.mistake(Text("There is no such day as {part}.", part=operand.span.shown)) from None
 
 
-def _whole_times(value: Node, size: int) -> Node:
+def whole_times(value: Node, size: int) -> Node:
     return floor(sql.divided(value, number(float(size)).node))
 
 
 def _rest(value: Node, size: int) -> Node:
-    return sql.minus(value, _scaled(_whole_times(value, size), size))
+    return sql.minus(value, _scaled(whole_times(value, size), size))
 
 
 def _scaled(value: Node, factor: int, then_plus: int = 0) -> Node:
@@ -112,58 +113,102 @@ def _scaled(value: Node, factor: int, then_plus: int = 0) -> Node:
 
 
 def _days_before_month(since_march: Node) -> Node:
-    return _whole_times(_scaled(since_march, _DAYS_IN_5_MONTHS, 2), 5)
+    return whole_times(_scaled(since_march, _DAYS_IN_5_MONTHS, 2), 5)
 
 
 def _days_before_year(year: Node) -> Node:
     """If every fourth year were a leap year."""
-    return _whole_times(_scaled(year, _DAYS_IN_4_YEARS), 4)
+    return whole_times(_scaled(year, _DAYS_IN_4_YEARS), 4)
 
 
 def _dropped_leap_days(century: Node) -> Node:
-    return _whole_times(_scaled(century, 3, 3), 4)
+    return whole_times(_scaled(century, 3, 3), 4)
 
 
 def calendar_of(builder: Builder, date: Operand) -> Calendar:
     days = sql.shifted(builder.once(as_date(date).node), _DAYS_TO_1970)
-    century = _whole_times(_scaled(days, 4, 3), _DAYS_IN_400_YEARS)
+    century = whole_times(_scaled(days, 4, 3), _DAYS_IN_400_YEARS)
     even_days = builder.once(sql.plus(days, _dropped_leap_days(century)))
-    year = _whole_times(_scaled(even_days, 4, 3), _DAYS_IN_4_YEARS)
+    year = whole_times(_scaled(even_days, 4, 3), _DAYS_IN_4_YEARS)
     day_of_year = builder.once(sql.minus(even_days, _days_before_year(year)))
-    since_march = _whole_times(_scaled(day_of_year, 5, 2), _DAYS_IN_5_MONTHS)
+    since_march = whole_times(_scaled(day_of_year, 5, 2), _DAYS_IN_5_MONTHS)
     return Calendar(
         months=builder.once(sql.plus(_scaled(year, MONTHS, 2), since_march)),
         day=sql.shifted(sql.minus(day_of_year, _days_before_month(since_march)), 1),
     )
 
 
-def _count(node: Node) -> Operand:
+def counted(node: Node) -> Operand:
     return numeric(double(node), WHOLE_SIZE)
 
 
 def year(builder: Builder, date: Operand) -> Operand:
-    return _count(calendar_of(builder, date).year)
+    return counted(calendar_of(builder, date).year)
 
 
 def quarter(builder: Builder, date: Operand) -> Operand:
-    return _count(calendar_of(builder, date).quarter)
+    return counted(calendar_of(builder, date).quarter)
 
 
 def month(builder: Builder, date: Operand) -> Operand:
-    return _count(calendar_of(builder, date).month)
+    return counted(calendar_of(builder, date).month)
 
 
 def day(builder: Builder, date: Operand) -> Operand:
-    return _count(calendar_of(builder, date).day)
+    return counted(calendar_of(builder, date).day)
 
 
-def weekday(builder: Builder, date: Operand, week: Operand | None = None) -> Operand:
-    if week is not None and week.constant not in _WEEKS:
-        text = Text("Write 1 for weeks from Sunday = 1, 2 for Monday = 1, or 3 for Monday = 0.")
-        raise week.span.mistake(text)
-    first, to_thursday = _WEEKS[1 if week is None else int(week.constant or 0)]
-    days = sql.shifted(builder.once(as_date(date).node), to_thursday)
-    return _count(sql.shifted(_rest(days, _DAYS_IN_A_WEEK), first))
+def _week_chosen(choice: Operand | None) -> Week:
+    if choice is None:
+        return FROM_SUNDAY
+    if choice.constant not in _WEEKS:
+        raise choice.span.mistake(Text("Write 1 for weeks that start on Sunday, or 2 for Monday."))
+    return _WEEKS[choice.constant]
+
+
+def weeks_to(days: Node, week: Week) -> Node:
+    """Since that of 1 January 1970."""
+    return whole_times(sql.shifted(days, week.to_thursday), DAYS_IN_A_WEEK)
+
+
+def weekday(builder: Builder, date: Operand, choice: Operand | None = None) -> Operand:
+    week = _week_chosen(choice)
+    days = sql.shifted(builder.once(as_date(date).node), week.to_thursday)
+    return counted(sql.shifted(_rest(days, DAYS_IN_A_WEEK), week.first_number))
+
+
+def week_number(builder: Builder, date: Operand, choice: Operand | None = None) -> Operand:
+    """1 January is in week 1."""
+    week = _week_chosen(choice)
+    date = builder.repeatable(as_date(date))
+    new_year = _new_year(builder, calendar_of(builder, date))
+    return counted(sql.shifted(sql.minus(weeks_to(date.node, week), weeks_to(new_year, week)), 1))
+
+
+def iso_week(builder: Builder, date: Operand) -> tuple[Node, Node]:
+    """Its year and its number. By ISO 8601, a week starts on Monday, and belongs to the year of its Thursday."""
+    thursday = builder.once(_scaled(weeks_to(as_date(date).node, _FROM_MONDAY), DAYS_IN_A_WEEK))
+    calendar = calendar_of(builder, Operand(node=thursday, kind="date"))
+    weeks_before = whole_times(sql.minus(thursday, _new_year(builder, calendar)), DAYS_IN_A_WEEK)
+    return calendar.year, builder.once(sql.shifted(weeks_before, 1))
+
+
+def iso_week_number(builder: Builder, date: Operand) -> Operand:
+    _, week = iso_week(builder, date)
+    return counted(week)
+
+
+def _new_year(builder: Builder, calendar: Calendar) -> Node:
+    return builder.once(_first_day(builder, _scaled(calendar.year, MONTHS)))
+
+
+def _first_day(builder: Builder, months: Node) -> Node:
+    """Of the month that comes so many after January of the year 0."""
+    since_march = builder.once(sql.shifted(months, -2))
+    march_year = whole_times(since_march, MONTHS)
+    to_year = sql.minus(_days_before_year(march_year), _dropped_leap_days(whole_times(since_march, 100 * MONTHS)))
+    to_month = sql.plus(to_year, _days_before_month(_rest(since_march, MONTHS)))
+    return sql.shifted(to_month, -_DAYS_TO_1970)
 
 
 def on_day(builder: Builder, days: Operand, dates_of: str | None = None) -> Operand:
@@ -179,94 +224,9 @@ def date_from(builder: Builder, *parts: Operand) -> Operand:
         return as_date(parts[0])
     years, months, days = (whole_part(builder, part) for part in parts)
     all_months = arithmetic.add(builder, arithmetic.multiply(builder, years, number(float(MONTHS))), months)
-    since_march = builder.once(sql.shifted(arithmetic.within(builder, all_months, _PLAUSIBLE_MONTHS).node, -3))
-    march_year = builder.once(_whole_times(since_march, MONTHS))
-    to_year = sql.minus(_days_before_year(march_year), _dropped_leap_days(_whole_times(march_year, 100)))
-    to_month = sql.plus(to_year, _days_before_month(_rest(since_march, MONTHS)))
-    before_month = numeric(sql.shifted(to_month, -_DAYS_TO_1970 - 1), WHOLE_SIZE)
-    dates_of = next((part.dates_of for part in parts if part.dates_of), None)
-    return on_day(builder, arithmetic.add(builder, before_month, days), dates_of)
+    first = _first_day(builder, sql.shifted(arithmetic.within(builder, all_months, _PLAUSIBLE_MONTHS).node, -1))
+    return on_day(builder, arithmetic.add(builder, numeric(sql.shifted(first, -1), WHOLE_SIZE), days))
 
 
 def in_days(date: Operand) -> Operand:
     return numeric(as_date(date).node, WHOLE_SIZE)
-
-
-def add(builder: Builder, left: Operand, right: Operand) -> Operand:
-    """A sum of numbers, or a date some days later."""
-    if left.kind == right.kind == "date":
-        text = Text("Two dates cannot be added. Subtract them for the days between them, or add a number of days.")
-        raise left.span.through(right.span).mistake(text)
-    if right.kind == "date":
-        return add(builder, right, left)
-    if left.kind == "date":
-        return on_day(builder, arithmetic.add(builder, in_days(left), right), left.dates_of)
-    if left.kind == "text" and left.constant is None:
-        raise left.span.mistake(
-            Text("{part} is a text, which cannot be added. Join texts with &.", part=left.span.shown)
-        )
-    return arithmetic.add(builder, left, right)
-
-
-def subtract(builder: Builder, left: Operand, right: Operand) -> Operand:
-    """A difference of numbers, the days between two dates, or a date some days earlier."""
-    is_written_date = isinstance(right.constant, str) and arithmetic.number_in(right.constant) is None
-    if right.kind == "date" or (left.kind == "date" and is_written_date):
-        return days_between(builder, left, right)
-    if left.kind == "date":
-        return on_day(builder, arithmetic.subtract(builder, in_days(left), as_number(right)), left.dates_of)
-    return arithmetic.subtract(builder, left, right)
-
-
-def days_between(builder: Builder, end: Operand, start: Operand) -> Operand:
-    return numeric(sql.minus(as_date(end).node, as_date(start).node), WHOLE_SIZE)
-
-
-def difference(builder: Builder, *arguments: Operand) -> Operand:
-    """With the unit last, as in a spreadsheet, it counts the periods that are complete. With the unit first, as in
-    Tableau and in databases, it counts the turns of the calendar: from 31 December to 1 January is a year.
-    """
-    if len(arguments) == 2:
-        return days_between(builder, arguments[1], arguments[0])
-    unit = _UNITS.get(str(arguments[0].constant).lower())
-    if unit is not None:
-        return _turns(builder, arguments[1], arguments[2], unit)
-    start, end, last = arguments
-    unit = _UNITS.get(str(last.constant).lower())
-    if unit is None:
-        meant = start if start.kind == "text" and last.kind == "date" else last
-        raise meant.span.mistake(Text('The unit must be "day", "week", "month", "quarter" or "year", in quotes.'))
-    return _complete_periods(builder, start, end, unit)
-
-
-def _turns(builder: Builder, start: Operand, end: Operand, unit: str) -> Operand:
-    def period_of(date: Operand) -> Node:
-        if unit == "day":
-            return as_date(date).node
-        if unit == "week":
-            _, to_thursday = _WEEKS[1]
-            return _whole_times(sql.shifted(as_date(date).node, to_thursday), _DAYS_IN_A_WEEK)
-        return _whole_times(calendar_of(builder, date).months, _MONTHS_IN[unit])
-
-    return _count(sql.minus(period_of(end), period_of(start)))
-
-
-def _complete_periods(builder: Builder, start: Operand, end: Operand, unit: str) -> Operand:
-    """Negative if the end comes first."""
-    if unit == "day":
-        return days_between(builder, end, start)
-    if unit == "week":
-        return _towards_zero(builder.once(days_between(builder, end, start).node), _DAYS_IN_A_WEEK)
-    first = calendar_of(builder, start)
-    last = calendar_of(builder, end)
-    months = sql.minus(last.months, first.months)
-    days = builder.once(sql.minus(last.day, first.day))
-    zero = sql.whole(0)
-    is_short = sql.all_of(sql.below(zero, months), sql.below(days, zero))
-    is_short_backwards = sql.all_of(sql.below(months, zero), sql.below(zero, days))
-    complete = sql.plus(sql.minus(months, flag(is_short)), flag(is_short_backwards))
-    return _towards_zero(builder.once(complete), _MONTHS_IN[unit])
-
-
-def _towards_zero(value: Node, size: int) -> Operand:
-    return _count(sql.times(sql.call("SIGN", value), _whole_times(arithmetic.absolute(value), size)))

@@ -1,18 +1,18 @@
 """Finds the columns that a formula names, and says what may have been meant where it finds none."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 
-from core.base.formatting import abridge, listing
+from core.base.formatting import abridge, listing, one_line
 from core.base.names import as_words, find_name, name_key
 from core.base.text import Text
 from core.steps.formulas.mistakes import Mistake, Span
 from core.steps.formulas.tokens import tokens_of
 from core.steps.references import reference
 
-#: How alike two names must be for one to be suggested. It lets one letter of four be wrong.
-_LEAST_LIKENESS = 0.7
+#: How alike two names must be for one to be suggested. It lets one character of three be wrong.
+_LEAST_LIKENESS = 0.65
 
 
 def columns_named(formula: str, names: Collection[str]) -> list[str]:
@@ -54,11 +54,22 @@ def lacking_brackets(formula: str, mistake: Mistake, names: Collection[str]) -> 
     tokens = tokens_of(formula)
     starts = {token.span.start for token in tokens if token.kind not in ("name", "text")}
     spans = {(token.span.start, token.span.end) for token in tokens}
-    for name in sorted(filter(str.strip, names), key=len, reverse=True):
+    for name, span in _written_out(formula, names):
+        if span.end <= mistake.start or mistake.end <= span.start:
+            continue
+        if "]" in name and formula.endswith("[", 0, span.start):
+            return span.mistake(Text("A ] in a name is written twice: {column}.", column=reference(name)))
+        if span.start in starts and (span.start, span.end) not in spans:
+            text = Text("A name with spaces or signs needs square brackets: {column}.", column=reference(name))
+            return span.mistake(text)
+    return None
+
+
+def _written_out(formula: str, names: Collection[str]) -> Iterator[tuple[str, Span]]:
+    """Wherever a name's very characters stand, the longest names first."""
+    folded = one_line(formula).casefold()
+    present = [name for name in names if name.strip() and one_line(name).casefold() in folded]
+    for name in sorted(present, key=len, reverse=True):
         pattern = r"\s+".join(map(re.escape, name.split()))
         for match in re.finditer(rf"(?<!\w){pattern}(?!\w)", formula, re.IGNORECASE):
-            is_at_mistake = match.start() < mistake.end and mistake.start < match.end()
-            if is_at_mistake and match.start() in starts and match.span() not in spans:
-                text = Text("A name with spaces or signs needs square brackets: {column}.", column=reference(name))
-                return Span(formula, *match.span()).mistake(text)
-    return None
+            yield name, Span(formula, *match.span())

@@ -41,8 +41,11 @@ class Operand:
     keeps_case: bool = False
     #: Whether a text may be empty or have outer spaces, as it may on its way into a longer one.
     is_ragged: bool = False
+    is_never_null: bool = False
     #: What it is, if it was written out. A date is its day, and TRUE is 1.
     constant: float | str | None = None
+    #: A number's digits as they were typed. They may have leading zeros, and be more than a double holds.
+    digits: str | None = None
     #: The column whose values these are.
     field: Field | None = None
     #: The column of dates that a date was made from.
@@ -58,6 +61,11 @@ def number(value: float) -> Operand:
 
 def numeric(node: Node, size: Size = ANY_SIZE) -> Operand:
     return Operand(node=node, kind="number", size=size)
+
+
+def caseless(text: Node) -> Operand:
+    """A text without capitals."""
+    return Operand(node=text, kind="text", key=text)
 
 
 def condition(node: Node) -> Operand:

@@ -22,6 +22,8 @@ from core.steps.formulas.tokens import Token
 #: Brackets, functions and signs within each other. Each takes about 15 of Python's 1,000 frames.
 MOST_NESTED = 40
 
+ONE_AT_A_TIME = Text("Compare two values at a time, and join with AND: [Age] > 18 AND [Age] < 65.")
+
 _SIGNS = {
     "+": TokenType.PLUS,
     "-": TokenType.DASH,
@@ -237,26 +239,33 @@ class _Parser(sqlglot.parser.Parser):
             raise self._lacking("END", opening)
         return exp.Case(ifs=branches, default=otherwise)
 
-    def _among(self, subject: Node) -> Node:
+    def _operator_after(self, subject: Node) -> Token:
+        """IN, BETWEEN or IS, which was just taken. A chain of them means nothing, and could be of any depth."""
         word = self._ahead(-1)
+        if isinstance(subject, exp.In | exp.Between | exp.Is) or _is_sqlglot_s_negation(subject):
+            raise word.span.mistake(ONE_AT_A_TIME)
+        return word
+
+    def _among(self, subject: Node) -> Node:
+        word = self._operator_after(subject)
         choices = self._rest_of_list() if self._take().is_sign("(") else []
         if not choices:
             raise word.span.mistake(Text('IN needs a list in brackets: [Region] IN ("East", "West").'))
         return self._since(span_of(subject), exp.In(this=subject, expressions=choices))
 
     def _between(self, subject: Node) -> Node:
-        word = self._ahead(-1)
+        word = self._operator_after(subject)
         low = self._parse_bitwise()
         if not self._takes_word("AND"):
             raise word.span.mistake(Text("BETWEEN needs two ends: [Age] BETWEEN 18 AND 65."))
         return self._since(span_of(subject), exp.Between(this=subject, low=low, high=self._parse_bitwise()))
 
     def _is_blank(self, subject: Node) -> Node:
-        word = self._ahead(-1)
+        word = self._operator_after(subject)
         is_negated = self._takes_word("NOT")
         if not self._takes_word("NULL", "BLANK"):
             raise word.span.mistake(Text("Compare with = or <>, and find blanks with ISBLANK."))
-        test = self._since(span_of(subject), exp.Anonymous(this="ISBLANK", expressions=[subject]))
+        test = self._since(span_of(subject), exp.Is(this=subject, expression=exp.Null()))
         return exp.Not(this=test) if is_negated else test
 
     def _lacking(self, word: str, opening: Token) -> Mistake:
@@ -280,6 +289,11 @@ class _Parser(sqlglot.parser.Parser):
             after=token.span.shown,
         )
         return before.span.through(token.span).mistake(text)
+
+
+def _is_sqlglot_s_negation(node: Node) -> bool:
+    """As it makes of NOT IN, with or without brackets of its own."""
+    return isinstance(node, exp.Not | exp.Paren) and "span" not in node.meta
 
 
 def _starts_value(token: Token) -> bool:

@@ -14,18 +14,19 @@ from core.steps.formulas.dates import day_of
 from core.steps.formulas.mistakes import Mistake, Span
 from core.steps.formulas.naming import no_such_column
 from core.steps.formulas.operands import KINDS, truth
-from core.steps.formulas.texts import lowered
 from core.steps.plan import Field
 from core.steps.scope import Scope
 from core.steps.steps import RangeFilter, Value, ValueFilter
+from core.steps.texts import key_of
 
 
 def has_value(step: ValueFilter, scope: Scope) -> Node:
     field = _field(step.column, scope)
     term = scope.column(field.name)
-    literals = [_literal(value, field, scope) for value in step.values if value is not None]
+    picked = [_literal(value, field, scope) for value in step.values]
+    literals = [literal for literal in picked if literal is not None]
     tests = [sql.is_among(term.key or term.node, literals)] if literals else []
-    if None in step.values:
+    if len(literals) < len(picked):
         tests.append(sql.is_null(term.node))
     is_picked = sql.any_of(*tests) if tests else truth(False).node
     return fails(is_picked) if step.is_excluding else is_picked
@@ -49,12 +50,15 @@ def _field(column: str, scope: Scope) -> Field:
     return scope.fields[name]
 
 
-def _literal(value: Value, field: Field, scope: Scope) -> Node:
+def _literal(value: Value | None, field: Field, scope: Scope) -> Node | None:
+    """None for a blank."""
+    if value is None:
+        return None
     if not isinstance(value, str):
         return _number(value, field)
     if field.type == "text":
-        text = value.strip()
-        return scope.string(text if field.keeps_case else lowered(text))
+        key = key_of(value, field)
+        return None if key is None else scope.string(key)
     word = find_name(value, field.words)
     if word is None:
         raise _misfit(field)

@@ -1,5 +1,6 @@
 """The mistakes that show in a formula's tokens, before it is parsed."""
 
+import re
 from collections.abc import Sequence
 
 from core.base.text import Text
@@ -8,6 +9,8 @@ from core.steps.formulas.tokens import Token, tokens_of
 
 #: Excel's limit for a formula.
 MOST_CHARACTERS = 8_192
+#: A NUL would end a query, and half of a surrogate pair has no UTF-8.
+_UNUSABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def checked_tokens(formula: str) -> list[Token]:
@@ -15,6 +18,8 @@ def checked_tokens(formula: str) -> list[Token]:
     if len(formula) > MOST_CHARACTERS:
         text = Text("A formula can have at most {n:,} characters: compute it in several steps.", n=MOST_CHARACTERS)
         raise Span(formula, MOST_CHARACTERS, len(formula)).mistake(text)
+    if unusable := _UNUSABLE.search(formula):
+        raise _meaningless(Span(formula, *unusable.span()))
     tokens = tokens_of(formula)
     if tokens and tokens[0].is_sign("="):
         del tokens[0]
@@ -38,21 +43,19 @@ def _check_token(token: Token) -> None:
         raise token.span.mistake(Text("This name has no closing ]."))
     if token.kind == "unclosed_text":
         raise token.span.mistake(Text("This text has no closing quote."))
-    if token.kind == "text" and not _can_be_stored(token.value):
-        raise token.span.mistake(Text("This text has a character that cannot be used."))
     if token.kind != "stray":
         return
     if token.value in "]］】":
         raise token.span.mistake(Text("This ] has no [ before it."))
     if token.value in "|!":
         raise token.span.mistake(Text("Join conditions with AND, OR and NOT, and texts with &."))
-    shown = token.value if token.value.isprintable() else f"U+{ord(token.value):04X}"
-    raise token.span.mistake(Text("“{sign}” has no meaning in a formula.", sign=shown))
+    raise _meaningless(token.span)
 
 
-def _can_be_stored(text: str) -> bool:
-    """A NUL would end a query, and half of a surrogate pair has no UTF-8."""
-    return not any(character == "\0" or "\ud800" <= character <= "\udfff" for character in text)
+def _meaningless(character: Span) -> Mistake:
+    sign = character.written
+    shown = sign if sign.isprintable() else f"U+{ord(sign):04X}"
+    return character.mistake(Text("“{sign}” has no meaning in a formula.", sign=shown))
 
 
 def _check_brackets(tokens: Sequence[Token]) -> None:

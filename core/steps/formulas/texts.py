@@ -1,42 +1,46 @@
-"""Text, and numbers and dates as text.
+"""Text. Like a column's, it never has two spaces in a row.
 
 A text's key is made from its parts' keys, never by lowering the result: only the scope knows how to do that in a
 database such as SQLite, whose LOWER stops at ASCII.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
+import pyarrow as pa
+import pyarrow.compute as pc
 from sqlglot import exp
 
 from core.base import sql_nodes as sql
+from core.base.formatting import one_line
 from core.base.sql_nodes import Node
 from core.base.text import Text
-from core.steps.formulas.arithmetic import absolute, as_number, at_most, floor, is_zero
+from core.steps.formulas.arithmetic import as_number, at_most, floor, unless_zero
 from core.steps.formulas.building import Builder
-from core.steps.formulas.dates import calendar_of
-from core.steps.formulas.operands import WHOLE_SIZE, Operand, condition, double, numeric, refuse_quoted_column
+from core.steps.formulas.conversions import date_as_text, number_as_text
+from core.steps.formulas.operands import WHOLE_SIZE, Operand, caseless, condition, double, numeric, refuse_quoted_column
 from core.steps.formulas.rounding import clamped
+from core.steps.texts import SPACES
 
-#: The decimals that a number keeps as text. With more, an amount in the billions would show a double's noise.
-_DECIMALS = 6
-#: A larger number does not fit a BIGINT, and is blank as text.
-_LARGEST_WRITTEN = 9e18
 #: Longer than any cell, and within every database's integers.
 _LONGEST = 10**9
 
 
 def lowered(text: str) -> str:
-    """Letter by letter, as a database does it: Python would give İ two characters, and Σ two forms."""
-    return "".join(letter.lower()[0] for letter in text)
+    """As a column's keys are. Python would give İ two characters, and Σ two forms."""
+    return pc.utf8_lower(pa.scalar(text)).as_py()
 
 
 def written(builder: Builder, text: str) -> Operand:
+    """`text` is not empty."""
+    text = re.sub(f"[{SPACES}]+", " ", text)
     return Operand(
         node=builder.given(builder.string(text)),
         kind="text",
         key=builder.given(builder.string(lowered(text))),
-        is_ragged=text != text.strip(" ") or not text,
+        is_ragged=text != text.strip(" "),
+        is_never_null=True,
         constant=text,
     )
 
@@ -61,16 +65,12 @@ def _each_form(text: Operand, change: Callable[[Node], Node], *, is_ragged: bool
     return Operand(node=node, kind="text", key=key, keeps_case=text.keeps_case, is_ragged=is_ragged, span=text.span)
 
 
-def _caseless(node: Node) -> Operand:
-    return Operand(node=node, kind="text", key=node)
-
-
 def _unless_empty(builder: Builder, node: Node) -> Node:
     return sql.call("NULLIF", node, builder.string(""))
 
 
 def _or_empty(builder: Builder, text: Operand) -> Operand:
-    if text.constant is not None:
+    if text.is_never_null:
         return text
     return _each_form(text, lambda node: sql.first_present(node, builder.string("")), is_ragged=True)
 
@@ -89,80 +89,27 @@ def as_text(builder: Builder, operand: Operand) -> Operand:
         case "text":
             return operand
         case "blank":
-            text = _caseless(_unless_empty(builder, builder.string("")))
+            text = caseless(_unless_empty(builder, builder.string("")))
         case "date":
-            text = _date_as_text(builder, operand)
+            text = date_as_text(builder, operand)
         case _:
             text = _worded(builder, as_number(operand))
     return replace(builder.shallow(text), span=operand.span)
 
 
-def _digits(whole: Node) -> Node:
-    return sql.cast(sql.cast(whole, "BIGINT"), "TEXT")
-
-
-def _padded(whole: Node, width: int) -> Node:
-    return sql.part_of(_digits(sql.shifted(whole, 10**width)), 2, width)
-
-
 def _worded(builder: Builder, operand: Operand) -> Operand:
     """A code that stands for a word is that word."""
     if operand.field is None or not operand.field.words:
-        return _caseless(_number_as_text(builder, operand))
+        return caseless(number_as_text(builder, operand))
     value = builder.once(operand.node)
-    digits = builder.once(_number_as_text(builder, operand))
+    digits = builder.once(number_as_text(builder, operand))
     word_of = {code: word for word, code in reversed(list(operand.field.words.items()))}
 
     def words_in(form: Callable[[str], str]) -> Node:
-        words = [(sql.number(code), builder.string(form(word))) for code, word in sorted(word_of.items())]
+        words = [(sql.number(code), builder.string(form(one_line(word)))) for code, word in sorted(word_of.items())]
         return sql.first_present(sql.lookup(value, words), digits)
 
     return Operand(node=words_in(str), kind="text", key=words_in(lowered), is_ragged=True)
-
-
-def _number_as_text(builder: Builder, operand: Operand) -> Node:
-    """From whole numbers alone: databases print the double 5 as 5, 5.0 or 5e0."""
-    value = builder.once(operand.node)
-    size = builder.once(sql.when(sql.below(absolute(value), sql.number(_LARGEST_WRITTEN)), absolute(value)))
-    scale = sql.number(10**_DECIMALS)
-    parts = builder.once(floor(sql.shifted(sql.times(sql.minus(size, floor(size)), scale), 0.5)))
-    carried = floor(sql.divided(parts, double(scale)))
-    whole = sql.plus(floor(size), carried)
-    decimals = sql.minus(parts, sql.times(carried, scale))
-
-    space = builder.string(" ")
-    zero = builder.string("0")
-    nothing = builder.string("")
-    # Not every database can trim anything but spaces.
-    spaced = sql.call("REPLACE", builder.once(_padded(decimals, _DECIMALS)), zero, space)
-    fraction = sql.joined(builder.string("."), sql.call("REPLACE", sql.call("RTRIM", spaced), space, zero))
-    is_negative = sql.all_of(sql.below(value, sql.whole(0)), sql.below(sql.whole(0), sql.plus(floor(size), parts)))
-    return sql.joined(
-        sql.when(is_negative, builder.string("-"), nothing),
-        _digits(whole),
-        sql.when(is_zero(decimals), nothing, fraction),
-    )
-
-
-def _date_as_text(builder: Builder, date: Operand) -> Operand:
-    calendar = calendar_of(builder, date)
-    dash = builder.string("-")
-    day = builder.once(calendar.day)
-    return _caseless(sql.joined(_padded(calendar.year, 4), dash, _padded(calendar.month, 2), dash, _padded(day, 2)))
-
-
-def year_and_month(builder: Builder, date: Operand) -> Operand:
-    calendar = calendar_of(builder, date)
-    return _caseless(sql.joined(_padded(calendar.year, 4), builder.string("-"), _padded(calendar.month, 2)))
-
-
-def year_and_quarter(builder: Builder, date: Operand) -> Operand:
-    calendar = calendar_of(builder, date)
-
-    def with_mark(mark: str) -> Node:
-        return sql.joined(_padded(calendar.year, 4), builder.string(mark), _digits(calendar.quarter))
-
-    return Operand(node=with_mark("-Q"), kind="text", key=with_mark("-q"))
 
 
 def join(builder: Builder, *parts: Operand) -> Operand:
@@ -170,19 +117,28 @@ def join(builder: Builder, *parts: Operand) -> Operand:
     for part in parts:
         if part.kind == "condition":
             raise part.span.mistake(Text("Join conditions with AND, OR and NOT, and texts with &."))
-    first, *others = in_one_manner([_never_blank(builder, as_text(builder, part)) for part in parts])
-    whole = first
+    whole, *others = in_one_manner([as_text(builder, part) for part in parts])
     for text in others:
-        node = sql.joined(whole.node, text.node)
-        key = node if whole.keeps_case else sql.joined(key_of(whole), key_of(text))
-        longer = Operand(node=node, kind="text", key=key, keeps_case=whole.keeps_case, is_ragged=True)
-        whole = builder.shallow(longer)
+        whole = builder.shallow(_followed_by(builder, whole, text))
     return whole
 
 
-def _never_blank(builder: Builder, text: Operand) -> Operand:
-    # What was joined already needs no second look.
-    return text if isinstance(text.node, exp.DPipe) and text.is_ragged else _or_empty(builder, text)
+def _followed_by(builder: Builder, first: Operand, second: Operand) -> Operand:
+    may_double_a_space = _may_have_space(first, -1) and _may_have_space(second, 0)
+
+    def joined(one: Node, other: Node) -> Node:
+        both = sql.joined(one, other)
+        return sql.call("REPLACE", both, builder.string("  "), builder.string(" ")) if may_double_a_space else both
+
+    start = _or_empty(builder, first)
+    end = _or_empty(builder, second)
+    node = joined(start.node, end.node)
+    key = node if first.keeps_case else joined(key_of(start), key_of(end))
+    return Operand(node=node, kind="text", key=key, keeps_case=first.keeps_case, is_ragged=True, is_never_null=True)
+
+
+def _may_have_space(text: Operand, place: int) -> bool:
+    return text.constant[place] == " " if isinstance(text.constant, str) else text.is_ragged
 
 
 def _subject(builder: Builder, operand: Operand) -> Operand:
@@ -243,7 +199,7 @@ def upper(builder: Builder, text: Operand) -> Operand:
 
 def lower(builder: Builder, text: Operand) -> Operand:
     text = _subject(builder, text)
-    return replace(_caseless(_lower_case(text)), is_ragged=text.is_ragged)
+    return replace(caseless(_lower_case(text)), is_ragged=text.is_ragged)
 
 
 def trim(builder: Builder, text: Operand) -> Operand:
@@ -255,7 +211,15 @@ def _searched(builder: Builder, text: Operand, part: Operand) -> tuple[Node, Nod
     if part.constant is not None:
         refuse_quoted_column(text)
     whole, sought = in_one_manner([as_text(builder, text), as_text(builder, part)])
-    return key_of(whole), key_of(sought)
+    # Databases differ on where an empty text is found.
+    may_be_empty = sought.is_ragged and sought.constant is None
+    return key_of(whole), _unless_empty(builder, key_of(sought)) if may_be_empty else key_of(sought)
+
+
+def search(builder: Builder, part: Operand, text: Operand) -> Operand:
+    """Blank where it is not found."""
+    whole, sought = _searched(builder, text, part)
+    return numeric(double(unless_zero(exp.StrPosition(this=whole, substr=sought))), WHOLE_SIZE)
 
 
 def contains(builder: Builder, text: Operand, part: Operand) -> Operand:

@@ -19,7 +19,8 @@ _LOOKALIKES = str.maketrans("【】、×÷−–《》‘’„", "[],*/--<>''�
 _SAME_SIGNS = {"==": "=", "!=": "<>", "≠": "<>", "≤": "<=", "≥": ">=", "**": "^"}
 #: Anything but spaces, signs and quotes: `\w` would leave out the vowel marks of Hindi and Thai.
 _LETTER = r"[^\s\x00-/:-@\[-^`{-\x7f“”≠≤≥。]"
-_DAY = r"[0-9]{4}(?:-[0-9]{1,2}-|/[0-9]{1,2}/)[0-9]{1,2}"
+#: A date needs no quotes. As a sum it would be taken, without a word, for a number.
+_DAY = r"(?:19|20)[0-9]{2}(?:-[0-9]{1,2}-|/[0-9]{1,2}/)[0-9]{1,2}"
 #: A name or a text ends with the mark that belongs to its first one, so these are matched on the formula as typed.
 _ENCLOSED = re.compile(
     r"""(?P<name>\[(?:[^\]]|\]\])*+\]|[【［][^】］\]]*[】］\]]|\[[^\[】］]*[】］])

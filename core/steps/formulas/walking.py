@@ -14,14 +14,14 @@ from core.base import sql_nodes as sql
 from core.base.names import find_name
 from core.base.sql_nodes import Node
 from core.base.text import Text
-from core.steps.formulas import arithmetic, choosing, comparing, dates, rounding, texts
+from core.steps.formulas import arithmetic, choosing, comparing, dates, intervals, rounding, texts
 from core.steps.formulas.building import Builder
 from core.steps.formulas.calls import ROW_FUNCTIONS, function_called, is_aggregate
 from core.steps.formulas.catalogue import Function
 from core.steps.formulas.mistakes import Span
 from core.steps.formulas.naming import no_such_column
 from core.steps.formulas.operands import ANY_SIZE, WHOLE_SIZE, Operand, blank, number, numeric, truth
-from core.steps.formulas.parsing import span_of
+from core.steps.formulas.parsing import ONE_AT_A_TIME, span_of
 from core.steps.plan import Field
 from core.steps.scope import Scope, Term
 
@@ -36,8 +36,8 @@ _COMPARISONS: dict[type[Node], choosing.Combining] = {
     **{kind: _ordering(kind) for kind in (exp.LT, exp.LTE, exp.GT, exp.GTE)},
 }
 _OPERATORS: dict[type[Node], choosing.Combining] = {
-    exp.Add: dates.add,
-    exp.Sub: dates.subtract,
+    exp.Add: intervals.add,
+    exp.Sub: intervals.subtract,
     exp.Mul: arithmetic.multiply,
     exp.Div: arithmetic.divide,
     exp.Mod: rounding.remainder,
@@ -74,7 +74,7 @@ class Walker:
             right = self.operand(link.expression)
             span = result.span.through(right.span)
             if type(link) in _COMPARISONS and {type(link.this), type(link.expression)} & _COMPARISONS.keys():
-                raise span.mistake(Text("Compare two values at a time, and join with AND: [Age] > 18 AND [Age] < 65."))
+                raise span.mistake(ONE_AT_A_TIME)
             result = self._placed(_OPERATORS[type(link)](self.builder, result, right), span)
         return result
 
@@ -82,14 +82,12 @@ class Walker:
         """As a column's values."""
         if operand.kind == "text":
             text = texts.tidy(self.builder, operand)
-            return Term(node=text.node, type="text", key=text.key)
+            # A key that is the node itself would say that case matters.
+            is_own_key = text.key is text.node and not text.keeps_case
+            return Term(node=text.node, type="text", key=exp.Paren(this=text.node) if is_own_key else text.key)
         if operand.kind == "date":
             return Term(node=operand.node, type="date")
-        value = arithmetic.as_number(operand).node
-        if operand.kind == "condition" or self.builder.is_given(value):
-            return Term(node=value, type="number")
-        # 0 times -1 is -0, which would be shown with its sign. Adding 0 makes it 0.
-        return Term(node=sql.plus(value, sql.whole(0)), type="number")
+        return Term(node=arithmetic.as_number(operand).node, type="number")
 
     def given(self, term: Term, field: Field | None) -> Operand:
         """What a scope has given, which is about this column if any."""
@@ -131,6 +129,8 @@ class Walker:
                 return arithmetic.negate(self.operand(node.this))
             case exp.Not():
                 return choosing.opposite(self.builder, self.operand(node.this))
+            case exp.Is():
+                return comparing.is_blank(self.builder, self.operand(node.this))
             case exp.In():
                 subject = self.operand(node.this)
                 return comparing.is_among(self.builder, subject, [self.operand(one) for one in node.expressions])
@@ -157,6 +157,8 @@ class Walker:
         is_bare = not node.this.quoted
         if is_bare and node.name.upper() in _CONSTANTS:
             return _CONSTANTS[node.name.upper()]()
+        if "[" in node.name:
+            raise span.mistake(Text("This name has no closing ]."))
         raise span.mistake(no_such_column(node.name, self.scope.fields, is_bare=is_bare))
 
     def _call(self, call: exp.Anonymous) -> Operand:
@@ -186,4 +188,4 @@ def _number(literal: exp.Literal) -> Operand:
     value = arithmetic.number_in(literal.this)
     if value is None:
         raise span_of(literal).mistake(Text("This number is too large or too small to work with."))
-    return number(value)
+    return replace(number(value), digits=literal.this)

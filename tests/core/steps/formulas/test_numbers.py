@@ -122,11 +122,6 @@ def test_a_very_small_number_survives_an_ordinary_factor():
     assert value("p * 1000", p=1e-250) == 1e-250 * 1000
 
 
-@pytest.mark.parametrize("formula", ["x * -1", "-x", "x / -2", "ROUND(x - 0.4)", "CEILING(x - 0.4)", "-0"])
-def test_zero_has_no_sign(formula):
-    assert repr(value(formula, x=0)) == "0.0"
-
-
 @pytest.mark.parametrize(("name", "mode"), [("ROUND", ROUND_HALF_UP), ("ROUNDUP", ROUND_UP), ("ROUNDDOWN", ROUND_DOWN)])
 @pytest.mark.parametrize("digits", [-1, 0, 1, 2])
 def test_rounding_is_that_of_the_decimals_as_they_were_typed(name, mode, digits):

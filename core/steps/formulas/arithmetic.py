@@ -7,6 +7,7 @@ work out both arms of a CASE.
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from sqlglot import exp
@@ -103,7 +104,7 @@ def within(builder: Builder, operand: Operand, room: Size) -> Operand:
         node = sql.case([*zeroing, (at_most(absolute(value), ten_to(room.most)), value)])
     else:
         node = sql.case(zeroing, value)
-    return numeric(node, _overlap(operand.size, room))
+    return numeric(node, _overlap(operand.size, room), is_whole=operand.is_whole)
 
 
 def _overlap(size: Size, room: Size) -> Size:
@@ -140,22 +141,22 @@ def fit_to_add(builder: Builder, operand: Operand) -> Operand:
     return within(builder, operand, Size(-math.inf, MOST_POWER))
 
 
-def _of_sum(left: Size, right: Size) -> Size:
-    least, most = widest(left, right)
-    gap = abs(left.most - right.most)
-    return Size(max(least - _DIGITS, ANY_SIZE.least), most + math.log10(1 + 10**-gap))
+def _summed(builder: Builder, operator: Callable[[Node, Node], Node], left: Operand, right: Operand) -> Operand:
+    left = fit_to_add(builder, as_number(left))
+    right = fit_to_add(builder, as_number(right))
+    is_whole = left.is_whole and right.is_whole
+    least, most = widest(left.size, right.size)
+    gap = abs(left.size.most - right.size.most)
+    size = Size(0 if is_whole else max(least - _DIGITS, ANY_SIZE.least), most + math.log10(1 + 10**-gap))
+    return numeric(operator(left.node, right.node), size, is_whole=is_whole)
 
 
 def add(builder: Builder, left: Operand, right: Operand) -> Operand:
-    left = fit_to_add(builder, as_number(left))
-    right = fit_to_add(builder, as_number(right))
-    return numeric(sql.plus(left.node, right.node), _of_sum(left.size, right.size))
+    return _summed(builder, sql.plus, left, right)
 
 
 def subtract(builder: Builder, left: Operand, right: Operand) -> Operand:
-    left = fit_to_add(builder, as_number(left))
-    right = fit_to_add(builder, as_number(right))
-    return numeric(sql.minus(left.node, right.node), _of_sum(left.size, right.size))
+    return _summed(builder, sql.minus, left, right)
 
 
 def negate(operand: Operand) -> Operand:
@@ -171,7 +172,8 @@ def multiply(builder: Builder, left: Operand, right: Operand) -> Operand:
     left_room, right_room = _rooms(left.size, right.size)
     first = within(builder, left, left_room)
     second = within(builder, right, right_room)
-    return numeric(sql.times(first.node, second.node), _of_product(first.size, second.size))
+    is_whole = left.is_whole and right.is_whole
+    return numeric(sql.times(first.node, second.node), _of_product(first.size, second.size), is_whole=is_whole)
 
 
 def divide(builder: Builder, left: Operand, right: Operand) -> Operand:

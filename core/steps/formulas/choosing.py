@@ -16,7 +16,7 @@ from core.steps.formulas.operands import (
     WHOLE_SIZE,
     Operand,
     condition,
-    double,
+    counted,
     flag,
     number,
     numeric,
@@ -192,5 +192,5 @@ def _or_zero(builder: Builder, value: Operand) -> Operand:
 def row_average(builder: Builder, *values: Operand) -> Operand:
     numbers = [builder.repeatable(as_number(value)) for value in values]
     filled = [numeric(flag(sql.is_present(value.node)), WHOLE_SIZE) for value in numbers]
-    count = numeric(double(_in_turn(builder, arithmetic.add, filled).node), WHOLE_SIZE)
+    count = counted(_in_turn(builder, arithmetic.add, filled).node)
     return arithmetic.divide(builder, row_sum(builder, *numbers), count)

@@ -14,7 +14,7 @@ from core.base.text import Text
 from core.steps.formulas import arithmetic
 from core.steps.formulas.arithmetic import floor
 from core.steps.formulas.building import Builder
-from core.steps.formulas.operands import WHOLE_SIZE, Operand, Size, double, number, numeric, wrong_kind
+from core.steps.formulas.operands import WHOLE_SIZE, Operand, Size, counted, number, numeric, wrong_kind
 from core.steps.formulas.rounding import whole_part
 from core.table.calendar_words import MONTHS
 from core.table.written_dates import read_date
@@ -138,10 +138,6 @@ def calendar_of(builder: Builder, date: Operand) -> Calendar:
     )
 
 
-def counted(node: Node) -> Operand:
-    return numeric(double(node), WHOLE_SIZE)
-
-
 def year(builder: Builder, date: Operand) -> Operand:
     return counted(calendar_of(builder, date).year)
 
@@ -225,8 +221,8 @@ def date_from(builder: Builder, *parts: Operand) -> Operand:
     years, months, days = (whole_part(builder, part) for part in parts)
     all_months = arithmetic.add(builder, arithmetic.multiply(builder, years, number(float(MONTHS))), months)
     first = _first_day(builder, sql.shifted(arithmetic.within(builder, all_months, _PLAUSIBLE_MONTHS).node, -1))
-    return on_day(builder, arithmetic.add(builder, numeric(sql.shifted(first, -1), WHOLE_SIZE), days))
+    return on_day(builder, arithmetic.add(builder, counted(sql.shifted(first, -1)), days))
 
 
 def in_days(date: Operand) -> Operand:
-    return numeric(as_date(date).node, WHOLE_SIZE)
+    return numeric(as_date(date).node, WHOLE_SIZE, is_whole=True)

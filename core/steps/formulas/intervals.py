@@ -12,13 +12,12 @@ from core.steps.formulas.dates import (
     MONTHS_IN_A_QUARTER,
     as_date,
     calendar_of,
-    counted,
     in_days,
     on_day,
     weeks_to,
     whole_times,
 )
-from core.steps.formulas.operands import WHOLE_SIZE, Operand, flag, numeric
+from core.steps.formulas.operands import Operand, counted, flag
 from core.table.calendar_words import MONTHS
 
 _UNITS = {
@@ -56,7 +55,7 @@ def subtract(builder: Builder, left: Operand, right: Operand) -> Operand:
 
 
 def days_between(builder: Builder, end: Operand, start: Operand) -> Operand:
-    return numeric(sql.minus(as_date(end).node, as_date(start).node), WHOLE_SIZE)
+    return counted(sql.minus(as_date(end).node, as_date(start).node))
 
 
 def difference(builder: Builder, *arguments: Operand) -> Operand:

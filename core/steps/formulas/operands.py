@@ -1,7 +1,7 @@
 """A translated part of a formula, with what is known about its values."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from sqlglot import exp
@@ -36,6 +36,8 @@ class Operand:
     kind: Kind
     span: Span = Span()  # noqa: RUF009
     size: Size = ANY_SIZE
+    #: Whether a number is known to have no fraction.
+    is_whole: bool = False
     #: For text: the form in which it is compared.
     key: Node | None = None
     keeps_case: bool = False
@@ -56,11 +58,17 @@ class Operand:
 
 def number(value: float) -> Operand:
     power = math.log10(abs(value)) if value else 0
-    return Operand(node=double(sql.number(value)), kind="number", size=Size(power, power), constant=value)
+    literal = numeric(double(sql.number(value)), Size(power, power), is_whole=value.is_integer())
+    return replace(literal, constant=value)
 
 
-def numeric(node: Node, size: Size = ANY_SIZE) -> Operand:
-    return Operand(node=node, kind="number", size=size)
+def numeric(node: Node, size: Size = ANY_SIZE, *, is_whole: bool = False) -> Operand:
+    return Operand(node=node, kind="number", size=size, is_whole=is_whole)
+
+
+def counted(node: Node) -> Operand:
+    """A count, a length or a number of days, which the database may have as an integer."""
+    return numeric(double(node), WHOLE_SIZE, is_whole=True)
 
 
 def caseless(text: Node) -> Operand:

@@ -61,11 +61,13 @@ def _nearest(value: Node) -> Node:
 def whole_part(builder: Builder, operand: Operand) -> Operand:
     """The largest whole number that is not above it."""
     operand = as_number(operand)
+    if operand.is_whole:
+        return operand
     if isinstance(operand.constant, float):
         return number(float(math.floor(operand.constant)))
     value = builder.once(operand.node)
     has_fraction = sql.below(absolute(value), sql.number(_ALL_WHOLE))
-    return numeric(sql.when(has_fraction, _down(value), value), Size(0, max(operand.size.most, 0) + 1))
+    return numeric(sql.when(has_fraction, _down(value), value), Size(0, max(operand.size.most, 0) + 1), is_whole=True)
 
 
 def round_nearest(builder: Builder, operand: Operand, digits: Operand | None = None) -> Operand:

@@ -19,7 +19,13 @@ from core.base.text import Text
 from core.steps.formulas.arithmetic import as_number, at_most, floor, unless_zero
 from core.steps.formulas.building import Builder
 from core.steps.formulas.conversions import date_as_text, number_as_text
-from core.steps.formulas.operands import WHOLE_SIZE, Operand, caseless, condition, double, numeric, refuse_quoted_column
+from core.steps.formulas.operands import (
+    Operand,
+    caseless,
+    condition,
+    counted,
+    refuse_quoted_column,
+)
 from core.steps.formulas.rounding import clamped
 from core.steps.texts import SPACES
 
@@ -185,7 +191,7 @@ def middle(builder: Builder, text: Operand, start: Operand, count: Operand) -> O
 
 
 def length(builder: Builder, text: Operand) -> Operand:
-    return numeric(double(sql.first_present(_length(_subject(builder, text).node), sql.whole(0))), WHOLE_SIZE)
+    return counted(sql.first_present(_length(_subject(builder, text).node), sql.whole(0)))
 
 
 def _lower_case(text: Operand) -> Node:
@@ -219,7 +225,7 @@ def _searched(builder: Builder, text: Operand, part: Operand) -> tuple[Node, Nod
 def search(builder: Builder, part: Operand, text: Operand) -> Operand:
     """Blank where it is not found."""
     whole, sought = _searched(builder, text, part)
-    return numeric(double(unless_zero(exp.StrPosition(this=whole, substr=sought))), WHOLE_SIZE)
+    return counted(unless_zero(exp.StrPosition(this=whole, substr=sought)))
 
 
 def contains(builder: Builder, text: Operand, part: Operand) -> Operand:

@@ -20,7 +20,7 @@ from core.steps.formulas.calls import ROW_FUNCTIONS, function_called, is_aggrega
 from core.steps.formulas.catalogue import Function
 from core.steps.formulas.mistakes import Span
 from core.steps.formulas.naming import no_such_column
-from core.steps.formulas.operands import ANY_SIZE, WHOLE_SIZE, Operand, blank, number, numeric, truth
+from core.steps.formulas.operands import ANY_SIZE, WHOLE_SIZE, Operand, blank, counted, number, truth
 from core.steps.formulas.parsing import ONE_AT_A_TIME, span_of
 from core.steps.plan import Field
 from core.steps.scope import Scope, Term
@@ -176,7 +176,7 @@ class Walker:
         if date.dates_of is None:
             text = Text("days_since needs a column of dates. Compute this date as a column first.")
             raise span_of(argument).mistake(text)
-        return numeric(sql.minus(self.scope.counted_to(date.dates_of), date.node), WHOLE_SIZE)
+        return counted(sql.minus(self.scope.counted_to(date.dates_of), date.node))
 
 
 def function_of(call: Node) -> Function:

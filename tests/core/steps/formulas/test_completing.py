@@ -22,7 +22,7 @@ def completed(marked):
         ("1 + [ord| + [Sales]", ["1 + [Order Date]| + [Sales]"]),
         ("[Or|der Dte] + 1", ["[Order Date]| + 1"]),
         ("YEAR(order d|)", ["YEAR([Order Date]|)"]),
-        ("ye|", ["YEAR(|)", "YEARMONTH(|)", "YEARQUARTER(|)"]),
+        ("round|", ["ROUND(|)", "ROUNDUP(|)", "ROUNDDOWN(|)"]),
         ("sq|(4)", ["SQRT|(4)"]),
         ("coalesce|", ["IFBLANK(|)"]),
         ("x > 1 AND bra|", ["x > 1 AND [Brand]|"]),

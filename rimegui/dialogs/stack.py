@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from core.base.errors import UserError
 from core.base.text import tr
@@ -21,7 +21,8 @@ from rimegui.state.lanes import Lane
 from rimegui.widgets.controls import button, label, set_role, tip
 from rimegui.widgets.layouts import STRETCH, row
 
-_NAME, _FOLDER, _ROWS = range(3)
+#: The place of that column in the list.
+_ROWS = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,17 +65,7 @@ class StackEditor(Dialog):
 
     def _lay_out(self) -> None:
         explanation = label(tr("The rows of these files go below one another, by column name."), "muted", wrap=True)
-        self.list = QTreeWidget()
-        self.list.setRootIsDecorated(False)
-        self.list.setAccessibleName(tr("Stack files"))
-        self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.list.setHeaderLabels([tr("File or sheet"), tr("Where"), tr("Rows")])
-        self.list.headerItem().setTextAlignment(_ROWS, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        header = self.list.header()
-        header.setStretchLastSection(False)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        header.setSectionResizeMode(_ROWS, QHeaderView.ResizeMode.ResizeToContents)
+        self.list = _entry_list()
         self.message = label(wrap=True)
         self.add_button = button(tr("Add files…"), self._choose_files)
         self.remove_button = button(tr("Remove"), self._remove)
@@ -85,13 +76,11 @@ class StackEditor(Dialog):
     def _show_entries(self, entries: list[_Entry]) -> None:
         self._stop()
         self._entries = entries
-        self.list.clear()
-        for entry in entries:
-            path = entry.wanted.path
-            rows = tr("new") if entry.rows is None else f"{entry.rows:,}"
-            item = QTreeWidgetItem(self.list, [entry.name, str(path.parent if entry.name == path.name else path), rows])
-            item.setToolTip(_FOLDER, tip(path))
-            item.setTextAlignment(_ROWS, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.list.clearContents()
+        self.list.setRowCount(len(entries))
+        for place, entry in enumerate(entries):
+            for column, item in enumerate(_items_of(entry)):
+                self.list.setItem(place, column, item)
         self._say("")
 
     def _say(self, text: object, role: str = "muted") -> None:
@@ -132,3 +121,30 @@ class StackEditor(Dialog):
 
     def _stop(self) -> None:
         self._jobs.cancel(Lane.IMPORT_PREVIEW)
+
+
+def _entry_list() -> QTableWidget:
+    headings = [tr("File or sheet"), tr("Where"), tr("Rows")]
+    table = QTableWidget(0, len(headings))
+    table.setHorizontalHeaderLabels(headings)
+    table.setAccessibleName(tr("Stack files"))
+    table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+    table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+    table.setTabKeyNavigation(False)
+    table.setWordWrap(False)
+    table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+    table.verticalHeader().hide()
+    header = table.horizontalHeader()
+    header.setHighlightSections(False)
+    header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+    header.setSectionResizeMode(_ROWS, QHeaderView.ResizeMode.ResizeToContents)
+    return table
+
+
+def _items_of(entry: _Entry) -> list[QTableWidgetItem]:
+    path = entry.wanted.path
+    where = QTableWidgetItem(str(path.parent if entry.name == path.name else path))
+    where.setToolTip(tip(path))
+    rows = QTableWidgetItem(tr("new") if entry.rows is None else f"{entry.rows:,}")
+    rows.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+    return [QTableWidgetItem(entry.name), where, rows]

@@ -12,6 +12,7 @@ class TickList(QListWidget):
     def __init__(self, purpose: object) -> None:
         super().__init__()
         self.setAccessibleName(str(purpose))
+        self.setSpacing(3)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     @property

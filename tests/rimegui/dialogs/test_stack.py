@@ -43,8 +43,7 @@ def edit_stack(user):
 
 
 def listed(editor):
-    items = map(editor.list.topLevelItem, range(editor.list.topLevelItemCount()))
-    return [(item.text(0), item.text(2)) for item in items]
+    return [(editor.list.item(row, 0).text(), editor.list.item(row, 2).text()) for row in range(editor.list.rowCount())]
 
 
 def add_step(user):

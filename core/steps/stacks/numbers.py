@@ -14,7 +14,7 @@ from core.base.formatting import listing
 from core.base.notices import Notice
 from core.base.text import Text
 from core.readers.raw import RawColumn
-from core.readers.values.decimal_marks import THREE_DIGITS_AFTER_MARK
+from core.readers.values.decimal_marks import THREE_DIGITS_AFTER_MARK, Mark, choose_marks, evidence_in
 from core.readers.values.kinds import holds_codes
 from core.readers.values.number_columns import FEW_SPELLINGS, SAMPLE, Numbers, holds_numbers
 from core.readers.values.numbers import other_mark
@@ -85,16 +85,26 @@ def _with_settled_mark(piece: Piece, pieces: Sequence[Piece], style: NumberStyle
         return piece
     if column.values is not None:
         style = column.number_style
-    shown = {other.column.decimal for other in pieces if _shows_mark(other) and other.separator == piece.separator}
-    mark = shown.pop() if len(shown) == 1 else _mark_by_size(piece, pieces, style)
-    if mark is None:
-        return piece
-    if mark == column.decimal or column.values is None:
-        return piece.changed(decimal=mark, decimal_basis="shown")
-    values = parse_in_style(column.cells, column.stored, decimal=mark, style=style)
-    if np.isnan(values).sum() > column.missing:
-        return piece
-    return piece.changed(decimal=mark, decimal_basis="shown", values=values)
+    mark = _mark_among(piece, pieces, style)
+    marked = piece.changed(decimal=mark.decimal, decimal_basis=mark.basis)
+    if mark.decimal == column.decimal or column.values is None:
+        return marked
+    values = parse_in_style(column.cells, column.stored, decimal=mark.decimal, style=style)
+    return piece if np.isnan(values).sum() > column.missing else marked.changed(values=values)
+
+
+def _mark_among(piece: Piece, pieces: Sequence[Piece], style: NumberStyle) -> Mark:
+    """For a piece that does not show its own. Files that are written alike get one mark, even if it is a guess."""
+    alike = [other for other in pieces if other.separator == piece.separator]
+    shown = {other.column.decimal for other in alike if _shows_mark(other)}
+    if decimal := shown.pop() if len(shown) == 1 else _mark_by_size(piece, pieces, style):
+        return Mark(decimal, "shown")
+    doubtful = list(filter(_is_mark_open, alike))
+    if len({other.column.decimal for other in doubtful}) == 1:
+        return Mark(piece.column.decimal, piece.column.decimal_basis)
+    cells = joined_cells(other.filled for other in sorted(doubtful, key=lambda other: other.part))
+    _, [mark] = choose_marks([cells], [evidence_in(cells)], piece.separator)
+    return mark
 
 
 def _shows_mark(piece: Piece) -> bool:

@@ -45,8 +45,10 @@ def test_beside_a_file_of_another_kind_the_sizes_settle_it(tmp_path, other, expe
 
 
 def test_a_doubt_that_no_file_settles_stays_a_warning(tmp_path):
-    table = stack_of_cells(tmp_path, ["1.250", "17"], ["2.375", "950"])
+    table = stack_of_cells(tmp_path, ["1.250", "17"], ["2.375", "3.125"])
 
+    # Alone, the second would have decimals. Files that are written alike are at least guessed alike.
+    assert values_of(table.named["x"]) == [1250, 17, 2375, 3125]
     assert all("does not show whether its decimal mark" in sentence for sentence in sentences(table))
     assert [notice.warning for notice in table.notices] == [True, True]
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from core.base.arrays import Vector
-from core.readers.values.numbers import parse_numbers
+from core.readers.values.styled import parse_column
 from core.table.codes import are_coded
 from core.table.dates import as_days
 from core.table.levels import places_among
@@ -20,7 +20,7 @@ def amounts(column: Column, missing_codes: Sequence[MissingCode] = (), limit: fl
     elif column.kind == "date":
         values = as_days(column)
     else:
-        values = parse_numbers(column.cells, column.decimal)
+        values = parse_column(column)
     if missing_codes:
         values = np.where(are_coded(values, missing_codes), np.nan, values)
     if limit is not None:

@@ -15,7 +15,7 @@ from core.base.tasks import Progress, Task
 from core.base.text import Text, plural
 from core.base.workers import Workers
 from core.readers.values.number_columns import SAMPLE
-from core.table.cells import take
+from core.table.cells import flags, take
 from core.table.dates import dates_in
 from core.table.table import Column
 
@@ -23,6 +23,9 @@ from core.table.table import Column
 _MOST_BY_CHANCE = 0.05
 #: Rough processor cycles to compare a cell, for `Workers`.
 _COST_PER_CELL = 200
+#: For Fibonacci hashing: 2 to the 64th over the golden ratio. A product mixes only upwards, and the shift downwards.
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
+_HALF_OF_THE_BITS = np.uint64(32)
 
 
 def overlap_notices(columns: Sequence[Column], rows_of: Mapping[str, int], waiting: Progress) -> Task[list[Notice]]:
@@ -32,15 +35,18 @@ def overlap_notices(columns: Sequence[Column], rows_of: Mapping[str, int], waiti
     counts = list(rows_of.values())
     part_of_row = np.repeat(np.arange(len(counts), dtype=np.min_scalar_type(len(counts))), counts)
     variety = {column: len(pc.unique(take(column.cells, spaced(len(part_of_row), SAMPLE)))) for column in columns}
-    rows: Indices = np.arange(len(part_of_row))
-    groups: Indices = np.zeros(len(rows), np.int32)
     with Workers(1) as workers:
-        # Mostly each file has its own dates, and the first column rules out every line.
+        sifting = workers.start(_COST_PER_CELL * len(part_of_row), _with_repeated_numbers, columns)
+        rows = yield from workers.collect(sifting, waiting)
+        groups: Indices = np.zeros(len(rows), np.int32)
+        # Mostly each file has its own dates, and they rule out every line.
         for column in sorted(columns, key=lambda column: (column.kind == "date", variety[column]), reverse=True):
+            if not len(rows):
+                break
             narrowing = workers.start(_COST_PER_CELL * len(rows), _narrowed, column, rows, groups, part_of_row)
             rows, groups = yield from workers.collect(narrowing, waiting)
-            if not len(rows):
-                return []
+    if not len(rows):
+        return []
 
     parts = part_of_row[rows]
     repeats = rows[parts != _first_parts(groups, parts)[groups]]
@@ -59,6 +65,20 @@ def overlap_notices(columns: Sequence[Column], rows_of: Mapping[str, int], waiti
         all_parts=quoted_listing(names[part] for part in np.unique(parts)),
     )
     return [Notice(text, warning=True, rows=tuple(repeats[:MOST_SHOWN_ROWS].tolist()))]
+
+
+def _with_repeated_numbers(columns: Sequence[Column]) -> Indices:
+    """The rows whose numbers may all be another's too. Sorting a hash takes a fifth of the time that grouping does."""
+    hashes = np.zeros(len(columns[0].cells), np.uint64)
+    for column in columns:
+        if column.values is not None:
+            # Blanks, and zeros of either sign, then have the same bits.
+            hashes ^= np.where(np.isnan(column.values), np.nan, column.values + 0.0).view(np.uint64)
+            hashes ^= hashes >> _HALF_OF_THE_BITS
+            hashes *= _GOLDEN_RATIO
+    ascending = np.sort(hashes)
+    repeated = ascending[1:][ascending[1:] == ascending[:-1]]
+    return np.flatnonzero(flags(pc.is_in(pa.chunked_array([hashes]), pa.array(repeated))))
 
 
 def _narrowed(column: Column, rows: Indices, groups: Indices, part_of_row: Indices) -> tuple[Indices, Indices]:

@@ -17,10 +17,13 @@ from core.jobs.gathering import read_stack
 from core.jobs.opening import resume_project
 from core.jobs.running import find_clusters
 from core.jobs.wanted import wanted_again
+from core.model.apply import apply_model
 from core.prepare.inspection import inspect_table
 from core.project.project import Project
 from core.project.saving import save_project
 from core.readers.sheets import workbook as workbook_reader
+from core.steps.running import take_steps
+from core.steps.steps import Compute, Measure, RollUp, Stepping
 
 NAMES = ["Customer", "Units", "Sales"]
 
@@ -187,6 +190,27 @@ def test_a_saved_stack_reopens_with_the_same_values_and_parts(tmp_path, mixed):
     assert values_of(table.named["Sales"]) == [1250.5, 1125, 7.25, 1.125, 3.125]
     assert table.source == inspection.table.source
     assert table.named["Source"].meaning.purpose == "source"
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2), (2, 1, 0)])
+def test_a_roll_up_has_each_file_s_own_days_and_amounts(mixed, order):
+    measures = (Measure("Spend", "sum([Sales])"),)
+    steps = (Compute("Month", "MONTH([Day])"), RollUp(keys=("Month",), measures=measures))
+
+    table = finish(take_steps(read_all([mixed[place] for place in order]), Stepping(steps=steps)))
+
+    assert values_of(table.named["Month"]) == [1, 2, 3]
+    assert values_of(table.named["Spend"]) == [2375.5, 8.375, 3.125]
+
+
+def test_a_model_leaves_each_stacked_file_its_own_decimal_mark(tmp_path, mixed):
+    [earlier] = files_in(tmp_path, earlier="Sales\n€1.50\n€5.25\n€1100.75\n€1300.50\n")
+    inspection = finish(inspect_table(read(earlier)))
+    model = finish(find_clusters(inspection.table, inspection.recipe.with_settings(k=2))).model
+
+    applied = finish(apply_model(model, read_all(mixed)))
+
+    assert values_of(applied.table.named["Sales"]) == [1250.5, 1125, 7.25, 1.125, 3.125]
 
 
 def test_the_json_lists_the_parts(mixed):

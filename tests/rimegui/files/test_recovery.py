@@ -4,8 +4,11 @@ import pytest
 from support.driver import Button
 from support.holding import Hold
 from support.shops import THREE_NAMES
+from support.stacks import files_in
 
+from core.base.text import Text
 from core.project.loading import open_model
+from core.steps.steps import Measure, RollUp, Stepping
 from rimegui.files import opening, recovery
 
 OFFER = "RimeCluster did not close properly last time. Your unsaved work was kept."
@@ -186,3 +189,22 @@ def test_a_second_window_is_not_offered_work_that_the_first_has_or_is_offering(a
         assert second.banner == ""
 
     wait_for_copy(user, "Kiosks")
+
+
+def test_a_stack_that_was_rolled_up_is_recovered_though_its_files_are_gone(user):
+    paths = files_in(user.folder, a="Who;Sales\nAnn;1,5\nBob;2\n", b="Who,Sales\nAnn,2.25\n")
+    user.drop(paths)
+    roll_up = RollUp(keys=("Who",), measures=(Measure("Spend", "sum([Sales])"),))
+    user.state.set_stepping(Stepping(steps=(roll_up,)), Text("adding a step"))
+    user.wait()
+    user.until(lambda: copies(user))
+    for path in paths:
+        path.unlink()
+    crash(user)
+
+    user.click(user.button("Restore it"))
+
+    table = user.state.inspection.table
+    assert table.named["Spend"].values.tolist() == [3.75, 2]
+    assert table.source.paths == tuple(paths)
+    assert user.state.recipe.stepping.steps == (roll_up,)

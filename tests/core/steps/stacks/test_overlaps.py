@@ -44,6 +44,17 @@ def test_lines_that_differ_in_one_cell_or_repeat_within_a_file_are_no_overlap(tm
     assert table.notices == ()
 
 
+def test_lines_with_blanks_or_without_numbers_are_compared_too(tmp_path):
+    def stacked(rows):
+        return stack_of(tmp_path, a=as_csv([NAMES, *rows[:15]]), b=as_csv([NAMES, *rows[14:]]))
+
+    with_blanks = [[day, name, sales if day.day % 5 else ""] for day, name, sales in lines(1, 28)]
+    in_words = [[day, f"Customer {day.day}", f"Item {sales}"] for day, _, sales in lines(1, 28)]
+
+    assert sentences(stacked(with_blanks))[0].startswith("1 line in “b.csv” is the same")
+    assert sentences(stacked(in_words))[0].startswith("1 line in “b.csv” is the same")
+
+
 def test_lines_at_other_times_of_the_same_day_are_no_overlap(tmp_path):
     def at(time):
         return as_csv([NAMES, *([f"{day} {time}", name, sales] for day, name, sales in lines(1, 20))])

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.reading import refusal, sentences, values_of
-from support.stacks import cells_of, dates_of, stack_of, stack_of_cells, with_cells
+from support.stacks import cells_of, dates_of, read_all, stack_of, stack_of_cells, with_cells
+from support.surveys import write_spss
 from support.tables import table_of
 
 from core.base.tasks import finish
@@ -218,6 +219,30 @@ def test_values_that_repeat_only_across_files_are_a_category(tmp_path):
     regions = ["North", "South", "East"]
 
     assert stack_of_cells(tmp_path, regions, regions, regions).named["x"].kind == "category"
+
+
+@pytest.mark.parametrize(("label", "warnings"), [("Male", 0), ("Man", 1)])
+def test_waves_of_a_survey_keep_their_codes_labels_and_missing_codes(tmp_path, label, warnings):
+    def wave(name, codes, labels, missing):
+        return write_spss(
+            tmp_path / name,
+            {"sex": codes},
+            variable_value_labels={"sex": labels},
+            variable_measure={"sex": "nominal"},
+            missing_ranges={"sex": missing},
+        )
+
+    first = wave("a.sav", [1.0, 2.0, 9.0], {1: "Male", 2: "Female"}, [9])
+    second = wave("b.sav", [3.0, 1.0, 8.0], {1: label, 3: "Other"}, [8])
+
+    table = read_all([first, second])
+
+    column = table.named["sex"]
+    assert column.meaning.measure == "nominal"
+    assert values_of(column) == [1, 2, 9, 3, 1, 8]
+    assert column.meaning.wording.value_labels == {"1": "Male", "2": "Female", "3": "Other"}
+    assert column.meaning.missing_codes == (9, 8)
+    assert sentences(table) == ["In “sex”, 1 stands for “Male” in “a.sav” but for “Man” in “b.sav”."] * warnings
 
 
 def written(cents, is_comma):

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.base.arrays import Vector, spaced
-from core.base.formatting import listing
+from core.base.formatting import listing, shorten
 from core.base.notices import Notice
 from core.base.text import Text
 from core.readers.raw import RawColumn
@@ -21,8 +21,8 @@ from core.readers.values.numbers import other_mark
 from core.readers.values.styled import parse_in_style, strays_in
 from core.readers.values.units import is_same_unit
 from core.steps.stacks.pieces import Piece, joined_cells, parts_of
-from core.table.cells import matches, take
-from core.table.number_style import NumberStyle
+from core.table.cells import holds_any_of, matches, take
+from core.table.number_style import PLAIN, NumberStyle
 
 #: The forms whose values are converted to the unit of their style.
 _CONVERTING_FORMS = ("units", "height")
@@ -42,7 +42,7 @@ def usual_style(pieces: Sequence[Piece]) -> NumberStyle:
         if piece.column.values is not None:
             rows[piece.column.number_style] += piece.rows
     # The last key keeps the order of the files from deciding a tie.
-    return max(rows, key=lambda style: (style.form != "plain", style != NumberStyle(), rows[style], repr(style)))
+    return max(rows, key=lambda style: (style.form != "plain", style != PLAIN, rows[style], repr(style)))
 
 
 def are_numbers(alone: Sequence[Piece], together: Sequence[Piece]) -> bool:
@@ -72,6 +72,31 @@ def unit_notices(name: str, pieces: Sequence[Piece]) -> list[Notice]:
     return [Notice(text, warning=True)]
 
 
+def scale_notices(name: str, pieces: Sequence[Piece]) -> list[Notice]:
+    """12% is 0.12 and 1h is 3,600, whereas another file's 12 and 1 stay as they are. The pieces are as read alone."""
+    numbers = [piece for piece in pieces if piece.column.values is not None and len(piece.filled)]
+    scaled = [piece for piece in numbers if _is_scaled(piece)]
+    if not scaled:
+        return []
+    plain = [piece for piece in numbers if piece not in scaled and piece.column.number_style == PLAIN]
+    bare = [piece for piece in plain if (np.abs(piece.values) > 1).any()]
+    if not bare:
+        return []
+    text = Text(
+        "“{name}” has cells such as “{example}” in {parts}, but bare numbers in {other_parts}, "
+        "which may be on another scale.",
+        name=name,
+        example=shorten(scaled[0].filled[0].as_py()),
+        parts=parts_of(scaled),
+        other_parts=parts_of(bare),
+    )
+    return [Notice(text, warning=True)]
+
+
+def _is_scaled(piece: Piece) -> bool:
+    return piece.column.number_style.form == "duration" or holds_any_of(piece.filled, b"%")
+
+
 def _has_values_of_its_own(piece: Piece) -> bool:
     """Whether it holds IDs or names, which would be lost as blanks, rather than a few words such as "tbc"."""
     strays = take(piece.column.cells, piece.strays())
@@ -97,7 +122,8 @@ def _mark_among(piece: Piece, pieces: Sequence[Piece], style: NumberStyle) -> Ma
     """For a piece that does not show its own. Files that are written alike get one mark, even if it is a guess."""
     alike = [other for other in pieces if other.separator == piece.separator]
     shown = {other.column.decimal for other in alike if _shows_mark(other)}
-    if decimal := shown.pop() if len(shown) == 1 else _mark_by_size(piece, pieces, style):
+    decimal = shown.pop() if len(shown) == 1 else _mark_by_size(piece, pieces, style)
+    if decimal:
         return Mark(decimal, "shown")
     doubtful = list(filter(_is_mark_open, alike))
     if len({other.column.decimal for other in doubtful}) == 1:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -43,8 +44,8 @@ def overlap_notices(columns: Sequence[Column], rows_of: Mapping[str, int], waiti
         for column in sorted(columns, key=lambda column: (column.kind == "date", variety[column]), reverse=True):
             if not len(rows):
                 break
-            narrowing = workers.start(_COST_PER_CELL * len(rows), _narrowed, column, rows, groups, part_of_row)
-            rows, groups = yield from workers.collect(narrowing, waiting)
+            narrow = partial(_narrowed, column, rows, groups=groups, part_of_row=part_of_row)
+            rows, groups = yield from workers.collect(workers.start(_COST_PER_CELL * len(rows), narrow), waiting)
     if not len(rows):
         return []
 
@@ -81,7 +82,7 @@ def _with_repeated_numbers(columns: Sequence[Column]) -> Indices:
     return np.flatnonzero(flags(pc.is_in(pa.chunked_array([hashes]), pa.array(repeated))))
 
 
-def _narrowed(column: Column, rows: Indices, groups: Indices, part_of_row: Indices) -> tuple[Indices, Indices]:
+def _narrowed(column: Column, rows: Indices, *, groups: Indices, part_of_row: Indices) -> tuple[Indices, Indices]:
     """The rows that are still like one of another part, and for each a number that only rows like it share."""
     codes = _codes(_comparable(column, rows, part_of_row))
     if groups.any():

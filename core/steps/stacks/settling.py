@@ -9,7 +9,7 @@ from core.base.formatting import shorten
 from core.base.notices import Notice
 from core.base.text import Text
 from core.steps.stacks.dates import as_dates
-from core.steps.stacks.numbers import are_numbers, as_numbers, unit_notices
+from core.steps.stacks.numbers import are_numbers, as_numbers, scale_notices, unit_notices
 from core.steps.stacks.pieces import Piece, Settled, joined_cells, parts_of
 from core.table.number_style import PLAIN
 
@@ -26,7 +26,7 @@ def settle(name: str, pieces: Sequence[Piece]) -> Settled:
     if are_numbers(pieces, numbers):
         # A statistical file stores a category as codes.
         has_codes = any(piece.column.kind == "category" for piece in valued)
-        notices = [*unit_notices(name, numbers), *_label_notices(name, pieces)]
+        notices = [*unit_notices(name, numbers), *scale_notices(name, pieces), *_label_notices(name, pieces)]
         return Settled(kind="category" if has_codes else "number", pieces=numbers, notices=notices)
 
     others = [(own, read) for own, read in zip(pieces, numbers, strict=True) if own not in valued and len(own.filled)]

@@ -69,6 +69,19 @@ def test_files_in_different_currencies_are_reported(tmp_path):
     assert sentences(table) == ["“x” has different units, which were not converted: $ in “a.csv”, € in “b.csv”."]
 
 
+@pytest.mark.parametrize(
+    ("cells", "bare", "is_doubtful"),
+    [(["12%", "30%"], ["15", "40"], True), (["12%", "30%"], ["0,15", "0,4"], False), (["1h 30m", "45m"], ["90"], True)],
+)
+def test_bare_numbers_beside_percentages_or_durations_may_be_on_another_scale(tmp_path, cells, bare, is_doubtful):
+    warnings = [str(notice) for notice in stack_of_cells(tmp_path, cells, bare).notices if notice.warning]
+
+    sentence = (
+        f"“x” has cells such as “{cells[0]}” in “a.csv”, but bare numbers in “b.csv”, which may be on another scale."
+    )
+    assert warnings == [sentence] * is_doubtful
+
+
 DAY_FIRST = ["25/01/2024", "03/01/2024"]
 MONTH_FIRST = ["03/25/2024", "03/01/2024"]
 OPEN = ["01/02/2024", "12/02/2024"]

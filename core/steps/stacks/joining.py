@@ -33,8 +33,6 @@ def join(name: str, settled: Settled, rows_of: Mapping[str, int], from_1904: boo
     columns = [own.get(part) or Column(name, "text", repeated("", rows)) for part, rows in rows_of.items()]
     has_values = pieces[0].column.values is not None
     usual = _usual_writing(pieces, has_values)
-    # Where files differ, no model's mark may be put in place of theirs.
-    is_mixed = len(_marks(pieces)) > 1
     column = Column(
         name=name,
         kind=settled.kind,
@@ -43,7 +41,7 @@ def join(name: str, settled: Settled, rows_of: Mapping[str, int], from_1904: boo
         is_code=settled.is_code,
         stored=_joined([column.stored for column in columns], rows_of, absent=False),
         decimal=usual.decimal,
-        decimal_basis="shown" if is_mixed else min((each.decimal_basis for each in own.values()), key=_BASES.index),
+        decimal_basis=min((each.decimal_basis for each in own.values()), key=_BASES.index),
         number_style=usual.number_style,
         day_first=usual.day_first,
         hidden=all(column.hidden for column in own.values()),

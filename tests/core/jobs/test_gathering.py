@@ -181,13 +181,15 @@ def test_no_file_of_a_stack_is_overwritten(mixed):
 
 
 def test_a_saved_stack_reopens_with_the_same_values_and_parts(tmp_path, mixed):
-    inspection = finish(inspect_table(read_all(mixed)))
+    day_numbers = files_in(tmp_path, serials="Day,Sales\n45400,9\n")
+    inspection = finish(inspect_table(read_all([*mixed, *day_numbers])))
     finish(save_project(Project(model=None, table=inspection.table, recipe=inspection.recipe), tmp_path / "a.rime"))
 
     table = finish(resume_project(tmp_path / "a.rime")).inspection.table
 
-    assert dates_of(table.named["Day"]) == ["2024-01-25", "2024-01-02", "2024-02-25", "2024-02-01", "2024-03-04"]
-    assert values_of(table.named["Sales"]) == [1250.5, 1125, 7.25, 1.125, 3.125]
+    days = ["2024-01-25", "2024-01-02", "2024-02-25", "2024-02-01", "2024-03-04", "2024-04-18"]
+    assert dates_of(table.named["Day"]) == days
+    assert values_of(table.named["Sales"]) == [1250.5, 1125, 7.25, 1.125, 3.125, 9]
     assert table.source == inspection.table.source
     assert table.named["Source"].meaning.purpose == "source"
 

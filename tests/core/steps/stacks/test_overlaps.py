@@ -55,6 +55,14 @@ def test_lines_with_blanks_or_without_numbers_are_compared_too(tmp_path):
     assert sentences(stacked(in_words))[0].startswith("1 line in “b.csv” is the same")
 
 
+def test_lines_whose_cells_are_all_in_the_other_file_but_not_together_are_no_overlap(tmp_path):
+    days = [day for day, _, _ in lines(1, 20)]
+    names = [f"Customer {day.day}" for day in days]
+    first, second = (as_csv([NAMES[:2], *zip(days, each, strict=True)]) for each in (names, names[::-1]))
+
+    assert stack_of(tmp_path, a=first, b=second).notices == ()
+
+
 def test_lines_at_other_times_of_the_same_day_are_no_overlap(tmp_path):
     def at(time):
         return as_csv([NAMES, *([f"{day} {time}", name, sales] for day, name, sales in lines(1, 20))])

@@ -45,6 +45,18 @@ def test_beside_a_file_of_another_kind_the_sizes_settle_it(tmp_path, other, expe
     assert values_of(table.named["x"]) == [*expected, *other]
 
 
+def test_a_file_with_another_separator_does_not_pass_on_its_mark(tmp_path):
+    table = stack_of_cells(tmp_path, ["1.250", "2.375"], ["1,5", "2,25"], separators=",;")
+
+    assert values_of(table.named["x"]) == [1.25, 2.375, 1.5, 2.25]
+
+
+def test_a_dash_is_zero_where_another_file_shows_that_it_is(tmp_path):
+    table = stack_of_cells(tmp_path, [" 1,200.50 ", " -   ", " 30.00 ", " (4.00)"], ["5", "-", "7"])
+
+    assert values_of(table.named["x"]) == [1200.5, 0, 30, -4, 5, 0, 7]
+
+
 def test_a_doubt_that_no_file_settles_stays_a_warning(tmp_path):
     table = stack_of_cells(tmp_path, ["1.250", "17"], ["2.375", "3.125"])
 

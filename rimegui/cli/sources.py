@@ -10,11 +10,11 @@ from core.base.notices import Notice
 from core.base.tasks import Task
 from core.base.text import Text
 from core.export.step_summaries import steps_grid
+from core.jobs.sources import read_tables
 from core.jobs.stepping import Stepped, with_steps
 from core.prepare.inspection import Inspection, inspect_table
 from core.prepare.offers.suggesting import suggested_measures
 from core.prepare.recipe import Recipe
-from core.readers.reading import read_table
 from core.steps.stepped_table import SteppedTable
 from core.steps.steps import Compute, RollUp, Step, Stepping
 from core.table.table import Table
@@ -29,11 +29,6 @@ NO_STEPS_TO_DATE = Text("--as-of is the date that days_since counts to, but ther
 
 
 def reading(options: Namespace) -> Task[Table]:
-    if len(options.files) == 1 and len(options.sheet) <= 1 and not options.all_sheets:
-        return read_table(options.files[0], replace(chosen_reading(options), sheet=next(iter(options.sheet), None)))
-    # This loads all that a project needs, for which `inspect` need not wait.
-    from core.jobs.opening import read_tables
-
     return read_tables(options.files, chosen_reading(options), sheets=options.sheet, all_sheets=options.all_sheets)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from core.base.tasks import Task
-from core.jobs.opening import read_wanted
+from core.jobs.sources import read_wanted
 from core.jobs.wanted import Wanted, by_file, wanted_again
 from core.readers.reading import read_pasted
 from core.table.table import ReadOptions, Source, Table, shared_options

@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.base.tasks import finish
-from core.jobs.opening import read_tables
+from core.jobs.sources import read_tables
 from core.table.dates import as_date, as_days
 from core.table.table import ReadOptions
 from support.workbooks import workbook

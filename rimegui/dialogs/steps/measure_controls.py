@@ -87,7 +87,9 @@ class MeasureControls(QObject):
             self.column.fill(self._choices.subjects(pattern), wanted)
 
     def _show_spread(self, spread_by: str | None) -> None:
-        unspread: Entries = [] if self._must_spread else [(tr("Just one column"), None)]
+        unspread: Entries = [(tr("Just one column"), None)]
+        if self._must_spread:
+            unspread = [] if spread_by else [(tr("Choose a column…"), None)]
         self.spread.fill([*unspread, *self._choices.spreads(spread_by)], spread_by)
 
     def _automatic_name(self) -> str:

@@ -30,7 +30,8 @@ class MeasureLine(QWidget):
         self.parts = MeasureControls(choices, self)
         self.remove_button = tool("close", tr("Remove this measure"))
         parts = self.parts
-        self.remove_button.setFixedHeight(parts.what.sizeHint().height())
+        for tool_button in (self.remove_button, parts.formula.inserting):
+            tool_button.setFixedHeight(parts.what.sizeHint().height())
         self.setLayout(_line([parts.name, parts.what, parts.subject, parts.spread], self.remove_button))
 
     def controls(self) -> list[QWidget]:

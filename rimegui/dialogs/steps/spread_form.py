@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from core.base.text import plural, tr
+from core.base.text import Text, plural, tr
 from core.jobs.drafted_steps import Incoming, Suggestions, Trial
 from core.steps.choices.measures import LINES, THE_VALUE, counts_days
 from core.steps.steps import Measure, RollUp, Step
-from rimegui.dialogs.steps.form import CONTROL_WIDTH, Outcome
+from rimegui.dialogs.steps.form import CONTROL_WIDTH, Outcome, Unfinished
 from rimegui.dialogs.steps.grouping_form import GroupingForm
 from rimegui.dialogs.steps.measure_controls import MeasureControls
 from rimegui.state.step_drafts import StepDraft
@@ -30,6 +30,8 @@ class SpreadForm(GroupingForm):
         self.parts.edited.connect(self.note_edited_measure)
 
     def measures(self) -> tuple[Measure, ...]:
+        if self.parts.spread.value is None:
+            raise Unfinished(Text("Choose the column whose values are to become columns."), self.parts.spread)
         return (*self._others, self.parts.measure())
 
     def measure_controls(self) -> list[MeasureControls]:

@@ -1,8 +1,11 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from support.tables import inspection_of
 
 from core.base.tasks import finish
 from core.jobs.drafted_steps import MOST_ROWS_SHOWN, Crowded, blaming_the_draft, incoming_at, suggest, try_steps
+from core.steps.choices.ticks import filter_of
 from core.steps.steps import Compute, Measure, RollUp, StepError
 
 SPREAD = RollUp(keys=("Country",), measures=(Measure("Value", "only([Value])", "[Indicator]"),))
@@ -67,3 +70,23 @@ def test_a_log_is_spread_by_what_varies_within_a_key_and_has_few_values():
     assert suggestions.keys == ("Customer ID",)
     assert [measure.spread_by for measure in suggestions.spreads] == ["[Category]", "[Payment]", "MONTH([Date])"]
     assert {measure.formula for measure in suggestions.spreads} == {"sum([Amount])"}
+
+
+CELLS = [
+    ["North", "north ", "NORTH", "So  uth", "So uth", "", "-", "n/a", "İ", "ß", "O'Neil"],
+    ["1", "1.0", "-0", "0", "0.1", "1e-7", "", "n/a"],
+    ["2024-01-31", "2024-01-31 10:00", "2024-02-29", "1969-12-31", ""],
+]
+
+
+@settings(max_examples=25)
+@given(st.sampled_from(CELLS).flatmap(lambda cells: st.lists(st.sampled_from(cells), min_size=2)), st.data())
+def test_a_ticked_value_keeps_as_many_rows_as_the_list_says(cells, data):
+    incoming = incoming_of([["Row", "Cell"], *enumerate(cells)])
+    values = finish(incoming.list_values("Cell"))
+    place = data.draw(st.integers(0, len(values) - 1))
+
+    trial = finish(try_steps(incoming, [filter_of(values, [place])], None))
+
+    assert trial.count.after == values.counts[place]
+    assert values.counts.sum() == len(cells)

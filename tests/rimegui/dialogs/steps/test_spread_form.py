@@ -104,3 +104,12 @@ def test_a_table_that_is_rolled_up_gets_the_columns_beside_its_measures(with_log
     assert after.measures[:-1] == before.measures
     shares = [part / whole for part, whole in zip(spend_on("Toys"), column_of(with_log, "Spend"), strict=True)]
     assert column_of(with_log, "Part: Toys") == pytest.approx(shares)
+
+
+def test_where_nothing_is_likely_the_user_is_asked_what_to_spread_by(user):
+    rows = [[f"C{number // 4}", number * 1.5] for number in range(40)]
+    user.drop(write_csv(user.folder / "plain.csv", [["Customer ID", "Amount"], *rows]))
+
+    editing = Editing(user, "spread")
+
+    assert editing.message == "Choose the column whose values are to become columns."

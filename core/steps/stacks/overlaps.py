@@ -102,7 +102,12 @@ def _first_parts(groups: Indices, parts: Indices) -> Indices:
 
 def _comparable(column: Column, rows: Indices, part_of_row: Indices) -> pa.ChunkedArray:
     if column.values is not None:
-        return pa.chunked_array([column.values[rows]])
+        values = column.values[rows]
+        is_unread = np.isnan(values)
+        if not is_unread.any():
+            return pa.chunked_array([values])
+        # Stray text tells lines apart too.
+        return pc.if_else(is_unread, take(column.cells, rows), pa.array(values).cast(pa.string()))
     if column.kind == "date" and _is_written_differently(column, part_of_row):
         days = dates_in(column).days
         if not isinstance(days, Text):

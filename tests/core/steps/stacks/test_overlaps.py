@@ -63,6 +63,13 @@ def test_lines_whose_cells_are_all_in_the_other_file_but_not_together_are_no_ove
     assert stack_of(tmp_path, a=first, b=second).notices == ()
 
 
+def test_lines_that_differ_only_in_stray_text_are_no_overlap(tmp_path):
+    first = as_csv([NAMES, *lines(1, 14), ["", "", "void"]])
+    second = as_csv([NAMES, *lines(15, 28), ["", "", "refund"]])
+
+    assert not any("overlap" in sentence for sentence in sentences(stack_of(tmp_path, a=first, b=second)))
+
+
 def test_lines_at_other_times_of_the_same_day_are_no_overlap(tmp_path):
     def at(time):
         return as_csv([NAMES, *([f"{day} {time}", name, sales] for day, name, sales in lines(1, 20))])

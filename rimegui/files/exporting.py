@@ -17,13 +17,17 @@ from core.base.text import Text, plural, tr
 from core.export.grids import Grid, write_grid
 from core.export.labelled import Labelled
 from core.export.labelled_files import write_labelled
-from core.jobs.exporting import write_file
+from core.jobs.exporting import write_file, write_lines
+from core.model.common_rows import keys_of
+from core.steps.stepped_table import lines_of
+from core.table.table import Table
 from rimegui.files import asking
 from rimegui.files.asking import Button
 from rimegui.state.app_state import AppState
 from rimegui.state.lanes import FileLane
 from rimegui.state.listing import Listing
 from rimegui.state.messages import Message
+from rimegui.state.table_words import keys_text
 
 if TYPE_CHECKING:
     from rimegui.charts.base import Chart
@@ -49,9 +53,7 @@ class Exporter(QObject):
         labelled = listing.labelled
         if not labelled:
             return
-        caveats = []
-        if self._state.result_is_outdated:
-            caveats.append(Text("They are labelled by the result on screen, which is from earlier settings."))
+        caveats = self._caveats()
         chosen = self.choose_rows(listing)
         if not chosen:
             return
@@ -59,6 +61,11 @@ class Exporter(QObject):
             self.export_labelled(labelled, self._window, caveats)
         else:
             self._export_listed(chosen, caveats)
+
+    def export_source(self) -> None:
+        """The lines that the open table was made from, labelled by the result on screen."""
+        if explanation := self._state.explanation:
+            self.export_lines(explanation.labelled, self._window, self._caveats())
 
     def choose_rows(self, listing: Listing) -> Listing | None:
         """With a filter on, the user says whether the rows shown or all are meant. None if they cancel."""
@@ -71,12 +78,27 @@ class Exporter(QObject):
     def export_labelled(self, labelled: Labelled, parent: QWidget, caveats: Sequence[Text] = ()) -> None:
         """Every row, in the source's order."""
         table = labelled.table
-        stem = tr("{name} clusters", name=file_stem(table.source.name))
-        if path := self.choose_file(tr("Export labelled rows"), stem=stem, kinds=_table_kinds(), parent=parent):
+        title = tr("Export labelled rows")
+        if path := self.choose_file(title, stem=_rows_stem(table), kinds=_table_kinds(), parent=parent):
+            self.write(path, write_labelled(labelled, path), done=_exported_rows(table.rows, path), caveats=caveats)
+
+    def export_lines(self, labelled: Labelled, parent: QWidget, caveats: Sequence[Text] = ()) -> None:
+        """Every line of a stepped table's source, with the cluster of the row that it went into."""
+        lines = lines_of(labelled.table)
+        name = file_stem(lines.source.name)
+        is_rolled_up = bool(keys_of(labelled.table))
+        stem = tr("{name} lines with clusters", name=name) if is_rolled_up else tr("{name} all rows", name=name)
+        title = tr("Export the source with its clusters")
+        path = self.choose_file(title, stem=stem, kinds=_table_kinds(), parent=parent)
+        if not path:
+            return
+        if is_rolled_up:
             done = plural(
-                "Exported {n:,} row to “{name}”.", "Exported {n:,} rows to “{name}”.", table.rows, name=path.name
+                "Exported {n:,} line to “{name}”.", "Exported {n:,} lines to “{name}”.", lines.rows, name=path.name
             )
-            self.write(path, write_labelled(labelled, path), done=done, caveats=caveats)
+        else:
+            done = _exported_rows(lines.rows, path)
+        self.write(path, write_lines(labelled, path), done=done, caveats=caveats)
 
     def export_grid(self, grid: Grid) -> None:
         if path := self.choose_file(grid.title, stem=f"{self._state.stem} {grid.title}", kinds=_table_kinds()):
@@ -113,14 +135,15 @@ class Exporter(QObject):
     def choose_file(
         self, title: str, *, stem: str, kinds: Mapping[str, str], parent: QWidget | None = None
     ) -> Path | None:
-        """Never the file that the open table came from."""
+        """Never a file that the open table came from, or that of any run in the history."""
         path = asking.file_to_save(parent or self._window, title, stem=stem, kinds=kinds)
-        if path and self._state.inspection:
-            try:
-                check_not_source(path, self._state.inspection.table.source.paths)
-            except UserError as error:
-                self._state.report(error)
-                return None
+        if not path:
+            return None
+        try:
+            check_not_source(path, self._state.document.source_paths)
+        except UserError as error:
+            self._state.report(error)
+            return None
         return path
 
     def write(
@@ -134,6 +157,11 @@ class Exporter(QObject):
             self._state.tell(Message(" ".join(map(str, sentences)), warning=bool(warnings)))
 
         self._state.jobs.start(FileLane(path), task, tell)
+
+    def _caveats(self) -> list[Text]:
+        if self._state.result_is_outdated:
+            return [Text("They are labelled by the result on screen, which is from earlier settings.")]
+        return []
 
     def _ask_which_rows(self, listing: Listing, shown: int) -> Button:
         total = listing.table.rows
@@ -169,6 +197,17 @@ class Exporter(QObject):
 def _write_listed(listing: Listing, path: Path) -> Task[list[Notice]]:
     labelled = yield from listing.labelled_rows()
     return (yield from write_labelled(labelled, path))
+
+
+def _rows_stem(table: Table) -> str:
+    name = file_stem(table.source.name)
+    if keys := keys_text(table):
+        return tr("{name} clusters by {keys}", name=name, keys=keys)
+    return tr("{name} clusters", name=name)
+
+
+def _exported_rows(rows: int, path: Path) -> Text:
+    return plural("Exported {n:,} row to “{name}”.", "Exported {n:,} rows to “{name}”.", rows, name=path.name)
 
 
 def _table_kinds() -> dict[str, str]:

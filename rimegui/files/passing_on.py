@@ -1,7 +1,6 @@
 """The files that are meant for other people: reports and model-only files."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
@@ -115,7 +114,7 @@ class Publisher(QObject):
 
         def with_those_rows() -> Task[list[Notice]]:
             labelled = yield from rows.labelled_rows()
-            return (yield from write(inspection, replace(explanation, labelled=labelled), folder))
+            return (yield from write(inspection, explanation, folder, rows=labelled))
 
         self._exporter.write(folder, with_those_rows())
 

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelectionModel, QPoint, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
-from core.base.formatting import one_line
 from core.base.names import name_key
 from core.base.text import tr
 from core.prepare.recipe import ROLES, Role
 from rimegui.panels.column_model import ColumnModel
+from rimegui.panels.list_painting import LEFT_MARGIN, details_font, paint_background, write_line
 from rimegui.widgets.controls import tip
 from rimegui.widgets.icons import draw_icon
 from rimegui.widgets.items import Index
@@ -21,13 +21,11 @@ from rimegui.widgets.theme import faded, look
 # a pencil. A long title takes the histogram's room.
 CHIP_WIDTH = 66
 HISTOGRAM_WIDTH = 40
-LEFT_MARGIN = 8
 PENCIL_WIDTH = 24
 PENCIL_SIDE = 14
 GAP = 8
 #: Fewer bars are drawn no wider than this many would be.
 FEWEST_BARS = 4
-DETAILS_FONT_SCALE = 0.88
 #: In characters. A name whose place a label has taken stands before the details, or if it is longer only in the tip.
 LONGEST_NAME = 7
 
@@ -142,16 +140,14 @@ class ColumnDelegate(QStyledItemDelegate):
 
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        _paint_background(painter, option)
+        paint_background(painter, option)
         painter.setPen(QColor(theme.muted if role == "ignore" else theme.text))
-        _write(painter, first_line, title)
+        write_line(painter, first_line, title)
         _paint_histogram(painter, histogram, model.histogram(name) if has_room else None, role=role)
 
-        small = QFont(option.font)
-        small.setPointSizeF(option.font.pointSizeF() * DETAILS_FONT_SCALE)
-        painter.setFont(small)
+        painter.setFont(details_font(option))
         painter.setPen(QColor(theme.muted))
-        _write(painter, second_line, fitted_details(model, name, painter.fontMetrics(), second_line.width()))
+        write_line(painter, second_line, fitted_details(model, name, painter.fontMetrics(), second_line.width()))
         _paint_chip(painter, chip, role)
         _paint_pencil(painter, pencil, option)
         painter.restore()
@@ -162,13 +158,6 @@ def _paint_pencil(painter: QPainter, area: QRect, option: QStyleOptionViewItem) 
     is_lit = option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver)
     square = QRect(area.left() + 2, area.top() + 2, PENCIL_SIDE, PENCIL_SIDE)
     draw_icon(painter, "edit", square, theme.accent if is_lit else theme.muted)
-
-
-def _paint_background(painter: QPainter, option: QStyleOptionViewItem) -> None:
-    if option.state & QStyle.StateFlag.State_Selected:
-        painter.fillRect(option.rect, QColor(look().theme.selected))
-    elif option.state & QStyle.StateFlag.State_MouseOver:
-        painter.fillRect(option.rect, QColor(look().theme.hover))
 
 
 def _paint_histogram(painter: QPainter, area: QRectF, counts: np.ndarray | None, *, role: Role) -> None:
@@ -193,16 +182,4 @@ def _paint_chip(painter: QPainter, area: QRect, role: Role) -> None:
     painter.setBrush(QColor(fill))
     painter.drawRoundedRect(QRectF(area).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
     painter.setPen(QColor(ink))
-    _write(painter, area, str(ROLES[role]), align=Qt.AlignmentFlag.AlignHCenter)
-
-
-def _write(
-    painter: QPainter,
-    area: QRect,
-    text: str,
-    *,
-    align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft,
-) -> None:
-    """On one line, cut to fit."""
-    line = painter.fontMetrics().elidedText(one_line(text), Qt.TextElideMode.ElideRight, area.width())
-    painter.drawText(area, align | Qt.AlignmentFlag.AlignVCenter, line)
+    write_line(painter, area, str(ROLES[role]), align=Qt.AlignmentFlag.AlignHCenter)

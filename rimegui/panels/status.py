@@ -9,6 +9,7 @@ from core.base.text import Text, plural, tr
 from core.engine.methods.catalogue import METHODS
 from rimegui.state.app_state import AppState
 from rimegui.state.lanes import AnyLane, Lane
+from rimegui.state.table_words import origin_text
 from rimegui.widgets.controls import ElidedLabel, button, label, tip
 from rimegui.widgets.layouts import frame, row
 
@@ -86,6 +87,8 @@ def _summary_parts(state: AppState) -> list[Text | str]:
     rows = inspection.table.rows
 
     parts: list[Text | str] = [plural("{n:,} row", "{n:,} rows", rows)]
+    if origin := origin_text(inspection.table):
+        parts.append(origin)
     if result and len(result.rows) < rows:
         parts.append(Text("{n:,} left out", n=rows - len(result.rows)))
     if recipe.preparation.blanks == "fill" and (blanks := state.advice_on(recipe).blanks):

@@ -1,4 +1,4 @@
-"""Opens every format, runs every method and writes every export through the real window.
+"""Opens every format, runs every method, rolls up a log and writes every export through the real window.
 
 An installer that lacks a module or a resource fails here rather than at a user's desk.
 """
@@ -8,9 +8,11 @@ from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtWidgets import QDialog
 
 from core.engine.methods.catalogue import METHODS
 from core.readers.samples import SAMPLES
+from core.steps.stepped_table import SteppedTable
 from rimegui.dialogs.apply import ApplyDialog
 from rimegui.dialogs.column_editor.dialog import ColumnEditor
 from rimegui.dialogs.sql import SqlDialog
@@ -37,6 +39,7 @@ def run_self_test(screenshot: Path | None) -> None:
             pilot.window.grab().save(str(screenshot))
         _write_every_export(pilot)
         _reopen_and_apply(pilot)
+        _segment_a_log(pilot)
         _show_bundled_texts(pilot)
     print("The self-test passed.")
 
@@ -144,6 +147,26 @@ def _reopen_and_apply(pilot: Pilot) -> None:
     applied = dialog.applied
     _check(pilot, "apply", applied is not None and np.array_equal(applied.assignment.labels, saved.labels))
     dialog.close()
+
+
+def _segment_a_log(pilot: Pilot) -> None:
+    """Only steps load DuckDB, and the dialect that formulas are read in."""
+    state = pilot.state
+    pilot.do(partial(pilot.window.opener.open_sample, "orders"))
+    pilot.do(pilot.space.offer.take_button)
+    table = state.document.table
+    _check(pilot, "roll up", isinstance(table, SteppedTable) and table.rows < table.lines.rows)
+    assert isinstance(table, SteppedTable)
+
+    pilot.do(partial(pilot.space.steps.edit_wanted.emit, 0))
+    editor = pilot.dialog(QDialog)
+    pilot.pause(PAINT_MS)
+    editor.close()
+
+    pilot.do(pilot.commands.run)
+    for action, rows in ((pilot.commands.export_rows, table.rows), (pilot.commands.export_lines, table.lines.rows)):
+        written = pilot.do(action, f"{rows} rows.csv")
+        _check(pilot, f"write {written.name}", len(written.read_bytes().splitlines()) == 1 + rows)
 
 
 def _show_bundled_texts(pilot: Pilot) -> None:

@@ -26,6 +26,7 @@ from core.jobs.stepping import Stepped
 from core.model.history import MOST_RUNS, HistoryEntry, Named, model_in
 from core.model.model import Model
 from core.prepare.inspection import Inspection
+from core.prepare.offers.offer import OfferNotice
 from core.prepare.recipe import Recipe
 from core.run.recorder import Recorder
 from core.run.result import Result
@@ -59,6 +60,8 @@ class AppState(QObject):
     table_changed = Signal()
     #: Work on the next table began or ended.
     stepping_changed = Signal()
+    #: With a `Recipe` and a description: they were not run, since the table's offer has had no answer.
+    run_needs_answer = Signal(object, object)
     recipe_changed = Signal()
     #: Another result is on screen, or none.
     result_changed = Signal()
@@ -72,6 +75,7 @@ class AppState(QObject):
     comparison_changed = Signal()
     #: The document was opened, edited or saved, or an edit was undone or redone.
     document_changed = Signal()
+    view_changed = Signal()
     #: The selected rows should be brought into view.
     rows_wanted = Signal()
     #: With a `Message`, or None to clear the last.
@@ -214,7 +218,8 @@ class AppState(QObject):
             notices += self.explanation.findings.cautions
         if self.inspection:
             notices += self.advice_on(self.recipe).notices
-        return warnings_first(notices)
+        # The window has a place of its own for an offer.
+        return warnings_first(notice for notice in notices if not isinstance(notice, OfferNotice))
 
     def advice_on(self, recipe: Recipe) -> Advice:
         assert self.inspection
@@ -335,6 +340,9 @@ class AppState(QObject):
             self.set_recipe(recipe, description)
             self._stepper.afterwards(self.run)
             return
+        if self.document.open_offer:
+            self.run_needs_answer.emit(recipe, description)
+            return
         self._stepper.abandon()
         task = find_clusters(self.inspection.table, recipe, earlier=self.explanation, names_from=self._named())
         self._run_gesture = Gesture(description)
@@ -397,8 +405,9 @@ class AppState(QObject):
     # Looking around and telling the user, which are not edits
 
     def note_view(self, **values: object) -> None:
-        """Note the tab or the axes, for saving."""
+        """Note the tab, the axes or the answer to an offer, for saving."""
         self._stack.set_view({**self.document.view, **values})
+        self.view_changed.emit()
 
     def select(self, selection: Selection | None) -> None:
         self._selection = selection if selection and selection.rows.any() else None

@@ -2,15 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from core.model.history import HistoryEntry, runs_to_keep
 from core.model.model import Model
 from core.prepare.inspection import Inspection
+from core.prepare.offers.offer import Offer
 from core.prepare.recipe import Recipe
 from core.project.project import Project
 from core.steps.stepped_table import stepping_of
 from core.table.table import Table
 from rimegui.state.released_tables import ReleasedTable
+
+#: In a document's view: the options of the offer that the user has said no to.
+DECLINED_OFFER = "declined_offer"
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,7 @@ class Document:
     current: int | None = None
     #: While there is one, it is shown instead of the current run.
     lone_model: LoneModel | None = None
-    #: The tab and the map's axes. They are saved, but looking around is not an edit, and Undo leaves them alone.
+    #: The tab, the map's axes and the answer to an offer. They are saved, but they are no edits, and Undo leaves them.
     view: Mapping[str, object] = field(default_factory=dict, compare=False)
 
     @staticmethod
@@ -46,12 +51,16 @@ class Document:
 
     @staticmethod
     def of_project(project: Project, inspection: Inspection) -> "Document":
+        """Whoever has clustered a table as it is, perhaps before there were offers, is not asked about it."""
+        view = dict(project.view)
+        if inspection.offer and project.current is not None:
+            view[DECLINED_OFFER] = inspection.offer.options
         return Document(
             inspection=inspection,
             recipe=project.recipe or inspection.recipe,
             runs=tuple(project.runs),
             current=project.current,
-            view=project.view,
+            view=view,
         )
 
     def as_project(self) -> Project:
@@ -69,12 +78,26 @@ class Document:
         return self.inspection.table if self.inspection else None
 
     @property
+    def source_paths(self) -> set[Path]:
+        """The files that its table or any of its runs came from."""
+        tables = [self.table, *(run.result.table for run in self.runs)]
+        return {path for table in tables if table for path in table.source.paths}
+
+    @property
     def current_run(self) -> HistoryEntry | None:
         return None if self.current is None else self.runs[self.current]
 
     @property
     def shown_run(self) -> HistoryEntry | None:
         return None if self.lone_model else self.current_run
+
+    @property
+    def open_offer(self) -> Offer | None:
+        """The table's offer, unless it has been declined."""
+        offer = self.inspection.offer if self.inspection else None
+        if not offer or self.lone_model or self.view.get(DECLINED_OFFER) == offer.options:
+            return None
+        return offer
 
     @property
     def named_runs(self) -> list[HistoryEntry]:

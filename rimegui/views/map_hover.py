@@ -11,6 +11,7 @@ from core.base.text import tr
 from core.export.shown_cells import shown_cell
 from core.jobs.explaining import Explanation
 from rimegui.widgets.controls import tip
+from rimegui.widgets.made_numbers import MadeNumbers, made_number_columns
 
 #: Finding the nearest row reads every row, so it waits until the pointer has rested this long.
 _REST_MS = 60
@@ -53,7 +54,11 @@ def row_description(explanation: Explanation, source_row: int, axis_columns: Seq
     )
     lines = [heading, labelled.cluster_name.text(source_row)]
     columns = dict.fromkeys([table.columns[0].name, *axis_columns, *explanation.result.recipe.names("use")])
+    made = made_number_columns(table)
     for column in list(columns)[:_MOST_COLUMNS]:
-        cell = shown_cell(table.named[column], source_row, titles.values(column))
+        if column in made:
+            cell = MadeNumbers(table.named[column]).text(source_row)
+        else:
+            cell = shown_cell(table.named[column], source_row, titles.values(column))
         lines.append(f"{titles.short(column, _LONGEST_TITLE)}: {shorten(cell)}")
     return "\n".join(lines)

@@ -37,6 +37,7 @@ class MapView(View):
             state.live_changed,
             state.selection_changed,
             state.rebuilding_started,
+            state.stepping_changed,
         )
         self._clouds = Clouds()
         #: That of the last iteration drawn. The next is matched to it, so that each cluster keeps its colour.
@@ -136,7 +137,7 @@ class MapView(View):
                 self._show_replay(explanation, explanation.projection)
             else:
                 self._show_result(explanation, explanation.projection)
-        elif self._state.is_rebuilding:
+        elif self._state.is_rebuilding or self._state.is_stepping:
             self._body.say(tr("Working this out…"))
         else:
             self._body.say(tr("Check the columns on the left, then press Run to find clusters."))

@@ -19,9 +19,11 @@ from rimegui.state.lanes import Lane
 from rimegui.state.listing import Filter, Listing
 from rimegui.state.messages import Message
 from rimegui.state.selection import Selection
+from rimegui.state.table_words import origin_text
 from rimegui.views.base import View
-from rimegui.widgets.controls import Choice, label
+from rimegui.widgets.controls import Choice, ElidedLabel, label
 from rimegui.widgets.layouts import STRETCH, column, row
+from rimegui.widgets.made_numbers import made_number_columns
 from rimegui.widgets.row_table import RowModel, fit_columns, row_table
 
 #: The label of the rows that were not clustered.
@@ -41,7 +43,7 @@ class RowsView(View):
         self.model = RowModel()
         self.table = row_table(self.model)
         self.filter = Choice(tr("Show"), characters=28)
-        self.count = label(role="muted")
+        self.count = ElidedLabel("muted")
         self._header = self.table.horizontalHeader()
         self._header.setSortIndicatorShown(True)
         self._header.setSortIndicatorClearable(True)
@@ -161,8 +163,10 @@ class RowsView(View):
     def _show_rows(self, listing: Listing, order: Indices) -> None:
         earlier_names = [shown.name for shown in self.model.columns]
         self._hide_columns([])
-        self.model.show(listing.columns(), order)
-        self.count.setText(tr("{shown:,} of {total:,} rows", shown=len(order), total=listing.table.rows))
+        self.model.show(listing.columns(), order, made=made_number_columns(listing.table))
+        count = tr("{shown:,} of {total:,} rows", shown=len(order), total=listing.table.rows)
+        origin = origin_text(listing.table)
+        self.count.setText(f"{count} · {origin}" if origin else count)
         # While the columns stay the same, they keep the widths that the user gave them.
         if [shown.name for shown in self.model.columns] != earlier_names:
             fit_columns(self.table, self.model)

@@ -1,6 +1,6 @@
 """The rows of a user's table, however many."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, Qt
@@ -15,6 +15,7 @@ from core.prepare.titles import NO_TITLES, Titles
 from core.table.table import Column
 from rimegui.widgets.controls import tip
 from rimegui.widgets.items import ALIGNMENT, BACKGROUND, DECORATION, RIGHT, TEXT, TOOLTIP, Index
+from rimegui.widgets.made_numbers import MadeNumbers
 from rimegui.widgets.marks import cell_mark
 from rimegui.widgets.theme import look
 
@@ -43,17 +44,27 @@ class RowModel(QAbstractTableModel):
         self.columns: list[Column | Added] = []
         self._notes: Sequence[str] = ()
         self._titles = NO_TITLES
+        #: By name, for the columns of numbers that a formula made. Each is worked out as it comes into view.
+        self._made: dict[str, MadeNumbers | None] = {}
         #: The source row at each place.
         self.order: Indices = np.empty(0, np.int64)
         #: By source row, those that are highlighted.
         self.lit: Mask | None = None
 
-    def show(self, columns: Sequence[Column | Added], order: Indices, notes: Sequence[str] = ()) -> None:
-        """`notes` go under the columns' names."""
+    def show(
+        self,
+        columns: Sequence[Column | Added],
+        order: Indices,
+        notes: Sequence[str] = (),
+        *,
+        made: Collection[str] = (),
+    ) -> None:
+        """`notes` go under the columns' names. `made` names the columns of numbers that a formula made."""
         self.beginResetModel()
         self.columns = list(columns)
         self.order = order
         self._notes = notes
+        self._made = dict.fromkeys(made)
         self.endResetModel()
 
     def retitle(self, titles: Titles) -> None:
@@ -111,11 +122,18 @@ class RowModel(QAbstractTableModel):
     def _cell_text(self, column: Column | Added, row: int) -> str:
         if isinstance(column, Added):
             return column.text(row)
-        return shown_cell(column, row, self._titles.values(column.name))
+        shown = shown_cell(column, row, self._titles.values(column.name))
+        if column.name not in self._made or shown != column.cells[row].as_py():
+            return shown
+        numbers = self._made[column.name] or MadeNumbers(column)
+        self._made[column.name] = numbers
+        return numbers.text(row)
 
     def _cell_tip(self, column: Column | Added, row: int) -> str | None:
         text = self._cell_text(column, row)
         if isinstance(column, Column) and text != (cell := column.cells[row].as_py()):
+            if column.name in self._made:
+                return tip(cell)
             return tip("\n".join([text[:_LONGEST_TIP], tr("Code: {code}", code=cell[:_LONGEST_TIP])]))
         return tip(text[:_LONGEST_TIP]) if len(text) > _LONGEST_WITHOUT_TIP else None
 

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from core.base.text import LANGUAGES, tr
+from core.steps.stepped_table import SteppedTable
 from rimegui.dialogs.texts import AboutDialog, HelpDialog
 from rimegui.files import asking
 from rimegui.files.exporting import Exporter
@@ -19,9 +20,11 @@ from rimegui.files.saving import Saver
 from rimegui.state.app_state import AppState
 from rimegui.state.lanes import Lane
 from rimegui.state.messages import Message
+from rimegui.state.table_words import keys_text
 from rimegui.widgets.controls import literal
 from rimegui.widgets.icons import icon
 from rimegui.widgets.theme import look
+from rimegui.window.step_menu import StepMenu
 from rimegui.window.tabs import TAB_TITLES
 
 if TYPE_CHECKING:
@@ -55,6 +58,7 @@ class Actions(QObject):
         self._workspace = workspace
         self._conditions: dict[QAction, Callable[[], bool]] = {}
 
+        self.step_menu = StepMenu(state, opener, window)
         self._add_file_actions()
         self._add_edit_actions()
         self._add_cluster_actions()
@@ -63,6 +67,8 @@ class Actions(QObject):
         self._add_help_actions()
         for signal in (state.document_changed, state.result_changed, state.jobs.changed):
             signal.connect(self._refresh)
+        state.table_changed.connect(self._name_exports)
+        self._name_exports()
         self._refresh()
 
     def _add_file_actions(self) -> None:
@@ -96,6 +102,7 @@ class Actions(QObject):
     def _add_export_actions(self) -> None:
         has_result = self._has_result
         self.export_rows = self._add(tr("Labelled rows…"), self._export_rows, keys="Ctrl+E", when=has_result)
+        self.export_lines = self._add("", self._exporter.export_source, when=has_result)
         self.export_figure = self._add(tr("Figure in view…"), self._export_figure, keys="Ctrl+Shift+E", when=has_result)
         self.export_report = self._add(tr("Report…"), self._publisher.export_report, keys="Ctrl+P", when=has_result)
         self.export_all = self._add(tr("Everything, into a folder…"), self._export_everything, when=has_result)
@@ -170,6 +177,19 @@ class Actions(QObject):
         self.undo.setText(literal(tr("Undo {edit}", edit=undone)) if undone else tr("Undo"))
         self.redo.setText(literal(tr("Redo {edit}", edit=redone)) if redone else tr("Redo"))
         self.refreshed.emit()
+
+    def _name_exports(self) -> None:
+        """Steps give two tables to export: their own, and the source."""
+        table = self._state.document.table
+        self.export_lines.setVisible(isinstance(table, SteppedTable))
+        if not isinstance(table, SteppedTable):
+            self.export_rows.setText(tr("Labelled rows…"))
+        elif keys := keys_text(table):
+            self.export_rows.setText(literal(tr("A row for each {keys}…", keys=keys)))
+            self.export_lines.setText(tr("The source's lines with their cluster…"))
+        else:
+            self.export_rows.setText(tr("The rows after the steps…"))
+            self.export_lines.setText(tr("All the source's rows with their cluster…"))
 
     def _has_table(self) -> bool:
         return self._state.inspection is not None

@@ -22,11 +22,11 @@ class Menus(QObject):
         self._opener = opener
         self._fill_file_menu(bar.addMenu(tr("&File")))
         bar.addMenu(tr("&Edit")).addActions([actions.undo, actions.redo, actions.paste])
+        bar.addMenu(actions.step_menu)
         bar.addMenu(tr("&Clusters")).addActions([actions.run, actions.stop, actions.apply])
         self.export = bar.addMenu(tr("E&xport"))
-        self.export.addActions(
-            [actions.export_rows, actions.export_figure, actions.export_report, actions.export_all, actions.export_sql]
-        )
+        self.export.addActions([actions.export_rows, actions.export_lines])
+        self.export.addActions([actions.export_figure, actions.export_report, actions.export_all, actions.export_sql])
         self._fill_view_menu(bar.addMenu(tr("&View")))
         bar.addMenu(tr("&Help")).addActions([actions.help, actions.about])
 
@@ -63,13 +63,11 @@ class Toolbar(QToolBar):
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toggleViewAction().setVisible(False)
 
-        self._export_button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        self._export_button.setText(tr("Export") + " ▾")
-        self._export_button.setIcon(icon("export"))
-        self._export_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self._export_button.setMenu(export_menu)
+        self.step_button = _menu_button(tr("Add a step"), "steps", actions.step_menu)
+        self._export_button = _menu_button(tr("Export"), "export", export_menu)
 
         self.addActions([actions.open, actions.options, actions.save])
+        self.addWidget(self.step_button)
         self.addSeparator()
         self.addActions([actions.run, actions.stop])
         self.addSeparator()
@@ -84,5 +82,15 @@ class Toolbar(QToolBar):
     def _refresh(self) -> None:
         # SQL needs only a model, so it is enabled whenever any export is.
         self._export_button.setEnabled(self._actions.export_sql.isEnabled())
+        self.step_button.setEnabled(self._actions.run.isEnabled())
         run = self._actions.run
         run.setIcon(icon("run", look().theme.on_accent if run.isEnabled() else None))
+
+
+def _menu_button(text: str, picture: str, menu: QMenu) -> QToolButton:
+    button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+    button.setText(text + " ▾")
+    button.setIcon(icon(picture))
+    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    button.setMenu(menu)
+    return button

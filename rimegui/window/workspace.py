@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QDialog, QSplitter, QTabWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QDialog, QFrame, QSplitter, QTabWidget, QToolButton, QWidget
 
 from core.base.text import tr
 from rimegui.charts.base import Chart
@@ -17,7 +17,9 @@ from rimegui.files.opening import Opener
 from rimegui.panels.clusters import ClusterPanel
 from rimegui.panels.columns import ColumnPanel
 from rimegui.panels.notices import NoticePanel
+from rimegui.panels.offer_bar import OfferBar
 from rimegui.panels.settings import SettingsPanel
+from rimegui.panels.steps import StepPanel
 from rimegui.state.app_state import AppState
 from rimegui.views.choose_k_view import ChooseKView
 from rimegui.views.compare_view import CompareView
@@ -25,8 +27,9 @@ from rimegui.views.map_view import MapView
 from rimegui.views.profiles_view import ProfilesView
 from rimegui.views.rows_view import RowsView
 from rimegui.widgets.controls import menu_tool
-from rimegui.widgets.layouts import column, frame, scrolling
+from rimegui.widgets.layouts import column, scrolling
 from rimegui.window.findings_side import FindingsSide
+from rimegui.window.step_menu import StepMenu, open_step_editor
 from rimegui.window.tabs import TAB_TITLES
 
 #: Of the left side, the tabs and the right side, on a screen 1,366 pixels wide.
@@ -48,12 +51,13 @@ class Workspace(QSplitter):
         self.figure_buttons: dict[Chart[Any], QToolButton] = {}
 
         self._add_part(self._build_left_side(), narrowest=NARROWEST_SIDE, stretch=0)
-        self._add_part(self._build_tabs(), narrowest=NARROWEST_TABS, stretch=1)
+        self._add_part(self._build_middle(), narrowest=NARROWEST_TABS, stretch=1)
         self._add_part(self._build_right_side(), narrowest=NARROWEST_SIDE, stretch=0)
         self.setSizes(FIRST_WIDTHS)
 
         self.tabs.currentChanged.connect(self._note_tab)
         self.settings.advanced_button.toggled.connect(self._fit_settings_soon)
+        self.steps.edit_wanted.connect(self._edit_step)
         self.columns.edit_wanted.connect(self._edit_columns)
         state.recipe_changed.connect(self._fit_settings_soon)
         state.document_replaced.connect(self._restore_tab)
@@ -79,10 +83,19 @@ class Workspace(QSplitter):
         self.setStretchFactor(self.indexOf(part), stretch)
 
     def _build_left_side(self) -> QWidget:
+        side = QFrame()
+        self.steps = StepPanel(self._state, StepMenu(self._state, self._opener, self), side)
         self.columns = ColumnPanel(self._state)
         self.settings = SettingsPanel(self._state, self.columns)
         self._settings_area = scrolling(self.settings)
-        return frame(column((self.columns, 1), self._settings_area, margin=10, gap=8))
+        side.setLayout(column(self.steps, (self.columns, 1), self._settings_area, margin=10, gap=8))
+        return side
+
+    def _build_middle(self) -> QWidget:
+        middle = QFrame()
+        self.offer = OfferBar(self._state, middle)
+        middle.setLayout(column(self.offer, (self._build_tabs(), 1), gap=0))
+        return middle
 
     def _build_tabs(self) -> QWidget:
         state = self._state
@@ -126,7 +139,8 @@ class Workspace(QSplitter):
         QTimer.singleShot(0, self, self._fit_settings)
 
     def _fit_settings(self) -> None:
-        room = max(LOWEST_SETTINGS, self.height() - HEIGHT_FOR_COLUMNS)
+        for_steps = 0 if self.steps.isHidden() else self.steps.sizeHint().height()
+        room = max(LOWEST_SETTINGS, self.height() - HEIGHT_FOR_COLUMNS - for_steps)
         self._settings_area.setFixedHeight(min(self.settings.sizeHint().height(), room))
 
     def _note_tab(self) -> None:
@@ -139,6 +153,12 @@ class Workspace(QSplitter):
     def _show_rows(self) -> None:
         self.rows.show_selected()
         self.tabs.setCurrentWidget(self.rows)
+
+    def _edit_step(self, place: int | None) -> None:
+        if place is None:
+            self._opener.edit_stack()
+        else:
+            open_step_editor(self._state, self, place=place)
 
     def _edit_columns(self, names: list[str]) -> None:
         # A double click on a column's pencil asks twice.

@@ -5,11 +5,13 @@ from contextlib import contextmanager
 import pytest
 from support.driver import Driver
 from support.holding import Hold
+from support.order_log import PER_CUSTOMER, order_log
 from support.shops import SHOPS
+from support.stepping_window import give_steps
 from support.tables import sample_rows, write_csv
 
 from rimegui.files import opening
-from rimegui.state import app_state, explainer, saves
+from rimegui.state import app_state, explainer, saves, stepper
 
 
 @pytest.fixture
@@ -33,6 +35,21 @@ def january(user):
     user.drop(write_csv(user.folder / "january.csv", sample_rows("customers")[:701]))
     user.run()
     return user
+
+
+@pytest.fixture
+def with_log(user):
+    """The order log, just opened."""
+    user.drop(write_csv(user.folder / "orders.csv", order_log()))
+    return user
+
+
+@pytest.fixture
+def segments(with_log):
+    """The log's sixty customers, in their three kinds. The roll-up, K and the run can be undone."""
+    give_steps(with_log, PER_CUSTOMER)
+    with_log.run(3)
+    return with_log
 
 
 @pytest.fixture
@@ -70,3 +87,8 @@ def hold_saving(monkeypatch):
 @pytest.fixture
 def hold_loading(monkeypatch):
     return lambda: Hold(monkeypatch, opening, "open_table")
+
+
+@pytest.fixture
+def hold_steps(monkeypatch):
+    return lambda: Hold(monkeypatch, stepper, "with_steps")

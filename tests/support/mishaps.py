@@ -1,4 +1,4 @@
-"""Makes the window's loading, saving and refitting slow or fail, by chance."""
+"""Makes the window's loading, saving, steps and refitting slow or fail, by chance."""
 
 import threading
 
@@ -6,7 +6,7 @@ from core.base.errors import UserError
 from core.base.text import Text
 from core.jobs import applying
 from rimegui.files import opening
-from rimegui.state import saves
+from rimegui.state import saves, stepper
 from support.holding import HELD
 
 #: How likely each is, against the others.
@@ -21,7 +21,8 @@ class Mishaps:
         self.fate = None
         #: Those whose refit has failed.
         self.unfitted_tables = []
-        for module, name in [(opening, "open_table"), (opening, "resume_project"), (saves, "save_project")]:
+        tasks = [(opening, "open_table"), (opening, "resume_project"), (saves, "save_project"), (stepper, "with_steps")]
+        for module, name in tasks:
             monkeypatch.setattr(module, name, self._with_mishaps(getattr(module, name)))
         monkeypatch.setattr(applying, "refit", self._failing_on_demand(applying.refit))
 

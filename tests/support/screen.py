@@ -3,6 +3,8 @@
 import numpy as np
 
 from core.prepare.recipe import Recipe
+from core.steps.describing import step_text
+from core.steps.stepped_table import stepping_of
 
 
 def cells(grid_view):
@@ -14,6 +16,7 @@ def cells(grid_view):
 def check_screen_agrees_with_document(user):
     """Once no job is under way."""
     assert user.state.is_settled
+    _check_steps(user)
     _check_settings(user)
     _check_runs(user)
     if user.state.document.shown_run:
@@ -26,6 +29,27 @@ def check_screen_agrees_with_document(user):
     assert ("•" in user.window.windowTitle()) == user.state.is_unsaved
     assert user.commands.undo.isEnabled() == (user.state.undo_description is not None)
     assert user.commands.redo.isEnabled() == (user.state.redo_description is not None)
+
+
+def _check_steps(user):
+    document = user.state.document
+    table = document.table
+    steps = document.recipe.stepping.steps
+    space = user.space
+    assert document.recipe.stepping == stepping_of(table)
+    assert list(document.recipe.columns) == list(table.named)
+    assert all(run.result.recipe.stepping == stepping_of(run.result.table) for run in document.runs)
+    listed = [entry.title for entry in space.steps.model.entries if entry.place is not None]
+    assert listed == [str(step_text(step)) for step in steps]
+    assert space.steps.isVisible() == bool(steps or table.source.parts)
+    assert space.offer.isVisible() == (document.open_offer is not None)
+    assert user.commands.export_lines.isVisible() == bool(steps)
+    assert set(space.columns.model.names) <= set(table.named)
+    assert user.summary.startswith(f"{table.rows:,} row")
+    if user.state.selection:
+        assert len(user.state.selection.rows) == table.rows
+    if space.rows.isVisible() and space.rows.model.columns:
+        assert space.rows.model.columns[-1] is table.columns[-1]
 
 
 def _check_settings(user):

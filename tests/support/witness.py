@@ -25,6 +25,7 @@ class Work(NamedTuple):
     runs: list
     #: Neither of these is ever in a file.
     name_in_editor: str | None = None
+    #: A run, or a change of the steps.
     is_running: bool = False
 
 
@@ -102,7 +103,8 @@ class Witness:
         if not document.inspection:
             return None
         work = work_in(document.inspection.table, document.recipe, document.runs)
-        return work._replace(name_in_editor=self._name_in_editor(), is_running=self.user.state.is_running)
+        is_running = self.user.state.is_running or self.user.state.is_stepping
+        return work._replace(name_in_editor=self._name_in_editor(), is_running=is_running)
 
     def is_only_in_the_window(self, *, apart_from_options=False):
         """Whether there is work that neither opening the source again nor the project's file would give."""

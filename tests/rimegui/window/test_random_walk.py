@@ -1,7 +1,8 @@
 """A seeded random walk over the real controls, at any moment of any job.
 
-Loads, saves and refits are slow or fail by chance, the window closes and crashes, and other programs change its
-project. The screen must agree with the document, and the `Witness` must see no work go without a question or an Undo.
+Loads, saves, steps and refits are slow or fail by chance, the window closes and crashes, and other programs change
+its project. The screen must agree with the document, and the `Witness` must see no work go without a question or an
+Undo.
 
 For a long one: ./run test tests/rimegui/window/test_random_walk.py --walk-steps 3000 --walk-seeds 1,2,3 --timeout 0
 """
@@ -28,7 +29,9 @@ from PySide6.QtWidgets import (
 )
 from support.driver import LEFT, Button
 from support.mishaps import Mishaps
+from support.order_log import order_log
 from support.screen import check_screen_agrees_with_document
+from support.stepping_window import give_steps, remove_step
 from support.tables import DATA, numbers, sample_rows, write_csv
 from support.witness import Witness, work_in_file
 
@@ -37,10 +40,13 @@ from core.model.history import MOST_RUNS
 from core.project.loading import open_model
 from core.project.project import Project
 from core.project.saving import save_project
+from core.steps.references import reference
+from core.steps.steps import Compute, FormulaFilter, Measure, RollUp
 from rimegui.dialogs.apply import ApplyDialog
 from rimegui.dialogs.column_editor.dialog import ColumnEditor
 from rimegui.dialogs.import_preview import ImportPreview
 from rimegui.files import recovery
+from rimegui.state import released_tables
 from rimegui.state.lanes import Lane
 
 CONTROLS = QAbstractButton | QComboBox | QAbstractSpinBox | QAbstractScrollArea | QSlider | QLineEdit | QTabBar
@@ -69,7 +75,7 @@ def pytest_generate_tests(metafunc):
 
 
 def files_to_open(folder, chance):
-    """Good tables, awkward ones, an old project, its model alone, and the one that the walk itself may save."""
+    """Good tables, a log, awkward ones, an old project, its model alone, and the one that the walk itself may save."""
     samples = [write_csv(folder / f"{name}.csv", sample_rows(name)[:400]) for name in ("customers", "three", "iris")]
     noise = write_csv(folder / "noise.csv", numbers(np.random.default_rng(0).random((7_000, 3)).round(2)))
     old_project = folder / "old.rime"
@@ -79,12 +85,15 @@ def files_to_open(folder, chance):
     # Copies, since a file dialog that saves may be given the name that was meant for one that opens.
     awkward = [Path(shutil.copy(path, folder)) for path in chance.sample(sorted((DATA / "import").iterdir()), 8)]
     survey = Path(shutil.copy(DATA / "faults" / "wave1.sav", folder))
-    return [*samples, noise, survey, old_project, model, folder / "a.rime", *awkward]
+    log = write_csv(folder / "log.csv", order_log())
+    return [*samples, log, noise, survey, old_project, model, folder / "a.rime", *awkward]
 
 
 class Walk:
     def __init__(self, user, seed, monkeypatch):
         monkeypatch.setattr(recovery, "PAUSE_MS", 100)
+        # Room for about one table, so that Undo finds some and must make others again.
+        monkeypatch.setattr(released_tables, "MOST_BYTES", 20_000)
         self.user = user
         self.chance = random.Random(seed)
         self.files = files_to_open(user.folder, self.chance)
@@ -131,12 +140,14 @@ class Walk:
         undone = 0
         while commands.undo.isEnabled():
             commands.undo.trigger()
+            self.user.until(lambda: not state.is_stepping)
             undone += 1
         self.check_screen()
         assert state.document == self._opened
 
         for _ in range(undone):
             commands.redo.trigger()
+            self.user.until(lambda: not state.is_stepping)
         self.check_screen()
         assert state.document == last
 
@@ -153,6 +164,11 @@ class Walk:
             self._edit_columns: 4,
             self._relabel: 2,
             self._refit: 2,
+            self._open_the_log: 2,
+            self._add_a_step: 6,
+            self._remove_a_step: 2,
+            self._go_back: 3,
+            self._write_lines: 1,
             self._run_many_times: 0.5,
             self._edit_many_times: 0.3,
             self._save_over_somebody_else_s_change: 1,
@@ -298,6 +314,46 @@ class Walk:
             self.user.qtbot.mousePress(table.viewport(), LEFT, pos=start)
             self.user.qtbot.mouseMove(table.viewport(), end)
             self.user.qtbot.mouseRelease(table.viewport(), LEFT, pos=end)
+
+    def _open_the_log(self):
+        user = self.user
+        user.drop(user.folder / "log.csv", wait=False)
+        self._settle()
+        if user.space.offer.isVisible() and self.chance.random() < 0.7:
+            user.click(user.space.offer.take_button, wait=False)
+
+    def _add_a_step(self):
+        """At any place, so that it may lack its column there, or take one away from a later step."""
+        state = self.user.state
+        if state.is_stepping:
+            return
+        names = list(state.recipe.columns)
+        number = reference(self.chance.choice(state.recipe.names("use") or names))
+        measures = (Measure("Lines", "count()"), Measure("Total", f"sum({number})"))
+        step = self.chance.choice(
+            [
+                FormulaFilter(f"{number} > {self.chance.choice([2, 30, 1e9])}"),
+                Compute(f"Made {self._steps}", f"{number} * 2"),
+                RollUp(keys=(self.chance.choice(names),), measures=measures),
+            ]
+        )
+        steps = list(state.recipe.stepping.steps)
+        steps.insert(self.chance.choice([len(steps), self.chance.randint(0, len(steps))]), step)
+        give_steps(self.user, *steps, wait=False)
+
+    def _remove_a_step(self):
+        panel = self.user.space.steps
+        if panel.isVisible() and panel.isEnabled():
+            remove_step(self.user, self.chance.randrange(panel.model.rowCount()), wait=False)
+
+    def _go_back(self):
+        history = self.user.space.clusters.history
+        if history.isVisible():
+            self.user.pick(history, history.itemText(self.chance.randrange(history.count())))
+
+    def _write_lines(self):
+        self.user.file = self.user.folder / "lines.csv"
+        self.user.commands.export_lines.trigger()
 
     def _refit(self):
         user = self.user

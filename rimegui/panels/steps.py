@@ -1,0 +1,90 @@
+"""The steps that make the table, above its columns. With none, it is out of sight."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+
+from core.base.errors import UserError
+from core.base.text import Text, tr
+from core.steps.steps import StepError
+from rimegui.panels.step_list import StepList
+from rimegui.panels.step_model import StepEntry, StepModel
+from rimegui.state.app_state import AppState
+from rimegui.state.messages import Message
+from rimegui.state.table_words import counted_to_texts
+from rimegui.widgets.controls import label, tool
+from rimegui.widgets.layouts import STRETCH, column, row
+
+
+class StepPanel(QWidget):
+    #: With the place of the step, or None for the stack.
+    edit_wanted = Signal(object)
+
+    def __init__(self, state: AppState, add_menu: QMenu, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._state = state
+        self.model = StepModel()
+        self.list = StepList(self.model)
+        self.add_button = tool("add", tr("Add a step"))
+        self.add_button.setProperty("role", "slim")
+        self.add_button.setMenu(add_menu)
+        self.add_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.counted_to = label(role="muted", wrap=True)
+        heading = row(label(tr("Steps"), "heading"), STRETCH, self.add_button)
+        self.setLayout(column(heading, self.list, self.counted_to, margin=(0, 0, 0, 4), gap=4))
+
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.list.customContextMenuRequested.connect(self._open_menu)
+        self.list.edit_wanted.connect(self._edit)
+        self.list.removal_wanted.connect(self._remove)
+        state.table_changed.connect(self._refresh)
+        state.stepping_changed.connect(self._follow_job)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        table = self._state.document.table
+        self.model.show(table)
+        dates = counted_to_texts(table) if table else []
+        self.counted_to.setText("\n".join(map(str, dates)))
+        self.counted_to.setVisible(bool(dates))
+        self.setHidden(not self.model.entries)
+
+    def _follow_job(self) -> None:
+        """While the steps are being changed, the list shows those that are about to go."""
+        self.setEnabled(not self._state.is_stepping)
+
+    def _open_menu(self, at: QPoint) -> None:
+        entry = self.list.entry_at(at)
+        if not entry:
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction(tr("Edit…"), partial(self._edit, entry))
+        if entry.place is not None:
+            menu.addAction(tr("Remove this step"), partial(self._remove, entry))
+        self._state.table_changed.connect(menu.close)
+        menu.popup(self.list.viewport().mapToGlobal(at))
+
+    def _edit(self, entry: StepEntry) -> None:
+        self.edit_wanted.emit(entry.place)
+
+    def _remove(self, entry: StepEntry) -> None:
+        stepping = self._state.recipe.stepping
+        others = tuple(step for place, step in enumerate(stepping.steps) if place != entry.place)
+        titles = [other.title for other in self.model.entries if other.place not in (None, entry.place)]
+
+        def refuse(error: UserError) -> None:
+            if not isinstance(error, StepError):
+                self._state.report(error)
+                return
+            text = Text(
+                "“{step}” was not removed, since “{later}” needs it. {cause}",
+                step=entry.title,
+                later=titles[error.place],
+                cause=error.__cause__ or error.text,
+            )
+            self._state.tell(Message(text, warning=True))
+
+        self._state.set_stepping(replace(stepping, steps=others), Text("removing the step"), failed=refuse)

@@ -64,8 +64,8 @@ def test_lines_whose_cells_are_all_in_the_other_file_but_not_together_are_no_ove
 
 
 def test_lines_that_differ_only_in_stray_text_are_no_overlap(tmp_path):
-    first = as_csv([NAMES, *lines(1, 14), ["", "", "void"]])
-    second = as_csv([NAMES, *lines(15, 28), ["", "", "refund"]])
+    first = as_csv([NAMES, ["2024-02-01", "C1", "void"], *lines(1, 14)])
+    second = as_csv([NAMES, ["2024-02-01", "C1", "refund"], *lines(15, 28)])
 
     assert not any("overlap" in sentence for sentence in sentences(stack_of(tmp_path, a=first, b=second)))
 

@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from core.base.formatting import readable
 from core.base.text import Text, tr
 from core.prepare.recipe import ROLES
+from core.steps.stepped_table import SteppedTable
 from rimegui.panels.column_list import ColumnList
 from rimegui.panels.column_model import ColumnModel
 from rimegui.state.app_state import AppState
@@ -75,6 +76,16 @@ class ColumnPanel(QWidget):
         self.search.clear()
         self._filter()
         self.list.scrollToTop()
+        # Once the list of steps has taken its room.
+        QTimer.singleShot(0, self, self._show_made_columns)
+
+    def _show_made_columns(self) -> None:
+        """What the steps have made comes after the columns that they kept, where it would be out of sight."""
+        table = self._state.document.table
+        made = table.made if isinstance(table, SteppedTable) else ()
+        first = next((place for place, name in enumerate(self.model.names) if name in made), None)
+        if first is not None:
+            self.list.scrollTo(self.model.index(first), ColumnList.ScrollHint.PositionAtTop)
 
     def _filter(self) -> None:
         self.model.filter(self.search.text())

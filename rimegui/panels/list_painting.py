@@ -1,7 +1,9 @@
 """What the lists of the left side share, so that they look alike."""
 
+from itertools import pairwise
+
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtGui import QColor, QFont, QPainter, QTextLayout
 from PySide6.QtWidgets import QStyle, QStyleOptionViewItem
 
 from core.base.formatting import one_line
@@ -24,6 +26,21 @@ def details_font(option: QStyleOptionViewItem) -> QFont:
     font = QFont(option.font)
     font.setPointSizeF(option.font.pointSizeF() * DETAILS_FONT_SCALE)
     return font
+
+
+def wrapped(text: str, font: QFont, *, width: int, most_lines: int) -> list[str]:
+    """The last line has all that is left, for `write_line` to cut."""
+    text = one_line(text)
+    # Qt counts in UTF-16.
+    units = text.encode("utf-16-le")
+    layout = QTextLayout(text, font)
+    layout.beginLayout()
+    starts: list[int] = []
+    while len(starts) < most_lines and (line := layout.createLine()).isValid():
+        line.setLineWidth(width)
+        starts.append(2 * line.textStart())
+    layout.endLayout()
+    return [units[start:end].decode("utf-16-le") for start, end in pairwise([*starts, len(units)])]
 
 
 def write_line(

@@ -1,32 +1,35 @@
 """The list of steps: each one's title, its rows before and after, a pencil and a cross."""
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
 from core.base.text import tr
-from rimegui.panels.list_painting import LEFT_MARGIN, details_font, paint_background, write_line
+from rimegui.panels.list_painting import LEFT_MARGIN, details_font, paint_background, wrapped, write_line
 from rimegui.panels.step_model import StepEntry, StepModel
 from rimegui.widgets.controls import tip
 from rimegui.widgets.icons import draw_icon
 from rimegui.widgets.items import Index
 from rimegui.widgets.theme import look
 
-# In pixels. The title has the first line to itself. The second has the counts, the pencil and the cross.
+# In pixels. Under the title is a line with the counts, the pencil and the cross.
 BUTTON_WIDTH = 24
 ICON_SIDE = 14
-TOP_MARGIN = 4
-#: A longer list scrolls, since the columns below it need the room. The half shows that there is more.
-MOST_IN_SIGHT = 3.5
+MARGIN = 4
+#: A longer title is whole in its tooltip.
+MOST_TITLE_LINES = 2
+#: In lines of text. A longer list scrolls, since the columns below it need the room.
+MOST_HEIGHT = 10
 
 
 class StepList(QListView):
     #: Each with the `StepEntry`.
     edit_wanted = Signal(object)
     removal_wanted = Signal(object)
+    height_changed = Signal()
 
     def __init__(self, model: StepModel) -> None:
-        super().__init__(uniformItemSizes=True)
+        super().__init__()
         self._model = model
         self._pressed_row: int | None = None
         self.setAccessibleName(tr("Steps"))
@@ -35,6 +38,7 @@ class StepList(QListView):
         self.setSelectionMode(QListView.SelectionMode.NoSelection)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setMouseTracking(True)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         model.modelReset.connect(self._fit_height)
@@ -42,6 +46,10 @@ class StepList(QListView):
     def entry_at(self, at: QPoint) -> StepEntry | None:
         index = self.indexAt(at)
         return self._model.entries[index.row()] if index.isValid() else None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_height()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
@@ -82,21 +90,28 @@ class StepList(QListView):
         entry = self.entry_at(at)
         if not entry or entry.place is None:
             return False
-        return cross_area(self.visualRect(self.indexAt(at))).contains(at)
+        return cross_area(self.visualRect(self.indexAt(at)), self.fontMetrics()).contains(at)
 
     def _fit_height(self) -> None:
-        in_sight = min(self._model.rowCount(), MOST_IN_SIGHT)
         self.ensurePolished()
-        self.setFixedHeight(round(in_sight * self.sizeHintForRow(0)) + 2 * self.frameWidth())
+        needed = sum(self.sizeHintForRow(place) for place in range(self._model.rowCount()))
+        self.setFixedHeight(min(needed, MOST_HEIGHT * self.fontMetrics().height()) + 2 * self.frameWidth())
+        self.height_changed.emit()
 
 
-def cross_area(item: QRect) -> QRect:
-    return QRect(QPoint(item.right() - BUTTON_WIDTH, item.center().y()), item.bottomRight())
+def cross_area(item: QRect, metrics: QFontMetrics) -> QRect:
+    top = item.bottom() - metrics.height() - MARGIN
+    return QRect(QPoint(item.right() - BUTTON_WIDTH, top), item.bottomRight())
 
 
 class StepDelegate(QStyledItemDelegate):
+    def __init__(self, view: StepList) -> None:
+        super().__init__(view)
+        self._view = view
+
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, 2 * option.fontMetrics.height() + 10)
+        lines = len(self._title_lines(index.data(), option)) + 1
+        return QSize(100, lines * option.fontMetrics.height() + 2 * MARGIN + 2)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         model = index.model()
@@ -104,10 +119,9 @@ class StepDelegate(QStyledItemDelegate):
         entry = model.entries[index.row()]
         theme = look().theme
         item = option.rect
-        cross = cross_area(item)
+        cross = cross_area(item, option.fontMetrics)
         pencil = cross if entry.place is None else cross.translated(-BUTTON_WIDTH, 0)
-        first_line = QRect(QPoint(LEFT_MARGIN, item.top() + TOP_MARGIN), QPoint(item.right() - 4, cross.top()))
-        second_line = QRect(QPoint(LEFT_MARGIN, cross.top()), QPoint(pencil.left(), item.bottom() - TOP_MARGIN))
+        second_line = QRect(QPoint(LEFT_MARGIN, cross.top()), QPoint(pencil.left(), item.bottom() - MARGIN))
         is_enabled = option.state & QStyle.StateFlag.State_Enabled
         has_focus = option.state & QStyle.StateFlag.State_HasFocus
         is_lit = has_focus or option.state & QStyle.StateFlag.State_MouseOver
@@ -119,7 +133,12 @@ class StepDelegate(QStyledItemDelegate):
         else:
             paint_background(painter, option)
         painter.setPen(QColor(theme.text if is_enabled else theme.muted))
-        write_line(painter, first_line, entry.title)
+        height = option.fontMetrics.height()
+        for number, text in enumerate(self._title_lines(entry.title, option)):
+            line = QRect(
+                LEFT_MARGIN, item.top() + MARGIN + number * height, item.width() - LEFT_MARGIN - MARGIN, height
+            )
+            write_line(painter, line, text)
 
         painter.setFont(details_font(option))
         painter.setPen(QColor(theme.muted))
@@ -129,6 +148,13 @@ class StepDelegate(QStyledItemDelegate):
         if entry.place is not None:
             draw_icon(painter, "close", _icon_square(cross), ink)
         painter.restore()
+
+    def _title_lines(self, title: str, option: QStyleOptionViewItem) -> list[str]:
+        """Room is always left for the scroll bar, whose coming would otherwise change the list's height."""
+        view = self._view
+        bar = view.verticalScrollBar().sizeHint().width()
+        width = view.width() - 2 * view.frameWidth() - bar - LEFT_MARGIN - MARGIN
+        return wrapped(title, option.font, width=width, most_lines=MOST_TITLE_LINES)
 
 
 def _icon_square(area: QRect) -> QRect:

@@ -45,11 +45,15 @@ class StepPanel(QWidget):
 
     def _refresh(self) -> None:
         table = self._state.document.table
+        earlier = [entry.title for entry in self.model.entries]
         self.model.show(table)
         dates = counted_to_texts(table) if table else []
         self.counted_to.setText("\n".join(map(str, dates)))
         self.counted_to.setVisible(bool(dates))
         self.setHidden(not self.model.entries)
+        new = [place for place, entry in enumerate(self.model.entries) if entry.title not in earlier]
+        if earlier and new:
+            self.list.scrollTo(self.model.index(new[-1]))
 
     def _follow_job(self) -> None:
         """While the steps are being changed, the list shows those that are about to go."""

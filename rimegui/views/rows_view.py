@@ -21,7 +21,7 @@ from rimegui.state.messages import Message
 from rimegui.state.selection import Selection
 from rimegui.state.table_words import origin_text
 from rimegui.views.base import View
-from rimegui.widgets.controls import Choice, ElidedLabel, label
+from rimegui.widgets.controls import Choice, ElidedLabel, label, tip
 from rimegui.widgets.layouts import STRETCH, column, row
 from rimegui.widgets.made_numbers import made_number_columns
 from rimegui.widgets.row_table import RowModel, fit_columns, row_table
@@ -42,7 +42,7 @@ class RowsView(View):
         self._hidden: list[int] = []
         self.model = RowModel()
         self.table = row_table(self.model)
-        self.filter = Choice(tr("Show"), characters=28)
+        self.filter = Choice(tr("Show"), characters=24)
         self.count = ElidedLabel("muted")
         self._header = self.table.horizontalHeader()
         self._header.setSortIndicatorShown(True)
@@ -164,9 +164,8 @@ class RowsView(View):
         earlier_names = [shown.name for shown in self.model.columns]
         self._hide_columns([])
         self.model.show(listing.columns(), order, made=made_number_columns(listing.table))
-        count = tr("{shown:,} of {total:,} rows", shown=len(order), total=listing.table.rows)
-        origin = origin_text(listing.table)
-        self.count.setText(f"{count} · {origin}" if origin else count)
+        self.count.setText(_count_text(len(order), listing.table))
+        self.count.setToolTip(tip(self.count.text()))
         # While the columns stay the same, they keep the widths that the user gave them.
         if [shown.name for shown in self.model.columns] != earlier_names:
             fit_columns(self.table, self.model)
@@ -209,6 +208,15 @@ class RowsView(View):
 
         if len(rows):
             self._state.jobs.start(Lane.COPY_ROWS, tabbed_rows(self.model.columns, rows), done)
+
+
+def _count_text(shown: int, table: Table) -> str:
+    origin = origin_text(table)
+    if origin and shown == table.rows:
+        count = str(plural("{n:,} row", "{n:,} rows", shown))
+    else:
+        count = tr("{shown:,} of {total:,} rows", shown=shown, total=table.rows)
+    return f"{count} · {origin}" if origin else count
 
 
 def _empty_columns(listing: Listing, order: Indices) -> list[int]:

@@ -29,7 +29,7 @@ def cross_of(user, place):
     steps = user.space.steps.list
     index = steps.model().index(place, 0)
     steps.scrollTo(index)
-    return cross_area(steps.visualRect(index)).center() - QPoint(0, 2)
+    return cross_area(steps.visualRect(index), steps.fontMetrics()).center() - QPoint(0, 2)
 
 
 def remove_step(user, place, wait=True):

@@ -81,7 +81,7 @@ def test_the_status_line_and_the_rows_say_what_a_row_is(with_log):
 
     give_steps(user, PER_CUSTOMER)
     assert user.summary.startswith(f"60 rows · one for each Customer ID, from {LINES} lines")
-    assert user.space.rows.count.text() == f"60 of 60 rows · one for each Customer ID, from {LINES} lines"
+    assert user.space.rows.count.text() == f"60 rows · one for each Customer ID, from {LINES} lines"
 
     give_steps(user, NOT_THE_WEST)
     assert user.summary.startswith(f"{NOT_WEST_LINES} rows · filtered from {LINES}")
@@ -204,3 +204,25 @@ def test_a_stack_is_the_first_line(user):
         f"100 + {LINES - 100} → {LINES} lines",
         f"{LINES} lines → 60 rows",
     ]
+
+
+def test_a_new_step_and_the_columns_that_steps_made_are_in_sight(with_log):
+    user = with_log
+    filters = [RangeFilter(column="Sales", low=low) for low in range(5)]
+    give_steps(user, *filters)
+
+    give_steps(user, *filters, Compute("Doubled", "2 * [Sales]"))
+
+    for view in (user.space.steps.list, user.space.columns.list):
+        last = view.model().index(view.model().rowCount() - 1, 0)
+        user.until(lambda view=view, last=last: view.viewport().rect().contains(view.visualRect(last).center()))
+
+
+def test_a_long_title_takes_a_second_line_and_no_more(with_log):
+    user = with_log
+    names = ["A", "Sales of this line 😀 in thousands", "Very " * 40 + "long"]
+
+    give_steps(user, *(Compute(name, "[Sales] / 1000") for name in names))
+
+    short, longer, longest = (user.space.steps.list.sizeHintForRow(place) for place in range(3))
+    assert short < longer == longest

@@ -23,7 +23,7 @@ def do_keys_differ(log: Log, values: Vector) -> bool:
     lines = np.arange(len(keys))
     occasions = groups.crossed(keys, log.sample.day_codes(occasion) + 1 if occasion else lines)
     is_known = occasions >= 0
-    means = _means(values[is_known], occasions[is_known])
+    means = groups.means(occasions[is_known], values[is_known])
     key_of_occasion = np.empty(len(means))
     key_of_occasion[occasions[is_known]] = keys[is_known]
     return _variance_ratio(means, groups.codes_of(key_of_occasion)) > _TELLING_RATIO
@@ -36,15 +36,11 @@ def are_near_copies(first: Vector, second: Vector) -> bool:
     return bool(unit_ranks(first) @ unit_ranks(second) > _CLOSE_CORRELATION)
 
 
-def _means(values: Vector, codes: Indices) -> Vector:
-    return np.bincount(codes, values) / np.bincount(codes)
-
-
 def _variance_ratio(values: Vector, codes: Indices) -> float:
     keys = groups.count(codes)
     if not 1 < keys < len(values) or not np.ptp(values):
         return 0.0
-    fitted = _means(values, codes)[codes]
+    fitted = groups.means(codes, values)[codes]
     between = ((fitted - values.mean()) ** 2).sum() / (keys - 1)
     within = ((values - fitted) ** 2).sum() / (len(values) - keys)
     return float(between / within) if within else np.inf

@@ -50,6 +50,11 @@ def sums(groups: Indices, values: Vector) -> Vector:
     return np.bincount(groups[is_in_a_group], np.nan_to_num(values[is_in_a_group])).astype(float)
 
 
+def means(groups: Indices, values: Vector) -> Vector:
+    """For groups that leave out no line, and values without blanks."""
+    return np.bincount(groups, values) / np.bincount(groups)
+
+
 def extremes(groups: Indices, values: Vector) -> tuple[Vector, Vector]:
     """Each group's lowest and highest value, or NaN if it has none."""
     is_in_a_group = groups >= 0

@@ -1,6 +1,6 @@
 """Which column a log should be rolled up by, and whether the table is a log at all."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from core.prepare.offers import groups
 from core.prepare.offers.columns import Columns
@@ -8,6 +8,7 @@ from core.prepare.offers.logs import FEWEST_PANEL_TIMES, Log
 from core.prepare.offers.sales import sale_in
 from core.prepare.offers.things import Form, Identity, Thing
 from core.prepare.roles.evidence import Evidence
+from core.prepare.roles.questions import is_background
 
 #: Fewer keys are not worth clustering. Under a name such as "Customer ID", fewer still are surely keys.
 _FEWEST_KEYS = 10
@@ -19,6 +20,8 @@ _LINES_PER_CUSTOMER = 1.1
 #: Any other key has so many lines on average, and so many if nothing but its name speaks for it.
 _LINES_PER_KEY = 2
 _LINES_PER_NAMED_KEY = 5
+#: Among more columns, some date, some amount and some code that repeats are there by chance.
+_MOST_COLUMNS_IF_UNNAMED = 25
 #: Each takes a pass over its column.
 _MOST_TRIED = 6
 
@@ -27,9 +30,15 @@ def log_in(columns: Columns, identities: Mapping[Evidence, Identity]) -> Log | N
     """The table by its best key, if it is a log."""
     candidates = [column for column in by_likelihood(identities) if _has_enough_values(column, identities[column])]
     customers = [column for column in candidates if identities[column].thing == Thing.CUSTOMER]
-    if log := _log_of_customers(Log(columns, identities, [column]) for column in customers[:_MOST_TRIED]):
+    tried = []
+    for column in customers[:_MOST_TRIED]:
+        tried.append(Log(columns, identities, [column]))
+        if _do_customers_come_back(tried[-1]):
+            return _by_its_id(tried[-1])
+    # Only now, since some shops give a customer a new ID for each order, beside a lasting one.
+    if log := next(filter(_has_baskets, tried), None):
         return _by_its_id(log)
-    if not columns.times or not columns.amounts:
+    if not columns.times or not columns.amounts or any(map(_is_list_of_its_keys, tried)):
         return None
 
     others = [column for column in candidates if column not in customers and _may_repeat(column)]
@@ -63,22 +72,19 @@ def _has_enough_keys(log: Log) -> bool:
     return groups.count(log.key_codes) >= _fewest_keys(log.identities[log.keys[0]])
 
 
-def _log_of_customers(logs: Iterable[Log]) -> Log | None:
-    """The first whose customers come back. Some shops give a customer a new ID for each order, beside a lasting one."""
-    of_single_visits = []
-    for log in logs:
-        lines_per_key = groups.mean_size(log.key_codes)
-        if not _has_enough_keys(log) or lines_per_key < _LINES_PER_CUSTOMER:
-            continue
-        if _do_customers_come_back(log):
-            return log
-        # As in one day's till roll, or a log without dates.
-        if lines_per_key >= _LINES_PER_KEY and _has_named_sale(log):
-            of_single_visits.append(log)
-    return next(iter(of_single_visits), None)
+def _is_list_of_its_keys(log: Log) -> bool:
+    is_mostly_filled = log.keys[0].present >= log.keys[0].rows / 2
+    return is_mostly_filled and groups.mean_size(log.key_codes) < _LINES_PER_CUSTOMER
+
+
+def _has_baskets(log: Log) -> bool:
+    """As one day's till roll has, or a log without dates."""
+    return _has_enough_keys(log) and groups.mean_size(log.key_codes) >= _LINES_PER_KEY and _has_named_sale(log)
 
 
 def _do_customers_come_back(log: Log) -> bool:
+    if not _has_enough_keys(log) or groups.mean_size(log.key_codes) < _LINES_PER_CUSTOMER:
+        return False
     if occasion := log.date or log.order:
         occasions = log.sample.codes(occasion)
     elif log.time_codes is not None and log.amounts and groups.mean_size(log.key_codes) >= _LINES_PER_KEY:
@@ -110,18 +116,29 @@ def _is_log_of_others(log: Log) -> bool:
         return _is_log_of_named_things(log)
     if log.columns.is_used_number(log.keys[0]) and not _leads_the_table(log):
         return False
-    if not log.date:
+    if not log.date or (len(log.columns.named) > _MOST_COLUMNS_IF_UNNAMED and not _holds_orders(log)):
         return False
     if log.is_panel and log.has_one_line_at_a_time:
         return True
-    return sale_in(log) is not None if log.thing == Thing.UNKNOWN or log.order else _has_named_sale(log)
+    if log.thing == Thing.UNKNOWN or _holds_orders(log):
+        return sale_in(log) is not None
+    return _has_named_sale(log)
+
+
+def _holds_orders(log: Log) -> bool:
+    return log.order is not None and log.holds(log.order)
 
 
 def _is_log_of_named_things(log: Log) -> bool:
     if not log.date:
         is_series = log.has_one_line_at_a_time and groups.mean_size(log.key_codes) >= FEWEST_PANEL_TIMES
         return is_series or _has_named_sale(log)
-    return log.is_panel or groups.mean_size(log.key_codes) >= _LINES_PER_NAMED_KEY or sale_in(log) is not None
+    if log.is_panel or _has_named_sale(log):
+        return True
+    # Such lines are people, as the patients of a hospital or the respondents of an interviewer are.
+    if any(is_background(column) and log.varies(column) for column in log.columns.varying):
+        return False
+    return groups.mean_size(log.key_codes) >= _LINES_PER_NAMED_KEY or sale_in(log) is not None
 
 
 def _leads_the_table(log: Log) -> bool:
@@ -132,11 +149,12 @@ def _leads_the_table(log: Log) -> bool:
 
 def _rank(log: Log) -> tuple[object, ...]:
     """Orders lie within a customer, and a customer within a town. A product's orders have other products too."""
-    holds_orders = log.order is not None and log.holds(log.order)
+    holds_orders = _holds_orders(log)
     is_like_a_customer = log.thing == Thing.UNKNOWN and (holds_orders or sale_in(log) is not None)
     thing = Thing.OTHER if log.thing == Thing.UNKNOWN and not is_like_a_customer else log.thing
-    fixes_a_price = len(log.amounts) < len(log.columns.amounts) - (log.keys[0] in log.columns.amounts)
-    return thing, log.thing, not holds_orders, fixes_a_price, groups.mean_size(log.key_codes)
+    # A product's price is the same in all its lines, so it is not among their amounts.
+    varying_amounts = [column for column in log.amounts if column not in log.identities]
+    return thing, log.thing, not holds_orders, -len(varying_amounts), groups.mean_size(log.key_codes)
 
 
 def _named_things(identities: Mapping[Evidence, Identity]) -> list[Evidence]:
@@ -152,7 +170,7 @@ def _has_a_row_each(column: Evidence, log: Log) -> bool:
         return column.rows_per_value < _LINES_PER_CUSTOMER
     if groups.mean_size(log.sample.codes(column)) >= _LINES_PER_CUSTOMER:
         return False
-    return groups.mean_size(Log(log.columns, log.identities, [column]).key_codes) < _LINES_PER_CUSTOMER
+    return _is_list_of_its_keys(Log(log.columns, log.identities, [column]))
 
 
 def _by_its_id(log: Log) -> Log:

@@ -21,6 +21,7 @@ _FILLED_SHARE = 0.7
 #: A few keen customers fill much of it too, and so do the short runs of a few days. They must fill this share.
 _FULL_SHARE = 0.9
 FEWEST_PANEL_TIMES = 3
+_FEWEST_KEYS_AT_A_TIME = 2
 
 
 class Log:
@@ -106,7 +107,10 @@ class Log:
 
     def _have_unbroken_runs(self) -> bool:
         """Shops open and sensors fail, so each key may have its own first and last day."""
-        if not self.date or not self.has_one_line_at_a_time:
+        if not self.date or self.time_codes is None or not self.has_one_line_at_a_time:
+            return False
+        # Keys that follow one another are seasons or the like.
+        if groups.mean_size(self.time_codes) < _FEWEST_KEYS_AT_A_TIME:
             return False
         days = self.sample.day_codes(self.date)
         firsts, lasts = groups.extremes(self.key_codes, np.where(days < 0, np.nan, days))

@@ -8,10 +8,11 @@ import numpy as np
 from core.base.arrays import Indices, Vector
 from core.prepare.offers import groups
 from core.prepare.offers.columns import Columns, is_called
-from core.prepare.offers.narrowing import Narrowing, is_coarse, most_readable, narrowing_of
+from core.prepare.offers.narrowing import Narrowing, is_coarse, is_total, most_readable, narrowing_of
 from core.prepare.offers.sampling import Sample, sample_by
 from core.prepare.offers.things import Form, Identity, Thing
 from core.prepare.roles.evidence import Evidence
+from core.steps.spreading import MOST_VALUES
 
 _FEWEST_KEYS = 4
 #: The share of the grid of keys and indicators that has figures: under telling names, and otherwise.
@@ -43,8 +44,14 @@ def long_table_in(columns: Columns, identities: Mapping[Evidence, Identity]) -> 
     dimensions = [column for column in labels if column is not value and not _is_about_the_figures(column)]
     if value is None or not 0 < len(dimensions) <= _MOST_LABELS:
         return None
-    named = [column for column in dimensions if _is_named_indicator(column, value)]
-    if not named and not _may_be_long_without_names(columns, identities, value):
+    named = [column for column in dimensions if _is_named_indicator(column)]
+    if _is_log_of_purchases(columns, identities):
+        is_money = is_called(value, "logs.amount") and not _is_named(value, "long_tables.value")
+        if not named or is_money or _is_sales(value):
+            return None
+    elif not named and _is_named(value, "long_tables.value"):
+        named = [column for column in dimensions if _may_be_named_indicator(column)]
+    if not named and (_is_sales(value) or _has_other_amounts(columns, identities, value)):
         return None
 
     lines = sample_by(columns, [value], then_by=dimensions)
@@ -79,20 +86,27 @@ def _is_about_the_figures(column: Evidence) -> bool:
     return is_called(column, "long_tables.unit") or is_called(column, "long_tables.remark")
 
 
-def _is_named_indicator(column: Evidence, value: Evidence) -> bool:
-    if is_called(column, "long_tables.indicator"):
-        return not column.is_number or not column.mentions("names.amount")
-    is_maybe = any(name.without("logs.naming").is_one_of("long_tables.maybe_indicator") for name in column.names)
-    return (is_maybe or column.is_named("long_tables.maybe_indicator")) and _is_named(value, "long_tables.value")
+def _is_named_indicator(column: Evidence) -> bool:
+    is_an_amount = column.is_number and column.mentions("names.amount")
+    return is_called(column, "long_tables.indicator") and not is_an_amount
 
 
-def _may_be_long_without_names(columns: Columns, identities: Mapping[Evidence, Identity], value: Evidence) -> bool:
-    """A long table has no other amounts, and is no log of orders."""
-    has_orders = any(identity.thing == Thing.ORDER for identity in identities.values())
-    has_dated_customers = columns.dates and any(identity.thing == Thing.CUSTOMER for identity in identities.values())
-    has_others = any(column is not value and column not in identities for column in columns.amounts)
-    is_sales = is_called(value, "logs.sales") or is_called(value, "logs.price")
-    return not (has_orders or has_dated_customers or has_others or is_sales)
+def _may_be_named_indicator(column: Evidence) -> bool:
+    names = (*column.names, *(name.without("logs.naming") for name in column.names))
+    return any(name.is_one_of("long_tables.maybe_indicator") for name in names)
+
+
+def _is_log_of_purchases(columns: Columns, identities: Mapping[Evidence, Identity]) -> bool:
+    things = {identity.thing for identity in identities.values()}
+    return Thing.ORDER in things or (Thing.CUSTOMER in things and bool(columns.dates))
+
+
+def _is_sales(value: Evidence) -> bool:
+    return is_called(value, "logs.sales") or is_called(value, "logs.price")
+
+
+def _has_other_amounts(columns: Columns, identities: Mapping[Evidence, Identity], value: Evidence) -> bool:
+    return any(column is not value and column not in identities for column in columns.amounts)
 
 
 def _indicators(
@@ -105,13 +119,26 @@ def _indicators(
 
     found = sorted((column for column in named if column in dimensions), key=likelihood)
     figures = lines.numbers(value)
-    unnamed = [column for column in dimensions if column not in named and not is_called(column, "long_tables.place")]
+    unnamed = [column for column in dimensions if column not in named and not _is_place_or_breakdown(column)]
     found += [column for column in unnamed if _differ_in_scale(figures, lines.codes(column))]
+    fewest_first = sorted(unnamed, key=lambda column: groups.count(lines.codes(column)))
     if _is_named(value, "long_tables.value"):
         found += [column for column in columns.times if _is_short_series(column, lines)]
-        found += sorted(unnamed, key=lambda column: groups.count(lines.codes(column)))[:1]
+        found += fewest_first[:1]
+    elif _is_named(value, "long_tables.maybe_value"):
+        # A "Subject" may as well be the person, of whom there are more than of anything else.
+        most = max((groups.count(lines.codes(column)) for column in dimensions), default=0)
+        fewer = [column for column in unnamed if groups.count(lines.codes(column)) < most]
+        found += filter(_may_be_named_indicator, fewer)
+    found = [column for column in found if groups.count(lines.codes(column)) <= MOST_VALUES]
     twins = ([column, *(other for other in dimensions if _are_twins(column, other, lines))] for column in found)
     return list(dict.fromkeys(most_readable(alike, lines) for alike in twins))
+
+
+def _is_place_or_breakdown(column: Evidence) -> bool:
+    """Ages and sexes have their total, and indicators have none."""
+    levels = column.column.categories.levels if column.is_category else ()
+    return is_called(column, "long_tables.place") or any(map(is_total, levels))
 
 
 def _are_twins(first: Evidence, second: Evidence, lines: Sample) -> bool:
@@ -128,7 +155,7 @@ def _differ_in_scale(figures: Vector, codes: Indices) -> bool:
     codes = groups.codes_of(codes[is_known].astype(float))
     if groups.count(codes) < _FEWEST_UNNAMED_INDICATORS or groups.mean_size(codes) < _FEWEST_KEYS:
         return False
-    means = np.bincount(codes, sizes) / np.bincount(codes)
+    means = groups.means(codes, sizes)
     return bool(means[codes].var() > _EXPLAINED_SHARE * sizes.var() and np.ptp(means) > np.log(_SCALE_RATIO))
 
 

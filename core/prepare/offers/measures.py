@@ -13,7 +13,7 @@ from core.prepare.offers.columns import is_called
 from core.prepare.offers.differences import are_near_copies, do_keys_differ
 from core.prepare.offers.logs import SLIP_SHARE, Log
 from core.prepare.offers.returns import Netting, netting_of
-from core.prepare.offers.sales import Sale, adds_up, is_state, sale_in
+from core.prepare.offers.sales import Sale, adds_up, is_of_whole_orders, is_state, sale_in
 from core.prepare.offers.things import Thing
 from core.prepare.roles.evidence import Evidence
 from core.steps.references import reference
@@ -53,7 +53,7 @@ def spread_measure_of(log: Log) -> Measure:
     if sale := sale_in(log):
         measure = _spend(log, sale, netting_of(sale, log))
     elif log.amounts:
-        measure = _summary(min(log.amounts, key=lambda column: not adds_up(column)))
+        measure = _summary(min(log.amounts, key=lambda column: not adds_up(column)), log)
     else:
         measure = _lines()
     return _named_apart([measure], log)[0]
@@ -139,6 +139,8 @@ def _spend(log: Log, sale: Sale, netting: Netting) -> Measure:
         name = _name_of_sum(sale.money)
     elif log.thing in (*_BUYERS, Thing.ORDER):
         name = tr("Spend")
+    elif log.thing == Thing.OTHER and not (sale.is_per_piece or is_called(sale.money, "logs.sales")):
+        name = _name_of_sum(sale.money)
     else:
         name = tr("Revenue")
     return Measure(name, f"sum({netting.amount})")
@@ -158,7 +160,8 @@ def _average_order(log: Log, sale: Sale, netting: Netting) -> Iterator[Measure]:
 def _share_returned(log: Log, netting: Netting) -> Iterator[Measure]:
     """Of the lines. A share of the money would have nothing to divide by for whoever only returned."""
     if netting.is_no_purchase and do_keys_differ(log, np.isin(log.sample.rows, netting.no_purchases).astype(float)):
-        yield Measure(tr("Share returned"), f"avg(IF({netting.is_no_purchase}, 1, 0))")
+        name = tr("Share not bought") if netting.has_browsing else tr("Share returned")
+        yield Measure(name, f"avg(IF({netting.is_no_purchase}, 1, 0))")
 
 
 def _margin(log: Log, sale: Sale, netting: Netting) -> Iterator[Measure]:
@@ -203,13 +206,13 @@ def _summaries(log: Log, sale: Sale | None) -> Iterator[Measure]:
     if sale:
         yield _spend(log, sale, netting_of(sale, log))
     others = [column for column in log.amounts if not sale or sale.is_per_piece or column is not sale.money]
-    yield from map(_summary, others)
-    if log.time_codes is not None and len(log.amounts) <= _FEW_NUMBERS:
+    yield from (_summary(column, log) for column in others)
+    if log.time_codes is not None and not log.order and len(log.amounts) <= _FEW_NUMBERS:
         yield from (_swing(column) for column in log.amounts if column.distinct > 2 and log.varies(column))
 
 
-def _summary(column: Evidence) -> Measure:
-    if adds_up(column):
+def _summary(column: Evidence, log: Log) -> Measure:
+    if adds_up(column) and not is_of_whole_orders(column, log):
         return Measure(_name_of_sum(column), f"sum({reference(column.name)})")
     return _mean(column)
 

@@ -72,13 +72,18 @@ def is_coarse(time: Evidence, sample: Sample) -> bool:
     return time.is_number and time.facts.low >= _EARLIEST_YEAR and time.facts.high <= _LATEST_YEAR
 
 
+def is_total(level: str) -> bool:
+    """SDMX may write a code before the label, as in "_T: Total"."""
+    return Name.of(level.rpartition(":")[2]).is_one_of("long_tables.all")
+
+
 def most_readable(twins: Sequence[Evidence], sample: Sample) -> Evidence:
     """Of a code and its label, the label."""
 
-    def readability(column: Evidence) -> tuple[bool, float]:
+    def readability(column: Evidence) -> tuple[bool, bool, float]:
         cells = pc.unique(sample.column(column).cells)
         is_worded = bool(column.column.meaning.wording.value_labels) or matches(cells, _LIKE_A_CODE).mean() < 1 / 2
-        return is_worded, pc.mean(pc.utf8_length(cells)).as_py()
+        return is_worded, not column.own_name.ends_with("logs.mark"), pc.mean(pc.utf8_length(cells)).as_py()
 
     return max(twins, key=readability)
 
@@ -113,9 +118,9 @@ class _Grid:
         values = {level: self._value(breakdown, level) for level in filled}
 
         def preference(level: int) -> tuple[bool, bool, int, str]:
-            is_total = Name.of(self._label(breakdown, values[level])).is_one_of("long_tables.all")
+            is_whole = is_total(self._label(breakdown, values[level]))
             is_well_filled = filled[level] >= _LEAST_KEPT_SHARE * max(filled.values())
-            return not (is_total and is_well_filled), values[level] is not None, -filled[level], str(values[level])
+            return not (is_whole and is_well_filled), values[level] is not None, -filled[level], str(values[level])
 
         chosen = []
         is_covered = np.zeros(self._indicators.max() + 1, bool)

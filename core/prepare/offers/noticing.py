@@ -28,6 +28,8 @@ def offer_for(inspection: Inspected) -> Offer | None:
     if is_rolled_up or len(table.columns) > _MOST_COLUMNS:
         return None
     columns = Columns(inspection)
+    if not columns.labels:
+        return None
     known = identities(columns)
     if long_table := long_table_in(columns, known):
         return _offer_to_spread(long_table, columns)

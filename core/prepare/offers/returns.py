@@ -37,10 +37,13 @@ class Netting:
     #: Whether any amount is counted otherwise than it is written.
     is_rewritten: bool = False
     is_ledger: bool = False
+    #: Whether some lines only say that somebody looked at a product.
+    has_browsing: bool = False
 
 
 @dataclass(frozen=True)
 class _Marked:
+    column: Evidence
     condition: str
     rows: Indices
 
@@ -53,9 +56,14 @@ def netting_of(sale: Sale, log: Log) -> Netting:
         *(marked for column, marked in negative.items() if column is sale.quantity),
         *_marked(log, "logs.return"),
     ]
+    # Half of all tickets may be of the type "Return".
+    returns = [marked for marked in returns if len(marked.rows) <= _MOST_RETURNS_SHARE * marked.column.rows]
     written_positive = [marked for marked in returns if (sale.values(marked.rows) > 0).any()]
     # Where such lines are negative, they take back a sale that has a line of its own.
     undone = [marked for marked in _marked(log, "logs.undone") if not (sale.values(marked.rows) < 0).any()]
+    with_purchases = [marked.column for marked in _marked(log, "logs.purchase")]
+    browsing = [marked for marked in _marked(log, "logs.browsing") if marked.column in with_purchases]
+    undone += browsing
 
     amount = sale.formula
     if written_positive:
@@ -68,6 +76,7 @@ def netting_of(sale: Sale, log: Log) -> Netting:
         is_no_purchase=_any_of(every) or None,
         no_purchases=np.concatenate([_NO_ROWS, *(marked.rows for marked in every)]),
         is_rewritten=bool(written_positive or undone),
+        has_browsing=bool(browsing),
     )
 
 
@@ -76,7 +85,7 @@ def _any_of(marked: Iterable[_Marked]) -> str:
 
 
 def _negative(column: Evidence) -> _Marked:
-    return _Marked(f"{reference(column.name)} < 0", np.flatnonzero(numbers_of(column) < 0))
+    return _Marked(column, f"{reference(column.name)} < 0", np.flatnonzero(numbers_of(column) < 0))
 
 
 def _marked(log: Log, kind: str) -> Iterator[_Marked]:
@@ -93,7 +102,7 @@ def _marked(log: Log, kind: str) -> Iterator[_Marked]:
         ]
         if codes:
             values = [_value_of(categories.levels[code], column) for code in codes]
-            yield _Marked(has_value(column.column, values), np.flatnonzero(np.isin(categories.codes, codes)))
+            yield _Marked(column, has_value(column.column, values), np.flatnonzero(np.isin(categories.codes, codes)))
 
 
 def _value_of(level: str, column: Evidence) -> Value:

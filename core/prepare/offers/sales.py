@@ -26,6 +26,11 @@ _USUAL_QUANTITY = 12
 _LONG_TAIL = 1.1
 #: Orders of several lines, and products that come back, show a pattern once there are so many.
 _FEWEST_GROUPS = 5
+#: On logarithmic scales, a total grows with the quantity by a slope of 1, and the price of a piece by 0 or less. The
+#: slope must be above this by so many standard errors, and the quantities must vary by more than rounding.
+_SLOPE_OF_A_TOTAL = 0.6
+_STANDARD_ERRORS = 3
+_LEAST_SPREAD = 1
 
 _NOT_SALES = ("logs.side_amount", "logs.discount", "logs.profit", "logs.return", "logs.undone")
 _ADDING_UP = ("logs.sales", "logs.amount", "logs.quantity", "logs.usage", "logs.profit", "logs.side_amount")
@@ -59,7 +64,7 @@ def sale_in(log: Log) -> Sale | None:
     price = next((column for column in own if _is_price(column)), None)
     quantity = _quantity_among(own, log, has_price=price is not None)
     totals = [column for column in own if column is not quantity and _is_total(column, log)]
-    of_lines = [column for column in totals if not _is_of_whole_orders(column, log)]
+    of_lines = [column for column in totals if not is_of_whole_orders(column, log)]
     if of_lines:
         return Sale(money=min(of_lines, key=_total_rank), quantity=quantity)
     if log.is_panel and not quantity:
@@ -104,12 +109,13 @@ def _is_total(column: Evidence, log: Log) -> bool:
     # Elsewhere, a "Value" may be a temperature, and "Total cases" are no money.
     if log.thing == Thing.CUSTOMER or log.order:
         return is_called(column, "logs.amount")
-    return column.is_named("logs.amount") and not column.is_named("long_tables.value")
+    is_named = column.is_named("logs.amount") or (not log.is_panel and column.own_name.ends_with("logs.amount"))
+    return is_named and not is_called(column, "long_tables.value")
 
 
 def _total_rank(column: Evidence) -> tuple[bool, ...]:
     is_mostly_blank = column.present < column.rows / 2
-    is_sure = is_called(column, "logs.sales") or is_called(column, "logs.whole_price")
+    is_sure = is_called(column, "logs.sales") or is_called(column, "logs.price")
     return is_mostly_blank, not is_sure, not column.is_named("logs.amount")
 
 
@@ -126,12 +132,15 @@ def _is_few_pieces(column: Evidence, log: Log) -> bool:
     return column.is_whole and bool((pieces == 1).any() and 1 <= np.median(pieces) <= _USUAL_QUANTITY)
 
 
-def _is_of_whole_orders(column: Evidence, log: Log) -> bool:
+def is_of_whole_orders(column: Evidence, log: Log) -> bool:
     """Whether each of an order's lines repeats the order's total, so that a sum would count it several times."""
     if not log.order:
         return False
-    orders = groups.crossed(log.key_codes, log.sample.codes(log.order))
-    return _is_fixed_by(orders, column, log)
+    orders = log.sample.codes(log.order)
+    if log.thing == Thing.CUSTOMER:
+        orders = groups.crossed(log.key_codes, orders)
+    # An amount that is the same for all of a customer's lines may be a subscription's.
+    return _is_fixed_by(orders, column, log) and log.varies(column)
 
 
 def _is_fixed_by(codes: Indices, column: Evidence, log: Log) -> bool:
@@ -144,7 +153,29 @@ def _named_product(amounts: Iterable[Evidence], log: Log, *, price: Evidence, qu
     """A column that holds the product is taken, whatever it is called."""
     others = (column for column in amounts if column not in (price, quantity))
     total = next((column for column in others if _is_product(column, (price, quantity), log)), None)
-    return Sale(money=total or price, quantity=quantity, is_per_piece=total is None)
+    is_per_piece = total is None and not _grows_with(quantity, price, log)
+    return Sale(money=total or price, quantity=quantity, is_per_piece=is_per_piece)
+
+
+def _grows_with(quantity: Evidence, price: Evidence, log: Log) -> bool:
+    """Whether a "Price" is for all the pieces: among one key's lines, twice as many then cost twice as much."""
+    pieces = np.abs(log.sample.numbers(quantity))
+    money = np.abs(log.sample.numbers(price))
+    is_known = (pieces > 0) & (money > 0) & (log.key_codes >= 0)
+    keys = groups.codes_of(log.key_codes[is_known].astype(float))
+    more_pieces = _from_their_means(np.log(pieces[is_known]), keys)
+    more_money = _from_their_means(np.log(money[is_known]), keys)
+    spread = more_pieces @ more_pieces
+    freedom = len(keys) - groups.count(keys) - 1
+    if spread < _LEAST_SPREAD or freedom < _FEWEST_GROUPS:
+        return False
+    slope = more_pieces @ more_money / spread
+    error = np.sqrt(((more_money - slope * more_pieces) ** 2).sum() / freedom / spread)
+    return bool(slope - _STANDARD_ERRORS * error > _SLOPE_OF_A_TOTAL)
+
+
+def _from_their_means(values: Vector, codes: Indices) -> Vector:
+    return values - groups.means(codes, values)[codes]
 
 
 def _is_product(total: Evidence, factors: tuple[Evidence, Evidence], log: Log) -> bool:
@@ -176,7 +207,8 @@ def _unnamed_sale(amounts: Sequence[Evidence], log: Log, quantity: Evidence | No
 
 
 def _is_known_as_something_else(column: Evidence) -> bool:
-    return adds_up(column) or is_called(column, "logs.price") or style_of(column.column) != "number"
+    is_named = is_called(column, "logs.price") or is_called(column, "names.amount")
+    return is_named or adds_up(column) or style_of(column.column) != "number"
 
 
 def _goes_with_a_product(column: Evidence, log: Log) -> bool:

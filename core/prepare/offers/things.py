@@ -124,8 +124,9 @@ def _is_marked(name: Name) -> bool:
 
 
 def _is_a_place_or_class(column: Evidence) -> bool:
-    """Postcodes, regions and types have codes too."""
-    return any(is_called(column, kind) for kind in ("names.code_system", "names.category", "long_tables.place"))
+    """Postcodes, telephone numbers, regions and types look like IDs too."""
+    kinds = ("names.code_system", "names.long_code", "names.category", "long_tables.place")
+    return any(is_called(column, kind) for kind in kinds)
 
 
 def _cells_look_like_ids(column: Evidence) -> bool:

@@ -46,10 +46,10 @@ def find_background(candidates: Sequence[Evidence]) -> list[Evidence]:
     scales = len(_find_scales(candidates))
     if scales < max(_MANY_SCALES, _SHARE_OF_SCALES * len(candidates)):
         return []
-    return [column for column in candidates if _is_background(column)]
+    return [column for column in candidates if is_background(column)]
 
 
-def _is_background(column: Evidence) -> bool:
+def is_background(column: Evidence) -> bool:
     return any(name.without("surveys.asking").is_one_of("surveys.background") for name in column.names)
 
 

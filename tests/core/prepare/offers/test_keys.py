@@ -188,3 +188,36 @@ def test_the_likely_keys_start_with_the_one_that_is_offered():
     keys = likely_keys(inspected({"Row ID": range(1, LINES + 1)} | LOG))
 
     assert keys == ["Customer ID", "Customer Name", "Product ID", "Shop ID", "Order ID"]
+
+
+def test_a_telephone_number_does_not_replace_the_customer_s_name():
+    phones = [2_125_550_000 + number for number in numbered(LOG["Customer ID"])]
+
+    assert offered_key(without(LOG, "Customer ID") | {"Phone": phones}) == "Customer Name"
+
+
+@pytest.mark.parametrize("own", [{"EmpID": range(200)}, {"Age": [20 + row % 47 for row in range(200)]}])
+def test_a_list_of_people_is_no_log_of_their_managers(own):
+    table = renamed(people(), {"Amount": "Hours"}) | {"Manager ID": [f"M{row % 20}" for row in range(200)]}
+
+    assert offered_key(table) == "Manager ID"
+    assert offered_key(own | table) is None
+
+
+def test_keys_that_follow_one_another_make_no_panel():
+    seasons = [row // 10 + 1 for row in range(120)]
+
+    assert offered_key({"Season no": seasons, "Date": map(day, range(120)), "Age": range(120)}) is None
+
+
+def test_a_total_of_something_is_no_sale():
+    table = {"Grade": [f"A{row % 20}" for row in range(200)]} | people()
+
+    assert offered_key(table) == "Grade"
+    assert offered_key(renamed(table, {"Amount": "Total credit lines"})) is None
+
+
+def test_a_code_among_many_columns_is_no_key():
+    traits = {word(number): np.arange(200) / (number + 1.5) for number in range(30)}
+
+    assert offered_key({"Grade": [f"A{row % 20}" for row in range(200)]} | people() | traits) is None

@@ -155,3 +155,30 @@ def test_asking_to_spread_gives_the_one_value_even_where_cells_are_crowded():
 
     assert suggested(table, "Place", spread_by="Indicator") == {"Value": "only([Value])"}
     assert suggested(without(table, "Sex"), "Place", spread_by="Indicator") == {"Value": "avg([Value])"}
+
+
+def test_marks_are_spread_by_their_subject():
+    table = long_lines("Score", Student=[*map(word, range(12))], Subject=["Maths", "Art", "Music"])
+    table["Score"] = np.random.default_rng(0).integers(40, 100, 36)
+
+    assert options(table) == "--per Student --spread Subject"
+
+
+@pytest.mark.parametrize("total", ["TOTAL", "_T: Total"])
+def test_a_breakdown_with_a_total_is_no_indicator(total):
+    table = long_lines("OBS_VALUE", geo=TOWNS, age=["Y15-24", "Y25-54", total], TIME_PERIOD=[2020, 2021])
+
+    assert options(table) == f"""--where '[age] = "{total}"' --per geo --spread TIME_PERIOD"""
+
+
+@pytest.mark.parametrize(("indicator", "value"), [("Item", "Value"), ("Product series", "Amount")])
+def test_a_log_of_purchases_is_not_long_whatever_its_products_are_called(indicator, value):
+    table = long_lines(value, **{"Customer": TOWNS, indicator: INDICATORS, "Date": [day(0), day(3), day(40)]})
+
+    assert options(table) == "--per Customer"
+
+
+def test_more_indicators_than_can_be_spread_get_no_offer(monkeypatch):
+    monkeypatch.setattr("core.prepare.offers.long_tables.MOST_VALUES", 2)
+
+    assert options(PLAIN) is None

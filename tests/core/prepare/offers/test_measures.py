@@ -198,3 +198,36 @@ def test_a_discount_is_measured_only_where_some_customers_get_more_than_others()
 
 def test_where_few_come_back_the_average_order_would_only_repeat_the_spend():
     assert list(suggested(order_lines(customers=3_000, orders=400))) == ["Recency", "Frequency", "Spend"]
+
+
+def test_a_price_that_grows_with_the_quantity_is_the_line_s_total():
+    log = renamed(without(LOG, "Unit Price"), {"Sales": "Price"})
+
+    assert suggested(log)["Spend"] == "sum([Price])"
+
+
+def test_big_customers_may_buy_both_more_and_dearer_pieces():
+    sizes = np.array(by_customer(lambda number: 1 + 20 * (number % 2)))
+    log = without(LOG, "Sales") | {"Quantity": LOG["Quantity"] * sizes, "Unit Price": LOG["Unit Price"] * sizes}
+
+    assert suggested(log)["Spend"] == "sum([Quantity] * [Unit Price])"
+
+
+def test_an_order_s_total_alone_is_averaged():
+    orders = np.unique(LOG["Order ID"], return_inverse=True)[1]
+    log = without(LOG, "Sales", "Quantity", "Unit Price") | {"Total": np.bincount(orders, SALES)[orders].round(2)}
+
+    assert list(suggested(log).values())[2:] == ["avg([Total])"]
+
+
+def test_an_id_of_anything_with_an_amount_of_anything_has_its_spend():
+    log = renamed(without(LOG, "Order ID", "Quantity", "Unit Price"), {"Customer ID": "Ref", "Sales": "Pledge amount"})
+
+    assert suggested(log, "Ref")["Spend"] == "sum([Pledge amount])"
+
+
+def test_a_panel_s_keys_may_start_and_end_at_any_time():
+    table = panel("Store", range(1, 13), "Date", map(day, range(40)), Sales=900)
+    is_open = [0 <= row % 40 - 2 * (row // 40) < 12 for row in range(length(table))]
+
+    assert list(suggested(lines_at(table, np.flatnonzero(is_open)), "Store")) == ["Revenue", "Peak to mean Sales"]

@@ -61,7 +61,9 @@ def test_a_return_nets_off_and_is_no_order(log):
     assert bob == (0, -10, None)
 
 
-@pytest.mark.parametrize("marks", [{"Status": ("Delivered", "Cancelled")}, {"Cancelled": ("false", "true")}])
+@pytest.mark.parametrize(
+    "marks", [{"Status": ("Delivered", "Cancelled")}, {"Cancelled": ("false", "true")}, {"Event": ("purchase", "view")}]
+)
 def test_a_sale_that_did_not_stand_counts_for_nothing(marks):
     assert of_ann_and_bob(log_with([], marks), "Frequency", "Spend") == [(2, 60), (0, 0)]
 
@@ -96,3 +98,10 @@ def test_the_share_returned_is_measured_only_where_some_customers_return_more_th
     sales = [-sales if (customer if is_a_trait else order)[-1] == "7" else sales for customer, order, sales in pairs]
 
     assert ("Share returned" in suggested(LOG | {"Sales": sales})) == is_a_trait
+
+
+@pytest.mark.parametrize("kinds", [("Single", "Return"), ("Cart", "Ladder", "Ladder", "Shelf")])
+def test_a_kind_of_product_is_no_return_and_no_mere_look(kinds):
+    log = LOG | {"Kind": [kinds[row % len(kinds)] for row in range(length(LOG))]}
+
+    assert suggested(log)["Spend"] == "sum([Sales])"

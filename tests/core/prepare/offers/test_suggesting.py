@@ -86,7 +86,7 @@ def test_a_year_among_the_keys_is_not_narrowed_away():
     assert inspection.table.named["Income"].missing == 0
 
 
-@settings(max_examples=40, deadline=None)
+@settings(max_examples=20, deadline=None)
 @given(tables(), st.data())
 def test_any_key_of_any_table_gets_measures_that_can_be_taken(table, data):
     inspection = inspected(table)

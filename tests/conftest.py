@@ -5,19 +5,18 @@ from pathlib import Path
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["RIMECLUSTER_LANGUAGE"] = "en"
 
-from core.base.no_pandas import keep_pandas_out
-
-# The installers lack it, so nothing may come to need it. Tests that check against it start a process for that.
-keep_pandas_out()
-
 import pytest
 from hypothesis import HealthCheck, settings
 from support.driver import Driver
 
+from core.base.no_pandas import keep_pandas_out
 from core.base.tasks import finish
 from core.engine.methods.catalogue import METHODS
 from core.engine.methods.warming import wait_for_kernels
 from rimegui.cli.main import main
+
+# The installers lack it, so nothing may come to need it. Tests that check against it start a process for that.
+keep_pandas_out()
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)

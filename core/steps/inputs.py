@@ -30,6 +30,8 @@ _MIXED_CASE_ID = r"^[\w-]*(?:[a-z][\w-]*[A-Z])[\w-]*$"
 _SHARE_OF_MIXED_CASE = 0.3
 #: Such as "C536379" or "85123A" among invoice numbers, and unlike "12pcs" among quantities.
 _LETTERED_ID = r"^\s*(?:[A-Za-z]{1,4}[-_]?[0-9]{3,}[A-Za-z]?|[0-9]{4,}[A-Za-z]{1,2})\s*$"
+#: Such as "13:08" or "1:08:00 PM", with no date before or after it.
+_TIME_OF_DAY = r"^[0-9]{1,2}:[0-9]{2}(?::[0-9.,]+)? ?[A-Za-z.]{0,4}$"
 
 #: A column is looked at once for each reading, and what was found goes when the column does.
 _FIELDS: WeakKeyDictionary[Column, dict[Reading, Field]] = WeakKeyDictionary()
@@ -68,14 +70,23 @@ def _field_of(column: Column, reading: Reading) -> Field:
     name = column.name
     if reading.points:
         return Field(name=name, type="number", words=_words_of_points(column, reading))
-    if column.kind == "date":
+    if column.kind == "date" and not _holds_only_times(column):
         return Field(name=name, type="date")
     if reading.as_numbers or (column.values is not None and not _has_lettered_ids(column, column.values)):
         return Field(name=name, type="number", words=_words_of_codes(column))
-    sample = pc.utf8_trim_whitespace(take(column.cells, spaced(len(column.cells), _SAMPLE)))
-    sample = sample.filter(pc.not_equal(sample, ""))
+    sample = _filled_sample(column)
     blanks = _blanks(column, sample) | {code_text(code).lower() for code in reading.missing_codes}
     return Field(name=name, type="text", keeps_case=_are_mixed_case_ids(sample), blanks=tuple(sorted(blanks - {""})))
+
+
+def _filled_sample(column: Column) -> pa.ChunkedArray:
+    sample = pc.utf8_trim_whitespace(take(column.cells, spaced(len(column.cells), _SAMPLE)))
+    return sample.filter(pc.not_equal(sample, ""))
+
+
+def _holds_only_times(column: Column) -> bool:
+    """The reader counts times of day among dates. To a formula they are text."""
+    return _share(_filled_sample(column), _TIME_OF_DAY) > _MOST
 
 
 def _words_of_codes(column: Column) -> dict[str, float]:

@@ -98,6 +98,13 @@ def test_formulas_see_missing_codes_as_blank_and_a_scale_s_words_as_points():
     assert values(table, "D") == [0, 1, 0]
 
 
+def test_times_of_day_are_text_to_a_formula():
+    lines = table_with(Time=["09:15:00", "13:08:00", "18:40:00"], Sales=[1, 2, 3])
+    lines = replace(lines, columns=(replace(lines.columns[0], kind="date", values=None), lines.columns[1]))
+
+    assert values(stepped(lines, FormulaFilter("HOUR([Time]) >= 12")), "Sales") == [2, 3]
+
+
 def test_names_and_values_that_look_like_sql_are_only_text():
     name = 'x"; DROP TABLE rime_rows; --'
     lines = table_with(**{name: ["it's", "b\\", "it's"], "column0": [1, 2, 4], "COLUMN0": [8, 16, 32]})

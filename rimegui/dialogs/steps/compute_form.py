@@ -42,7 +42,9 @@ class ComputeForm(StepForm):
         self.formula.changed.connect(self.note_edit)
 
     def steps(self) -> tuple[Step, ...]:
-        formula = typed_formula(self.formula, Text("Type a formula. A [ lists the columns."))
+        formula = typed_formula(
+            self.formula, Text("Type a formula. Typing [ lists the columns, and the button beside it the functions.")
+        )
         return (Compute(self._typed_name(), formula),)
 
     def outcome(self, trial: Trial) -> Outcome:

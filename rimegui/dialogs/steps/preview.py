@@ -12,6 +12,7 @@ from core.table.table import Table
 from rimegui.dialogs.steps.form import Outcome, Remedy
 from rimegui.widgets.controls import ElidedLabel, button, label, literal, set_role
 from rimegui.widgets.layouts import column, frame, row
+from rimegui.widgets.made_numbers import made_number_columns
 from rimegui.widgets.row_table import RowModel, fit_columns, row_table
 
 #: More would push the rows out of a small screen. The window lists them all once the step is taken.
@@ -76,7 +77,8 @@ class StepPreview(QWidget):
         self._shown = table
         self.summary.setText(str(outcome.summary))
         first_rows = np.arange(min(table.rows, MOST_ROWS_SHOWN))
-        self.model.show([table.named[name] for name in outcome.columns], first_rows)
+        columns = [table.named[name] for name in outcome.columns]
+        self.model.show(columns, first_rows, made=made_number_columns(table))
         fit_columns(self.table, self.model)
         self._show_notes(outcome.notes)
 

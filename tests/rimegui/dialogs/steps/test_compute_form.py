@@ -15,6 +15,7 @@ def test_the_result_stands_beside_the_columns_that_it_names(with_log):
     prices = [line.sales / line.quantity if line.quantity else math.nan for line in LINES]
     assert editing.headings == ["Sales", "Quantity", "Price"]
     assert editing.summary == f"“Price” is blank in {sum(map(math.isnan, prices))} of 302 rows"
+    assert editing.shown("Price")[:50] == ["" if math.isnan(price) else f"{price:.2f}" for price in prices[:50]]
     assert editing.notes == ""
     editing.ok()
     assert column_of(with_log, "Price") == pytest.approx(prices, nan_ok=True)

@@ -19,6 +19,7 @@ def pack_sweep(sweep: Sweep, packer: Packer) -> Json:
         "sample": sweep.sample,
         "silhouette_sample": sweep.silhouette_sample,
         "complete": sweep.complete,
+        "wants_segments": sweep.wants_segments,
     }
 
 
@@ -36,4 +37,5 @@ def unpack_sweep(saved: Json, columns: int, unpacker: Unpacker) -> Sweep:
         sample=saved["sample"],
         silhouette_sample=saved["silhouette_sample"],
         complete=saved["complete"],
+        wants_segments=bool(saved.get("wants_segments")),
     )

@@ -304,6 +304,14 @@ def test_a_spread_keeps_its_columns_even_if_no_line_falls_into_one():
     assert notices_with("“Mean: Cake” (30)", applied.notices)[0].warning
 
 
+def test_so_it_does_for_a_column_of_dates():
+    table = stepped(LOG, per_customer(SPEND, Measure("First", "min(Day)", "[Kind]")))
+    model = run_on(table, use=["Spend", "First: Cake"]).model
+    later = [HEADER, *(["C1", "2024-04-01", f"N{n}", "North", "Tea", "paid", n] for n in range(30))]
+
+    assert notices_with("“First: Cake” (30)", apply_to(model, later).notices)
+
+
 # Periods
 
 

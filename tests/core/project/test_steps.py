@@ -133,6 +133,15 @@ def test_the_document_may_be_on_a_table_that_no_run_is_on(path):
     assert project.table.lines is project.runs[0].result.table.lines
 
 
+def test_a_reopened_roll_up_recommends_the_same_k_for_the_same_reason(path):
+    run = run_on(stepped(LOG, PAID, PER_CUSTOMER), k=None)
+
+    sweep = saved_and_opened(path, [run]).runs[0].result.sweep
+
+    assert sweep.wants_segments
+    assert (sweep.recommended, sweep.reason) == (run.result.sweep.recommended, run.result.sweep.reason)
+
+
 def test_a_model_alone_has_its_plan(path):
     model = customer_run().model
     finish(save_project(Project(model), path))

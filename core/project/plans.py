@@ -9,7 +9,7 @@ from core.project.archive import Json, as_finite, as_text, require
 from core.project.notations import pack_notations, unpack_notations
 from core.project.steps import pack_stepping, unpack_stepping, unpack_value
 from core.steps.plan import Field, Layout, MeasureColumn, Plan, ValueType
-from core.steps.steps import RollUp
+from core.steps.steps import RollUp, Value
 
 
 def pack_replay(replay: Replay) -> Json:
@@ -74,6 +74,10 @@ def _unpack_layout(saved: Json, roll_up: RollUp) -> Layout:
         for each in saved["measured"]
     )
     require(all(0 <= column.measure < len(roll_up.measures) for column in measured))
+    values_of_spread: dict[str | None, list[Value | None]] = {None: [None]}
+    for place, measure in enumerate(roll_up.measures):
+        values = [column.value for column in measured if column.measure == place]
+        require(values and values == values_of_spread.setdefault(measure.spread_by or None, values))
     return Layout(carried=tuple(map(as_text, saved["carried"])), measured=measured)
 
 

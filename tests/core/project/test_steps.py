@@ -189,6 +189,7 @@ DAMAGE = {
     "no such input": lambda document: plan(document)["inputs"][0].update(name="other"),
     "no layout": lambda document: plan(document)["layouts"].clear(),
     "no such measure": lambda document: plan(document)["layouts"][0]["measured"][0].update(measure=3),
+    "a value without a spread": lambda document: plan(document)["layouts"][0]["measured"][0].update(value="x"),
     "a word for a day": lambda document: plan(document).update(as_of_lapses_after="soon"),
     "no such date": lambda document: plan(document)["stepping"].update(as_of="2024-02-30"),
 }

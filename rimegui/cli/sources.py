@@ -21,7 +21,7 @@ from core.table.table import Table
 from rimegui.cli.choices import chosen_reading, chosen_recipe
 from rimegui.cli.column_choices import with_meanings
 from rimegui.cli.entries import names_among
-from rimegui.cli.source_options import sorted_options
+from rimegui.cli.source_options import for_the_rest, for_the_source
 from rimegui.cli.step_choices import AskedRollUp, asked_steps
 from rimegui.cli.terminal import drive, show_grid
 
@@ -40,10 +40,10 @@ def chosen_table(options: Namespace) -> Stepped:
     if not asked:
         return Stepped(inspection, chosen_recipe(options, inspection))
 
-    for_source, for_the_rest = sorted_options(options, inspection.table.named)
-    recipe = with_meanings(inspection.recipe, for_source, inspection)
+    recipe = with_meanings(inspection.recipe, for_the_source(options, inspection.table), inspection)
     stepped = drive(_with_asked_steps(inspection, recipe, asked, Stepping(as_of=options.as_of)))
-    return replace(stepped, recipe=chosen_recipe(for_the_rest, stepped.inspection, stepped.recipe))
+    remaining = for_the_rest(options, stepped.inspection.table)
+    return replace(stepped, recipe=chosen_recipe(remaining, stepped.inspection, stepped.recipe))
 
 
 def option_notices(options: Namespace, table: Table) -> list[Notice]:

@@ -241,6 +241,16 @@ def test_a_scale_of_the_source_reaches_the_formulas_and_is_turned_only_once(colu
     assert found["Size"]["mean"] == found["Mean"]["mean"]
 
 
+def test_a_column_that_is_rolled_away_may_still_be_called_a_category(columns, tmp_path):
+    source = write_csv(tmp_path / "sizes.csv", with_column(LOG, "Size", 4 * ["S", "M", "L"]))
+    options = ["--categories", "Size,Orders", "--order", "Size=S,M,L", "--measure", "Orders = countd(Order)"]
+
+    found = columns(*PER, "--measure-by", "Size", "N = count()", *options, source=source)
+
+    assert "N: M" in found
+    assert found["Orders"]["kind"] == "category"
+
+
 def test_codes_of_the_source_may_be_taken_for_numbers(columns, tmp_path):
     source = write_csv(tmp_path / "codes.csv", with_column(LOG, "Code", 12 * ["002"]))
 

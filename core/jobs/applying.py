@@ -1,6 +1,7 @@
 """Using a model on another table: labelling its rows, or letting the centres settle on them."""
 
 from dataclasses import dataclass, replace
+from datetime import date
 
 import numpy as np
 
@@ -54,6 +55,14 @@ def _under_own_names(applied: Applied) -> Table:
     return replace(table, columns=tuple(columns), source=applied.lines.source, lines=applied.lines)
 
 
+def as_of_in_force(table: SteppedTable) -> date | None:
+    """The date of its steps, unless that has lapsed because the lines are later ones."""
+    as_of = table.plan.stepping.as_of
+    if as_of and all(counted.day == day_number(as_of) for counted in table.counted_to):
+        return as_of
+    return None
+
+
 def refit_clusters(applied: Applied) -> Task[Refitted]:
     """Every cluster keeps its number and its name, and the steps stay."""
     table = _as_a_document_s(applied)
@@ -76,7 +85,7 @@ def _as_a_document_s(applied: Applied) -> Table:
     ]
     plan = table.plan
     as_of = plan.stepping.as_of
-    if as_of and any(counted.day != day_number(as_of) for counted in table.counted_to):
+    if as_of and not as_of_in_force(table):
         # It has lapsed, and must not come back with the next change of the steps.
         plan = replace(plan, stepping=replace(plan.stepping, as_of=None), as_of_lapses_after=None)
     elif as_of and plan.as_of_lapses_after is None:

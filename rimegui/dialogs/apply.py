@@ -1,22 +1,27 @@
 """Labelling another table with the clusters on screen."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from core.base.errors import UserError
-from core.base.formatting import abridge
-from core.base.notices import warnings_first
+from core.base.formatting import abridge, listing
+from core.base.notices import Notice, warnings_first
 from core.base.text import Text, plural, tr
 from core.export.summaries import applied_grid
-from core.jobs.applying import Refitted, labelled_rows, refit_clusters
+from core.jobs.applying import Refitted, as_of_in_force, labelled_rows, refit_clusters
 from core.model.apply import Applied, apply_model
 from core.model.matching import MissingColumns
 from core.model.model import Model
 from core.prepare.inspection import Inspection
+from core.steps.describing import step_text
+from core.steps.stepped_table import SteppedTable
 from core.table.table import Table
 from rimegui.dialogs.base import Dialog, dialog_layout
 from rimegui.dialogs.import_preview import ImportPreview
+from rimegui.files import asking
 from rimegui.files.exporting import Exporter
 from rimegui.files.opening import Opener
 from rimegui.files.reading import Reading
@@ -24,10 +29,14 @@ from rimegui.panels.banner import Banner
 from rimegui.panels.notices import MOST_NOTICES_SHOWN, notice_box
 from rimegui.state.app_state import AppState
 from rimegui.state.lanes import Lane
+from rimegui.state.table_words import origin_text
 from rimegui.widgets.controls import Choice, button, label, tip
 from rimegui.widgets.grid_view import GridView
 from rimegui.widgets.layouts import STRETCH, column, empty, frame, row, scrolling
 from rimegui.widgets.placeholder import Placeholder
+
+if TYPE_CHECKING:
+    from rimegui.dialogs.steps.as_of import AsOfField
 
 #: Each missing column gets a drop-down of all the table's columns, so many of them are slow to make.
 MOST_COLUMNS_TO_MAP = 100
@@ -39,23 +48,34 @@ _MAPPING_GREATEST_HEIGHT = 170
 
 class ApplyDialog(Dialog):
     def __init__(
-        self, parent: QWidget, *, state: AppState, model: Model, path: Path, opener: Opener, exporter: Exporter
+        self,
+        parent: QWidget,
+        *,
+        state: AppState,
+        model: Model,
+        paths: Sequence[Path],
+        opener: Opener,
+        exporter: Exporter,
     ) -> None:
-        super().__init__(tr("Apply to new file"), parent, width=720, height=560)
+        super().__init__(tr("Apply to new file"), parent, width=760 if model.replay else 720, height=560)
         self._state = state
         self._jobs = state.jobs
         self._model = model
         self._opener = opener
         self._exporter = exporter
-        self._reading = Reading.of_files([path])
+        self._reading = Reading.of_files(paths)
         self._table: Table | None = None
         self.applied: Applied | None = None
         #: For each of the model's columns that the table lacks, the user's choice of another.
         self.mapping: dict[str, Choice] = {}
         #: Those choices, as they were last made. They hold for another sheet or other options too.
         self._chosen_columns: dict[str, str] = {}
+        #: Only once the steps have counted days.
+        self.as_of: AsOfField | None = None
+        #: Until the user chooses a date, the model's own holds, or lapses, as the table has it.
+        self._is_date_chosen = False
 
-        self._build(path.name, state)
+        self._build(listing([path.name for path in paths]), state)
         self.sheet.currentIndexChanged.connect(self._choose_sheet)
         self.finished.connect(self._stop)
         self._read()
@@ -67,18 +87,32 @@ class ApplyDialog(Dialog):
         self._mapping_form = QFormLayout()
         self._mapping_area = scrolling(frame(self._mapping_form))
         self._mapping_area.hide()
+        self._date_row = row()
         self.grid = GridView(tr("Clusters"))
         self._notices = column()
         notice_area = scrolling(frame(column(self._notices, STRETCH)))
         self.body = Placeholder(frame(column((self.grid, 1), (notice_area, 1), gap=10)))
         self.export_button = button(tr("Export labelled rows…"), self._export, "primary")
+        self.lines_button = button(tr("Export the source…"), self._export_lines)
+        self.lines_button.setToolTip(tip(tr("The source's own lines, each with the cluster of its row.")))
+        self.lines_button.hide()
+        self.add_button = button(tr("Add files…"), self._add_files)
+        self.add_button.setToolTip(tip(tr("Stack more files under these, such as those of earlier months.")))
         self.refit_button = button(tr("Refit from these centres"), self._refit)
         self.refit_button.setToolTip(
             tip(tr("Open this table, and let the centres settle on its rows. The names stay."))
         )
-        top = row((self.heading, 1), self.sheet, button(tr("Import options…"), self._preview))
-        buttons = row(self.refit_button, STRETCH, button(tr("Close"), self.reject), self.export_button)
-        self.setLayout(dialog_layout(top, self._mapping_area, (self.body, 1), Banner(state), buttons))
+        top = row((self.heading, 1), self.sheet, self.add_button, button(tr("Import options…"), self._preview))
+        buttons = row(
+            self.refit_button, STRETCH, button(tr("Close"), self.reject), self.lines_button, self.export_button
+        )
+        self.setLayout(dialog_layout(top, self._mapping_area, self._date_row, (self.body, 1), Banner(state), buttons))
+        self.add_button.setVisible(self._model.replay is not None)
+
+    def _add_files(self) -> None:
+        if paths := asking.files_to_open(self, tr("Add files…"), projects=False):
+            self._reading = self._reading.with_files([*self._reading.files, *Reading.of_files(paths).files])
+            self._read()
 
     def _choose_sheet(self) -> None:
         self._reading = self._reading.with_options(sheet=self.sheet.value)
@@ -94,6 +128,7 @@ class ApplyDialog(Dialog):
         self._use_table(inspection.table)
 
     def _read(self) -> None:
+        self._table = None
         self._show_instead(Text("Reading…"))
         self._jobs.start(Lane.APPLY, self._reading.read(), self._use_table, failed=self._refuse)
 
@@ -104,21 +139,38 @@ class ApplyDialog(Dialog):
         empty(self._mapping_form)
         self._mapping_area.hide()
         self.sheet.fill([(name, name) for name in table.source.sheets], table.source.options.sheet)
-        self.sheet.setVisible(len(table.source.sheets) > 1)
+        self.sheet.setVisible(len(table.source.sheets) > 1 and not table.source.parts)
         self._apply()
 
     def _apply(self) -> None:
-        assert self._table
+        """While the files are being read, a choice waits for them."""
+        if self._table is None:
+            return
+        model = self._model
+        if self.as_of and self._is_date_chosen:
+            try:
+                model = model.counting_to(self.as_of.value())
+            except UserError as error:
+                self._jobs.cancel(Lane.APPLY)
+                self._show_instead(error.text)
+                return
         self._show_instead(Text("Labelling the rows…"))
         mapping = {name: choice.value for name, choice in self.mapping.items() if choice.value}
-        self._jobs.start(Lane.APPLY, apply_model(self._model, self._table, mapping), self._show, failed=self._refuse)
+        self._jobs.start(Lane.APPLY, apply_model(model, self._table, mapping), self._show, failed=self._refuse)
+
+    def _choose_date(self) -> None:
+        self._is_date_chosen = True
+        self._apply()
 
     def _refuse(self, error: UserError) -> None:
         self._show_instead(error.text)
-        if isinstance(error, MissingColumns) and not self.mapping:
-            self._ask_for_columns(error.names[:MOST_COLUMNS_TO_MAP])
+        if isinstance(error, MissingColumns):
+            unasked = [name for name in error.names if name not in self.mapping]
+            self._ask_for_columns(unasked[: MOST_COLUMNS_TO_MAP - len(self.mapping)])
 
     def _ask_for_columns(self, missing: list[str]) -> None:
+        if not missing:
+            return
         assert self._table
         entries: list[tuple[str, str | None]] = [(tr("Choose the column that holds it"), None)]
         entries += [(abridge(name), name) for name in self._table.named]
@@ -128,36 +180,55 @@ class ApplyDialog(Dialog):
             choice.currentIndexChanged.connect(self._apply)
             self._mapping_form.addRow(label(abridge(name)), choice)
             self.mapping[name] = choice
-        height = _MAPPING_MARGINS + _MAPPING_LINE * len(missing)
+        height = _MAPPING_MARGINS + _MAPPING_LINE * len(self.mapping)
         self._mapping_area.setFixedHeight(min(height, _MAPPING_GREATEST_HEIGHT))
         self._mapping_area.show()
-        if any(choice.value for choice in self.mapping.values()):
+        if any(self.mapping[name].value for name in missing):
             self._apply()
 
     def _show_instead(self, sentence: Text) -> None:
         """Say why there are no labels to show."""
         self.applied = None
         self.body.say(sentence)
-        self.export_button.setEnabled(False)
-        self.refit_button.setEnabled(False)
+        self._enable_buttons()
 
     def _show(self, applied: Applied) -> None:
         self.applied = applied
-        heading = plural(
-            "Labelled {n:,} row of “{name}”.",
-            "Labelled {n:,} rows of “{name}”.",
-            len(applied.rows),
-            name=applied.table.source.name,
-        )
-        self.heading.setText(str(heading))
+        self.heading.setText(_heading(applied))
         self.grid.show_grid(applied_grid(applied), marks=range(applied.model.k))
         empty(self._notices)
-        for notice in warnings_first(applied.notices)[:MOST_NOTICES_SHOWN]:
+        for notice in warnings_first([*_step_notices(applied.table), *applied.notices])[:MOST_NOTICES_SHOWN]:
             self._notices.addWidget(notice_box(notice))
         self.body.show_content()
-        self.export_button.setEnabled(True)
-        self.refit_button.setEnabled(True)
-        self.export_button.setFocus()
+        self._show_date(applied.table)
+        self.lines_button.setVisible(isinstance(applied.table, SteppedTable))
+        self._enable_buttons()
+        if not (self.as_of and self.as_of.isAncestorOf(self.focusWidget())):
+            self.export_button.setFocus()
+
+    def _enable_buttons(self) -> None:
+        for each in (self.export_button, self.lines_button, self.refit_button):
+            each.setEnabled(self.applied is not None)
+
+    def _show_date(self, table: Table) -> None:
+        if not self._is_date_chosen:
+            empty(self._date_row)
+            self.as_of = None
+        if not isinstance(table, SteppedTable) or not table.counted_to:
+            return
+        if self.as_of is None:
+            # It brings the editors of steps with it, which a model without steps has no need of.
+            from rimegui.dialogs.steps.as_of import AsOfField
+
+            self.as_of = AsOfField(as_of_in_force(table))
+            self.as_of.edited.connect(self._choose_date)
+            self._date_row.addWidget(self.as_of)
+            self._date_row.addStretch()
+        self.as_of.show_counted_to(table)
+
+    def _export_lines(self) -> None:
+        assert self.applied
+        self._exporter.export_lines(labelled_rows(self.applied), self)
 
     def _export(self) -> None:
         assert self.applied
@@ -185,3 +256,30 @@ class ApplyDialog(Dialog):
         # A refit may end, and close this dialog, while its import options are open.
         for preview in self.findChildren(ImportPreview):
             preview.reject()
+
+
+def _heading(applied: Applied) -> str:
+    rows = len(applied.rows)
+    name = applied.table.source.name
+    if origin := origin_text(applied.table):
+        return str(
+            plural(
+                "Labelled {n:,} row of “{name}”, {origin}.",
+                "Labelled {n:,} rows of “{name}”, {origin}.",
+                rows,
+                name=name,
+                origin=origin,
+            )
+        )
+    return str(plural("Labelled {n:,} row of “{name}”.", "Labelled {n:,} rows of “{name}”.", rows, name=name))
+
+
+def _step_notices(table: Table) -> list[Notice]:
+    """One, with a line for each step."""
+    if not isinstance(table, SteppedTable):
+        return []
+    lines = [
+        tr("{step}: {before:,} → {after:,}", step=step_text(step), before=rows.before, after=rows.after)
+        for step, rows in zip(table.plan.stepping.steps, table.counts, strict=True)
+    ]
+    return [Notice(Text("{text}", text="\n".join(lines)))]

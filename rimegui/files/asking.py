@@ -19,11 +19,6 @@ Button = QMessageBox.StandardButton
 _UNFIT_FOR_A_FILE_NAME = re.compile(r'[\\/:*?"<>|\s]+')
 
 
-def file_to_open(parent: QWidget, title: str, *, projects: bool) -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(parent, title, str(starting_folder()), _readable_files(projects))
-    return Path(name) if name else None
-
-
 def files_to_open(parent: QWidget, title: str, *, projects: bool) -> list[Path]:
     names, _ = QFileDialog.getOpenFileNames(parent, title, str(starting_folder()), _readable_files(projects))
     return [Path(name) for name in names]

@@ -107,7 +107,6 @@ def _answering_for(pilot: Pilot) -> Iterator[None]:
     """Nobody is there to see an error or to answer the system's dialogs."""
     with (
         patch.object(sys, "excepthook", lambda kind, error, trace: pilot.errors.append(error)),
-        patch.object(QFileDialog, "getOpenFileName", lambda *_: (pilot.file, "")),
         patch.object(QFileDialog, "getOpenFileNames", lambda *_: ([pilot.file], "")),
         patch.object(QFileDialog, "getSaveFileName", lambda *_: (pilot.file, "")),
         patch.object(QFileDialog, "getExistingDirectory", lambda *_: pilot.file),

@@ -227,9 +227,9 @@ class Actions(QObject):
         from rimegui.dialogs.apply import ApplyDialog
 
         model = self._state.model
-        if model and (path := asking.file_to_open(self._window, tr("Apply to new file"), projects=False)):
+        if model and (paths := asking.files_to_open(self._window, tr("Apply to new file"), projects=False)):
             dialog = ApplyDialog(
-                self._window, state=self._state, model=model, path=path, opener=self._opener, exporter=self._exporter
+                self._window, state=self._state, model=model, paths=paths, opener=self._opener, exporter=self._exporter
             )
             dialog.open()
 

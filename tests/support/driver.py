@@ -47,7 +47,6 @@ class Driver:
         self.offered = {}
         #: How many things the user has done.
         self.actions = 0
-        monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(self.file), ""))
         monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: (_as_names(self.file), ""))
         monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(self.file), ""))
         monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(self.file))

@@ -7,6 +7,7 @@ from functools import cache
 
 import duckdb
 import pyarrow as pa
+import pyarrow.csv
 import pytest
 from sqlglot import exp
 
@@ -20,6 +21,8 @@ from core.steps.steps import FormulaFilter
 EPOCH = datetime.date(1970, 1, 1)
 #: What `days_since` counts to.
 AS_OF = datetime.date(2024, 12, 31)
+#: Without these, a database would put each reused value back wherever it is used.
+_FENCES = {"sqlite": " LIMIT -1 OFFSET 0", "postgres": " OFFSET 0", "mysql": f" LIMIT {2**64 - 1}"}
 
 
 def day(text):
@@ -66,8 +69,7 @@ class Rows:
         return sql.number((AS_OF - EPOCH).days)
 
     def query(self, node, dialect):
-        # Without a fence, SQLite would put each value back wherever it is used.
-        fence = " LIMIT -1 OFFSET 0" if dialect == "sqlite" else ""
+        fence = _FENCES.get(dialect, "")
         stages = ["s0 AS (SELECT * FROM source)"]
         for place, stage in enumerate(self.stages, 1):
             stages.append(
@@ -124,6 +126,28 @@ def values(formula, columns=None, special=()):
     rows = Rows(fields_for(columns, special))
     term = value_of(formula, rows)
     return _shown(_in_both(rows, term.node, _stored(columns, rows.fields)), term.type)
+
+
+class Server:
+    """PostgreSQL or MariaDB, as `support.databases` starts them, with a table loaded."""
+
+    def __init__(self, database, columns, folder):
+        self.database = database
+        self.fields = fields_for(columns)
+        self.dialect = "mysql" if database.dialect == "mariadb" else "postgres"
+        table = _stored(columns, self.fields)
+        text = "VARCHAR(500) COLLATE utf8mb4_bin" if self.dialect == "mysql" else "TEXT"
+        path = folder / "table.csv"
+        pyarrow.csv.write_csv(table, path)
+        database.load(path, [text if kind == pa.string() else "DOUBLE PRECISION" for kind in table.schema.types])
+
+    def values(self, formula):
+        rows = Rows(self.fields)
+        term = value_of(formula, rows)
+        _, *lines = self.database.rows(rows.query(term.node, self.dialect))
+        cells = ["".join(line) for line in lines]
+        read = str if term.type == "text" else float
+        return _shown([read(cell) if cell else None for cell in cells], term.type)
 
 
 def keys(formula, columns, special=()):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from difflib import get_close_matches
 
 from core.base.text import Text
-from core.steps.formulas import arithmetic, choosing, comparing, conversions, dates, intervals, rounding, texts
+from core.steps.formulas import arithmetic, choosing, comparing, conversions, dates, intervals, rounding, texts, times
 from core.steps.formulas.catalogue import AGGREGATES, FUNCTIONS, Function, functions_named
 from core.steps.formulas.mistakes import Span
 from core.steps.formulas.operands import Operand
@@ -49,6 +49,7 @@ ROW_FUNCTIONS: dict[str, Callable[..., Operand]] = {
     "YEARWEEK": conversions.year_and_week,
     "YEARMONTH": conversions.year_and_month,
     "YEARQUARTER": conversions.year_and_quarter,
+    "HOUR": times.hour,
     "DATE": dates.date_from,
     "DAYS": intervals.days_between,
     "DATEDIF": intervals.difference,
@@ -102,8 +103,6 @@ def _no_such_function(name: str, shown: str) -> Text:
         return Text(
             "There is no {name}. In a measure, write sum(IF([Sales] > 0, [Sales])) or count([Sales] > 0).", name=name
         )
-    if name in ("HOUR", "MINUTE", "SECOND"):
-        return Text("There is no {name}: to a formula, a date is a whole day.", name=name)
     if name in ("TEXT", "FORMAT", "STRFTIME"):
         return Text("There is no {name}. Use YEARMONTH or YEARQUARTER for a date, or join values with &.", name=name)
     known = {function.name.upper(): function.name for function in FUNCTIONS}

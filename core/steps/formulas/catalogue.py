@@ -130,6 +130,7 @@ _DATES = (
     Function(Text("YEARWEEK(date)"), Text("The year and the week as a text, such as 2024-W05.")),
     Function(Text("YEARMONTH(date)"), Text("The year and the month as a text, such as 2024-01.")),
     Function(Text("YEARQUARTER(date)"), Text("The year and the quarter as a text, such as 2024-Q1.")),
+    Function(Text("HOUR(time)"), Text("The hour, from 0 to 23, of a text such as 13:08 or 1:08 PM.")),
     Function(Text("DATE(year, month, day)"), Text("The date with these numbers."), (1, 3)),
     Function(Text("DAYS(end, start)"), Text("The days from one date to another."), (2,)),
     Function(

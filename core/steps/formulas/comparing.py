@@ -17,7 +17,6 @@ from core.steps.formulas.building import Builder
 from core.steps.formulas.dates import as_date
 from core.steps.formulas.mistakes import Mistake
 from core.steps.formulas.operands import KINDS, Operand, condition, flag, number, refuse_quoted_column
-from core.steps.texts import key_of
 from core.table.levels import truth_of
 
 #: A code is looked for with leading zeros up to this length, that of the longest article numbers.
@@ -82,8 +81,9 @@ def is_among(builder: Builder, subject: Operand, choices: Sequence[Operand]) -> 
 
 def _stands_for_blank(choice: Operand, subject: Operand) -> bool:
     """A cell such as "n/a" was read as blank, and is found by what the user sees in it."""
-    if isinstance(choice.constant, str) and subject.field is not None:
-        return key_of(choice.constant, subject.field) is None
+    blanks = () if subject.field is None else subject.field.blanks
+    if isinstance(choice.constant, str) and texts.lowered(choice.constant.strip()) in blanks:
+        return True
     return _is_written_blank(choice)
 
 

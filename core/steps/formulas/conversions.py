@@ -6,7 +6,7 @@ from core.base import sql_nodes as sql
 from core.base.sql_nodes import Node
 from core.steps.formulas.arithmetic import absolute, as_number, at_most, floor, is_zero
 from core.steps.formulas.building import Builder
-from core.steps.formulas.dates import calendar_of, iso_week
+from core.steps.formulas.dates import Calendar, calendar_of, iso_week
 from core.steps.formulas.operands import Operand, Size, caseless, double, numeric
 
 #: The decimals that a number keeps as text. With more, an amount in the billions would show a double's noise.
@@ -51,14 +51,16 @@ def number_as_text(builder: Builder, operand: Operand) -> Node:
 
 def date_as_text(builder: Builder, date: Operand) -> Operand:
     calendar = calendar_of(builder, date)
-    dash = builder.string("-")
     day = builder.once(calendar.day)
-    return caseless(sql.joined(_padded(calendar.year, 4), dash, _padded(calendar.month, 2), dash, _padded(day, 2)))
+    return caseless(sql.joined(_month_as_text(builder, calendar), builder.string("-"), _padded(day, 2)))
+
+
+def _month_as_text(builder: Builder, calendar: Calendar) -> Node:
+    return sql.joined(_padded(calendar.year, 4), builder.string("-"), _padded(calendar.month, 2))
 
 
 def year_and_month(builder: Builder, date: Operand) -> Operand:
-    calendar = calendar_of(builder, date)
-    return caseless(sql.joined(_padded(calendar.year, 4), builder.string("-"), _padded(calendar.month, 2)))
+    return caseless(_month_as_text(builder, calendar_of(builder, date)))
 
 
 def year_and_quarter(builder: Builder, date: Operand) -> Operand:

@@ -34,8 +34,9 @@ class Span:
         """Short enough for a sentence."""
         return shorten(self.written)
 
-    def through(self, last: "Span") -> "Span":
-        return Span(self.formula, self.start, last.end)
+    def through(self, other: "Span") -> "Span":
+        """Both, and what lies between them."""
+        return Span(self.formula, min(self.start, other.start), max(self.end, other.end))
 
     def mistake(self, text: Text) -> Mistake:
         return Mistake(text, self.start, self.end, self.formula)

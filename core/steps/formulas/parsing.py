@@ -49,6 +49,8 @@ _OPERATOR_WORDS = {
 }
 #: The words that follow a value.
 _AFTER_A_VALUE = ("AND", "OR", "IN", "BETWEEN", "IS", "THEN", "ELSE", "ELSEIF", "END")
+#: Keywords with which a condition may start too, as a function or as a column.
+_ALSO_AT_A_START = ("NOT", "AND", "OR", "END", "WHEN")
 
 
 def parsed(formula: str) -> Node:
@@ -242,16 +244,16 @@ class _Parser(sqlglot.parser.Parser):
     def _operator_after(self, subject: Node) -> Token:
         """IN, BETWEEN or IS, which was just taken. A chain of them means nothing, and could be of any depth."""
         word = self._ahead(-1)
-        if isinstance(subject, exp.In | exp.Between | exp.Is) or _is_sqlglot_s_negation(subject):
+        if isinstance(subject, exp.In | exp.Between | exp.Is) or _is_negated_test(subject):
             raise word.span.mistake(ONE_AT_A_TIME)
         return word
 
     def _among(self, subject: Node) -> Node:
         word = self._operator_after(subject)
-        choices = self._rest_of_list() if self._take().is_sign("(") else []
-        if not choices:
+        if not self._ahead().is_sign("(") or self._ahead(1).is_sign(")"):
             raise word.span.mistake(Text('IN needs a list in brackets: [Region] IN ("East", "West").'))
-        return self._since(span_of(subject), exp.In(this=subject, expressions=choices))
+        self._advance()
+        return self._since(span_of(subject), exp.In(this=subject, expressions=self._rest_of_list()))
 
     def _between(self, subject: Node) -> Node:
         word = self._operator_after(subject)
@@ -291,8 +293,8 @@ class _Parser(sqlglot.parser.Parser):
         return before.span.through(token.span).mistake(text)
 
 
-def _is_sqlglot_s_negation(node: Node) -> bool:
-    """As it makes of NOT IN, with or without brackets of its own."""
+def _is_negated_test(node: Node) -> bool:
+    """Such as NOT IN, which has no span of its own, and which sqlglot may have put in brackets."""
     return isinstance(node, exp.Not | exp.Paren) and "span" not in node.meta
 
 
@@ -305,7 +307,7 @@ def _starts_value(token: Token) -> bool:
 
 def _may_start_condition(token: Token) -> bool:
     """What tells the words IF and NOT from columns of those names."""
-    return _starts_value(token) or token.is_sign("-", "+") or token.is_word("NOT", "END", "AND", "OR", "WHEN")
+    return _starts_value(token) or token.is_sign("-", "+") or token.is_word(*_ALSO_AT_A_START)
 
 
 def _hundredth(node: Node) -> Node:

@@ -35,7 +35,7 @@ _LONGEST = 10**9
 
 def lowered(text: str) -> str:
     """As a column's keys are. Python would give İ two characters, and Σ two forms."""
-    return pc.utf8_lower(pa.scalar(text)).as_py()
+    return text.lower() if text.isascii() else pc.utf8_lower(pa.scalar(text)).as_py()
 
 
 def written(builder: Builder, text: str) -> Operand:

@@ -17,7 +17,14 @@ FORMULAS = [
     *["1 / 0", "1 / 3 * 3 = 1", "0.1 + 0.2 = 0.3", "10 ^ 400", "1e308 * 10", "LN(0)", "SQRT(-1)", "(a > b) / 3"],
     *['a & ""', "VALUE(t)", "LEFT(t, a)", "RIGHT(t, b)", "MID(t, a, b)", 'SEARCH("L", t)', 'ENDSWITH(t, "三")'],
     *['t & " " & d & " " & t', "d + a", "DATE(2024, a, b)", "YEARWEEK(d)", "YEARQUARTER(d)", "WEEKNUM(d)"],
-    *['DATEDIF(d, d + 400, "m")', "WEEKDAY(d)", 'IF(a > 0, "", t)', 'IF(a > 0, "")', "t IN (7, TRUE, NULL)"],
+    *[
+        'DATEDIF(d, d + 400, "m")',
+        'HOUR(t & ":30 pm")',
+        "WEEKDAY(d)",
+        'IF(a > 0, "", t)',
+        'IF(a > 0, "")',
+        "t IN (7, TRUE, NULL)",
+    ],
 ]
 
 

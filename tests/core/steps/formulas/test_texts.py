@@ -61,6 +61,13 @@ def test_only_a_text_that_spells_a_number_has_a_value():
     assert value("VALUE(RIGHT(t, 3)) + 1", t="AB-041") == 42
 
 
+def test_the_hour_is_read_from_a_time_of_day():
+    hours = {"13:08": 13, "9:05:59": 9, "00:30": 0, "1:08 PM": 13, "12:10 am": 0, "12:10pm": 12, "Mon 7:45": 7}
+    hours |= dict.fromkeys(["25:00", "-1:00", "noon", ":30", "13", None])
+
+    assert values("HOUR(t)", {"t": list(hours)}) == list(hours.values())
+
+
 @pytest.mark.parametrize(
     ("formula", "expected"),
     [

@@ -5,14 +5,12 @@ from functools import cached_property
 from typing import Protocol
 
 from core.prepare.facts import ColumnFacts
+from core.prepare.offers.counted_times import Counting, counting_of
 from core.prepare.roles.default import Default
 from core.prepare.roles.evidence import Evidence, evidence_of
 from core.prepare.roles.periods import kind_of_period
 from core.table.meaning import Kind
 from core.table.table import Table
-
-#: A spreadsheet has counted more days than this since 1954, and Unix time more seconds.
-_EARLIEST_COUNTED_TIME = 20_000
 
 
 class Inspected(Protocol):
@@ -34,7 +32,9 @@ class Inspected(Protocol):
 class Columns:
     """Each list is in the table's order."""
 
-    def __init__(self, inspection: Inspected) -> None:
+    def __init__(self, inspection: Inspected, as_dates: Mapping[str, Counting] | None = None) -> None:
+        """`as_dates` are the columns of numbers that a step will have turned into dates."""
+        self.as_dates = as_dates or {}
         self._inspection = inspection
         self.table = inspection.table
         self.named = {column.name: column for column in evidence_of(self.table, inspection.facts)}
@@ -49,13 +49,13 @@ class Columns:
 
     @cached_property
     def dates(self) -> list[Evidence]:
-        return [column for column in self.varying if column.column.kind == "date"]
+        return [column for column in self.varying if column.column.kind == "date" or column.name in self.as_dates]
 
     @cached_property
     def periods(self) -> list[Evidence]:
         """Years, weeks and the like, and times that are counted in days or seconds."""
-        others = [column for column in self.varying if column.column.kind != "date"]
-        return [column for column in others if _counts_time(column) or self._is_period(column)]
+        others = [column for column in self.varying if column not in self.dates]
+        return [column for column in others if counting_of(column) or self._is_period(column)]
 
     @cached_property
     def times(self) -> list[Evidence]:
@@ -93,7 +93,3 @@ def _says_something(column: Evidence) -> bool:
     is_out_of_sight = column.column.hidden or column.column.meaning.purpose == "source"
     is_constant = column.distinct == 1 and not column.facts.missing
     return bool(column.present) and not is_constant and not is_out_of_sight
-
-
-def _counts_time(column: Evidence) -> bool:
-    return column.is_number and column.facts.low > _EARLIEST_COUNTED_TIME and column.mentions("names.date")

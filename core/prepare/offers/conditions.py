@@ -23,6 +23,10 @@ def all_of(conditions: Iterable[str]) -> str:
     return parts[0] if len(parts) == 1 else " AND ".join(f"({part})" for part in parts)
 
 
+def date_formula(day: datetime.date) -> str:
+    return f"DATE({day.year}, {day.month}, {day.day})"
+
+
 def _equals(column: Column, value: Value | None) -> str:
     name = reference(column.name)
     if value is None:
@@ -30,6 +34,5 @@ def _equals(column: Column, value: Value | None) -> str:
     if isinstance(value, str):
         return f"{name} = {quoted(value)}"
     if column.kind == "date":
-        day = datetime.date.fromisoformat(as_date(value))
-        return f"{name} = DATE({day.year}, {day.month}, {day.day})"
+        return f"{name} = {date_formula(datetime.date.fromisoformat(as_date(value)))}"
     return f"{name} = {number_as_level(value)}"

@@ -39,7 +39,7 @@ def measures_of(log: Log) -> tuple[Measure, ...]:
         measures = [*_lapse(log), *_summaries(log, sale)]
     elif sale:
         measures = _of_purchases(log, sale)
-    elif log.thing == Thing.CUSTOMER or log.order or not log.amounts:
+    elif _is_of_visits(log) or not log.amounts:
         measures = [*_recency(log), *_frequency(log, None), *_summaries(log, None)]
     else:
         measures = list(_summaries(log, None))
@@ -57,6 +57,11 @@ def spread_measure_of(log: Log) -> Measure:
     else:
         measure = _lines()
     return _named_apart([measure], log)[0]
+
+
+def _is_of_visits(log: Log) -> bool:
+    """Whether it tells something that a key has a line, as it does not for a sensor's readings."""
+    return not log.is_panel and (log.thing == Thing.CUSTOMER or log.order is not None)
 
 
 def _of_purchases(log: Log, sale: Sale) -> list[Measure]:
@@ -207,7 +212,7 @@ def _summaries(log: Log, sale: Sale | None) -> Iterator[Measure]:
         yield _spend(log, sale, netting_of(sale, log))
     others = [column for column in log.amounts if not sale or sale.is_per_piece or column is not sale.money]
     yield from (_summary(column, log) for column in others)
-    if log.time_codes is not None and not log.order and len(log.amounts) <= _FEW_NUMBERS:
+    if log.time_codes is not None and not _is_of_visits(log) and len(log.amounts) <= _FEW_NUMBERS:
         yield from (_swing(column) for column in log.amounts if column.distinct > 2 and log.varies(column))
 
 

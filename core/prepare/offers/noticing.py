@@ -1,9 +1,12 @@
 """Whether a table is a long table or a log, and the offer that it then gets."""
 
+from collections.abc import Sequence
+
 from core.base.formatting import abridge, listing, shorten
 from core.base.text import Text
 from core.prepare.offers.columns import Columns, Inspected
 from core.prepare.offers.conditions import has_value
+from core.prepare.offers.counted_times import counting_of
 from core.prepare.offers.keys import log_in
 from core.prepare.offers.logs import Log
 from core.prepare.offers.long_tables import LongTable, long_table_in
@@ -13,7 +16,7 @@ from core.prepare.offers.suggesting import figure_measure
 from core.prepare.offers.things import identities
 from core.steps.references import reference
 from core.steps.stepped_table import stepping_of
-from core.steps.steps import RollUp, Value, ValueFilter
+from core.steps.steps import Compute, Measure, RollUp, Value, ValueFilter
 from core.table.dates import as_date
 from core.table.table import Column, number_as_level
 
@@ -34,7 +37,7 @@ def offer_for(inspection: Inspected) -> Offer | None:
     if long_table := long_table_in(columns, known):
         return _offer_to_spread(long_table, columns)
     if log := log_in(columns, known):
-        return _offer_to_roll_up(log)
+        return _offer_to_roll_up(log, inspection)
     return None
 
 
@@ -42,9 +45,30 @@ def _question(key: str) -> Text:
     return Text("One row for each {key}?", key=abridge(key))
 
 
-def _offer_to_roll_up(log: Log) -> Offer:
+def _with_counted_dates(log: Log, inspection: Inspected) -> Log:
+    """The log as it is once its times are dates, if they are numbers."""
+    countings = {column.name: counting for column in log.columns.periods if (counting := counting_of(column))}
+    if log.date or log.is_panel or not countings:
+        return log
+    columns = Columns(inspection, as_dates=countings)
+    known = {columns.named[column.name]: identity for column, identity in log.identities.items()}
+    return Log(columns, known, [columns.named[key.name] for key in log.keys])
+
+
+def _dating_steps(log: Log, measures: Sequence[Measure]) -> list[Compute]:
+    return [
+        Compute(name, counting.formula(name))
+        for name, counting in log.columns.as_dates.items()
+        if any(reference(name) in measure.formula for measure in measures)
+    ]
+
+
+def _offer_to_roll_up(log: Log, inspection: Inspected) -> Offer:
+    log = _with_counted_dates(log, inspection)
     key = log.keys[0].name
     measures = measures_of(log)
+    dating = _dating_steps(log, measures)
+    options = [option("--compute", f"{reference(step.name)} = {step.formula}") for step in dating]
     names = [abridge(measure.name) for measure in measures]
     return Offer(
         question=_question(key),
@@ -54,8 +78,8 @@ def _offer_to_roll_up(log: Log) -> Offer:
             measures=listing(names, _MOST_MEASURES_NAMED),
         ),
         label=Text("Roll up"),
-        steps=(RollUp(keys=(key,), measures=measures),),
-        options=option("--per", key),
+        steps=(*dating, RollUp(keys=(key,), measures=measures)),
+        options=" ".join([*options, option("--per", key)]),
         untaken=Text(
             "The table is a log, and was clustered line by line: one “{key}” may be in several clusters.",
             key=abridge(key),

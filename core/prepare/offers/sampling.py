@@ -51,6 +51,8 @@ class Sample:
 
     def days(self, column: Evidence) -> Vector | None:
         """None unless the column has dates that can be counted, as times of day cannot."""
+        if counting := self._columns.as_dates.get(column.name):
+            return counting.days(self.numbers(column))
         if column.column.kind != "date":
             return None
         days = dates_in(self.column(column)).days
@@ -58,6 +60,8 @@ class Sample:
 
     def codes(self, column: Evidence) -> Indices:
         """The groups of its values. Times of one day differ."""
+        if column.name in self._columns.as_dates:
+            return self.day_codes(column)
         if column not in self._codes:
             self._codes[column] = _codes_of(self.column(column))
         return self._codes[column]

@@ -231,3 +231,9 @@ def test_a_panel_s_keys_may_start_and_end_at_any_time():
     is_open = [0 <= row % 40 - 2 * (row // 40) < 12 for row in range(length(table))]
 
     assert list(suggested(lines_at(table, np.flatnonzero(is_open)), "Store")) == ["Revenue", "Peak to mean Sales"]
+
+
+def test_customers_without_a_sale_have_the_means_of_their_numbers():
+    log = renamed(without(LOG, "Order ID", "Sales", "Unit Price"), {"Quantity": "Rating"})
+
+    assert list(suggested(log)) == ["Recency", "Frequency", "Mean Rating"]

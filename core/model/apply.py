@@ -1,6 +1,6 @@
 """Labels another table with a saved model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -55,12 +55,16 @@ def apply_model(model: Model, table: Table, mapping: Mapping[str, str] | None = 
         applied = yield from _label(model, table, mapping)
         return replace(applied, notices=[made_already_notice(model), *applied.notices])
     replayed = yield from replay_steps(model, table, mapping or {})
-    applied = yield from _label(model, replayed.table, None)
-    notices = [*replayed.notices, *applied.notices]
+    explained = replayed.table.made if replayed.period_notices else ()
+    applied = yield from _label(model, replayed.table, None, explained=explained)
+    notices = [*replayed.period_notices, *applied.notices]
     return replace(applied, lines=replayed.lines, own_names=replayed.own_names, notices=notices)
 
 
-def _label(model: Model, table: Table, mapping: Mapping[str, str] | None) -> Task[Applied]:
+def _label(
+    model: Model, table: Table, mapping: Mapping[str, str] | None, explained: Collection[str] = ()
+) -> Task[Applied]:
+    """Nothing is said of how the `explained` amounts have drifted: a guess at other units would hide the cause."""
     model, table, matches = yield from match_table(model, table, mapping)
     dropouts = _dropouts(model, table, matches)
     rows = _rows_to_label(model, matches, dropouts)
@@ -70,7 +74,8 @@ def _label(model: Model, table: Table, mapping: Mapping[str, str] | None) -> Tas
     sizes = np.bincount(assignment.labels, minlength=model.k)
 
     notices = [*table.notices, *_dropout_notices(model, dropouts), *blank_notices(model, matches, dropouts)]
-    notices += yield from column_notices(model, matches)
+    unexplained = [each for each in matches if each.column.name not in explained or each.column.kind != "number"]
+    notices += yield from column_notices(model, unexplained)
     notices += yield from far_row_notices(model, matches, rows=rows, distance=assignment.distance)
     notices.append(shares_notice(model, sizes))
     return Applied(

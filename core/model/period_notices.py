@@ -38,14 +38,14 @@ def period_notices(replay: Replay, table: SteppedTable, used: Collection[str]) -
     values = {"now": _period_text(now), "then": _period_text(then), "names": quoted_listing(growing, _MOST_NAMED)}
     if now.days < then.days:
         text = Text(
-            "These lines cover {now}, but the clusters were made from {then}. So sums and counts ({names}) are too "
-            "small, and the labels mislead: give the earlier files too.",
+            "These lines cover {now}, but the clusters were made from {then}. So whatever adds up over time ({names}) "
+            "is too small, and the labels mislead: give the earlier files too.",
             **values,
         )
     else:
         text = Text(
-            "These lines cover {now}, but the clusters were made from {then}. So sums and counts ({names}) are too "
-            "large, and the labels mislead: give only the files of as long a period, or find the clusters anew.",
+            "These lines cover {now}, but the clusters were made from {then}. So whatever adds up over time ({names}) "
+            "is too large, and the labels mislead: give only the files of as long a period, or cluster them anew.",
             **values,
         )
     return [Notice(text, warning=True)]
@@ -78,6 +78,9 @@ def _growth(node: Node, of_columns: Mapping[str, int]) -> int:
     """The power of the period with which a value grows: 1 for a sum, and 0 for a mean or for a sum over a count."""
     if isinstance(node, exp.Column):
         return of_columns.get(find_name(node.name, of_columns) or "", 0)
+    if _calls(node, "days_since") and _calls(node.expressions[0].unnest(), "min"):
+        # Nobody's first order is earlier than the log.
+        return 1
     if isinstance(node, exp.Anonymous):
         for function in functions_named(node.name):
             if is_aggregate(function) and len(node.expressions) in function.counts:
@@ -86,3 +89,7 @@ def _growth(node: Node, of_columns: Mapping[str, int]) -> int:
     if isinstance(node, exp.Div):
         return parts[0] - parts[1]
     return sum(parts) if isinstance(node, exp.Mul) else max(parts, default=0)
+
+
+def _calls(node: Node, name: str) -> bool:
+    return isinstance(node, exp.Anonymous) and any(function.name == name for function in functions_named(node.name))

@@ -32,8 +32,8 @@ class Replayed:
     lines: Table
     #: Their own name for each of the columns that the steps got.
     own_names: Mapping[str, str]
-    #: About how they differ from the first lines.
-    notices: list[Notice]
+    #: Empty unless they cover much more or less time than the first lines, and that matters.
+    period_notices: list[Notice]
 
 
 def replay_steps(model: Model, lines: Table, mapping: Mapping[str, str]) -> Task[Replayed]:
@@ -55,7 +55,8 @@ def replay_steps(model: Model, lines: Table, mapping: Mapping[str, str]) -> Task
     own_names = _names_for_steps(lines, found)
     table = yield from take_steps(_under_names(lines, own_names), plan.stepping, like=plan)
     assert isinstance(table, SteppedTable)
-    return Replayed(table=table, lines=lines, own_names=own_names, notices=period_notices(replay, table, used))
+    about_periods = period_notices(replay, table, used)
+    return Replayed(table=table, lines=lines, own_names=own_names, period_notices=about_periods)
 
 
 def is_made_already(model: Model, table: Table, mapping: Mapping[str, str]) -> bool:

@@ -53,11 +53,6 @@ def needed_columns(plan: Plan, used: Collection[str]) -> list[str]:
     return list(dict.fromkeys([*named, *(name for name in used if name not in made)]))
 
 
-def needed_made_columns(plan: Plan, used: Collection[str]) -> set[str]:
-    """The `used` columns, and those that formulas make for a later step."""
-    return {*used, *(name for columns in columns_of_steps(plan) for name in columns.made)}
-
-
 def last_keys(plan: Plan, names: Collection[str]) -> list[str]:
     """Those of the `names` that the last roll-up has a row for each of. Empty unless they are all there."""
     if not plan.layouts:

@@ -102,7 +102,8 @@ class ApplyDialog(Dialog):
         self.refit_button.setToolTip(
             tip(tr("Open this table, and let the centres settle on its rows. The names stay."))
         )
-        top = row((self.heading, 1), self.sheet, self.add_button, button(tr("Import options…"), self._preview))
+        options_button = button(tr("Import options…"), self._preview)
+        top = row((self.heading, 1), self.sheet, self.add_button, options_button)
         buttons = row(
             self.refit_button, STRETCH, button(tr("Close"), self.reject), self.lines_button, self.export_button
         )

@@ -327,8 +327,8 @@ def test_a_much_shorter_log_is_warned_of_with_what_to_do():
     assert warning.warning
     assert str(warning) == (
         "These lines cover 30 days (2024-04-01 to 2024-04-30), but the clusters were made from 366 days "
-        "(2023-04-01 to 2024-03-31). So sums and counts (“Spend”, “Orders”) are too small, and the labels mislead: "
-        "give the earlier files too."
+        "(2023-04-01 to 2024-03-31). So whatever adds up over time (“Spend”, “Orders”) is too small, and the labels "
+        "mislead: give the earlier files too."
     )
 
 
@@ -339,14 +339,26 @@ def test_a_much_longer_log_is_warned_of_and_a_like_one_is_not(run):
 
 @pytest.mark.parametrize(
     ("use", "is_warned"),
-    [("Mean", False), ("Ratio", False), ("Basket", False), ("Recency", False), ("Size", True), ("Orders", True)],
+    [("Mean", False), ("Ratio", False), ("Basket", False), ("Recency", False), ("Size", True), ("Age", True)],
 )
 def test_the_period_matters_only_to_clusters_of_what_grows_with_it(use, is_warned):
     measures = [SPEND, ORDERS, RECENCY, Measure("Mean", "avg(Sales)"), Measure("Ratio", "sum(Sales) / count()")]
+    measures.append(Measure("Age", "days_since(min(Day))"))
     computed = [Compute("Basket", "Spend / Orders"), Compute("Size", "LOG(1 + Spend)")]
     model = run_on(stepped(LOG, per_customer(*measures), *computed), use=[use]).model
 
     assert bool(period_warnings(model, APRIL[:2])) == is_warned
+
+
+def test_where_the_period_explains_smaller_sums_other_units_are_not_suggested():
+    def log(days, scale=1):
+        lines = [["O", "2024-01-01", f"N{n}", "North", "Tea", "paid", scale * (50 + n)] for n in range(40)]
+        return [HEADER, *(line for day in days for line in days_later([HEADER, *lines], day)[1:])]
+
+    model = run_on(stepped(log(range(0, 300, 30)), per_customer(SPEND))).model
+
+    assert not notices_with("other units", apply_to(model, log([0])).notices)
+    assert notices_with("other units", apply_to(model, log(range(0, 300, 30), scale=0.1)).notices)
 
 
 # Tables that the steps have made already

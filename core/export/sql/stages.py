@@ -1,18 +1,18 @@
-"""Lays named values out as a chain of SELECTs, in which each is worked out once.
+"""Writes named values as a chain of SELECTs, in which each is worked out once.
 
-A value is worked out as late as it can be, and passed on only while it is needed. So a wide model goes through the
-database a run of columns at a time, and no SELECT lists them all beside the table's own.
+`Stages` are about one set of rows. Where rows are left out or rolled up, other `Stages` follow them in the chain.
 """
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
 from sqlglot import exp
 
 from core.base.sql_nodes import MOST_TERMS, Node
 from core.export.sql.databases import check_bytes, check_columns, check_stages
 from core.export.sql.dialects import Dialect
+from core.export.sql.layout import lay_out
 from core.export.sql.source import Source
 
 #: Each of the four sums of a distance then stays within the terms that are added without brackets.
@@ -23,40 +23,80 @@ _LINE_BREAK = "\0"
 
 @dataclass(frozen=True)
 class _Value:
-    #: With its name. Trees are printed at once, since those of a wide model would take gigabytes together.
+    #: Trees are printed at once, since those of a wide model would take gigabytes together.
     printed: str
-    #: The other values that it is made from.
+    #: The columns and the other values that it is made from.
     needs: frozenset[str]
+    #: Whether it is an aggregate of all the rows, which each of them is given.
+    is_over_all_rows: bool = False
+
+
+class _Names:
+    """What all the stages of one query share."""
+
+    def __init__(self, source: Source, dialect: Dialect) -> None:
+        #: How each of the source's columns and each value is written, in the order in which they came.
+        self.printed = {column.name: dialect.printed(column) for column in source.columns.values()}
+        self.bytes = 0
+        self._counts: Counter[str] = Counter()
+        self._taken = {name.lower() for name in (*source.columns, source.table.name.strip("`"))}
+
+    def new(self, stem: str) -> str:
+        while True:
+            self._counts[stem] += 1
+            name = f"rime_{stem}{self._counts[stem]}"
+            if name not in self._taken:
+                return name
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Joint:
+    """The SELECT that makes one set of rows out of another."""
+
+    earlier: "Stages"
+    condition: _Value | None
+    #: The values that it groups by, if it does.
+    keys: tuple[str, ...] = ()
+    aggregates: dict[str, _Value] = field(default_factory=dict)
 
 
 class Stages:
-    def __init__(self, source: Source, dialect: Dialect) -> None:
+    def __init__(self, source: Source, dialect: Dialect, joint: _Joint | None = None) -> None:
         self.source = source
         self.dialect = dialect
         #: The most values that are on their way at once, for each prepared column.
         self.values_for_an_input = 1.0
+        self._joint = joint
+        self._names: _Names = joint.earlier._names if joint else _Names(source, dialect)
         self._values: dict[str, _Value] = {}
-        self._counts: Counter[str] = Counter()
-        self._taken = {name.lower() for name in (*source.columns, source.table.name.strip("`"))}
-        self._bytes = 0
 
     def __len__(self) -> int:
         return len(self._values)
 
     def define(self, stem: str, value: Node) -> Node:
-        name = self._new_name(stem)
-        named = exp.Alias(this=value, alias=exp.Identifier(this=name))
-        printed = self.dialect.printed(named)
-        needs = set()
-        for node in named.walk():
-            if isinstance(node, exp.Column) and node.name in self._values:
-                needs.add(node.name)
-            # Without its circles the tree is freed here, rather than by a collection that would stall the window.
-            node.parent = None
-        self._values[name] = _Value(printed, frozenset(needs))
-        self._bytes += len(printed)
-        check_bytes(self.dialect.database, self._bytes)
-        return exp.Column(this=exp.Identifier(this=name))
+        return self._add(stem, self._printed(value), self._values)
+
+    def define_over_all_rows(self, stem: str, aggregate: Node) -> Node:
+        """The same in each row. So it may also be used once the rows have been rolled up."""
+        return self._add(stem, replace(self._printed(aggregate), is_over_all_rows=True), self._values)
+
+    def define_aggregate(self, stem: str, aggregate: Node) -> Node:
+        """For stages that `rolled_up` gave. The aggregate is of the values of the earlier ones."""
+        assert self._joint is not None
+        return self._add(stem, self._printed(aggregate), self._joint.aggregates)
+
+    def rolled_up(self, keys: Sequence[Node], condition: Node) -> "Stages":
+        """Stages with a row for each value of the keys, among the rows that meet the condition. Keys are columns."""
+        joint = _Joint(earlier=self, condition=self._printed(condition), keys=tuple(key.name for key in keys))
+        return Stages(Source(table=self.new_table(), columns={}), self.dialect, joint)
+
+    def continued(self, source: Source, condition: Node | None) -> "Stages":
+        """Stages of the rows that meet the condition. The source has a `new_table`, and columns from these stages."""
+        joint = _Joint(earlier=self, condition=None if condition is None else self._printed(condition))
+        return Stages(source, self.dialect, joint)
+
+    def new_table(self) -> exp.Table:
+        return exp.Table(this=exp.Identifier(this=self._names.new("rows")))
 
     def inputs_at_once(self, beside: int) -> int:
         room = self.dialect.database.most_columns - len(self.source.columns) - beside
@@ -68,54 +108,87 @@ class Stages:
 
     def query(self, outputs: Sequence[Node]) -> str:
         """The whole chain, ending in a SELECT of these."""
-        wanted = {column.name for output in outputs for column in output.find_all(exp.Column)}
-        layout = self._layout(wanted & self._values.keys())
-        widest = max(len(passed_on) + len(new) for passed_on, new in layout)
-        check_columns(self.dialect.database, max(len(outputs), len(self.source.columns) + widest))
-        check_stages(self.dialect.database, len(self.source.definitions) + len(layout))
-
-        own_columns = [self.dialect.printed(column) for column in self.source.columns.values()]
-        definitions = list(self.source.definitions)
-        table = self.source.table
-        for passed_on, new in layout:
-            lines = [", ".join(own_columns + passed_on), *(self._values[name].printed for name in new)]
-            alias = exp.Identifier(this=self._new_name("stage"))
-            stage = exp.Var(this=self.dialect.laid_out(self.dialect.fenced(_select(lines, table))))
-            definitions.append(exp.CTE(this=stage, alias=exp.TableAlias(this=alias)))
-            table = exp.Table(this=alias)
-        select = _select([self.dialect.printed(output) for output in outputs], table)
+        listed = [self._printed(output) for output in outputs]
+        definitions, table = self._chain(_needs_of(listed))
+        check_stages(self.dialect.database, len(definitions))
+        select = self._select([output.printed for output in listed], table)
         # As one tree, some dialects would look into the stages that are already printed, and log that they cannot.
         parts = map(self.dialect.laid_out, (exp.With(expressions=definitions), select))
         return "\n".join(parts).replace(_LINE_BREAK, "\n")
 
-    def _layout(self, wanted: set[str]) -> list[tuple[list[str], list[str]]]:
-        """For each SELECT from the first: the values that it passes on, and those that it works out."""
-        # Counted back from the last SELECT: where a value is worked out, and the last in whose list it stands.
-        made = dict.fromkeys(wanted, 0)
-        last_listed = dict(made)
-        for name in reversed(self._values):
-            if name not in made:
-                continue
-            before = made[name] + 1
-            for needed in self._values[name].needs:
-                made[needed] = max(made.get(needed, before), before)
-                last_listed[needed] = min(last_listed.get(needed, before), before)
+    def _printed(self, value: Node) -> _Value:
+        printed = self.dialect.printed(value)
+        needs = set()
+        for node in value.walk():
+            if isinstance(node, exp.Column) and node.name in self._names.printed:
+                needs.add(node.name)
+            # Without its circles the tree is freed here, rather than by a collection that would stall the window.
+            node.parent = None
+        return _Value(printed, frozenset(needs))
 
-        layout: list[tuple[list[str], list[str]]] = [([], []) for _ in range(max(made.values()) + 1)]
-        for name in filter(made.__contains__, self._values):
-            layout[made[name]][1].append(name)
-            for passed_on, _ in layout[last_listed[name] : made[name]]:
-                passed_on.append(name)
-        return layout[::-1]
+    def _add(self, stem: str, value: _Value, values: dict[str, _Value]) -> Node:
+        name = self._names.new(stem)
+        values[name] = value
+        self._names.printed[name] = name
+        self._names.bytes += len(value.printed)
+        check_bytes(self.dialect.database, self._names.bytes)
+        return exp.Column(this=exp.Identifier(this=name))
 
-    def _new_name(self, stem: str) -> str:
-        while True:
-            self._counts[stem] += 1
-            name = f"rime_{stem}{self._counts[stem]}"
-            if name not in self._taken:
-                return name
+    def _chain(self, wanted: Collection[str]) -> tuple[list[exp.CTE], exp.Table]:
+        """The definitions from the query's first, and the last of them, which has the wanted columns."""
+        needs = {name: value.needs for name, value in self._values.items()}
+        layout = lay_out(wanted, needs, order=list(self._names.printed))
+        widths = (len(passed_on) + len(new) for passed_on, new in layout.selects)
+        check_columns(self.dialect.database, max(widths, default=0))
+        definitions = self._opening(layout.given)
+        table = self.source.table
+        for passed_on, new in layout.selects:
+            lines = [", ".join(self._names.printed[name] for name in passed_on)] if passed_on else []
+            lines += [self._named(name, self._values[name], table) for name in new]
+            select = self._select(lines, table)
+            table = exp.Table(this=exp.Identifier(this=self._names.new("stage")))
+            definitions.append(self._definition(self.dialect.fenced(select), table))
+        return definitions, table
+
+    def _opening(self, wanted: Sequence[str]) -> list[exp.CTE]:
+        """The definitions up to that of the source's table, which has the wanted columns."""
+        joint = self._joint
+        if joint is None:
+            return list(self.source.definitions)
+        values = {name: self._through(joint, name) for name in wanted}
+        conditions = [joint.condition] if joint.condition else []
+        definitions, table = joint.earlier._chain({*joint.keys, *_needs_of([*values.values(), *conditions])})
+        select = self._select([self._named(name, value, table) for name, value in values.items()], table)
+        if joint.condition:
+            select = select.where(_verbatim(joint.condition.printed), copy=False)
+        if joint.keys:
+            select = select.group_by(*map(_verbatim, joint.keys), copy=False)
+        return [*definitions, self._definition(self.dialect.fenced(select), self.source.table)]
+
+    def _through(self, joint: _Joint, name: str) -> _Value:
+        if name in joint.aggregates:
+            return joint.aggregates[name]
+        printed = self._names.printed[name]
+        # Apart from its keys, only a value that is the same in each row is passed through a roll-up.
+        is_listed_bare = not joint.keys or name in joint.keys
+        return _Value(printed if is_listed_bare else f"MAX({printed})", frozenset([name]))
+
+    def _named(self, name: str, value: _Value, table: exp.Table) -> str:
+        if value.is_over_all_rows:
+            return f"(SELECT {value.printed} FROM {self.dialect.printed(table)}) AS {name}"
+        return value.printed if value.printed == self._names.printed[name] else f"{value.printed} AS {name}"
+
+    def _select(self, lines: Sequence[str], table: exp.Table) -> exp.Select:
+        check_columns(self.dialect.database, len(lines))
+        return exp.Select(expressions=list(map(_verbatim, lines))).from_(table, copy=False)
+
+    def _definition(self, select: exp.Select, table: exp.Table) -> exp.CTE:
+        return exp.CTE(this=exp.Var(this=self.dialect.laid_out(select)), alias=exp.TableAlias(this=table.this.copy()))
 
 
-def _select(lines: Sequence[str], table: exp.Table) -> exp.Select:
-    kept_whole = [exp.Var(this=line.replace("\n", _LINE_BREAK)) for line in lines]
-    return exp.Select(expressions=kept_whole).from_(table, copy=False)
+def _needs_of(values: Iterable[_Value]) -> set[str]:
+    return {name for value in values for name in value.needs}
+
+
+def _verbatim(printed: str) -> Node:
+    return exp.Var(this=printed.replace("\n", _LINE_BREAK))

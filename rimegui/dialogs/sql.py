@@ -40,7 +40,7 @@ class SqlDialog(Dialog):
         self.copy_button = button(tr("Copy"), lambda: QApplication.clipboard().setText(self.query))
         self.save_button = button(tr("Save…"), lambda: save(self.query, self), "primary")
 
-        note = label(tr("Run this on a table with the same columns, and the database labels its rows."), "muted")
+        note = label(_advice(model), "muted")
         top = row(label(tr("Database")), self.dialect, label(tr("Table")), (self.table, 1))
         buttons = (button(tr("Close"), self.reject), self.copy_button, self.save_button)
         self.setLayout(dialog_layout(top, (self.body, 1), self.notes, row(note, STRETCH, *buttons)))
@@ -77,3 +77,9 @@ class SqlDialog(Dialog):
 
     def _stop(self) -> None:
         self._jobs.cancel(Lane.SQL)
+
+
+def _advice(model: Model) -> str:
+    if model.replay is None:
+        return tr("Run this on a table with the same columns, and the database labels its rows.")
+    return tr("Run this on a table with the same columns as your file.")

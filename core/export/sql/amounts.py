@@ -13,6 +13,7 @@ from core.export.sql.numbers import number_in
 from core.export.sql.stages import Stages
 from core.model.notations import Notation
 from core.prepare.features import Amount
+from core.table.dates import as_date
 
 
 def prepared_amount(feature: Amount, notation: Notation, stages: Stages, fill: bool) -> PreparedColumn:
@@ -26,9 +27,11 @@ def prepared_amount(feature: Amount, notation: Notation, stages: Stages, fill: b
 def _value_in(feature: Amount, notation: Notation, stages: Stages) -> Node:
     cell = stages.source.columns[feature.name]
     if feature.points:
-        return points_in(feature, notation, stages)
+        return points_in(feature.as_category(), feature.points, notation=notation, stages=stages)
+    if feature.name in stages.source.numbers:
+        return stages.source.numbers[feature.name]
     if feature.style == "date":
-        return days_in(cell, notation, stages, usual_day=feature.fill)
+        return days_in(cell, notation, stages, usual_year=int(as_date(feature.fill)[:4]))
     return or_its_word(number_in(cell, notation, stages, may_be_flag=feature.discrete), feature, stages)
 
 

@@ -14,10 +14,10 @@ from core.export.sql.meanings import PreparedColumn, or_its_word, outside_of
 from core.export.sql.numbers import number_in
 from core.export.sql.stages import Stages
 from core.model.notations import Notation
-from core.prepare.features import Amount, Category
+from core.prepare.features import Category
 from core.table.codes import code_text, number_or_none
 from core.table.levels import synonyms
-from core.table.meaning import CodeRange
+from core.table.meaning import CodeRange, Point
 from core.table.table import BLANKS, Column, level_key
 
 #: Numbers are the same level if they agree in this many digits.
@@ -68,11 +68,11 @@ def prepared_levels(feature: Category, notation: Notation, stages: Stages, fill:
     return PreparedColumn(columns, blanks=sql.when(levels.is_blank(), sql.whole(1), sql.whole(0)))
 
 
-def points_in(feature: Amount, notation: Notation, stages: Stages) -> Node:
-    """The number that a scale's answer counts as, or NULL."""
-    levels = Levels(feature.as_category(), notation, stages)
+def points_in(answers: Category, points: Sequence[Point], *, notation: Notation, stages: Stages) -> Node:
+    """The number that a scale's answer counts as, or NULL. The answers' levels are those of the points."""
+    levels = Levels(answers, notation, stages)
     branches = []
-    for place, point in enumerate(feature.points):
+    for place, point in enumerate(points):
         if (has_level := levels.has(place)) is not None:
             branches.append((has_level, sql.cast(sql.number(point.value), "DOUBLE")))
     return sql.case(branches)
@@ -89,9 +89,10 @@ def _as_text(feature: Category, texts: list[str], notation: Notation, stages: St
 
 
 def _as_numbers(feature: Category, texts: list[str], notation: Notation, stages: Stages) -> tuple[Column, _IsAmong]:
-    cell = stages.source.columns[feature.name]
-    number = number_in(cell, notation, stages, may_be_flag=True)
-    value = stages.define("value", or_its_word(number, feature, stages))
+    value = stages.source.numbers.get(feature.name)
+    if value is None:
+        number = number_in(stages.source.columns[feature.name], notation, stages, may_be_flag=True)
+        value = stages.define("value", or_its_word(number, feature, stages))
     if ranges := [code for code in feature.missing_codes if isinstance(code, CodeRange)]:
         value = stages.define("value", sql.when(sql.all_of(*outside_of(ranges, value)), value))
     texts = [text for text in texts if not text or number_or_none(text) is not None]

@@ -55,17 +55,25 @@ def check_columns(database: Database, count: int) -> None:
         )
 
 
-def check_stages(database: Database, count: int) -> None:
-    if count > database.most_stages:
+def check_stages(database: Database, count: int, has_steps: bool) -> None:
+    if count <= database.most_stages:
+        return
+    values = {"count": count, "limit": database.most_stages, "database": database.label}
+    if has_steps:
         raise UserError(
             Text(
-                "The query needs {count:,} stages for so many columns, and the limit is {limit:,} in {database}: "
-                "use fewer columns or clusters, or another database.",
-                count=count,
-                limit=database.most_stages,
-                database=database.label,
+                "The query needs {count:,} stages for these steps and columns, and the limit is {limit:,} in "
+                "{database}: use fewer steps or simpler formulas, or another database.",
+                **values,
             )
         )
+    raise UserError(
+        Text(
+            "The query needs {count:,} stages for so many columns, and the limit is {limit:,} in {database}: "
+            "use fewer columns or clusters, or another database.",
+            **values,
+        )
+    )
 
 
 def check_bytes(database: Database, count: int) -> None:

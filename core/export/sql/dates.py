@@ -24,7 +24,6 @@ from core.export.sql.worded_dates import (
     without_weekday,
 )
 from core.model.notations import Notation
-from core.table.dates import as_date
 
 _SEPARATORS = sorted({"/", "."} | vocabulary.words("dates.after_year") | vocabulary.words("dates.after_month"))
 #: No date is longer, once its separators are dashes.
@@ -35,11 +34,11 @@ _DAYS_TO_1970 = 719_528
 _SECONDS_IN_A_DAY = 86_400
 
 
-def days_in(cell: Node, notation: Notation, stages: Stages, usual_day: float) -> Node:
+def days_in(cell: Node, notation: Notation, stages: Stages, usual_year: int) -> Node:
     dialect = stages.dialect
     text = dialect.text(cell)
     if notation.day_first and notation.has_short_years and dialect.may_put_short_years_first:
-        text = _as_it_was_written(cell, int(as_date(usual_day)[2:4]), stages)
+        text = _as_it_was_written(cell, usual_year % 100, stages)
     year, month, day = _parts(text, notation, _is_day_first(cell, notation, stages), stages=stages)
     days = _days(stages.define("year", year), stages.define("month", month), stages.define("day", day))
 

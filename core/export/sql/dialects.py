@@ -9,6 +9,7 @@ from sqlglot import exp
 
 from core.base import sql_nodes as sql
 from core.base.sql_nodes import Node
+from core.export.sql.capitals import CAPITALS
 from core.export.sql.databases import Database
 
 #: As a database prints a number of any type, and as a cast reads it. A larger exponent would fail the query.
@@ -18,6 +19,7 @@ _MOST_ARGUMENTS = 100
 #: MySQL has no limit that means none, and its manual advises this one.
 _LARGEST_UNSIGNED = 2**64 - 1
 _LARGEST_SIGNED = 2**63 - 1
+_BEYOND_ASCII = "*[^ -~]*"
 
 
 class Dialect:
@@ -83,6 +85,22 @@ class Dialect:
         """A cell of any type as text that is compared exactly. A date starts as 2024-01-31 does."""
         return sql.cast(cell, "TEXT")
 
+    def by_code_point(self, text: Node) -> Node:
+        """The same text, to be compared, grouped and ordered by its characters' numbers, whatever the collation."""
+        return text
+
+    def lowered(self, text: Node) -> Node:
+        """In lower case, in any alphabet."""
+        return sql.call("LOWER", text)
+
+    def date(self, days: Node) -> Node:
+        """The date that lies so many days after 1970-01-01. It is ISO text where there is no type for dates."""
+        return sql.call("DATE_FROM_UNIX_DATE", sql.cast(days, "INT"))
+
+    def first_by(self, cell: Node, order: exp.Order) -> Node | None:
+        """An aggregate: the cell that comes first, in its own type. None where that takes a window function."""
+        return None
+
     def is_typed(self, cell: Node) -> Node:
         """Whether the cell is stored as something other than text."""
         return sql.unequal(sql.call("LOWER", sql.call("TYPEOF", cell)), self.string("string"))
@@ -136,6 +154,11 @@ def _nested(function: Callable[[Sequence[Node]], Node], values: Sequence[Node]) 
     return values[0]
 
 
+def _days_after_1970(days: Node, dialect: Dialect) -> Node:
+    start = sql.cast(dialect.string("1970-01-01"), "DATE")
+    return sql.call("DATEADD", exp.Var(this="DAY"), sql.cast(days, "INT"), start)
+
+
 class Postgres(Dialect):
     """DuckDB understands all of this too."""
 
@@ -157,6 +180,23 @@ class Postgres(Dialect):
         text_types = [self.string(name) for name in ("text", "character varying", "character", "varchar")]
         return sql.negated(sql.is_among(self._type_of(cell), text_types))
 
+    def by_code_point(self, text: Node) -> Node:
+        bracketed = exp.Paren(this=text) if isinstance(text, exp.Binary) else text
+        # POSITION takes no bare COLLATE.
+        return exp.Paren(this=exp.Collate(this=bracketed, expression=exp.Identifier(this="C", quoted=True)))
+
+    def lowered(self, text: Node) -> Node:
+        # What LOWER does beyond A to Z depends on the server's locale.
+        translated = sql.when(self.is_like(text, _BEYOND_ASCII), self.translated(text, CAPITALS), text)
+        return super().lowered(self.by_code_point(translated))
+
+    def date(self, days: Node) -> Node:
+        return sql.plus(sql.cast(self.string("1970-01-01"), "DATE"), sql.cast(days, "INT"))
+
+    def first_by(self, cell: Node, order: exp.Order) -> Node:
+        cells = sql.call("ARRAY_AGG", exp.Order(this=cell, expressions=order.expressions))
+        return exp.Bracket(this=exp.Paren(this=cells), expressions=[sql.whole(1)], offset=1)
+
     def seconds_since_1970(self, cell: Node) -> Node:
         seconds = sql.call("DATE_PART", self.string("epoch"), sql.cast(self.text(cell), "TIMESTAMPTZ"))
         is_instant = sql.equal(self._type_of(cell), self.string("timestamp with time zone"))
@@ -171,6 +211,12 @@ class DuckDb(Postgres):
 
     def fenced(self, select: exp.Select) -> exp.Select:
         return select
+
+    def by_code_point(self, text: Node) -> Node:
+        return text
+
+    def lowered(self, text: Node) -> Node:
+        return Dialect.lowered(self, text)
 
 
 class Sqlite(Dialect):
@@ -193,6 +239,14 @@ class Sqlite(Dialect):
     def text(self, cell: Node) -> Node:
         return exp.Collate(this=super().text(cell), expression=exp.Var(this="BINARY"))
 
+    def lowered(self, text: Node) -> Node:
+        # Its LOWER knows only A to Z.
+        return super().lowered(self.translated(text, CAPITALS))
+
+    def date(self, days: Node) -> Node:
+        julian_day_of_1970 = 2_440_587.5
+        return sql.call("DATE", sql.shifted(days, julian_day_of_1970))
+
     def is_typed(self, cell: Node) -> Node:
         return sql.unequal(sql.call("TYPEOF", cell), self.string("text"))
 
@@ -206,13 +260,18 @@ class Sqlite(Dialect):
         return exp.Glob(this=text, expression=self.string(glob))
 
     def translated(self, text: Node, characters: Mapping[str, str]) -> Node:
-        """There is no TRANSLATE, and the parser has no room for so many nested calls of REPLACE."""
+        """There is no TRANSLATE, and the parser has no room for so many nested calls of REPLACE.
+
+        The loop takes a character of the text at a time. One that is not listed is found after those that are.
+        """
         loop = sqlglot.parse_one(
-            """(WITH RECURSIVE rime_loop(rime_place, rime_text) AS (
-                SELECT 1, :text UNION ALL
-                SELECT rime_place + 1, REPLACE(rime_text, SUBSTR(:old, rime_place, 1), SUBSTR(:new, rime_place, 1))
-                FROM rime_loop WHERE rime_place <= :count
-            ) SELECT rime_text FROM rime_loop WHERE rime_place > :count)""",
+            """(WITH RECURSIVE rime_loop(rime_done, rime_rest) AS (
+                SELECT '', :text UNION ALL
+                SELECT
+                    rime_done || SUBSTR(:new || rime_rest, INSTR(:old || rime_rest, SUBSTR(rime_rest, 1, 1)), 1),
+                    SUBSTR(rime_rest, 2)
+                FROM rime_loop WHERE rime_rest <> ''
+            ) SELECT rime_done FROM rime_loop WHERE rime_rest = '')""",
             read=self.printer,
         )
         filled = exp.replace_placeholders(
@@ -220,9 +279,8 @@ class Sqlite(Dialect):
             text=text.copy(),
             old=self.string("".join(characters)),
             new=self.string("".join(characters.values())),
-            count=len(characters),
         )
-        return sql.when(self.is_like(text, "*[^ -~]*"), filled, text)
+        return sql.when(self.is_like(text, _BEYOND_ASCII), filled, text)
 
     def least(self, values: Sequence[Node]) -> Node:
         return _nested(lambda group: sql.call("MIN", *group), values)
@@ -257,6 +315,13 @@ class MySql(Dialect):
         )
         return exp.Collate(this=unicode, expression=exp.Var(this="utf8mb4_bin"))
 
+    def by_code_point(self, text: Node) -> Node:
+        return self.text(text)
+
+    def date(self, days: Node) -> Node:
+        day_of_1970 = 719_528
+        return sql.call("FROM_DAYS", sql.shifted(days, day_of_1970))
+
     def is_typed(self, cell: Node) -> Node:
         return sql.equal(sql.call("CHARSET", cell), self.string("binary"))
 
@@ -270,6 +335,9 @@ class MySql(Dialect):
 
 class QuotedSnowflake(Dialect):
     printer = "snowflake"
+
+    def date(self, days: Node) -> Node:
+        return _days_after_1970(days, self)
 
     def is_typed(self, cell: Node) -> Node:
         return sql.negated(sql.call("IS_VARCHAR", sql.call("TO_VARIANT", cell)))
@@ -320,6 +388,12 @@ class SqlServer(Dialect):
         unicode = sql.call("CONVERT", exp.Var(this="NVARCHAR(4000)"), cell, iso_8601)
         # The usual collations ignore case and width.
         return exp.Collate(this=unicode, expression=exp.Var(this="Latin1_General_100_BIN2"))
+
+    def by_code_point(self, text: Node) -> Node:
+        return self.text(text)
+
+    def date(self, days: Node) -> Node:
+        return _days_after_1970(days, self)
 
     def is_typed(self, cell: Node) -> Node:
         # SQL_VARIANT_PROPERTY refuses VARCHAR(MAX). But this text is converted to the cell's type, and loses its zero.

@@ -9,9 +9,7 @@ from core.base.tasks import Progress, Task, portion
 from core.engine.assigners.sql import WRITING
 from core.export.sql.amounts import prepared_amount
 from core.export.sql.categories import prepared_levels
-from core.export.sql.dialects import Dialect
 from core.export.sql.meanings import PreparedColumn
-from core.export.sql.source import Source
 from core.export.sql.stages import Stages
 from core.model.model import Model
 from core.prepare.features import Amount
@@ -21,14 +19,16 @@ from core.prepare.leaving_out import most_unanswered
 _PREPARED = 0.3
 
 
-def labelling_query(model: Model, source: Source, dialect: Dialect) -> Task[str]:
-    stages = Stages(source, dialect)
+def labelling_query(model: Model, stages: Stages, is_left_out: Node | None = None) -> Task[str]:
+    """The stages' source is the table that is labelled. A row that `is_left_out` gets no cluster."""
     columns = yield from portion(_prepared_columns(model, stages), 0.0, _PREPARED)
     inputs = [value for column in columns.values() for value in column.inputs]
     cluster = yield from portion(model.assigner.sql_form(inputs, stages), _PREPARED, 1.0)
     if questions := model.questions:
         unanswered = sql.total([columns[name].blanks for name in questions])
         cluster = sql.when(sql.below(unanswered, sql.whole(most_unanswered(len(questions)) + 1)), cluster)
+    if is_left_out is not None:
+        cluster = sql.when(sql.negated(is_left_out), cluster)
     return stages.query(_outputs(model, stages.define("cluster", cluster), stages))
 
 
@@ -50,7 +50,7 @@ def _prepared_columns(model: Model, stages: Stages) -> Task[dict[str, PreparedCo
 def _outputs(model: Model, cluster: Node, stages: Stages) -> list[Node]:
     dialect = stages.dialect
     columns = stages.source.columns
-    taken: set[str] = set() if stages.source.is_by_position else {name.lower() for name in columns}
+    taken: set[str] = set() if stages.source.is_renamed else {name.lower() for name in columns}
 
     def named(value: Node, name: str) -> Node:
         # Many databases take names that differ only in case for the same.
@@ -58,7 +58,7 @@ def _outputs(model: Model, cluster: Node, stages: Stages) -> list[Node]:
         return exp.Alias(this=value, alias=dialect.new_name(name + suffix))
 
     own: list[Node] = list(columns.values())
-    if stages.source.is_by_position:
+    if stages.source.is_renamed:
         own = [named(column, name) for name, column in columns.items()]
     names = [(sql.whole(number), dialect.string(name)) for number, name in enumerate(model.names, 1)]
     return [*own, named(cluster, "Cluster"), named(sql.lookup(cluster, names), "Cluster name")]

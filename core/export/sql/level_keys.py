@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from core.base import sql_nodes as sql
 from core.base.sql_nodes import Node
@@ -39,7 +39,7 @@ def key_in(cell: Node, known: Sequence[str], notation: Notation, stages: Stages)
     for key, written in exact.items():
         branches.append((sql.is_among(text, [dialect.string(spelling) for spelling in written]), dialect.string(key)))
 
-    unseen = [*_stored_keys(cell, spellings, dialect), folded(text, keys, spellings=spellings, dialect=dialect)]
+    unseen = [*stored_keys(cell, spellings, dialect), folded(text, keys, spellings=spellings, dialect=dialect)]
     found = stages.define("key", sql.case(branches, sql.first_present(*unseen)))
     capitals = sorted({key.upper() for key in keys if len(key) == 1 and key.lower() != key.upper()})
     if not capitals:
@@ -57,16 +57,18 @@ def _with_capitals(key: Node, capitals: Iterable[str], text: Node, dialect: Dial
     return sql.case(branches, key)
 
 
-def _stored_keys(cell: Node, spellings: Sequence[str], dialect: Dialect) -> list[Node]:
+def stored_keys(
+    cell: Node, spellings: Sequence[str], dialect: Dialect, key_of: Callable[[str], str] = level_key
+) -> list[Node]:
     """Readings of a cell that an importer has stored as a boolean, a number or a date, and so spells another way."""
     numbers: dict[float, str] = {}
     long_numbers: dict[str, str] = {}
     for spelling in spellings:
         value = _TRUTHS.get(spelling.strip().lower(), number_or_none(spelling))
         if _LONG_NUMBER.fullmatch(spelling):
-            long_numbers.setdefault(str(int(spelling)), level_key(spelling))
+            long_numbers.setdefault(str(int(spelling)), key_of(spelling))
         if value is not None:
-            numbers.setdefault(value, level_key(spelling))
+            numbers.setdefault(value, key_of(spelling))
 
     def look_up(subject: Node, keys: dict[str, str]) -> Node:
         return sql.lookup(subject, [(dialect.string(stored), dialect.string(key)) for stored, key in keys.items()])
@@ -81,14 +83,14 @@ def _stored_keys(cell: Node, spellings: Sequence[str], dialect: Dialect) -> list
         readings.append(
             sql.lookup(stored, [(sql.number(value), dialect.string(key)) for value, key in numbers.items()])
         )
-    if dates := _stored_dates(spellings):
+    if dates := _stored_dates(spellings, key_of):
         readings.append(look_up(sql.part_of(dialect.text(cell), 1, len("2024-01-31")), dates))
     return [sql.when(dialect.is_typed(cell), sql.first_present(*readings))] if readings else []
 
 
-def _stored_dates(spellings: Iterable[str]) -> dict[str, str]:
+def _stored_dates(spellings: Iterable[str], key_of: Callable[[str], str]) -> dict[str, str]:
     """The key for each date as which one of these may be stored: with the year, the day or the month first."""
-    found = {level_key(spelling): match for spelling in spellings if (match := _THREE_NUMBERS.fullmatch(spelling))}
+    found = {key_of(spelling): match for spelling in spellings if (match := _THREE_NUMBERS.fullmatch(spelling))}
     keys: dict[str, str] = {}
     for order in ((1, 2, 3), (3, 2, 1), (3, 1, 2)):
         dates = {key: [int(match[place]) for place in order] for key, match in found.items()}

@@ -1,11 +1,12 @@
 """What a number column's cells mean: words that stand for numbers, and numbers that stand for "missing"."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from core.base import sql_nodes as sql
 from core.base.sql_nodes import Node
+from core.export.sql.dialects import Dialect
 from core.export.sql.folding import folded
 from core.export.sql.stages import Stages
 from core.model.worded_numbers import numbers_of_words
@@ -23,15 +24,19 @@ class PreparedColumn(NamedTuple):
 
 def or_its_word(number: Node, feature: Feature, stages: Stages) -> Node:
     """The cell's number or, where that is NULL, the one that its word stands for."""
-    numbers = {word.lower(): value for word, value in numbers_of_words(feature).items() if not math.isnan(value)}
+    numbers = {word: value for word, value in numbers_of_words(feature).items() if not math.isnan(value)}
     if not numbers:
         return number
-    dialect = stages.dialect
-    text = dialect.text(stages.source.columns[feature.name])
-    spellings = [*feature.value_labels.values(), *numbers]
-    word = folded(text, list(numbers), spellings=spellings, dialect=dialect)
-    values = [(dialect.string(key), sql.number(value)) for key, value in numbers.items()]
-    return sql.first_present(number, sql.lookup(word, values))
+    cell = stages.source.columns[feature.name]
+    labels = feature.value_labels.values()
+    return sql.first_present(number, number_of_word(cell, numbers, spellings=labels, dialect=stages.dialect))
+
+
+def number_of_word(cell: Node, numbers: Mapping[str, float], *, spellings: Iterable[str], dialect: Dialect) -> Node:
+    """`numbers` are by `level_key`. NULL for any other cell."""
+    numbers = {word.lower(): value for word, value in numbers.items()}
+    word = folded(dialect.text(cell), list(numbers), spellings=[*spellings, *numbers], dialect=dialect)
+    return sql.lookup(word, [(dialect.string(key), sql.number(value)) for key, value in numbers.items()])
 
 
 def outside_of(codes: Sequence[MissingCode], value: Node) -> list[Node]:

@@ -27,6 +27,8 @@ class _Value:
     printed: str
     #: The columns and the other values that it is made from.
     needs: frozenset[str]
+    #: How many aggregates it calls. SQLite and MariaDB take no more in a SELECT than they take columns.
+    aggregates: int = 0
     #: Whether it is an aggregate of all the rows, which each of them is given.
     is_over_all_rows: bool = False
 
@@ -58,6 +60,8 @@ class _Joint:
     #: The values that it groups by, if it does.
     keys: tuple[str, ...] = ()
     aggregates: dict[str, _Value] = field(default_factory=dict)
+    #: It groups by those of these that are wanted too. That keeps a value of any type, as no aggregate does everywhere.
+    constants: set[str] = field(default_factory=set)
 
 
 class Stages:
@@ -69,6 +73,7 @@ class Stages:
         self._joint = joint
         self._names: _Names = joint.earlier._names if joint else _Names(source, dialect)
         self._values: dict[str, _Value] = {}
+        self._reused: dict[_Value, Node] = {}
 
     def __len__(self) -> int:
         return len(self._values)
@@ -76,14 +81,24 @@ class Stages:
     def define(self, stem: str, value: Node) -> Node:
         return self._add(stem, self._printed(value), self._values)
 
+    def define_once(self, stem: str, value: Node) -> Node:
+        """As `define`, but a value that was asked for before keeps its column."""
+        return self._add_once(stem, self._printed(value), self._values)
+
     def define_over_all_rows(self, stem: str, aggregate: Node) -> Node:
         """The same in each row. So it may also be used once the rows have been rolled up."""
-        return self._add(stem, replace(self._printed(aggregate), is_over_all_rows=True), self._values)
+        return self._add_once(stem, replace(self._printed(aggregate), is_over_all_rows=True), self._values)
 
     def define_aggregate(self, stem: str, aggregate: Node) -> Node:
         """For stages that `rolled_up` gave. The aggregate is of the values of the earlier ones."""
         assert self._joint is not None
-        return self._add(stem, self._printed(aggregate), self._joint.aggregates)
+        return self._add_once(stem, self._printed(aggregate), self._joint.aggregates)
+
+    def group_by_too(self, column: Node) -> Node:
+        """For stages that `rolled_up` gave: a column of the earlier ones, which is the same in all of a row's lines."""
+        assert self._joint is not None
+        self._joint.constants.add(column.name)
+        return column
 
     def rolled_up(self, keys: Sequence[Node], condition: Node) -> "Stages":
         """Stages with a row for each value of the keys, among the rows that meet the condition. Keys are columns."""
@@ -110,7 +125,7 @@ class Stages:
         """The whole chain, ending in a SELECT of these."""
         listed = [self._printed(output) for output in outputs]
         definitions, table = self._chain(_needs_of(listed))
-        check_stages(self.dialect.database, len(definitions))
+        check_stages(self.dialect.database, len(definitions), has_steps=self._joint is not None)
         select = self._select([output.printed for output in listed], table)
         # As one tree, some dialects would look into the stages that are already printed, and log that they cannot.
         parts = map(self.dialect.laid_out, (exp.With(expressions=definitions), select))
@@ -119,12 +134,14 @@ class Stages:
     def _printed(self, value: Node) -> _Value:
         printed = self.dialect.printed(value)
         needs = set()
+        aggregates = 0
         for node in value.walk():
             if isinstance(node, exp.Column) and node.name in self._names.printed:
                 needs.add(node.name)
+            aggregates += isinstance(node, exp.AggFunc)
             # Without its circles the tree is freed here, rather than by a collection that would stall the window.
             node.parent = None
-        return _Value(printed, frozenset(needs))
+        return _Value(printed, frozenset(needs), aggregates)
 
     def _add(self, stem: str, value: _Value, values: dict[str, _Value]) -> Node:
         name = self._names.new(stem)
@@ -133,6 +150,11 @@ class Stages:
         self._names.bytes += len(value.printed)
         check_bytes(self.dialect.database, self._names.bytes)
         return exp.Column(this=exp.Identifier(this=name))
+
+    def _add_once(self, stem: str, value: _Value, values: dict[str, _Value]) -> Node:
+        if value not in self._reused:
+            self._reused[value] = self._add(stem, value, values)
+        return self._reused[value]
 
     def _chain(self, wanted: Collection[str]) -> tuple[list[exp.CTE], exp.Table]:
         """The definitions from the query's first, and the last of them, which has the wanted columns."""
@@ -156,21 +178,23 @@ class Stages:
         if joint is None:
             return list(self.source.definitions)
         values = {name: self._through(joint, name) for name in wanted}
+        check_columns(self.dialect.database, sum(value.aggregates for value in values.values()))
         conditions = [joint.condition] if joint.condition else []
         definitions, table = joint.earlier._chain({*joint.keys, *_needs_of([*values.values(), *conditions])})
         select = self._select([self._named(name, value, table) for name, value in values.items()], table)
         if joint.condition:
             select = select.where(_verbatim(joint.condition.printed), copy=False)
         if joint.keys:
-            select = select.group_by(*map(_verbatim, joint.keys), copy=False)
+            keys = [*joint.keys, *filter(joint.constants.__contains__, wanted)]
+            select = select.group_by(*map(_verbatim, keys), copy=False)
         return [*definitions, self._definition(self.dialect.fenced(select), self.source.table)]
 
     def _through(self, joint: _Joint, name: str) -> _Value:
         if name in joint.aggregates:
             return joint.aggregates[name]
         printed = self._names.printed[name]
-        # Apart from its keys, only a value that is the same in each row is passed through a roll-up.
-        is_listed_bare = not joint.keys or name in joint.keys
+        # What else passes through a roll-up is the same in all rows.
+        is_listed_bare = not joint.keys or name in joint.keys or name in joint.constants
         return _Value(printed if is_listed_bare else f"MAX({printed})", frozenset([name]))
 
     def _named(self, name: str, value: _Value, table: exp.Table) -> str:

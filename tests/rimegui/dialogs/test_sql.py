@@ -4,7 +4,8 @@ import sqlite3
 from contextlib import closing
 from dataclasses import replace
 
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
+from support.replaying import customer_run
 from support.shops import SHOPS
 
 from core.export.sql import DIALECTS
@@ -79,6 +80,17 @@ def test_the_dialog_says_when_a_centre_gives_rows_away(three_clusters):
 
     assert notes.isVisible()
     assert notes.text().startswith("The centre of cluster 3 rests on fewer than three values")
+
+
+def test_the_dialog_says_that_a_query_with_steps_starts_from_the_lines(user):
+    dialog = SqlDialog(customer_run().model, jobs=user.state.jobs, save=print, parent=user.window)
+
+    dialog.open()
+    user.wait()
+
+    assert dialog.notes.text().startswith("The table must hold the source’s lines")
+    assert "counted to the latest date" in dialog.notes.text()
+    assert any("the same columns as your file" in each.text() for each in dialog.findChildren(QLabel))
 
 
 def test_the_dialog_has_no_notes_for_clusters_of_many_rows(three_clusters):

@@ -221,3 +221,10 @@ def test_a_code_among_many_columns_is_no_key():
     traits = {word(number): np.arange(200) / (number + 1.5) for number in range(30)}
 
     assert offered_key({"Grade": [f"A{row % 20}" for row in range(200)]} | people() | traits) is None
+
+
+def test_unnamed_numbers_are_a_key_only_before_the_amounts():
+    numbers = {"Müşteri": [4001 + 37 * (row % 20) for row in range(200)]}
+
+    assert offered_key(numbers | people()) == "Müşteri"
+    assert offered_key(people() | numbers) is None

@@ -182,3 +182,29 @@ def test_more_indicators_than_can_be_spread_get_no_offer(monkeypatch):
     monkeypatch.setattr("core.prepare.offers.long_tables.MOST_VALUES", 2)
 
     assert options(PLAIN) is None
+
+
+def test_a_customer_s_id_is_taken_before_their_name():
+    table = renamed(PLAIN, {"Place": "Customer"}) | {
+        "Customer ID": [f"C{TOWNS.index(town)}" for town in PLAIN["Place"]]
+    }
+
+    assert options(table) == '--per "Customer ID" --spread Indicator'
+
+
+def test_no_value_is_kept_that_would_empty_most_cells():
+    table = long_lines(Place=TOWNS, Indicator=INDICATORS, Run=range(2))
+    table["Run"] = [f"{word(TOWNS.index(town))} {run}" for town, run in zip(table["Place"], table["Run"], strict=True)]
+
+    (step,) = inspected(table).offer.steps
+
+    assert step.measures[0].formula == "avg([Value])"
+
+
+def test_a_long_table_too_large_to_read_whole_gets_the_same_offer_in_any_order():
+    table = long_lines(Place=[*map(word, range(900))], Indicator=INDICATORS, Sex=["Men", "All"], Year=range(2010, 2022))
+
+    shuffled = lines_at(table, np.random.default_rng(0).permutation(length(table)))
+
+    expected = """--where '[Sex] = "All"' --where "[Year] = 2021" --per Place --spread Indicator"""
+    assert options(table) == options(shuffled) == expected

@@ -26,6 +26,7 @@ def by_customer(value):
         ({"Date of birth": by_customer(lambda number: day(-9000 - number))}, "Date"),
         ({"Doğum": by_customer(lambda number: day(-9000 - number))}, "Tarih"),
         ({"Teslim": later(3)}, "Tarih"),
+        ({"Quoted": later(-5)}, "Invoice date"),
         ({"Ay": [date[:8] + "01" for date in LOG["Order Date"]]}, "Tarih"),
         ({"Time": [f"{10 + row % 9}:30:00 PM" for row in range(LINES)]}, "Date"),
         ({"发货日期": later(2)}, "下单日期"),
@@ -237,3 +238,14 @@ def test_customers_without_a_sale_have_the_means_of_their_numbers():
     log = renamed(without(LOG, "Order ID", "Sales", "Unit Price"), {"Quantity": "Rating"})
 
     assert list(suggested(log)) == ["Recency", "Frequency", "Mean Rating"]
+
+
+def test_sales_come_before_any_other_amount():
+    assert suggested({"Amount": SALES * 1.2} | LOG)["Spend"] == "sum([Sales])"
+
+
+def test_a_panel_of_customers_has_recency_only_once_some_have_left():
+    table = panel("Customer ID", [f"C{number}" for number in range(12)], "Date", WEEKS, Charge=30, Minutes=200)
+
+    assert "Recency" not in suggested(table)
+    assert list(suggested(lines_at(table, range(length(table) - 3))))[:3] == ["Recency", "Spend", "Total Minutes"]

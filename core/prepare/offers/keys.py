@@ -83,7 +83,8 @@ def _has_baskets(log: Log) -> bool:
 
 
 def _do_customers_come_back(log: Log) -> bool:
-    if not _has_enough_keys(log) or groups.mean_size(log.key_codes) < _LINES_PER_CUSTOMER:
+    could_be_a_list = groups.mean_size(log.key_codes) < _LINES_PER_CUSTOMER and not log.order
+    if could_be_a_list or not _has_enough_keys(log):
         return False
     if occasion := log.date or log.order:
         occasions = log.sample.codes(occasion)

@@ -62,6 +62,10 @@ def long_table_in(columns: Columns, identities: Mapping[Evidence, Identity]) -> 
             continue
         narrowing = narrowing_of(columns, [key], indicator=indicator, value=value)
         found = LongTable(key=key, indicator=indicator, value=value, narrowing=narrowing)
+        # Without dates or IDs, several figures in a cell are those of different people, each with a row already.
+        is_of_readings = bool(columns.times) or _names_a_thing(key, identities)
+        if narrowing.is_averaged and not is_of_readings:
+            continue
         if _is_convincing(found, is_named=any(_are_twins(indicator, column, lines) for column in named)):
             return found
     return None
@@ -79,7 +83,8 @@ def value_column(columns: Columns) -> Evidence | None:
 
 def _is_named(column: Evidence, kind: str) -> bool:
     """SDMX writes "OBS_VALUE: Observation value"."""
-    return column.is_named(kind) or column.own_name.without(kind).joined == "" != column.own_name.joined
+    has_no_other_words = not column.own_name.without(kind).words
+    return column.is_named(kind) or (has_no_other_words and column.own_name.mentions(kind))
 
 
 def _is_about_the_figures(column: Evidence) -> bool:
@@ -165,8 +170,7 @@ def _key(
     """The finest of the columns that are named as places or things, or else of all."""
 
     def is_named(column: Evidence) -> bool:
-        has_name = column in identities and identities[column].form != Form.SILENT
-        return has_name or is_called(column, "long_tables.place")
+        return _names_a_thing(column, identities) or is_called(column, "long_tables.place")
 
     def could_be_key(column: Evidence) -> bool:
         codes = lines.codes(column)
@@ -182,6 +186,10 @@ def _key(
     twins = [column for column in candidates if _are_twins(key, column, lines)]
     ids = [column for column in twins if identities.get(column) == (Thing.CUSTOMER, Form.MARKED)]
     return ids[0] if ids else most_readable(twins, lines)
+
+
+def _names_a_thing(column: Evidence, identities: Mapping[Evidence, Identity]) -> bool:
+    return column in identities and identities[column].form != Form.SILENT
 
 
 def _is_convincing(found: LongTable, *, is_named: bool) -> bool:

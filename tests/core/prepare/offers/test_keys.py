@@ -228,3 +228,10 @@ def test_unnamed_numbers_are_a_key_only_before_the_amounts():
 
     assert offered_key(numbers | people()) == "Müşteri"
     assert offered_key(people() | numbers) is None
+
+
+def test_with_order_numbers_a_few_who_come_back_make_a_log():
+    table = people() | {"Customer ID": [f"C{row % 192}" for row in range(200)]}
+
+    assert offered_key(table) is None
+    assert offered_key(table | {"Order ID": [f"A{row}" for row in range(200)]}) == "Customer ID"

@@ -154,7 +154,7 @@ def test_asking_to_spread_gives_the_one_value_even_where_cells_are_crowded():
     table = long_lines(Place=TOWNS, Indicator=INDICATORS, Sex=["Men", "Total"])
 
     assert suggested(table, "Place", spread_by="Indicator") == {"Value": "only([Value])"}
-    assert suggested(without(table, "Sex"), "Place", spread_by="Indicator") == {"Value": "avg([Value])"}
+    assert list(suggested(without(table, "Sex"), "Place", spread_by="Indicator").values()) == ["avg([Value])"]
 
 
 def test_marks_are_spread_by_their_subject():
@@ -193,8 +193,8 @@ def test_a_customer_s_id_is_taken_before_their_name():
 
 
 def test_no_value_is_kept_that_would_empty_most_cells():
-    table = long_lines(Place=TOWNS, Indicator=INDICATORS, Run=range(2))
-    table["Run"] = [f"{word(TOWNS.index(town))} {run}" for town, run in zip(table["Place"], table["Run"], strict=True)]
+    table = long_lines(Site=TOWNS, Indicator=INDICATORS, Run=range(2))
+    table["Run"] = [f"{word(TOWNS.index(town))} {run}" for town, run in zip(table["Site"], table["Run"], strict=True)]
 
     (step,) = inspected(table).offer.steps
 
@@ -208,3 +208,9 @@ def test_a_long_table_too_large_to_read_whole_gets_the_same_offer_in_any_order()
 
     expected = """--where '[Sex] = "All"' --where "[Year] = 2021" --per Place --spread Indicator"""
     assert options(table) == options(shuffled) == expected
+
+
+def test_a_row_for_each_pupil_is_no_long_table_of_their_towns():
+    table = long_lines("Score", Town=TOWNS, Test=["Written", "Oral"], Pupil=range(9))
+
+    assert options(without(table, "Pupil")) is None

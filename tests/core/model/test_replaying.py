@@ -1,6 +1,7 @@
 """Applying a model with steps to another log."""
 
 import random
+from dataclasses import replace
 from datetime import date, timedelta
 
 import numpy as np
@@ -37,7 +38,7 @@ from core.project.loading import open_model, open_project
 from core.steps.stepped_table import SteppedTable
 from core.steps.steps import Compute, FormulaFilter, Measure, Reading, RollUp, Stepping, ValueFilter
 from core.table.dates import as_date
-from core.table.meaning import Point
+from core.table.meaning import Meaning, Point, Wording
 
 HEADER = LOG[0]
 SPENT = {"Ann": 30, "Bob": 25, "Cy": 12, "Di": 1000, "Ed": 1100, "Flo": 950}
@@ -233,6 +234,30 @@ def test_missing_codes_and_points_hold_for_the_next_log():
     assert by_key(table, "Taste") == {"Ann": 3, "Gus": 1}
     with pytest.raises(UserError, match="“Kind” has none of the answers"):
         apply_to(model, with_column(APRIL, "Kind", [1, 2, 1]))
+
+
+def with_meaning(rows, name, **meaning):
+    """As a statistical file declares it."""
+    table = table_of(rows)
+    columns = (replace(each, meaning=Meaning(**meaning)) if each.name == name else each for each in table.columns)
+    return replace(table, columns=tuple(columns))
+
+
+def test_a_log_may_have_the_labels_in_place_of_the_first_one_s_codes():
+    coded = with_column(LOG, "Kind", lambda kind: 1 if kind == "Tea" else 2)
+    first = with_meaning(coded, "Kind", wording=Wording(value_labels={"1": "Tea", "2": "Cake"}))
+    model = run_on(stepped(first, FormulaFilter('Kind = "Tea"'), PER_CUSTOMER)).model
+
+    assert by_key(apply_to(model, APRIL).table, "Spend") == {"Ann": 990, "Gus": 8}
+
+
+@pytest.mark.parametrize(("overruled", "spent"), [((), 990), ((7.0,), 1005)])
+def test_a_code_that_the_next_file_declares_missing_is_so_unless_the_user_overruled_the_first(overruled, spent):
+    model = customer_run(with_meaning(LOG, "Sales", missing_codes=overruled)).model
+
+    applied = apply_to(model, with_meaning(APRIL, "Sales", missing_codes=(15.0,)))
+
+    assert by_key(applied.table, "Spend")["Ann"] == spent
 
 
 NUMBERED = with_column(with_column(LOG, "Customer", lambda name: name and 100 + ord(name[0])), "Order", range(500, 512))

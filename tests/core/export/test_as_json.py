@@ -44,6 +44,7 @@ def test_inspect_describes_each_column_and_how_the_file_was_read(tmp_path):
         "notices": ["1 blank is filled with the median: “Spend”."],
         "read_as": {"sheet": None, "encoding": "utf-8", "separator": ";", "header_row": 1, "decimal": ","},
         "sheets": [],
+        "parts": [],
     }
 
 

@@ -12,6 +12,7 @@ from core.base.names import find_name
 from core.base.notices import Notice
 from core.base.tasks import Progress, Task
 from core.base.text import Text, plural
+from core.readers.values.value_notices import ValueNotice
 from core.steps.calculation import Calculation
 from core.steps.counting_days import DayCounter
 from core.steps.database import Database
@@ -90,10 +91,11 @@ class _Taking:
         columns = yield from self._database.workers.map(
             _CYCLES_TO_FINISH * table.rows, lambda operand: as_column(operand, decimal), table.columns.values(), waiting
         )
+        about_reading = [self._moved(notice) for notice in self._lines.notices if self._still_matters(notice)]
         return SteppedTable(
             columns=tuple(columns),
             source=source,
-            notices=(*map(self._moved, self._lines.notices), *self._notices, *self._counter.notices),
+            notices=(*about_reading, *self._notices, *self._counter.notices),
             hidden_rows=() if self._layouts else self._rows_of(self._lines.hidden_rows),
             lines=self._lines,
             plan=self._plan(),
@@ -153,6 +155,15 @@ class _Taking:
             layouts=self._layouts,
             as_of_lapses_after=max(day_number(as_of), self._counter.latest) if as_of else None,
         )
+
+    def _still_matters(self, notice: Notice) -> bool:
+        """Stray text in a column of numbers does not, once the steps have read that as text or dropped it unread."""
+        name = notice.column if isinstance(notice, ValueNotice) else None
+        if name is None:
+            return True
+        if name in self._inputs and self._inputs[name].type != "text":
+            return True
+        return isinstance(self._table.columns.get(name), SourceOperand) and self._table.origins.get(name) != "key"
 
     def _moved(self, notice: Notice) -> Notice:
         return replace(notice, rows=self._rows_of(notice.rows)) if notice.rows else notice

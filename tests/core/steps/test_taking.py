@@ -125,6 +125,21 @@ def test_notices_and_hidden_rows_follow_their_lines(log):
     assert "1 line that the workbook hides or filters out is rolled up too" in said(rolled.notices)
 
 
+def test_stray_text_is_spoken_of_only_where_it_counts_as_blank():
+    def with_a_stray(stray):
+        return [*range(536000, 536200), stray]
+
+    lines = table_with(
+        Who=["a", "b", "c"] * 67, Order=with_a_stray("C536379"), Sales=with_a_stray("oops"), Tax=with_a_stray("oops")
+    )
+    assert [notice.column for notice in lines.notices] == ["Order", "Sales", "Tax"]
+
+    table = stepped(lines, per("Who", Orders="countd([Order])", Spend="sum([Sales])"))
+
+    assert [notice.column for notice in table.notices] == ["Sales"]
+    assert values(table, "Orders") == [67, 67, 67]
+
+
 def test_an_error_names_its_step_and_keeps_its_cause(log):
     with pytest.raises(StepError, match=r"^Step 2 \(Twice = Sale \* 2\): ") as refusal:
         stepped(log, FormulaFilter("Sales > 0"), Compute("Twice", "Sale * 2"))

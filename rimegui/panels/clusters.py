@@ -40,7 +40,7 @@ class ClusterPanel(QWidget):
         self.setLayout(column(heading, (self.body, 1)))
 
         self.history.activated.connect(self._go_back)
-        for signal in (state.document_changed, state.result_changed, state.details_changed):
+        for signal in (state.document_changed, state.result_changed, state.details_changed, state.stepping_changed):
             signal.connect(self._refresh)
         state.live_changed.connect(self._follow_run)
         self._refresh()

@@ -53,6 +53,7 @@ class ColumnPanel(QWidget):
         self.list.selectionModel().selectionChanged.connect(self._refresh)
         state.table_changed.connect(self._reset)
         state.recipe_changed.connect(self._refresh)
+        state.stepping_changed.connect(self._follow_steps)
         self._reset()
 
     @property
@@ -86,6 +87,10 @@ class ColumnPanel(QWidget):
         first = next((place for place, name in enumerate(self.model.names) if name in made), None)
         if first is not None:
             self.list.scrollTo(self.model.index(first), ColumnList.ScrollHint.PositionAtTop)
+
+    def _follow_steps(self) -> None:
+        """An editor that was opened on a table that is about to go would close with it, and lose what was typed."""
+        self.setEnabled(not self._state.is_stepping)
 
     def _filter(self) -> None:
         self.model.filter(self.search.text())

@@ -5,16 +5,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from support.driver import Button
+from support.holding import Hold
 from support.order_log import PER_CUSTOMER, kind_of, order_log
 from support.screen import check_screen_agrees_with_document
 from support.stepping_window import NOT_THE_WEST, give_steps, listed_steps
 from support.tables import table_of
 
 from core.base.text import Text
-from core.steps.steps import Compute, Measure
+from core.steps.steps import Compute, Measure, RangeFilter
+from rimegui.state import stepper
 from rimegui.state.lanes import Lane
 
-LINES = len(order_log()) - 1
 CUSTOMERS = 60
 WITHOUT_THE_WEST = 40
 OTHER_MEASURES = replace(PER_CUSTOMER, measures=(Measure("Lines", "count()"), Measure("Largest", "max([Sales])")))
@@ -75,12 +76,14 @@ def test_stop_and_undo_give_up_a_change_of_steps_and_nothing_else(segments, hold
     hold_steps()
     give_steps(user, NOT_THE_WEST, PER_CUSTOMER, wait=False)
     assert not user.commands.export_rows.isEnabled()
+    assert not user.space.columns.isEnabled()
 
     user.press(keys)
 
     assert user.state.document == before
     assert user.commands.export_rows.isEnabled()
     assert user.space.steps.isEnabled()
+    assert user.space.columns.isEnabled()
     check_screen_agrees_with_document(user)
 
 
@@ -178,6 +181,19 @@ def test_run_waits_for_the_steps_and_keeps_the_settings_that_were_typed_meanwhil
     check_screen_agrees_with_document(user)
 
 
+def test_a_missing_code_that_is_set_meanwhile_counts_in_the_steps(with_shops, hold_steps):
+    user = with_shops
+    sales = user.state.inspection.table.named["Sales"].values
+    hold = hold_steps()
+    give_steps(user, RangeFilter(column="Sales", low=0), wait=False)
+
+    user.state.set_recipe(user.state.recipe.with_columns(["Sales"], missing_codes=(sales.max(),)))
+    hold.release()
+    user.wait()
+
+    assert rows(user) == np.count_nonzero(sales < sales.max())
+
+
 def test_a_run_that_waits_for_steps_that_are_stopped_never_starts(segments, hold_steps):
     user = segments
     hold = hold_steps()
@@ -246,7 +262,7 @@ def test_a_save_that_ends_after_the_steps_have_changed_still_names_the_project(s
     assert not user.state.is_unsaved
 
 
-def test_a_project_gives_back_each_run_on_its_own_table(segments):
+def test_a_project_gives_back_each_run_on_its_own_table(segments, monkeypatch):
     user = segments
     first_labels = user.state.result.labels
     give_steps(user, NOT_THE_WEST, OTHER_MEASURES)
@@ -259,6 +275,11 @@ def test_a_project_gives_back_each_run_on_its_own_table(segments):
 
     assert [title for title, _ in listed_steps(user)] == ["Leave out where Region is west"]
     check_screen_agrees_with_document(user)
+    hold = Hold(monkeypatch, stepper, "inspect_table")
+    user.pick(user.space.clusters.history, "Run 1")
+    user.press("Esc")
+    assert user.space.clusters.history.currentText() == "Not run with these steps"
+    hold.release()
     user.pick(user.space.clusters.history, "Run 1")
     user.wait()
     assert user.state.recipe.stepping.steps == (PER_CUSTOMER,)

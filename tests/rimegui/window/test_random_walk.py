@@ -272,7 +272,7 @@ class Walk:
         """With any of the editor's controls, and without waiting for it. It may be left open for later moves."""
         user = self.user
         panel = user.space.columns
-        if not panel.model.names:
+        if not panel.model.names or not panel.isEnabled():
             return
         for keys in self.chance.choice([[Qt.KeyboardModifier.NoModifier], [Qt.KeyboardModifier.NoModifier, SHIFT]]):
             user.click_item(panel.list, self.chance.randrange(len(panel.model.names)), wait=False, stateKey=keys)

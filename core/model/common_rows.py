@@ -4,26 +4,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.base.arrays import Indices, Labels
-from core.steps.stepped_table import NOWHERE, SteppedTable, lines_of, stepping_of
-from core.steps.steps import RollUp
+from core.base.arrays import Indices
+from core.steps.stepped_table import NOWHERE, SteppedTable, lines_of, row_keys_of, row_of_each_line
 from core.table.table import Column, Table
 
 #: No cell has this between the parts of a key.
 _UNIT_SEPARATOR = "\x1f"
 
 
-def keys_of(table: Table) -> tuple[str, ...]:
-    """The columns that a table has one row for. Empty unless it is rolled up."""
-    roll_ups = [step for step in stepping_of(table).steps if isinstance(step, RollUp)]
-    return roll_ups[-1].keys if roll_ups else ()
-
-
 def have_like_rows(one: Table, other: Table) -> bool:
     """Whether a row of one can be recognised in the other: by its keys, or as the same line of one source."""
-    if set(keys_of(one)) != set(keys_of(other)):
+    if set(row_keys_of(one)) != set(row_keys_of(other)):
         return False
-    if keys_of(one):
+    if row_keys_of(one):
         return True
     lines = lines_of(one)
     return lines is lines_of(other) or lines.reads_as(lines_of(other))
@@ -35,7 +28,7 @@ def counterparts(table: Table, within: Table) -> Indices:
         return np.arange(table.rows)
     if not have_like_rows(table, within):
         return np.full(table.rows, NOWHERE)
-    if not keys_of(table):
+    if not row_keys_of(table):
         return _by_line(table, within)
     found = pc.index_in(_key_texts(table), value_set=_key_texts(within))
     return found.fill_null(NOWHERE).to_numpy().astype(np.int64)
@@ -43,20 +36,16 @@ def counterparts(table: Table, within: Table) -> Indices:
 
 def _by_line(table: Table, within: Table) -> Indices:
     """Without a roll-up, a table's rows are the lines that were kept."""
-    row_of_line = _row_of_line(table)
+    row_of_line = row_of_each_line(table)
     is_kept = row_of_line != NOWHERE
     found = np.full(table.rows, NOWHERE)
-    found[row_of_line[is_kept]] = _row_of_line(within)[is_kept]
+    found[row_of_line[is_kept]] = row_of_each_line(within)[is_kept]
     return found
-
-
-def _row_of_line(table: Table) -> Labels:
-    return table.row_of_line if isinstance(table, SteppedTable) else np.arange(table.rows, dtype=np.int32)
 
 
 def _key_texts(table: Table) -> pa.Array:
     assert isinstance(table, SteppedTable)
-    parts = [_as_grouped(table.named[name], table) for name in sorted(keys_of(table))]
+    parts = [_as_grouped(table.named[name], table) for name in sorted(row_keys_of(table))]
     return pc.binary_join_element_wise(*parts, _UNIT_SEPARATOR)
 
 

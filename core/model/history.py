@@ -8,12 +8,12 @@ import numpy as np
 from core.base.arrays import Indices, Labels, Matrix, spaced
 from core.base.errors import UserError
 from core.base.tasks import Task
-from core.model.common_rows import counterparts, keys_of
+from core.model.common_rows import counterparts
 from core.model.matching import match_columns, matrix_of
 from core.model.model import Model
 from core.run.result import Result
 from core.run.scores import contingency, jaccard
-from core.steps.stepped_table import NOWHERE
+from core.steps.stepped_table import NOWHERE, row_keys_of
 
 #: The history keeps this many of the latest runs. Each costs a label for every row, in memory and in a project.
 MOST_RUNS = 20
@@ -111,7 +111,7 @@ def _former_labels(result: Result, rows: Indices, earlier: Named) -> Task[Labels
     """
     unknown = np.full(len(rows), -1, np.int32)
     if isinstance(earlier, HistoryEntry) and earlier.result.table is not result.table:
-        if set(keys_of(earlier.result.table)) != set(keys_of(result.table)):
+        if set(row_keys_of(earlier.result.table)) != set(row_keys_of(result.table)):
             # A customer's Sales are not a line's Sales.
             return unknown
         labels = _labels_in(earlier.result, of=result, rows=rows)

@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from core.base.arrays import Labels
 from core.steps.plan import Plan
-from core.steps.steps import Stepping
+from core.steps.steps import RollUp, Stepping
 from core.table.table import Table
 
 #: How a column came to be. A key and a carried column hold the cells of one of their lines.
@@ -57,3 +59,14 @@ def lines_of(table: Table) -> Table:
 
 def stepping_of(table: Table) -> Stepping:
     return table.plan.stepping if isinstance(table, SteppedTable) else Stepping()
+
+
+def row_keys_of(table: Table) -> tuple[str, ...]:
+    """The columns that a table has one row for. Empty unless it is rolled up."""
+    roll_ups = [step for step in stepping_of(table).steps if isinstance(step, RollUp)]
+    return roll_ups[-1].keys if roll_ups else ()
+
+
+def row_of_each_line(table: Table) -> Labels:
+    """Without steps, each line is its own row."""
+    return table.row_of_line if isinstance(table, SteppedTable) else np.arange(table.rows, dtype=np.int32)

@@ -18,8 +18,7 @@ from core.export.grids import Grid, write_grid
 from core.export.labelled import Labelled
 from core.export.labelled_files import write_labelled
 from core.jobs.exporting import write_file, write_lines
-from core.model.common_rows import keys_of
-from core.steps.stepped_table import lines_of
+from core.steps.stepped_table import lines_of, row_keys_of
 from core.table.table import Table
 from rimegui.files import asking
 from rimegui.files.asking import Button
@@ -86,7 +85,7 @@ class Exporter(QObject):
         """Every line of a stepped table's source, with the cluster of the row that it went into."""
         lines = lines_of(labelled.table)
         name = file_stem(lines.source.name)
-        is_rolled_up = bool(keys_of(labelled.table))
+        is_rolled_up = bool(row_keys_of(labelled.table))
         stem = tr("{name} lines with clusters", name=name) if is_rolled_up else tr("{name} all rows", name=name)
         title = tr("Export the source with its clusters")
         path = self.choose_file(title, stem=stem, kinds=_table_kinds(), parent=parent)

@@ -5,16 +5,15 @@ import numpy as np
 from core.base.formatting import abridge, listing
 from core.base.text import Text, plural
 from core.export.captions import run_title
-from core.model.common_rows import keys_of
 from core.run.result import Result
-from core.steps.stepped_table import NOWHERE, SteppedTable
+from core.steps.stepped_table import NOWHERE, SteppedTable, row_keys_of
 from core.table.dates import as_date
 from core.table.table import Table
 
 
 def keys_text(table: Table) -> str:
     """What a rolled-up table has one row for."""
-    return listing([abridge(key) for key in keys_of(table)])
+    return listing([abridge(key) for key in row_keys_of(table)])
 
 
 def origin_text(table: Table) -> Text | None:
@@ -22,7 +21,7 @@ def origin_text(table: Table) -> Text | None:
     if not isinstance(table, SteppedTable):
         return None
     total = table.lines.rows
-    if not keys_of(table):
+    if not row_keys_of(table):
         return Text("filtered from {n:,}", n=total) if table.rows < total else None
     keys = keys_text(table)
     used = int(np.count_nonzero(table.row_of_line != NOWHERE))

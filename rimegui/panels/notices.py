@@ -74,12 +74,7 @@ class NoticePanel(QWidget):
         """Where there is a result, the fix is seen at once."""
         recipe = fix.apply(self._state.recipe)
         description = Text("“{button}”", button=fix.label)
-        if recipe.stepping != self._state.recipe.stepping:
-            had_result = self._state.explanation is not None
-            self._state.set_stepping(recipe.stepping, description)
-            if had_result:
-                self._state.run()
-        elif self._state.explanation:
+        if self._state.explanation:
             self._state.run(recipe, description)
         else:
             self._state.set_recipe(recipe, description)

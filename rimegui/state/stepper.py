@@ -118,6 +118,7 @@ class Stepper(QObject):
 
     def _edit(self, change: Callable[[Document], Document], description: Text) -> None:
         afterwards = self._afterwards
+        self._announce_change()
         # A name that is being typed would go with the cards.
         self._finish_typing()
         self.edited.emit(change(self._document()), description)

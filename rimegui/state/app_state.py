@@ -1,106 +1,52 @@
-"""Everything that the window shows. Controls call its methods; views listen to it, and never to each other.
+"""Everything that changes what the window shows. Controls call these methods. What views read is in `ReadableState`.
 
 To add a kind of edit, give `Document` a method that returns the edited document, and call `_edit` with it here.
 Undo, Redo, the title's mark and recovery then follow, also where the edit brings another table.
 """
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from pathlib import Path
-from types import MappingProxyType
-from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 
 from core.analysis.comparison import Comparison, ComparisonUpdate
-from core.analysis.projection import Projection
 from core.base.errors import UserError
-from core.base.names import file_stem
-from core.base.notices import Notice, warnings_first
 from core.base.tasks import Progress
 from core.base.text import Text
 from core.jobs.explaining import Explanation
 from core.jobs.running import compare, find_clusters
 from core.jobs.stepping import Stepped
-from core.model.history import MOST_RUNS, HistoryEntry, Named, model_in
-from core.model.model import Model
+from core.model.history import MOST_RUNS, model_in
 from core.prepare.inspection import Inspection
-from core.prepare.offers.offer import OfferNotice
 from core.prepare.recipe import Recipe
 from core.run.recorder import Recorder
-from core.run.result import Result
 from core.steps.steps import Stepping
 from core.table.table import Table
-from rimegui.state import unsaved
 from rimegui.state.advice import Advice, RecentAdvice
 from rimegui.state.document import Document, LoneModel
-from rimegui.state.explainer import Explainer
-from rimegui.state.jobs import Jobs
 from rimegui.state.lanes import Lane
 from rimegui.state.messages import Message
+from rimegui.state.readable_state import ReadableState
 from rimegui.state.released_tables import ReleasedTable
-from rimegui.state.runner import Runner
-from rimegui.state.saves import Saves
 from rimegui.state.selection import Selection
-from rimegui.state.stepper import Failed, Stepper
+from rimegui.state.stepper import Failed
 from rimegui.state.undo import Gesture, UndoStack
-from rimegui.state.unsaved import Baseline, ProjectFile
+from rimegui.state.unsaved import Baseline
 
 _A_RUN = Text("the run")
 _NEW_SETTINGS = Text("changing the settings")
 
 
-class AppState(QObject):
+class AppState(ReadableState):
     """A `description` completes "Undo …" in the Edit menu."""
-
-    #: Another file is open, with nothing to undo. `table_changed` follows.
-    document_replaced = Signal()
-    #: The table has other rows or columns: those of another file, or of other steps.
-    table_changed = Signal()
-    #: Work on the next table began or ended.
-    stepping_changed = Signal()
-    #: With a `Recipe` and a description: they were not run, since the table's offer has had no answer.
-    run_needs_answer = Signal(object, object)
-    recipe_changed = Signal()
-    #: Another result is on screen, or none.
-    result_changed = Signal()
-    #: The same result has new names or further findings.
-    details_changed = Signal()
-    #: The document has gone to another run, whose result will follow.
-    rebuilding_started = Signal()
-    #: A run began, made an iteration or ended.
-    live_changed = Signal()
-    selection_changed = Signal()
-    comparison_changed = Signal()
-    #: The document was opened, edited or saved, or an edit was undone or redone.
-    document_changed = Signal()
-    view_changed = Signal()
-    #: The selected rows should be brought into view.
-    rows_wanted = Signal()
-    #: With a `Message`, or None to clear the last.
-    message = Signal(object)
-    #: The `Message` that asks a question needs no answer any more.
-    question_withdrawn = Signal()
-    #: Whatever is still being typed should be entered now.
-    typing_finished = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._jobs = Jobs(self)
-        self._stack = UndoStack(Document())
-        self._saves = Saves(self._jobs, Baseline(self.document), self)
-        self._explainer = Explainer(self._jobs, self)
-        self._runner = Runner(self._jobs, self._named, self)
-        self._stepper = Stepper(self._jobs, lambda: self.document, self.finish_typing, self)
         #: What started the latest run, and what was on top of the undo stack once it had started.
         self._run_gesture = Gesture(_A_RUN)
         self._top_at_start_of_run: Gesture | None = None
-        self._advice = RecentAdvice()
-        self._selection: Selection | None = None
-        self._comparison: Comparison | None = None
-        #: Named models of files that were open before, so that names survive opening a re-sorted copy.
-        self._models_of_earlier_files: list[Model] = []
 
         self._jobs.problem.connect(self.report)
         self._saves.saved.connect(self.document_changed)
@@ -112,146 +58,7 @@ class AppState(QObject):
         self._stepper.changed.connect(self.stepping_changed)
         self._stepper.edited.connect(self._add_edit)
 
-    # The document
-
-    @property
-    def document(self) -> Document:
-        return self._stack.document
-
-    @property
-    def inspection(self) -> Inspection | None:
-        return self.document.inspection
-
-    @property
-    def recipe(self) -> Recipe:
-        return self.document.recipe
-
-    @property
-    def history(self) -> Sequence[HistoryEntry]:
-        return self.document.runs
-
-    @property
-    def current(self) -> int | None:
-        return self.document.current
-
-    @property
-    def lone_model(self) -> LoneModel | None:
-        return self.document.lone_model
-
-    @property
-    def view(self) -> Mapping[str, Any]:
-        """It may come from a project file, so its values may be anything."""
-        return MappingProxyType(self.document.view)
-
-    @property
-    def stem(self) -> str:
-        """What files made from this table are named after."""
-        return file_stem(self.inspection.table.source.name) if self.inspection else "clusters"
-
-    # What is on screen
-
-    @property
-    def jobs(self) -> Jobs:
-        return self._jobs
-
-    @property
-    def explanation(self) -> Explanation | None:
-        return self._explainer.explanation
-
-    @property
-    def result(self) -> Result | None:
-        return self.explanation.result if self.explanation else None
-
-    @property
-    def model(self) -> Model | None:
-        """The one that is shown, which is what labels another table."""
-        if self.lone_model:
-            return self.lone_model.model
-        return self.explanation.model if self.explanation else None
-
-    @property
-    def live(self) -> Recorder | None:
-        """The iterations of the run that is under way."""
-        return self._runner.recorder
-
-    @property
-    def live_projection(self) -> Projection | None:
-        return self._runner.projection
-
-    @property
-    def selection(self) -> Selection | None:
-        return self._selection
-
-    @property
-    def comparison(self) -> Comparison | None:
-        return self._comparison
-
-    @property
-    def is_running(self) -> bool:
-        return self.live is not None
-
-    @property
-    def is_stepping(self) -> bool:
-        """Whether another table is being made."""
-        return self._stepper.is_busy
-
-    @property
-    def is_rebuilding(self) -> bool:
-        """Whether the document has gone to another run, which is not on screen yet."""
-        return self._explainer.is_behind
-
-    @property
-    def is_settled(self) -> bool:
-        """Whether no other result is on its way. Only then may the result be handed on."""
-        return not (self.is_running or self.is_rebuilding or self.is_stepping)
-
-    @property
-    def result_is_outdated(self) -> bool:
-        run = self.document.shown_run
-        return run is not None and run.result.recipe != self.recipe
-
-    @property
-    def notices(self) -> list[Notice]:
-        """Warnings first."""
-        notices: list[Notice] = []
-        if self.explanation:
-            notices += self.explanation.findings.cautions
-        if self.inspection:
-            notices += self.advice_on(self.recipe).notices
-        # The window has a place of its own for an offer.
-        return warnings_first(notice for notice in notices if not isinstance(notice, OfferNotice))
-
-    def advice_on(self, recipe: Recipe) -> Advice:
-        assert self.inspection
-        return self._advice.on(self.inspection, recipe)
-
     # Opening and saving
-
-    @property
-    def project_file(self) -> ProjectFile | None:
-        return self._saves.baseline.project
-
-    @property
-    def project_path(self) -> Path | None:
-        return self.project_file.path if self.project_file else None
-
-    @property
-    def is_unsaved(self) -> bool:
-        return unsaved.is_unsaved(self.document, self._saves.baseline)
-
-    @property
-    def is_saving(self) -> bool:
-        return self._saves.being_saved is not None
-
-    def would_lose_work(self, *, is_reading_again: bool = False) -> bool:
-        """Whether closing or replacing the document would."""
-        return unsaved.would_lose_work(
-            self.document,
-            self._saves.baseline,
-            being_saved=self._saves.being_saved,
-            is_working=self.is_running or self._stepper.description is not None,
-            is_reading_again=is_reading_again,
-        )
 
     def finish_typing(self) -> None:
         """Shortcuts, menus, closing and a file that has loaded all leave the focus in a name that is being typed."""
@@ -441,6 +248,7 @@ class AppState(QObject):
         """Undo or redo. A table that the stack has let go of is made again first."""
 
         def go_on(released: ReleasedTable, inspection: Inspection) -> None:
+            self.finish_typing()
             if destination().released is released:
                 self._stack.restore(released, inspection)
                 self._move(destination(), move)
@@ -519,10 +327,6 @@ class AppState(QObject):
         self._stack.push(document.with_run(run), gesture)
         self._explainer.show(run, explanation)
         self.document_changed.emit()
-
-    def _named(self) -> list[Named]:
-        """Those that names may be carried from. The first that knows a group decides its name."""
-        return [*self.document.named_runs, *self._models_of_earlier_files]
 
     def _note_comparison(self, event: Progress) -> None:
         if isinstance(event, ComparisonUpdate):

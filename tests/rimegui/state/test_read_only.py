@@ -1,6 +1,7 @@
 """Nothing outside rimegui/state sets the state's fields or emits its signals."""
 
 import ast
+from inspect import getmembers_static
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ from rimegui.state.app_state import AppState
 
 ROOT = Path(__file__).parents[3]
 NAMES_FOR_THE_STATE = {"state", "_state"}
-SIGNALS = {name for name, member in vars(AppState).items() if isinstance(member, Signal)}
+SIGNALS = {name for name, member in getmembers_static(AppState) if isinstance(member, Signal)}
 
 
 def path_to(node):
@@ -77,7 +78,7 @@ def test_no_code_outside_the_state_reaches_into_it():
 
 def test_the_state_has_no_public_field_that_could_be_set(user):
     fields = [name for name in vars(user.state) if not name.startswith("_") and not hasattr(AppState, name)]
-    setters = [name for name, member in vars(AppState).items() if isinstance(member, property) and member.fset]
+    setters = [name for name, member in getmembers_static(AppState) if isinstance(member, property) and member.fset]
 
     assert fields == []
     assert setters == []

@@ -15,6 +15,7 @@ from support.tables import write_csv
 from core.base.text import Text
 from core.steps.steps import Compute, RangeFilter
 from rimegui.dialogs.steps import opening
+from rimegui.dialogs.steps.editor import StepEditor
 
 LOG = order_log()
 LINES = len(LOG) - 1
@@ -140,6 +141,21 @@ def test_the_menu_puts_a_filter_or_a_formula_before_the_roll_up_or_after_it(with
     assert editors_opened == [(1, "filter"), (1, "compute"), (3, "filter"), (3, "compute")]
 
 
+def test_a_column_for_each_line_is_made_in_its_editor_and_can_be_opened_again(segments):
+    user = segments
+
+    user.choose(entry(user.commands.step_menu, "Compute a column for each line…"))
+    editor = user.dialog(StepEditor)
+    user.type_in(editor.form.name, "Net")
+    user.qtbot.keyClicks(editor.form.formula.focusProxy(), "[Sales] / 2")
+    user.until(editor.ok_button.isEnabled)
+    user.click(editor.ok_button)
+
+    assert [title for title, _ in listed_steps(user)] == ["Net = [Sales] / 2", "One row for each Customer ID"]
+    user.click_item(user.space.steps.list, 0)
+    assert user.dialog(StepEditor).form.name.text() == "Net"
+
+
 def test_the_cross_and_delete_remove_a_step_and_the_list_goes_with_the_last(with_log):
     user = with_log
     give_steps(user, NOT_THE_WEST, PER_CUSTOMER)
@@ -147,6 +163,7 @@ def test_the_cross_and_delete_remove_a_step_and_the_list_goes_with_the_last(with
     remove_step(user, 0)
     assert listed_steps(user) == [("One row for each Customer ID", f"{LINES} lines → 60 rows")]
     assert user.commands.undo.text() == "Undo removing the step"
+    assert user.space.columns.list.hasFocus()
 
     user.space.steps.list.setCurrentIndex(user.space.steps.model.index(0))
     user.qtbot.keyClick(user.space.steps.list, Qt.Key.Key_Delete)

@@ -4,7 +4,11 @@ import pytest
 from support.driver import Button
 from support.order_log import order_log
 from support.stepping_window import entries, entry, listed_steps
-from support.tables import write_csv
+from support.tables import inspection_of, write_csv
+
+from core.base.tasks import finish
+from core.jobs.exporting import save_run
+from core.jobs.running import find_clusters
 
 QUESTION = "One row for each Customer ID?"
 LINES = len(order_log()) - 1
@@ -91,6 +95,17 @@ def test_a_project_remembers_the_answer_but_the_next_file_is_asked_about(with_lo
 
     user.drop(project)
     assert not user.space.offer.isVisible()
+
+
+def test_a_project_whose_lines_were_clustered_on_the_command_line_is_not_asked_about(user):
+    project = user.folder / "lines.rime"
+    inspection = inspection_of(order_log())
+    finish(save_run(finish(find_clusters(inspection.table, inspection.recipe.with_settings(k=2))), project))
+
+    user.drop(project)
+
+    assert not user.space.offer.isVisible()
+    assert QUESTION in entries(user.commands.step_menu)
 
 
 def test_a_long_table_is_spread(user):

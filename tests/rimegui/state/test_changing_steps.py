@@ -116,6 +116,16 @@ def test_the_old_result_leaves_the_screen_and_comes_back_with_its_table(segments
     check_screen_agrees_with_document(user)
 
 
+def test_a_run_that_is_let_go_never_gives_its_place_to_one_on_another_table(segments):
+    user = segments
+    give_steps(user, NOT_THE_WEST, PER_CUSTOMER)
+    user.run()
+    document = user.state.document
+
+    assert document.without_run(document.current_run).current_run is None
+    assert document.without_run(document.runs[0]).current_run is document.current_run
+
+
 def test_names_follow_the_customers_to_a_table_that_has_none_of_their_columns(segments):
     user = segments
     name_each_kind(user)

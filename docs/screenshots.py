@@ -19,7 +19,7 @@ from rimegui.dialogs.figure_size import FigureSize
 from rimegui.dialogs.texts import ErrorDialog
 from rimegui.selftest.pilot import Action, Pilot, piloted
 
-IN_THE_MANUAL = ("start", "editor", "map", "profiles", "choose-k", "apply")
+IN_THE_MANUAL = ("start", "roll-up", "editor", "map", "profiles", "choose-k", "apply")
 #: What a screen of 1366 × 768 leaves for a window.
 WINDOW_SIZE = QSize(1_366, 730)
 PAINT_MS = 150
@@ -100,12 +100,24 @@ def dialogs(pilot: Pilot) -> Screens:
         dialog.close()
 
 
+def steps(pilot: Pilot) -> Screens:
+    pilot.do(partial(pilot.window.opener.open_sample, "orders"))
+    yield "offer", pilot.window
+    pilot.do(pilot.space.offer.take_button)
+    pilot.do(pilot.commands.run)
+    yield "steps", pilot.window
+    pilot.do(partial(pilot.space.steps.edit_wanted.emit, 0))
+    editor = pilot.dialog(QDialog)
+    yield "roll-up", editor
+    editor.close()
+
+
 def every_screen(language: str, theme: str) -> Screens:
     """Each is painted by the time that it is given."""
     os.environ[LANGUAGE_VARIABLE] = language
     with piloted() as pilot:
         pilot.commands.themes[theme].trigger()
-        for screens in (first_run, further_runs, dialogs):
+        for screens in (first_run, further_runs, dialogs, steps):
             for name, widget in screens(pilot):
                 pilot.pause(PAINT_MS)
                 yield name, widget

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QMimeData, QModelIndex, QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QMimeData, QModelIndex, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
     QInputMethodEvent,
@@ -45,6 +45,7 @@ class FormulaBox(QPlainTextEdit):
         self._offered: list[Completion] = []
         self.document().setDocumentMargin(2)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         set_role(self, "formula")
 
         self._entries = QStandardItemModel(self)
@@ -172,7 +173,8 @@ class FormulaBox(QPlainTextEdit):
         return layout.lineAt(0).height() if layout.lineCount() else 0
 
     def _resized(self) -> None:
-        self.updateGeometry()
+        # A new width rewraps the text while the layout is at work, which then takes no note of a new height.
+        QTimer.singleShot(0, self, self.updateGeometry)
 
     def _draw_underline(self) -> None:
         if self._underlined is None:

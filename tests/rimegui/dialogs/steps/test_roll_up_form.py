@@ -250,7 +250,7 @@ def test_a_roll_up_needs_a_measure(with_log):
 def test_a_long_formula_is_shown_whole(with_log, qtbot):
     long_formula = "sum(IF([Sales] < 0, 0, [Sales])) / countd(IF([Sales] < 0, BLANK, [Category])) + count()"
     editing = rolled_up(with_log, Measure("Lines", "count()"), Measure("Long", long_formula))
-    box = editing.form.measures.lines[1].parts.formula.box
+    box = editing.form.list.lines[1].parts.formula.box
 
     assert box.document().size().height() > 1
     qtbot.waitUntil(lambda: box.verticalScrollBar().maximum() == 0)

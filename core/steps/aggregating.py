@@ -63,6 +63,8 @@ class _Argument:
     groups: Labels
     #: For a sum: what each group's values were multiplied by, to make them whole.
     scales: Vector | None = None
+    #: Whether it is known that no value stands twice.
+    are_distinct: bool = False
 
 
 def aggregate(
@@ -116,20 +118,28 @@ def _without_repeats(operand: Operand, groups: Groups) -> _Argument:
     """An order's lines mostly follow one another, and only the first of them adds to a count of different values."""
     is_new = np.ones(len(groups.of_line), bool)
     is_new[1:] = groups.of_line[1:] != groups.of_line[:-1]
-    if operand.field.type != "text":
+    if operand.field.type == "text":
+        cells = operand.cells
+        is_new[1:] |= flags(pc.not_equal(cells[1:], cells[:-1]))
+        values = all_keys(cells.filter(is_new), operand.field)
+    else:
         numbers = operand.numbers
         is_new[1:] |= numbers[1:] != numbers[:-1]
-        return _Argument(numbers[is_new], groups.of_line[is_new])
-    cells = operand.cells
-    is_new[1:] |= flags(pc.not_equal(cells[1:], cells[:-1]))
-    return _Argument(all_keys(cells.filter(is_new), operand.field), groups.of_line[is_new])
+        values = pa.array(numbers[is_new], from_pandas=True)
+    return _Argument(values, groups.of_line[is_new], are_distinct=_are_strictly_sorted(values))
+
+
+def _are_strictly_sorted(values: pa.Array | pa.ChunkedArray) -> bool:
+    """As order numbers are in most logs. Counting them then takes a fifth of the time."""
+    return any(flags(compare(values[:-1], values[1:])).all() for compare in (pc.less, pc.greater))
 
 
 def _answers(
     requests: Sequence[Request], argument: _Argument, *, count: int, database: Database, waiting: Progress
 ) -> Task[list[Aggregated]]:
     """One query for all the requests of an argument."""
-    calls = [_calls(request.function, exp.column("argument")) for request in requests]
+    functions: list[Function] = ["count" if argument.are_distinct else request.function for request in requests]
+    calls = [_calls(function, exp.column("argument")) for function in functions]
     query = _query([call for own in calls for call in own])
     answer = yield from database.answer(query, {_GROUP: argument.groups, "argument": argument.values}, waiting)
 

@@ -78,6 +78,24 @@ def test_text_is_counted_without_regard_to_case_spaces_or_blanks():
     assert values(table, "Lines") == [4, 0]
 
 
+@given(
+    st.lists(st.tuples(st.sampled_from("ab"), st.sampled_from(["", "1", "2", "3", "4"])), min_size=1, max_size=8),
+    st.sampled_from(["", "SO-"]),
+    st.sampled_from([None, False, True]),
+)
+def test_different_values_are_counted_alike_whether_or_not_they_are_sorted(lines, prefix, is_reversed):
+    lines = [("a", "1"), *lines]
+    if is_reversed is not None:
+        lines.sort(key=lambda line: line[1], reverse=is_reversed)
+    orders = [order and prefix + order for _, order in lines]
+    log = table_with(Who=[who for who, _ in lines], Order=orders, Sales=range(len(lines)))
+
+    table = stepped(log, per("Who", Orders="countd([Order])"))
+
+    expected = [len({order for who, order in lines if who == key and order}) for key in cells(table, "Who")]
+    assert values(table, "Orders") == expected
+
+
 def test_the_one_value_of_a_cell_may_be_text():
     log = table_with(Who=["a", "a", "b"], Plan=["Gold", " gold", ""])
 

@@ -7,6 +7,7 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 from sqlglot import exp
+from sqlglot.dialects.duckdb import DuckDB
 
 from core.base.tasks import Progress, Task
 from core.base.workers import Workers, core_count
@@ -50,7 +51,7 @@ class Database:
     def answer(self, query: exp.Select, columns: Mapping[str, Array], waiting: Progress) -> Task[pa.Table]:
         """The query selects from `ROWS`, and keeps their order unless it groups them. NaN is handed over as NULL."""
         rows = pa.table({name: _as_arrow(values) for name, values in columns.items()})
-        started = self.workers.start(_CYCLES_FOR_A_ROW * len(rows), self._answer, query.sql("duckdb"), rows)
+        started = self.workers.start(_CYCLES_FOR_A_ROW * len(rows), self._answer, query.sql(DuckDB), rows)
         return (yield from self.workers.collect(started, waiting))
 
     def _answer(self, query: str, rows: pa.Table) -> pa.Table:

@@ -1,5 +1,8 @@
 """Takes the steps on a table. DuckDB and sqlglot are loaded only if there is one."""
 
+import threading
+from importlib import import_module
+
 from core.base.tasks import Progress, Task
 from core.steps.describing import TAKING
 from core.steps.plan import Plan
@@ -18,3 +21,8 @@ def take_steps(lines: Table, stepping: Stepping, like: Plan | None = None) -> Ta
     from core.steps.taking import take_each_step
 
     return (yield from take_each_step(lines, stepping, like))
+
+
+def load_database_meanwhile() -> None:
+    """Load DuckDB and sqlglot on another thread. Reading a file mostly leaves the interpreter free."""
+    threading.Thread(target=import_module, args=["core.steps.taking"]).start()

@@ -35,6 +35,7 @@ from core.jobs.running import compare, find_clusters
 from core.model.apply import apply_model
 from core.prepare.inspection import Inspection
 from core.project.loading import open_model
+from core.steps.running import load_database_meanwhile
 from core.steps.stepped_table import lines_of
 from core.table.table import Table
 from rimegui.cli.entries import pairs
@@ -156,6 +157,8 @@ def _apply(options: Namespace) -> None:
     if options.as_of:
         model = model.counting_to(options.as_of)
     load_kernels_meanwhile()
+    if model.replay:
+        load_database_meanwhile()
     table = drive(reading(options))
 
     applied = drive(apply_model(model, table, mapping=dict(pairs(options.map))))

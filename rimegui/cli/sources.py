@@ -15,6 +15,7 @@ from core.jobs.stepping import Stepped, with_steps
 from core.prepare.inspection import Inspection, inspect_table
 from core.prepare.offers.suggesting import suggested_measures
 from core.prepare.recipe import Recipe
+from core.steps.running import load_database_meanwhile
 from core.steps.stepped_table import SteppedTable
 from core.steps.steps import Compute, RollUp, Step, Stepping
 from core.table.table import Table
@@ -36,6 +37,8 @@ def chosen_table(options: Namespace) -> Stepped:
     asked = asked_steps(options.steps)
     if options.as_of and not asked:
         raise UserError(NO_STEPS_TO_DATE)
+    if asked:
+        load_database_meanwhile()
     inspection = drive(inspect_table(drive(reading(options))))
     if not asked:
         return Stepped(inspection, chosen_recipe(options, inspection))

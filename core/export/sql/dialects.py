@@ -9,7 +9,7 @@ from sqlglot import exp
 
 from core.base import sql_nodes as sql
 from core.base.sql_nodes import Node
-from core.export.sql.capitals import CAPITALS
+from core.export.sql.capitals import CAPITALS, MAY_HAVE_CAPITALS
 from core.export.sql.databases import Database
 
 #: As a database prints a number of any type, and as a cast reads it. A larger exponent would fail the query.
@@ -19,7 +19,6 @@ _MOST_ARGUMENTS = 100
 #: MySQL has no limit that means none, and its manual advises this one.
 _LARGEST_UNSIGNED = 2**64 - 1
 _LARGEST_SIGNED = 2**63 - 1
-_BEYOND_ASCII = "*[^ -~]*"
 
 
 class Dialect:
@@ -154,6 +153,11 @@ def _nested(function: Callable[[Sequence[Node]], Node], values: Sequence[Node]) 
     return values[0]
 
 
+def _without_rare_capitals(text: Node, dialect: Dialect) -> Node:
+    """With none but A to Z."""
+    return sql.when(dialect.is_like(text, MAY_HAVE_CAPITALS), dialect.translated(text, CAPITALS), text)
+
+
 def _days_after_1970(days: Node, dialect: Dialect) -> Node:
     start = sql.cast(dialect.string("1970-01-01"), "DATE")
     return sql.call("DATEADD", exp.Var(this="DAY"), sql.cast(days, "INT"), start)
@@ -187,8 +191,7 @@ class Postgres(Dialect):
 
     def lowered(self, text: Node) -> Node:
         # What LOWER does beyond A to Z depends on the server's locale.
-        translated = sql.when(self.is_like(text, _BEYOND_ASCII), self.translated(text, CAPITALS), text)
-        return super().lowered(self.by_code_point(translated))
+        return super().lowered(self.by_code_point(_without_rare_capitals(text, self)))
 
     def date(self, days: Node) -> Node:
         return sql.plus(sql.cast(self.string("1970-01-01"), "DATE"), sql.cast(days, "INT"))
@@ -241,7 +244,7 @@ class Sqlite(Dialect):
 
     def lowered(self, text: Node) -> Node:
         # Its LOWER knows only A to Z.
-        return super().lowered(self.translated(text, CAPITALS))
+        return super().lowered(_without_rare_capitals(text, self))
 
     def date(self, days: Node) -> Node:
         julian_day_of_1970 = 2_440_587.5
@@ -280,7 +283,7 @@ class Sqlite(Dialect):
             old=self.string("".join(characters)),
             new=self.string("".join(characters.values())),
         )
-        return sql.when(self.is_like(text, _BEYOND_ASCII), filled, text)
+        return sql.when(self.is_like(text, "*[^ -~]*"), filled, text)
 
     def least(self, values: Sequence[Node]) -> Node:
         return _nested(lambda group: sql.call("MIN", *group), values)

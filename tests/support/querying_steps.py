@@ -1,13 +1,14 @@
 """Holds what a database makes of a log, by a model's steps, against what Apply makes of it."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 import pytest
 
 from core.base.tasks import finish
 from core.jobs.running import find_clusters
-from core.model.apply import apply_model
+from core.model.apply import Applied, apply_model
 from core.prepare.inspection import inspect_table
 from core.readers.reading import read_pasted
 from core.steps.running import take_steps
@@ -19,6 +20,9 @@ from core.table.table import ReadOptions
 from support.models import recipe_for
 from support.querying import labels_of, result_in, strict
 from support.tables import as_csv
+
+#: Each case is worked out here once, for all the databases.
+_EXPECTED = {}
 
 
 def per(*keys, spread_by=None, **formulas):
@@ -40,22 +44,37 @@ def model_with_steps(lines, *steps, use=None, k=1, separator=",", **stepping):
     return finish(find_clusters(table, recipe_for(inspection, use=use, k=k))).model
 
 
-def check_steps(database, rows, *steps, later=None, types=None, separator=",", **options):
-    """Fit a model to a log. The database must give Apply's table for it, or for the `later` one, which is returned."""
-    model = model_with_steps(rows, *steps, separator=separator, **options)
-    return check_model(database, model, later or rows, types, separator)
+class Expected(NamedTuple):
+    """What Apply makes of a log."""
+
+    rows: list
+    separator: str
+    #: With a strict model, which notices any prepared value that differs.
+    applied: Applied
 
 
-def check_model(database, model, rows, types=None, separator=","):
-    """Returns the database's columns by name, each a dictionary from the first column's cells."""
+def expected_for(model, rows, separator=","):
     lines = lines_of(rows, separator)
     table = finish(apply_model(model, lines)).table
-    strict_model = strict(model, table)
-    applied = finish(apply_model(strict_model, lines))
-    labels = np.full(table.rows, -1)
+    return Expected(rows, separator, finish(apply_model(strict(model, table), lines)))
+
+
+def check_steps(database, rows, *steps, later=None, types=None, separator=",", **options):
+    """Fit a model to a log. The database must give Apply's table for it, or for the `later` one: see `check_result`."""
+    case = repr((rows, steps, later, separator, options))
+    if case not in _EXPECTED:
+        model = model_with_steps(rows, *steps, separator=separator, **options)
+        _EXPECTED[case] = expected_for(model, later or rows, separator)
+    return check_result(database, _EXPECTED[case], types)
+
+
+def check_result(database, expected, types=None):
+    """Returns the database's table, as `columns_of` gives it."""
+    applied = expected.applied
+    labels = np.full(applied.table.rows, -1)
     labels[applied.rows] = applied.assignment.labels
 
-    result = result_in(database, strict_model, rows, types, separator)
+    result = result_in(database, applied.model, expected.rows, types, expected.separator)
 
     header, *labelled = result
     assert header == [*applied.table.named, "Cluster", "Cluster name"], header
@@ -84,7 +103,7 @@ def columns_of(result):
 def _reader_of(column):
     """Gives what a cell stands for, whether it is written as in the file or as a database prints its own type."""
     cells = column.cells.to_pylist()
-    if column.kind == "date":
+    if column.kind == "date" and any(cells):
         known = {
             cell: "" if math.isnan(day) else as_date(day) for cell, day in zip(cells, as_days(column), strict=True)
         }

@@ -5,7 +5,7 @@ import random
 from datetime import date, timedelta
 
 import pytest
-from support.querying_steps import check_model, lines_of, model_with_steps
+from support.querying_steps import check_result, expected_for, lines_of, model_with_steps
 
 from core import UserError
 from core.base.tasks import finish
@@ -115,7 +115,7 @@ def random_steps(rng, lines, later):
 
 
 @pytest.fixture(scope="module", params=SEEDS)
-def case(request):
+def expected(request):
     rng = random.Random(request.param)
     form = rng.choice(["%Y-%m-%d", "%d/%m/%Y %H:%M", "%m/%d/%Y", "%d %b %Y"])
     mark = rng.choice(".,")
@@ -123,10 +123,8 @@ def case(request):
     first_table = lines_of(lines, ";")
     steps, use = random_steps(rng, first_table, lines_of(later, ";"))
     print(*steps, sep="\n")
-    return model_with_steps(first_table, *steps, use=use), later
+    return expected_for(model_with_steps(first_table, *steps, use=use), later, ";")
 
 
-def test_random_steps_give_the_same_table_and_labels(database, case):
-    model, later = case
-
-    check_model(database, model, later, separator=";")
+def test_random_steps_give_the_same_table_and_labels(database, expected):
+    check_result(database, expected)

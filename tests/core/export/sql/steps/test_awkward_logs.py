@@ -1,12 +1,14 @@
 """A database reads a log's cells as the steps read them here, whatever its importer has made of them."""
 
+from dataclasses import replace
+
 import pytest
 from support.models import rows_of
 from support.querying import result_in
-from support.querying_steps import check_steps, columns_of, model_with_steps, per
+from support.querying_steps import check_result, check_steps, columns_of, expected_for, lines_of, model_with_steps, per
 
 from core.steps.steps import Compute, FormulaFilter, Measure, Reading, RollUp, ValueFilter
-from core.table.meaning import CodeRange, Point
+from core.table.meaning import CodeRange, Meaning, Point, Wording
 
 LINES = per("Who", Lines="count()")
 
@@ -159,6 +161,15 @@ def test_missing_codes_and_a_scale_s_points_count_as_the_readings_say(database):
     assert columns["Age"] == {"a": 30, "b": 45}
     assert columns["Mood"] == {"a": 2.5, "b": 4}
     assert columns["Town"] == {"a": 1, "b": 2}
+
+
+def test_next_month_s_log_may_have_the_labels_in_place_of_their_codes(database):
+    first = lines_of(rows_of(Who=[*"aab"], Size=[1, 3, 3]))
+    labelled = replace(first.named["Size"], meaning=Meaning(wording=Wording(value_labels={"1": "Small", "3": "Große"})))
+    model = model_with_steps(replace(first, columns=(first.named["Who"], labelled)), per("Who", Total="sum([Size])"))
+    later = rows_of(Who=[*"aabb"], Size=["small", "Große", "Große", "3"])
+
+    assert check_result(database, expected_for(model, later))["Total"] == {"a": 4, "b": 6}
 
 
 def test_names_and_values_that_look_like_sql_stay_text(database):

@@ -224,3 +224,18 @@ def test_a_row_with_different_values_in_one_cell_gets_no_cluster(database, after
     clusters = columns_of(result_in(database, model, [*LONG, ["Peru", "West", "Air", 9, "ok"]]))["Cluster"]
 
     assert clusters == {crowded: None, **dict.fromkeys(others, 1)}
+
+
+def test_lines_of_an_indicator_that_has_no_column_crowd_no_cell(database):
+    later = [*LONG, ["Peru", "West", "Rain", 1, "ok"], ["Peru", "West", "Rain", 2, "ok"]]
+
+    assert None not in check_steps(database, LONG, WIDENED, later=later)["Cluster"].values()
+
+
+def test_a_blank_line_in_a_cell_neither_crowds_it_nor_hides_that_it_is_crowded(database):
+    blanks = [["Peru", "West", "Air", "", "ok"], ["Chad", "East", "Air", "", "ok"]]
+    rows = [*LONG, *blanks, ["Peru", "West", "Air", 9, "ok"]]
+
+    clusters = columns_of(result_in(database, model_with_steps(LONG, WIDENED), rows))["Cluster"]
+
+    assert clusters == {"Peru": None, "Chad": 1, "Fiji": 1}

@@ -96,6 +96,10 @@ class Dialect:
         """The date that lies so many days after 1970-01-01. It is ISO text where there is no type for dates."""
         return sql.call("DATE_FROM_UNIX_DATE", sql.cast(days, "INT"))
 
+    def as_partition(self, number: Node) -> Node:
+        """A double in a form by which a window can be partitioned."""
+        return number
+
     def first_by(self, cell: Node, order: exp.Order) -> Node | None:
         """An aggregate: the cell that comes first, in its own type. None where that takes a window function."""
         return None
@@ -447,6 +451,10 @@ class BigQuery(Dialect):
 
     def keeps_names(self, names: Sequence[str]) -> bool:
         return super().keeps_names([self.name(name).name for name in names])
+
+    def as_partition(self, number: Node) -> Node:
+        # It groups by a FLOAT64, but partitions by none. Adding 0 makes -0 the same as 0.
+        return self.text(sql.plus(number, sql.whole(0)))
 
     def renamed(self, rows: exp.Select, names: Sequence[exp.Identifier], alias: exp.Identifier) -> exp.CTE:
         # A WITH cannot list its columns, but a union takes the names of its first part.

@@ -27,13 +27,14 @@ class Groups:
 
     def __init__(self, lines: Rows, keys: Sequence[str]) -> None:
         self.lines = lines
-        identities = [lines.operands[name].identity for name in keys]
-        self._keys = [part for identity in identities for part in identity]
-        conditions = [sql.any_of(*map(sql.is_present, identity)) for identity in identities]
+        self._keys = [lines.operands[name] for name in keys]
+        conditions = [sql.any_of(*map(sql.is_present, key.identity)) for key in self._keys]
         if lines.is_kept is not None:
             conditions.append(lines.is_kept)
         #: Of the rows.
-        self.stages = lines.stages.rolled_up(self._keys, sql.all_of(*conditions))
+        self.stages = lines.stages.rolled_up(
+            [part for key in self._keys for part in key.identity], sql.all_of(*conditions)
+        )
         #: By name, the columns of the lines that are above 0 in a crowded cell.
         self._crowdings = {} if lines.crowding is None else {lines.crowding.name: lines.crowding}
 
@@ -117,8 +118,7 @@ class Groups:
 
     def _note_crowding(self, value: Node, cell: Cell | None) -> None:
         # MariaDB works out a window's MIN anew for each line.
-        partition = [*self._partition(cell), _blankness(value)]
-        least = exp.Window(this=exp.FirstValue(this=value), partition_by=partition, order=_order([value]))
+        least = _first_value(value, [*self._partition(cell), _blankness(value)], ranks=[value])
         conditions = [sql.unequal(value, least)]
         if cell:
             conditions.append(sql.is_present(cell.places))
@@ -147,12 +147,16 @@ class Groups:
             ranks.append(dialect.by_code_point(text))
         if (aggregate := dialect.first_by(cell, _order(ranks))) is not None:
             return self.stages.define_aggregate("cell", aggregate)
-        window = exp.Window(this=exp.FirstValue(this=cell), partition_by=self._partition(None), order=_order(ranks))
+        window = _first_value(cell, self._partition(None), ranks=ranks)
         return self.stages.group_by_too(self.lines.stages.define_once("cell", window))
 
     def _partition(self, cell: Cell | None) -> list[Node]:
         """For window functions, which still see the lines that a filter leaves out."""
-        return [*self._keys, *self.lines.filters, *([cell.places] if cell else [])]
+        partition = []
+        for key in self._keys:
+            value, *others = key.identity
+            partition += [value if key.field.type == "text" else self.stages.dialect.as_partition(value), *others]
+        return [*partition, *self.lines.filters, *([cell.places] if cell else [])]
 
 
 @dataclass(frozen=True)
@@ -176,6 +180,12 @@ class MeasureScope:
 
 def _within(cell: Cell | None, value: Node) -> Node:
     return value if cell is None else sql.when(sql.equal(cell.places, sql.whole(cell.place)), value)
+
+
+def _first_value(value: Node, partition: list[Node], ranks: Sequence[Node]) -> Node:
+    # The usual frame is a RANGE, which SQL Server does not order by more than 900 bytes.
+    frame = exp.WindowSpec(kind="ROWS", start="UNBOUNDED", start_side="PRECEDING", end="CURRENT ROW")
+    return exp.Window(this=exp.FirstValue(this=value), partition_by=partition, order=_order(ranks), spec=frame)
 
 
 def _flag(condition: Node) -> Node:

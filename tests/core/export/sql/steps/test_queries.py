@@ -65,6 +65,15 @@ def test_sqlglot_reads_each_dialect_back(model_with_everything, name, caplog):
     ]
 
 
+def test_bigquery_is_not_asked_to_partition_by_a_double_nor_sql_server_to_order_a_range():
+    model = model_with_steps(LOG, per("Sales", Middle="median([Sales])"))
+
+    assert re.search(r"PARTITION BY CAST\(rime_value\d+ \+ 0 AS STRING\)", as_sql(model, "t", "bigquery"))
+    assert "PARTITION BY rime_value" not in as_sql(model, "t", "bigquery")
+    query = as_sql(model, "t", "sqlserver")
+    assert query.count("FIRST_VALUE(") == query.count("ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW") > 0
+
+
 def test_the_query_starts_by_saying_that_the_table_is_that_of_the_lines():
     query = as_sql(model_with_steps(LOG, SPEND), "t")
 

@@ -18,8 +18,8 @@ ICON_SIDE = 14
 MARGIN = 4
 #: A longer title is whole in its tooltip.
 MOST_TITLE_LINES = 2
-#: In lines of text. A longer list scrolls, since the columns below it need the room.
-MOST_HEIGHT = 10
+#: In lines of text, which is four short steps. A longer list scrolls, since the columns below it need the room.
+MOST_HEIGHT = 11
 
 
 class StepList(QListView):

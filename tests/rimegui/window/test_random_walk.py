@@ -167,6 +167,7 @@ class Walk:
             self._open_the_log: 2,
             self._add_a_step: 6,
             self._remove_a_step: 2,
+            self._run_on_two_tables: 3,
             self._go_back: 3,
             self._write_lines: 1,
             self._run_many_times: 0.5,
@@ -345,6 +346,18 @@ class Walk:
         panel = self.user.space.steps
         if panel.isVisible() and panel.isEnabled():
             remove_step(self.user, self.chance.randrange(panel.model.rowCount()), wait=False)
+
+    def _run_on_two_tables(self):
+        """The second run may still be under way for the next move."""
+        user = self.user
+        self._settle()
+        user.answer = Button.Yes
+        user.commands.run.trigger()
+        self._settle()
+        self._type_a_name()
+        self._add_a_step()
+        self._settle()
+        user.commands.run.trigger()
 
     def _go_back(self):
         history = self.user.space.clusters.history

@@ -115,7 +115,7 @@ def _spreading_text(table: LongTable, columns: Columns) -> Text:
         text = Text("This is a long table: each “{indicator}” can be a column.", indicator=indicator)
     for step in table.narrowing.kept:
         text = Text(
-            "{before} “{name}” tells apart the lines of one cell, so only {values} is kept.",
+            "{before} The figures are given for each “{name}”, and only those for {values} are kept.",
             before=text,
             name=abridge(step.column),
             values=_values_listing(step, columns.named[step.column].column),

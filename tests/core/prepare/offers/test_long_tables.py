@@ -62,7 +62,7 @@ def test_a_breakdown_is_filtered_to_its_total():
 
     assert offer.steps[0] == ValueFilter(column="Sex", values=("Total",))
     assert offer.options == """--where '[Sex] = "Total"' --per Place --spread Indicator"""
-    assert "“Sex” tells apart the lines of one cell, so only “Total” is kept." in str(offer.detail)
+    assert "The figures are given for each “Sex”, and only those for “Total” are kept." in str(offer.detail)
 
 
 def test_indicators_without_the_breakdown_are_kept_too():

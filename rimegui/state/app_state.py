@@ -31,7 +31,7 @@ from rimegui.state.messages import Message
 from rimegui.state.readable_state import ReadableState
 from rimegui.state.released_tables import ReleasedTable
 from rimegui.state.selection import Selection
-from rimegui.state.stepper import Failed
+from rimegui.state.stepper import Failed, has_stale_steps
 from rimegui.state.undo import Gesture, UndoStack
 from rimegui.state.unsaved import Baseline
 
@@ -47,6 +47,8 @@ class AppState(ReadableState):
         #: What started the latest run, and what was on top of the undo stack once it had started.
         self._run_gesture = Gesture(_A_RUN)
         self._top_at_start_of_run: Gesture | None = None
+        #: The edit for which the steps were last taken again. One Undo takes back both.
+        self._retaken_for: Gesture | None = None
 
         self._jobs.problem.connect(self.report)
         self._saves.saved.connect(self.document_changed)
@@ -86,7 +88,9 @@ class AppState(ReadableState):
     # Editing
 
     def set_recipe(self, recipe: Recipe, description: Text = _NEW_SETTINGS) -> None:
-        self._edit(self.document.with_recipe(recipe), Gesture(description))
+        gesture = Gesture(description)
+        self._edit(self.document.with_recipe(recipe), gesture)
+        self._retake_stale_steps(gesture)
 
     def set_advised_recipe(self, advice: Advice, description: Text, reworded: Explanation | None = None) -> None:
         """As `set_recipe`, where a job has worked out what will be said about it.
@@ -98,10 +102,12 @@ class AppState(ReadableState):
             self.set_recipe(advice.recipe, description)
             return
         run = reworded.history_entry
-        self._stack.push(self.document.with_recipe(advice.recipe).with_current_run(run), Gesture(description))
+        gesture = Gesture(description)
+        self._stack.push(self.document.with_recipe(advice.recipe).with_current_run(run), gesture)
         self._explainer.show(run, reworded)
         self.recipe_changed.emit()
         self.document_changed.emit()
+        self._retake_stale_steps(gesture)
 
     def adjust_setting(self, recipe: Recipe, label: Text, columns: Sequence[str] = ()) -> None:
         """Typing or spinning through the values of one setting, of the same `columns` if any, is undone at once."""
@@ -138,7 +144,7 @@ class AppState(ReadableState):
     def run(self, recipe: Recipe | None = None, description: Text = _A_RUN) -> None:
         """Run the panel's recipe, or change to another and run that. One Undo takes back both.
 
-        While the steps are being changed, it waits for their table.
+        While the steps are being changed, or if they must be taken again, it waits for their table.
         """
         if not self.inspection:
             return
@@ -146,18 +152,13 @@ class AppState(ReadableState):
         if self._stepper.description:
             self.set_recipe(recipe, description)
             self._stepper.afterwards(self.run)
-            return
-        if self.document.open_offer:
+        elif self.document.open_offer:
             self.run_needs_answer.emit(recipe, description)
-            return
-        self._stepper.abandon()
-        task = find_clusters(self.inspection.table, recipe, earlier=self.explanation, names_from=self._named())
-        self._run_gesture = Gesture(description)
-        self._edit(self.document.with_recipe(recipe), self._run_gesture)
-        self._top_at_start_of_run = self._stack.last_gesture
-        known = self.explanation.projection if self.explanation else None
-        self._runner.start(task, Recorder(self.inspection.table, recipe), known)
-        self.clear_message()
+        elif has_stale_steps(self.document.with_recipe(recipe)):
+            self.set_recipe(recipe, description)
+            self._stepper.afterwards(lambda: self._start_run(self.recipe, _A_RUN))
+        else:
+            self._start_run(recipe, description)
 
     def add_refit(self, explanation: Explanation) -> None:
         """A model's centres have settled on the open table. One Undo takes back that run and its settings."""
@@ -238,8 +239,28 @@ class AppState(ReadableState):
     def withdraw_question(self) -> None:
         self.question_withdrawn.emit()
 
+    def _start_run(self, recipe: Recipe, description: Text) -> None:
+        assert self.inspection
+        self._stepper.abandon()
+        task = find_clusters(self.inspection.table, recipe, earlier=self.explanation, names_from=self._named())
+        self._run_gesture = Gesture(description)
+        self._edit(self.document.with_recipe(recipe), self._run_gesture)
+        self._top_at_start_of_run = self._stack.last_gesture
+        known = self.explanation.projection if self.explanation else None
+        self._runner.start(task, Recorder(self.inspection.table, recipe), known)
+        self.clear_message()
+
+    def _retake_stale_steps(self, gesture: Gesture) -> None:
+        """A change of the steps that is under way reads the columns anew by itself."""
+        if has_stale_steps(self.document) and not self._stepper.description:
+            self._retaken_for = gesture
+            self._stepper.take(self.recipe.stepping, gesture.description)
+
     def _add_edit(self, document: Document, description: Text) -> None:
-        self._edit(document, Gesture(description))
+        if self._retaken_for and self._retaken_for.description is description:
+            self._edit(document, self._retaken_for)
+        else:
+            self._edit(document, Gesture(description))
 
     def _edit(self, document: Document, gesture: Gesture) -> None:
         self._move(document, partial(self._stack.push, document, gesture))

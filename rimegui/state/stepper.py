@@ -14,6 +14,7 @@ from core.base.text import Text
 from core.jobs.stepping import Stepped, with_steps
 from core.prepare.inspection import Inspection, inspect_table
 from core.prepare.restepping import carried_over, readings_of
+from core.steps.stepped_table import SteppedTable
 from core.steps.steps import Stepping
 from core.table.table import Table
 from rimegui.state.document import Document
@@ -24,6 +25,15 @@ from rimegui.state.released_tables import ReleasedTable
 T = TypeVar("T")
 #: What is told of an error, in place of the banner.
 Failed = Callable[[UserError], object] | None
+
+
+def has_stale_steps(document: Document) -> bool:
+    """Whether a column that the steps read has had its missing codes, its points or its kind changed since."""
+    table = document.table
+    if not isinstance(table, SteppedTable):
+        return False
+    wanted = readings_of(table, document.recipe)
+    return any(wanted.get(name) != table.plan.stepping.readings.get(name) for name in table.plan.inputs)
 
 
 class Stepper(QObject):

@@ -8,8 +8,8 @@ import numpy as np
 from core.prepare.inspection import Inspection
 from core.prepare.recipe import ColumnChoice, Recipe
 from core.steps.inputs import AS_READ
-from core.steps.stepped_table import NOWHERE, SteppedTable, lines_of, stepping_of
-from core.steps.steps import Reading, RollUp
+from core.steps.stepped_table import NOWHERE, SteppedTable, lines_of, row_keys_of, row_of_each_line, stepping_of
+from core.steps.steps import Reading
 from core.table.table import Table
 
 
@@ -55,7 +55,7 @@ def _carried_choice(name: str, recipe: Recipe, before: Inspection, after: Inspec
     old_default = before.recipe.columns[name]
     choice = after.recipe.columns[name]
     changes = {field: value for field, value in vars(chosen).items() if value != getattr(old_default, field)}
-    if _keys_of(before.table) != _keys_of(after.table) and _is_the_sources(after.table, name):
+    if row_keys_of(before.table) != row_keys_of(after.table) and _is_the_sources(after.table, name):
         # What mattered for lines says nothing about customers.
         changes.pop("role", None)
         changes.pop("weight", None)
@@ -75,18 +75,10 @@ def _choices_for_returning_columns(after: Inspection, shared: set[str]) -> Mappi
 
 def _same_rows(rows: tuple[int, ...], before: Table, after: Table) -> tuple[int, ...]:
     """None are, if the lines or the keys are others."""
-    if not rows or lines_of(before) is not lines_of(after) or _keys_of(before) != _keys_of(after):
+    if not rows or lines_of(before) is not lines_of(after) or row_keys_of(before) != row_keys_of(after):
         return ()
-    same = np.unique(_row_of_line(after)[np.isin(_row_of_line(before), rows)])
+    same = np.unique(row_of_each_line(after)[np.isin(row_of_each_line(before), rows)])
     return tuple(same[same != NOWHERE].tolist())
-
-
-def _row_of_line(table: Table) -> np.ndarray:
-    return table.row_of_line if isinstance(table, SteppedTable) else np.arange(table.rows)
-
-
-def _keys_of(table: Table) -> list[tuple[str, ...]]:
-    return [step.keys for step in stepping_of(table).steps if isinstance(step, RollUp)]
 
 
 def _is_the_sources(table: Table, name: str) -> bool:

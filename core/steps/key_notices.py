@@ -1,5 +1,6 @@
 """What the user should know about the keys of a roll-up."""
 
+import re
 from collections.abc import Mapping
 
 import numpy as np
@@ -18,6 +19,8 @@ _WORRYING_SHARE = 0.05
 _STAND_IN_SHARE = 0.02
 _STAND_IN_TIMES = 10
 _FEWEST_KEYS = 50
+#: One that is written like this need only be ahead.
+_STAND_IN = r"0+|-1|9{3,}"
 
 
 def key_notices(keys: Mapping[str, Operand], groups: Groups) -> list[Notice]:
@@ -61,13 +64,15 @@ def _stand_in_notices(name: str, key: Operand, groups: Groups) -> list[Notice]:
         return []
     second, largest = np.partition(groups.sizes, -2)[-2:]
     share = largest / len(groups.of_line)
-    if share < _STAND_IN_SHARE or largest < _STAND_IN_TIMES * second:
-        return []
     line = key.take(groups.some_line[[np.argmax(groups.sizes)]])
+    (value,) = shown_values(line, line.encoded)
+    is_far_ahead = largest >= _STAND_IN_TIMES * second or re.fullmatch(_STAND_IN, value)
+    if share < _STAND_IN_SHARE or not is_far_ahead:
+        return []
     text = Text(
-        "“{value}” in “{column}” has {share} of the lines, far more than any other. "
+        "“{value}” in “{column}” has {share} of the lines, more than any other. "
         "If it stands for many, such as guests, filter it out before the roll-up.",
-        value=shorten(shown_values(line, line.encoded)[0]),
+        value=shorten(value),
         column=name,
         share=percent(share),
     )

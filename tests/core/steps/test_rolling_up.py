@@ -78,14 +78,16 @@ def test_a_few_lettered_ids_among_numbers_are_not_lost():
     assert table.counts == ((201, 101, 0),)
 
 
-@pytest.mark.parametrize(("guests", "is_said"), [(40, True), (5, False)])
-def test_a_key_with_far_more_lines_than_any_other_is_pointed_out(guests, is_said):
-    keys = [*range(100, 200), *range(100, 200), *[0] * guests]
+@pytest.mark.parametrize(
+    ("key", "lines", "notice"),
+    [(555, 40, "“555” in “Key” has 17% of the lines"), (0, 10, "“0” in “Key” has 5% of the lines"), (555, 10, "")],
+)
+def test_a_key_that_may_stand_for_all_guests_is_pointed_out(key, lines, notice):
+    keys = [*range(100, 200), *range(100, 200), *[key] * lines]
 
     table = stepped(table_with(Key=keys, Sales=[1] * len(keys)), per("Key", Spend=SPEND))
 
-    assert ("“0” in “Key” has 17% of the lines" in said(table.notices)) == is_said
-    assert len(table.notices) == is_said
+    assert said(table.notices).partition(",")[0] == notice
 
 
 def test_columns_that_are_constant_for_each_key_come_along():

@@ -1,6 +1,7 @@
 """The window's exports. Each asks where, takes a snapshot, and writes it in the background."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,7 +26,7 @@ from rimegui.files.asking import Button
 from rimegui.state.app_state import AppState
 from rimegui.state.lanes import FileLane
 from rimegui.state.listing import Listing
-from rimegui.state.messages import Message
+from rimegui.state.messages import Message, Offer
 from rimegui.state.table_words import keys_text
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ class Exporter(QObject):
         if not chosen:
             return
         if chosen.filter == "all":
-            self.export_labelled(labelled, self._window, caveats)
+            self.export_labelled(labelled, self._window, caveats, offer=self._offer_of_the_lines(labelled))
         else:
             self._export_listed(chosen, caveats)
 
@@ -74,12 +75,15 @@ class Exporter(QObject):
             return listing.unfiltered()
         return listing if answer == _SHOWN_ROWS else None
 
-    def export_labelled(self, labelled: Labelled, parent: QWidget, caveats: Sequence[Text] = ()) -> None:
+    def export_labelled(
+        self, labelled: Labelled, parent: QWidget, caveats: Sequence[Text] = (), *, offer: Offer | None = None
+    ) -> None:
         """Every row, in the source's order."""
         table = labelled.table
         title = tr("Export labelled rows")
         if path := self.choose_file(title, stem=_rows_stem(table), kinds=_table_kinds(), parent=parent):
-            self.write(path, write_labelled(labelled, path), done=_exported_rows(table.rows, path), caveats=caveats)
+            done = _exported_rows(table.rows, path)
+            self.write(path, write_labelled(labelled, path), done=done, caveats=caveats, offer=offer)
 
     def export_lines(self, labelled: Labelled, parent: QWidget, caveats: Sequence[Text] = ()) -> None:
         """Every line of a stepped table's source, with the cluster of the row that it went into."""
@@ -146,16 +150,28 @@ class Exporter(QObject):
         return path
 
     def write(
-        self, path: Path, task: Task[list[Notice] | None], *, done: Text | None = None, caveats: Sequence[Text] = ()
+        self,
+        path: Path,
+        task: Task[list[Notice] | None],
+        *,
+        done: Text | None = None,
+        caveats: Sequence[Text] = (),
+        offer: Offer | None = None,
     ) -> None:
         """The user is told `done`, followed by the caveats and by any notices that the task returns."""
 
         def tell(notices: list[Notice] | None) -> None:
             warnings = [*caveats, *(notices or [])]
             sentences = [done or Text("Exported “{name}”.", name=path.name), *warnings]
-            self._state.tell(Message(" ".join(map(str, sentences)), warning=bool(warnings)))
+            self._state.tell(Message(" ".join(map(str, sentences)), warning=bool(warnings), offer=offer))
 
         self._state.jobs.start(FileLane(path), task, tell)
+
+    def _offer_of_the_lines(self, labelled: Labelled) -> Offer | None:
+        """They get the very clusters and names that the rows got, whatever is on screen by then."""
+        if not row_keys_of(labelled.table):
+            return None
+        return Offer(Text("Export the lines too…"), partial(self.export_lines, labelled, self._window, self._caveats()))
 
     def _caveats(self) -> list[Text]:
         if self._state.result_is_outdated:

@@ -44,6 +44,18 @@ def test_a_log_becomes_named_segments_and_both_exports_in_ten_actions(user):
     assert user.banner == f"Exported {len(LOG) - 1} lines to “lines.csv”."
 
 
+def test_exporting_the_customers_offers_their_lines_too(segments):
+    user = segments
+    export(user, CUSTOMERS, "customers.csv")
+
+    assert user.window.banner.offer.text() == "Export the lines too…"
+    lines = user.click(user.window.banner.offer, "lines.csv")
+
+    clusters = {row["Customer ID"]: row["Cluster"] for row in records(user.folder / "customers.csv")}
+    assert [line["Cluster"] for line in records(lines)] == [clusters[line["Customer ID"]] for line in records(lines)]
+    assert not user.window.banner.offer.isVisible()
+
+
 def test_a_line_that_a_filter_left_out_stays_with_the_reason(with_log):
     user = with_log
     give_steps(user, NOT_THE_WEST, PER_CUSTOMER)

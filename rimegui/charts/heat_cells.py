@@ -234,7 +234,7 @@ class HeatPainter:
         size = self.layout.size
         area = QRectF(0, min(size.height(), self.layout.full_height) - KEY_HEIGHT, size.width(), KEY_HEIGHT)
         self.painter.fillRect(area, QColor(self.theme.surface))
-        key = tr("Orange is above the whole table and blue below. Grey columns only describe.")
+        key = tr("Means of the rows. Orange is above the whole table, blue below. Grey columns only describe.")
         self._write(area.adjusted(10, 0, -4, 0), key, self.theme.muted, align=_LEFT)
 
     def _cut(self, text: str, width: float, where: Qt.TextElideMode = Qt.TextElideMode.ElideRight) -> str:

@@ -13,6 +13,7 @@ from core.export.captions import titled
 from core.export.copying import tabbed_rows
 from core.prepare.recipe import Recipe
 from core.prepare.titles import Titles
+from core.steps.stepped_table import row_keys_of
 from core.table.table import Column, Table
 from rimegui.state.app_state import AppState
 from rimegui.state.lanes import Lane
@@ -170,6 +171,14 @@ class RowsView(View):
         if [shown.name for shown in self.model.columns] != earlier_names:
             fit_columns(self.table, self.model)
         self._hide_columns(_empty_columns(listing, order))
+        self._put_keys_first(listing)
+
+    def _put_keys_first(self, listing: Listing) -> None:
+        """A cluster's long name would push them out of sight. They are moved on screen only."""
+        keys = row_keys_of(listing.table)
+        names = [shown.name for shown in self.model.columns]
+        for shown_at, place in enumerate(sorted(range(len(names)), key=lambda place: names[place] not in keys)):
+            self._header.moveSection(self._header.visualIndex(place), shown_at)
 
     def _hide_columns(self, places: list[int]) -> None:
         for place in {*self._hidden, *places}:

@@ -27,6 +27,7 @@ from core.table.table import Table
 from rimegui.state.advice import Advice, RecentAdvice
 from rimegui.state.document import Document, LoneModel
 from rimegui.state.lanes import Lane
+from rimegui.state.left_names import names_left_behind
 from rimegui.state.messages import Message
 from rimegui.state.readable_state import ReadableState
 from rimegui.state.released_tables import ReleasedTable
@@ -342,6 +343,8 @@ class AppState(ReadableState):
     def _add_run(self, explanation: Explanation) -> None:
         gesture = self._run_gesture if self._run_changed_the_recipe() else Gesture(_A_RUN)
         self._show_new_run(self.document, explanation, gesture)
+        if left_behind := names_left_behind(self.document.runs):
+            self.tell(Message(left_behind))
 
     def _show_new_run(self, document: Document, explanation: Explanation, gesture: Gesture) -> None:
         run = explanation.history_entry

@@ -118,3 +118,26 @@ def test_no_export_replaces_any_file_of_a_stack(user, text):
 
     assert "came from" in user.banner
     assert read_csv(late) == [header, *lines[100:]]
+
+
+def test_the_rows_tab_starts_with_the_key_for_as_long_as_there_is_one(segments):
+    def first_headings():
+        rows = segments.tab(segments.space.rows)
+        return [rows.model.heading(rows.table.horizontalHeader().logicalIndex(place)) for place in range(2)]
+
+    assert first_headings() == ["Customer ID", "Cluster"]
+    give_steps(segments)
+    assert first_headings() == LOG[0][:2]
+
+
+@pytest.mark.parametrize(("k", "is_lost"), [(3, False), (1, True)])
+def test_a_name_that_no_cluster_has_after_other_steps_is_not_lost_in_silence(segments, k, is_lost):
+    user = segments
+    user.rename(2, "Lapsed")
+    give_steps(user, NOT_THE_WEST, PER_CUSTOMER)
+
+    user.run(k)
+
+    assert ("Lapsed" not in user.state.model.names) == is_lost
+    said = "No new cluster has mostly the same rows as “Lapsed”, so that name stays with run 1."
+    assert user.banner == (said if is_lost else "")

@@ -14,6 +14,7 @@ from core.readers.layout.figures import figures_less_text
 from core.readers.layout.flag_columns import name_flag_columns
 from core.readers.layout.head import ONLY_SEPARATORS
 from core.readers.layout.header import Layout
+from core.readers.layout.subtotals import find_subtotals
 from core.readers.layout.totals import find_totals
 from core.readers.raw import RawColumn, RawTable, no_rows, reading
 from core.table.cells import is_blank, matches, rows_holding, take
@@ -165,18 +166,29 @@ def _quoted_rows(raw: RawTable, rows: Indices) -> str:
 
 
 def _skip_totals(raw: RawTable, keep: Mask, number_columns: list[int]) -> Task[None]:
+    subtotals = yield from find_subtotals(raw, keep, number_columns)
+    keep[subtotals.rows] = False
     totals = yield from find_totals(raw, keep, number_columns)
+    doubtful_rows = np.setdiff1d(subtotals.doubtful_rows, totals.rows)
     if totals.doubtful_row is not None:
-        place = raw.place(totals.doubtful_row)
-        text = Text("Kept {place}: it is labelled as a total but does not add up the rows.", place=place)
-        raw.notices.append(Notice(text, warning=True))
+        doubtful_rows = np.union1d(doubtful_rows, [totals.doubtful_row])
+    if len(doubtful_rows):
+        raw.notices.append(Notice(_about_doubtful_totals(raw, doubtful_rows), warning=True))
     if totals.suspicious_row is not None:
         place = raw.place(totals.suspicious_row)
         text = Text("Kept {place}, although it may be the total or the average of the other rows.", place=place)
         raw.notices.append(Notice(text, warning=True))
-    if len(totals.rows):
-        keep[totals.rows] = False
-        raw.notices.append(Notice(Text("Skipped totals in {places}.", places=_places(raw, totals.rows))))
+    rows = np.union1d(subtotals.rows, totals.rows)
+    if len(rows):
+        keep[rows] = False
+        raw.notices.append(Notice(Text("Skipped totals in {places}.", places=_places(raw, rows))))
+
+
+def _about_doubtful_totals(raw: RawTable, rows: Indices) -> Text:
+    places = _places(raw, rows)
+    if len(rows) == 1:
+        return Text("Kept {place}: it is labelled as a total but does not add up the rows.", place=places)
+    return Text("Kept {places}: they are labelled as totals but do not add up the rows.", places=places)
 
 
 def _places(raw: RawTable, rows: Indices) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from sqlglot import exp
 
 from core.base.limits import check_memory
 from core.base.notices import Notice
@@ -13,6 +14,7 @@ from core.base.text import Text, tr
 from core.steps.aggregating import Aggregated, Request, aggregate
 from core.steps.calculation import Calculation
 from core.steps.database import Database
+from core.steps.formulas.parsing import parsed
 from core.steps.formulas.translating import measure_of
 from core.steps.groups import Groups
 from core.steps.operands import MadeOperand, Operand
@@ -121,8 +123,8 @@ def _for_each_cell(values: MadeOperand, groups: Groups, cells: Groups) -> MadeOp
 
 def _counts_days(measure: Measure) -> bool:
     """Whether the formula is one call of `days_since`, and nothing more."""
-    function, _, rest = measure.formula.strip().partition("(")
-    return function.strip().lower() == "days_since" and rest.count("(") <= 1 and rest.rstrip(") ").count(")") == 0
+    tree = parsed(measure.formula)
+    return isinstance(tree, exp.Anonymous) and tree.name.lower() == "days_since"
 
 
 def _telling_apart(lines: TableScope, cells: Groups, is_crowded: np.ndarray) -> Mapping[str, Operand]:

@@ -40,7 +40,7 @@ def measures_of(log: Log) -> tuple[Measure, ...]:
     elif sale:
         measures = _of_purchases(log, sale)
     elif _is_of_visits(log) or not log.amounts:
-        measures = [*_recency(log), *_frequency(log, None), *_summaries(log, None)]
+        measures = [*_recency(log, None), *_frequency(log, None), *_summaries(log, None)]
     else:
         measures = list(_summaries(log, None))
     if not log.amounts:
@@ -68,19 +68,26 @@ def _of_purchases(log: Log, sale: Sale) -> list[Measure]:
     netting = netting_of(sale, log)
     extras = [
         *_average_order(log, sale, netting),
+        *_paid_in(sale),
         *_margin(log, sale, netting),
         *_loyalty(log, netting),
         *_tenure(log),
         *_share_returned(log, netting),
         *_habits(log, sale),
     ]
-    core = [*_recency(log), *_frequency(log, netting), _spend(log, sale, netting)]
+    core = [*_recency(log, netting), *_frequency(log, netting), _spend(log, sale, netting)]
     return core + extras[:_MOST_EXTRAS]
 
 
-def _recency(log: Log) -> Iterator[Measure]:
-    if log.date:
-        yield Measure(tr("Recency"), f"days_since(max({reference(log.date.name)}))")
+def _recency(log: Log, netting: Netting | None) -> Iterator[Measure]:
+    """Whoever has bought nothing has not done so since they were first seen."""
+    if not log.date:
+        return
+    date = reference(log.date.name)
+    latest = f"max({date})"
+    if netting and netting.is_no_purchase:
+        latest = f"IFBLANK(max(IF({netting.is_no_purchase}, BLANK, {date})), min({date}))"
+    yield Measure(tr("Recency"), f"days_since({latest})")
 
 
 def _tenure(log: Log) -> Iterator[Measure]:
@@ -98,7 +105,7 @@ def _lapse(log: Log) -> Iterator[Measure]:
         return
     days = log.sample.day_codes(log.date)
     if groups.count(log.key_codes[days == days.max()]) < groups.count(log.key_codes):
-        yield from _recency(log)
+        yield from _recency(log, None)
 
 
 def _frequency(log: Log, netting: Netting | None) -> Iterator[Measure]:
@@ -162,10 +169,15 @@ def _average_order(log: Log, sale: Sale, netting: Netting) -> Iterator[Measure]:
         yield Measure(tr("Average order") if log.order else tr("Average amount"), formula)
 
 
+def _paid_in(sale: Sale) -> Iterator[Measure]:
+    if sale.money_in:
+        yield Measure(_name_of_sum(sale.money_in), f"sum({reference(sale.money_in.name)})")
+
+
 def _share_returned(log: Log, netting: Netting) -> Iterator[Measure]:
     """Of the lines. A share of the money would have nothing to divide by for whoever only returned."""
     if netting.is_no_purchase and do_keys_differ(log, np.isin(log.sample.rows, netting.no_purchases).astype(float)):
-        name = tr("Share not bought") if netting.has_browsing else tr("Share returned")
+        name = tr("Share not bought") if netting.has_other_lines else tr("Share returned")
         yield Measure(name, f"avg(IF({netting.is_no_purchase}, 1, 0))")
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.base.arrays import Indices
+from core.prepare.offers.columns import is_called
 from core.prepare.offers.conditions import any_of, has_value
 from core.prepare.offers.logs import Log
 from core.prepare.offers.sales import Sale, numbers_of
@@ -22,6 +23,9 @@ from core.table.levels import truth_of
 _MOST_RETURNS_SHARE = 0.4
 #: A column of types or states has no more values than this.
 _MOST_TYPES = 15
+#: Lines that say "Refunded" take back a sale with a line of its own, if more than this share of them are negative.
+#: Where a cancelled order and its reversal both say so, half are.
+_TAKING_BACK_SHARE = 0.75
 
 _NO_ROWS: Indices = np.empty(0, int)
 
@@ -37,8 +41,8 @@ class Netting:
     #: Whether any amount is counted otherwise than it is written.
     is_rewritten: bool = False
     is_ledger: bool = False
-    #: Whether some lines only say that somebody looked at a product.
-    has_browsing: bool = False
+    #: Whether some lines were never a sale: a look at a product, an open deal or a deposit.
+    has_other_lines: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,24 +63,26 @@ def netting_of(sale: Sale, log: Log) -> Netting:
     # Half of all tickets may be of the type "Return".
     returns = [marked for marked in returns if len(marked.rows) <= _MOST_RETURNS_SHARE * marked.column.rows]
     written_positive = [marked for marked in returns if (sale.values(marked.rows) > 0).any()]
-    # Where such lines are negative, they take back a sale that has a line of its own.
-    undone = [marked for marked in _marked(log, "logs.undone") if not (sale.values(marked.rows) < 0).any()]
+    undone = [marked for marked in _marked(log, "logs.undone") if not _takes_back(marked, sale)]
     with_purchases = [marked.column for marked in _marked(log, "logs.purchase")]
     browsing = [marked for marked in _marked(log, "logs.browsing") if marked.column in with_purchases]
-    undone += browsing
+    never_sales = [*browsing, *_not_won(log)]
+    undone += never_sales
+    paid_in = [_positive(sale.money_in)] if sale.money_in else []
 
     amount = sale.formula
     if written_positive:
         amount = f"IF({_any_of(written_positive)}, -ABS({amount}), {amount})"
     if undone:
         amount = f"IF({_any_of(undone)}, 0, {amount})"
-    every = [*written_positive, *undone, *(negative[column] for column in sale.factors if column in negative)]
+    written_negative = [negative[column] for column in sale.factors if column in negative]
+    every = [*written_positive, *undone, *written_negative, *paid_in]
     return Netting(
         amount=amount,
         is_no_purchase=_any_of(every) or None,
         no_purchases=np.concatenate([_NO_ROWS, *(marked.rows for marked in every)]),
         is_rewritten=bool(written_positive or undone),
-        has_browsing=bool(browsing),
+        has_other_lines=bool(never_sales or paid_in),
     )
 
 
@@ -88,8 +94,32 @@ def _negative(column: Evidence) -> _Marked:
     return _Marked(column, f"{reference(column.name)} < 0", np.flatnonzero(numbers_of(column) < 0))
 
 
+def _positive(column: Evidence) -> _Marked:
+    return _Marked(column, f"{reference(column.name)} > 0", np.flatnonzero(numbers_of(column) > 0))
+
+
+def _takes_back(marked: _Marked, sale: Sale) -> bool:
+    is_negative = sale.values(marked.rows) < 0
+    if sale.quantity:
+        is_negative |= numbers_of(sale.quantity)[marked.rows] < 0
+    return bool(np.count_nonzero(is_negative) > _TAKING_BACK_SHARE * len(marked.rows))
+
+
+def _not_won(log: Log) -> list[_Marked]:
+    """Each firm names its open stages as it likes. A bet is won or lost too, but it is paid for either way."""
+    if not any(is_called(column, "logs.deal") for column in log.columns.varying):
+        return []
+    marked = list(_marked(log, "logs.won"))
+    won = [each for each in marked if each.column is marked[0].column]
+    if not won:
+        return []
+    is_won = np.zeros(log.columns.table.rows, bool)
+    is_won[np.concatenate([each.rows for each in won])] = True
+    return [_Marked(won[0].column, f"NOT({_any_of(won)})", np.flatnonzero(~is_won))]
+
+
 def _marked(log: Log, kind: str) -> Iterator[_Marked]:
-    """By a cell that is a word of this list, or by a yes in a column that is named so."""
+    """For each value that is a word of this list, or a yes in a column that is named so."""
     for column in log.columns.varying:
         is_flag = column.distinct <= 2 and any(name.without("names.asking").is_one_of(kind) for name in column.names)
         if column in log.keys or not (is_flag or column.is_category) or not 0 < column.distinct <= _MOST_TYPES:
@@ -97,12 +127,10 @@ def _marked(log: Log, kind: str) -> Iterator[_Marked]:
         categories = column.column.categories
         labels = column.column.meaning.wording.value_labels
         words = [labels.get(level, level) for level in categories.levels]
-        codes = [
-            code for code, word in enumerate(words) if Name.of(word).is_one_of(kind) or (is_flag and truth_of(word))
-        ]
-        if codes:
-            values = [_value_of(categories.levels[code], column) for code in codes]
-            yield _Marked(column, has_value(column.column, values), np.flatnonzero(np.isin(categories.codes, codes)))
+        for code, word in enumerate(words):
+            if Name.of(word).is_one_of(kind) or (is_flag and truth_of(word)):
+                condition = has_value(column.column, [_value_of(categories.levels[code], column)])
+                yield _Marked(column, condition, np.flatnonzero(categories.codes == code))
 
 
 def _value_of(level: str, column: Evidence) -> Value:

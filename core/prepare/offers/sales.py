@@ -32,6 +32,8 @@ _SLOPE_OF_A_TOTAL = 0.6
 _STANDARD_ERRORS = 3
 _LEAST_SPREAD = 1
 
+_PERCENT = 100
+
 _NOT_SALES = ("logs.side_amount", "logs.discount", "logs.profit", "logs.return", "logs.undone")
 _ADDING_UP = ("logs.sales", "logs.amount", "logs.quantity", "logs.usage", "logs.profit", "logs.side_amount")
 
@@ -42,6 +44,10 @@ class Sale:
     money: Evidence
     quantity: Evidence | None
     is_per_piece: bool = False
+    #: The share or the percentage that comes off a quantity times a price.
+    discount: Evidence | None = None
+    #: In an account's log, the column of what came in. `money` is then what went out.
+    money_in: Evidence | None = None
     #: Whether the columns' names say that it is money.
     is_named: bool = True
 
@@ -51,16 +57,28 @@ class Sale:
 
     @property
     def formula(self) -> str:
-        return " * ".join(reference(column.name) for column in self.factors)
+        product = " * ".join(reference(column.name) for column in self.factors)
+        if not self.discount:
+            return product
+        share = f"IFBLANK({reference(self.discount.name)}, 0)"
+        if _is_in_hundredths(self.discount):
+            share = f"{share} / {_PERCENT}"
+        return f"{product} * (1 - {share})"
 
     def values(self, rows: Indices) -> Vector:
         """For these of the table's rows."""
-        return np.prod([numbers_of(column)[rows] for column in self.factors], axis=0)
+        product = np.prod([numbers_of(column)[rows] for column in self.factors], axis=0)
+        if not self.discount:
+            return product
+        whole = _PERCENT if _is_in_hundredths(self.discount) else 1
+        return product * (1 - np.nan_to_num(numbers_of(self.discount)[rows]) / whole)
 
 
 def sale_in(log: Log) -> Sale | None:
     amounts = [column for column in log.amounts if column.is_number and not is_state(column)]
     own = [column for column in amounts if not any(is_called(column, kind) for kind in _NOT_SALES)]
+    if payments := _payments_among(own, log):
+        return payments
     price = next((column for column in own if _is_price(column)), None)
     quantity = _quantity_among(own, log, has_price=price is not None)
     totals = [column for column in own if column is not quantity and _is_total(column, log)]
@@ -91,6 +109,34 @@ def adds_up(column: Evidence) -> bool:
 def numbers_of(column: Evidence) -> Vector:
     assert column.column.values is not None
     return column.column.values
+
+
+def _payments_among(amounts: Sequence[Evidence], log: Log) -> Sale | None:
+    """An account's log has each amount in one of two columns. A till's may have "Debit card" beside its total."""
+    money_out = next((column for column in amounts if is_called(column, "logs.money_out")), None)
+    money_in = next((column for column in amounts if is_called(column, "logs.money_in")), None)
+    if not money_out or not money_in or money_out is money_in or money_out.facts.low < 0:
+        return None
+    if any(_is_total(column, log) for column in amounts if column not in (money_out, money_in)):
+        return None
+    has_both = (log.sample.numbers(money_out) > 0) & (log.sample.numbers(money_in) > 0)
+    return Sale(money=money_out, quantity=None, money_in=money_in) if has_both.mean() <= SLIP_SHARE else None
+
+
+def _discount_rate(log: Log) -> Evidence | None:
+    """It may be the same for all of a customer's lines. A plain 5 or 10 may as well be money, and a 1 a yes."""
+    for column in log.columns.varying:
+        if not column.is_number or not is_called(column, "logs.discount") or column.facts.low < 0:
+            continue
+        is_share = column.facts.high <= 1 and not column.is_whole
+        is_percentage = _is_in_hundredths(column) and column.facts.high <= _PERCENT and is_state(column)
+        if is_share or is_percentage:
+            return column
+    return None
+
+
+def _is_in_hundredths(rate: Evidence) -> bool:
+    return rate.facts.high > 1
 
 
 def _is_price(column: Evidence) -> bool:
@@ -154,7 +200,8 @@ def _named_product(amounts: Iterable[Evidence], log: Log, *, price: Evidence, qu
     others = (column for column in amounts if column not in (price, quantity))
     total = next((column for column in others if _is_product(column, (price, quantity), log)), None)
     is_per_piece = total is None and not _grows_with(quantity, price, log)
-    return Sale(money=total or price, quantity=quantity, is_per_piece=is_per_piece)
+    discount = _discount_rate(log) if is_per_piece else None
+    return Sale(money=total or price, quantity=quantity, is_per_piece=is_per_piece, discount=discount)
 
 
 def _grows_with(quantity: Evidence, price: Evidence, log: Log) -> bool:

@@ -105,3 +105,83 @@ def test_a_kind_of_product_is_no_return_and_no_mere_look(kinds):
     log = LOG | {"Kind": [kinds[row % len(kinds)] for row in range(length(LOG))]}
 
     assert suggested(log)["Spend"] == "sum([Sales])"
+
+
+def with_statuses(log, *statuses):
+    """For the lines of Ann and Bob. All others are completed."""
+    return log | {"Status": ["Completed"] * length(LOG) + list(statuses)}
+
+
+@pytest.mark.parametrize(
+    ("statuses", "expected"),
+    [
+        (("Cancelled", "Cancelled", "Completed", "Returned", "Returned"), [(1, 10), (0, -10)]),
+        (("Cancelled", "Cancelled", "Completed", "Completed", "Cancelled"), [(1, 10), (0, 0)]),
+        (("Cancelled", "Cancelled", "Completed", "Cancelled", "Cancelled"), [(1, 30), (0, 0)]),
+    ],
+)
+def test_a_cancelled_order_counts_for_nothing_beside_negative_returns(statuses, expected):
+    assert of_ann_and_bob(with_statuses(log_with(["Sales"]), *statuses), "Frequency", "Spend") == expected
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        log_with(["Sales"]),
+        log_with([], {"Status": ("Paid", "Failed")}),
+        log_with([], {"Event": ("purchase", "view")}),
+    ],
+)
+def test_recency_is_since_the_last_purchase_or_else_since_the_first_line(log):
+    log = log | {"Order Date": [*LOG["Order Date"], day(1), day(1), day(5), day(400), day(9)]}
+
+    assert of_ann_and_bob(log, "Recency") == [(395,), (391,)]
+    assert after_the_offer(log).table.named["Recency"].meaning.wording.unit == "days"
+
+
+@pytest.mark.parametrize("other", ["Closed Lost", "Prospecting", ""])
+def test_only_the_deals_that_were_won_are_spend(other):
+    log = log_with([], {"Stage": ("Closed Won", other)})
+
+    assert of_ann_and_bob(log, "Frequency", "Spend") == [(2, 60), (0, 0)]
+
+
+def test_a_bet_that_was_lost_was_paid_for():
+    assert suggested(log_with([], {"Result": ("Won", "Lost")}))["Spend"] == "sum([Sales])"
+
+
+@pytest.mark.parametrize("nothing", ["", 0])
+@pytest.mark.parametrize(("out", "into"), [("Debit", "Credit"), ("Withdrawal Amount", "Deposit Amount")])
+def test_what_is_paid_into_an_account_is_no_purchase(out, into, nothing):
+    log = without(log_with(["Sales"]), "Quantity", "Unit Price")
+    amounts = log.pop("Sales")
+    amounts[:200] = [-amount for amount in amounts[:200]]
+    log[into] = [-amount if amount < 0 else nothing for amount in amounts]
+    log[out] = [amount if amount > 0 else nothing for amount in amounts]
+
+    ann, bob = of_ann_and_bob(log, "Frequency", "Spend", "Average order", f"Total {into}")
+
+    assert ann == (2, 60, 30, 20)
+    assert bob == (0, 0, None, 10)
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "spend"),
+    [
+        ("Discount", [0.5, 0.25, "", 0, 0], 70),
+        ("Discount %", [50, 25, 0, 0, 0], 70),
+        ("Rabatt", ["50%", "25%", "0%", "0%", "0%"], 70),
+        ("Discount", [1, 1, 0, 0, 0], 80),
+    ],
+)
+def test_a_rate_of_discount_comes_off_quantity_times_price(name, cells, spend):
+    log = without(log_with([]), "Sales")
+    log[name] = [cells[row % 5] for row in range(length(LOG))] + cells
+
+    assert of_ann_and_bob(log, "Spend")[0] == (spend,)
+
+
+def test_a_total_has_had_its_discount():
+    log = log_with([])
+
+    assert suggested(log | {"Discount": [row % 3 / 10 for row in range(length(log))]})["Spend"] == "sum([Sales])"

@@ -44,8 +44,13 @@ class Applied:
     notices: list[Notice]
 
 
-def apply_model(model: Model, table: Table, mapping: Mapping[str, str] | None = None) -> Task[Applied]:
-    """The model's steps are taken first. For `mapping`, see `match_table`."""
+def apply_model(
+    model: Model, table: Table, mapping: Mapping[str, str] | None = None, *, latest_period: bool = False
+) -> Task[Applied]:
+    """The model's steps are taken first.
+
+    For `mapping`, see `match_table`. For `latest_period`, see `on_latest_period`.
+    """
     if model.replay is None:
         return (yield from _label(model, table, mapping))
     yield Progress(TAKING, 0.0)
@@ -54,10 +59,10 @@ def apply_model(model: Model, table: Table, mapping: Mapping[str, str] | None = 
     if is_made_already(model, table, mapping or {}):
         applied = yield from _label(model, table, mapping)
         return replace(applied, notices=[made_already_notice(model), *applied.notices])
-    replayed = yield from replay_steps(model, table, mapping or {})
+    replayed = yield from replay_steps(model, table, mapping or {}, latest_period=latest_period)
     explained = replayed.table.made if replayed.period_notices else ()
     applied = yield from _label(model, replayed.table, None, explained=explained)
-    notices = [*replayed.period_notices, *applied.notices]
+    notices = [*replayed.filter_notices, *replayed.period_notices, *applied.notices]
     return replace(applied, lines=replayed.lines, own_names=replayed.own_names, notices=notices)
 
 

@@ -9,7 +9,8 @@ from core.base.names import find_name
 from core.base.notices import Notice
 from core.base.sql_nodes import Node
 from core.base.text import Text, plural
-from core.model.periods import Period, period_in, period_of
+from core.model.latest_period import LatestPeriodNotice
+from core.model.periods import MOST_STRETCH, Period, period_in, period_of
 from core.model.replay import Replay
 from core.steps.formulas.calls import is_aggregate
 from core.steps.formulas.catalogue import functions_named
@@ -19,8 +20,10 @@ from core.steps.stepped_table import SteppedTable
 from core.steps.steps import Compute, RollUp
 from core.table.dates import as_date
 
-#: One period may be this many times as long as the other. It lets a year grow by a quarter or two, but not double.
-MOST_STRETCH = 1.5
+#: A month's log may begin and end with days on which nothing was sold. So two periods may differ by so many days,
+#: as long as one is at most so many times the other.
+_QUIET_DAYS = 7
+_MOST_QUIET_STRETCH = 1.5
 
 _ACCUMULATING = ("sum", "count", "countd")
 _MOST_NAMED = 3
@@ -33,22 +36,34 @@ def period_notices(replay: Replay, table: SteppedTable, used: Collection[str]) -
         return []
     same_column = table.lines.named.get(then.column)
     now = period_in(table, same_column) if same_column and same_column.kind == "date" else period_of(table)
-    if now is None or max(now.days / then.days, then.days / now.days) <= MOST_STRETCH:
+    if now is None or _are_alike(now, then):
         return []
     values = {"now": _period_text(now), "then": _period_text(then), "names": quoted_listing(growing, _MOST_NAMED)}
     if now.days < then.days:
         text = Text(
             "These lines cover {now}, but the clusters were made from {then}. So whatever adds up over time ({names}) "
-            "is too small, and the labels mislead: give the earlier files too.",
+            "is too small, and the labels mislead: give logs of about {days:,} days, from {first} to {last}.",
+            days=then.days,
+            first=as_date(now.last - then.days + 1),
+            last=as_date(now.last),
             **values,
         )
-    else:
-        text = Text(
-            "These lines cover {now}, but the clusters were made from {then}. So whatever adds up over time ({names}) "
-            "is too large, and the labels mislead: give only the files of as long a period, or cluster them anew.",
-            **values,
-        )
-    return [Notice(text, warning=True)]
+        return [Notice(text, warning=True)]
+    text = Text(
+        "These lines cover {now}, but the clusters were made from {then}. So whatever adds up over time ({names}) "
+        "is too large, and the labels mislead: use only the lines from {first} on, or cluster them anew.",
+        first=as_date(now.last - then.days + 1),
+        **values,
+    )
+    label = plural("Use only the latest day", "Use only the latest {n:,} days", then.days)
+    return [LatestPeriodNotice(text, warning=True, label=label)]
+
+
+def _are_alike(one: Period, other: Period) -> bool:
+    shorter, longer = sorted([one.days, other.days])
+    return longer <= MOST_STRETCH * shorter or (
+        longer - shorter <= _QUIET_DAYS and longer <= _MOST_QUIET_STRETCH * shorter
+    )
 
 
 def _period_text(period: Period) -> Text:

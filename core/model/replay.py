@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from core.model.filter_facts import FilterFacts, filter_facts_of
 from core.model.notations import Notations, notations_of_inputs
 from core.model.periods import Period, period_of
 from core.steps.plan import Plan
@@ -18,6 +19,7 @@ class Replay:
     columns: tuple[str, ...]
     #: The time that the lines of a roll-up covered, if they had dates.
     period: Period | None = None
+    filters: tuple[FilterFacts, ...] = ()
 
 
 def replay_of(table: Table) -> Replay | None:
@@ -29,4 +31,5 @@ def replay_of(table: Table) -> Replay | None:
         notations=notations_of_inputs(table.lines, table.plan),
         columns=tuple(table.lines.named),
         period=period_of(table),
+        filters=filter_facts_of(table),
     )

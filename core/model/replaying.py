@@ -3,12 +3,16 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from core.base.names import find_name, unused_name
 from core.base.notices import Notice
 from core.base.tasks import Task
 from core.base.text import Text
+from core.model.filter_notices import filter_notices, refusal_of
 from core.model.identifiers import with_new_identifiers
 from core.model.inputs import reread_lines
+from core.model.latest_period import on_latest_period
 from core.model.matching import MissingColumns, found_names
 from core.model.model import Model
 from core.model.period_notices import period_notices
@@ -19,7 +23,8 @@ from core.steps.inputs import field_of
 from core.steps.plan import Plan
 from core.steps.running import take_steps
 from core.steps.stacking import stack
-from core.steps.stepped_table import SteppedTable
+from core.steps.stepped_table import NOWHERE, SteppedTable
+from core.steps.steps import NoRowKept, StepError
 from core.steps.texts import encode_texts
 from core.table.table import Table
 
@@ -32,11 +37,13 @@ class Replayed:
     lines: Table
     #: Their own name for each of the columns that the steps got.
     own_names: Mapping[str, str]
+    #: About what the filters have left out.
+    filter_notices: list[Notice]
     #: Empty unless they cover much more or less time than the first lines, and that matters.
     period_notices: list[Notice]
 
 
-def replay_steps(model: Model, lines: Table, mapping: Mapping[str, str]) -> Task[Replayed]:
+def replay_steps(model: Model, lines: Table, mapping: Mapping[str, str], *, latest_period: bool) -> Task[Replayed]:
     assert model.replay
     replay = model.replay
     used = list(model.transform.named)
@@ -53,10 +60,35 @@ def replay_steps(model: Model, lines: Table, mapping: Mapping[str, str]) -> Task
     lines, plan = yield from reread_lines(lines, model, plan, own_names=found, needed=needed)
 
     own_names = _names_for_steps(lines, found)
-    table = yield from take_steps(_under_names(lines, own_names), plan.stepping, like=plan)
+    known_lines = _under_names(lines, own_names)
+    replay = replace(replay, plan=plan)
+    about_the_latest: list[Notice] = []
+    if latest_period:
+        replay, about_the_latest = on_latest_period(replay, known_lines)
+    table = yield from _take_steps(replay, known_lines)
+    return Replayed(
+        table=table,
+        lines=lines,
+        own_names=own_names,
+        filter_notices=[*filter_notices(replay, table), *about_the_latest],
+        period_notices=period_notices(replay, table, used),
+    )
+
+
+def _take_steps(replay: Replay, lines: Table) -> Task[SteppedTable]:
+    """Where a filter keeps nothing, the error says what dates the lines have."""
+    plan = replay.plan
+    try:
+        table = yield from take_steps(lines, plan.stepping, like=plan)
+    except StepError as error:
+        if not isinstance(error.__cause__, NoRowKept):
+            raise
+        earlier_steps = replace(plan.stepping, steps=plan.stepping.steps[: error.place])
+        before = yield from take_steps(lines, earlier_steps, like=plan)
+        leaving = before.leaving_step if isinstance(before, SteppedTable) else np.full(lines.rows, NOWHERE, np.int32)
+        raise refusal_of(replay, error.place, lines=lines, leaving_step=leaving) or error from None
     assert isinstance(table, SteppedTable)
-    about_periods = period_notices(replay, table, used)
-    return Replayed(table=table, lines=lines, own_names=own_names, period_notices=about_periods)
+    return table
 
 
 def is_made_already(model: Model, table: Table, mapping: Mapping[str, str]) -> bool:

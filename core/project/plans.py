@@ -3,13 +3,14 @@
 from dataclasses import asdict
 from typing import get_args
 
+from core.model.filter_facts import FilterFacts
 from core.model.periods import Period
 from core.model.replay import Replay
 from core.project.archive import Json, as_finite, as_text, require
 from core.project.notations import pack_notations, unpack_notations
 from core.project.steps import pack_stepping, unpack_stepping, unpack_value
 from core.steps.plan import Field, Layout, MeasureColumn, Plan, ValueType
-from core.steps.steps import RollUp, Value
+from core.steps.steps import Filter, RollUp, Value
 
 
 def pack_replay(replay: Replay) -> Json:
@@ -18,6 +19,7 @@ def pack_replay(replay: Replay) -> Json:
         "notations": pack_notations(replay.notations),
         "columns": replay.columns,
         "period": replay.period,
+        "filters": [asdict(facts) for facts in replay.filters],
     }
 
 
@@ -30,6 +32,7 @@ def unpack_replay(saved: Json) -> Replay:
         notations=unpack_notations(saved["notations"], columns),
         columns=columns,
         period=_unpack_period(*saved["period"]) if saved["period"] else None,
+        filters=tuple(_unpack_filter_facts(each, plan) for each in saved.get("filters", ())),
     )
 
 
@@ -79,6 +82,24 @@ def _unpack_layout(saved: Json, roll_up: RollUp) -> Layout:
         values = [column.value for column in measured if column.measure == place]
         require(values and values == values_of_spread.setdefault(measure.spread_by or None, values))
     return Layout(carried=tuple(map(as_text, saved["carried"])), measured=measured)
+
+
+def _unpack_filter_facts(saved: Json, plan: Plan) -> FilterFacts:
+    place = int(saved["place"])
+    share_left_out = as_finite(saved["share_left_out"])
+    require(0 <= place < len(plan.stepping.steps) and isinstance(plan.stepping.steps[place], Filter))
+    require(0 <= share_left_out <= 1)
+    if saved["column"] is None:
+        return FilterFacts(place=place, share_left_out=share_left_out)
+    days = None if saved["days"] is None else int(as_finite(saved["days"]))
+    require(days is None or days > 0)
+    return FilterFacts(
+        place=place,
+        share_left_out=share_left_out,
+        column=as_text(saved["column"]),
+        latest=as_finite(saved["latest"]),
+        days=days,
+    )
 
 
 def _unpack_period(column: str, first: float, last: float) -> Period:

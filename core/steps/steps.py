@@ -95,6 +95,13 @@ class Stepping:
     readings: Mapping[str, Reading] = field(default_factory=dict)
 
 
+class NoRowKept(UserError):
+    """A filter leaves out every row."""
+
+    def __init__(self) -> None:
+        super().__init__(Text("The filter keeps no row."))
+
+
 class StepError(UserError):
     """A step that cannot be taken. Its cause is the error of that step alone, which may be a formula's `Mistake`."""
 

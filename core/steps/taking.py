@@ -24,7 +24,7 @@ from core.steps.operands import MadeOperand, SourceOperand
 from core.steps.plan import Field, Layout, Plan
 from core.steps.rolling_up import roll_up
 from core.steps.stepped_table import NOWHERE, StepCount, SteppedTable
-from core.steps.steps import Compute, Filter, RollUp, Step, StepError, Stepping
+from core.steps.steps import Compute, Filter, NoRowKept, RollUp, Step, StepError, Stepping
 from core.steps.working_table import TableScope, WorkingTable
 from core.table.dates import day_number
 from core.table.table import Table
@@ -110,7 +110,7 @@ class _Taking:
     def _filter(self, step: Filter, scope: TableScope, place: int) -> Task[None]:
         is_kept = yield from scope.calculation.holds(condition_of(step, scope))
         if not is_kept.any():
-            raise UserError(Text("The filter keeps no row."))
+            raise NoRowKept
         self._table = self._table.take(np.flatnonzero(is_kept).astype(np.int32))
         self._follow(np.where(is_kept, np.cumsum(is_kept, dtype=np.int32) - 1, np.int32(NOWHERE)), place)
 

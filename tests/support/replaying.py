@@ -1,5 +1,7 @@
 """Small logs whose roll-ups can be worked out by hand, and runs on them."""
 
+from datetime import date, timedelta
+
 from core.base.tasks import finish
 from core.jobs.running import find_clusters
 from core.prepare.inspection import inspect_table
@@ -36,6 +38,18 @@ SPEND = Measure("Spend", "sum([Sales])")
 ORDERS = Measure("Orders", "countd([Order])")
 RECENCY = Measure("Recency", "days_since(max([Day]))")
 PER_CUSTOMER = RollUp(keys=("Customer",), measures=(SPEND, ORDERS, RECENCY))
+
+
+def daily_log(first, last):
+    """Two lines a day: one of five small spenders', and one of five large ones'."""
+    start = date.fromisoformat(first)
+    lines = [["Order", "Day", "Customer", "Status", "Sales"]]
+    for place in range((date.fromisoformat(last) - start).days + 1):
+        day = start + timedelta(place)
+        turn = day.toordinal() % 5
+        lines.append([f"S{day}", day.isoformat(), f"C{turn}", "paid", 10 + turn])
+        lines.append([f"L{day}", day.isoformat(), f"C{5 + turn}", "paid", 500 + 50 * turn])
+    return lines
 
 
 def per_customer(*measures):

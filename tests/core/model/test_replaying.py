@@ -353,7 +353,7 @@ def test_a_much_shorter_log_is_warned_of_with_what_to_do():
     assert str(warning) == (
         "These lines cover 30 days (2024-04-01 to 2024-04-30), but the clusters were made from 366 days "
         "(2023-04-01 to 2024-03-31). So whatever adds up over time (“Spend”, “Orders”) is too small, and the labels "
-        "mislead: give the earlier files too."
+        "mislead: give logs of about 366 days, from 2023-05-01 to 2024-04-30."
     )
 
 

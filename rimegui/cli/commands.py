@@ -32,7 +32,9 @@ from core.jobs.exporting import (
     write_lines,
 )
 from core.jobs.running import compare, find_clusters
-from core.model.apply import apply_model
+from core.model.apply import Applied, apply_model
+from core.model.latest_period import LatestPeriodNotice, OutOfPeriod
+from core.model.model import Model
 from core.prepare.inspection import Inspection
 from core.project.loading import open_model
 from core.steps.running import load_database_meanwhile
@@ -154,6 +156,8 @@ def _apply(options: Namespace) -> None:
     model = open_model(options.project)
     if options.as_of and not model.replay:
         raise UserError(NO_STEPS_TO_DATE)
+    if options.latest_period and not model.replay:
+        raise UserError(Text("These clusters have no steps, so there is no period for --latest-period."))
     if options.as_of:
         model = model.counting_to(options.as_of)
     load_kernels_meanwhile()
@@ -161,9 +165,10 @@ def _apply(options: Namespace) -> None:
         load_database_meanwhile()
     table = drive(reading(options))
 
-    applied = drive(apply_model(model, table, mapping=dict(pairs(options.map))))
+    applied = _applied(model, table, options)
     _check_labelled_targets(options, applied.table)
-    notices = [*applied.notices, *option_notices(options, applied.table)]
+    notices = [_naming_the_option(notice, options) for notice in applied.notices]
+    notices += option_notices(options, applied.table)
     if options.out or options.out_source:
         notices += _write_labelled(labelled_rows(applied), options)
 
@@ -172,6 +177,23 @@ def _apply(options: Namespace) -> None:
     else:
         show_applied(applied)
         show_notices(notices)
+
+
+def _applied(model: Model, table: Table, options: Namespace) -> Applied:
+    try:
+        return drive(apply_model(model, table, dict(pairs(options.map)), latest_period=options.latest_period))
+    except OutOfPeriod as error:
+        raise UserError(_with_the_option(error.text, error.label)) from error
+
+
+def _naming_the_option(notice: Notice, options: Namespace) -> Notice:
+    if isinstance(notice, LatestPeriodNotice) and not options.latest_period:
+        return Notice(_with_the_option(notice.text, notice.label), warning=notice.warning)
+    return notice
+
+
+def _with_the_option(problem: Text, remedy: Text) -> Text:
+    return Text("{problem} {remedy} with --latest-period.", problem=problem, remedy=remedy)
 
 
 def _compare(options: Namespace) -> None:

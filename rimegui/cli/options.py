@@ -63,6 +63,11 @@ def _add_apply(parser: argparse.ArgumentParser) -> None:
     _add_labelled_output(parser)
     parser.add_argument("--map", action="append", default=[], metavar="OLD=NEW", help=tr("A column that was renamed."))
     add_as_of(parser)
+    parser.add_argument(
+        "--latest-period",
+        action="store_true",
+        help=tr("Use only the latest lines, over as many days as the clusters had. A filter on dates moves forward."),
+    )
 
 
 def _add_compare(parser: argparse.ArgumentParser) -> None:

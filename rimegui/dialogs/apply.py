@@ -1,24 +1,28 @@
 """Labelling another table with the clusters on screen."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from core.base.errors import UserError
-from core.base.formatting import abridge, listing
+from core.base.formatting import abridge, listing, shorten
 from core.base.notices import Notice, warnings_first
 from core.base.text import Text, plural, tr
 from core.export.summaries import applied_grid
 from core.jobs.applying import Refitted, as_of_in_force, labelled_rows, refit_clusters
+from core.jobs.wanted import Wanted
 from core.model.apply import Applied, apply_model
+from core.model.latest_period import LatestPeriodNotice, OutOfPeriod
 from core.model.matching import MissingColumns
 from core.model.model import Model
 from core.prepare.inspection import Inspection
 from core.steps.describing import step_text
 from core.steps.stepped_table import SteppedTable
 from core.table.table import Table
+from rimegui.dialogs.apply_files import FileList
 from rimegui.dialogs.base import Dialog, dialog_layout
 from rimegui.dialogs.import_preview import ImportPreview
 from rimegui.files import asking
@@ -29,8 +33,9 @@ from rimegui.panels.banner import Banner
 from rimegui.panels.notices import MOST_NOTICES_SHOWN, notice_box
 from rimegui.state.app_state import AppState
 from rimegui.state.lanes import Lane
-from rimegui.state.table_words import origin_text
-from rimegui.widgets.controls import Choice, button, label, tip
+from rimegui.state.messages import Offer
+from rimegui.state.table_words import lines_export_text, origin_text, rows_export_text
+from rimegui.widgets.controls import Choice, button, label, literal, tip
 from rimegui.widgets.grid_view import GridView
 from rimegui.widgets.layouts import STRETCH, column, empty, frame, row, scrolling
 from rimegui.widgets.placeholder import Placeholder
@@ -44,6 +49,11 @@ MOST_COLUMNS_TO_MAP = 100
 _MAPPING_MARGINS = 22
 _MAPPING_LINE = 34
 _MAPPING_GREATEST_HEIGHT = 170
+#: Width and height. Steps bring more notices and a second export.
+_SIZE = (720, 560)
+_SIZE_WITH_STEPS = (880, 620)
+#: In characters. Long keys would widen the dialog.
+_LONGEST_BUTTON = 40
 
 
 class ApplyDialog(Dialog):
@@ -57,7 +67,8 @@ class ApplyDialog(Dialog):
         opener: Opener,
         exporter: Exporter,
     ) -> None:
-        super().__init__(tr("Apply to new file"), parent, width=760 if model.replay else 720, height=560)
+        width, height = _SIZE_WITH_STEPS if model.replay else _SIZE
+        super().__init__(tr("Apply to new file"), parent, width=width, height=height)
         self._state = state
         self._jobs = state.jobs
         self._model = model
@@ -74,14 +85,17 @@ class ApplyDialog(Dialog):
         self.as_of: AsOfField | None = None
         #: Until the user chooses a date, the model's own holds, or lapses, as the table has it.
         self._is_date_chosen = False
+        self._uses_latest_period = False
 
-        self._build(listing([path.name for path in paths]), state)
+        self._build(state)
+        self.files.removed.connect(self._remove_file)
         self.sheet.currentIndexChanged.connect(self._choose_sheet)
         self.finished.connect(self._stop)
         self._read()
 
-    def _build(self, file_name: str, state: AppState) -> None:
-        self.heading = label(file_name, "strong", wrap=True)
+    def _build(self, state: AppState) -> None:
+        self.heading = label(role="strong", wrap=True)
+        self.files = FileList()
         self.sheet = Choice(tr("Sheet"), characters=12)
         self.sheet.hide()
         self._mapping_form = QFormLayout()
@@ -92,9 +106,13 @@ class ApplyDialog(Dialog):
         self._notices = column()
         notice_area = scrolling(frame(column(self._notices, STRETCH)))
         self.body = Placeholder(frame(column((self.grid, 1), (notice_area, 1), gap=10)))
+        self.move_button = button("", partial(self._use_latest_period, True))
+        self.body.offer(self.move_button)
+        self._export_label = label(tr("Export:"))
+        self._export_label.setIndent(12)
+        self._export_label.hide()
         self.export_button = button(tr("Export labelled rows…"), self._export, "primary")
-        self.lines_button = button(tr("Export the source…"), self._export_lines)
-        self.lines_button.setToolTip(tip(tr("The source's own lines, each with the cluster of its row.")))
+        self.lines_button = button("", self._export_lines)
         self.lines_button.hide()
         self.add_button = button(tr("Add files…"), self._add_files)
         self.add_button.setToolTip(tip(tr("Stack more files under these, such as those of earlier months.")))
@@ -104,16 +122,30 @@ class ApplyDialog(Dialog):
         )
         options_button = button(tr("Import options…"), self._preview)
         top = row((self.heading, 1), self.sheet, self.add_button, options_button)
-        buttons = row(
-            self.refit_button, STRETCH, button(tr("Close"), self.reject), self.lines_button, self.export_button
+        exports = row(self._export_label, self.lines_button, self.export_button)
+        buttons = row(self.refit_button, STRETCH, button(tr("Close"), self.reject), exports)
+        self.setLayout(
+            dialog_layout(top, self.files, self._mapping_area, self._date_row, (self.body, 1), Banner(state), buttons)
         )
-        self.setLayout(dialog_layout(top, self._mapping_area, self._date_row, (self.body, 1), Banner(state), buttons))
         self.add_button.setVisible(self._model.replay is not None)
 
     def _add_files(self) -> None:
         if paths := asking.files_to_open(self, tr("Add files…"), projects=False):
-            self._reading = self._reading.with_files([*self._reading.files, *Reading.of_files(paths).files])
-            self._read()
+            self._use_files([*self._reading.files, *Reading.of_files(paths).files])
+
+    def _remove_file(self, removed: int) -> None:
+        self._use_files([file for place, file in enumerate(self._reading.files) if place != removed])
+
+    def _use_files(self, files: Sequence[Wanted]) -> None:
+        self._reading = self._reading.with_files(files)
+        self._read()
+
+    def _show_files(self) -> None:
+        self.files.show_files([file.path for file in self._reading.files])
+        self._name_files()
+
+    def _name_files(self) -> None:
+        self.heading.setText(listing([file.path.name for file in self._reading.files]))
 
     def _choose_sheet(self) -> None:
         self._reading = self._reading.with_options(sheet=self.sheet.value)
@@ -126,10 +158,12 @@ class ApplyDialog(Dialog):
 
     def _use_previewed(self, inspection: Inspection, reading: Reading) -> None:
         self._reading = reading
+        self._show_files()
         self._use_table(inspection.table)
 
     def _read(self) -> None:
         self._table = None
+        self._show_files()
         self._show_instead(Text("Reading…"))
         self._jobs.start(Lane.APPLY, self._reading.read(), self._use_table, failed=self._refuse)
 
@@ -157,7 +191,12 @@ class ApplyDialog(Dialog):
                 return
         self._show_instead(Text("Labelling the rows…"))
         mapping = {name: choice.value for name, choice in self.mapping.items() if choice.value}
-        self._jobs.start(Lane.APPLY, apply_model(model, self._table, mapping), self._show, failed=self._refuse)
+        applying = apply_model(model, self._table, mapping, latest_period=self._uses_latest_period)
+        self._jobs.start(Lane.APPLY, applying, self._show, failed=self._refuse)
+
+    def _use_latest_period(self, is_used: bool) -> None:
+        self._uses_latest_period = is_used
+        self._apply()
 
     def _choose_date(self) -> None:
         self._is_date_chosen = True
@@ -165,6 +204,10 @@ class ApplyDialog(Dialog):
 
     def _refuse(self, error: UserError) -> None:
         self._show_instead(error.text)
+        self._name_files()
+        if isinstance(error, OutOfPeriod) and not self._uses_latest_period:
+            self.move_button.setText(literal(error.label))
+            self.move_button.show()
         if isinstance(error, MissingColumns):
             unasked = [name for name in error.names if name not in self.mapping]
             self._ask_for_columns(unasked[: MOST_COLUMNS_TO_MAP - len(self.mapping)])
@@ -191,6 +234,7 @@ class ApplyDialog(Dialog):
         """Say why there are no labels to show."""
         self.applied = None
         self.body.say(sentence)
+        self.move_button.hide()
         self._enable_buttons()
 
     def _show(self, applied: Applied) -> None:
@@ -198,14 +242,29 @@ class ApplyDialog(Dialog):
         self.heading.setText(_heading(applied))
         self.grid.show_grid(applied_grid(applied), marks=range(applied.model.k))
         empty(self._notices)
-        for notice in warnings_first([*_step_notices(applied.table), *applied.notices])[:MOST_NOTICES_SHOWN]:
-            self._notices.addWidget(notice_box(notice))
+        for notice in _notices_of(applied)[:MOST_NOTICES_SHOWN]:
+            self._notices.addWidget(notice_box(notice, self._offers_for(notice)))
         self.body.show_content()
         self._show_date(applied.table)
-        self.lines_button.setVisible(isinstance(applied.table, SteppedTable))
+        self._name_exports(applied.table)
         self._enable_buttons()
         if not (self.as_of and self.as_of.isAncestorOf(self.focusWidget())):
             self.export_button.setFocus()
+
+    def _offers_for(self, notice: Notice) -> list[Offer]:
+        if isinstance(notice, LatestPeriodNotice) and notice.turns_on != self._uses_latest_period:
+            return [Offer(notice.label, partial(self._use_latest_period, notice.turns_on))]
+        return []
+
+    def _name_exports(self, table: Table) -> None:
+        """As the Export menu does."""
+        for each in (self._export_label, self.lines_button):
+            each.setVisible(isinstance(table, SteppedTable))
+        if isinstance(table, SteppedTable):
+            self.export_button.setText(literal(shorten(str(rows_export_text(table)), _LONGEST_BUTTON)))
+            self.lines_button.setText(literal(lines_export_text(table)))
+        else:
+            self.export_button.setText(tr("Export labelled rows…"))
 
     def _enable_buttons(self) -> None:
         for each in (self.export_button, self.lines_button, self.refit_button):
@@ -273,6 +332,12 @@ def _heading(applied: Applied) -> str:
             )
         )
     return str(plural("Labelled {n:,} row of “{name}”.", "Labelled {n:,} rows of “{name}”.", rows, name=name))
+
+
+def _notices_of(applied: Applied) -> list[Notice]:
+    """What was done about the period stays at the top, where the warning was that offered it."""
+    notices = warnings_first([*_step_notices(applied.table), *applied.notices])
+    return sorted(notices, key=lambda notice: not (isinstance(notice, LatestPeriodNotice) and not notice.turns_on))
 
 
 def _step_notices(table: Table) -> list[Notice]:

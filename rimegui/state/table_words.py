@@ -16,6 +16,19 @@ def keys_text(table: Table) -> str:
     return listing([abridge(key) for key in row_keys_of(table)])
 
 
+def rows_export_text(table: SteppedTable) -> Text:
+    """What the export of its own rows is called."""
+    if keys := keys_text(table):
+        return Text("A row for each {keys}…", keys=keys)
+    return Text("The rows after the steps…")
+
+
+def lines_export_text(table: SteppedTable) -> Text:
+    if row_keys_of(table):
+        return Text("The source's lines with their cluster…")
+    return Text("All the source's rows with their cluster…")
+
+
 def origin_text(table: Table) -> Text | None:
     """To follow the number of its rows. None if those are just the source's."""
     if not isinstance(table, SteppedTable):

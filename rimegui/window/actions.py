@@ -20,7 +20,7 @@ from rimegui.files.saving import Saver
 from rimegui.state.app_state import AppState
 from rimegui.state.lanes import Lane
 from rimegui.state.messages import Message
-from rimegui.state.table_words import keys_text
+from rimegui.state.table_words import lines_export_text, rows_export_text
 from rimegui.widgets.controls import literal
 from rimegui.widgets.icons import icon
 from rimegui.widgets.theme import look
@@ -182,14 +182,11 @@ class Actions(QObject):
         """Steps give two tables to export: their own, and the source."""
         table = self._state.document.table
         self.export_lines.setVisible(isinstance(table, SteppedTable))
-        if not isinstance(table, SteppedTable):
-            self.export_rows.setText(tr("Labelled rows…"))
-        elif keys := keys_text(table):
-            self.export_rows.setText(literal(tr("A row for each {keys}…", keys=keys)))
-            self.export_lines.setText(tr("The source's lines with their cluster…"))
+        if isinstance(table, SteppedTable):
+            self.export_rows.setText(literal(rows_export_text(table)))
+            self.export_lines.setText(literal(lines_export_text(table)))
         else:
-            self.export_rows.setText(tr("The rows after the steps…"))
-            self.export_lines.setText(tr("All the source's rows with their cluster…"))
+            self.export_rows.setText(tr("Labelled rows…"))
 
     def _has_table(self) -> bool:
         return self._state.inspection is not None

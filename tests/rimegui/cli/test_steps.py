@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from support.replaying import LOG, SMALL_SPENDERS, with_column, with_names
+from support.replaying import LOG, SMALL_SPENDERS, daily_log, with_column, with_names
 from support.tables import read_csv, sample_rows, write_csv
 from support.workbooks import workbook
 
@@ -329,6 +329,21 @@ def test_apply_stacks_its_files_and_says_the_steps_and_the_date(command, project
     assert [step["rows_after"] for step in found["steps"]] == [11, 6]
     assert "counted to 2024-04-02" in printed
     assert "One row for each Customer" in printed
+
+
+def test_apply_names_the_option_that_moves_a_filter_on_dates_and_takes_it(command, refusal, tmp_path):
+    year = write_csv(tmp_path / "year.csv", daily_log("2023-01-01", "2023-12-31"))
+    january = write_csv(tmp_path / "january.csv", daily_log("2024-01-01", "2024-01-31"))
+    saved = tmp_path / "year.rime"
+    command("run", year, "--where", "YEAR(Day) = 2023", *PER, *SPEND, *RECENCY, *QUICKLY, "--save", saved)
+    advice = "Move the dates to 2023-02-01 – 2024-01-31 with --latest-period."
+
+    assert command("apply", saved, year, january, "--json")["notices"][0].endswith(advice)
+    assert advice in refusal("apply", saved, january)
+    moved = command("apply", saved, year, january, "--latest-period", "--json")
+    assert moved["as_of"] == "2024-01-31"
+    assert moved["steps"][0]["rows_after"] == 2 * 365
+    assert "--latest-period" not in " ".join(moved["notices"])
 
 
 def test_apply_maps_a_renamed_column_of_the_log(command, refusal, project, tmp_path):

@@ -3,12 +3,25 @@
 from datetime import date
 
 import pytest
-from support.replaying import LOG, PAID, PER_CUSTOMER, customer_run, with_column, with_names
+from support.replaying import (
+    LOG,
+    PAID,
+    PER_CUSTOMER,
+    SPEND,
+    customer_run,
+    daily_log,
+    per_customer,
+    run_on,
+    stepped,
+    with_column,
+    with_names,
+)
 from support.shops import SHOPS
 from support.tables import read_csv, write_csv
 
 from core.base.tasks import finish
 from core.jobs.exporting import save_run
+from core.steps.steps import RangeFilter
 from rimegui.dialogs.apply import ApplyDialog
 
 APRIL = with_column(LOG, "Day", lambda day: day.replace("-03-", "-04-").replace("-31", "-30"))
@@ -120,3 +133,67 @@ def test_a_refit_opens_the_log_with_its_steps(analyst):
     assert result.refitted
     assert result.table.source.name == "april.csv"
     assert analyst.state.recipe.stepping.steps == (PAID, PER_CUSTOMER)
+
+
+def test_the_files_are_listed_and_any_but_the_last_can_be_removed(analyst):
+    dialog = apply_to(analyst, march=LOG, april=APRIL)
+    assert analyst.texts(dialog.files) == ["march.csv", "april.csv"]
+
+    analyst.click(dialog.files.remove_buttons[0])
+
+    assert "“april.csv”" in dialog.heading.text()
+    assert exported(analyst, dialog, "Spend")["Ann"] == "30"
+    assert not dialog.files.isVisible()
+
+
+def test_a_file_that_cannot_be_stacked_can_be_removed(analyst):
+    dialog = apply_to(analyst, april=APRIL, shops=[["Town", "Staff"], ["Ely", 3], ["Rye", 4]])
+    assert dialog.applied is None
+
+    analyst.click(dialog.files.remove_buttons[1])
+
+    assert len(dialog.applied.rows) == 6
+
+
+def test_the_exports_are_worded_as_in_the_menu(analyst):
+    dialog = apply_to(analyst, april=APRIL)
+
+    assert dialog.export_button.text() == "A row for each Customer…"
+    assert dialog.lines_button.text() == "The source's lines with their cluster…"
+
+
+IN_2023 = RangeFilter(column="Day", low=date(2023, 1, 1), high=date(2023, 12, 31))
+YEAR = daily_log("2023-01-01", "2023-12-31")
+JANUARY = daily_log("2024-01-01", "2024-01-31")
+
+
+def test_one_click_moves_a_range_that_leaves_out_next_month_and_another_brings_it_back(user):
+    opened(user, run_on(stepped(YEAR, IN_2023, per_customer(SPEND))))
+    dialog = apply_to(user, year=YEAR, january=JANUARY)
+    assert user.texts(dialog.body)[0].startswith("The 62 newest lines (2024-01-01 to 2024-01-31) are not used")
+
+    user.click(user.button("Move the dates to 2023-02-01 – 2024-01-31", dialog))
+
+    _, *lines = read_csv(user.click(dialog.lines_button, "lines.csv"))
+    assert {line[1][:7] for line in lines if line[-1].startswith("Left out")} == {"2023-01"}
+    user.click(user.button("Take the steps as they were", dialog))
+    assert dialog.applied.table.plan.stepping.steps[0] == IN_2023
+
+
+def test_a_range_that_keeps_nothing_is_no_dead_end(user):
+    opened(user, run_on(stepped(YEAR, IN_2023, per_customer(SPEND))))
+    dialog = apply_to(user, january=JANUARY)
+    assert "leaves out all 62 lines" in dialog.body.sentence.text()
+
+    user.click(dialog.move_button)
+
+    assert len(dialog.applied.rows) == 10
+    assert any("from 2023-02-01 to 2024-01-31" in text for text in user.texts(dialog.body))
+
+
+def test_one_click_uses_only_the_latest_stretch_of_longer_logs(analyst):
+    dialog = apply_to(analyst, march=LOG, april=APRIL)
+
+    analyst.click(analyst.button("Use only the latest 31 days", dialog))
+
+    assert exported(analyst, dialog, "Spend")["Ann"] == "30"

@@ -15,8 +15,9 @@ from core.model.apply import Applied
 from core.model.refit import refit, refit_recipe
 from core.prepare.inspection import Inspection, inspect_table
 from core.prepare.leaving_out import IS_A_DROPOUT
+from core.steps.inputs import numbers_of
 from core.steps.stepped_table import SteppedTable
-from core.table.dates import as_days, day_number
+from core.table.dates import day_number
 from core.table.table import Table
 
 
@@ -97,5 +98,5 @@ def _as_a_document_s(applied: Applied) -> Table:
 def _latest_day(table: SteppedTable, earliest: float) -> float:
     """Of the dates that days were counted from, as far as the lines have them."""
     columns = [table.lines.named[name] for name, _ in table.counted_to if name in table.plan.inputs]
-    days = (as_days(column) for column in columns if column.kind == "date")
+    days = (numbers_of(column, table.plan.inputs[column.name]) for column in columns if column.kind == "date")
     return max([earliest, *(float(np.fmax.reduce(each)) for each in days)])

@@ -6,6 +6,7 @@ import numpy as np
 
 from core.base.arrays import Vector, spaced
 from core.base.text import Text
+from core.steps.stand_in_dates import without_stand_ins
 from core.steps.stepped_table import NOWHERE, SteppedTable
 from core.table.dates import dates_in
 from core.table.table import Column
@@ -48,6 +49,8 @@ def period_of(table: SteppedTable) -> Period | None:
 def period_in(table: SteppedTable, column: Column) -> Period | None:
     """`column` is one of the lines'. None if it has no date that can be read."""
     days = times_of(column)
+    if column.kind == "date" and column.name in table.plan.inputs:
+        days = without_stand_ins(days, table.plan.inputs[column.name])
     days = days[(table.row_of_line != NOWHERE) & ~np.isnan(days)]
     if not len(days):
         return None

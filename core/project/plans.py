@@ -68,6 +68,7 @@ def _unpack_field(saved: Json) -> Field:
         words={word: as_finite(number) for word, number in saved["words"].items()},
         keeps_case=bool(saved["keeps_case"]),
         blanks=tuple(map(as_text, saved["blanks"])),
+        has_old_dates=bool(saved.get("has_old_dates")),
     )
 
 

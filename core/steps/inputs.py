@@ -12,6 +12,7 @@ from core.base.arrays import Vector, spaced
 from core.readers.values.amounts import amounts, scores
 from core.readers.values.cell_kinds import is_missing
 from core.steps.plan import Field
+from core.steps.stand_in_dates import are_old_dates, without_stand_ins
 from core.steps.stepped_table import SteppedTable
 from core.steps.steps import Reading
 from core.table.cells import is_blank, matches, take
@@ -60,7 +61,7 @@ def numbers_of(column: Column, field: Field, reading: Reading = AS_READ) -> Vect
     """For a field of numbers or dates, with NaN for a blank."""
     if field.type == "date":
         has_no_date = column.kind != "date" and is_missing(column.cells).all()
-        return np.full(len(column.cells), np.nan) if has_no_date else as_days(column)
+        return np.full(len(column.cells), np.nan) if has_no_date else without_stand_ins(as_days(column), field)
     if reading.points:
         return scores(column, reading.points, reading.missing_codes, column.meaning.wording.value_labels)
     return amounts(column, reading.missing_codes)
@@ -71,7 +72,7 @@ def _field_of(column: Column, reading: Reading) -> Field:
     if reading.points:
         return Field(name=name, type="number", words=_words_of_points(column, reading))
     if column.kind == "date" and not _holds_only_times(column):
-        return Field(name=name, type="date")
+        return Field(name=name, type="date", has_old_dates=are_old_dates(_filled_sample(column)))
     if reading.as_numbers or (column.values is not None and not _has_lettered_ids(column, column.values)):
         return Field(name=name, type="number", words=_words_of_codes(column))
     sample = _filled_sample(column)

@@ -22,6 +22,8 @@ class Field:
     keeps_case: bool = False
     #: For text: what counts as blank beside an empty cell, in lower case.
     blanks: tuple[str, ...] = ()
+    #: For dates: whether they go back so far that 1900-01-01 is one of them, rather than a stand-in for none.
+    has_old_dates: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,6 +16,7 @@ from core.readers.values.value_notices import ValueNotice
 from core.steps.calculation import Calculation
 from core.steps.counting_days import DayCounter
 from core.steps.database import Database
+from core.steps.date_notices import date_notices
 from core.steps.describing import TAKING, step_text
 from core.steps.finishing import as_column
 from core.steps.formulas.translating import condition_of, value_of
@@ -66,6 +67,8 @@ class _Taking:
         self._layouts: dict[int, Layout] = {}
         self._counts: list[StepCount] = []
         self._notices: list[Notice] = []
+        #: For each of the source's columns of dates that a step has named.
+        self._date_notices: dict[str, list[Notice]] = {}
 
     def take(self, step: Step, place: int, waiting: Progress) -> Task[None]:
         before = self._table
@@ -82,6 +85,10 @@ class _Taking:
         for name in (*scope.named, *carried):
             if isinstance(before.columns[name], SourceOperand):
                 self._inputs[name] = before.columns[name].field
+        for name in scope.named:
+            operand = before.columns[name]
+            if isinstance(operand, SourceOperand) and operand.field.type == "date" and name not in self._date_notices:
+                self._date_notices[name] = date_notices(operand)
 
     def finish(self, waiting: Progress) -> Task[SteppedTable]:
         table = self._table
@@ -92,6 +99,7 @@ class _Taking:
             _CYCLES_TO_FINISH * table.rows, lambda operand: as_column(operand, decimal), table.columns.values(), waiting
         )
         about_reading = [self._moved(notice) for notice in self._lines.notices if self._still_matters(notice)]
+        about_reading += [self._moved(notice) for notices in self._date_notices.values() for notice in notices]
         return SteppedTable(
             columns=tuple(columns),
             source=source,

@@ -20,8 +20,8 @@ from core.table.written_dates import TIME_BEFORE_YEAR, Form, WrittenDate, read_d
 
 _EPOCH = datetime.date(1970, 1, 1)
 #: Days that `datetime`, with its years 1 to 9999, can still show.
-_EARLIEST_DAY = -700_000
-_LATEST_DAY = 2_900_000
+_EARLIEST_DAY = (datetime.date.min - _EPOCH).days
+_LATEST_DAY = (datetime.date.max - _EPOCH).days
 #: So many cells show whether a column's years stand after the time.
 _SAMPLE = 200
 #: What is left of the time in a cell that was cut after its first colon. One hour stands in for all: with none,

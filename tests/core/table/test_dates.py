@@ -150,5 +150,9 @@ def test_days_are_shown_as_the_nearest_date(days, date):
 
 
 def test_days_far_outside_the_calendar_can_still_be_shown():
-    assert as_date(-1e12) < "0100"
-    assert as_date(1e12) > "9900"
+    assert as_date(-1e12) == "0001-01-01"
+    assert as_date(1e12) == "9999-12-31"
+
+
+def test_the_ends_of_the_calendar_are_shown_as_they_are():
+    assert dates_of(["0001-01-02", "9999-12-30"]) == ["0001-01-02", "9999-12-30"]

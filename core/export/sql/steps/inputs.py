@@ -19,6 +19,7 @@ from core.model.inputs import answers_of
 from core.model.notations import Notation
 from core.steps.plan import Field
 from core.steps.scope import Term
+from core.steps.stand_in_dates import stand_ins_for
 from core.steps.steps import Reading
 from core.table.table import level_key
 
@@ -34,7 +35,7 @@ def input_of(field: Field, reading: Reading, *, notation: Notation, named: Seque
         text = stages.define("text", _as_written(cell, [*notation.spellings, *named], stages.dialect))
         return Operand(field=field, term=text_term(text, field, stages), cell=cell)
     if field.type == "date":
-        value = days_in(cell, notation, stages, usual_year=notation.usual_year or 0)
+        value = _without_stand_ins(days_in(cell, notation, stages, usual_year=notation.usual_year or 0), field, stages)
     elif reading.points:
         value = points_in(answers_of(field.name, reading), reading.points, notation=notation, stages=stages)
     else:
@@ -76,3 +77,14 @@ def _without_codes(number: Node, reading: Reading, stages: Stages) -> Node:
     value = stages.define("value", number)
     conditions = outside_of(reading.missing_codes, value)
     return sql.when(sql.all_of(*conditions), value) if conditions else value
+
+
+def _without_stand_ins(days: Node, field: Field, stages: Stages) -> Node:
+    day = stages.define("day", days)
+    stand_ins = stand_ins_for(field)
+    is_date = sql.all_of(
+        sql.below(sql.number(stand_ins.up_to), day),
+        sql.below(day, sql.number(stand_ins.from_on)),
+        sql.negated(sql.is_among(day, list(map(sql.number, stand_ins.between)))),
+    )
+    return sql.when(is_date, day)

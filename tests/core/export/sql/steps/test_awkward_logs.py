@@ -224,3 +224,12 @@ def test_without_a_roll_up_the_kept_lines_have_their_own_columns_and_the_compute
     assert columns["Staff"] == {"a": 8, "b": 0}
     assert columns["Each"] == {"a": 125, "b": None}
     assert columns["Next"] == {"a": "2024-02-29", "b": "2024-01-01"}
+
+
+@pytest.mark.parametrize(("early", "days"), [("2024-01-21", None), ("1900-01-11", 45_320)])
+def test_stand_ins_for_no_date_are_blank(database, early, days):
+    cells = ["2024-01-31", early, "9999-12-31", "2099-12-31", "0001-01-01", "1900-01-01"]
+
+    columns = check_steps(database, rows_of(Who=[*"abcdef"], Day=cells), per("Who", Days="days_since([Day])"))
+
+    assert [columns["Days"][who] for who in "acdef"] == [0, None, None, None, days]

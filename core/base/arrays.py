@@ -31,3 +31,10 @@ def checked(values: np.ndarray, dtype: type, shape: tuple[int | None, ...]) -> n
     if not np.isfinite(values).all():
         raise ValueError("Expected finite values")
     return values.astype(dtype, order="C", casting="same_kind", copy=False)
+
+
+def last_marked(is_marked: Mask) -> Indices:
+    """For each place, the nearest marked one at or before it. Those before the first keep their own."""
+    places = np.arange(len(is_marked))
+    latest = np.maximum.accumulate(np.where(is_marked, places, -1))
+    return np.where(latest < 0, places, latest)

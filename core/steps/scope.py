@@ -42,6 +42,9 @@ class Scope(Protocol):
     def column(self, name: str) -> Term:
         """Text has single spaces and no outer ones. Its key is in lower case, unless its field keeps its case."""
 
+    def filled_down(self, name: str, guide: str) -> Term:
+        """A column's cell in the nearest row, this one or an earlier, in which the column `guide` is not blank."""
+
     def string(self, text: str) -> Node:
         """A literal."""
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from sqlglot import exp
 
 from core.base import sql_nodes as sql
-from core.base.arrays import Indices
+from core.base.arrays import Indices, last_marked
 from core.base.sql_nodes import Node
 from core.steps.calculation import Calculation
 from core.steps.counting_days import DayCounter
@@ -55,6 +55,14 @@ class TableScope:
         if name not in self._terms:
             self._terms[name] = self.calculation.term_for(self.fields[name], lambda: self.table.columns[name])
         return self._terms[name]
+
+    def filled_down(self, name: str, guide: str) -> Term:
+        self.column(name)
+        self.column(guide)
+        columns = self.table.columns
+        return self.calculation.term_for(
+            self.fields[name], lambda: columns[name].take(last_marked(columns[guide].encoded.codes >= 0))
+        )
 
     def string(self, text: str) -> Node:
         # This character would end the query.

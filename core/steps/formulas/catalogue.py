@@ -88,6 +88,11 @@ _CONDITIONS = (
         counts=_TWO_OR_MORE,
         other_names=("COALESCE", "IFERROR", "IFNULL", "IFNA"),
     ),
+    Function(
+        Text("FILLDOWN(column, guide)"),
+        Text("A column's value in the last row so far that has one, or in which a second column has one."),
+        counts=(1, 2),
+    ),
 )
 
 _NUMBERS = (

@@ -40,6 +40,9 @@ class _NoRows:
     def column(self, name: str) -> Term:
         return _anything(self.fields[name].type)
 
+    def filled_down(self, name: str, guide: str) -> Term:
+        return self.column(name)
+
     def string(self, text: str) -> Node:
         return exp.Literal.string(text)
 

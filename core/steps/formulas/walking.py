@@ -169,7 +169,20 @@ class Walker:
             return self.aggregate(function, call)
         if function.name == "days_since":
             return self._days_since(call.expressions[0])
+        if function.name == "FILLDOWN":
+            return self._filled_down(call.expressions[0], guide=call.expressions[-1])
         return ROW_FUNCTIONS[function.name](self.builder, *[self.operand(value) for value in call.expressions])
+
+    def _filled_down(self, column: Node, guide: Node) -> Operand:
+        field = self._field_named_by(column)
+        filled = self.given(self.scope.filled_down(field.name, self._field_named_by(guide).name), field)
+        return replace(filled, dates_of=field.name if field.type == "date" else None)
+
+    def _field_named_by(self, node: Node) -> Field:
+        field = self.operand(node).field
+        if field is None or not isinstance(node, exp.Column):
+            raise span_of(node).mistake(Text("FILLDOWN needs a column. Compute this value as a column first."))
+        return field
 
     def _days_since(self, argument: Node) -> Operand:
         date = dates.as_date(self.dates_counted_from(argument))

@@ -7,7 +7,9 @@ from functools import cached_property
 from sqlglot import exp
 
 from core.base import sql_nodes as sql
+from core.base.errors import UserError
 from core.base.sql_nodes import Node
+from core.base.text import Text
 from core.export.sql.stages import Stages
 from core.export.sql.steps.counting_days import DayCounter
 from core.export.sql.steps.texts import compared, keeps_case, text_term
@@ -54,6 +56,15 @@ class Rows:
 
     def column(self, name: str) -> Term:
         return self.operands[name].term
+
+    def filled_down(self, name: str, guide: str) -> Term:
+        raise UserError(
+            Text(
+                "FILLDOWN takes “{name}” from the line above, but a database keeps its lines in no order. "
+                "For SQL, cluster a table that has it in every line.",
+                name=name,
+            )
+        )
 
     def string(self, text: str) -> Node:
         dialect = self.stages.dialect

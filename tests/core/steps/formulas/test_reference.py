@@ -50,4 +50,6 @@ def test_the_page_lists_each_function_with_its_other_names():
 
 
 def test_each_function_of_a_row_is_in_the_catalogue_and_can_be_built():
-    assert {function.name for group in ROW_GROUPS for function in group.functions} == {*ROW_FUNCTIONS, "days_since"}
+    names = {function.name for group in ROW_GROUPS for function in group.functions}
+
+    assert names == {*ROW_FUNCTIONS, "days_since", "FILLDOWN"}

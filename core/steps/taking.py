@@ -15,6 +15,7 @@ from core.base.text import Text, plural
 from core.readers.values.value_notices import ValueNotice
 from core.steps.calculation import Calculation
 from core.steps.counting_days import DayCounter
+from core.steps.currency_notices import currency_notices
 from core.steps.database import Database
 from core.steps.date_notices import date_notices
 from core.steps.describing import TAKING, step_text
@@ -140,6 +141,7 @@ class _Taking:
         self._table = rolled.table
         self._follow(rolled.groups.of_line, place)
         self._notices += rolled.notices
+        self._notices += currency_notices(scope, rolled.groups)
         if not self._layouts:
             self._notices += self._hidden_line_notices()
         self._layouts[place] = rolled.layout

@@ -13,7 +13,8 @@ from core.export.step_summaries import steps_grid
 from core.jobs.sources import read_tables
 from core.jobs.stepping import Stepped, with_steps
 from core.prepare.inspection import Inspection, inspect_table
-from core.prepare.offers.suggesting import suggested_measures
+from core.prepare.offers.log_steps import Suggestion
+from core.prepare.offers.suggesting import suggested_measures, suggested_steps
 from core.prepare.recipe import Recipe
 from core.steps.running import load_database_meanwhile
 from core.steps.stepped_table import SteppedTable
@@ -67,14 +68,31 @@ def show_steps(table: Table) -> None:
 def _with_asked_steps(
     inspection: Inspection, recipe: Recipe, asked: Sequence[Step | AskedRollUp], stepping: Stepping
 ) -> Task[Stepped]:
+    caveats = []
     for step in asked:
+        steps: Sequence[Step]
         if isinstance(step, AskedRollUp):
-            step = yield from _roll_up(step, inspection, recipe, stepping)
-        stepping = replace(stepping, steps=(*stepping.steps, step))
-    return (yield from with_steps(inspection, recipe, stepping))
+            suggestion = yield from _roll_up(step, inspection, recipe, stepping)
+            steps = suggestion.steps
+            caveats += [Notice(suggestion.caveat)] if suggestion.caveat else []
+        else:
+            steps = [step]
+        stepping = _followed_by(stepping, steps)
+    stepped = yield from with_steps(inspection, recipe, stepping)
+    return _with_notices(stepped, caveats) if caveats else stepped
 
 
-def _roll_up(asked: AskedRollUp, source: Inspection, recipe: Recipe, earlier: Stepping) -> Task[RollUp]:
+def _followed_by(stepping: Stepping, steps: Sequence[Step]) -> Stepping:
+    return replace(stepping, steps=(*stepping.steps, *steps))
+
+
+def _with_notices(stepped: Stepped, notices: Sequence[Notice]) -> Stepped:
+    table = stepped.inspection.table
+    table = replace(table, notices=(*table.notices, *notices))
+    return replace(stepped, inspection=replace(stepped.inspection, table=table))
+
+
+def _roll_up(asked: AskedRollUp, source: Inspection, recipe: Recipe, earlier: Stepping) -> Task[Suggestion]:
     """The `earlier` steps are taken an extra time only where nothing less tells the columns or the measures."""
     follows_a_roll_up = any(isinstance(step, RollUp) for step in earlier.steps)
     entering = source
@@ -87,8 +105,14 @@ def _roll_up(asked: AskedRollUp, source: Inspection, recipe: Recipe, earlier: St
                 names.append(step.name)
 
     keys = tuple(names_among(names, asked.keys))
-    measures = asked.measures(names)
-    if asked.lacks_measures:
-        for spread_by in asked.spreads(names):
-            measures += suggested_measures(entering, keys, spread_by)
-    return RollUp(keys=keys, measures=tuple(measures))
+    if not asked.lacks_measures:
+        return Suggestion(roll_up=RollUp(keys=keys, measures=tuple(asked.measures(names))))
+    if not asked.options:
+        return suggested_steps(entering, keys)
+
+    # A spread is of the lines themselves, so they are not rolled up to orders first.
+    computes = tuple(step for step in suggested_steps(entering, keys).preparing if isinstance(step, Compute))
+    if computes:
+        entering = (yield from with_steps(source, recipe, _followed_by(earlier, computes))).inspection
+    measures = [measure for by in asked.spreads(names) for measure in suggested_measures(entering, keys, by)]
+    return Suggestion(preparing=computes, roll_up=RollUp(keys=keys, measures=tuple(measures)))

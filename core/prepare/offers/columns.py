@@ -35,17 +35,17 @@ class Columns:
     def __init__(self, inspection: Inspected, as_dates: Mapping[str, Counting] | None = None) -> None:
         """`as_dates` are the columns of numbers that a step will have turned into dates."""
         self.as_dates = as_dates or {}
-        self._inspection = inspection
+        self.inspection = inspection
         self.table = inspection.table
         self.named = {column.name: column for column in evidence_of(self.table, inspection.facts)}
         self.varying = [column for column in self.named.values() if _says_something(column)]
 
     def default(self, column: Evidence) -> Default:
-        return self._inspection.defaults[column.name]
+        return self.inspection.defaults[column.name]
 
     def is_used_number(self, column: Evidence) -> bool:
         choice = self.default(column).choice
-        return choice.role == "use" and (choice.kind or self._inspection.kinds[column.name]) == "number"
+        return choice.role == "use" and (choice.kind or self.inspection.kinds[column.name]) == "number"
 
     @cached_property
     def dates(self) -> list[Evidence]:

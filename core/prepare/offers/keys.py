@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from core.prepare.offers import groups
-from core.prepare.offers.columns import Columns
+from core.prepare.offers.columns import Columns, is_called
 from core.prepare.offers.logs import FEWEST_PANEL_TIMES, Log
 from core.prepare.offers.sales import sale_in
 from core.prepare.offers.things import Form, Identity, Thing
@@ -139,7 +139,16 @@ def _is_log_of_named_things(log: Log) -> bool:
     # Such lines are people, as the patients of a hospital or the respondents of an interviewer are.
     if any(is_background(column) and log.varies(column) for column in log.columns.varying):
         return False
-    return groups.mean_size(log.key_codes) >= _LINES_PER_NAMED_KEY or sale_in(log) is not None
+    if sale_in(log):
+        return True
+    return groups.mean_size(log.key_codes) >= _LINES_PER_NAMED_KEY and not _is_list_of_priced_things(log)
+
+
+def _is_list_of_priced_things(log: Log) -> bool:
+    """As of houses or used cars, whoever sells them. A product's own prices are its history."""
+    if log.thing == Thing.PRODUCT or log.order or not any(is_called(column, "logs.price") for column in log.amounts):
+        return False
+    return any(_has_a_row_each(column, log) for column in log.identifying(Thing.UNKNOWN))
 
 
 def _leads_the_table(log: Log) -> bool:

@@ -36,6 +36,11 @@ class Log:
         #: The key of each of the sample's lines.
         self.key_codes = groups.crossed(whole, *map(self.sample.day_codes, keys))
 
+    def with_columns(self, columns: Columns) -> "Log":
+        """The same log, once steps have changed the cells of some columns."""
+        identities = {columns.named[column.name]: identity for column, identity in self.identities.items()}
+        return Log(columns, identities, [columns.named[key.name] for key in self.keys])
+
     @property
     def thing(self) -> Thing:
         """What each key stands for."""
@@ -72,17 +77,17 @@ class Log:
     @cached_property
     def date(self) -> Evidence | None:
         """When each line happened. Its days can be counted."""
-        dates = [column for column in self._event_dates if self.sample.days(column) is not None]
+        dates = [column for column in self.event_dates if self.sample.days(column) is not None]
         return min(dates, key=self._date_rank, default=None)
 
     @cached_property
     def time_codes(self) -> Indices | None:
         """The lines of one moment: by their date and time, or else by their periods together."""
         if self.date:
-            clocks = [column for column in self._event_dates if self.sample.days(column) is None]
+            clocks = [column for column in self.event_dates if self.sample.days(column) is None]
             times = [self.date, *clocks]
         else:
-            times = [column for column in (*self._event_dates, *self.columns.periods) if column not in self.keys]
+            times = [column for column in (*self.event_dates, *self.columns.periods) if column not in self.keys]
         return groups.crossed(*map(self.sample.codes, times)) if times else None
 
     @cached_property
@@ -127,7 +132,7 @@ class Log:
         return min(unnamed, key=lambda column: groups.count(self.sample.codes(column)), default=None)
 
     @cached_property
-    def _event_dates(self) -> list[Evidence]:
+    def event_dates(self) -> list[Evidence]:
         return [column for column in self.columns.dates if column not in self.keys and self._may_date_events(column)]
 
     def _may_date_events(self, column: Evidence) -> bool:
@@ -152,7 +157,7 @@ class Log:
     def _fineness(self, column: Evidence) -> int:
         """A day tells more than the month or the week that it lies in."""
         codes = self.sample.day_codes(column)
-        others = [self.sample.day_codes(other) for other in self._event_dates if other is not column]
+        others = [self.sample.day_codes(other) for other in self.event_dates if other is not column]
         return sum(groups.count(other) < groups.count(codes) and groups.follows(other, codes) for other in others)
 
     def _could_number_orders(self, column: Evidence) -> bool:

@@ -1,7 +1,7 @@
 """The measures that an analyst would take from a log. Each says something that the others do not."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -30,7 +30,7 @@ _LOYAL_PURCHASES = 1.5
 #: A table without numbers gets a count of the different values of so many columns.
 _MOST_COUNTED = 3
 
-_BUYERS = (Thing.CUSTOMER, Thing.UNKNOWN)
+BUYERS = (Thing.CUSTOMER, Thing.UNKNOWN)
 
 
 def measures_of(log: Log) -> tuple[Measure, ...]:
@@ -38,14 +38,14 @@ def measures_of(log: Log) -> tuple[Measure, ...]:
     if log.is_panel:
         measures = [*_lapse(log), *_summaries(log, sale)]
     elif sale:
-        measures = _of_purchases(log, sale)
+        measures = purchase_measures(log, sale, netting_of(sale, log))
     elif _is_of_visits(log) or not log.amounts:
         measures = [*_recency(log, None), *_frequency(log, None), *_summaries(log, None)]
     else:
         measures = list(_summaries(log, None))
     if not log.amounts:
         measures += _variety(log)
-    return _named_apart(measures or [_lines()], log)
+    return named_apart(measures or [_lines()], log)
 
 
 def spread_measure_of(log: Log) -> Measure:
@@ -56,7 +56,16 @@ def spread_measure_of(log: Log) -> Measure:
         measure = _summary(min(log.amounts, key=lambda column: not adds_up(column)), log)
     else:
         measure = _lines()
-    return _named_apart([measure], log)[0]
+    return named_apart([measure], log)[0]
+
+
+def would_have_recency(log: Log) -> bool:
+    """If its dates could be read."""
+    return log.thing == Thing.CUSTOMER or _is_of_visits(log) or (not log.is_panel and sale_in(log) is not None)
+
+
+def is_measured(name: str, measures: Iterable[Measure]) -> bool:
+    return any(reference(name) in measure.formula for measure in measures)
 
 
 def _is_of_visits(log: Log) -> bool:
@@ -64,8 +73,7 @@ def _is_of_visits(log: Log) -> bool:
     return not log.is_panel and (log.thing == Thing.CUSTOMER or log.order is not None)
 
 
-def _of_purchases(log: Log, sale: Sale) -> list[Measure]:
-    netting = netting_of(sale, log)
+def purchase_measures(log: Log, sale: Sale, netting: Netting) -> list[Measure]:
     extras = [
         *_average_order(log, sale, netting),
         *_paid_in(sale),
@@ -92,7 +100,7 @@ def _recency(log: Log, netting: Netting | None) -> Iterator[Measure]:
 
 def _tenure(log: Log) -> Iterator[Measure]:
     """Where all buy throughout the log, the first date only shows who buys seldom."""
-    if not log.date or log.thing not in _BUYERS:
+    if not log.date or log.thing not in BUYERS:
         return
     days = log.sample.numbers(log.date)
     if do_keys_differ(log, days) and not are_near_copies(*groups.extremes(log.key_codes, days)):
@@ -149,7 +157,7 @@ def _lines_share_times(log: Log) -> bool:
 def _spend(log: Log, sale: Sale, netting: Netting) -> Measure:
     if netting.is_ledger or not (sale.is_named or sale.is_per_piece):
         name = _name_of_sum(sale.money)
-    elif log.thing in (*_BUYERS, Thing.ORDER):
+    elif log.thing in (*BUYERS, Thing.ORDER):
         name = tr("Spend")
     elif log.thing == Thing.OTHER and not (sale.is_per_piece or is_called(sale.money, "logs.sales")):
         name = _name_of_sum(sale.money)
@@ -210,7 +218,7 @@ def _loyalty(log: Log, netting: Netting) -> Iterator[Measure]:
     customers = [
         column for column in log.identifying(Thing.CUSTOMER) if column.present > (1 - SLIP_SHARE) * column.rows
     ]
-    if not customers or log.thing in _BUYERS or not log.varies(customers[0]):
+    if not customers or log.thing in BUYERS or not log.varies(customers[0]):
         return
     pairs = groups.crossed(log.key_codes, log.sample.codes(customers[0]))
     if groups.variety(pairs, _purchase_codes(log)).mean() >= _LOYAL_PURCHASES:
@@ -265,7 +273,7 @@ def _name_of_sum(column: Evidence) -> str:
     return tr("Total {name}", name=column.name)
 
 
-def _named_apart(measures: Sequence[Measure], log: Log) -> tuple[Measure, ...]:
+def named_apart(measures: Sequence[Measure], log: Log) -> tuple[Measure, ...]:
     """From each other and from the table's columns, whatever their case."""
     taken = set(map(name_key, log.columns.named))
     apart = []

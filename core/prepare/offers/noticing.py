@@ -1,22 +1,19 @@
 """Whether a table is a long table or a log, and the offer that it then gets."""
 
-from collections.abc import Sequence
-
 from core.base.formatting import abridge, listing, shorten
 from core.base.text import Text
 from core.prepare.offers.columns import Columns, Inspected
 from core.prepare.offers.conditions import has_value
-from core.prepare.offers.counted_times import counting_of
 from core.prepare.offers.keys import log_in
+from core.prepare.offers.log_steps import steps_for
 from core.prepare.offers.logs import Log
 from core.prepare.offers.long_tables import LongTable, long_table_in
-from core.prepare.offers.measures import measures_of
 from core.prepare.offers.offer import Offer, option
 from core.prepare.offers.suggesting import figure_measure
 from core.prepare.offers.things import identities
 from core.steps.references import reference
 from core.steps.stepped_table import stepping_of
-from core.steps.steps import Compute, Measure, RollUp, Value, ValueFilter
+from core.steps.steps import RollUp, Value, ValueFilter
 from core.table.dates import as_date
 from core.table.table import Column, number_as_level
 
@@ -37,7 +34,7 @@ def offer_for(inspection: Inspected) -> Offer | None:
     if long_table := long_table_in(columns, known):
         return _offer_to_spread(long_table, columns)
     if log := log_in(columns, known):
-        return _offer_to_roll_up(log, inspection)
+        return _offer_to_roll_up(log)
     return None
 
 
@@ -45,41 +42,23 @@ def _question(key: str) -> Text:
     return Text("One row for each {key}?", key=abridge(key))
 
 
-def _with_counted_dates(log: Log, inspection: Inspected) -> Log:
-    """The log as it is once its times are dates, if they are numbers."""
-    countings = {column.name: counting for column in log.columns.periods if (counting := counting_of(column))}
-    if log.date or log.is_panel or not countings:
-        return log
-    columns = Columns(inspection, as_dates=countings)
-    known = {columns.named[column.name]: identity for column, identity in log.identities.items()}
-    return Log(columns, known, [columns.named[key.name] for key in log.keys])
-
-
-def _dating_steps(log: Log, measures: Sequence[Measure]) -> list[Compute]:
-    return [
-        Compute(name, counting.formula(name))
-        for name, counting in log.columns.as_dates.items()
-        if any(reference(name) in measure.formula for measure in measures)
-    ]
-
-
-def _offer_to_roll_up(log: Log, inspection: Inspected) -> Offer:
-    log = _with_counted_dates(log, inspection)
+def _offer_to_roll_up(log: Log) -> Offer:
     key = log.keys[0].name
-    measures = measures_of(log)
-    dating = _dating_steps(log, measures)
-    options = [option("--compute", f"{reference(step.name)} = {step.formula}") for step in dating]
-    names = [abridge(measure.name) for measure in measures]
+    suggestion = steps_for(log)
+    names = [abridge(measure.name) for measure in suggestion.roll_up.measures]
+    detail = Text(
+        "“{key}” repeats, as in a log. Rolling up its lines gives {measures}.",
+        key=abridge(key),
+        measures=listing(names, _MOST_MEASURES_NAMED),
+    )
+    if suggestion.caveat:
+        detail = Text("{detail} {caveat}", detail=detail, caveat=suggestion.caveat)
     return Offer(
         question=_question(key),
-        detail=Text(
-            "“{key}” repeats, as in a log. Rolling up its lines gives {measures}.",
-            key=abridge(key),
-            measures=listing(names, _MOST_MEASURES_NAMED),
-        ),
+        detail=detail,
         label=Text("Roll up"),
-        steps=(*dating, RollUp(keys=(key,), measures=measures)),
-        options=" ".join([*options, option("--per", key)]),
+        steps=suggestion.steps,
+        options=option("--per", key),
         untaken=Text(
             "The table is a log, and was clustered line by line: one “{key}” may be in several clusters.",
             key=abridge(key),

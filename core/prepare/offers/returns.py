@@ -3,7 +3,7 @@
 They may be too rare to be in a sample, so the entire columns are asked.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,6 +38,8 @@ class Netting:
     is_no_purchase: str | None
     #: Those lines, as places among the table's rows.
     no_purchases: Indices
+    #: The columns that tell them.
+    marks: tuple[Evidence, ...] = ()
     #: Whether any amount is counted otherwise than it is written.
     is_rewritten: bool = False
     is_ledger: bool = False
@@ -52,22 +54,24 @@ class _Marked:
     rows: Indices
 
 
-def netting_of(sale: Sale, log: Log) -> Netting:
+def netting_of(sale: Sale, log: Log, heeds: Callable[[Evidence], bool] = lambda _: True) -> Netting:
+    """Only what the columns say that it `heeds`."""
     if np.mean(sale.values(log.sample.rows) < 0) > _MOST_RETURNS_SHARE:
         return Netting(amount=sale.formula, is_no_purchase=None, no_purchases=_NO_ROWS, is_ledger=True)
-    negative = {column: _negative(column) for column in (sale.quantity, sale.money) if column and column.facts.low < 0}
+    signed = [column for column in (sale.quantity, sale.money) if column and column.facts.low < 0]
+    negative = {column: _negative(column) for column in signed if heeds(column)}
     returns = [
         *(marked for column, marked in negative.items() if column is sale.quantity),
         *_marked(log, "logs.return"),
     ]
     # Half of all tickets may be of the type "Return".
     returns = [marked for marked in returns if len(marked.rows) <= _MOST_RETURNS_SHARE * marked.column.rows]
-    written_positive = [marked for marked in returns if (sale.values(marked.rows) > 0).any()]
+    written_positive = [marked for marked in returns if heeds(marked.column) and (sale.values(marked.rows) > 0).any()]
     undone = [marked for marked in _marked(log, "logs.undone") if not _takes_back(marked, sale)]
     with_purchases = [marked.column for marked in _marked(log, "logs.purchase")]
     browsing = [marked for marked in _marked(log, "logs.browsing") if marked.column in with_purchases]
     never_sales = [*browsing, *_not_won(log)]
-    undone += never_sales
+    undone = [marked for marked in (*undone, *never_sales) if heeds(marked.column)]
     paid_in = [_positive(sale.money_in)] if sale.money_in else []
 
     amount = sale.formula
@@ -81,6 +85,7 @@ def netting_of(sale: Sale, log: Log) -> Netting:
         amount=amount,
         is_no_purchase=_any_of(every) or None,
         no_purchases=np.concatenate([_NO_ROWS, *(marked.rows for marked in every)]),
+        marks=tuple(dict.fromkeys(marked.column for marked in every)),
         is_rewritten=bool(written_positive or undone),
         has_other_lines=bool(never_sales or paid_in),
     )

@@ -13,6 +13,7 @@ from core.prepare.offers.logs import SLIP_SHARE, Log
 from core.prepare.offers.things import Thing
 from core.prepare.roles.evidence import Evidence
 from core.prepare.styles import style_of
+from core.steps.currencies import is_converted, names_currencies
 from core.steps.references import reference
 
 #: A line's total may be rounded by this share, and so many lines may differ for a discount or the like.
@@ -50,6 +51,8 @@ class Sale:
     money_in: Evidence | None = None
     #: Whether the columns' names say that it is money.
     is_named: bool = True
+    #: The column that has it for each order, once the lines are rolled up to those.
+    summed_as: str | None = None
 
     @property
     def factors(self) -> list[Evidence]:
@@ -57,6 +60,8 @@ class Sale:
 
     @property
     def formula(self) -> str:
+        if self.summed_as:
+            return reference(self.summed_as)
         product = " * ".join(reference(column.name) for column in self.factors)
         if not self.discount:
             return product
@@ -75,8 +80,7 @@ class Sale:
 
 
 def sale_in(log: Log) -> Sale | None:
-    amounts = [column for column in log.amounts if column.is_number and not is_state(column)]
-    own = [column for column in amounts if not any(is_called(column, kind) for kind in _NOT_SALES)]
+    own = _own_amounts(log)
     if payments := _payments_among(own, log):
         return payments
     price = next((column for column in own if _is_price(column)), None)
@@ -84,7 +88,7 @@ def sale_in(log: Log) -> Sale | None:
     totals = [column for column in own if column is not quantity and _is_total(column, log)]
     of_lines = [column for column in totals if not is_of_whole_orders(column, log)]
     if of_lines:
-        return Sale(money=min(of_lines, key=_total_rank), quantity=quantity)
+        return Sale(money=min(_converted(of_lines, log) or of_lines, key=_total_rank), quantity=quantity)
     if log.is_panel and not quantity:
         return None
     if price and quantity:
@@ -92,6 +96,12 @@ def sale_in(log: Log) -> Sale | None:
     if price and (log.thing == Thing.CUSTOMER or log.order):
         return Sale(money=price, quantity=None)
     return _unnamed_sale([column for column in own if column not in totals], log, quantity)
+
+
+def sale_of_whole_orders(log: Log) -> Sale | None:
+    """By a total that each of an order's lines repeats. It must not be summed over them."""
+    totals = [column for column in _own_amounts(log) if _is_total(column, log) and is_of_whole_orders(column, log)]
+    return Sale(money=min(totals, key=_total_rank), quantity=None) if totals else None
 
 
 def is_state(column: Evidence) -> bool:
@@ -109,6 +119,11 @@ def adds_up(column: Evidence) -> bool:
 def numbers_of(column: Evidence) -> Vector:
     assert column.column.values is not None
     return column.column.values
+
+
+def _own_amounts(log: Log) -> list[Evidence]:
+    amounts = [column for column in log.amounts if column.is_number and not is_state(column)]
+    return [column for column in amounts if not any(is_called(column, kind) for kind in _NOT_SALES)]
 
 
 def _payments_among(amounts: Sequence[Evidence], log: Log) -> Sale | None:
@@ -157,6 +172,14 @@ def _is_total(column: Evidence, log: Log) -> bool:
         return is_called(column, "logs.amount")
     is_named = column.is_named("logs.amount") or (not log.is_panel and column.own_name.ends_with("logs.amount"))
     return is_named and not is_called(column, "long_tables.value")
+
+
+def _converted(totals: Sequence[Evidence], log: Log) -> list[Evidence]:
+    """Where the lines are in several currencies, the totals that are in one."""
+    for column in log.columns.varying:
+        if column.is_category and column.distinct > 1 and names_currencies(column.name):
+            return [total for total in totals if is_converted(total.name, column.column.categories.levels)]
+    return []
 
 
 def _total_rank(column: Evidence) -> tuple[bool, ...]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from core.prepare.offers.columns import Columns, Inspected
 from core.prepare.offers.conditions import all_of, has_value
 from core.prepare.offers.keys import by_likelihood, log_in
+from core.prepare.offers.log_steps import Suggestion, steps_for
 from core.prepare.offers.logs import Log
 from core.prepare.offers.long_tables import LongTable, long_table_in
 from core.prepare.offers.measures import measures_of, spread_measure_of
@@ -13,7 +14,7 @@ from core.prepare.offers.narrowing import Narrowing, narrowing_of
 from core.prepare.offers.things import identities
 from core.prepare.roles.evidence import Evidence
 from core.steps.references import reference
-from core.steps.steps import Measure
+from core.steps.steps import Measure, RollUp
 
 
 def likely_keys(inspection: Inspected) -> list[str]:
@@ -40,6 +41,17 @@ def suggested_measures(inspection: Inspected, keys: Sequence[str], spread_by: st
         return (measure,)
     log = Log(columns, known, key_columns)
     return measures_of(log) if spread_by is None else (replace(spread_measure_of(log), spread_by=spread_by),)
+
+
+def suggested_steps(inspection: Inspected, keys: Sequence[str]) -> Suggestion:
+    """A roll-up by these columns with its measures, and any steps that a log's lines need before it."""
+    columns = Columns(inspection)
+    known = identities(columns)
+    key_columns = [columns.named[name] for name in keys]
+    long_table = long_table_in(columns, known)
+    if long_table and (measure := _of_long_table(long_table, columns, keys=key_columns, spread_by=None)):
+        return Suggestion(roll_up=RollUp(keys=tuple(keys), measures=(measure,)))
+    return steps_for(Log(columns, known, key_columns))
 
 
 def figure_measure(value: Evidence, narrowing: Narrowing, spread_by: str, figure: str | None = None) -> Measure:

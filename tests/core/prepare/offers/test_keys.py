@@ -235,3 +235,34 @@ def test_with_order_numbers_a_few_who_come_back_make_a_log():
 
     assert offered_key(table) is None
     assert offered_key(table | {"Order ID": [f"A{row}" for row in range(200)]}) == "Customer ID"
+
+
+def listed(id_name, key_name, **numbers):
+    """Each row has its own ID, and one of 30 keys."""
+    rng = np.random.default_rng(0)
+    columns = {
+        id_name: list(range(400)),
+        "date": [day(number) for number in rng.integers(300, size=400)],
+        key_name: rng.integers(1, 31, 400).tolist(),
+    }
+    return columns | {name: (size * rng.lognormal(0, 0.5, 400)).round(1).tolist() for name, size in numbers.items()}
+
+
+@pytest.mark.parametrize("id_name", ["id", "Listing ID"])
+def test_a_list_of_things_with_their_own_ids_is_no_log_of_their_agents(id_name):
+    assert offered_key(listed(id_name, "Agent ID", price=300_000, sqft=1_500)) is None
+
+
+@pytest.mark.parametrize(
+    ("id_name", "key_name", "number"),
+    [
+        ("id", "Agent ID", "Sales"),
+        ("id", "Sensor ID", "Temperature"),
+        ("id", "Meter ID", "kWh"),
+        ("id", "Product ID", "price"),
+        ("Reading ID", "Sensor ID", "NO2"),
+        ("id", "Sensor ID", "NO2"),
+    ],
+)
+def test_a_log_may_number_its_lines(id_name, key_name, number):
+    assert offered_key(listed(id_name, key_name, **{number: 50})) == key_name

@@ -249,3 +249,12 @@ def test_a_panel_of_customers_has_recency_only_once_some_have_left():
 
     assert "Recency" not in suggested(table)
     assert list(suggested(lines_at(table, range(length(table) - 3))))[:3] == ["Recency", "Spend", "Total Minutes"]
+
+
+def test_of_amounts_in_several_currencies_the_converted_one_is_the_spend():
+    log = without(order_lines(), "Quantity", "Unit Price")
+    sales = log.pop("Sales")
+    log["Currency"] = [("USD", "JPY")[line % 2] for line in range(len(sales))]
+    log["Amount"] = [amount * (1, 160)[line % 2] for line, amount in enumerate(sales)]
+
+    assert suggested(log | {"Amount USD": sales})["Spend"] == "sum([Amount USD])"

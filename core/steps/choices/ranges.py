@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.base.tasks import Task
-from core.steps.choices.typed_ends import number_text, typed_date, typed_number
+from core.steps.choices.typed_ends import number_text, typed_date, typed_number, typed_period
 from core.steps.choices.values import LISTING
 from core.steps.operands import SourceOperand
 from core.table.dates import as_date, dates_in
@@ -32,11 +32,15 @@ class Span:
             return ""
         return end.isoformat() if isinstance(end, datetime.date) else number_text(end, self.decimal)
 
-    def typed(self, text: str) -> End | None:
-        """None leaves the end open."""
+    def typed(self, text: str, *, is_upper: bool = False) -> End | None:
+        """None leaves the end open. The range takes in all of a year or a month that is typed."""
         if not text.strip():
             return None
-        return typed_date(text, self.day_first) if self.has_dates else typed_number(text, self.decimal)
+        if not self.has_dates:
+            return typed_number(text, self.decimal)
+        if period := typed_period(text):
+            return period.last if is_upper else period.first
+        return typed_date(text, self.day_first)
 
 
 def span_of(operand: SourceOperand) -> Task[Span]:

@@ -64,8 +64,8 @@ class RangePage(QWidget):
         """Raises `Unfinished`."""
         if not self._span:
             raise lack_of_values(self._failure, self.low)
-        low = _typed_end(self._span, self.low)
-        high = _typed_end(self._span, self.high)
+        low = _typed_end(self._span, self.low, is_upper=False)
+        high = _typed_end(self._span, self.high, is_upper=True)
         if low is None and high is None:
             raise Unfinished(Text("Type one end of the range, or both."), self.low)
         if low is not None and high is not None and _as_number(high) < _as_number(low):
@@ -73,9 +73,9 @@ class RangePage(QWidget):
         return RangeFilter(column=self._span.column, low=low, high=high)
 
 
-def _typed_end(span: Span, field: QLineEdit) -> End | None:
+def _typed_end(span: Span, field: QLineEdit, *, is_upper: bool) -> End | None:
     try:
-        return span.typed(field.text())
+        return span.typed(field.text(), is_upper=is_upper)
     except UserError as error:
         raise BadEntry(error.text, field) from error
 
@@ -91,6 +91,8 @@ def _hints(span: Span) -> list[Text]:
         Text("The column runs from {low} to {high}.", low=span.text(span.low), high=span.text(span.high)),
         Text("Both ends belong to the range. Leave one empty for no limit."),
     ]
+    if span.has_dates:
+        hints.append(Text("A year or a month will do too, such as 2024 or 2024-03."))
     if span.blanks:
         hints.append(plural("{n:,} blank is left out.", "{n:,} blanks are left out.", span.blanks))
     return hints

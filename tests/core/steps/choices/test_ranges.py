@@ -61,3 +61,26 @@ def test_a_saved_end_reads_back_as_it_was(digits, places, decimal):
     number = float(f"{digits}e-{places}")
 
     assert typed_number(number_text(number, decimal), decimal) == number
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "last"),
+    [
+        (" 2019 ", date(2019, 1, 1), date(2019, 12, 31)),
+        ("2019年", date(2019, 1, 1), date(2019, 12, 31)),
+        *((text, date(2024, 2, 1), date(2024, 2, 29)) for text in ("2024-02", "2/2024", "Feb 2024", "2024年2月")),
+        ("2023-12", date(2023, 12, 1), date(2023, 12, 31)),
+        ("2024 Q2", date(2024, 4, 1), date(2024, 6, 30)),
+        ("2024-02-10", date(2024, 2, 10), date(2024, 2, 10)),
+    ],
+)
+def test_a_range_takes_in_all_of_a_year_a_quarter_or_a_month(text, first, last):
+    days = span("2024-01-31", "2023-03-05")
+
+    assert (days.typed(text), days.typed(text, is_upper=True)) == (first, last)
+
+
+@pytest.mark.parametrize("text", ["19", "0000", "20190", "2019-13", "Jan 19"])
+def test_what_is_no_period_for_certain_is_refused(text):
+    with pytest.raises(UserError, match="is not a date"):
+        span("2024-01-31", "2023-03-05").typed(text)

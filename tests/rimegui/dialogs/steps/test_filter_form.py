@@ -172,3 +172,13 @@ def test_a_formula_filters_and_reopens(with_log):
     reopened = Editing(with_log, place=0).form.formula
     assert reopened.isVisible()
     assert reopened.formula() == formula
+
+
+def test_a_year_at_both_ends_keeps_all_of_it(with_log):
+    editing = filtering(with_log, "Order Date")
+
+    editing.type_in(editing.form.range.low, "2023")
+    editing.type_in(editing.form.range.high, "2023")
+    editing.ok()
+
+    assert steps_of(with_log) == (RangeFilter(column="Order Date", low=date(2023, 1, 1), high=date(2023, 12, 31)),)

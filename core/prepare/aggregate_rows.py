@@ -5,6 +5,7 @@ They may overlap and be averages, so no sum shows them. Their names do, in a col
 
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -37,15 +38,36 @@ _BESIDE_THE_NAME = (
 _BETWEEN_WORDS = r"[^\pL0-9]+"
 
 
-def aggregate_rows(table: Table) -> tuple[int, ...]:
-    """Their places among the table's rows, in ascending order. They are always fewer than the other rows."""
+class Aggregates(NamedTuple):
+    #: Their places among the table's rows, in ascending order. They are always fewer than the other rows.
+    rows: tuple[int, ...] = ()
+    #: What the rows are called, each name once.
+    names: tuple[str, ...] = ()
+
+
+def aggregates_of(table: Table) -> Aggregates:
     is_aggregate = np.zeros(table.rows, bool)
+    finds = []
     label_columns = [column for column in table.columns if column.kind in ("category", "text")]
     for column in label_columns[:_SEARCHED_COLUMNS]:
         if _may_name_aggregates(column):
-            is_aggregate |= _aggregates_in(column)
+            is_found = _aggregates_in(column)
+            is_aggregate |= is_found
+            finds.append((column, is_found))
     rows = np.flatnonzero(is_aggregate)
-    return tuple(rows.tolist()) if len(rows) < table.rows / 2 else ()
+    if not 0 < len(rows) < table.rows / 2:
+        return Aggregates()
+    return Aggregates(tuple(rows.tolist()), _names_of(finds))
+
+
+def _names_of(finds: Sequence[tuple[Column, Mask]]) -> tuple[str, ...]:
+    """Where a code and a name both give a row away, the name is the longer."""
+    names: dict[int, str] = {}
+    for column, is_found in finds:
+        rows = np.flatnonzero(is_found)
+        for row, cell in zip(rows.tolist(), take(column.cells, rows).to_pylist(), strict=True):
+            names[row] = max(names.get(row, ""), cell.strip(), key=len)
+    return tuple(dict.fromkeys(names[row] for row in sorted(names)))
 
 
 def _may_name_aggregates(column: Column) -> bool:

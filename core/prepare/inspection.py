@@ -11,7 +11,7 @@ from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.base.workers import CYCLES_WORTH_A_THREAD, Workers
 from core.prepare import advice, meaning_advice
-from core.prepare.aggregate_rows import aggregate_rows
+from core.prepare.aggregate_rows import Aggregates, aggregates_of
 from core.prepare.blank_cells import BlankCells
 from core.prepare.facts import ColumnFacts, facts_of
 from core.prepare.leaving_out import dropouts_among, questions_of
@@ -51,6 +51,8 @@ class Inspection:
     #: For each default scale that has any, the few answers that are not on it.
     stray_answers: Mapping[str, tuple[str, ...]]
     blank_cells: BlankCells
+    #: The rows that stand for groups of the others, whether or not they are left out.
+    aggregates: Aggregates
     #: The steps that a log or a long table seems to need. Its notice is an `OfferNotice`.
     offer: Offer | None = None
 
@@ -72,7 +74,7 @@ class Inspection:
             *advice.hidden_row_notices(self.table, recipe),
             *advice.typing_error_notices(self.table, recipe, titles),
             *advice.real_extreme_notices(self.facts, recipe, titles),
-            *meaning_advice.aggregate_notices(self.recipe.preparation.aggregates, recipe),
+            *meaning_advice.aggregate_notices(self.aggregates, recipe),
             *meaning_advice.dropout_notices(self.dropouts(recipe), recipe),
             *meaning_advice.scale_notices(self.recipe, recipe, titles),
             *meaning_advice.stray_answer_notices(self.stray_answers, recipe, titles),
@@ -147,7 +149,8 @@ def inspect_table(table: Table) -> Task[Inspection]:
     truth = default_truth(sources_own, facts) if sources_own else None
     recipe = Recipe(stepping=stepping_of(table)).with_all_columns(choices, truth=truth)
     naming = without_columns(table, plain - keys)
-    recipe = recipe.with_settings(aggregates=aggregate_rows(naming) if naming else ())
+    aggregates = aggregates_of(naming) if naming else Aggregates()
+    recipe = recipe.with_settings(aggregates=aggregates.rows)
     inspection = Inspection(
         table=table,
         facts=facts,
@@ -157,6 +160,7 @@ def inspect_table(table: Table) -> Task[Inspection]:
         near_duplicates=groups,
         stray_answers={name: each.strays for name, each in meant.items() if each.strays},
         blank_cells=BlankCells(table),
+        aggregates=aggregates,
     )
     # Worked out now, so that the window need not wait for them.
     for name in recipe.names("use", "describe"):

@@ -18,7 +18,7 @@ LEAST_QUESTION_SHARE = 1 / 3
 #: The reasons, as an export gives them.
 HAS_A_BLANK = Text("It has a blank")
 IS_A_DROPOUT = Text("More than half of the questions are unanswered")
-IS_AN_AGGREGATE = Text("It adds up other rows")
+IS_AN_AGGREGATE = Text("It stands for a group of other rows")
 IS_HIDDEN = Text("It is hidden in the workbook")
 IS_EXCLUDED = Text("It was left out by choice")
 

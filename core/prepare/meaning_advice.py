@@ -9,6 +9,7 @@ from core.base.formatting import listing, quoted_listing, shorten
 from core.base.notices import MOST_SHOWN_ROWS, Fix, Notice
 from core.base.text import Text, plural
 from core.prepare.advice import MOST_OF_A_KIND
+from core.prepare.aggregate_rows import Aggregates
 from core.prepare.blank_cells import BlankCells
 from core.prepare.facts import ColumnFacts
 from core.prepare.recipe import Recipe
@@ -21,30 +22,44 @@ from core.table.meaning import MissingCode
 MOST_CODE_NOTICES = 3
 #: A single row with a value no farther from zero than this is not worth a warning.
 _DIGITS = 9
+_MOST_AGGREGATES_NAMED = 3
 
 #: Some of the missing codes of each of some columns.
 _Codes = dict[str, tuple[MissingCode, ...]]
 
 
-def aggregate_notices(found: tuple[int, ...], recipe: Recipe) -> list[Notice]:
-    """`found` are the rows that add up others."""
-    if not found:
+def aggregate_notices(found: Aggregates, recipe: Recipe) -> list[Notice]:
+    count = len(found.rows)
+    if not count:
         return []
+    names = quoted_listing(map(shorten, found.names), _MOST_AGGREGATES_NAMED)
     if recipe.preparation.aggregates:
         text = plural(
+            "{n:,} row stands for a group of the others, and is left out: {names}.",
+            "{n:,} rows stand for groups of the others, and are left out: {names}.",
+            count,
+            names=names,
+        )
+        public = plural(
             "{n:,} row stands for a group of the others, such as a region or the world, and is left out.",
             "{n:,} rows stand for groups of the others, such as regions or the world, and are left out.",
-            len(found),
+            count,
         )
         fix = Fix(Text("Bring them back"), partial(Recipe.with_settings, aggregates=()))
     else:
         text = plural(
+            "{n:,} row stands for a group of the others, and is clustered with them: {names}.",
+            "{n:,} rows stand for groups of the others, and are clustered with them: {names}.",
+            count,
+            names=names,
+        )
+        public = plural(
             "{n:,} row stands for a group of the others, and is clustered with them.",
             "{n:,} rows stand for groups of the others, and are clustered with them.",
-            len(found),
+            count,
         )
-        fix = Fix(Text("Leave them out"), partial(Recipe.with_settings, aggregates=found))
-    return [Notice(text, fix=fix, rows=found, public=text)]
+        fix = Fix(Text("Leave them out"), partial(Recipe.with_settings, aggregates=found.rows))
+    return [Notice(text, fix=fix, rows=found.rows, public=public)]
 
 
 def dropout_notices(dropouts: Indices, recipe: Recipe) -> list[Notice]:

@@ -5,7 +5,7 @@ from support.tables import table_with
 
 from core.base import vocabulary
 from core.prepare import aggregate_rows as module
-from core.prepare.aggregate_rows import aggregate_rows
+from core.prepare.aggregate_rows import aggregates_of
 
 COUNTRIES = ["Belgium", "Korea, Rep.", "Germany (until 1990 former territory of the FRG)", "Aruba", "Peru", "Chad"]
 STATES = ["Alabama", "Georgia", "Ohio", "Texas", "Utah", "District of Columbia"]
@@ -15,7 +15,7 @@ ITEMS = ["Bread", "Milk", "Rent", "Fuel", "Shoes", "Books", "Tea", "Fares"]
 def found(names):
     table = table_with(name=names, x=[7 * row % 11 for row in range(len(names))])
     assert table.rows == len(names)
-    return [names[row] for row in aggregate_rows(table)]
+    return [names[row] for row in aggregates_of(table).rows]
 
 
 def around(others, *names):
@@ -85,7 +85,7 @@ def test_a_country_s_region_and_income_group_do_not_make_it_an_aggregate():
         x=[3, 1, 4, 1, 5, 9, 2],
     )
 
-    assert aggregate_rows(table) == (3,)
+    assert aggregates_of(table).rows == (3,)
 
 
 def test_no_place_is_listed_as_an_aggregate_of_its_like():

@@ -133,7 +133,9 @@ def test_rows_that_stand_for_groups_are_left_out_until_one_click_brings_them_bac
     kept = notice.fix.apply(inspection.recipe)
     explanation = clustered(inspection)
 
-    assert reasons_in(explanation.labelled) == dict.fromkeys([5, 6], "It adds up other rows")
+    assert reasons_in(explanation.labelled) == dict.fromkeys([5, 6], "It stands for a group of other rows")
+    assert str(notice).startswith("2 rows stand for groups of the others, and are left out: “Euro area”, “World”.")
+    assert "World" not in str(notice.public)
     assert explanation.model.recipe.preparation.aggregates == ()
     refitted = finish(refit_clusters(finish(apply_model(explanation.model, inspection.table))))
     assert reasons_in(refitted.explanation.labelled) == reasons_in(explanation.labelled)

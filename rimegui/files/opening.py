@@ -235,8 +235,8 @@ class Opener(QObject):
             self._state.tell(Message(doubts[0].text, warning=True, offer=Offer(_IMPORT_OPTIONS, self.preview)))
         elif alike and reading:
             text = plural(
-                "Read the sheet “{name}”. {n:,} other sheet has the same columns.",
-                "Read the sheet “{name}”. {n:,} other sheets have the same columns.",
+                "Read the sheet “{name}”. {n:,} other sheet has the same or similar columns.",
+                "Read the sheet “{name}”. {n:,} other sheets have the same or similar columns.",
                 len(alike),
                 name=table.source.options.sheet,
             )

@@ -87,8 +87,8 @@ def read_workbook(data: bytes, options: ReadOptions, kept: KeptWorkbook | None =
     raw.alike_sheets = alike
     if alike:
         sentence = plural(
-            "The sheet {names} has the same columns, and can be stacked with this one.",
-            "The sheets {names} have the same columns, and can be stacked with this one.",
+            "The sheet {names} has the same or similar columns, and can be stacked with this one.",
+            "The sheets {names} have the same or similar columns, and can be stacked with this one.",
             len(alike),
             names=quoted_listing(alike),
         )

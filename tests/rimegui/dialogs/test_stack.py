@@ -137,7 +137,7 @@ def test_an_unchanged_stack_is_no_edit_and_an_empty_one_is_not_taken(user, month
 
 def test_sheets_with_the_same_columns_are_offered_and_stacked_with_one_click(user, book):
     user.drop(book)
-    assert user.banner == "Read the sheet “Jan”. 2 other sheets have the same columns."
+    assert user.banner == "Read the sheet “Jan”. 2 other sheets have the same or similar columns."
 
     user.click(user.window.banner.offer)
 

@@ -40,7 +40,9 @@ def test_alike_sheets_are_named_without_being_loaded(tmp_path, monkeypatch, writ
     table = read(tmp_path / "a.xlsx")
 
     assert table.source.alike_sheets == ("Feb", "Mar")
-    assert "The sheets “Feb”, “Mar” have the same columns, and can be stacked with this one." in sentences(table)
+    assert "The sheets “Feb”, “Mar” have the same or similar columns, and can be stacked with this one." in sentences(
+        table
+    )
     assert loaded == ["Jan"]
 
 

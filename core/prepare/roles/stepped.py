@@ -13,6 +13,7 @@ from core.prepare.roles.evidence import Evidence, evidence_of
 from core.prepare.roles.identifiers import MOST_NUMBERED_LEVELS
 from core.prepare.roles.unusable import constant_default
 from core.steps.stepped_table import Origin, SteppedTable
+from core.steps.steps import RollUp
 from core.table.table import Table
 
 #: A key or a carried column has so many rows for each of its values, or else it names them.
@@ -20,6 +21,7 @@ _ROWS_PER_LEVEL = 1.5
 #: Weights are shown with so many decimals.
 _WEIGHT_DECIMALS = 2
 
+_MEASURE = Text("A measure of the roll-up")
 _CAME_ALONG = Text("The same in all the lines of a row")
 
 
@@ -56,6 +58,7 @@ def stepped_roles(table: SteppedTable, facts: Mapping[str, ColumnFacts]) -> dict
             results.append(column)
     if not any(default.choice.role == "use" for default in defaults.values()):
         defaults |= _last_resort(results, defaults)
+    defaults |= _with_reasons_of_spreads(table, defaults)
     defaults |= _with_shared_weights(table, defaults)
     return {name: defaults[name] for name in table.named}
 
@@ -89,7 +92,19 @@ def _made_default(column: Evidence, table: SteppedTable) -> Default:
     if column.is_category:
         return describe(Text("Only numbers are used"))
     is_measure = table.origins.get(column.name) == "measure"
-    return use(Text("A measure of the roll-up") if is_measure else Text("Computed by a formula"))
+    return use(_MEASURE if is_measure else Text("Computed by a formula"))
+
+
+def _with_reasons_of_spreads(table: SteppedTable, defaults: Mapping[str, Default]) -> dict[str, Default]:
+    """Whoever chose Spread has asked for no roll-up and no measure."""
+    if not table.plan.layouts:
+        return {}
+    place = max(table.plan.layouts)
+    step = table.plan.stepping.steps[place]
+    assert isinstance(step, RollUp)
+    measured = table.plan.layouts[place].measured
+    names = [column.name for column in measured if step.measures[column.measure].spread_by]
+    return {name: use(Text("A column of the spread")) for name in names if defaults[name] == use(_MEASURE)}
 
 
 def _last_resort(results: Collection[Evidence], defaults: Mapping[str, Default]) -> dict[str, Default]:

@@ -159,3 +159,9 @@ def test_a_few_who_returned_more_than_they_bought_leave_a_long_tail_compressed()
     assert is_compressed(with_one_line_each([*spends, -20, -3.5]))
     assert not is_compressed(with_one_line_each([*spends, *range(-40, 0)]))
     assert not is_compressed(inspected({"Sales": [*spends, -20, -3.5]}))
+
+
+def test_a_column_of_a_spread_is_not_called_a_measure():
+    inspection = after_the_offer(long_lines(Place=TOWNS, Indicator=["Life span", "In work", "Income"]))
+
+    assert roles(inspection)["Income"] == ("use", "A column of the spread")

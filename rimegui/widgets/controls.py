@@ -5,13 +5,14 @@ A `role` is a name by which resources/style.qss gives a widget its look, such as
 
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
+    QListView,
     QMenu,
     QPushButton,
     QStyle,
@@ -119,6 +120,8 @@ class Choice(QComboBox):
         self.setMaxVisibleItems(16)
         # A combo box's own delegate ignores the style sheet.
         self.setItemDelegate(QStyledItemDelegate(self))
+        # Or else each of thousands of entries is measured again whenever the box moves into another layout.
+        cast(QListView, self.view()).setUniformItemSizes(True)
         self._entries: list[tuple[str, Any]] = []
 
     def fill(self, entries: Sequence[tuple[str, object]], current: object = None) -> None:

@@ -6,21 +6,19 @@ from functools import partial
 
 import numpy as np
 
-from core.base.arrays import Indices, Vector
+from core.base.arrays import Vector
 from core.base.formatting import readable
 from core.readers.values.elapsed import HOUR, MINUTE
 from core.readers.values.units import is_same_unit
-from core.table.cells import take
 from core.table.dates import as_date
-from core.table.format_codes import shows_percent
+from core.table.percentages import holds_percentages
 from core.table.table import Column
 
 #: Whole numbers that all lie strictly between these are shown as years: 2024, not 2,024.
 _YEARS_AFTER = 1800
 _YEARS_BEFORE = 2100
-#: How many of a column's first rows are looked at, and how many of their numbers for percent signs.
+#: How many of a column's first rows are looked at.
 _FIRST_ROWS = 500
-_ROWS_FOR_PERCENT = 5
 _MOST_DECIMALS_OF_SECONDS = 6
 _ROUND_TIMES = (
     *(count * unit for unit in (1, MINUTE) for count in (1, 2, 5, 10, 15, 30)),
@@ -71,11 +69,10 @@ def style_of(column: Column) -> str:
         return "number"
     if column.number_style.form == "duration":
         return "duration"
-    values = column.values[:_FIRST_ROWS]
-    if _are_percentages(column, rows=np.flatnonzero(~np.isnan(values))):
+    if holds_percentages(column):
         return "percent"
     # 1,950 sq ft and $1,999 are no years, but 2024年 is.
-    if _are_years(values) and not _has_other_unit_than_years(column):
+    if _are_years(column.values[:_FIRST_ROWS]) and not _has_other_unit_than_years(column):
         return "year"
     return "number"
 
@@ -95,16 +92,6 @@ def _as_clock(seconds: float, decimals: int) -> str:
     clock = f"{hours:,}:{minutes:02}:{rest:02}" if hours else f"{minutes}:{rest:02}"
     sign = "-" if seconds < 0 and (whole or fraction) else ""
     return sign + clock + f".{fraction:0{decimals}}".rstrip(".0")
-
-
-def _are_percentages(column: Column, rows: Indices) -> bool:
-    """Judged by these rows, which have values."""
-    if any("%" in cell for cell in take(column.cells, rows[:_ROWS_FOR_PERCENT]).to_pylist()):
-        return True
-    if column.sheet_cells is None or not len(rows):
-        return False
-    usual_format = np.bincount(column.sheet_cells.format_of_row[rows]).argmax()
-    return shows_percent(column.sheet_cells.formats[usual_format])
 
 
 def _has_other_unit_than_years(column: Column) -> bool:

@@ -15,6 +15,7 @@ def unpack_meaning(saved: Json) -> Meaning:
         missing_codes=unpack_codes(saved["missing_codes"]),
         measure=saved["measure"],
         purpose=saved["purpose"],
+        is_share=bool(saved.get("is_share")),
     )
 
 

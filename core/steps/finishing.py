@@ -40,7 +40,7 @@ def as_column(operand: Operand, decimal: str) -> Column:
         values=operand.numbers,
         decimal=decimal,
         decimal_basis="shown",
-        meaning=Meaning(wording=Wording(unit=operand.unit)),
+        meaning=Meaning(wording=Wording(label=operand.label, unit=operand.unit), is_share=operand.is_share),
     )
 
 

@@ -1,22 +1,21 @@
 """Works out the measures of a roll-up: first all their aggregates, and then each formula over those."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
-from sqlglot import exp
 
 from core.base.limits import check_memory
 from core.base.notices import Notice
 from core.base.sql_nodes import Node
 from core.base.tasks import Progress, Task
-from core.base.text import Text, tr
+from core.base.text import Text
 from core.steps.aggregating import Aggregated, Request, aggregate
 from core.steps.calculation import Calculation
 from core.steps.database import Database
-from core.steps.formulas.parsing import parsed
 from core.steps.formulas.translating import measure_of
 from core.steps.groups import Groups
+from core.steps.made_meanings import with_meaning
 from core.steps.operands import MadeOperand, Operand
 from core.steps.plan import Field
 from core.steps.scope import Aggregate, Term
@@ -89,7 +88,7 @@ def measure_all(database: Database, scopes: Sequence[MeasureScope], waiting: Pro
     for scope in scopes:
         operand = yield from scope.calculation.operand_of(scope.term)
         assert isinstance(operand, MadeOperand)
-        values.append(replace(operand, own_unit=tr("days")) if _counts_days(scope.measure) else operand)
+        values.append(with_meaning(operand, scope.measure.name, scope.measure.formula, scope.lines.table.columns))
     spread = {scope.cells: scope for scope in scopes if scope.cells is not scope.keys}
     return Measured(values, [notice for scope in spread.values() for notice in _combined_lines_notices(scope)])
 
@@ -119,12 +118,6 @@ def _for_each_cell(values: MadeOperand, groups: Groups, cells: Groups) -> MadeOp
     if groups is cells:
         return values
     return values.take(np.repeat(np.arange(groups.count), cells.count // groups.count))
-
-
-def _counts_days(measure: Measure) -> bool:
-    """Whether the formula is one call of `days_since`, and nothing more."""
-    tree = parsed(measure.formula)
-    return isinstance(tree, exp.Anonymous) and tree.name.lower() == "days_since"
 
 
 def _telling_apart(lines: TableScope, cells: Groups, is_crowded: np.ndarray) -> Mapping[str, Operand]:

@@ -12,6 +12,7 @@ from core.steps.plan import Field
 from core.steps.steps import Reading
 from core.steps.texts import Encoded, encode_numbers, encode_texts
 from core.table.cells import take
+from core.table.percentages import holds_percentages
 from core.table.table import Column
 
 
@@ -34,6 +35,14 @@ class Operand:
 
     @property
     def unit(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def label(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def is_share(self) -> bool:
         raise NotImplementedError
 
     def take(self, rows: Indices) -> "Operand":
@@ -74,6 +83,14 @@ class SourceOperand(Operand):
     def unit(self) -> str:
         return "s" if self.column.number_style.form == "duration" else self.column.meaning.wording.unit
 
+    @property
+    def label(self) -> str:
+        return self.column.meaning.wording.label
+
+    @property
+    def is_share(self) -> bool:
+        return not self.reading.points and holds_percentages(self.column)
+
     def take(self, rows: Indices) -> "SourceOperand":
         return replace(self, lines=rows if self.lines is None else self.lines[rows])
 
@@ -86,6 +103,8 @@ class MadeOperand(Operand):
     #: Numbers and days with NaN for a blank, or text with "".
     content: Vector | pa.ChunkedArray
     own_unit: str = ""
+    own_label: str = ""
+    own_is_share: bool = False
 
     @property
     def rows(self) -> int:
@@ -102,6 +121,14 @@ class MadeOperand(Operand):
     @property
     def unit(self) -> str:
         return self.own_unit
+
+    @property
+    def label(self) -> str:
+        return self.own_label
+
+    @property
+    def is_share(self) -> bool:
+        return self.own_is_share
 
     def take(self, rows: Indices) -> "MadeOperand":
         is_text = self.field.type == "text"

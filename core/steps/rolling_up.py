@@ -1,7 +1,7 @@
 """Takes a roll-up: one row for each key, with the columns that come along and the measures."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from operator import call
 
@@ -18,7 +18,8 @@ from core.base.workers import Workers
 from core.steps.calculation import Calculation
 from core.steps.carrying import come_along
 from core.steps.database import Database
-from core.steps.formulas.naming import columns_named
+from core.steps.formulas.mistakes import Span
+from core.steps.formulas.naming import columns_named, no_such_column
 from core.steps.formulas.translating import value_of
 from core.steps.groups import Groups, groups_by
 from core.steps.key_notices import key_notices
@@ -100,6 +101,8 @@ def _values_of(column: MeasureColumn, measure: Measure, cells: MadeOperand, spre
     if measure.spread_by:
         values = spreads[measure.spread_by].values
         cells = cells.take(np.arange(values.index(column.value), cells.rows, len(values)))
+    if cells.label:
+        cells = replace(cells, own_label=cells.label + column.name.removeprefix(one_line(measure.name)))
     return cells.named(column.name)
 
 
@@ -128,7 +131,7 @@ def _key_names(step: RollUp, lines: TableScope) -> list[str]:
     for key in step.keys:
         name = find_name(key, lines.fields)
         if name is None:
-            raise UserError(Text("The table has no column “{name}”.", name=key))
+            raise no_such_column(key, lines.fields, Span())
         lines.column(name)
         names.append(name)
     return names

@@ -105,7 +105,9 @@ class NoRowKept(UserError):
 class StepError(UserError):
     """A step that cannot be taken. Its cause is the error of that step alone, which may be a formula's `Mistake`."""
 
-    def __init__(self, text: Text, place: int) -> None:
+    def __init__(self, text: Text, place: int, step: Step | None = None) -> None:
         super().__init__(text)
         #: Among the steps, from 0.
         self.place = place
+        #: As it was being taken, if that is what failed.
+        self.step = step

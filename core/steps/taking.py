@@ -20,8 +20,11 @@ from core.steps.database import Database
 from core.steps.date_notices import date_notices
 from core.steps.describing import TAKING, step_text
 from core.steps.finishing import as_column
+from core.steps.formulas.mistakes import NoSuchColumn
 from core.steps.formulas.translating import condition_of, value_of
 from core.steps.inputs import AS_READ, field_of
+from core.steps.lost_columns import explained
+from core.steps.made_meanings import with_meaning
 from core.steps.operands import MadeOperand, SourceOperand
 from core.steps.plan import Field, Layout, Plan
 from core.steps.rolling_up import roll_up
@@ -44,7 +47,8 @@ def take_each_step(lines: Table, stepping: Stepping, like: Plan | None) -> Task[
             try:
                 yield from taking.take(step, place, waiting)
             except UserError as error:
-                raise StepError(_about_the_step(error, stepping, place), place) from error
+                cause = taking.explained(error, place) if isinstance(error, NoSuchColumn) else error
+                raise StepError(_about_the_step(cause, stepping, place), place, step) from cause
         return (yield from taking.finish(Progress(TAKING, len(stepping.steps) / (len(stepping.steps) + 1))))
 
 
@@ -91,6 +95,12 @@ class _Taking:
             if isinstance(operand, SourceOperand) and operand.field.type == "date" and name not in self._date_notices:
                 self._date_notices[name] = date_notices(operand)
 
+    def explained(self, mistake: NoSuchColumn, place: int) -> NoSuchColumn:
+        """Of the step at this place, which was being taken."""
+        steps = self._stepping.steps
+        taken = replace(self._plan(), stepping=replace(self._stepping, steps=steps[:place]))
+        return explained(mistake, step=steps[place], table=self._table, lines=self._lines, taken=taken)
+
     def finish(self, waiting: Progress) -> Task[SteppedTable]:
         table = self._table
         source = self._lines.source
@@ -129,6 +139,7 @@ class _Taking:
             raise UserError(Text("Give the new column a name."))
         name = find_name(step.name, table.columns) or one_line(step.name)
         made = yield from scope.calculation.made_of(value_of(step.formula, scope))
+        made = with_meaning(made, name, step.formula, table.columns)
         self._table = replace(
             table, columns={**table.columns, name: made.named(name)}, origins={**table.origins, name: "computed"}
         )

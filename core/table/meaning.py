@@ -56,3 +56,5 @@ class Meaning:
     missing_codes: tuple[MissingCode, ...] = ()
     measure: Measure | None = None
     purpose: Purpose | None = None
+    #: Whether its numbers are shown as percentages, though its cells are plain: 0.31 is 31%.
+    is_share: bool = False

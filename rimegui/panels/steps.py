@@ -7,7 +7,9 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from core.base.errors import UserError
+from core.base.formatting import abridge
 from core.base.text import Text, tr
+from core.steps.formulas.mistakes import NoSuchColumn
 from core.steps.steps import StepError
 from rimegui.panels.step_list import StepList
 from rimegui.panels.step_model import StepEntry, StepModel
@@ -83,12 +85,20 @@ class StepPanel(QWidget):
             if not isinstance(error, StepError):
                 self._state.report(error)
                 return
-            text = Text(
-                "“{step}” was not removed, since “{later}” needs it. {cause}",
-                step=entry.title,
-                later=titles[error.place],
-                cause=error.__cause__ or error.text,
-            )
-            self._state.tell(Message(text, warning=True))
+            self._state.tell(Message(_why_it_stays(entry.title, titles[error.place], error), warning=True))
 
         self._state.set_stepping(replace(stepping, steps=others), Text("removing the step"), failed=refuse)
+
+
+def _why_it_stays(step: str, later: str, error: StepError) -> Text:
+    cause = error.__cause__
+    if isinstance(cause, NoSuchColumn):
+        return Text(
+            "“{step}” was not removed, since the later step “{later}” needs its column “{name}”.",
+            step=step,
+            later=later,
+            name=abridge(cause.name),
+        )
+    return Text(
+        "“{step}” was not removed, since “{later}” needs it. {cause}", step=step, later=later, cause=cause or error.text
+    )

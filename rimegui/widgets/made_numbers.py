@@ -24,6 +24,7 @@ class MadeNumbers:
     def __init__(self, column: Column) -> None:
         assert column.values is not None
         self._values = column.values
+        self._is_share = column.meaning.is_share
         sizes = np.abs(column.values[spaced(len(column.values), _SAMPLE)])
         sizes = sizes[sizes > 0]
         self._is_whole = bool((sizes == np.floor(sizes)).all())
@@ -31,11 +32,14 @@ class MadeNumbers:
         typical = float(np.median(sizes)) if len(sizes) else 1.0
         decimals = _DIGITS - 1 - math.floor(math.log10(typical))
         self._decimals = min(max(decimals, _FEWEST_DECIMALS), _MOST_DECIMALS)
+        self._percent_decimals = max(self._decimals - _DIGITS, 1)
 
     def text(self, row: int) -> str:
         value = float(self._values[row])
         if math.isnan(value):
             return ""
+        if self._is_share:
+            return f"{value:z,.{self._percent_decimals}%}"
         decimals = 0 if self._is_whole and value.is_integer() else self._decimals
         return f"{value:z{self._grouping}.{decimals}f}"
 

@@ -17,8 +17,15 @@ from core.steps.formulas.mistakes import Span
 from core.steps.formulas.operands import WHOLE_SIZE, Operand, number, numeric, refuse_quoted_column
 from core.steps.formulas.parsing import span_of
 from core.steps.formulas.walking import Walker
+from core.steps.plan import Field, ValueType
 from core.steps.references import reference
 from core.steps.scope import Aggregate, GroupScope
+
+USUAL_AGGREGATES: dict[ValueType, str] = {"number": "sum", "date": "max", "text": "countd"}
+
+
+def usual_measure(field: Field) -> str:
+    return f"{USUAL_AGGREGATES[field.type]}({reference(field.name)})"
 
 
 class _LineWalker(Walker):
@@ -39,11 +46,10 @@ class MeasureWalker(Walker):
         self.has_aggregates = False
 
     def column(self, name: str, span: Span) -> Operand:
-        usual = {"number": "sum", "date": "max", "text": "countd"}[self.scope.fields[name].type]
         text = Text(
             "{column} has a value for each line. Say how to combine them, such as {example}.",
             column=reference(name),
-            example=f"{usual}({reference(name)})",
+            example=usual_measure(self.scope.fields[name]),
         )
         raise span.mistake(text)
 

@@ -17,6 +17,16 @@ class Mistake(UserError):
         self.end = end
 
 
+class NoSuchColumn(Mistake):
+    def __init__(self, text: Text, name: str, span: "Span") -> None:
+        super().__init__(text, span.start, span.end, span.formula)
+        #: As it was written.
+        self.name = name
+
+    def saying(self, text: Text) -> "NoSuchColumn":
+        return NoSuchColumn(text, self.name, Span(self.formula, self.start, self.end))
+
+
 @dataclass(frozen=True)
 class Span:
     """A part of a formula."""

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from core.base.formatting import abridge, listing, one_line
 from core.base.names import as_words, find_name, name_key
 from core.base.text import Text
-from core.steps.formulas.mistakes import Mistake, Span
+from core.steps.formulas.mistakes import Mistake, NoSuchColumn, Span
 from core.steps.formulas.tokens import tokens_of
 from core.steps.references import reference
 
@@ -37,13 +37,21 @@ def closest(wanted: str, names: Collection[str]) -> str | None:
     return by_words[near[0]] if near else None
 
 
-def no_such_column(wanted: str, names: Collection[str], *, is_bare: bool = False) -> Text:
+def no_such_column(wanted: str, names: Collection[str], span: Span, *, is_bare: bool = False) -> NoSuchColumn:
+    return NoSuchColumn(_absence(wanted, names, is_bare=is_bare), wanted, span)
+
+
+def did_you_mean(wanted: str, meant: str) -> Text:
+    return Text("There is no column “{name}”. Did you mean {column}?", name=abridge(wanted), column=reference(meant))
+
+
+def _absence(wanted: str, names: Collection[str], *, is_bare: bool) -> Text:
     name = abridge(wanted)
     alike = [reference(other) for other in names if name_key(other) == name_key(wanted)]
     if alike:
         return Text("“{name}” could be any of {columns}: write it exactly.", name=name, columns=listing(alike))
     if meant := closest(wanted, names):
-        return Text("There is no column “{name}”. Did you mean {column}?", name=name, column=reference(meant))
+        return did_you_mean(wanted, meant)
     if is_bare:
         return Text('There is no column “{name}”. If it is a text, put it in quotes: "{name}".', name=name)
     return Text("There is no column “{name}”.", name=name)

@@ -46,7 +46,7 @@ def is_in_range(step: RangeFilter, scope: Scope) -> Node:
 def _field(column: str, scope: Scope) -> Field:
     name = find_name(column, scope.fields)
     if name is None:
-        raise Span().mistake(no_such_column(column, scope.fields))
+        raise no_such_column(column, scope.fields, Span())
     return scope.fields[name]
 
 

@@ -48,7 +48,7 @@ _OPERATORS: dict[type[Node], choosing.Combining] = {
     **_COMPARISONS,
 }
 #: A column of such a name comes first. They may be followed by (), as in a spreadsheet.
-_CONSTANTS: dict[str, Callable[[], Operand]] = {
+CONSTANTS: dict[str, Callable[[], Operand]] = {
     "TRUE": partial(truth, True),
     "FALSE": partial(truth, False),
     "NULL": blank,
@@ -155,15 +155,15 @@ class Walker:
         if name is not None:
             return self.column(name, span)
         is_bare = not node.this.quoted
-        if is_bare and node.name.upper() in _CONSTANTS:
-            return _CONSTANTS[node.name.upper()]()
+        if is_bare and node.name.upper() in CONSTANTS:
+            return CONSTANTS[node.name.upper()]()
         if "[" in node.name:
             raise span.mistake(Text("This name has no closing ]."))
-        raise span.mistake(no_such_column(node.name, self.scope.fields, is_bare=is_bare))
+        raise no_such_column(node.name, self.scope.fields, span, is_bare=is_bare)
 
     def _call(self, call: exp.Anonymous) -> Operand:
-        if call.name in _CONSTANTS and not call.expressions:
-            return _CONSTANTS[call.name]()
+        if call.name in CONSTANTS and not call.expressions:
+            return CONSTANTS[call.name]()
         function = function_of(call)
         if is_aggregate(function):
             return self.aggregate(function, call)

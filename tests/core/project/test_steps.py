@@ -15,6 +15,7 @@ from core.base.tasks import finish
 from core.export.labelled_lines import label_lines
 from core.jobs.exporting import save_run
 from core.jobs.opening import resume_project
+from core.prepare.styles import style_of
 from core.project.loading import open_model, open_project
 from core.project.project import Project
 from core.project.saving import save_project
@@ -212,3 +213,12 @@ def test_steps_that_do_not_fit_together_are_called_damaged(original, path, damag
 
     with pytest.raises(UserError, match="is damaged"):
         finish(open_project(path))
+
+
+def test_a_share_is_still_one_when_the_project_is_opened(path):
+    run = run_on(stepped(table_of(LOG), per_customer(SPEND, Measure("Large", "avg(Sales > 20)"))), ("Spend", "Large"))
+
+    project = saved_and_opened(path, [run])
+
+    assert [style_of(project.table.named[name]) for name in (SPEND.name, "Large")] == ["number", "percent"]
+    assert project.model.transform.named["Large"].style == "percent"

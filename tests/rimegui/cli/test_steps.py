@@ -165,6 +165,7 @@ def test_each_measure_goes_to_its_own_roll_up(command, log, options):
         ((*PER, "--measure", "sum(Sales)"), "--measure needs a name, an equals sign and a formula"),
         (("--compute", 'IF(Kind = "Tea", 1, 0)'), "--compute needs a name"),
         (("--compute", "Sales >= 5"), "--compute needs a name"),
+        ((*PER, *SPEND, "--where", "Kind = 'Tea'"), "did not keep “Kind”. Add a measure such as countd([Kind])"),
         (("--as-of", "2024-04-01"), "there is no step"),
         (("--where", "Sales < 0"), "The filter keeps no row."),
         ((*PER, *SPEND, "--use", "Sales"), "There is no column “Sales”. The columns are: Customer,"),

@@ -200,8 +200,9 @@ def test_removing_a_step_that_a_later_one_needs_says_so_and_changes_nothing(with
 
     remove_step(user, 1)
 
-    assert user.banner.startswith(
-        "“One row for each Customer ID” was not removed, since “Basket = [Spend] / [Orders]” needs it."
+    assert user.banner == (
+        "“One row for each Customer ID” was not removed, "
+        "since the later step “Basket = [Spend] / [Orders]” needs its column “Spend”."
     )
     assert user.state.document == before
 

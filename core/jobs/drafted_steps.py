@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from core.base.errors import UserError
+from core.base.formatting import abridge
 from core.base.names import find_name
 from core.base.notices import warnings_first
 from core.base.tasks import Progress, Task, portion
@@ -19,7 +20,11 @@ from core.prepare.offers.suggesting import likely_keys, suggested_measures
 from core.prepare.recipe import ColumnChoice, Recipe
 from core.prepare.roles.names import Name
 from core.prepare.titles import Titles
+from core.steps.choices.measures import spreads_for
+from core.steps.choices.patterns import Listed
 from core.steps.choices.values import ValueList, list_values
+from core.steps.describing import step_text
+from core.steps.formulas.mistakes import NoSuchColumn
 from core.steps.inputs import AS_READ, fields_of
 from core.steps.operands import SourceOperand
 from core.steps.plan import Field
@@ -34,6 +39,8 @@ SUGGESTING = Progress(Text("Looking for measures…"), 0.0)
 MOST_ROWS_SHOWN = 200
 #: Of a column that tells a cell's lines apart, which seldom has more than a few.
 MOST_VALUES_OFFERED = 500
+#: In characters. A drop-down's list is no wider than this anyway.
+_LONGEST_IN_A_LIST = 80
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -45,6 +52,10 @@ class Incoming:
     #: With the readings that hold for this table's columns.
     stepping: Stepping
     titles: Titles
+    #: Each column's title in a list. For thousands of columns, these take too long for the window's thread.
+    listed_titles: Mapping[str, str]
+    #: For a roll-up: the ways to spread a measure with their titles, the likeliest first.
+    spread_titles: Mapping[Listed, str]
     #: Whether its rows are the source's lines, for which no roll-up has been taken yet but one will be.
     has_lines: bool
 
@@ -118,11 +129,15 @@ def incoming_at(inspection: Inspection, recipe: Recipe, place: int, *, is_roll_u
     made = table.made if isinstance(table, SteppedTable) else frozenset()
     readings = {name: reading for name, reading in stepping.readings.items() if name not in made}
     are_roll_ups = [isinstance(step, RollUp) for step in stepping.steps]
+    fields = fields_of(table, readings)
+    titles = Titles(recipe if table is inspection.table else _worded_like(recipe, inspection.table, table))
     return Incoming(
         table=table,
-        fields=fields_of(table, readings),
+        fields=fields,
         stepping=replace(stepping, readings=readings),
-        titles=Titles(recipe if table is inspection.table else _worded_like(recipe, inspection.table, table)),
+        titles=titles,
+        listed_titles={name: abridge(titles.full(name), _LONGEST_IN_A_LIST) for name in fields},
+        spread_titles=_spread_titles(table, fields, titles) if is_roll_up else {},
         has_lines=not any(are_roll_ups[:place]) and (is_roll_up or any(are_roll_ups[place:])),
     )
 
@@ -165,12 +180,28 @@ def blaming_the_draft(task: Task[T], incoming: Incoming, places: range) -> Task[
         return (yield from task)
     except StepError as error:
         cause = error.__cause__
+        if error.step and error.place >= places.stop and isinstance(cause, NoSuchColumn):
+            raise _needed_later(error.step, cause.name) from error
         if error.place not in places or not isinstance(cause, UserError):
             raise
     if isinstance(cause, CrowdedCells) and cause.columns:
         values = yield from incoming.list_values(cause.columns[0])
         raise Crowded(cause.text, values)
     raise cause
+
+
+def _spread_titles(table: Table, fields: Mapping[str, Field], titles: Titles) -> dict[Listed, str]:
+    categories = {column.name for column in table.columns if column.kind == "category"}
+    return {way: way.pattern.name(titles.short(str(way.subject))) for way in spreads_for(fields, categories)}
+
+
+def _needed_later(step: Step, name: str) -> UserError:
+    text = Text(
+        "The later step “{step}” needs the column “{name}”. Keep that column, or change that step first.",
+        step=step_text(step),
+        name=abridge(name),
+    )
+    return UserError(text)
 
 
 def _worded_like(recipe: Recipe, last: Table, table: Table) -> Recipe:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QMimeData, QModelIndex, QObject, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QMimeData, QModelIndex, QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
     QInputMethodEvent,
@@ -35,6 +35,9 @@ _ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 class FormulaBox(QPlainTextEdit):
     """Places in it count characters, as Python does. Qt counts an emoji as two."""
+
+    #: Its list of completions has gone.
+    list_closed = Signal()
 
     def __init__(self, functions: Sequence[Function], lines: int) -> None:
         super().__init__(tabChangesFocus=True)
@@ -146,6 +149,8 @@ class FormulaBox(QPlainTextEdit):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """While the list is open it has the keyboard, and these keys must not reach the dialog."""
+        if watched is self.choices and event.type() == QEvent.Type.Hide:
+            self.list_closed.emit()
         if watched is not self.choices or not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
             return super().eventFilter(watched, event)
         if event.key() in (*_ENTER_KEYS, Qt.Key.Key_Tab):

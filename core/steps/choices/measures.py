@@ -82,6 +82,14 @@ def amounts_in(measures: Sequence[Measure], fields: Mapping[str, Field]) -> Iter
             yield Amount(measure.name, formula[formula.index("(") + 1 : -1])
 
 
+def as_share(measure: Measure) -> Measure | None:
+    """Each of its columns as a part of them all, if it is a sum or a count of lines that is spread."""
+    formula = measure.formula.strip()
+    if not measure.spread_by or not (_is_one_sum(formula) or formula == LINES.formula):
+        return None
+    return Measure(SHARE.name(measure.name), "share" + formula[formula.index("(") :], measure.spread_by)
+
+
 def fresh_measure(fields: Mapping[str, Field], present: Sequence[Measure]) -> Listed:
     """What a new line of the list starts as: something else about an amount that is measured already, if one is."""
     taken = [find_listed(measure.formula, SUMMARIES, fields) for measure in present]

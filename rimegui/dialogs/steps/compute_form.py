@@ -3,10 +3,11 @@
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from core.base.errors import UserError
-from core.base.formatting import abridge, one_line
+from core.base.formatting import abridge, listing, one_line
 from core.base.names import unused_name
 from core.base.text import Text, plural, tr
 from core.jobs.drafted_steps import Incoming, Trial
+from core.steps.choices.examples import example_formulas
 from core.steps.formulas.naming import columns_named
 from core.steps.steps import Compute, Step
 from rimegui.dialogs.steps.form import Outcome, StepForm
@@ -28,14 +29,14 @@ class ComputeForm(StepForm):
         self.name.setFixedWidth(_NAME_WIDTH)
         self.formula = formula_field(incoming, saved.formula if saved else "", lines=2)
         self._is_new = saved is None
-        example = ElidedLabel("muted")
-        example.setText(tr('Such as: [Profit] / [Sales], YEAR([Order Date]) or IF([Quantity] > 5, "Bulk", "Single")'))
+        self.example = ElidedLabel("muted")
+        self.example.setText(tr("Such as: {formulas}", formulas=one_line(listing(example_formulas(incoming.fields)))))
         layout = QFormLayout()
         layout.setHorizontalSpacing(10)
         layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         layout.addRow(label(tr("Name")), self.name)
         layout.addRow(label(tr("Formula")), self.formula)
-        layout.addRow("", example)
+        layout.addRow("", self.example)
         self.extras = row(STRETCH)
         self.setLayout(column(layout, self.extras))
         self.name.textEdited.connect(self.note_edit)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QToolButton, QWidget
 from core.base.errors import UserError
 from core.base.text import Text, tr
 from core.jobs.drafted_steps import Incoming, Trial
+from core.steps.formulas.mistakes import Mistake
 from rimegui.dialogs.base import Dialog, dialog_layout
 from rimegui.dialogs.steps.as_of import AsOfField
 from rimegui.dialogs.steps.form import BadEntry, Pending, StepForm, Unfinished, set_tab_order
@@ -19,6 +20,7 @@ from rimegui.dialogs.steps.working import WorkingSign
 from rimegui.state.app_state import AppState
 from rimegui.state.step_drafts import Proposal, StepDraft
 from rimegui.widgets.controls import button, set_role
+from rimegui.widgets.formula_box import FormulaBox
 from rimegui.widgets.layouts import STRETCH, column, frame, row
 from rimegui.widgets.placeholder import Placeholder
 
@@ -50,6 +52,8 @@ class StepEditor(Dialog):
         self._is_edited = False
         #: Whether OK was pressed, and waits for the form to be filled in or for the step to be taken.
         self._is_leaving = False
+        #: Whether a formula's mistake waits for its list of completions to close.
+        self._is_holding_back = False
         self._content = column()
         self._body = Placeholder(frame(self._content))
         self._body.say("")
@@ -106,6 +110,7 @@ class StepEditor(Dialog):
     def _refresh(self) -> None:
         last = [self.as_of.choice, self.as_of.date, self.preview.remedy_button, self.preview.table]
         set_tab_order([*self.form.controls(), *last, self.cancel_button, self.ok_button])
+        self._is_holding_back = False
         self._mark(None)
         self.form.point_at(None)
         try:
@@ -148,8 +153,20 @@ class StepEditor(Dialog):
             self._body.say(error.text)
             self.ok_button.setEnabled(False)
             return
+        completing = next((box for box in self.findChildren(FormulaBox) if box.choices.isVisible()), None)
+        if completing and isinstance(error, Mistake):
+            # Half a name is no mistake yet.
+            self._is_holding_back = True
+            completing.list_closed.connect(self._stop_holding_back, Qt.ConnectionType.UniqueConnection)
+            self.preview.show_prompt(Text("Pick from the list with Enter, or go on typing."))
+            return
         self.preview.show_problem(error.text, self.form.remedy_for(error))
         self.form.point_at(error)
+
+    def _stop_holding_back(self) -> None:
+        """By another try, since the list also closes when a completion is about to go in."""
+        if self._is_holding_back:
+            self._refresh()
 
     def _leave(self) -> None:
         if self._is_open and not self._is_leaving:
@@ -163,5 +180,6 @@ class StepEditor(Dialog):
                 self.draft.hand_over(self._proposal())
 
     def _stop(self) -> None:
+        self._is_holding_back = False
         self.draft.stop()
         self._state.typing_finished.disconnect(self._hand_over)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QBoxLayout, QStackedWidget, QTabBar, QWidget
 from core.base.errors import UserError
 from core.base.text import Text, plural, tr
 from core.jobs.drafted_steps import Incoming, Trial
+from core.steps.choices.examples import example_condition
 from core.steps.choices.ranges import Span, span_of
 from core.steps.choices.values import ValueList
 from core.steps.formulas.naming import columns_named
@@ -96,7 +97,7 @@ class FilterForm(StepForm):
         point_at_mistake(self.formula, error if self.way is Way.FORMULA else None)
 
     def _lay_out(self) -> None:
-        example = label(tr('Such as: [Sales] > 100 AND [Region] <> "West"'), "muted", wrap=True)
+        example = label(tr("Such as: {formulas}", formulas=example_condition(self.incoming.fields)), "muted", wrap=True)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.values)
         self._pages.addWidget(self.range)

@@ -8,7 +8,6 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from core.base.errors import UserError
-from core.base.formatting import abridge
 from core.base.text import Text
 from core.jobs.drafted_steps import Incoming, Trial
 from core.steps.choices.measures import counts_days
@@ -17,8 +16,6 @@ from core.steps.steps import Step
 from rimegui.state.step_drafts import StepDraft
 from rimegui.widgets.layouts import column
 
-#: In characters. A drop-down's list is no wider than this anyway.
-_LONGEST_ENTRY = 80
 #: In pixels, for a name or a drop-down in a form.
 CONTROL_WIDTH = 220
 
@@ -110,7 +107,7 @@ def lack_of_values(failure: UserError | None, control: QWidget) -> Unfinished:
 
 def column_entries(incoming: Incoming, names: Iterable[str]) -> Entries:
     """For a `Choice` of these columns."""
-    return [(abridge(incoming.titles.full(name), _LONGEST_ENTRY), name) for name in names]
+    return [(incoming.listed_titles[name], name) for name in names]
 
 
 def set_tab_order(controls: Iterable[QWidget]) -> None:

@@ -6,7 +6,7 @@ from functools import cached_property
 from core.base.formatting import abridge, one_line, shorten
 from core.base.text import tr
 from core.jobs.drafted_steps import Incoming
-from core.steps.choices.measures import SPREADS, SUMMARIES, amounts_in, spreads_for, summaries_for
+from core.steps.choices.measures import SPREADS, SUMMARIES, amounts_in, summaries_for
 from core.steps.choices.patterns import Amount, Listed, Pattern, find_listed
 from core.steps.steps import Measure
 from rimegui.dialogs.steps.form import Entries, column_entries
@@ -50,19 +50,19 @@ class MeasureChoices:
     def spreads(self, current: str | None) -> Entries:
         """The current one keeps its spelling. It is added if the list lacks it, as it may a script's."""
         found = find_listed(current, SPREADS, self.incoming.fields) if current else None
-        entries: Entries = [(title, current if way == found else way.formula) for way, title in self._spreads.items()]
+        usual = found.formula if found else None
+        entries = [(title, current if formula == usual else formula) for title, formula in self._spreads]
         if current and not found:
             entries.append((one_line(current), current))
         return entries
 
     def spread_title(self, spread_by: str) -> str:
         found = find_listed(spread_by, SPREADS, self.incoming.fields)
-        return self._spreads[found] if found else one_line(spread_by)
+        return self.incoming.spread_titles[found] if found else one_line(spread_by)
 
     @cached_property
-    def _spreads(self) -> dict[Listed, str]:
-        categories = {column.name for column in self.incoming.table.columns if column.kind == "category"}
-        return {way: self.name_of(way) for way in spreads_for(self.incoming.fields, categories)}
+    def _spreads(self) -> Entries:
+        return [(title, way.formula) for way, title in self.incoming.spread_titles.items()]
 
 
 def _amount_title(amount: Amount) -> str:

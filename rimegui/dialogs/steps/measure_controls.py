@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from core.base.formatting import one_line
 from core.base.text import Text, tr
+from core.steps.choices.examples import example_measure
 from core.steps.choices.measures import SHARE
 from core.steps.choices.patterns import Amount, Listed, Pattern
 from core.steps.steps import Measure
@@ -62,7 +63,10 @@ class MeasureControls(QObject):
         elif listed := self._listed():
             formula = listed.formula
         else:
-            formula = typed_formula(self.formula, Text("Type the measure’s formula, such as sum([Sales]) / count()."))
+            example = example_measure(self._choices.incoming.fields)
+            formula = typed_formula(
+                self.formula, Text("Type the measure’s formula, such as {example}.", example=example)
+            )
         return Measure(name, formula, self.spread.value)
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QLayout, QMenu, QPushButton, QSizePolicy, QWidget
 
 from core.base.formatting import abridge
@@ -77,26 +77,34 @@ class MeasureList(QWidget):
         self._suggested = suggested
         self._offer_the_rest()
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The headings do not scroll, and leave as much room for the scroll bar as the lines do."""
+        if event.type() == QEvent.Type.Resize:
+            lines = self._area.viewport().geometry()
+            self._heading_line.setContentsMargins(lines.x(), 0, self._area.width() - lines.x() - lines.width(), 0)
+        return super().eventFilter(watched, event)
+
     def _lay_out(self) -> None:
-        headings = [ElidedLabel("heading") for _ in _SHARES]
+        self.headings = [ElidedLabel("heading") for _ in _SHARES]
         titles = (tr("Measure"), tr("What"), tr("Column or formula"), tr("A column for each"))
-        for heading, title in zip(headings, titles, strict=True):
+        for heading, title in zip(self.headings, titles, strict=True):
             heading.setText(title)
             heading.setIndent(7)
-        self._lines = column(frame(_line(headings, QWidget())), STRETCH, gap=4)
+        self._heading_line = _line(self.headings, QWidget())
+        self._lines = column(STRETCH, gap=4)
         self._area = scrolling(frame(self._lines))
+        self._area.viewport().installEventFilter(self)
         #: Where the form may put more, at the end of the buttons' line.
         self.bottom = row(self.add_button, self.suggested_button, STRETCH)
-        self.setLayout(column((self._area, 1), self.bottom))
+        self.setLayout(column(column(frame(self._heading_line), (self._area, 1), gap=4), self.bottom))
 
     def _add(self, measure: Measure, *, keeps_name: bool) -> MeasureLine:
         line = MeasureLine(self._choices)
         line.parts.show(measure, keeps_name=keeps_name)
         line.parts.edited.connect(self.edited)
         line.remove_button.clicked.connect(partial(self._remove, line))
-        self.lines.append(line)
-        # After the headings.
         self._lines.insertWidget(len(self.lines), line)
+        self.lines.append(line)
         return line
 
     def _drop(self, line: MeasureLine) -> None:

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from core.base.text import tr
 from core.jobs.drafted_steps import Incoming, Suggestions
+from core.steps.choices.measures import as_share
 from core.steps.steps import Measure, RollUp
 from rimegui.dialogs.steps.grouping_form import GroupingForm
 from rimegui.dialogs.steps.measure_controls import MeasureControls
@@ -33,7 +34,8 @@ class RollUpForm(GroupingForm):
         return [line.parts for line in self.list.lines]
 
     def show_suggestions(self, suggestions: Suggestions) -> None:
-        self.list.offer([*suggestions.measures, *suggestions.spreads[:_MOST_SPREADS_OFFERED]])
+        spreads = suggestions.spreads[:_MOST_SPREADS_OFFERED]
+        self.list.offer([*suggestions.measures, *spreads, *filter(None, map(as_share, spreads))])
         if self.follows_suggestions:
             self.list.show_measures(suggestions.measures, keep_names=False)
 

@@ -1,7 +1,10 @@
 import math
 
 import pytest
+from PySide6.QtCore import Qt
 from support.step_editor import LINES, Editing, column_of, steps_of
+from support.stepping import per
+from support.stepping_window import give_steps
 
 from core.steps.steps import Compute
 
@@ -53,3 +56,29 @@ def test_a_mistake_is_said_and_keeps_the_editor_open(with_log):
     assert editing.message == ""
     editing.ok()
     assert steps_of(with_log) == (Compute("New column", "2 * [Sales]"),)
+
+
+def test_after_a_roll_up_the_example_and_the_advice_are_about_its_columns(with_log):
+    give_steps(with_log, per("Customer ID", Orders="count()", Spend="sum(Sales)"))
+    editing = Editing(with_log, "compute")
+
+    editing.type_in(editing.form.formula, "Quantity / Orders")
+
+    assert editing.form.example.text().startswith("Such as: [Spend] / [Orders], ")
+    assert "did not keep “Quantity”. Add a measure such as sum([Quantity])" in editing.message
+
+
+def test_a_name_is_no_mistake_while_its_completions_are_listed(with_log):
+    editing = Editing(with_log, "compute")
+    box = editing.form.formula.box
+    box.setFocus()
+
+    with_log.qtbot.keyClicks(box, "[Sa")
+    editing.wait()
+
+    assert box.choices.isVisible()
+    assert editing.message.startswith("Pick from the list")
+    assert not box.extraSelections()
+    with_log.qtbot.keyClick(box.choices, Qt.Key.Key_Escape)
+    editing.wait()
+    assert editing.message == "This name has no closing ]."

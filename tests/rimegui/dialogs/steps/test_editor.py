@@ -62,7 +62,7 @@ def test_the_error_of_a_later_step_loses_nothing_that_was_typed(with_log):
     editing.ok()
 
     assert editing.is_open
-    assert editing.message.startswith("Step 2")
+    assert editing.message.startswith("The later step “One row for each Customer ID” needs the column “Double”.")
     assert "“Double”" in editing.message
     assert editing.form.name.text() == "Twice"
     assert steps_of(with_log) == (DOUBLING, ROLL_UP)

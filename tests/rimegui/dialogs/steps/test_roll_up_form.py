@@ -2,11 +2,13 @@ import statistics
 from datetime import date
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from support.step_editor import CUSTOMERS, LINES, Editing, column_of, for_each_customer, steps_of
+from support.stepping import per
+from support.stepping_window import give_steps
 
 from core.base.text import Text
-from core.steps.steps import Measure, RollUp, Stepping
+from core.steps.steps import Compute, Measure, RollUp, Stepping
 
 LATEST = max(line.day for line in LINES)
 
@@ -122,6 +124,7 @@ def test_a_formula_starts_from_the_lists(with_log):
 def test_a_suggestion_that_was_removed_can_be_brought_back_and_a_spread_added(with_log):
     editing = Editing(with_log, "roll_up")
     spreads = ["Spend for each Category", "Spend for each Month of the year of Order Date"]
+    spreads += [f"Share of {spread}" for spread in spreads]
     assert list(editing.suggestions) == spreads
 
     editing.click(editing.measure("Spend").remove_button)
@@ -254,3 +257,40 @@ def test_a_long_formula_is_shown_whole(with_log, qtbot):
 
     assert box.document().size().height() > 1
     qtbot.waitUntil(lambda: box.verticalScrollBar().maximum() == 0)
+
+
+def test_a_share_for_each_category_is_suggested_and_shown_as_a_percentage(with_log):
+    editing = Editing(with_log, "roll_up")
+
+    editing.suggestions["Share of Spend for each Category"].trigger()
+    editing.wait()
+
+    shares = for_each_customer(lambda own: spend(line for line in own if line.category == "Toys") / spend(own))
+    assert editing.shown("Share of Spend: Toys") == [f"{share:.1%}" for share in shares]
+    editing.ok()
+    assert column_of(with_log, "Share of Spend: Toys") == pytest.approx(shares)
+
+
+def test_the_headings_stay_over_their_columns_when_the_measures_scroll(with_log):
+    editing = rolled_up(with_log, *(Measure(f"Lines {number}", "count()") for number in range(12)))
+    measures = editing.form.list
+
+    editing.click(measures.add_button)
+
+    last = measures.lines[-1].parts.spread
+    with_log.until(lambda: not last.visibleRegion().isEmpty())
+    heading = measures.headings[-1]
+    assert heading.visibleRegion().boundingRect() == heading.rect()
+    assert heading.mapTo(measures, QPoint()).x() == last.mapTo(measures, QPoint()).x()
+
+
+def test_a_measure_that_a_later_step_needs_cannot_be_removed(with_log):
+    give_steps(with_log, per("Customer ID", Lines="count()", Spend="sum(Sales)"), Compute("Half", "Spend / 2"))
+    editing = Editing(with_log, place=0)
+
+    editing.click(editing.measure("Spend").remove_button)
+    editing.ok()
+
+    assert editing.message == (
+        "The later step “Half = Spend / 2” needs the column “Spend”. Keep that column, or change that step first."
+    )

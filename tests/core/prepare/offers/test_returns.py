@@ -136,7 +136,7 @@ def test_recency_is_since_the_last_purchase_or_else_since_the_first_line(log):
     log = log | {"Order Date": [*LOG["Order Date"], day(1), day(1), day(5), day(400), day(9)]}
 
     assert of_ann_and_bob(log, "Recency") == [(395,), (391,)]
-    assert after_the_offer(log).table.named["Recency"].meaning.wording.unit == "days"
+    assert after_the_offer(log).table.named["Recency"].meaning.wording.label.startswith("Days since last ")
 
 
 @pytest.mark.parametrize("other", ["Closed Lost", "Prospecting", ""])

@@ -11,7 +11,7 @@ from core.base.tasks import Task
 from core.base.text import Text
 from core.model.matching import MOST_ROWS_BLANK_BY_CHANCE, as_answers, is_of_numbers, no_dates, no_numbers
 from core.model.model import Model
-from core.model.notations import Notation, Notations
+from core.model.notations import Notation, Notations, in_own_date_order
 from core.model.rereading import reread_numbers, reread_table, with_columns
 from core.model.worded_numbers import with_these_words
 from core.prepare.features import Category
@@ -42,8 +42,9 @@ def reread_lines(
         yield reading(place / len(inputs))
         column = lines.named[own_names[name]]
         how = plan.stepping.readings.get(name, AS_READ)
+        notation = in_own_date_order(notations.of(name), column, lines.source)
         try:
-            column = _as_the_steps_read(column, field, notation=notations.of(name), how=how)
+            column = _as_the_steps_read(column, field, notation=notation, how=how)
         except UserError:
             if name in needed:
                 raise

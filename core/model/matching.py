@@ -14,7 +14,7 @@ from core.base.names import find_name
 from core.base.tasks import Task
 from core.base.text import Text, plural
 from core.model.model import Model
-from core.model.notations import Notation
+from core.model.notations import Notation, in_own_date_order
 from core.model.rereading import reread_numbers, reread_table, with_columns
 from core.model.worded_numbers import with_words_as_numbers
 from core.prepare.features import Category, Feature
@@ -87,7 +87,8 @@ def match_table(model: Model, table: Table, mapping: Mapping[str, str] | None = 
         if name in made and model.replay:
             columns.append(_as_it_was_made(column))
         else:
-            columns.append(_as_the_model_reads(column, feature, model.notations.of(feature.name)))
+            notation = in_own_date_order(model.notations.of(feature.name), column, table.source)
+            columns.append(_as_the_model_reads(column, feature, notation))
     values = yield from model.transform.sources(columns)
     matches = [Match(*parts) for parts in zip(features, columns, values, strict=True)]
     return Matched(model, with_columns(table, columns), matches)

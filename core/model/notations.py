@@ -27,7 +27,7 @@ from core.table.dates import Dates, as_date, dates_in
 from core.table.levels import UNKNOWN_LEVEL, truth_of
 from core.table.meaning import MissingCode
 from core.table.number_style import PLAIN, NumberStyle
-from core.table.table import BLANKS, Column, Table, level_key
+from core.table.table import BLANKS, Column, Source, Table, level_key
 from core.table.written_dates import Form
 
 #: A column keeps this many of its commonest spellings. More would only lengthen the model and the query.
@@ -281,3 +281,9 @@ def _usual_utc_offset(sample: pa.ChunkedArray) -> int | None:
 def _minutes_ahead(zone: re.Match[str]) -> int:
     minutes = 60 * int(zone["hours"] or 0) + int(zone["minutes"] or 0)
     return -minutes if zone["sign"] == "-" else minutes
+
+
+def in_own_date_order(notation: Notation, column: Column, source: Source) -> Notation:
+    """For a column of another table. An order that was chosen for that table goes before the model's."""
+    is_settled = source.has_date_order and column.day_first is not None
+    return replace(notation, day_first=column.day_first) if is_settled else notation

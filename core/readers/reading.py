@@ -19,6 +19,7 @@ from core.readers.formats.orange import read_delimited_or_orange
 from core.readers.formats.signatures import SIGNATURE_BYTES, Format, format_of, other_than_a_table
 from core.readers.raw import RawTable, no_rows
 from core.readers.text.delimited import read_delimited
+from core.readers.values.date_orders import with_date_order
 from core.readers.values.kinds import type_table
 from core.table.table import ReadOptions, Source, Table
 
@@ -175,5 +176,6 @@ def _as_table(raw: RawTable, name: str, path: Path | None, *, given: ReadOptions
         column.name = unused_name(column.name.strip() or f"Column {number}", taken)
     source = Source(name, path, raw.options, header=header, given=given, alike_sheets=raw.alike_sheets)
     table = yield from type_table(raw, source)
+    table = with_date_order(table, given.date_order)
     pa.default_memory_pool().release_unused()
     return table

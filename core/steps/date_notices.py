@@ -1,4 +1,6 @@
-"""Says which cells of a column of dates a step takes as blank, although they hold something."""
+"""Says which cells, in a column of dates, the steps cannot take as dates."""
+
+from collections.abc import Collection
 
 import numpy as np
 import pyarrow.compute as pc
@@ -10,8 +12,8 @@ from core.base.text import Text, plural
 from core.readers.values.cell_kinds import is_missing
 from core.steps.operands import SourceOperand
 from core.table.cells import take
-from core.table.dates import as_date, as_days, days_of_serials
-from core.table.table import Column
+from core.table.dates import as_date, as_days, days_of_serials, lacks_order, open_order
+from core.table.table import Column, Table
 
 #: A notice quotes this many different cells, cut to this length.
 _EXAMPLES = 3
@@ -34,6 +36,14 @@ def date_notices(operand: SourceOperand) -> list[Notice]:
         *_about_day_numbers(column, strays),
         *_about_stand_ins(column, lines[is_date]),
     ]
+
+
+def open_order_notices(lines: Table, carried: Collection[str]) -> list[Notice]:
+    """For a roll-up that counts no days, perhaps only because its lines' dates could not be read."""
+    if not any(source.has_open_dates for source in lines.source.each_read):
+        return []
+    columns = [column for column in lines.columns if column.kind == "date" and column.name not in carried]
+    return [Notice(open_order(column.name), warning=True, preview=True) for column in columns if lacks_order(column)]
 
 
 def _about_strays(column: Column, lines: Indices) -> list[Notice]:

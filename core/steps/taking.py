@@ -17,7 +17,7 @@ from core.steps.calculation import Calculation
 from core.steps.counting_days import DayCounter
 from core.steps.currency_notices import currency_notices
 from core.steps.database import Database
-from core.steps.date_notices import date_notices
+from core.steps.date_notices import date_notices, open_order_notices
 from core.steps.describing import TAKING, step_text
 from core.steps.finishing import as_column
 from core.steps.formulas.mistakes import NoSuchColumn
@@ -111,6 +111,8 @@ class _Taking:
         )
         about_reading = [self._moved(notice) for notice in self._lines.notices if self._still_matters(notice)]
         about_reading += [self._moved(notice) for notices in self._date_notices.values() for notice in notices]
+        if self._layouts and not self._like and not self._counter.counted:
+            about_reading += open_order_notices(self._lines, carried=table.columns)
         return SteppedTable(
             columns=tuple(columns),
             source=source,

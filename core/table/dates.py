@@ -79,6 +79,17 @@ def days_of_serials(cells: pa.ChunkedArray) -> Vector:
     return digits.cast(pa.float64()).to_numpy() - _SERIAL_OF_EPOCH
 
 
+def lacks_order(column: Column) -> bool:
+    days = dates_in(column).days
+    return isinstance(days, Text) and days == open_order(column.name)
+
+
+def leave_order_open(dates: Sequence[WrittenDate]) -> bool:
+    """Whether these cannot be counted until somebody says which number is the day."""
+    has_order = bool(_orders_shown(dates)) or _is_day_first(dates, None) is not None
+    return not has_order and any(date.may_be_swapped for date in dates)
+
+
 def _differs_by_file(column: Column) -> bool:
     ways = column.writings.ways if column.writings else ()
     return {True, False} <= {way.day_first for way in ways} or any(way.counts_days for way in ways)
@@ -96,7 +107,7 @@ def _read_by_file(column: Column) -> Dates:
         found_forms.update(dates.forms)
         if not isinstance(dates.days, Text):
             days[rows] = dates.days
-        elif dates.days == _open_order(column.name):
+        elif dates.days in (open_order(column.name), _both_orders(column.name)):
             return dates
     return Dates(
         days=days, day_first=column.day_first, forms=tuple(form for form in get_args(Form) if form in found_forms)
@@ -138,13 +149,17 @@ def _to_first_colon(cells: pa.Array) -> pa.Array:
     return halves.take(np.arange(0, len(halves), 2))
 
 
-def _is_day_first(dates: Sequence[WrittenDate], if_not_shown: bool | None) -> bool | None:
+def _orders_shown(dates: Sequence[WrittenDate]) -> set[bool]:
+    """Whether the day comes first, by each date in which only one number can be the month."""
     open_dates = [date for date in dates if date.may_be_swapped]
-    shown = {date.month <= MONTHS for date in open_dates if (date.month > MONTHS) != ((date.day or 0) > MONTHS)}
-    if shown:
+    return {date.month <= MONTHS for date in open_dates if (date.month > MONTHS) != ((date.day or 0) > MONTHS)}
+
+
+def _is_day_first(dates: Sequence[WrittenDate], if_not_shown: bool | None) -> bool | None:
+    if shown := _orders_shown(dates):
         return shown.pop() if len(shown) == 1 else None
     # Hardly anybody who writes dates with points puts the month first.
-    if if_not_shown is None and any("." in date.text for date in open_dates):
+    if if_not_shown is None and any("." in date.text for date in dates if date.may_be_swapped):
         return True
     return if_not_shown
 
@@ -153,12 +168,21 @@ def _refusal(name: str, dates: Sequence[WrittenDate], day_first: bool | None) ->
     if not dates or _lack_years(dates):
         return Text("“{name}” has no dates with a year: write them as 2024-01-31.", name=name)
     if day_first is None and any(date.may_be_swapped for date in dates):
-        return _open_order(name)
+        return _both_orders(name) if _orders_shown(dates) else open_order(name)
     return None
 
 
-def _open_order(name: str) -> Text:
-    return Text("“{name}” does not show which number is the day: write its dates as 2024-01-31.", name=name)
+def open_order(name: str) -> Text:
+    return Text(
+        "“{name}” does not show which number is the day: choose the date order in the import options (--date-order).",
+        name=name,
+    )
+
+
+def _both_orders(name: str) -> Text:
+    return Text(
+        "“{name}” has the day first in some dates, and the month in others: write them as 2024-01-31.", name=name
+    )
 
 
 def _lack_years(dates: Sequence[WrittenDate]) -> bool:

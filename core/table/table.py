@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
@@ -36,6 +37,9 @@ KINDS: dict[str, Text] = {
 #: Text that means "no value" among categories too. "NA" and "None" are real values there.
 BLANKS = vocabulary.words("cells.blank") | {""}
 
+#: Whether the day or the month comes first.
+DateOrder = Literal["dmy", "mdy"]
+
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -48,6 +52,8 @@ class ReadOptions:
     #: The line or sheet row that holds the column names, from 1. With 0 there is none.
     header_row: int | None = None
     decimal: str | None = None
+    #: For the columns of dates whose cells do not show it.
+    date_order: DateOrder | None = None
 
 
 def shared_options(options: Sequence[ReadOptions]) -> ReadOptions:
@@ -75,11 +81,18 @@ class Source:
     given: ReadOptions = field(default=ReadOptions(), compare=False)
     #: The other sheets that seem to have the same columns, where the user chose none and a glance can tell.
     alike_sheets: tuple[str, ...] = field(default=(), compare=False)
+    #: Whether a column's dates, as far as a glance can tell, do not show which number is the day.
+    has_open_dates: bool = field(default=False, compare=False)
 
     @property
     def each_read(self) -> list["Source"]:
         """That of each part, or else just this."""
         return [part.source for part in self.parts] or [self]
+
+    @property
+    def has_date_order(self) -> bool:
+        """Whether the reading has settled one, which then goes before a model's."""
+        return any(source.options.date_order for source in self.each_read)
 
     @property
     def paths(self) -> tuple[Path, ...]:

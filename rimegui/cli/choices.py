@@ -22,6 +22,7 @@ def chosen_reading(options: Namespace) -> ReadOptions:
         separator=options.separator,
         header_row=options.header_row,
         decimal=options.decimal,
+        date_order=options.date_order,
     )
 
 

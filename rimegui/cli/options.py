@@ -107,6 +107,12 @@ def _add_file(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--separator", metavar="CHARACTER|tab|space|fixed", type=lambda text: SEPARATORS.get(text, text))
     group.add_argument("--header-row", type=int, metavar="N", help=tr("The line with the column names, or 0 for none."))
     group.add_argument("--decimal", choices=[".", ","], metavar=".|,")
+    group.add_argument(
+        "--date-order",
+        choices=["dmy", "mdy"],
+        metavar="dmy|mdy",
+        help=tr("Whether the day or the month comes first, in dates such as 01/02/2024 that do not show it."),
+    )
 
 
 def _add_recipe(parser: argparse.ArgumentParser, *, without: Collection[str] = ()) -> None:

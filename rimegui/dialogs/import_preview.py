@@ -40,6 +40,7 @@ _TITLES = {
     "encoding": Text("Encoding"),
     "separator": Text("Separator"),
     "decimal": Text("Decimal mark"),
+    "date_order": Text("Date order"),
 }
 
 
@@ -91,6 +92,7 @@ class ImportPreview(Dialog):
                 FIXED_WIDTH: tr("Fixed width"),
             },
             "decimal": {".": tr("Point (1.5)"), ",": tr("Comma (1,5)")},
+            "date_order": {"dmy": tr("Day first"), "mdy": tr("Month first")},
         }
         self.choices = {option: Choice(title) for option, title in _TITLES.items()}
         self.header_row = _HeaderRowBox()
@@ -113,7 +115,7 @@ class ImportPreview(Dialog):
         self._read(reading)
 
     def _lay_out(self) -> None:
-        controls = QGridLayout()
+        self._controls = controls = QGridLayout()
         self.titles = {}
         files = {"file": self.file} if len(self.reading.files) > 1 else {}
         for place, (option, control) in enumerate({**files, **self.choices, "header_row": self.header_row}.items()):
@@ -131,6 +133,15 @@ class ImportPreview(Dialog):
         self.use_button = button(tr("Use this table"), self._use, "primary")
         buttons = row((self.summary, 1), button(tr("Cancel"), self.reject), self.use_button)
         self.setLayout(dialog_layout(controls, (row(self.sheets, (self.body, 1)), 1), self.notices, buttons))
+        self._offer_date_order(self.reading.options().date_order is not None)
+
+    def _offer_date_order(self, is_needed: bool) -> None:
+        choice = self.choices["date_order"]
+        self.titles["date_order"].setVisible(is_needed)
+        choice.setVisible(is_needed)
+        choice.setEnabled(is_needed)
+        # A column that stretches would leave a gap.
+        self._controls.setColumnStretch(list(self.titles).index("date_order"), int(is_needed))
 
     def _choose(self) -> None:
         """Only the option that was changed, since several files may each have their own of the others."""
@@ -221,6 +232,7 @@ class ImportPreview(Dialog):
         self.choices["sheet"].setAccessibleName(sheet_title)
         for option, control in {**self.choices, "header_row": self.header_row}.items():
             control.setEnabled(any(getattr(source.options, option) is not None for source in sources))
+        self._offer_date_order(any(source.has_open_dates or source.has_date_order for source in sources))
         if not is_one_file or self.stack_sheets.isChecked():
             self.choices["sheet"].setEnabled(False)
         detected = tr("Auto: {value}", value=used.header_row or tr("None"))

@@ -88,3 +88,12 @@ def test_another_table_is_told_of_too():
 
     assert values(later, "Recency")[-3:] == [0, None, None]
     assert len([notice for notice in later.notices if "as blank" in str(notice)]) == 2
+
+
+@pytest.mark.parametrize(("last", "warnings"), [("03/02/2024", 1), ("13/02/2024", 0)])
+def test_a_roll_up_says_why_it_could_have_no_recency(last, warnings):
+    log = table_with(Who=[*"aab"], Day=["01/02/2024", "02/02/2024", last])
+
+    table = stepped(log, per("Who", Lines="count()"))
+
+    assert len([notice for notice in table.notices if notice.preview and "--date-order" in str(notice)]) == warnings

@@ -139,9 +139,15 @@ def test_a_cell_that_is_no_date_is_missing():
     assert np.isnan(days_of(["2024-02-29", "2023-02-29", "", "soon"])).tolist() == [False, True, True, True]
 
 
-@pytest.mark.parametrize("cells", [["03/12/2024", "12/02/2024"], ["13/01/2024", "01/13/2024"]])
-def test_day_and_month_are_never_guessed(cells):
-    assert refusal(days_of, cells) == "“Joined” does not show which number is the day: write its dates as 2024-01-31."
+@pytest.mark.parametrize(
+    ("cells", "reason"),
+    [
+        (["03/12/2024", "12/02/2024"], "does not show which number is the day"),
+        (["13/01/2024", "01/13/2024"], "has the day first in some dates, and the month in others"),
+    ],
+)
+def test_day_and_month_are_never_guessed(cells, reason):
+    assert refusal(days_of, cells).startswith(f"“Joined” {reason}: ")
 
 
 @pytest.mark.parametrize(("days", "date"), [(0, "1970-01-01"), (30.6, "1970-02-01"), (-1, "1969-12-31")])

@@ -8,6 +8,8 @@ from support.replaying import LOG, SMALL_SPENDERS, daily_log, with_column, with_
 from support.tables import read_csv, sample_rows, write_csv
 from support.workbooks import workbook
 
+from core.base.tasks import finish
+from core.project.loading import open_project
 from core.steps import taking
 from rimegui.cli.main import main
 
@@ -360,3 +362,17 @@ def test_without_steps_the_source_s_lines_are_the_labelled_rows_and_a_date_is_re
     assert "steps" not in command("run", log, "--columns", "Sales", *QUICKLY, *files, "--json")
     assert (tmp_path / "lines.csv").read_bytes() == (tmp_path / "rows.csv").read_bytes()
     assert "there is no step" in refusal("apply", tmp_path / "a.rime", log, "--as-of", "2024-04-01")
+
+
+def test_the_date_order_is_kept_by_the_project_and_its_model(command, refusal, tmp_path):
+    rows = [["Customer", "Day", "Sales"], *([f"C{day % 6}", f"{day:02}/02/2024", day] for day in range(1, 13))]
+    log = write_csv(tmp_path / "log.csv", rows)
+    run = ("run", log, *PER, *SPEND, *RECENCY, *QUICKLY)
+    assert "--date-order" in refusal(*run)
+
+    command(*run, "--date-order", "dmy", "--save", tmp_path / "a.rime")
+
+    project = finish(open_project(tmp_path / "a.rime"))
+    assert project.table.source.given.date_order == "dmy"
+    assert project.table.lines.named["Day"].day_first
+    assert "2024-02-12" in command("apply", tmp_path / "a.rime", log, "--out", tmp_path / "out.csv")

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QApplication
 from support.shops import SHOPS
+from support.stacks import dates_of
 from support.surveys import AGREEMENT, answers, write_spss
 from support.tables import write_csv
 
@@ -33,7 +34,7 @@ def test_the_preview_says_what_was_detected_and_disables_what_does_not_apply(use
     user.press("Ctrl+I")
 
     preview = user.dialog(ImportPreview)
-    shown = [choice.currentText() for choice in preview.choices.values()]
+    shown = [choice.currentText() for choice in preview.choices.values() if choice.isVisible()]
     assert shown == ["Auto", "Auto: UTF-8", "Auto: Semicolon", "Auto: Point (1.5)"]
     assert not preview.choices["sheet"].isEnabled()
     assert preview.header_row.text() == "Auto: 1"
@@ -157,3 +158,24 @@ def test_columns_are_shown_as_the_default_recipe_takes_them(user):
     user.choose(user.commands.options)
 
     assert user.dialog(ImportPreview).model.headings == ["q1\nscale", "Gender\ncategory", "age\n20 to 47"]
+
+
+def test_the_date_order_is_not_asked_for_where_the_dates_show_it(user):
+    user.drop(write_csv(user.folder / "plain.csv", [["Day", "x"], ["13/02/2024", 1], ["01/02/2024", 2]]))
+    user.press("Ctrl+I")
+
+    assert not user.dialog(ImportPreview).choices["date_order"].isVisible()
+
+
+def test_the_date_order_is_chosen_where_a_column_does_not_show_it(user):
+    user.drop(write_csv(user.folder / "open.csv", [["Day", "x"], ["03/02/2024", 1], ["01/02/2024", 2]]))
+    user.press("Ctrl+I")
+    preview = user.dialog(ImportPreview)
+    assert preview.choices["date_order"].isVisible()
+
+    user.pick(preview.choices["date_order"], "Month first")
+    user.wait()
+    assert preview.choices["date_order"].isVisible()
+    user.click(preview.use_button)
+
+    assert dates_of(user.state.inspection.table.named["Day"]) == ["2024-03-02", "2024-01-02"]

@@ -1,7 +1,7 @@
 """Labels another table with a saved model."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -9,12 +9,15 @@ from core.base.arrays import Indices
 from core.base.errors import UserError
 from core.base.notices import Notice
 from core.base.tasks import Progress, Task
-from core.base.text import Text
+from core.base.text import Text, plural
 from core.engine.assigners.assigner import Assignment
 from core.engine.methods.warming import wait_for_kernels
 from core.model.differences import blank_notices, column_notices, far_row_notices, shares_notice
-from core.model.matching import Match, match_table, matrix_of
+from core.model.matching import Match, found_names, match_table, matrix_of
 from core.model.model import Model
+from core.model.renamed_columns import maybe_renamed, with_renamed_joined
+from core.model.step_columns import needed_columns
+from core.prepare.inspection import inspect_table
 from core.prepare.leaving_out import dropouts_among
 from core.prepare.meaning_advice import dropout_notices
 from core.steps.describing import TAKING
@@ -38,10 +41,14 @@ class Applied:
     rows: Indices
     #: Those of the others that left more than half of the questions unanswered.
     dropouts: Indices
+    #: Those that stand for groups of the rest, if the model leaves such rows out.
+    aggregates: Indices
     assignment: Assignment
     sizes: Indices
     #: About reading the table, and about how it differs from the one that was clustered.
     notices: list[Notice]
+    #: The model's columns that some of a stack's files lack, and may have under another name.
+    maybe_renamed: list[str] = field(default_factory=list)
 
 
 def apply_model(
@@ -51,15 +58,30 @@ def apply_model(
 
     For `mapping`, see `match_table`. For `latest_period`, see `on_latest_period`.
     """
+    mapping = mapping or {}
+    table = with_renamed_joined(table, mapping)
     if model.replay is None:
-        return (yield from _label(model, table, mapping))
+        applied = yield from _label(model, table, mapping)
+    else:
+        applied = yield from _label_after_steps(model, table, mapping, latest_period=latest_period)
+    needed = found_names(_needed_names(model), table, mapping)
+    doubtful = maybe_renamed(table, needed.values())
+    return replace(applied, maybe_renamed=[name for name, own_name in needed.items() if own_name in doubtful])
+
+
+def _needed_names(model: Model) -> list[str]:
+    used = list(model.transform.named)
+    return needed_columns(model.replay.plan, used) if model.replay else used
+
+
+def _label_after_steps(model: Model, table: Table, mapping: Mapping[str, str], *, latest_period: bool) -> Task[Applied]:
     yield Progress(TAKING, 0.0)
     from core.model.replaying import is_made_already, made_already_notice, replay_steps
 
-    if is_made_already(model, table, mapping or {}):
+    if is_made_already(model, table, mapping):
         applied = yield from _label(model, table, mapping)
         return replace(applied, notices=[made_already_notice(model), *applied.notices])
-    replayed = yield from replay_steps(model, table, mapping or {}, latest_period=latest_period)
+    replayed = yield from replay_steps(model, table, mapping, latest_period=latest_period)
     explained = replayed.table.made if replayed.period_notices else ()
     applied = yield from _label(model, replayed.table, None, explained=explained)
     notices = [*replayed.filter_notices, *replayed.period_notices, *applied.notices]
@@ -72,13 +94,15 @@ def _label(
     """Nothing is said of how the `explained` amounts have drifted: a guess at other units would hide the cause."""
     model, table, matches = yield from match_table(model, table, mapping)
     dropouts = _dropouts(model, table, matches)
-    rows = _rows_to_label(model, matches, dropouts)
+    aggregates = yield from _aggregates(model, table)
+    rows = _rows_to_label(model, matches, dropouts=dropouts, aggregates=aggregates)
     points = yield from matrix_of(model, matches, rows)
     yield from wait_for_kernels(model.recipe.search.method)
     assignment = yield from model.assigner.assign(points)
     sizes = np.bincount(assignment.labels, minlength=model.k)
 
     notices = [*table.notices, *_dropout_notices(model, dropouts), *blank_notices(model, matches, dropouts)]
+    notices += _aggregate_notices(aggregates)
     unexplained = [each for each in matches if each.column.name not in explained or each.column.kind != "number"]
     notices += yield from column_notices(model, unexplained)
     notices += yield from far_row_notices(model, matches, rows=rows, distance=assignment.distance)
@@ -91,6 +115,7 @@ def _label(
         matches={match.feature.name: match.column.name for match in matches},
         rows=rows,
         dropouts=dropouts,
+        aggregates=aggregates,
         assignment=assignment,
         sizes=sizes,
         notices=notices,
@@ -108,13 +133,33 @@ def _dropout_notices(model: Model, dropouts: Indices) -> list[Notice]:
     return [replace(notice, fix=None) for notice in dropout_notices(dropouts, model.recipe)]
 
 
-def _rows_to_label(model: Model, matches: Sequence[Match], dropouts: Indices) -> Indices:
+def _aggregates(model: Model, table: Table) -> Task[Indices]:
+    """Those that a run on this table would leave out."""
+    if not model.leaves_out_aggregates:
+        return np.empty(0, np.intp)
+    inspection = yield from inspect_table(table)
+    return np.array(inspection.recipe.preparation.aggregates, np.intp)
+
+
+def _aggregate_notices(aggregates: Indices) -> list[Notice]:
+    if not len(aggregates):
+        return []
+    text = plural(
+        "{n:,} row stands for a group of the others, and is left out as it was when the clusters were made.",
+        "{n:,} rows stand for groups of the others, and are left out as they were when the clusters were made.",
+        len(aggregates),
+    )
+    return [Notice(text)]
+
+
+def _rows_to_label(model: Model, matches: Sequence[Match], *, dropouts: Indices, aggregates: Indices) -> Indices:
     is_kept = np.ones(len(matches[0].values), bool)
     is_kept[dropouts] = False
     if not is_kept.any():
         raise UserError(
             Text("Every row has more than half of the questions unanswered, and these clusters leave such rows out.")
         )
+    is_kept[aggregates] = False
     if not model.fills_blanks:
         is_kept &= ~np.any([match.blank for match in matches], axis=0)
     if not is_kept.any():

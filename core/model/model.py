@@ -47,6 +47,8 @@ class Model:
     thin_clusters: tuple[int, ...] = ()
     #: How the source became the table that was clustered. None if there was no step.
     replay: Replay | None = None
+    #: Whether rows such as "World" were left out. They then get no cluster in another table either.
+    leaves_out_aggregates: bool = False
 
     @property
     def names(self) -> list[str]:
@@ -104,6 +106,7 @@ class Model:
             notations=notations_of(result.table, self.transform),
             thin_clusters=tuple(sorted(thin)),
             replay=replay_of(result.table),
+            leaves_out_aggregates=bool(result.recipe.preparation.aggregates),
         )
 
 

@@ -33,6 +33,7 @@ def pack_model(model: Model, packer: Packer) -> Json:
         "notations": pack_notations(model.notations),
         "thin_clusters": list(model.thin_clusters),
         "replay": pack_replay(model.replay) if model.replay else None,
+        "leaves_out_aggregates": model.leaves_out_aggregates,
     }
 
 
@@ -60,6 +61,7 @@ def unpack_model(saved: Json, unpacker: Unpacker) -> Model:
         notations=unpack_notations(saved.get("notations"), list(recipe.columns)),
         thin_clusters=thin_clusters,
         replay=replay,
+        leaves_out_aggregates=bool(saved.get("leaves_out_aggregates", False)),
     )
 
 

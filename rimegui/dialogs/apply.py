@@ -209,10 +209,11 @@ class ApplyDialog(Dialog):
             self.move_button.setText(literal(error.label))
             self.move_button.show()
         if isinstance(error, MissingColumns):
-            unasked = [name for name in error.names if name not in self.mapping]
-            self._ask_for_columns(unasked[: MOST_COLUMNS_TO_MAP - len(self.mapping)])
+            self._ask_for_columns(error.names)
 
-    def _ask_for_columns(self, missing: list[str]) -> None:
+    def _ask_for_columns(self, names: Sequence[str]) -> None:
+        unasked = [name for name in names if name not in self.mapping]
+        missing = unasked[: MOST_COLUMNS_TO_MAP - len(self.mapping)]
         if not missing:
             return
         assert self._table
@@ -250,6 +251,7 @@ class ApplyDialog(Dialog):
         self._enable_buttons()
         if not (self.as_of and self.as_of.isAncestorOf(self.focusWidget())):
             self.export_button.setFocus()
+        self._ask_for_columns(applied.maybe_renamed)
 
     def _offers_for(self, notice: Notice) -> list[Offer]:
         if isinstance(notice, LatestPeriodNotice) and notice.turns_on != self._uses_latest_period:

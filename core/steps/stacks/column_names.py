@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from core.base.errors import UserError
@@ -24,6 +25,12 @@ _SHORTEST_CONTAINED = 3
 _MOST_COMPARED = 100
 #: A notice names this many columns, and counts the rest.
 _MOST_NAMED = 12
+
+
+@dataclass(frozen=True, kw_only=True)
+class MismatchNotice(Notice):
+    #: All those of the stack that not every part has.
+    columns: tuple[str, ...]
 
 
 def match_names(names_in: Mapping[str, Collection[str]]) -> Matching:
@@ -95,7 +102,8 @@ def mismatch_notices(matching: Matching, parts: Sequence[str]) -> list[Notice]:
         )
         for lacking, names in lacked_by.items()
     ]
-    return [Notice(sentence, warning=True) for sentence in sentences + _near_misses(unmatched)]
+    columns = tuple(unmatched)
+    return [MismatchNotice(text, warning=True, columns=columns) for text in sentences + _near_misses(unmatched)]
 
 
 def _near_misses(unmatched: Matching) -> list[Text]:

@@ -197,3 +197,12 @@ def test_one_click_uses_only_the_latest_stretch_of_longer_logs(analyst):
     analyst.click(analyst.button("Use only the latest 31 days", dialog))
 
     assert exported(analyst, dialog, "Spend")["Ann"] == "30"
+
+
+def test_a_column_that_only_the_later_file_renames_is_asked_for_and_both_files_count(analyst):
+    dialog = apply_to(analyst, march=LOG, april=with_names(APRIL, Sales="Amount"))
+
+    analyst.pick(dialog.mapping["Sales"], "Amount")
+    analyst.wait()
+
+    assert exported(analyst, dialog, "Spend")["Ann"] == "60"

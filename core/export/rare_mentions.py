@@ -16,6 +16,7 @@ from core.model.small_groups import FEWEST, are_few
 from core.model.step_columns import columns_of_steps, formulas_of
 from core.steps.formulas.naming import columns_named
 from core.steps.formulas.parsing import parsed
+from core.steps.references import column_meant
 from core.steps.stepped_table import SteppedTable
 from core.steps.steps import RangeFilter, Step, Value, ValueFilter
 from core.steps.texts import key_of
@@ -74,7 +75,7 @@ def _values_in_tree(tree: Node, inputs: Sequence[str]) -> Iterator[tuple[str | N
             yield None, literal.this
     for comparison in tree.find_all(exp.EQ, exp.NEQ, exp.In):
         sides = [side.unnest() for side in comparison.iter_expressions()]
-        names = [find_name(side.name, inputs) for side in sides if isinstance(side, exp.Column)]
+        names = [column_meant(side.name, inputs) for side in sides if isinstance(side, exp.Column)]
         numbers = [number_or_none(side.this) for side in sides if isinstance(side, exp.Literal)]
         yield from ((name, number) for name in names if name for number in numbers if number is not None)
 

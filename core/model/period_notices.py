@@ -16,6 +16,7 @@ from core.steps.formulas.calls import is_aggregate
 from core.steps.formulas.catalogue import functions_named
 from core.steps.formulas.parsing import parsed
 from core.steps.plan import Plan
+from core.steps.references import column_meant
 from core.steps.stepped_table import SteppedTable
 from core.steps.steps import Compute, RollUp
 from core.table.dates import as_date
@@ -92,7 +93,7 @@ def _growing_columns(plan: Plan, used: Collection[str]) -> list[str]:
 def _growth(node: Node, of_columns: Mapping[str, int]) -> int:
     """The power of the period with which a value grows: 1 for a sum, and 0 for a mean or for a sum over a count."""
     if isinstance(node, exp.Column):
-        return of_columns.get(find_name(node.name, of_columns) or "", 0)
+        return of_columns.get(column_meant(node.name, of_columns) or "", 0)
     if _calls(node, "days_since") and _calls(node.expressions[0].unnest(), "min"):
         # Nobody's first order is earlier than the log.
         return 1

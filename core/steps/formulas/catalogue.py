@@ -82,6 +82,7 @@ _CONDITIONS = (
     Function(Text("OR(condition, …)"), Text("Whether any of the conditions holds."), counts=_ONE_OR_MORE),
     Function(Text("NOT(condition)"), Text("Whether a condition does not hold.")),
     Function(Text("ISBLANK(value)"), Text("Whether a value is blank."), other_names=("ISNULL", "ISERROR", "ISNA")),
+    Function(Text("ISNUMBER(value)"), Text("Whether a value is a number or a date, or SEARCH has found its text.")),
     Function(
         Text("IFBLANK(value, otherwise)"),
         Text("A value, or another where it is blank or cannot be worked out."),
@@ -137,6 +138,8 @@ _DATES = (
     Function(Text("YEARQUARTER(date)"), Text("The year and the quarter as a text, such as 2024-Q1.")),
     Function(Text("HOUR(time)"), Text("The hour, from 0 to 23, of a text such as 13:08 or 1:08 PM.")),
     Function(Text("DATE(year, month, day)"), Text("The date with these numbers."), (1, 3)),
+    Function(Text("EDATE(date, months)"), Text("The same day, so many months later."), (2,)),
+    Function(Text("EOMONTH(date, months)"), Text("The last day of the month, so many months later."), (1, 2)),
     Function(Text("DAYS(end, start)"), Text("The days from one date to another."), (2,)),
     Function(
         Text("DATEDIF(start, end, unit)"),
@@ -158,6 +161,9 @@ _TEXTS = (
     Function(Text("UPPER(text)"), Text("A text in capitals.")),
     Function(Text("LOWER(text)"), Text("A text in small letters.")),
     Function(Text("TRIM(text)"), Text("A text without spaces at its ends.")),
+    Function(
+        Text("SUBSTITUTE(text, old, new)"), Text("A text with one part replaced by another, wherever it occurs."), (3,)
+    ),
     Function(Text("CONCAT(text, …)"), Text("Joins texts, as & does."), _ONE_OR_MORE, ("CONCATENATE",)),
     Function(Text("VALUE(text)"), Text("The number that a text such as 007 or -1.5 spells.")),
     Function(Text("SEARCH(part, text)"), Text("The place at which a text has another in it."), (2,), ("FIND",)),

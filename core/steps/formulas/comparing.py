@@ -14,9 +14,10 @@ from core.base.text import Text
 from core.steps.formulas import texts
 from core.steps.formulas.arithmetic import as_number, is_zero, number_in
 from core.steps.formulas.building import Builder
+from core.steps.formulas.conversions import number_from
 from core.steps.formulas.dates import as_date
 from core.steps.formulas.mistakes import Mistake
-from core.steps.formulas.operands import KINDS, Operand, condition, flag, number, refuse_quoted_column
+from core.steps.formulas.operands import KINDS, Operand, condition, flag, number, refuse_quoted_column, truth
 from core.table.levels import truth_of
 
 #: A code is looked for with leading zeros up to this length, that of the longest article numbers.
@@ -44,6 +45,15 @@ def is_blank(builder: Builder, operand: Operand) -> Operand:
     refuse_quoted_column(operand)
     value = texts.tidy(builder, operand) if operand.kind != "condition" else as_number(operand)
     return condition(sql.is_null(_bracketed(value.node)))
+
+
+def is_number(builder: Builder, operand: Operand) -> Operand:
+    """A column of text may hold numbers too, which a spreadsheet would have stored as such."""
+    refuse_quoted_column(operand)
+    if operand.kind == "condition" or isinstance(operand.constant, str):
+        return truth(holds=False)
+    value = number_from(builder, operand) if operand.kind == "text" else operand
+    return condition(sql.is_present(_bracketed(value.node)))
 
 
 def _bracketed(node: Node) -> Node:

@@ -5,6 +5,7 @@ Years are counted from March, which puts the leap day last and gives the months 
 
 import datetime
 import math
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from core.steps.formulas import arithmetic
 from core.steps.formulas.arithmetic import floor
 from core.steps.formulas.building import Builder
 from core.steps.formulas.operands import WHOLE_SIZE, Operand, Size, counted, number, numeric, wrong_kind
-from core.steps.formulas.rounding import whole_part
+from core.steps.formulas.rounding import round_down, whole_part
 from core.table.calendar_words import MONTHS
 from core.table.written_dates import read_date
 
@@ -95,9 +96,17 @@ def _day_written(operand: Operand) -> float:
     elif written.may_be_swapped and day <= MONTHS and day != month and "." not in written.text:
         raise mistake
     try:
-        return day_of(datetime.date(written.full_year, month, day))
+        date = datetime.date(written.full_year, month, day)
     except ValueError:
         raise operand.span.mistake(Text("There is no such day as {part}.", part=operand.span.shown)) from None
+    if re.search("[1-9]", written.rest):
+        text = Text(
+            '{part} has a time of day, but to a formula a date is a whole day: write "{date}".',
+            part=operand.span.shown,
+            date=date.isoformat(),
+        )
+        raise operand.span.mistake(text)
+    return day_of(date)
 
 
 def whole_times(value: Node, size: int) -> Node:
@@ -222,6 +231,31 @@ def date_from(builder: Builder, *parts: Operand) -> Operand:
     all_months = arithmetic.add(builder, arithmetic.multiply(builder, years, number(float(MONTHS))), months)
     first = _first_day(builder, sql.shifted(arithmetic.within(builder, all_months, _PLAUSIBLE_MONTHS).node, -1))
     return on_day(builder, arithmetic.add(builder, counted(sql.shifted(first, -1)), days))
+
+
+def _months_later(builder: Builder, calendar: Calendar, months: Operand) -> Node:
+    """Since January of the year 0. As in a spreadsheet, a part of a month is cut off."""
+    count = arithmetic.within(builder, round_down(builder, months), _PLAUSIBLE_MONTHS)
+    return builder.once(sql.plus(calendar.months, count.node))
+
+
+def _last_day(builder: Builder, months: Node) -> Node:
+    return sql.shifted(_first_day(builder, sql.shifted(months, 1)), -1)
+
+
+def end_of_month(builder: Builder, date: Operand, months: Operand | None = None) -> Operand:
+    calendar = calendar_of(builder, date)
+    later = calendar.months if months is None else _months_later(builder, calendar, months)
+    return on_day(builder, counted(_last_day(builder, later)))
+
+
+def months_after(builder: Builder, date: Operand, months: Operand) -> Operand:
+    """The same day of the month, or the last of a month that is too short."""
+    calendar = calendar_of(builder, date)
+    later = _months_later(builder, calendar, months)
+    same_day = builder.once(sql.plus(_first_day(builder, later), sql.shifted(calendar.day, -1)))
+    last_day = builder.once(_last_day(builder, later))
+    return on_day(builder, counted(sql.when(sql.below(last_day, same_day), last_day, same_day)))
 
 
 def in_days(date: Operand) -> Operand:

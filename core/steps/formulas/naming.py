@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 
 from core.base.formatting import abridge, listing, one_line
-from core.base.names import as_words, find_name, name_key
+from core.base.names import as_words, name_key
 from core.base.text import Text
 from core.steps.formulas.mistakes import Mistake, NoSuchColumn, Span
 from core.steps.formulas.tokens import tokens_of
-from core.steps.references import reference
+from core.steps.references import column_meant, reference
 
 #: How alike two names must be for one to be suggested. It lets one character of three be wrong.
 _LEAST_LIKENESS = 0.65
@@ -22,7 +22,7 @@ def columns_named(formula: str, names: Collection[str]) -> list[str]:
     for place, token in enumerate(tokens):
         is_called = any(following.is_sign("(") for following in tokens[place + 1 : place + 2])
         if token.kind == "name" or (token.kind == "word" and not is_called):
-            found.append(find_name(token.value, names))
+            found.append(column_meant(token.value, names))
     return [name for name in dict.fromkeys(found) if name is not None]
 
 

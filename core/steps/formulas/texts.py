@@ -31,6 +31,8 @@ from core.steps.texts import SPACES
 
 #: Longer than any cell, and within every database's integers.
 _LONGEST = 10**9
+#: How often the runs of spaces that a substitution leaves are halved. That closes a run of 16.
+_HALVINGS = 4
 
 
 def lowered(text: str) -> str:
@@ -210,6 +212,32 @@ def lower(builder: Builder, text: Operand) -> Operand:
 
 def trim(builder: Builder, text: Operand) -> Operand:
     return tidy(builder, _subject(builder, text))
+
+
+def substitute(builder: Builder, text: Operand, old: Operand, new: Operand) -> Operand:
+    """Texts that are equal must stay so, and so `old` is found in any case.
+
+    No database can do that and keep the case of the rest. Where `old` occurs in another case, the result has none.
+    """
+    parts = in_one_manner([_subject(builder, text), as_text(builder, old), as_text(builder, new)])
+    text = builder.repeatable(parts[0])
+    old, new = (builder.repeatable(_or_empty(builder, part)) for part in parts[1:])
+
+    def replaced(whole: Node, sought: Node, by: Node) -> Node:
+        result = builder.once(sql.call("REPLACE", whole, sought, by))
+        for _ in range(_HALVINGS):
+            result = sql.call("REPLACE", result, builder.string("  "), builder.string(" "))
+        return builder.once(result)
+
+    def length_without(whole: Node, sought: Node) -> Node:
+        return _length(sql.call("REPLACE", whole, sought, builder.string("")))
+
+    key = replaced(key_of(text), key_of(old), key_of(new))
+    if text.keeps_case:
+        return Operand(node=key, kind="text", key=key, keeps_case=True, is_ragged=True)
+    is_in_its_case = sql.equal(length_without(text.node, old.node), length_without(key_of(text), key_of(old)))
+    node = sql.when(is_in_its_case, replaced(text.node, old.node, new.node), key)
+    return Operand(node=node, kind="text", key=key, is_ragged=True)
 
 
 def _searched(builder: Builder, text: Operand, part: Operand) -> tuple[Node, Node]:

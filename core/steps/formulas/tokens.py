@@ -23,10 +23,12 @@ _LETTER = r"[^\s\x00-/:-@\[-^`{-\x7f“”≠≤≥。]"
 _DAY = r"(?:19|20)[0-9]{2}(?:-[0-9]{1,2}-|/[0-9]{1,2}/)[0-9]{1,2}"
 #: A name or a text ends with the mark that belongs to its first one, so these are matched on the formula as typed.
 _ENCLOSED = re.compile(
-    r"""(?P<name>\[(?:[^\]]|\]\])*+\]|[【［][^】］\]]*[】］\]]|\[[^\[】］]*[】］])
+    r"""(?P<name>\[@\[[^\[\]]*\]\](?!\])|\[(?:[^\]]|\]\])*+\]|[【［][^】］\]]*[】］\]]|\[[^\[】］]*[】］])
     |(?P<text>"(?:[^"]|"")*+"|'(?:[^']|'')*+'|["“”„＂][^"“”＂]*["“”＂]|['‘’＇][^'‘’＇]*['‘’＇])""",
     re.VERBOSE,
 )
+#: As a spreadsheet's table writes a name with spaces: [@[Order Date]].
+_IN_A_TABLE = re.compile(r"\[@\[([^\[\]]*)\]\]")
 _BARE = re.compile(
     rf"""(?P<date>\#{_DAY}\#|{_DAY}(?![0-9.]))
     |(?P<number>(?>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)(?!{_LETTER}))
@@ -91,6 +93,8 @@ def _plain_form(character: str) -> str:
 
 def _value(kind: Kind, matched: str, span: Span) -> str:
     match kind:
+        case "name" if table_name := _IN_A_TABLE.fullmatch(matched):
+            return "@" + table_name[1]
         case "name" | "text":
             closing = matched[-1]
             return matched[1:-1].replace(2 * closing, closing)

@@ -11,7 +11,6 @@ from functools import partial
 from sqlglot import exp
 
 from core.base import sql_nodes as sql
-from core.base.names import find_name
 from core.base.sql_nodes import Node
 from core.base.text import Text
 from core.steps.formulas import arithmetic, choosing, comparing, dates, intervals, rounding, texts
@@ -23,6 +22,7 @@ from core.steps.formulas.naming import no_such_column
 from core.steps.formulas.operands import ANY_SIZE, WHOLE_SIZE, Operand, blank, counted, number, truth
 from core.steps.formulas.parsing import ONE_AT_A_TIME, span_of
 from core.steps.plan import Field
+from core.steps.references import column_meant
 from core.steps.scope import Scope, Term
 
 
@@ -151,7 +151,7 @@ class Walker:
 
     def _named(self, node: exp.Column) -> Operand:
         span = span_of(node)
-        name = find_name(node.name, self.scope.fields)
+        name = column_meant(node.name, self.scope.fields)
         if name is not None:
             return self.column(name, span)
         is_bare = not node.this.quoted

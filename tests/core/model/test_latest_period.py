@@ -129,6 +129,15 @@ def test_newer_lines_are_missed_although_some_of_them_are_kept():
     assert "The 2 newest lines (2024-01-01)" in str(warning)
 
 
+def test_so_are_those_that_end_sooner_than_a_gap_that_the_filter_makes():
+    without_2022 = ValueFilter(column="Year", values=(2021.0, 2023.0))
+    model = model_of(with_years(daily_log("2021-01-01", "2023-12-31")), without_2022)
+
+    [warning] = about_newer(apply_to(model, with_years(daily_log("2021-01-01", "2024-01-31"))))
+
+    assert "The 62 newest lines" in str(warning)
+
+
 def test_a_filter_after_the_roll_up_is_warned_of_too():
     steps = [per_customer(SPEND, Measure("Last", "max(Day)")), RangeFilter(column="Last", high=date(2023, 12, 31))]
     model = run_on(stepped(YEAR, *steps)).model

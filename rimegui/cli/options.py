@@ -119,7 +119,9 @@ def _add_recipe(parser: argparse.ArgumentParser, *, without: Collection[str] = (
     _add_settings(parser, {name: setting for name, setting in Recipe.settings().items() if name not in without})
     parser.add_argument("--leave-out", metavar="N,N", help=tr("Do not cluster these rows. The first row of data is 1."))
     parser.add_argument(
-        "--keep-aggregates", action="store_true", help=tr("Cluster the rows that add up others, such as “World”, too.")
+        "--keep-aggregates",
+        action="store_true",
+        help=tr("Cluster the rows that stand for groups, such as “World”, too."),
     )
     add_steps(parser)
     _add_columns(parser.add_argument_group(tr("columns (an option may be repeated, and A may be a list)")))

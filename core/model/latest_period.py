@@ -1,6 +1,6 @@
 """Uses only the latest stretch of a log, as long as the first log's was. It is done by a filter on the dates."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -11,7 +11,7 @@ from core.model.filter_facts import FilterFacts
 from core.model.periods import Period, latest_in, times_of
 from core.model.replay import Replay
 from core.steps.plan import Field, Plan
-from core.steps.steps import RangeFilter
+from core.steps.steps import Compute, RangeFilter, RollUp, Step
 from core.table.dates import as_date
 from core.table.table import Column, Table
 
@@ -35,7 +35,7 @@ class OutOfPeriod(UserError):
 
 
 def on_latest_period(replay: Replay, lines: Table) -> tuple[Replay, list[Notice]]:
-    """Each range of dates is moved to end with these lines. Where there is none, one comes before the first step."""
+    """Each range of dates is moved to end with these lines. Where there is none, one is put among the first steps."""
     moved = {facts.place: period for facts in replay.filters if (period := moved_range(facts, lines))}
     if moved:
         return _with_ranges(replay, moved), [_notice(period) for period in dict.fromkeys(moved.values())]
@@ -84,17 +84,34 @@ def _with_ranges(replay: Replay, periods: Mapping[int, Period]) -> Replay:
 
 
 def _with_first_range(replay: Replay, period: Period) -> Replay:
-    filters = tuple(replace(facts, place=facts.place + 1) for facts in replay.filters)
-    return replace(replay, plan=_beginning_with(_as_filter(period), replay.plan), filters=filters)
+    place = _first_place_with_all_dates(replay.plan.stepping.steps, period.column)
+    filters = tuple(replace(facts, place=_shifted(facts.place, place)) for facts in replay.filters)
+    return replace(replay, plan=_with_step_at(place, _as_filter(period), replay.plan), filters=filters)
 
 
-def _beginning_with(step: RangeFilter, plan: Plan) -> Plan:
+def _first_place_with_all_dates(steps: Sequence[Step], column: str) -> int:
+    """Only an order's first line may be dated, until the date is filled down or the lines are rolled up to orders."""
+    last_roll_up = max((place for place, step in enumerate(steps) if isinstance(step, RollUp)), default=0)
+    for place, step in enumerate(steps[:last_roll_up]):
+        is_filled = isinstance(step, Compute) and step.name == column and "FILLDOWN" in step.formula.upper()
+        is_measured = isinstance(step, RollUp) and any(measure.name == column for measure in step.measures)
+        if is_filled or is_measured:
+            return place + 1
+    return 0
+
+
+def _with_step_at(place: int, step: RangeFilter, plan: Plan) -> Plan:
+    steps = plan.stepping.steps
     return replace(
         plan,
-        stepping=replace(plan.stepping, steps=(step, *plan.stepping.steps)),
+        stepping=replace(plan.stepping, steps=(*steps[:place], step, *steps[place:])),
         inputs={**plan.inputs, step.column: plan.inputs.get(step.column) or Field(name=step.column, type="date")},
-        layouts={place + 1: layout for place, layout in plan.layouts.items()},
+        layouts={_shifted(own, place): layout for own, layout in plan.layouts.items()},
     )
+
+
+def _shifted(place: int, inserted: int) -> int:
+    return place + 1 if place >= inserted else place
 
 
 def _notice(period: Period) -> Notice:

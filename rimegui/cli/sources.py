@@ -74,7 +74,7 @@ def _with_asked_steps(
         if isinstance(step, AskedRollUp):
             suggestion = yield from _roll_up(step, inspection, recipe, stepping)
             steps = suggestion.steps
-            caveats += [Notice(suggestion.caveat)] if suggestion.caveat else []
+            caveats += [Notice(suggestion.caveat, warning=True)] if suggestion.caveat else []
         else:
             steps = [step]
         stepping = _followed_by(stepping, steps)
@@ -106,7 +106,8 @@ def _roll_up(asked: AskedRollUp, source: Inspection, recipe: Recipe, earlier: St
 
     keys = tuple(names_among(names, asked.keys))
     if not asked.lacks_measures:
-        return Suggestion(roll_up=RollUp(keys=keys, measures=tuple(asked.measures(names))))
+        caveat = _about_a_lone_roll_up(source, keys) if _only_filters(earlier) else None
+        return Suggestion(roll_up=RollUp(keys=keys, measures=tuple(asked.measures(names))), caveat=caveat)
     if not asked.options:
         return suggested_steps(entering, keys)
 
@@ -115,4 +116,14 @@ def _roll_up(asked: AskedRollUp, source: Inspection, recipe: Recipe, earlier: St
     if computes:
         entering = (yield from with_steps(source, recipe, _followed_by(earlier, computes))).inspection
     measures = [measure for by in asked.spreads(names) for measure in suggested_measures(entering, keys, by)]
-    return Suggestion(preparing=computes, roll_up=RollUp(keys=keys, measures=tuple(measures)))
+    roll_up = RollUp(keys=keys, measures=tuple(measures))
+    return Suggestion(preparing=computes, roll_up=roll_up, caveat=_about_a_lone_roll_up(entering, keys))
+
+
+def _only_filters(stepping: Stepping) -> bool:
+    return not any(isinstance(step, Compute | RollUp) for step in stepping.steps)
+
+
+def _about_a_lone_roll_up(entering: Inspection, keys: Sequence[str]) -> Text | None:
+    pitfall = entering.offer.pitfall_for(keys) if entering.offer else None
+    return Text("{pitfall} --per alone shows the steps that put this right.", pitfall=pitfall) if pitfall else None

@@ -58,6 +58,7 @@ def _offer_to_roll_up(log: Log) -> Offer:
         detail=detail,
         label=Text("Roll up"),
         steps=suggestion.steps,
+        pitfall=suggestion.pitfall,
         options=option("--per", key),
         untaken=Text(
             "The table is a log, and was clustered line by line: one “{key}” may be in several clusters.",

@@ -2,12 +2,13 @@
 
 import re
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from core.base.notices import Notice
 from core.base.text import Text
-from core.steps.steps import Step
+from core.steps.steps import RollUp, Step
 
 _PLAIN_WORD = re.compile(r"\w[\w.-]*")
 #: What some shell acts on even between double quotes.
@@ -33,6 +34,12 @@ class Offer:
     options: str
     #: What a report says if the offer was not taken.
     untaken: Text
+    #: What a lone roll-up by its key would get wrong.
+    pitfall: Text | None = None
+
+    def pitfall_for(self, keys: Sequence[str]) -> Text | None:
+        last = self.steps[-1]
+        return self.pitfall if isinstance(last, RollUp) and last.keys == tuple(keys) else None
 
     @cached_property
     def notice(self) -> OfferNotice:

@@ -4,7 +4,7 @@ A shop's export may have an order's status or customer on its first line only, o
 the order number brings such cells together, in whichever order the lines are.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -26,6 +26,16 @@ from core.steps.steps import Measure, RollUp
 _MOST_UNNUMBERED_SHARE = 0.01
 #: So many orders of several lines show where their cells stand.
 _FEWEST_LONG_ORDERS = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class ByOrder:
+    #: The one to orders, and the one to the log's keys.
+    roll_ups: tuple[RollUp, RollUp]
+    #: A column that stands on first lines only, if that is what calls for them.
+    of_first_lines: Evidence | None
+    #: Or else the total that every line repeats.
+    money: Evidence
 
 
 class _Orders:
@@ -55,8 +65,8 @@ class _Orders:
         return bool(is_common and np.count_nonzero(filled > 1) <= SLIP_SHARE * once)
 
 
-def roll_ups_by_order(log: Log) -> tuple[RollUp, RollUp] | None:
-    """The one to orders and the one to the log's keys. None where the second can do it alone."""
+def roll_ups_by_order(log: Log) -> ByOrder | None:
+    """None where one roll-up can do it."""
     order = log.order
     if not order or log.thing not in BUYERS or order.facts.missing > _MOST_UNNUMBERED_SHARE * order.rows:
         return None
@@ -83,7 +93,11 @@ def roll_ups_by_order(log: Log) -> tuple[RollUp, RollUp] | None:
         return None
     order_marks = [column for column in marks if column in sparse_marks or not column.facts.missing]
     order_marks = list(filter(every.have_one, order_marks))
-    return _roll_ups(log, sale, order_keys=order_keys, order_marks=order_marks, is_repeated=of_orders is not None)
+    return ByOrder(
+        roll_ups=_roll_ups(log, sale, order_keys=order_keys, order_marks=order_marks, is_repeated=bool(of_orders)),
+        of_first_lines=next(iter([*sparse_keys, *sparse_marks]), None),
+        money=sale.money,
+    )
 
 
 def _some_orders(log: Log, order: Evidence) -> _Orders:

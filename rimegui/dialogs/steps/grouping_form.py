@@ -3,6 +3,7 @@
 from core.base.errors import UserError
 from core.base.text import Text, plural
 from core.jobs.drafted_steps import SUGGESTING, Crowded, Incoming, Suggestions, Trial
+from core.prepare.offers.offer import Offer
 from core.steps.steps import Measure, RollUp, Step
 from rimegui.dialogs.steps.form import Outcome, Pending, Remedy, StepForm
 from rimegui.dialogs.steps.formula_field import point_at_mistake
@@ -21,6 +22,7 @@ class GroupingForm(StepForm):
         #: Until the user touches them, new measures are those that are suggested for the keys.
         self.follows_suggestions = True
         self._awaits_suggestions = False
+        self._offer: Offer | None = None
         self.choices = MeasureChoices(incoming)
         self.choices.learn(saved.measures if saved else ())
         self.keys = KeysField(incoming, [incoming.name_of(key) for key in saved.keys] if saved else [])
@@ -55,7 +57,7 @@ class GroupingForm(StepForm):
 
         origins = trial.first_rows.origins
         carried = [name for name in trial.first_rows.named if origins.get(name) == "carried"]
-        notes = []
+        notes = self._pitfall_notes()
         if carried:
             named = self.incoming.titles.quoted(carried, _MOST_CARRIED_NAMED)
             notes.append(Text("These come along, being the same in all of a row’s lines: {names}.", names=named))
@@ -74,6 +76,17 @@ class GroupingForm(StepForm):
         self.follows_suggestions = False
         self.note_edit()
 
+    def _pitfall_notes(self) -> list[Text]:
+        pitfall = self._offer.pitfall_for(self.keys.chosen) if self._offer else None
+        if not self._offer or not pitfall:
+            return []
+        text = Text(
+            "{pitfall} For steps that put this right, cancel and choose “{question}” in the Table menu.",
+            pitfall=pitfall,
+            question=self._offer.question,
+        )
+        return [text]
+
     def _change_keys(self) -> None:
         if self.keys.chosen:
             self._ask_for_suggestions()
@@ -85,6 +98,7 @@ class GroupingForm(StepForm):
 
     def _take_suggestions(self, suggestions: Suggestions) -> None:
         self._awaits_suggestions = False
+        self._offer = suggestions.inspection.offer
         had_keys = bool(self.keys.chosen)
         self.keys.show_likely(suggestions.likely_keys, suggestions.keys)
         self.choices.learn([*suggestions.measures, *suggestions.spreads])

@@ -1,13 +1,14 @@
 """--per alone takes the steps that the window offers, and they hold for the next log."""
 
 import pytest
-from support.offers import length, order_lines, without
+from support.offers import length, lines_at, order_lines, without
 from support.tables import read_csv, write_csv
 
 from rimegui.cli.main import main
 
 LOG = without(order_lines(), "Customer Name", "Shop ID")
 PER = ("--per", "Customer ID")
+SPEND = ("--measure", "Spend = sum(Sales)")
 QUICKLY = ("-k", 2, "--effort", "quick")
 
 
@@ -91,3 +92,30 @@ def test_a_spread_column_with_one_value_is_no_tick_box_next_month(command, writt
 
     header, *rows = read_csv(tmp_path / "applied.csv")
     assert all(row[header.index("Cluster")] for row in rows)
+
+
+@pytest.mark.parametrize("log", [CONTINUED, only_on_first_lines("Customer ID", "Order Date")])
+def test_the_latest_period_has_its_orders_undated_lines_too(command, written, tmp_path, log):
+    later = [line for line, day in enumerate(LOG["Order Date"]) if day >= "2023-07-01"]
+    command("run", written(lines_at(log, later)), *PER, *QUICKLY, "--save", tmp_path / "p.rime")
+
+    command("apply", tmp_path / "p.rime", written(log), "--latest-period", "--out", tmp_path / "applied.csv")
+
+    assert total_of(tmp_path / "applied.csv", "Spend") == pytest.approx(sum(LOG["Sales"][line] for line in later))
+
+
+@pytest.mark.parametrize(
+    ("log", "options", "is_said"),
+    [
+        (CONTINUED, SPEND, True),
+        (only_on_first_lines("Customer ID"), SPEND, True),
+        (only_on_first_lines("Customer ID"), ("--spread", "Quantity"), True),
+        (CONTINUED, (), False),
+        (CONTINUED, ("--spread", "Quantity"), False),
+        (LOG, SPEND, False),
+    ],
+)
+def test_a_roll_up_of_one_s_own_is_told_what_it_misses(command, written, log, options, is_said):
+    notices = command("inspect", written(log), *PER, *options, "--json")["notices"]
+
+    assert any("“Customer ID” stands only on each order’s first line" in notice for notice in notices) == is_said

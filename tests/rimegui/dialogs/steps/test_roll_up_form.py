@@ -3,9 +3,11 @@ from datetime import date
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from support.offers import order_lines, without
 from support.step_editor import CUSTOMERS, LINES, Editing, column_of, for_each_customer, steps_of
 from support.stepping import per
 from support.stepping_window import give_steps
+from support.tables import write_csv
 
 from core.base.text import Text
 from core.steps.steps import Compute, Measure, RollUp, Stepping
@@ -294,3 +296,15 @@ def test_a_measure_that_a_later_step_needs_cannot_be_removed(with_log):
     assert editing.message == (
         "The later step “Half = Spend / 2” needs the column “Spend”. Keep that column, or change that step first."
     )
+
+
+def test_a_roll_up_that_would_miss_an_order_s_further_lines_points_to_the_offer(user):
+    log = without(order_lines(), "Customer Name", "Shop ID")
+    orders = log["Order ID"]
+    log["Customer ID"] = [who if orders.index(orders[n]) == n else "" for n, who in enumerate(log["Customer ID"])]
+    user.drop(write_csv(user.folder / "orders.csv", [list(log), *zip(*log.values(), strict=True)]))
+
+    notes = Editing(user, "roll_up").notes
+
+    assert "“Customer ID” stands only on each order’s first line" in notes
+    assert "choose “One row for each Customer ID?”" in notes

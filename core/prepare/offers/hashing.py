@@ -27,7 +27,8 @@ def hashes_of(column: Column) -> Hashes:
             cells = chunk.slice(offset, _BLOCK)
             rows = slice(start, start + len(cells))
             words = _words_of(cells) if column.values is None else column.values[rows].astype(float).view(np.uint64)
-            hashes[rows] = _mixed(_mixed(words))
+            # An empty cell and a 0, which may stand for all guests, would be in every sample. This puts them last.
+            hashes[rows] = _mixed(_mixed(words)) - np.uint64(1)
             start = rows.stop
     return hashes
 

@@ -74,3 +74,16 @@ def test_a_long_log_gets_the_same_offer_in_any_order():
     assert offer.options == '--per "Customer ID"'
     assert inspected(shuffled(log)).offer == offer
     assert inspected(lines_at(log, np.argsort(log["Sales"]))).offer == offer
+
+
+@pytest.mark.parametrize("nobody", ["", 0])
+def test_the_many_lines_without_a_key_do_not_crowd_out_the_keys(nobody):
+    log = order_lines(customers=500, orders=2_000)
+    customers = log["Customer ID"] if nobody == "" else [int(cell[1:]) for cell in log["Customer ID"]]
+    log["Customer ID"] = [nobody if line % 3 else customer for line, customer in enumerate(customers)]
+
+    lines_of_key = Counter(sampled(log, "Customer ID", lines=300)["Customer ID"])
+
+    assert nobody not in lines_of_key
+    assert len(lines_of_key) > 15
+    assert lines_of_key.items() <= Counter(log["Customer ID"]).items()

@@ -1,7 +1,8 @@
 """Finds the rows such as "Smith Total" that a spreadsheet puts below each group of rows, or above it."""
 
-from collections.abc import Collection
+import re
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
@@ -90,22 +91,24 @@ def _columns_with_labels(raw: RawTable) -> list[int]:
         column.cells[:_END_ROWS].to_pylist() + column.cells[last_rows].to_pylist()
         for column in raw.columns[:_LABEL_COLUMNS]
     ]
-    has_blank = ["" in row for row in zip(*ends, strict=True)]
-    return [place for place, cells in enumerate(ends) if _shows_a_label(cells, has_blank)]
+    return [place for place in range(len(ends)) if _shows_a_label(ends, place)]
 
 
-def _shows_a_label(cells: list[str], has_blank: list[bool]) -> bool:
-    """Whether one has the word, and either another cell's text or a blank in its row."""
-    texts = [cell.strip(_GAP).lower() for cell in cells]
-    for text, is_sparse in zip(texts, has_blank, strict=True):
-        if (text.endswith(_WORDS) or text.startswith(_WORDS)) and text not in _WORDS:
-            names = {rest.strip(_GAP) for word in _WORDS for rest in (text.removesuffix(word), text.removeprefix(word))}
-            if is_sparse or not (names - {text}).isdisjoint(texts):
-                return True
+def _shows_a_label(columns: list[list[str]], place: int) -> bool:
+    """Whether a cell has the word, and either another cell's text or a blank where a row beside it has none."""
+    texts = [cell.strip(_GAP).lower() for cell in columns[place]]
+    for row, text in enumerate(texts):
+        if not (text.endswith(_WORDS) or text.startswith(_WORDS)) or text in _WORDS:
+            continue
+        name = re.sub(_pattern_of(_WORDS), "", text, count=1)
+        around = slice(max(row - 1, 0), row + 2)
+        if name != text and (name in texts or any(not cells[row] and any(cells[around]) for cells in columns)):
+            return True
     return False
 
 
-def _pattern_of(words: Collection[str]) -> str:
+@cache
+def _pattern_of(words: frozenset[str] | tuple[str, ...]) -> str:
     """It matches a label's word, and the gap between that and the name."""
     gap = f"[{_GAP}]"
     spaced = vocabulary.any_of(words)

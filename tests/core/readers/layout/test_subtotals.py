@@ -113,7 +113,10 @@ def test_names_that_hold_the_word_are_data(text):
     assert sentences(table) == []
 
 
-def test_no_column_is_searched_unless_its_ends_show_a_subtotal(monkeypatch):
+@pytest.mark.parametrize(
+    "pair", ["Soap,2,a\nColgate Total,1,b\n", "Ratio,2,\nAverage score,1,\n", "Winter,2,a\nSummer,1,\n"]
+)
+def test_no_column_is_searched_unless_its_ends_show_a_subtotal(monkeypatch, pair):
     monkeypatch.delattr(subtotals, "_labelled_rows")
 
-    assert table_of("Item,Sold\n" + "Soap,2\nColgate Total,1\n" * 200).rows == 400
+    assert table_of("Item,Sold,Note\n" + pair * 200).rows == 400

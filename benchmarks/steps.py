@@ -86,10 +86,14 @@ def log_of(shape: Shape) -> pd.DataFrame:
     )
 
 
+def write_log(shape: Shape, path: Path) -> None:
+    log_of(shape).to_csv(path, index=False)
+
+
 def measure(shape: Shape, folder: Path) -> None:
     log = folder / "log.csv"
     out = folder / "customers.csv"
-    log_of(shape).to_csv(log, index=False)
+    write_log(shape, log)
     run = ["run", log, "--per", "Customer ID", "-k", K, "--out", out]
     rounds = [
         (cost_of(THEIRS, log, out), cost_of(OURS, *run, *SAME_MEASURES), cost_of(OURS, *run)) for _ in range(RUNS)

@@ -1,6 +1,6 @@
 """Every feature through the window and the command line: time, peak memory and the event loop's longest stall.
 
-Run it on a real or virtual screen: uv run benchmarks/window.py [features drawing start_up cycles]
+Run it on a real or virtual screen: uv run benchmarks/window.py [features log drawing start_up cycles]
 """
 
 import gc
@@ -9,9 +9,11 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
+from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,14 +21,17 @@ import numpy as np
 import psutil
 import pyarrow as pa
 import pyarrow.csv
+import steps
 from common import generated, heading, line, timed
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QAbstractScrollArea, QDialog
 
 from core.base.tasks import Progress, finish
+from core.base.text import Text
 from core.engine.iteration import Iteration
 from core.engine.methods.running import run_method
 from core.engine.methods.settings import MixtureParams, RimeParams
+from core.steps.steps import FormulaFilter
 from rimegui.charts.plot import pg
 from rimegui.selftest.pilot import Action, Pilot, piloted
 from rimegui.window.warming import settle_in
@@ -37,6 +42,7 @@ GROUPS = 7
 #: A larger table is not exported as a workbook.
 MOST_XLSX_CELLS = 2_000_000
 REPEATS = 5
+MILLISECONDS_BEFORE_STOP = 300
 MEGABYTE = 2**20
 
 
@@ -164,6 +170,44 @@ def features(pilot: Pilot) -> None:
         line([name, *(measured.get(name, "") for measured in by_shape)])
 
 
+def segmenting(pilot: Pilot, source: Path) -> Iterator[Feature]:
+    state = pilot.state
+    commands = pilot.commands
+    yield Feature("Open", commands.open, source)
+    yield Feature("Roll up", pilot.space.offer.take_button)
+    yield Feature("Run on Auto", commands.run)
+    yield Feature("Export the customers", commands.export_rows, "customers.csv")
+    yield Feature("Export the lines", commands.export_lines, "lines.csv")
+    yield Feature("Apply", commands.apply, source)
+    pilot.dialog(QDialog).close()
+    yield Feature("Open the roll-up's editor", partial(pilot.space.steps.edit_wanted.emit, 0))
+    pilot.dialog(QDialog).close()
+    stepping = state.recipe.stepping
+    filtered = replace(stepping, steps=(FormulaFilter("Sales > 0"), *stepping.steps))
+    add_a_filter = partial(state.set_stepping, filtered, Text("filtering"))
+
+    def start_and_stop() -> None:
+        add_a_filter()
+        pilot.pause(MILLISECONDS_BEFORE_STOP)
+        state.stop()
+
+    yield Feature(f"Put a filter first, and stop after {MILLISECONDS_BEFORE_STOP / 1_000} s", start_and_stop)
+    yield Feature("Put a filter first", add_a_filter)
+    yield Feature("Save", commands.save_as, "work.rime")
+    yield Feature("Reopen", commands.open, "work.rime")
+
+
+def log(pilot: Pilot) -> None:
+    shape = steps.SHAPES[0]
+    source = pilot.folder / "log.csv"
+    # In another process, so that its memory does not count.
+    with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as writer:
+        writer.submit(steps.write_log, shape, source).result()
+    heading(shape.name, "Seconds / longest stall (ms) / peak MB")
+    for feature in segmenting(pilot, source):
+        line([feature.name, measure_in_window(pilot, feature)])
+
+
 def drawing(pilot: Pilot) -> None:
     state = pilot.state
     # Its copy of a million rows would be written while frames are timed.
@@ -275,7 +319,7 @@ def cycles(pilot: Pilot) -> None:
 
 
 def main() -> None:
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (start_up, cycles, features, drawing)}
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (start_up, cycles, features, log, drawing)}
     for name in sys.argv[1:] or benchmarks:
         with piloted() as pilot:
             pilot.do(partial(settle_in, pilot.window))

@@ -42,7 +42,14 @@ def test_inspect_describes_each_column_and_how_the_file_was_read(tmp_path):
             {"name": "Region", "kind": "category", "role": "describe", "reason": "Only numbers are used", "missing": 1},
         ],
         "notices": ["1 blank is filled with the median: “Spend”."],
-        "read_as": {"sheet": None, "encoding": "utf-8", "separator": ";", "header_row": 1, "decimal": ","},
+        "read_as": {
+            "sheet": None,
+            "encoding": "utf-8",
+            "separator": ";",
+            "header_row": 1,
+            "decimal": ",",
+            "date_order": None,
+        },
         "sheets": [],
         "parts": [],
     }

@@ -7,6 +7,7 @@ import numpy as np
 from core.base.arrays import Indices, Labels, Matrix, Singles
 from core.base.tasks import Task
 from core.engine.assigners.assigner import Assigner, Assignment, Decision
+from core.engine.choice import Choice
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,12 +17,14 @@ class Fit:
     #: Each row's cluster, counted from 0.
     labels: Labels
     assigner: Assigner
-    #: The sum, over all rows, of the squared distance to the row's centre.
+    #: The sum of the rows' squared distances to their centres. A cluster of several centres counts as its mean.
     sse: float
     #: From a soft method, each row's share in each cluster.
     memberships: Singles | None = None
     #: What the method minimised, where that is not the SSE.
     objective: float | None = None
+    #: From `auto`, the method that it took.
+    choice: Choice | None = None
 
     @property
     def k(self) -> int:

@@ -31,6 +31,15 @@ class Result:
     refitted: bool = False
 
     @property
+    def method(self) -> str:
+        """The name of the method that found the clusters, which under `auto` is the one that it took."""
+        if self.fit.choice:
+            return self.fit.choice.method
+        asked = self.recipe.search.method
+        # A run that was stopped came to no choice.
+        return "rime" if asked == "auto" else asked
+
+    @property
     def transform(self) -> Transform:
         return self.prepared.transform
 

@@ -97,6 +97,8 @@ class Sweep:
     complete: bool = False
     #: Whether the rows are customers or the like, whom somebody wants to treat in several ways.
     wants_segments: bool = False
+    #: The number of shapes that gaps set apart, where the method follows those. The scores cannot see them.
+    shapes: int | None = None
 
     def curve(self, name: str) -> Vector:
         """One field of `Scores`, for each K."""
@@ -130,7 +132,10 @@ class Sweep:
                 merits[self._finest_natural_place()] = np.inf
             elif self._passes_over_halves:
                 merits[1 + np.argmax(merits[1 : MOST_SEGMENTS - 1])] = np.inf
-        return tuple(self.scores[place].k for place in np.argsort(-merits, kind="stable"))
+        by_merit = [self.scores[place].k for place in np.argsort(-merits, kind="stable")]
+        if self.shapes:
+            return (self.shapes, *(k for k in by_merit if k != self.shapes))
+        return tuple(by_merit)
 
     @property
     def recommended(self) -> int:
@@ -145,6 +150,8 @@ class Sweep:
         if not self.scores:
             return Text("The rows are too few or too alike to divide.")
         k = self.recommended
+        if self.shapes:
+            return Text("Gaps set {k} groups apart. The scores are those of round clusters, and miss that.", k=k)
         if self._passes_over_halves:
             return Text("No K stands out. {k} is the best of those that tell more than high from low.", k=k)
         reasons = self._reasons_for(place=k - self.scores[0].k)

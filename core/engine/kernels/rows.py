@@ -113,3 +113,15 @@ def squared_error(rows: Rows, centres: Matrix, labels: Labels, first_tile: int, 
     for row in range(first_tile * LANES, min(end_tile * LANES, len(rows.points))):
         total += weight_of(rows, row) * squared_distance(rows.points, row, centres, labels[row])
     return total
+
+
+@lean_kernel
+def add_to_sums(rows: Rows, labels: Labels, sums: Matrix) -> None:
+    """Add each row's offset from the origin to its cluster's line, and its weight to the end of that line."""
+    columns = rows.points.shape[1]
+    for row in range(len(rows.points)):
+        weight = weight_of(rows, row)
+        cluster_sums = sums[labels[row]]
+        for column in range(columns):
+            cluster_sums[column] += weight * (rows.points[row, column] - rows.origin[column])
+        cluster_sums[columns] += weight

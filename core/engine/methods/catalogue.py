@@ -19,6 +19,12 @@ from core.engine.methods.settings import (
 )
 
 METHODS = {
+    "auto": Method(
+        label=Text("Auto"),
+        summary=Text("RIME-Kmeans, unless gaps plainly set apart rings, chains or other shapes."),
+        params=RimeParams,
+        run=imported_late("core.engine.methods.auto:auto"),
+    ),
     "rime": Method(
         label=Text("RIME-Kmeans"),
         summary=Text("Searches for the best centres, so the answer does not depend on a lucky start."),

@@ -34,11 +34,13 @@ class Method:
     soft: bool = False
     #: Whether it minimises the weighted objective when its rows have weights. No other method is given any.
     takes_weights: bool = False
+    #: Whether it joins small pieces of the rows into clusters, whatever SSE that gives. A cluster has many centres.
+    joins_pieces: bool = False
 
     @property
     def minimises_sse(self) -> bool:
         """Such methods look for the same clusters, so they can be ranked, and can stand in for each other."""
-        return self.objective is None
+        return self.objective is None and not self.joins_pieces
 
 
 def imported_late(name: str) -> Run:

@@ -1,0 +1,30 @@
+"""Which method `auto` took, and why."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from core.base.text import Text
+
+#: The names are part of the format of project files.
+Reason = Literal["no-shapes", "same-groups", "shapes"]
+
+_METHODS: dict[Reason, str] = {"no-shapes": "rime", "same-groups": "rime", "shapes": "shapes"}
+_SENTENCES: dict[Reason, Text] = {
+    "no-shapes": Text("Auto kept RIME-Kmeans, since it saw no strong sign of rings, chains or other shapes."),
+    "same-groups": Text("Auto kept RIME-Kmeans, since its borders follow the gaps between the rows."),
+    "shapes": Text("Auto chose Shapes, since gaps set these groups apart and RIME-Kmeans would cut through them."),
+}
+
+
+@dataclass(frozen=True)
+class Choice:
+    reason: Reason
+
+    @property
+    def method(self) -> str:
+        """Its name in the catalogue."""
+        return _METHODS[self.reason]
+
+    @property
+    def sentence(self) -> Text:
+        return _SENTENCES[self.reason]

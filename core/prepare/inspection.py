@@ -18,7 +18,7 @@ from core.prepare.leaving_out import dropouts_among, questions_of
 from core.prepare.meaning.interpreting import Meant, as_it_is, interpret
 from core.prepare.near_duplicates import CYCLES_FOR_A_PAIR, near_duplicates
 from core.prepare.offers.noticing import offer_for
-from core.prepare.offers.offer import Offer
+from core.prepare.offers.offer import Offer, RecipeOffer
 from core.prepare.recipe import Recipe
 from core.prepare.roles import Default, default_roles, default_truth
 from core.prepare.roles.stepped import columns_of_origin, made_columns, stepped_roles, without_columns
@@ -55,6 +55,8 @@ class Inspection:
     aggregates: Aggregates
     #: The steps that a log or a long table seems to need. Its notice is an `OfferNotice`.
     offer: Offer | None = None
+    #: Other ways of clustering the table, the likeliest first.
+    recipe_offers: tuple[RecipeOffer, ...] = ()
 
     def reason(self, recipe: Recipe, name: str) -> Text:
         """Why a column has its role."""
@@ -71,6 +73,7 @@ class Inspection:
         return [
             *self.table.notices,
             *([self.offer.notice] if self.offer else []),
+            *(offer.notice for offer in self.offers_on(recipe)),
             *advice.hidden_row_notices(self.table, recipe),
             *advice.typing_error_notices(self.table, recipe, titles),
             *advice.real_extreme_notices(self.facts, recipe, titles),
@@ -86,6 +89,9 @@ class Inspection:
             *advice.doubtful_amount_notices(self.facts, self.table, recipe, titles),
             *advice.excluded_notices(recipe),
         ]
+
+    def offers_on(self, recipe: Recipe) -> list[RecipeOffer]:
+        return [offer for offer in self.recipe_offers if offer.suits(recipe)]
 
     def kind(self, name: str, recipe: Recipe) -> Kind:
         """What a column holds, unless the user has said otherwise."""

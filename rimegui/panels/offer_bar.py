@@ -1,11 +1,11 @@
-"""Asks whether a log or a long table should become one row for each customer or country."""
+"""Asks whether a log or a long table should become one row for each customer, or be clustered in another way."""
 
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from core.base.text import Text, tr
-from core.prepare.offers.offer import Offer
+from core.prepare.offers.offer import Offer, RecipeOffer
 from core.prepare.recipe import Recipe
 from core.steps.steps import RollUp
 from rimegui.files import asking
@@ -20,15 +20,15 @@ _DECLINE = Button.No
 
 
 class OfferBar(QWidget):
-    """It stays until it is answered. Whoever presses Run without an answer is asked then, once."""
+    """It stays until it is answered. Whoever presses Run without an answer about steps is asked then, once."""
 
     def __init__(self, state: AppState, parent: QWidget) -> None:
         super().__init__(parent)
         self._state = state
         self.question = label(role="question", wrap=True)
         self.detail = label(wrap=True)
-        self.take_button = button(tr("Roll up"), partial(take_offer, state), "primary")
-        self.decline_button = button(tr("Keep the lines as they are"), partial(decline_offer, state))
+        self.take_button = button("", partial(take_offer, state), "primary")
+        self.decline_button = button("", partial(decline_offer, state))
         answers = row(self.take_button, self.decline_button, STRETCH, margin=(0, 4, 0, 0), gap=8)
         box = frame(column(self.question, self.detail, answers, margin=(14, 10, 14, 12), gap=4), "note")
         self.setLayout(row(box, margin=(10, 10, 10, 4)))
@@ -39,13 +39,15 @@ class OfferBar(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        offer = self._state.document.open_offer
+        document = self._state.document
+        offer = document.open_offer or document.open_recipe_offer
         self.setVisible(offer is not None)
         self.setEnabled(not self._state.is_stepping)
         if offer:
             self.question.setText(str(offer.question))
             self.detail.setText(str(offer.detail))
             self.take_button.setText(literal(offer.label))
+            self.decline_button.setText(literal(_declining_label(offer)))
 
     def _ask_before_running(self, recipe: Recipe, description: Text) -> None:
         state = self._state
@@ -67,6 +69,10 @@ class OfferBar(QWidget):
         else:
             decline_offer(state)
         state.run(recipe, description)
+
+
+def _declining_label(offer: Offer | RecipeOffer) -> Text:
+    return offer.declining_label if isinstance(offer, RecipeOffer) else Text("Keep the lines as they are")
 
 
 def _taking_label(offer: Offer) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from core.model.history import HistoryEntry, runs_to_keep
 from core.model.model import Model
 from core.prepare.inspection import Inspection
-from core.prepare.offers.offer import Offer
+from core.prepare.offers.offer import Offer, RecipeOffer
 from core.prepare.recipe import Recipe
 from core.project.project import Project
 from core.steps.stepped_table import stepping_of
@@ -16,6 +16,8 @@ from rimegui.state.released_tables import ReleasedTable
 
 #: In a document's view: the options of the offer that the user has said no to.
 DECLINED_OFFER = "declined_offer"
+#: And a list of the same, for the offers that change the recipe.
+DECLINED_RECIPE_OFFERS = "declined_recipe_offers"
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ class Document:
         view = dict(project.view)
         if inspection.offer and project.current is not None:
             view[DECLINED_OFFER] = inspection.offer.options
+        if inspection.recipe_offers and project.current is not None:
+            view[DECLINED_RECIPE_OFFERS] = [offer.options for offer in inspection.recipe_offers]
         return Document(
             inspection=inspection,
             recipe=project.recipe or inspection.recipe,
@@ -98,6 +102,20 @@ class Document:
         if not offer or self.lone_model or self.view.get(DECLINED_OFFER) == offer.options:
             return None
         return offer
+
+    @property
+    def declined_recipe_offers(self) -> list[object]:
+        """The view may come from a project file, and so may hold anything."""
+        declined = self.view.get(DECLINED_RECIPE_OFFERS)
+        return declined if isinstance(declined, list) else []
+
+    @property
+    def open_recipe_offer(self) -> RecipeOffer | None:
+        """The first that suits the recipe and has not been declined. Steps are asked about first."""
+        if not self.inspection or self.lone_model or self.open_offer:
+            return None
+        offers = self.inspection.offers_on(self.recipe)
+        return next((offer for offer in offers if offer.options not in self.declined_recipe_offers), None)
 
     @property
     def named_runs(self) -> list[HistoryEntry]:

@@ -11,7 +11,7 @@ from core.base.text import tr
 from rimegui.files.opening import Opener
 from rimegui.panels.step_model import first_roll_up
 from rimegui.state.app_state import AppState
-from rimegui.state.offering import reopen_offer
+from rimegui.state.offering import reopen_offer, take_recipe_offer
 from rimegui.state.table_words import keys_text
 from rimegui.widgets.controls import literal
 
@@ -45,6 +45,9 @@ class StepMenu(QMenu):
         inspection = self._state.inspection
         if inspection and inspection.offer:
             self._add(str(inspection.offer.question), partial(reopen_offer, self._state))
+        for offer in inspection.recipe_offers if inspection else ():
+            self._add(str(offer.label), partial(take_recipe_offer, self._state, offer))
+        if self.actions():
             self.addSeparator()
         end = len(self._state.recipe.stepping.steps)
         roll_up = first_roll_up(inspection.table) if inspection else None

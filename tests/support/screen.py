@@ -42,7 +42,7 @@ def _check_steps(user):
     listed = [entry.title for entry in space.steps.model.entries if entry.place is not None]
     assert listed == [str(step_text(step)) for step in steps]
     assert space.steps.isVisible() == bool(steps or table.source.parts)
-    assert space.offer.isVisible() == (document.open_offer is not None)
+    assert space.offer.isVisible() == bool(document.open_offer or document.open_recipe_offer)
     assert user.commands.export_lines.isVisible() == bool(steps)
     assert set(space.columns.model.names) <= set(table.named)
     assert user.summary.startswith(f"{table.rows:,} row")

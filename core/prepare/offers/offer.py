@@ -1,13 +1,14 @@
-"""Steps that a table seems to need, which one click takes."""
+"""What one click takes: steps that a table seems to need, or another way of clustering it."""
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from core.base.notices import Notice
 from core.base.text import Text
+from core.prepare.recipe import Recipe
 from core.steps.steps import RollUp, Step
 
 _PLAIN_WORD = re.compile(r"\w[\w.-]*")
@@ -43,13 +44,38 @@ class Offer:
 
     @cached_property
     def notice(self) -> OfferNotice:
-        text = Text(
-            "{question} {detail} To do so, add: {options}",
-            question=self.question,
-            detail=self.detail,
-            options=self.options,
-        )
-        return OfferNotice(text, public=self.untaken)
+        return OfferNotice(_as_options(self), public=self.untaken)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecipeOffer:
+    """Another way of clustering the same rows. The default is sound too, so Run does not wait for an answer."""
+
+    #: Such as "Group by location?".
+    question: Text
+    #: What was noticed, and what would change.
+    detail: Text
+    #: Of the two buttons.
+    label: Text
+    declining_label: Text
+    #: The same change, as it is typed on the command line.
+    options: str
+    apply: Callable[[Recipe], Recipe]
+    #: Whether it is worth asking about a recipe. It is not about one that `apply` has made.
+    suits: Callable[[Recipe], bool]
+
+    @cached_property
+    def notice(self) -> OfferNotice:
+        return OfferNotice(_as_options(self))
+
+
+def _as_options(offer: Offer | RecipeOffer) -> Text:
+    return Text(
+        "{question} {detail} To do so, add: {options}",
+        question=offer.question,
+        detail=offer.detail,
+        options=offer.options,
+    )
 
 
 def option(name: str, value: str) -> str:

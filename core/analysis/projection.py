@@ -153,7 +153,7 @@ def column_axis(table: Table, recipe: Recipe, prepared: Prepared, name: str) -> 
     title = titles.values(name).heading(titles.short(name)) if style == "number" else titles.short(name)
     ticks = titles.values(name).ticks(values)
     feature = prepared.transform.named.get(name)
-    if not isinstance(feature, Amount):
+    if not isinstance(feature, Amount) or name in prepared.transform.joint_of:
         return Axis(title, _spread_out(values, list(ticks), name), style=style, ticks=ticks)
     direction = np.zeros(prepared.transform.width)
     direction[prepared.transform.spans[name]] = 1

@@ -113,7 +113,8 @@ def _without_small_groups(inspection: Inspection, findings: Findings, model: Mod
     remainder = yield from remainder_of(findings)
     descriptions = yield from descriptions_of(findings, remainder)
     scale = result.recipe.preparation.scale
-    treatments = {feature.name: public_treatment(feature, scale, remainder) for feature in result.transform.features}
+    alone = [feature for feature in result.transform.features if feature.name not in result.transform.joint_of]
+    treatments = {feature.name: public_treatment(feature, scale, remainder) for feature in alone}
     return Public(
         findings=_public_findings(findings, remainder, descriptions),
         names=descriptions.renamed(model, refitted=result.refitted).names,
@@ -131,7 +132,7 @@ def _everything(inspection: Inspection, findings: Findings, model: Model) -> Pub
     result = findings.result
     recipe = result.recipe
     reasons = {name: inspection.reason(recipe, name) for name in recipe.columns}
-    preparations = {feature.name: feature.describe() for feature in result.transform.features}
+    preparations = {name: result.transform.describe(name) for name in result.transform.named}
     about_reading = len(inspection.table.notices)
     return Public(
         findings=findings,

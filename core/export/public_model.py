@@ -25,7 +25,6 @@ from core.model.model import REACH_QUANTILE, Model
 from core.model.small_groups import FEWEST, small_cluster_cause
 from core.prepare.features import Amount, Category, Feature
 from core.prepare.titles import Titles
-from core.prepare.transform import Transform
 from core.run.result import Result
 from core.steps.stepped_table import SteppedTable
 from core.table.meaning import Wording
@@ -169,13 +168,16 @@ def _with_amounts_to(digits: int, model: Model, result: Result) -> Task[tuple[Mo
             continue
         public = public_amount(feature, result, digits)
         features.append(public.feature)
-        movements[:, model.transform.spans[feature.name].start] = public.movements
+        if feature.name not in model.transform.joint_of:
+            movements[:, model.transform.spans[feature.name].start] = public.movements
         if public.is_rounded:
             rounded.append(feature.name)
 
     centres = model.assigner.centres + movements[model.assigner.clusters]
     assigner = _with_arrays(model.assigner, centres=centres)
-    return replace(model, transform=Transform(tuple(features)), assigner=assigner), rounded
+    joints = tuple(joint.public() for joint in model.transform.joints)
+    transform = replace(model.transform, features=tuple(features), joints=joints)
+    return replace(model, transform=transform, assigner=assigner), rounded
 
 
 def _in_a_unit_of_its_own(model: Model) -> Model:
@@ -188,7 +190,9 @@ def _in_a_unit_of_its_own(model: Model) -> Model:
     if "covariances" in saved:
         arrays["covariances"] = saved["covariances"] / unit**2
     assigner = _with_arrays(model.assigner, **arrays)
-    return replace(model, transform=Transform(features), assigner=assigner, reach=model.reach / unit)
+    return replace(
+        model, transform=replace(model.transform, features=features), assigner=assigner, reach=model.reach / unit
+    )
 
 
 def _with_arrays(assigner: Assigner, **arrays: np.ndarray) -> Assigner:
@@ -226,7 +230,9 @@ def _without_names_of(rare_levels: Mapping[str, Sequence[str]], model: Model) ->
             features.append(_unnamed(rare_levels[feature.name], feature))
         else:
             features.append(feature)
-    return replace(model, transform=Transform(tuple(features))).without_rare_spellings(rare_levels)
+    return replace(model, transform=replace(model.transform, features=tuple(features))).without_rare_spellings(
+        rare_levels
+    )
 
 
 def _without_rare_words(model: Model, result: Result) -> Task[tuple[Model, list[str]]]:
@@ -240,7 +246,7 @@ def _without_rare_words(model: Model, result: Result) -> Task[tuple[Model, list[
         if isinstance(feature, Amount) and isinstance(public, Amount) and public.points != feature.points:
             lost[feature.name] = [point.level for point in feature.points if point not in public.points]
     recipe = without_rare_words(model.recipe, nameable, UNNAMED_LEVEL)
-    public_model = replace(model, recipe=recipe, transform=Transform(tuple(features)))
+    public_model = replace(model, recipe=recipe, transform=replace(model.transform, features=tuple(features)))
     return public_model.without_rare_spellings(lost), list(lost)
 
 

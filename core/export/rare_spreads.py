@@ -13,7 +13,7 @@ from core.export.exposed_rows import CHECKING
 from core.export.rare_words import UNNAMED_LEVEL
 from core.model.small_groups import FEWEST
 from core.prepare.recipe import Recipe
-from core.prepare.transform import Prepared, Transform
+from core.prepare.transform import Prepared
 from core.readers.values.amounts import amounts
 from core.steps.plan import Layout, MeasureColumn, Plan
 from core.steps.running import take_steps
@@ -63,8 +63,7 @@ def findings_with(stand_ins: Mapping[str, str], findings: Findings) -> Task[Find
 
 
 def prepared_with(stand_ins: Mapping[str, str], prepared: Prepared) -> Prepared:
-    features = (replace(each, name=stand_ins.get(each.name, each.name)) for each in prepared.transform.features)
-    return replace(prepared, transform=Transform(tuple(features)))
+    return replace(prepared, transform=prepared.transform.renamed(stand_ins))
 
 
 def _roll_up(plan: Plan, place: int) -> RollUp:

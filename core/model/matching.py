@@ -18,7 +18,6 @@ from core.model.notations import Notation, in_own_date_order
 from core.model.rereading import reread_numbers, reread_table, with_columns
 from core.model.worded_numbers import with_words_as_numbers
 from core.prepare.features import Category, Feature
-from core.prepare.transform import Transform
 from core.readers.values.cell_kinds import is_missing
 from core.steps.stepped_table import SteppedTable
 from core.table.cells import is_blank, take
@@ -158,7 +157,7 @@ def _with_declared_codes(model: Model, columns: Sequence[Column]) -> Model:
     if choices == model.recipe.columns:
         return model
     recipe = model.recipe.with_all_columns(choices, model.recipe.truth)
-    return replace(model, recipe=recipe, transform=Transform(tuple(features)))
+    return replace(model, recipe=recipe, transform=replace(model.transform, features=tuple(features)))
 
 
 def is_of_numbers(feature: Feature) -> bool:

@@ -9,7 +9,7 @@ from core.base.text import Text
 from core.model.model import Model
 from core.prepare.preparing import prepared_rows
 from core.prepare.recipe import Recipe
-from core.prepare.transform import PREPARING, MatrixReady, Prepared, Transform
+from core.prepare.transform import PREPARING, MatrixReady, Prepared
 from core.run.recorder import Recorder
 from core.run.result import Result
 from core.table.table import Table
@@ -45,8 +45,7 @@ def refit(table: Table, recipe: Recipe, model: Model, matches: Mapping[str, str]
 def _refit(recorder: Recorder, model: Model, matches: Mapping[str, str]) -> Task[Result]:
     from core.engine.methods.running import refine
 
-    renamed = (replace(feature, name=matches[feature.name]) for feature in model.transform.features)
-    transform = Transform(tuple(renamed))
+    transform = model.transform.renamed(matches)
     # Preparing afresh says which rows are kept, and in which order. Their values come from the model's transform.
     rows = yield from prepared_rows(recorder.table, recorder.recipe.preparation)
     points = yield from transform.apply(recorder.table, rows)

@@ -10,6 +10,7 @@ from core.base.tasks import Task
 from core.base.text import Text
 from core.base.workers import CYCLES_WORTH_A_THREAD, Workers
 from core.prepare.features import Feature, fit_amount, fit_category
+from core.prepare.joints.kinds import fit_joints
 from core.prepare.leaving_out import IS_A_DROPOUT, left_out
 from core.prepare.recipe import Preparation
 from core.prepare.roles.stepped import columns_of_origin
@@ -44,6 +45,8 @@ def _fit_and_order(table: Table, preparation: Preparation) -> Task[tuple[Transfo
     fitted_rows = slice(None) if len(kept) == table.rows else kept
 
     measures = columns_of_origin(table, "measure")
+    joints = fit_joints(table, preparation, fitted_rows)
+    joined = {name for joint in joints for name in joint.names}
 
     def fit(column: Column) -> Feature:
         choice = preparation.columns[column.name]
@@ -51,12 +54,13 @@ def _fit_and_order(table: Table, preparation: Preparation) -> Task[tuple[Transfo
             return fit_category(column, fitted_rows, choice)
         limit = preparation.limit_of(choice)
         is_net = column.name in measures
-        return fit_amount(column, fitted_rows, scale=preparation.scale, choice=choice, limit=limit, is_net=is_net)
+        scale = "none" if column.name in joined else preparation.scale
+        return fit_amount(column, fitted_rows, scale=scale, choice=choice, limit=limit, is_net=is_net)
 
     with Workers() as workers:
         cost = CYCLES_WORTH_A_THREAD + CYCLES_TO_FIT * len(kept)
         features = yield from workers.map(cost, fit, columns, waiting=PREPARING)
-        transform = Transform(tuple(features))
+        transform = Transform(tuple(features), joints)
         sources = yield from transform.sources(columns)
         shuffling = workers.start(shuffling_cost(sources, kept), shuffled_by_value, sources, kept)
         rows = yield from workers.collect(shuffling, PREPARING)

@@ -1,17 +1,18 @@
 """The fitted preparation of a whole table. Fitting, the analyses and labelling a new file all share it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from core.base.arrays import Indices, Matrix
+from core.base.arrays import Indices, Matrix, Vector
 from core.base.limits import check_memory
 from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.base.workers import Workers
-from core.prepare.features import Feature
+from core.prepare.features import Amount, Feature
+from core.prepare.joints.joint import Joint
 from core.table.table import Column, Table
 
 #: Stands for a matrix that is not in memory.
@@ -32,16 +33,22 @@ CYCLES_TO_WRITE = 30
 
 @dataclass(frozen=True)
 class Transform:
+    #: One for each used column.
     features: tuple[Feature, ...]
+    #: These make the matrix's columns for some of the features, in their stead.
+    joints: tuple[Joint, ...] = ()
 
     @cached_property
     def spans(self) -> dict[str, slice]:
         """Where each source column lies in the matrix."""
+        widths = {feature.name: feature.width for feature in self.features}
+        for joint in self.joints:
+            widths.update(zip(joint.names, joint.widths, strict=True))
         spans = {}
         start = 0
-        for feature in self.features:
-            spans[feature.name] = slice(start, start + feature.width)
-            start += feature.width
+        for name, width in widths.items():
+            spans[name] = slice(start, start + width)
+            start += width
         return spans
 
     @cached_property
@@ -50,7 +57,38 @@ class Transform:
 
     @cached_property
     def width(self) -> int:
-        return sum(feature.width for feature in self.features)
+        return sum(span.stop - span.start for span in self.spans.values())
+
+    @cached_property
+    def joint_of(self) -> dict[str, Joint]:
+        """By source column, for those that are in one."""
+        return {name: joint for joint in self.joints for name in joint.names}
+
+    def amounts_of(self, joint: Joint) -> list[Amount]:
+        features = (self.named[name] for name in joint.names)
+        return [feature for feature in features if isinstance(feature, Amount)]
+
+    def places_of(self, names: Sequence[str]) -> Indices:
+        """The columns of the matrix that these source columns have."""
+        return np.concatenate([np.arange(self.spans[name].start, self.spans[name].stop) for name in names])
+
+    def describe(self, name: str) -> Text:
+        """How a source column is prepared."""
+        return (self.joint_of.get(name) or self.named[name]).describe()
+
+    def original(self, name: str, points: Matrix) -> Vector | None:
+        """Where prepared points lie in an amount's own units. None if there is no way back."""
+        if joint := self.joint_of.get(name):
+            values = joint.original(points[:, self.places_of(joint.names)], self.amounts_of(joint))
+            return None if values is None else values[:, joint.names.index(name)]
+        feature = self.named[name]
+        return feature.original(points[:, self.spans[name].start]) if isinstance(feature, Amount) else None
+
+    def renamed(self, names: Mapping[str, str]) -> "Transform":
+        """For a table in which some columns have these other names."""
+        features = (replace(feature, name=names.get(feature.name, feature.name)) for feature in self.features)
+        joints = (replace(joint, names=tuple(names.get(name, name) for name in joint.names)) for joint in self.joints)
+        return replace(self, features=tuple(features), joints=tuple(joints))
 
     def sources(self, columns: Sequence[Column]) -> Task[list[np.ndarray]]:
         """The values that each feature is made from, given a column for each."""
@@ -71,17 +109,24 @@ class Transform:
         block_rows = max(FEWEST_ROWS_IN_A_BLOCK, VALUES_IN_A_BLOCK // self.width)
 
         def fill_block(first: int) -> None:
-            # Columns are written side by side in a small block, which is then turned once.
-            taken = rows[first : first + block_rows]
-            block = np.empty((len(taken), self.width), order="F")
-            for feature, source in zip(self.features, sources, strict=True):
-                feature.write(source.take(taken), block[:, self.spans[feature.name]])
-            points[first : first + block_rows] = block
+            points[first : first + block_rows] = self._block(sources, rows[first : first + block_rows])
 
         cost = CYCLES_TO_WRITE * min(block_rows, len(rows)) * self.width
         with Workers() as workers:
             yield from workers.map(cost, fill_block, range(0, len(rows), block_rows), waiting=PREPARING)
         return points
+
+    def _block(self, sources: Sequence[np.ndarray], rows: Indices) -> Matrix:
+        """Columns are written side by side in a small block, which is then turned once."""
+        block = np.empty((len(rows), self.width), order="F")
+        values = {name: source.take(rows) for name, source in zip(self.named, sources, strict=True)}
+        for feature in self.features:
+            if feature.name not in self.joint_of:
+                feature.write(values[feature.name], block[:, self.spans[feature.name]])
+        for joint in self.joints:
+            together = np.column_stack([values[name] for name in joint.names])
+            block[:, self.places_of(joint.names)] = joint.prepared(together, self.amounts_of(joint))
+        return block
 
     def apply(self, table: Table, rows: Indices) -> Task[Matrix]:
         """The matrix of a table that has every feature's column under its own name."""

@@ -7,6 +7,8 @@ import numpy as np
 from core.model.model import Model
 from core.model.small_groups import small_clusters
 from core.prepare.features import Amount, Category, Feature
+from core.prepare.joints.joint import Joint
+from core.prepare.joints.kinds import JOINTS
 from core.prepare.transform import Transform
 from core.project.archive import Json, Packer, Unpacker, require
 from core.project.assigners import pack_assigner, unpack_assigner
@@ -17,6 +19,7 @@ from core.project.recipes import pack_recipe, unpack_recipe
 
 _FEATURES: dict[str, type[Feature]] = {"amount": Amount, "category": Category}
 _FEATURE_NAMES = {kind: name for name, kind in _FEATURES.items()}
+_JOINT_NAMES = {kind: name for name, kind in JOINTS.items()}
 
 
 def pack_model(model: Model, packer: Packer) -> Json:
@@ -27,6 +30,7 @@ def pack_model(model: Model, packer: Packer) -> Json:
     return {
         "recipe": pack_recipe(model.recipe),
         "features": [_pack_feature(feature) for feature in model.transform.features],
+        "joints": [_pack_joint(joint) for joint in model.transform.joints],
         "assigner": pack_assigner(model.assigner, packer),
         "reach": model.reach,
         "clusters": clusters,
@@ -39,8 +43,7 @@ def pack_model(model: Model, packer: Packer) -> Json:
 
 def unpack_model(saved: Json, unpacker: Unpacker) -> Model:
     recipe = unpack_recipe(saved["recipe"])
-    transform = Transform(tuple(_unpack_feature(feature) for feature in saved["features"]))
-    require(transform.width)
+    transform = _unpack_transform(saved)
     require(transform.named.keys() <= recipe.columns.keys())
     assigner = unpack_assigner(saved["assigner"], transform.width, unpacker)
     clusters = saved["clusters"]
@@ -65,12 +68,37 @@ def unpack_model(saved: Json, unpacker: Unpacker) -> Model:
     )
 
 
+def _unpack_transform(saved: Json) -> Transform:
+    features = tuple(map(_unpack_feature, saved["features"]))
+    joints = tuple(map(_unpack_joint, saved.get("joints", [])))
+    joined = [name for joint in joints for name in joint.names]
+    amounts = {feature.name for feature in features if isinstance(feature, Amount)}
+    require(len(amounts.intersection(joined)) == len(joined))
+    transform = Transform(features, joints)
+    require(transform.width)
+    return transform
+
+
+def _pack_joint(joint: Joint) -> Json:
+    return {"type": _JOINT_NAMES[type(joint)], **asdict(joint)}
+
+
+def _unpack_joint(saved: Json) -> Joint:
+    fields = _with_tuples(saved)
+    kind = JOINTS[fields.pop("type")]
+    return kind(**fields)
+
+
+def _with_tuples(saved: Json) -> Json:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in saved.items()}
+
+
 def _pack_feature(feature: Feature) -> Json:
     return {"type": _FEATURE_NAMES[type(feature)], **asdict(feature)}
 
 
 def _unpack_feature(saved: Json) -> Feature:
-    fields: Json = {name: tuple(value) if isinstance(value, list) else value for name, value in saved.items()}
+    fields = _with_tuples(saved)
     kind = _FEATURES[fields.pop("type")]
     fields["missing_codes"] = unpack_codes(saved["missing_codes"])
     fields["value_labels"] = unpack_value_labels(saved.get("value_labels", {}))

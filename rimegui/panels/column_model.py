@@ -102,7 +102,7 @@ class ColumnModel(QAbstractListModel):
         lines = [self.titles.with_name(name), self.details(name)]
         result = self._state.result
         if result and name in result.transform.named:
-            lines.append(tr("In the last run: {treatment}", treatment=result.transform.named[name].describe()))
+            lines.append(tr("In the last run: {treatment}", treatment=result.transform.describe(name)))
         return tip("\n".join(lines))
 
 

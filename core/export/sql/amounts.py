@@ -24,6 +24,12 @@ def prepared_amount(feature: Amount, notation: Notation, stages: Stages, fill: b
     return PreparedColumn([prepared], blanks=sql.when(is_present, sql.whole(0), sql.whole(1)))
 
 
+def amount_or_null(feature: Amount, notation: Notation, stages: Stages) -> Node:
+    """A column that holds it in its own units, or NULL for a blank."""
+    value = stages.define("value", _value_in(feature, notation, stages))
+    return stages.define("value", sql.when(_is_present(value, feature), sql.cast(value, "DOUBLE")))
+
+
 def _value_in(feature: Amount, notation: Notation, stages: Stages) -> Node:
     cell = stages.source.columns[feature.name]
     if feature.points:

@@ -9,6 +9,7 @@ from core.base.tasks import Progress, Task, portion
 from core.engine.assigners.sql import WRITING
 from core.export.sql.amounts import prepared_amount
 from core.export.sql.categories import prepared_levels
+from core.export.sql.joints import prepared_together
 from core.export.sql.meanings import PreparedColumn
 from core.export.sql.stages import Stages
 from core.model.model import Model
@@ -22,7 +23,7 @@ _PREPARED = 0.3
 def labelling_query(model: Model, stages: Stages, is_left_out: Node | None = None) -> Task[str]:
     """The stages' source is the table that is labelled. A row that `is_left_out` gets no cluster."""
     columns = yield from portion(_prepared_columns(model, stages), 0.0, _PREPARED)
-    inputs = [value for column in columns.values() for value in column.inputs]
+    inputs = [value for name in model.transform.named for value in columns[name].inputs]
     cluster = yield from portion(model.assigner.sql_form(inputs, stages), _PREPARED, 1.0)
     if questions := model.questions:
         unanswered = sql.total([columns[name].blanks for name in questions])
@@ -34,16 +35,22 @@ def labelling_query(model: Model, stages: Stages, is_left_out: Node | None = Non
 
 def _prepared_columns(model: Model, stages: Stages) -> Task[dict[str, PreparedColumn]]:
     """By name. A blank that is not filled is NULL, and so is its row's cluster."""
-    columns = {}
+    columns: dict[str, PreparedColumn] = {}
     for feature in model.transform.features:
+        if feature.name in columns:
+            continue
         notation = model.notations.of(feature.name)
         values_before = len(stages)
-        if isinstance(feature, Amount):
-            columns[feature.name] = prepared_amount(feature, notation, stages, fill=model.fills_blanks)
+        if joint := model.transform.joint_of.get(feature.name):
+            made = prepared_together(joint, model, stages)
+        elif isinstance(feature, Amount):
+            made = {feature.name: prepared_amount(feature, notation, stages, fill=model.fills_blanks)}
         else:
-            columns[feature.name] = prepared_levels(feature, notation, stages, fill=model.fills_blanks)
-        stages.values_for_an_input = max(stages.values_for_an_input, (len(stages) - values_before) / feature.width)
-        yield Progress(WRITING, model.transform.spans[feature.name].stop / model.transform.width)
+            made = {feature.name: prepared_levels(feature, notation, stages, fill=model.fills_blanks)}
+        columns |= made
+        width = sum(len(column.inputs) for column in made.values())
+        stages.values_for_an_input = max(stages.values_for_an_input, (len(stages) - values_before) / width)
+        yield Progress(WRITING, len(columns) / len(model.transform.features))
     return columns
 
 

@@ -1,0 +1,18 @@
+"""Every kind of joint."""
+
+from collections.abc import Callable
+
+from core.base.arrays import Indices
+from core.prepare.joints.joint import Joint
+from core.prepare.recipe import Preparation
+from core.table.table import Table
+
+#: By the name under which they are saved.
+JOINTS: dict[str, type[Joint]] = {}
+
+_FITTERS: list[Callable[[Table, Preparation, Indices | slice], list[Joint]]] = []
+
+
+def fit_joints(table: Table, preparation: Preparation, rows: Indices | slice) -> tuple[Joint, ...]:
+    """Those that the preparation calls for, fitted to these rows. No column is in two of them."""
+    return tuple(joint for fit in _FITTERS for joint in fit(table, preparation, rows))

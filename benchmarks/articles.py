@@ -7,9 +7,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from core.analysis.comparison import compare_methods
+from core.analysis.comparison import DEFAULT_METHODS, compare_methods
 from core.base.tasks import Task, finish
-from core.engine.methods.catalogue import METHODS
 from core.export.summaries import comparison_grid
 from core.prepare.inspection import inspect_table
 from core.readers.reading import read_table
@@ -67,7 +66,7 @@ def experiment(
 
 
 def rime_experiments() -> list[str]:
-    every_method = list(METHODS)
+    every_method = [*DEFAULT_METHODS, "fuzzy", "mixture"]
     return [
         experiment("Iris, unscaled", read_sample("iris"), k=3, scale="none", methods=every_method),
         experiment(

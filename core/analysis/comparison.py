@@ -26,6 +26,11 @@ DEFAULT_METHODS = ("rime", "rime-classic", "rime-2023", "ga", "kmeans", "kmeans+
 TINY_TOLERANCE = 1e-300
 
 
+def is_ranked(method: str) -> bool:
+    """Auto is no rival of the method that it takes: seed for seed, their runs are the same."""
+    return METHODS[method].minimises_sse and not METHODS[method].chooses
+
+
 @dataclass(frozen=True)
 class CompareParams(Params):
     runs: int = param(
@@ -47,17 +52,17 @@ class Comparison:
     @property
     def ranked(self) -> list[str]:
         """The methods that minimise the SSE and have runs, from the lowest mean."""
-        return sorted(self._methods_with_runs(minimises_sse=True), key=lambda method: self._excess(method).mean())
+        return sorted(self._methods_with_runs(ranked=True), key=lambda method: self._excess(method).mean())
 
     @property
     def order(self) -> list[str]:
         """The ranked methods, and then the others that have runs."""
-        return [*self.ranked, *self._methods_with_runs(minimises_sse=False)]
+        return [*self.ranked, *self._methods_with_runs(ranked=False)]
 
     @property
     def best_sse(self) -> float:
         """Of the ranked methods, or 0 if there are none."""
-        methods = self._methods_with_runs(minimises_sse=True)
+        methods = self._methods_with_runs(ranked=True)
         return min((trial.sse for method in methods for trial in self.trials[method]), default=0.0)
 
     def applies_to(self, recipe: Recipe) -> bool:
@@ -71,13 +76,20 @@ class Comparison:
 
     def conclusions(self) -> dict[str, Text]:
         """By method, how it compares with the best."""
-        unranked = [method for method in self.trials if not METHODS[method].minimises_sse]
-        conclusions = dict.fromkeys(unranked, Text("Another objective: not ranked by SSE"))
+        conclusions = {method: self._why_unranked(method) for method in self.trials if not is_ranked(method)}
         return conclusions | conclusions_from({method: self._excess(method) for method in self.ranked})
 
-    def _methods_with_runs(self, minimises_sse: bool) -> list[str]:
+    def _why_unranked(self, method: str) -> Text:
+        if METHODS[method].chooses:
+            taken = [trial.choice.method for trial in self.trials[method] if trial.choice]
+            return Text("Kept RIME-Kmeans in {n} of {runs}: not ranked", n=taken.count("rime"), runs=len(taken))
+        if METHODS[method].joins_pieces:
+            return Text("Does not seek the lowest SSE: not ranked")
+        return Text("Another objective: not ranked by SSE")
+
+    def _methods_with_runs(self, ranked: bool) -> list[str]:
         with_runs = [method for method, trials in self.trials.items() if trials]
-        return [method for method in with_runs if METHODS[method].minimises_sse == minimises_sse]
+        return [method for method in with_runs if is_ranked(method) == ranked]
 
     def _excess(self, method: str) -> Vector:
         """By how many full tolerances each SSE is above the best, so that rounding does not rank equal solutions."""

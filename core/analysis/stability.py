@@ -103,10 +103,10 @@ def stratified_sample(labels: Labels, sizes: Indices, size: int) -> Sample:
 def _search_for_resamples(search: Search) -> Search:
     """The question is whether the clusters are in the data, not whether a weak search finds them again.
 
-    So the default method stands in for any that looks for the same clusters.
+    So RIME-Kmeans stands in for any that looks for the same clusters.
     """
     if METHODS[search.method].minimises_sse:
-        return Search(seed=search.seed)
+        return Search(method="rime", seed=search.seed)
     return search
 
 

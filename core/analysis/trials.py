@@ -11,6 +11,7 @@ from core.analysis.truth import agreement_under
 from core.base.arrays import Labels, Vector, spaced
 from core.base.tasks import Progress, Task, finish
 from core.base.workers import Workers
+from core.engine.choice import Choice
 from core.engine.fit import Fit
 from core.engine.iteration import Iteration
 from core.engine.methods.catalogue import METHODS
@@ -38,6 +39,8 @@ SEED_COUNT = 2**31
 class Trial:
     #: Running this recipe repeats the trial exactly.
     recipe: Recipe
+    #: From `auto`, the method that it took.
+    choice: Choice | None = None
     sse: float
     seconds: float
     #: The best objective after each iteration, and how many seconds into the run that was. The last is the final one.
@@ -114,6 +117,7 @@ class TrialRunner:
         convergence.add(fit.sse if fit.objective is None else fit.objective)
         return Trial(
             recipe=recipe,
+            choice=fit.choice,
             sse=fit.sse,
             seconds=convergence.times[-1],
             curve=np.array(convergence.objectives),

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from core.analysis.comparison import Comparison
+from core.analysis.comparison import Comparison, is_ranked
 from core.analysis.findings import Findings
 from core.analysis.profiles import AmountProfile, Profile
 from core.analysis.rules import Rule
 from core.analysis.truth import Agreement
-from core.engine.methods.catalogue import METHODS
 from core.export.step_summaries import steps_json
 from core.model.apply import Applied
 from core.model.model import shares
@@ -21,10 +20,12 @@ Json = dict[str, object]
 def findings_json(findings: Findings, names: Sequence[str]) -> Json:
     result = findings.result
     verdict = findings.verdict
+    choice = result.fit.choice
     content: Json = {
         "k": result.fit.k,
         "rows": len(result.rows),
-        "method": result.recipe.search.method,
+        "method": result.method,
+        "method_reason": str(choice.sentence) if choice else None,
         "seed": result.recipe.search.seed,
         "sse": result.fit.sse,
         "objective": result.fit.objective,
@@ -133,7 +134,7 @@ def comparison_json(comparison: Comparison) -> Json:
     methods = {
         method: {
             **_trials_json(comparison, method),
-            "ranked": METHODS[method].minimises_sse,
+            "ranked": is_ranked(method),
             "conclusion": str(conclusions[method]),
         }
         for method in comparison.trials

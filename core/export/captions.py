@@ -15,6 +15,12 @@ def titled(names: Sequence[str]) -> list[str]:
     return [f"{number} · {name}" for number, name in enumerate(names, 1)]
 
 
+def method_title(result: Result) -> str:
+    """The method that found the clusters, and whether it was Auto that took it."""
+    label = METHODS[result.method].label
+    return tr("{method} (Auto)", method=label) if result.fit.choice else str(label)
+
+
 def run_title(place: int, result: Result) -> str:
     """`place` is the run's place in the history, from 0."""
     search = result.recipe.search
@@ -22,7 +28,7 @@ def run_title(place: int, result: Result) -> str:
         "Run {n} · K = {k} · {method}, {columns:,} columns, seed {seed}",
         n=place + 1,
         k=result.fit.k,
-        method=METHODS[search.method].label,
+        method=method_title(result),
         columns=len(result.transform.features),
         seed=search.seed,
     )

@@ -174,7 +174,7 @@ def _method_section(public: Public) -> Section:
     """All that it takes to repeat the run."""
     result = public.findings.result
     recipe = result.recipe
-    method = METHODS[recipe.search.method]
+    method = METHODS[result.method]
     paragraphs = [
         tr(
             "Made with RimeCluster {version}, by {method}. {summary} Settings: {general}; {own}.",
@@ -185,6 +185,8 @@ def _method_section(public: Public) -> Section:
             own=_describe_settings(recipe.search.params),
         )
     ]
+    if result.fit.choice:
+        paragraphs.append(str(result.fit.choice.sentence))
     if result.refitted:
         paragraphs.append(
             tr("There was no search: the centres and the preparation of another table were refined on this one.")

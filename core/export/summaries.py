@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.analysis.comparison import Comparison
+from core.analysis.comparison import Comparison, is_ranked
 from core.analysis.findings import Findings
 from core.analysis.profiles import AmountProfile, CategoryProfile, Profile
 from core.analysis.truth import Agreement
@@ -209,7 +209,7 @@ def _deviation(sses: Vector) -> float | None:
 
 
 def _reached_best(comparison: Comparison, method: str) -> Cell:
-    if not METHODS[method].minimises_sse:
+    if not is_ranked(method):
         return NO_FIGURE
     reached = comparison.reached_best(method)
     return Figure(reached, tr("{n} of {runs}", n=reached, runs=len(comparison.trials[method])))

@@ -11,6 +11,7 @@ from core.base.arrays import Indices, Vector
 from core.base.formatting import one_line
 from core.base.names import unused_name
 from core.engine.assigners.assigner import Assigner
+from core.engine.choice import Choice
 from core.model.notations import Notations, notations_of
 from core.model.replay import Replay, replay_of
 from core.model.small_groups import thin_centres
@@ -49,6 +50,8 @@ class Model:
     replay: Replay | None = None
     #: Whether rows such as "World" were left out. They then get no cluster in another table either.
     leaves_out_aggregates: bool = False
+    #: From `auto`, the method that it took.
+    choice: Choice | None = None
 
     @property
     def names(self) -> list[str]:
@@ -121,6 +124,7 @@ def model_of(findings: Findings, typed: Mapping[int, str] | None = None) -> Mode
         reach=REACH_MARGIN * float(np.quantile(findings.assignment.distance, REACH_QUANTILE)),
         suggested=tuple(findings.suggested),
         typed=typed or {},
+        choice=result.fit.choice,
     )
     return model.with_facts_of(result)
 

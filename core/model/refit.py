@@ -56,4 +56,4 @@ def _refit(recorder: Recorder, model: Model, matches: Mapping[str, str]) -> Task
         raise UserError(
             Text("One of the clusters has no rows in this table, so it cannot be refitted: open it and press Run.")
         )
-    return recorder.result(fit, refitted=True)
+    return recorder.result(replace(fit, choice=model.choice), refitted=True)

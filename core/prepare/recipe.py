@@ -116,7 +116,7 @@ class Search(Params):
         auto=Text("Auto"),
     )
     method: str = param(
-        "rime",
+        "auto",
         Text("Method"),
         help=Text("How the clusters are found."),
         choices=MethodLabels(),
@@ -204,7 +204,12 @@ class Recipe:
         return self.with_settings(excluded=tuple(sorted({*self.preparation.excluded, *rows})))
 
     def with_method(self, method: str) -> "Recipe":
-        """Another method with its own defaults, keeping the effort if both have one."""
+        """Another method with its own defaults, keeping the effort if both have one.
+
+        Auto runs RIME-Kmeans, so between those two every setting stays.
+        """
+        if METHODS[method].params is RimeParams and type(self.search.params) is RimeParams:
+            return self.with_settings(method=method)
         params = METHODS[method].params()
         if effort := getattr(self.search.params, "effort", None):
             params = with_effort(params, effort)

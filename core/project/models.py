@@ -1,9 +1,11 @@
 """The saved form of a model."""
 
 from dataclasses import asdict
+from typing import get_args
 
 import numpy as np
 
+from core.engine.choice import Choice, Reason
 from core.model.model import Model
 from core.model.small_groups import small_clusters
 from core.prepare.features import Amount, Category, Feature
@@ -38,6 +40,7 @@ def pack_model(model: Model, packer: Packer) -> Json:
         "thin_clusters": list(model.thin_clusters),
         "replay": pack_replay(model.replay) if model.replay else None,
         "leaves_out_aggregates": model.leaves_out_aggregates,
+        "choice": asdict(model.choice) if model.choice else None,
     }
 
 
@@ -65,7 +68,14 @@ def unpack_model(saved: Json, unpacker: Unpacker) -> Model:
         thin_clusters=thin_clusters,
         replay=replay,
         leaves_out_aggregates=bool(saved.get("leaves_out_aggregates", False)),
+        choice=_unpack_choice(saved["choice"]) if saved.get("choice") else None,
     )
+
+
+def _unpack_choice(saved: Json) -> Choice:
+    choice = Choice(**saved)
+    require(choice.reason in get_args(Reason))
+    return choice
 
 
 def _unpack_transform(saved: Json) -> Transform:

@@ -65,6 +65,7 @@ def _unpack_fit(saved: Json, model: Model, rows: int, unpacker: Unpacker) -> Fit
         sse=float(saved["sse"]),
         memberships=memberships,
         objective=saved["objective"],
+        choice=model.choice,
     )
     require(np.array_equal(fit.sizes, model.sizes))
     require(fit.sizes.all())

@@ -3,6 +3,7 @@
 from core.analysis.findings import Part
 from core.base.formatting import readable
 from core.base.text import tr
+from core.engine.methods.catalogue import METHODS
 from core.export import captions, summaries
 from core.jobs.explaining import Explanation
 from core.model.apply import Applied
@@ -19,13 +20,16 @@ def show_explanation(explanation: Explanation) -> None:
     findings = explanation.findings
     result = explanation.result
     heading = tr(
-        "{rows:,} rows · K = {k} · SSE {sse} · seed {seed}",
+        "{rows:,} rows · K = {k} · {method} · SSE {sse} · seed {seed}",
         rows=len(result.rows),
         k=result.fit.k,
+        method=METHODS[result.method].label,
         sse=readable(result.fit.sse, digits=7),
         seed=result.recipe.search.seed,
     )
     say(heading)
+    if result.fit.choice:
+        say(result.fit.choice.sentence)
     if result.sweep:
         say(result.sweep.reason)
     if findings.verdict:

@@ -17,6 +17,8 @@ from rimegui.widgets.layouts import STRETCH, column, empty, frame, row, scrollin
 #: Each is several widgets, which are made anew at every change of the settings.
 MOST_NOTICES_SHOWN = 40
 
+_PLAIN_RIME = Fix(Text("Use plain RIME-Kmeans"), partial(Recipe.with_method, method="rime"))
+
 
 def notice_box(notice: Notice, offers: Sequence[Offer] = ()) -> QFrame:
     text = label(notice, wrap=True)
@@ -52,13 +54,20 @@ class NoticePanel(QWidget):
         self._area.verticalScrollBar().setValue(0)
 
     def _refresh(self) -> None:
+        result = self._state.result
+        choice = result.fit.choice if result else None
+        has_left_rime = choice is not None and choice.method != "rime"
         notices = self._state.notices
+        if choice and has_left_rime:
+            notices = [Notice(choice.sentence, fix=_PLAIN_RIME), *notices]
         self.heading.setText(tr("Notices ({n})", n=len(notices)) if notices else tr("Notices"))
         empty(self._list)
         for notice in notices[:MOST_NOTICES_SHOWN]:
             self._list.addWidget(notice_box(notice, self._offers_for(notice)))
         if not notices:
             self._list.addWidget(label(tr("Nothing needs your attention."), "muted"))
+        if choice and not has_left_rime:
+            self._list.addWidget(label(choice.sentence, "muted", wrap=True))
 
     def _offers_for(self, notice: Notice) -> list[Offer]:
         offers = []

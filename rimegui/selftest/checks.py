@@ -84,7 +84,7 @@ def _run_every_method(pilot: Pilot) -> None:
     """The default method comes last and chooses K itself, so that every tab has something to show."""
     state = pilot.state
     for method in reversed(METHODS):
-        k = None if method == "rime" else GROUPS
+        k = None if method == "auto" else GROUPS
         state.set_recipe(state.recipe.with_method(method).with_truth("Channel").with_settings(k=k))
         pilot.do(pilot.commands.run)
         _check(pilot, f"run {method}", _has_complete_result(state))

@@ -24,6 +24,7 @@ METHODS = {
         summary=Text("RIME-Kmeans, unless gaps plainly set apart rings, chains or other shapes."),
         params=RimeParams,
         run=imported_late("core.engine.methods.auto:auto"),
+        chooses=True,
     ),
     "rime": Method(
         label=Text("RIME-Kmeans"),

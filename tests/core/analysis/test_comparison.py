@@ -139,6 +139,21 @@ def compared(inspection, methods, runs, **settings):
     return finish(compare_methods(inspection.table, recipe, methods=methods, runs=runs))
 
 
+def test_auto_is_not_ranked_against_the_method_that_it_takes(iris):
+    comparison = compared(iris, ["auto", "rime"], runs=2)
+
+    assert comparison.order == ["rime", "auto"]
+    assert conclusions_of(comparison) == {"rime": "Lowest mean SSE", "auto": "Kept RIME-Kmeans in 2 of 2: not ranked"}
+
+
+def test_rime_is_compared_with_the_settings_that_auto_has(iris):
+    params = params_for("auto", {"population": 7})
+
+    comparison = compared(iris, ["rime"], runs=1, method="auto", params=params)
+
+    assert comparison.trials["rime"][0].recipe.search.params.population == 7
+
+
 def test_rime_beats_k_means_on_uneven_groups():
     comparison = compared(inspection_of(sample_rows("uneven")), ["kmeans", "rime", "fuzzy"], runs=6, k=16)
 

@@ -78,7 +78,8 @@ def test_inspect_lists_a_workbook_s_sheets():
 
 def test_run_has_the_documented_keys(shop):
     always = (
-        "k rows method seed sse objective verdict verdict_text silhouette borderline_rows sampled clusters profiles"
+        "k rows method method_reason seed sse objective verdict verdict_text silhouette borderline_rows sampled "
+        "clusters profiles"
     )
     with_true_labels = "accuracy adjusted_rand nmi confusion"
 

@@ -72,7 +72,8 @@ def test_run_finds_the_optimum_of_iris_and_scores_it(command, iris):
 def test_run_prints_its_figures_for_a_reader(command, iris):
     lines = command("run", iris, "-k", 3, "--scale", "none").splitlines()
 
-    assert lines[0] == "150 rows · K = 3 · SSE 78.85144 · seed 0"
+    assert lines[0] == "150 rows · K = 3 · RIME-Kmeans · SSE 78.85144 · seed 0"
+    assert lines[1].startswith("Auto kept RIME-Kmeans, since ")
     assert "Mean silhouette 0.553." in lines
     assert "Accuracy 89.33% after matching clusters to labels · adjusted Rand 0.730 · NMI 0.758" in lines
 

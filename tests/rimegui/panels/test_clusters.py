@@ -68,7 +68,7 @@ def test_earlier_runs_are_listed_newest_first_once_there_are_two(three_clusters)
     assert history.isVisible()
     assert [history.itemText(place) for place in range(history.count())] == [
         "Run 2 · K = 2 · K-means++, 2 columns, seed 0",
-        "Run 1 · K = 3 · RIME-Kmeans, 2 columns, seed 0",
+        "Run 1 · K = 3 · RIME-Kmeans (Auto), 2 columns, seed 0",
     ]
 
 

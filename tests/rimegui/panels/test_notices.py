@@ -10,7 +10,10 @@ FILLED = "1 blank is filled with the median: “Staff”."
 
 
 def test_a_table_with_nothing_amiss_says_so(three_clusters):
-    assert three_clusters.texts(three_clusters.space.notices) == ["Notices", "Nothing needs your attention."]
+    heading, nothing, choice = three_clusters.texts(three_clusters.space.notices)
+
+    assert (heading, nothing) == ("Notices", "Nothing needs your attention.")
+    assert choice.startswith("Auto kept RIME-Kmeans, since ")
 
 
 def test_before_a_run_a_fix_only_changes_the_settings(user):
@@ -27,6 +30,7 @@ def test_before_a_run_a_fix_only_changes_the_settings(user):
 def test_a_warning_comes_first_and_its_fix_runs_again(user):
     user.drop(write_csv(user.folder / "shops.csv", SHOPS_WITH_A_BLANK))
     user.set("scale", "None")
+    user.set("method", "RIME-Kmeans")
     user.run(2)
     # The centres are (96.5 / 11, 132 / 11) and (101, 10), so Staff makes up 4 parts in 8,510.
     dominant = "“Sales” alone decides the clusters: it makes up >99.9% of the difference between them."

@@ -97,7 +97,7 @@ def test_undoing_a_method_brings_back_the_settings_of_the_last(with_shops):
 
     user.undo()
 
-    assert user.state.recipe.search.method == "rime"
+    assert user.state.recipe.search.method == "auto"
     assert user.shown("iterations") == "77"
 
 

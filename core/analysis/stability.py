@@ -35,6 +35,8 @@ CYCLES_TO_CLUSTER = 1e8
 #: The mean overlaps from which a cluster has these levels, by Hennig's rule of thumb.
 STABLE = 0.75
 DOUBTFUL = 0.6
+#: A row or two come back whenever they are drawn, which does not show them to be a group.
+FEWEST_STABLE_ROWS = 3
 
 Level = Literal["stable", "doubtful", "unstable"]
 WORDS: dict[Level, Text] = {"stable": Text("stable"), "doubtful": Text("doubtful"), "unstable": Text("unstable")}
@@ -46,9 +48,11 @@ class Stability:
     jaccard: Vector
     #: How many rows the resamples were drawn from, if fewer than were clustered.
     sample: int | None
+    #: The clusters that have too few rows to be called stable.
+    too_small: frozenset[int] = frozenset()
 
     def level(self, cluster: int) -> Level:
-        if self.jaccard[cluster] >= STABLE:
+        if self.jaccard[cluster] >= STABLE and cluster not in self.too_small:
             return "stable"
         if self.jaccard[cluster] >= DOUBTFUL:
             return "doubtful"
@@ -66,7 +70,7 @@ class Sample:
 
 
 def stability_of(result: Result) -> Task[Stability]:
-    search = _search_for_resamples(result.recipe.search)
+    search = _search_for_resamples(result)
     method = METHODS[search.method]
     sample = _sample_for(result, method)
     with Workers() as workers:
@@ -86,6 +90,7 @@ def stability_of(result: Result) -> Task[Stability]:
     return Stability(
         jaccard=np.nansum(overlaps, axis=0) / np.maximum(times_drawn, 1),
         sample=size_if_sampled(len(sample.rows), len(result.rows)),
+        too_small=frozenset(np.flatnonzero(result.sizes < FEWEST_STABLE_ROWS).tolist()),
     )
 
 
@@ -100,13 +105,16 @@ def stratified_sample(labels: Labels, sizes: Indices, size: int) -> Sample:
     return Sample(rows, weights=(sizes / wanted)[labels[rows]])
 
 
-def _search_for_resamples(search: Search) -> Search:
+def _search_for_resamples(result: Result) -> Search:
     """The question is whether the clusters are in the data, not whether a weak search finds them again.
 
     So RIME-Kmeans stands in for any that looks for the same clusters.
     """
-    if METHODS[search.method].minimises_sse:
+    search = result.recipe.search
+    if METHODS[result.method].minimises_sse:
         return Search(method="rime", seed=search.seed)
+    if result.method != search.method:
+        return result.recipe.with_method(result.method).search
     return search
 
 
@@ -116,6 +124,9 @@ def _sample_for(result: Result, method: Method) -> Sample:
     size = max(ROWS_FOR_A_CLUSTER * result.fit.k, affordable)
     if method.takes_weights:
         return stratified_sample(result.fit.labels, result.sizes, size)
+    if method.joins_pieces and count > LARGEST_UNWEIGHTED * size:
+        # Such a method finds small groups, which an even sample would miss.
+        return Sample(stratified_sample(result.fit.labels, result.sizes, size).rows)
     return Sample(spaced(count, size))
 
 
@@ -137,6 +148,9 @@ class _Resampler:
         from core.engine.passes.loading import distinct_rows, load_rows
 
         drawn = rng.integers(len(self.points), size=len(self.points))
+        if self.method.joins_pieces:
+            # A row's copies would be its nearest neighbours, and each would pass for a dense spot.
+            drawn = np.unique(drawn)
         weights = None if self.weights is None else self.weights[drawn]
         with Workers(1) as one_thread:
             rows = finish(load_rows(self.points[drawn], one_thread, weights))

@@ -146,3 +146,10 @@ def test_the_seed_decides_the_resamples():
 
     assert np.array_equal(stability_for(result).jaccard, stability_for(result).jaccard)
     assert not np.array_equal(stability_for(result).jaccard, stability_for(reseeded).jaccard)
+
+
+def test_a_cluster_of_one_or_two_rows_is_not_called_stable_however_surely_it_comes_back():
+    stability = stability_for(clustered(near([0, 100, 200], [50, 3, 2]), labels_of_sizes(50, 3, 2)))
+
+    assert stability.jaccard.min() > 0.9
+    assert [stability.level(cluster) for cluster in range(3)] == ["stable", "stable", "doubtful"]

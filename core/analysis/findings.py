@@ -9,14 +9,13 @@ from functools import cached_property
 from logging import getLogger
 from typing import Literal
 
-import numpy as np
-
 from core.analysis.cautions import cautions_for
 from core.analysis.profiles import Profile, profiles_of
 from core.analysis.rules import Rule, rules_of
 from core.analysis.stability import Stability, stability_of
 from core.analysis.traits import Trait, suggest_names, traits_of
 from core.analysis.truth import Agreement, agreement_under
+from core.analysis.typical import typical_rows
 from core.analysis.verdict import Verdict, verdict_of
 from core.base.arrays import Indices, Labels, Vector, spaced
 from core.base.errors import UserError
@@ -24,9 +23,10 @@ from core.base.notices import Notice
 from core.base.tasks import Progress, Task, quietly
 from core.base.text import Text
 from core.engine.assigners.assigner import Assignment
+from core.engine.assigners.nearest_centre import NearestCentre
 from core.prepare.titles import Titles
 from core.run.result import Result
-from core.run.samples import rows_by_cluster, size_if_sampled
+from core.run.samples import size_if_sampled
 from core.run.scores import silhouettes
 
 ANALYSING = Text("Analysing the clusters")
@@ -34,7 +34,6 @@ _WAITING = Progress(ANALYSING, 0.0)
 
 #: The time that a silhouette takes grows with the square of its rows.
 SILHOUETTE_SAMPLE = 4_000
-TYPICAL_ROWS = 5
 
 #: The slow parts, by their fields in `Findings`.
 Part = Literal["verdict", "silhouette", "agreement", "typical", "stability", "rules"]
@@ -62,6 +61,8 @@ class Findings:
     traits: list[list[Trait]]
     suggested: list[str]
     assignment: Assignment
+    #: Where the clusters are made of pieces, the place of each row's piece among the assigner's centres.
+    pieces: Labels | None = None
     cautions: list[Notice]
 
     # The slow parts. Each is None until it is known, or if it failed.
@@ -69,7 +70,7 @@ class Findings:
     silhouette: Silhouette | None = None
     #: Only where there are true labels.
     agreement: Agreement | None = None
-    #: For each cluster, the source rows that are nearest to a centre, from the nearest.
+    #: For each cluster, the source rows that stand best for it, from the best.
     typical: list[Indices] | None = None
     stability: Stability | None = None
     rules: list[Rule] | None = None
@@ -99,12 +100,16 @@ def first_findings(result: Result) -> Task[Findings]:
     profiles = yield from quietly(profiles_of(result), _WAITING)
     traits = traits_of(profiles, result.fit.k, result.recipe.truth)
     assignment = yield from quietly(result.fit.assignment(result.points), _WAITING)
+    pieces = None
+    if result.fit.assigner.has_pieces:
+        pieces = yield from quietly(NearestCentre(result.fit.assigner.centres).label(result.points), _WAITING)
     return Findings(
         result=result,
         profiles=profiles,
         traits=traits,
         suggested=suggest_names(traits),
         assignment=assignment,
+        pieces=pieces,
         cautions=cautions_for(result),
     )
 
@@ -133,16 +138,7 @@ def _with_agreement(findings: Findings) -> Task[Findings]:
 
 
 def _with_typical_rows(findings: Findings) -> Task[Findings]:
-    result = findings.result
-    distance = findings.assignment.distance
-    typical = []
-    for members in rows_by_cluster(result.fit.labels, result.sizes):
-        # Only the nearest few of a cluster's rows are put in order.
-        nearest_first = np.argpartition(distance[members], min(TYPICAL_ROWS, len(members) - 1))
-        nearest = members[nearest_first[:TYPICAL_ROWS]]
-        in_order = nearest[np.argsort(distance[nearest], kind="stable")]
-        typical.append(result.rows[in_order])
-        yield _WAITING
+    typical = yield from typical_rows(findings.result, findings.assignment.distance, _WAITING)
     return replace(findings, typical=typical)
 
 

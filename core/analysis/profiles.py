@@ -76,6 +76,8 @@ class AmountProfile(_ColumnProfile):
     flag: bool
     #: On a scale, for each value that has a word: the share of each cluster's answers that are this one.
     answer_shares: Mapping[float, Vector] = field(default_factory=dict)
+    #: Each cluster's deviation as a share of the table's. Only for clusters of pieces, which may share their means.
+    spreads: Vector | None = None
 
     @property
     def effects(self) -> Vector:
@@ -167,6 +169,7 @@ class _Grouping:
     def __init__(self, result: Result) -> None:
         self.k = result.fit.k
         self.sizes = result.sizes
+        self.has_pieces = result.fit.assigner.has_pieces
         self.is_left_out = result.labels < 0
         self.labels: Indices = np.where(self.is_left_out, self.k, result.labels).astype(np.intp)
 
@@ -241,6 +244,10 @@ def _amount_profile(
     mean_square = np.einsum("i,i", offsets, offsets) / count
     variance = max(float(np.nan_to_num(mean_square - mean**2)), 0.0)
     variance_between = np.nansum(counts * (means - mean) ** 2) / count
+    spreads = None
+    if used and grouping.has_pieces and variance:
+        own_variances = np.nan_to_num(grouping.sums(offsets**2) / np.maximum(counts, 1) - means**2)
+        spreads = np.sqrt(np.maximum(own_variances, 0) / variance)
     # A scale from 1 to 5 on which everybody answered 1 is no flag.
     steps = titles.values(name).steps
     may_be_flag = (not steps or 0 in steps) and _is_flag(values[:FIRST_LOOK_ROWS], is_uncounted[:FIRST_LOOK_ROWS])
@@ -255,6 +262,7 @@ def _amount_profile(
         deviation=variance**0.5 * unit,
         flag=may_be_flag and _is_flag(values, is_uncounted),
         answer_shares=_answer_shares(values, titles.values(name), grouping, counts),
+        spreads=spreads,
     )
 
 

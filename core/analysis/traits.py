@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.analysis.nesting import Form, forms_of
 from core.analysis.phrases import Phrase, amount_phrase, category_phrase, joined
 from core.analysis.profiles import AmountProfile, CategoryProfile, Profile
 from core.base.arrays import Matrix, Vector
@@ -44,6 +45,8 @@ class Trait:
     effect: float
     #: The level that it names, as that is shown, if the column is a category.
     level: str | None = None
+    #: Whether it tells the cluster from one that has about its means. It has no effect, but always goes into a name.
+    is_form: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,9 +67,10 @@ def traits_of(profiles: Sequence[Profile], k: int, truth: str | None) -> list[li
         return [[] for _ in range(k)]
     strengths = np.array([_strengths(profile) for profile in eligible]).round(STRENGTH_DECIMALS)
     traits = []
-    for cluster in range(k):
+    for cluster, form in enumerate(forms_of(eligible, k)):
         strongest = np.argsort(-strengths[:, cluster], kind="stable")[:CANDIDATES]
-        traits.append(_first_traits([eligible[place] for place in strongest], cluster))
+        of_means = _first_traits([eligible[place] for place in strongest], cluster)
+        traits.append(_with_form(of_means, form) if form else of_means)
     return traits
 
 
@@ -87,8 +91,17 @@ def suggest_names(traits: Sequence[Sequence[Trait]]) -> list[str]:
     return names
 
 
+def _with_form(traits: Sequence[Trait], form: Form) -> list[Trait]:
+    """The form comes early enough to be in the name. Slight differences of means would only distract from it."""
+    strong = [trait for trait in traits if abs(trait.effect) >= NAMEWORTHY]
+    of_form = Trait(column=form.column, sentence=form.sentence, phrase=form.phrase, effect=0.0, is_form=True)
+    strong.insert(TRAITS_IN_A_NAME - 1, of_form)
+    return strong[:TRAITS]
+
+
 def _nameworthy_phrases(traits: Sequence[Trait]) -> list[Phrase]:
-    phrases = [trait.phrase for trait in traits if trait.phrase and abs(trait.effect) >= NAMEWORTHY]
+    nameworthy = [trait for trait in traits if trait.is_form or abs(trait.effect) >= NAMEWORTHY]
+    phrases = [trait.phrase for trait in nameworthy if trait.phrase]
     return list(dict.fromkeys(phrases))
 
 

@@ -205,7 +205,7 @@ def _spread_rows(values: np.ndarray, is_described: Mask, absent: float) -> np.nd
 
 def _profile_of_all_clusters(profile: Profile, is_described: Mask) -> Profile:
     if isinstance(profile, AmountProfile):
-        return replace(profile, means=_spread_rows(profile.means, is_described, absent=np.nan))
+        return replace(profile, means=_spread_rows(profile.means, is_described, absent=np.nan), spreads=None)
     return replace(profile, shares=_spread_rows(profile.shares, is_described, absent=0))
 
 

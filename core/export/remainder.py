@@ -148,7 +148,9 @@ def _without_small_clusters(result: Result, is_described: Mask) -> Result:
     is_kept = is_described[result.fit.labels]
     new_numbers = np.cumsum(is_described, dtype=np.int32) - 1
     labels = new_numbers[result.fit.labels[is_kept]]
-    fit = Fit(labels, NearestCentre(result.fit.centres[is_described]), sse=math.nan)
+    assigner = result.fit.assigner
+    stays = is_described[assigner.clusters]
+    fit = Fit(labels, NearestCentre(assigner.centres[stays], new_numbers[assigner.clusters[stays]]), sse=math.nan)
     return replace(result, prepared=Prepared(result.transform, result.rows[is_kept], NO_MATRIX), fit=fit)
 
 

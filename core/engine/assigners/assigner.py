@@ -68,6 +68,11 @@ class Assigner(ABC):
     def k(self) -> int:
         return int(self.clusters.max()) + 1
 
+    @property
+    def has_pieces(self) -> bool:
+        """Whether a cluster has several centres. Each then stands for a piece of it, and none for the whole."""
+        return len(self.centres) > self.k
+
     @cached_property
     def cluster_centres(self) -> Matrix:
         """One point for each cluster, in order: the mean of its centres. It describes, and decides no label."""

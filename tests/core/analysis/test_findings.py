@@ -13,7 +13,6 @@ from support.tables import blobs, distances, findings_of, inspection_of, sample_
 
 from core.analysis.findings import PARTS, Findings, FindingsUpdate, Part, first_findings, more_findings
 from core.base.tasks import finish
-from core.engine.assigners.nearest_centre import NearestCentre
 
 
 def findings_for(result, *parts):
@@ -83,15 +82,6 @@ def test_typical_rows_are_the_five_source_rows_nearest_to_each_centre_from_the_n
 
     assert first.tolist() == [3, 6, 2, 5, 7]
     assert second.tolist() == [10, 8, 9]
-
-
-def test_typical_rows_of_a_cluster_with_two_centres_are_near_either_and_not_between_them():
-    result = clustered(table_with(Size=[3, 98, 1, 20, 50]), [1, 1, 1, 1, 0])
-    assigner = NearestCentre(np.array([[0.0], [50.0], [100.0]]), np.array([1, 0, 1]))
-
-    findings = findings_for(replace(result, fit=replace(result.fit, assigner=assigner)), "typical")
-
-    assert [rows.tolist() for rows in findings.typical] == [[4], [2, 1, 0, 3]]
 
 
 def test_the_silhouette_is_scikit_learn_s_over_the_rows_that_were_clustered():
@@ -193,7 +183,7 @@ def test_tiny_and_degenerate_tables_get_an_answer(text):
 
 
 def test_every_slow_part_has_a_name_a_field_and_a_function():
-    unknown_at_first = {field.name for field in fields(Findings) if field.default is None}
+    unknown_at_first = {field.name for field in fields(Findings) if field.default is None} - {"pieces"}
 
     assert set(PARTS) == unknown_at_first
     assert set(get_args(Part)) == unknown_at_first

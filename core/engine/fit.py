@@ -8,6 +8,7 @@ from core.base.arrays import Indices, Labels, Matrix, Singles
 from core.base.tasks import Task
 from core.engine.assigners.assigner import Assigner, Assignment, Decision
 from core.engine.choice import Choice
+from core.engine.tree import Tree
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,8 @@ class Fit:
     objective: float | None = None
     #: From `auto`, the method that it took.
     choice: Choice | None = None
+    #: From `ward`, the tree that these clusters are a cut of.
+    tree: Tree | None = None
 
     @property
     def k(self) -> int:

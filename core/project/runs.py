@@ -11,6 +11,7 @@ from core.project.archive import Json, Packer, Unpacker, require
 from core.project.models import pack_model, unpack_model
 from core.project.sweeps import pack_sweep, unpack_sweep
 from core.project.traces import pack_trace, unpack_trace
+from core.project.trees import pack_tree, unpack_tree
 from core.run.result import Result
 from core.steps.stepped_table import stepping_of
 from core.table.table import Table
@@ -31,6 +32,7 @@ def pack_run(run: HistoryEntry, packer: Packer) -> Json:
         "refitted": result.refitted,
         "trace": pack_trace(result.trace, packer),
         "sweep": pack_sweep(result.sweep, packer) if result.sweep else None,
+        "tree": pack_tree(fit.tree, packer) if fit.tree else None,
     }
 
 
@@ -66,7 +68,9 @@ def _unpack_fit(saved: Json, model: Model, rows: int, unpacker: Unpacker) -> Fit
         memberships=memberships,
         objective=saved["objective"],
         choice=model.choice,
+        tree=unpack_tree(saved["tree"], rows, model.transform.width, unpacker) if saved.get("tree") else None,
     )
     require(np.array_equal(fit.sizes, model.sizes))
     require(fit.sizes.all())
+    require(not fit.tree or fit.tree.has_cut(fit.labels))
     return fit

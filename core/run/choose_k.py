@@ -15,11 +15,12 @@ from core.base.workers import Workers
 from core.engine.assigners.nearest_centre import NearestCentre
 from core.engine.methods.catalogue import METHODS
 from core.engine.methods.method import with_effort
+from core.engine.tree import Tree
 from core.prepare.recipe import Search
 from core.run.baselines import Baselines, draw_baselines
 from core.run.quick_search import Optimum, QuickSearch, draw_seed, load_search
 from core.run.samples import SampleLimits, size_if_sampled
-from core.run.scores import bic, border_crowding, silhouettes, spread_scores
+from core.run.scores import bic, border_crowding, cluster_means, silhouettes, spread_scores
 from core.run.sweep import Scores, Sweep, SweepUpdate
 
 CHOOSING = Text("Choosing K")
@@ -59,10 +60,10 @@ SILHOUETTES_KNOWN = 0.8
 BASELINES_KNOWN = 0.95
 
 
-def sweep_k(points: Matrix, search: Search, wants_segments: bool = False) -> Task[Sweep]:
-    """Yields a `SweepUpdate` whenever there are more scores to show."""
+def sweep_k(points: Matrix, search: Search, wants_segments: bool = False, tree: Tree | None = None) -> Task[Sweep]:
+    """Yields a `SweepUpdate` whenever there are more scores to show. With the rows' `tree`, it scores its cuts."""
     with Workers() as workers:
-        return (yield from _Sweeper(points, search, workers, wants_segments=wants_segments).run())
+        return (yield from _Sweeper(points, search, workers, wants_segments=wants_segments, tree=tree).run())
 
 
 def higher_k_may_be_better(sweep: Sweep) -> bool:
@@ -90,7 +91,10 @@ class _Attempt:
 class _Sweeper:
     """The state of one sweep."""
 
-    def __init__(self, points: Matrix, search: Search, workers: Workers, *, wants_segments: bool) -> None:
+    def __init__(
+        self, points: Matrix, search: Search, workers: Workers, *, wants_segments: bool, tree: Tree | None
+    ) -> None:
+        self._tree = tree
         self._wants_segments = wants_segments
         self._method = METHODS[search.method]
         self._params = with_effort(search.params, "quick")
@@ -99,7 +103,8 @@ class _Sweeper:
         self._waiting = Progress(CHOOSING, 0.0)
 
         self._table_rows = len(points)
-        self._sample = points[SAMPLE.rows_of(points)]
+        self._sample_rows = SAMPLE.rows_of(points)
+        self._sample = points[self._sample_rows]
         self._subsample_rows = spaced(len(self._sample), SUBSAMPLE_ROWS)
         self._subsample = self._sample[self._subsample_rows]
         self._total = float(self._sample.var(axis=0).sum() * self._table_rows)
@@ -116,6 +121,8 @@ class _Sweeper:
             self._subsample, highest_k=HIGHEST_K, rng=self._rng, workers=self._workers, waiting=self._waiting
         )
         highest = min(HIGHEST_K, search.distinct, max(2, len(self._sample) // FEWEST_ROWS_TO_A_CLUSTER))
+        if self._tree:
+            highest = min(highest, self._tree.most_clusters)
         ks = range(2, min(highest, USUAL_HIGHEST_K + KS_TO_SEE_A_BEND) + 1)
         while ks:
             yield from self._add(ks, search, baselines)
@@ -129,7 +136,9 @@ class _Sweeper:
     def _add(self, ks: range, search: QuickSearch, baselines: Baselines) -> Task[None]:
         """Cluster the sample at each of these Ks, and work out all their scores."""
         cost = CYCLES_TO_SEARCH * self._sample.size * ks[-1]
-        if self._method.minimises_sse:
+        if self._tree:
+            yield from self._cluster_by_cutting(ks, self._tree)
+        elif self._method.minimises_sse:
             yield from self._cluster_by_quick_search(ks, search, cost)
         else:
             yield from self._cluster_by_own_method(ks, search)
@@ -176,6 +185,14 @@ class _Sweeper:
         for k in sorted(improved):
             self._record(k, NearestCentre(self._optima[k].centres), self._optima[k].labels)
             yield self._waiting
+
+    def _cluster_by_cutting(self, ks: range, tree: Tree) -> Task[None]:
+        """A run that is stopped keeps only the clusters' means, since fitting their borders at every K is slow."""
+        leaves = tree.leaves[self._sample_rows]
+        for k in ks:
+            labels = tree.cut(k).take(leaves)
+            self._record(k, NearestCentre(cluster_means(self._sample, labels, k)), labels)
+            yield self._update(CLUSTERED * k / ks[-1])
 
     def _cluster_by_own_method(self, ks: range, search: QuickSearch) -> Task[None]:
         for k in ks:

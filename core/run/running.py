@@ -1,7 +1,9 @@
 """A table and a recipe in, a `Result` out."""
 
 from core.base.tasks import Task, portion, relay
+from core.engine.methods.catalogue import METHODS
 from core.engine.methods.warming import wait_for_kernels
+from core.engine.tree import Tree
 from core.prepare.preparing import prepare
 from core.prepare.recipe import Preparation, Recipe, Search
 from core.prepare.transform import PREPARING, MatrixReady, Prepared
@@ -14,10 +16,12 @@ from core.table.table import Table
 
 #: Choosing K takes about this share of a run's time.
 SWEEP_SHARE = 0.5
+#: And building a tree about this share.
+TREE_SHARE = 0.3
 
 
 def run_recipe(table: Table, recipe: Recipe, earlier: Result | None = None) -> Task[Result]:
-    """An `earlier` result lends its matrix and its sweep of Ks, where the parts that made them are the same."""
+    """An `earlier` result lends its matrix, tree and sweep of Ks, where the parts that made them are the same."""
     recorder = Recorder(table, recipe)
     return relay(_run(recorder, earlier), recorder.note)
 
@@ -37,24 +41,33 @@ def _run(recorder: Recorder, earlier: Result | None) -> Task[Result]:
     yield MatrixReady(PREPARING.phase, 0.0, prepared)
 
     yield from wait_for_kernels(search.method)
-    from core.engine.methods.running import run_method
+    from core.engine.methods.running import cut, run_method, tree_of
     from core.run.choose_k import sweep_k
 
     sweep = None
+    tree = None
     if earlier and _is_prepared_by(earlier, table, preparation):
         sweep = _finished_sweep(earlier, search)
+        tree = _reusable_tree(earlier, search)
     done = 0.0
+    if METHODS[search.method].builds_tree and not tree:
+        tree = yield from portion(tree_of(prepared.points, search.seed), 0, TREE_SHARE)
+        done = TREE_SHARE
     if sweep:
-        yield SweepUpdate(PREPARING.phase, 0.0, sweep)
+        yield SweepUpdate(PREPARING.phase, done, sweep)
     elif search.k is None:
-        sweep = yield from portion(sweep_k(prepared.points, search, _wants_segments(table)), 0, SWEEP_SHARE)
-        done = SWEEP_SHARE
+        sweeping = sweep_k(prepared.points, search, _wants_segments(table), tree=tree)
+        sweep = yield from portion(sweeping, done, done + SWEEP_SHARE)
+        done += SWEEP_SHARE
 
     k = search.k
     if k is None:
         assert sweep
         k = sweep.recommended
-    fitting = run_method(prepared.points, k, method=search.method, params=search.params, seed=search.seed)
+    if tree:
+        fitting = cut(prepared.points, tree, k)
+    else:
+        fitting = run_method(prepared.points, k, method=search.method, params=search.params, seed=search.seed)
     fit = yield from portion(fitting, done, 1)
     return recorder.result(fit)
 
@@ -74,3 +87,7 @@ def _finished_sweep(result: Result, search: Search) -> Sweep | None:
     if result.sweep and result.sweep.complete and result.recipe.search.on_auto == search.on_auto:
         return result.sweep
     return None
+
+
+def _reusable_tree(result: Result, search: Search) -> Tree | None:
+    return result.fit.tree if result.recipe.search.on_auto == search.on_auto else None

@@ -69,14 +69,19 @@ def fitted_on_one_thread(estimator, points, **options):
         return estimator.fit(points, **options)
 
 
-def assert_exact(points, fit, k):
+def assert_exact(points, fit, k, about_means=False):
     """What a hard method promises: k clusters with rows, each row at its nearest centre, and the true SSE."""
     squared = distances(points, fit.assigner.centres)
     own = np.where(fit.assigner.clusters == fit.labels[:, None], squared, np.inf).min(axis=1)
     assert fit.k == k
     assert fit.sizes.all()
     assert (own <= squared.min(axis=1) * (1 + 1e-12)).all()
-    assert fit.sse == pytest.approx(own.sum(), rel=1e-10, abs=1e-300)
+    if about_means:
+        centred = points - points[0]
+        errors = (centred - means_of(centred, fit.labels)[fit.labels]) ** 2
+        assert fit.sse == pytest.approx(errors.sum(), rel=1e-6, abs=1e-20 * (points**2).max())
+    else:
+        assert fit.sse == pytest.approx(own.sum(), rel=1e-10, abs=1e-300)
 
 
 class Watched(NamedTuple):

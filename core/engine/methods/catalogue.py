@@ -16,6 +16,7 @@ from core.engine.methods.settings import (
     MixtureParams,
     Rime2023Params,
     RimeParams,
+    WardParams,
 )
 
 METHODS = {
@@ -78,6 +79,14 @@ METHODS = {
         run=imported_late("core.engine.methods.rime_soft:rime_soft"),
         objective=Text("Negative log-likelihood"),
         soft=True,
+    ),
+    "ward": Method(
+        label=Text("Ward's tree"),
+        summary=Text("Merges the most alike groups step by step, into a tree that can be cut at any K."),
+        params=WardParams,
+        run=imported_late("core.engine.methods.ward:ward"),
+        joins_pieces=True,
+        builds_tree=True,
     ),
 }
 

@@ -36,6 +36,8 @@ class Method:
     takes_weights: bool = False
     #: Whether it joins small pieces of the rows into clusters, whatever SSE that gives. A cluster has many centres.
     joins_pieces: bool = False
+    #: Whether it cuts a tree, which serves every K. Its fits then have a `tree`, and it makes no iterations.
+    builds_tree: bool = False
     #: Whether it takes one of the other methods, according to the rows. Its fits then have a `choice`.
     chooses: bool = False
 

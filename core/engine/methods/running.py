@@ -14,7 +14,10 @@ from core.engine.fit import Fit
 from core.engine.kernels.rows import Rows
 from core.engine.methods.catalogue import method_named
 from core.engine.passes.loading import distinct_rows, load_rows
+from core.engine.search.cutting import cut_tree
 from core.engine.search.refining import refine_assigner
+from core.engine.search.ward_tree import build_tree
+from core.engine.tree import Tree
 
 
 def run_method(points: Matrix, k: int, method: str, params: Params, seed: int, threads: int | None = None) -> Task[Fit]:
@@ -23,6 +26,20 @@ def run_method(points: Matrix, k: int, method: str, params: Params, seed: int, t
     with Workers(threads) as workers:
         rows = yield from _checked_rows(points, k, workers)
         return (yield from method_named(method).run(rows, k, params, rng, workers))
+
+
+def tree_of(points: Matrix, seed: int) -> Task[Tree]:
+    """The tree that `ward` cuts with this seed, for any K that a recipe allows."""
+    with Workers() as workers:
+        rows = yield from load_rows(points, workers)
+        return (yield from build_tree(rows, k=1, rng=np.random.default_rng(seed), workers=workers))
+
+
+def cut(points: Matrix, tree: Tree, k: int) -> Task[Fit]:
+    """What `ward` gives, where the tree of these rows is at hand."""
+    with Workers() as workers:
+        rows = yield from _checked_rows(points, k, workers)
+        return (yield from cut_tree(tree, k, rows, workers))
 
 
 def refine(points: Matrix, start: Assigner, max_rounds: int, threads: int | None = None) -> Task[Fit]:

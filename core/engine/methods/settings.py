@@ -219,3 +219,8 @@ class MixtureParams(RimeParams):
         help=Text("Full lets each cluster tilt; diagonal keeps it along the columns, and suits wide tables."),
         choices={"full": Text("Full"), "diagonal": Text("Diagonal")},
     )
+
+
+@dataclass(frozen=True)
+class WardParams(Params):
+    """Ward's method has nothing to tune."""

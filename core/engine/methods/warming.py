@@ -26,6 +26,7 @@ SECONDS_BETWEEN_LOOKS = 0.05
 #: Enough rows that the default method searches a sample, and few enough that any method is quick.
 SAMPLED_ROWS = 20_000
 FEW_ROWS = 40
+RAGGED_ROWS = 1_000
 
 _lock = threading.Lock()
 _compiler: subprocess.Popen[bytes] | None = None
@@ -43,6 +44,9 @@ def exercise_kernels(methods: Iterable[str]) -> None:
     cluster(few.round(), 4, method="kmeans", start=np.zeros((4, 2)))
     for method in methods:
         cluster(few, 2, method=method, effort="quick")
+        if METHODS[method].builds_tree:
+            # Only a cut whose borders are ragged has its centres nudged.
+            cluster(many[:RAGGED_ROWS], 5, method=method)
 
 
 def compile_all() -> None:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from core.base.arrays import Labels, Matrix
 from core.base.tasks import Progress, Task
 from core.base.workers import Workers
 from core.engine.assigners.nearest_centre import NearestCentre
@@ -19,12 +20,15 @@ def fit_by(pieces: NearestCentre, rows: Rows, workers: Workers, waiting: Progres
     """Label the rows. The SSE is about each cluster's mean, so that it compares with that of K-means."""
     nearest = yield from nearest_centres(rows, pieces.centres, workers, waiting)
     labels = pieces.clusters.take(nearest)
-
-    def exact_sse() -> float:
-        sums = np.zeros((pieces.k, len(rows.origin) + 1))
-        add_to_sums(rows, labels, sums)
-        means = rows.origin + sums[:, :-1] / np.maximum(sums[:, -1:], 1)
-        return squared_error(rows, means, labels, 0, len(rows.tiles))
-
-    sse = yield from workers.collect(workers.start(2 * CYCLES_TO_SUM * rows.points.size, exact_sse), waiting)
+    means = yield from means_by(labels, pieces.k, rows, workers, waiting)
+    started = workers.start(CYCLES_TO_SUM * rows.points.size, squared_error, rows, means, labels, 0, len(rows.tiles))
+    sse = yield from workers.collect(started, waiting)
     return Fit(labels, pieces, sse=sse)
+
+
+def means_by(labels: Labels, count: int, rows: Rows, workers: Workers, waiting: Progress) -> Task[Matrix]:
+    """The mean of the rows that have each of so many labels."""
+    sums = np.zeros((count, len(rows.origin) + 1))
+    started = workers.start(CYCLES_TO_SUM * rows.points.size, add_to_sums, rows, labels, sums)
+    yield from workers.collect(started, waiting)
+    return rows.origin + sums[:, :-1] / np.maximum(sums[:, -1:], 1)

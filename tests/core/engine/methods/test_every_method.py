@@ -20,6 +20,7 @@ from core.engine.methods.running import run_method
 HARD = [name for name, method in METHODS.items() if not method.soft]
 SOFT = [name for name, method in METHODS.items() if method.soft]
 WEIGHTED = [name for name, method in METHODS.items() if method.takes_weights]
+ITERATING = [name for name, method in METHODS.items() if not method.builds_tree]
 
 for_every_method = pytest.mark.parametrize("method", METHODS)
 
@@ -34,7 +35,7 @@ def ordinary_run(method):
 
 def assert_sound(points, fit, k, method):
     if not METHODS[method].soft:
-        assert_exact(points, fit, k)
+        assert_exact(points, fit, k, about_means=METHODS[method].joins_pieces)
         return
     # A soft method drops a cluster that is no row's first choice.
     assert 1 <= fit.k <= k
@@ -67,7 +68,7 @@ def test_a_fit_has_an_objective_exactly_when_its_method_names_one(method):
     assert (ordinary_run(method).result.objective is not None) == (METHODS[method].objective is not None)
 
 
-@for_every_method
+@pytest.mark.parametrize("method", ITERATING)
 def test_the_last_iteration_shows_what_the_method_reached(method):
     run = ordinary_run(method)
 
@@ -97,7 +98,7 @@ def test_progress_rises_from_zero_to_at_most_one(method, count):
     fractions = [event.fraction for event in run.events]
     assert min(fractions) >= 0
     assert max(fractions) <= 1
-    assert np.diff([iteration.fraction for iteration in run.iterations]).min() >= 0
+    assert (np.diff([iteration.fraction for iteration in run.iterations]) >= 0).all()
 
 
 @pytest.mark.parametrize("method", WEIGHTED)
@@ -238,14 +239,14 @@ def test_any_small_table_gets_nearest_centres_and_no_empty_cluster(
         with pytest.raises(UserError, match="distinct"):
             cluster(points, k, method, seed=seed)
     else:
-        assert_exact(points, cluster(np.asfortranarray(points), k, method, effort="quick", seed=seed), k)
+        assert_sound(points, cluster(np.asfortranarray(points), k, method, effort="quick", seed=seed), k, method)
 
 
 @for_every_method
 def test_closing_a_run_leaves_no_thread(method):
     task = run_method(RANDOM, 8, method, params=params_for(method, {"effort": "quick"}), seed=0, threads=2)
     threads_before = set(threading.enumerate())
-    next(event for event in task if isinstance(event, Iteration))
+    next(event for event in task if isinstance(event, Iteration) or event.fraction > 0)
 
     task.close()
 

@@ -5,13 +5,13 @@ and any code that took a cluster for one centre would label half of the rows wro
 """
 
 import sqlite3
-from xml.etree import ElementTree
 
 import duckdb
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from scipy.spatial.distance import cdist
+from support.drawings import on_paper
 from support.tables import read_csv, write_csv
 from support.toy_method import OPPOSITES
 
@@ -133,21 +133,17 @@ def test_it_gets_a_report(command, first, tmp_path, qapp):
     assert "Settling: 5" in page
 
 
-def test_the_map_draws_each_centre_with_its_cluster_s_number(user, first):
+def test_the_map_puts_each_cluster_s_number_on_its_rows_and_not_at_its_mean(user, first):
     run_in_window(user, first)
 
-    drawing = ElementTree.parse(user.press("Ctrl+Shift+E", "map.svg"))
+    panel = on_paper(user.space.map.chart).panel
+    cloud = user.space.map.chart.data.cloud
 
-    def extent(number):
-        """How far apart the two marks with this number are, across and up."""
-        texts = [text for text in drawing.iterfind(".//{*}text") if text.text.strip() == number]
-        assert len(texts) == 2
-        return np.ptp([(float(text.get("x")), float(text.get("y"))) for text in texts], axis=0)
-
-    across, up = extent("1")
-    assert across > 10 * up
-    across, up = extent("2")
-    assert up > 10 * across
+    marks = [circle for circle in panel.find("circle") if circle.size[0] > 15]
+    places = np.array([(panel.x_of(mark.middle[0]), panel.y_of(mark.middle[1])) for mark in marks])
+    to_rows = cdist(places, np.column_stack([cloud.xs, cloud.ys]))
+    assert cloud.labels[to_rows.argmin(axis=1)].tolist() == [0, 1]
+    assert to_rows.min(axis=1).max() < 1
 
 
 def test_the_replay_colours_the_rows_as_the_result_does(user, first):

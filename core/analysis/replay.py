@@ -34,7 +34,12 @@ def moment_at(frames: Sequence[Iteration], index: int, reference: Assigner | Non
 
 
 def trail_of(frames: Sequence[Iteration], assigner: Assigner) -> list[Matrix]:
-    """Where the best centres have been on their way to this assigner's, each time in the order of its centres."""
+    """Where the best centres have been on their way to this assigner's, each time in the order of its centres.
+
+    Pieces are not drawn, and so have none.
+    """
+    if assigner.has_pieces:
+        return []
     shape = assigner.centres.shape
     earlier = [frame.assigner.centres for frame in frames if frame.assigner.centres.shape == shape]
     length = min(LONGEST_TRAIL, MOST_TRAIL_POSITIONS // len(assigner.centres))

@@ -61,6 +61,11 @@ def sweep_sample_sentence(sweep: Sweep) -> str:
     return ""
 
 
+def round_scores_sentence() -> str:
+    """To go with those figures, where the clusters follow shapes."""
+    return tr("The SSE and the silhouette suppose round clusters, so they say little about these.")
+
+
 def agreement_sentence(agreement: Agreement) -> str:
     return tr(
         "Accuracy {accuracy:.2%} after matching clusters to labels · adjusted Rand {rand:.3f} · NMI {nmi:.3f}",

@@ -149,6 +149,8 @@ def _quality_section(public: Public) -> Section:
         sample = captions.from_sample(silhouette.sample)
         paragraphs.append(tr("Mean silhouette {value:.3f}{sample}.", value=silhouette.mean, sample=sample))
         figures.append("silhouette")
+    if result.follows_shapes:
+        paragraphs.append(captions.round_scores_sentence())
     if stability := findings.stability:
         paragraphs.append(
             tr(

@@ -4,8 +4,10 @@ from dataclasses import replace
 
 from core.base.tasks import Progress, Task
 from core.engine.assigners.assigner import Assigner
+from core.engine.choice import Choice
 from core.engine.fit import Fit
 from core.engine.iteration import Iteration
+from core.engine.methods.catalogue import METHODS
 from core.prepare.recipe import Recipe
 from core.prepare.transform import MatrixReady, Prepared
 from core.run.result import Result
@@ -52,6 +54,14 @@ class Recorder:
             return self.sweep.assigners.get(self.sweep.recommended)
         return None
 
+    @property
+    def trace(self) -> tuple[Iteration, ...]:
+        """The frames that lower an objective, and so can be plotted and replayed. Joining pieces lowers none."""
+        method = METHODS[self.recipe.search.method]
+        if method.joins_pieces:
+            return ()
+        return tuple(frame for frame in self.frames if not (method.chooses and frame.assigner.has_pieces))
+
     def result(self, fit: Fit, *, stopped: bool = False, refitted: bool = False) -> Result:
         assert self.prepared
         if not refitted:
@@ -61,7 +71,7 @@ class Recorder:
             recipe=self.recipe,
             prepared=self.prepared,
             fit=fit,
-            trace=tuple(self.frames),
+            trace=self.trace,
             sweep=self.sweep,
             stopped=stopped,
             refitted=refitted,
@@ -74,6 +84,9 @@ class Recorder:
         assert self.prepared
         assert self.best
         fit = yield from refine(self.prepared.points, self.best, max_rounds=0)
+        if METHODS[self.recipe.search.method].chooses and fit.assigner.has_pieces:
+            # Auto shows pieces only once it has chosen them.
+            fit = replace(fit, choice=Choice("shapes"))
         return self.result(fit, stopped=True)
 
     def _add_frame(self, iteration: Iteration) -> None:

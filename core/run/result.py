@@ -40,6 +40,11 @@ class Result:
         return "rime" if asked == "auto" else asked
 
     @property
+    def follows_shapes(self) -> bool:
+        """Whether the clusters may be of any shape, so that figures which suppose round ones say little of them."""
+        return self.method == "shapes"
+
+    @property
     def transform(self) -> Transform:
         return self.prepared.transform
 

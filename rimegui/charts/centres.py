@@ -1,8 +1,9 @@
 """What the map draws over the rows: centres, their trails and ellipses, and the other particles.
 
-A cluster may have several centres. Each is drawn with the number and the colour of its cluster.
+A cluster that is made of pieces has no centre to draw. It gets one mark with its number, on its rows.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,7 @@ from core.base.arrays import Labels, Matrix, Vector, spaced
 from rimegui.charts.base import chart_font
 from rimegui.charts.canvas import Canvas, pen
 from rimegui.charts.cloud import Cloud
+from rimegui.charts.number_places import number_places
 from rimegui.widgets.marks import cluster_colour
 from rimegui.widgets.theme import Theme, faded
 
@@ -40,6 +42,11 @@ class CentresPainter:
     moment: Moment
 
     def paint(self, cloud: Cloud, *, with_trails: bool) -> None:
+        assigner = self.moment.assigner
+        if assigner.has_pieces:
+            xs, ys = number_places(cloud, assigner.k).T
+            self._draw_marks(range(assigner.k), xs, ys)
+            return
         # On a column that was not clustered on, only the centres can be placed, by way of their rows.
         if self.across.direction is not None and self.up.direction is not None:
             self._draw_particles()
@@ -77,11 +84,13 @@ class CentresPainter:
             self.canvas.line(xs, ys, pen(cluster_colour(int(assigner.clusters[place])), 1.8))
 
     def _draw_centres(self, cloud: Cloud) -> None:
-        clusters = self.moment.assigner.clusters.tolist()
-        numbered = len(clusters) <= MOST_NUMBERED
-        radius = 10 if numbered else 3
         xs = self._centres_along(self.across, cloud.xs, cloud.labels)
         ys = self._centres_along(self.up, cloud.ys, cloud.labels)
+        self._draw_marks(self.moment.assigner.clusters.tolist(), xs, ys)
+
+    def _draw_marks(self, clusters: Sequence[int], xs: Vector, ys: Vector) -> None:
+        numbered = len(clusters) <= MOST_NUMBERED
+        radius = 10 if numbered else 3
         self.canvas.painter.setFont(chart_font(11, bold=True))
         for cluster, x, y in zip(clusters, xs, ys, strict=True):
             if not (np.isfinite(x) and np.isfinite(y)):

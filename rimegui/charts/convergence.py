@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
@@ -12,8 +13,10 @@ from PySide6.QtGui import QPen
 from core.base.arrays import Vector
 from core.base.formatting import readable
 from core.base.text import tr
+from core.engine.choice import Choice
 from core.engine.iteration import FINAL_ROUNDS, REFINING, Iteration
 from core.engine.methods.catalogue import METHODS
+from core.run.result import Result
 from rimegui.charts.canvas import Canvas, pen
 from rimegui.charts.plot import Plot, span_of
 
@@ -34,6 +37,22 @@ class ConvergenceData:
     method: str
     #: The frame that the replay is at.
     position: int | None = None
+    #: From `auto`, the method that it took once these frames had ended.
+    choice: Choice | None = None
+
+    @classmethod
+    def of(cls, result: Result, position: int | None = None) -> Self:
+        return cls(result.trace, result.recipe.search.method, position, choice=result.fit.choice)
+
+    @property
+    def searcher(self) -> str:
+        """The method that made the frames. Auto's are those of RIME-Kmeans, whatever it then takes."""
+        return "rime" if METHODS[self.method].chooses else self.method
+
+    @property
+    def successor(self) -> str | None:
+        """The method whose clusters were taken in place of those that the frames end with."""
+        return self.choice.method if self.choice and self.choice.method != self.searcher else None
 
     @cached_property
     def iterations(self) -> Vector:
@@ -71,7 +90,7 @@ class ConvergenceChart(Plot[ConvergenceData]):
 
     @property
     def title(self) -> str:
-        return tr("Convergence of {method}", method=METHODS[self.data.method].label) if self.data else ""
+        return tr("Convergence of {method}", method=METHODS[self.data.searcher].label) if self.data else ""
 
     def natural_size(self) -> QSize:
         return QSize(900, 420)
@@ -112,6 +131,9 @@ class ConvergenceChart(Plot[ConvergenceData]):
                 canvas.line(data.iterations, heights, style)
                 key_end = self._draw_key(canvas, name, style=style, left=key_end)
         self._draw_end_of_search(canvas, data.frames, key_end)
+        if data.successor:
+            note = tr("After this search by RIME-Kmeans, Auto chose {method}.", method=METHODS[data.successor].label)
+            canvas.text(canvas.area, note, theme.muted)
         if data.frames:
             position = -1 if data.position is None or self.on_paper else data.position
             at = canvas.point(data.iterations[position], best[position])

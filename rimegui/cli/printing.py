@@ -37,6 +37,8 @@ def show_explanation(explanation: Explanation) -> None:
     if findings.silhouette:
         sample = captions.from_sample(findings.silhouette.sample)
         say(tr("Mean silhouette {value:.3f}{sample}.", value=findings.silhouette.mean, sample=sample))
+    if result.follows_shapes:
+        say(captions.round_scores_sentence())
     if findings.agreement:
         say(captions.agreement_sentence(findings.agreement))
     show_steps(result.table)

@@ -114,7 +114,7 @@ def _chart(name: str, report: Report, axes: Sequence[Axis]) -> Chart[Any]:
             assert result.sweep
             return _showing(SweepChart(on_paper=True), SweepData(result.sweep, result.fit.k))
         case "convergence":
-            return _showing(ConvergenceChart(on_paper=True), ConvergenceData(result.trace, result.recipe.search.method))
+            return _showing(ConvergenceChart(on_paper=True), ConvergenceData.of(result))
         case "silhouette":
             assert findings.silhouette
             return _showing(SilhouetteChart(on_paper=True), SilhouetteData(findings.silhouette, names))

@@ -104,20 +104,27 @@ def _summary_parts(state: AppState) -> list[Text | str]:
 def _scores(findings: Findings) -> list[Text | str]:
     """Those that are known so far."""
     fit = findings.result.fit
-    parts: list[Text | str] = [
-        plural("{n:,} cluster", "{n:,} clusters", fit.k),
-        Text("SSE {sse}", sse=readable(fit.sse, _SCORE_DIGITS)),
-    ]
+    parts: list[Text | str] = [plural("{n:,} cluster", "{n:,} clusters", fit.k)]
+    if findings.result.follows_shapes:
+        parts.append(Text("found by {method}", method=METHODS[findings.result.method].label))
+    else:
+        parts += _scores_of_round_clusters(findings)
+    if findings.agreement:
+        parts.append(Text("accuracy {value:.2%}", value=findings.agreement.accuracy))
+    if findings.verdict:
+        parts.append(findings.verdict.headline)
+    return parts
+
+
+def _scores_of_round_clusters(findings: Findings) -> list[Text | str]:
+    fit = findings.result.fit
+    parts: list[Text | str] = [Text("SSE {sse}", sse=readable(fit.sse, _SCORE_DIGITS))]
     if fit.objective is not None:
-        method = METHODS[findings.result.recipe.search.method]
+        method = METHODS[findings.result.method]
         parts.append(f"{method.objective} {readable(fit.objective, _SCORE_DIGITS)}")
     silhouette = findings.silhouette
     if silhouette and silhouette.sample:
         parts.append(Text("silhouette {value:.2f} (sampled)", value=silhouette.mean))
     elif silhouette:
         parts.append(Text("silhouette {value:.2f}", value=silhouette.mean))
-    if findings.agreement:
-        parts.append(Text("accuracy {value:.2%}", value=findings.agreement.accuracy))
-    if findings.verdict:
-        parts.append(findings.verdict.headline)
     return parts

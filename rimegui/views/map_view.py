@@ -10,10 +10,11 @@ from core.analysis.replay import Moment, moment_at, trail_of
 from core.base.text import tr
 from core.engine.assigners.assigner import Assigner
 from core.engine.iteration import Iteration
+from core.engine.methods.catalogue import METHODS
 from core.jobs.explaining import Explanation
 from core.prepare.recipe import Recipe
 from core.run.recorder import Recorder
-from core.run.result import by_source_row
+from core.run.result import Result, by_source_row
 from rimegui.charts.convergence import ConvergenceChart, ConvergenceData
 from rimegui.charts.scatter import MapChart, MapData
 from rimegui.state.app_state import AppState
@@ -108,11 +109,8 @@ class MapView(View):
         replay = row(
             self.play_button, (self.slider, 1), self.caption, figure_button(self.convergence), margin=(6, 0, 6, 4)
         )
-        splitter = one_above_other(
-            frame(column(controls, (self.chart, 1), gap=0)),
-            frame(column((self.convergence, 1), replay, gap=0)),
-            shares=(42, 19),
-        )
+        self._search_pane = frame(column((self.convergence, 1), replay, gap=0))
+        splitter = one_above_other(frame(column(controls, (self.chart, 1), gap=0)), self._search_pane, shares=(42, 19))
         # The window saves each splitter's sizes under its name.
         splitter.setObjectName("map")
         return splitter
@@ -145,15 +143,15 @@ class MapView(View):
     def _show_run(self, live: Recorder, projection: Projection) -> None:
         frames = tuple(live.frames)
         if frames:
-            position = len(frames) - 1
-            moment = moment_at(frames, position, reference=self._last_assigner)
-            caption = _describe(frames[position])
+            moment = moment_at(frames, len(frames) - 1, reference=self._last_assigner)
+            caption = _describe(frames[-1])
         else:
-            position = None
             moment = None
             caption = ""
         self._show_moment(moment, recipe=live.recipe, projection=projection, names=())
-        self.convergence.show_data(ConvergenceData(frames, live.recipe.search.method, position))
+        trace = live.trace
+        method = live.recipe.search.method
+        self._show_search(ConvergenceData(trace, method, len(trace) - 1 if trace else None), method)
         self.caption.setText(caption)
 
     def _show_replay(self, explanation: Explanation, projection: Projection) -> None:
@@ -161,7 +159,7 @@ class MapView(View):
         position = self.slider.value()
         moment = moment_at(result.trace, position, reference=result.fit.assigner)
         self._show_moment(moment, recipe=result.recipe, projection=projection, names=explanation.model.names)
-        self.convergence.show_data(ConvergenceData(result.trace, result.recipe.search.method, position))
+        self._show_search(ConvergenceData.of(result, position), result.method)
         self.caption.setText(_describe(result.trace[position]))
 
     def _show_result(self, explanation: Explanation, projection: Projection) -> None:
@@ -173,8 +171,13 @@ class MapView(View):
         )
         moment = Moment(assigner, trail=trail_of(result.trace, assigner))
         self.chart.show_data(MapData(across, up, cloud=cloud, moment=moment, names=explanation.model.names))
-        self.convergence.show_data(ConvergenceData(result.trace, result.recipe.search.method))
-        self.caption.setText(tr("Result after {n:,} iterations", n=result.trace[-1].number) if result.trace else "")
+        self._show_search(ConvergenceData.of(result), result.method)
+        self.caption.setText(_describe_end(result))
+
+    def _show_search(self, search: ConvergenceData, method: str) -> None:
+        """A method that joins pieces has no search to plot or replay, and leaves that room to the map."""
+        self._search_pane.setVisible(bool(search.frames) or not METHODS[method].joins_pieces)
+        self.convergence.show_data(search)
 
     def _show_moment(
         self, moment: Moment | None, *, recipe: Recipe, projection: Projection, names: Sequence[str]
@@ -219,6 +222,12 @@ class MapView(View):
             return None
         place = self.chart.row_near(position)
         return None if place is None else self.describe_row(place)
+
+
+def _describe_end(result: Result) -> str:
+    if result.follows_shapes:
+        return tr("Result of {method}", method=METHODS[result.method].label)
+    return tr("Result after {n:,} iterations", n=result.trace[-1].number) if result.trace else ""
 
 
 def _describe(iteration: Iteration) -> str:

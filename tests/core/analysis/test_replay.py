@@ -79,7 +79,7 @@ def test_a_long_trail_is_thinned_evenly_and_more_so_for_many_centres(centres, le
     assert [positions[0, 0] for positions in trail] == np.linspace(0, 120, length, endpoint=False).tolist()
 
 
-def test_clusters_of_several_centres_are_matched_as_clusters_and_each_centre_has_its_own_trail():
+def test_clusters_of_several_centres_are_matched_as_clusters_and_have_no_trails():
     frames = [frame(at(98, 8, 108, -2, clusters=[1, 0, 1, 0])), frame(at(9, 99, -1, 109, clusters=[0, 1, 0, 1]))]
     reference = at(100, 110, 0, 10, clusters=[0, 0, 1, 1])
 
@@ -87,7 +87,7 @@ def test_clusters_of_several_centres_are_matched_as_clusters_and_each_centre_has
 
     assert moment.assigner.centres.ravel().tolist() == [9, 99, -1, 109]
     assert moment.assigner.clusters.tolist() == [1, 0, 1, 0]
-    assert positions_along(moment.trail) == [[8, 98, -2, 108]]
+    assert not moment.trail
 
 
 def test_clusters_with_the_same_middle_are_matched_by_their_centres():

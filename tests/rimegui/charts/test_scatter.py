@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, QRectF, Qt
 from pytest import approx
 from support.drawings import BLUE, GREEN, ORANGE, blend, colour_at, on_paper, on_screen, pixel_of, settled
 from support.own_widgets import shown
+from support.rings import Rings
 
 from core.analysis.projection import Axis
 from core.analysis.replay import Moment
@@ -127,13 +128,26 @@ def test_each_centre_has_its_cluster_s_number_and_colour():
     assert places == approx(CENTRES, abs=0.02)
 
 
-def test_a_cluster_with_several_centres_has_its_number_and_colour_on_each():
+def test_a_ring_of_pieces_has_one_number_which_lies_on_the_ring():
+    result = Rings(radii=(6, 2)).result()
+    data = map_of(Moment(result.fit.assigner), points=result.points, labels=result.fit.labels)
+
+    marks, places = centres_in(on_paper(MapChart(), data))
+
+    assert marks == [("1", BLUE), ("2", ORANGE)]
+    assert np.hypot(*places.T) == approx([6, 2], abs=0.3)
+
+
+def test_a_round_cluster_of_pieces_has_its_number_in_its_middle_and_one_without_rows_has_none():
+    points = np.random.default_rng(0).normal([5, 7], 1, (2_000, 2))
     assigner = NearestCentre(CENTRES, clusters=np.array([1, 0, 1]))
 
-    marks, places = centres_in(on_paper(MapChart(), map_of(Moment(assigner), labels=LABELS % 2)))
+    marks, places = centres_in(
+        on_paper(MapChart(), map_of(Moment(assigner), points=points, labels=np.ones(2_000, np.int32)))
+    )
 
-    assert marks == [("2", ORANGE), ("1", BLUE), ("2", ORANGE)]
-    assert places == approx(CENTRES, abs=0.02)
+    assert marks == [("2", ORANGE)]
+    assert places[0] == approx([5, 7], abs=0.3)
 
 
 @pytest.mark.parametrize(("count", "numbered"), [(60, 60), (61, 0)])
@@ -148,14 +162,14 @@ def test_past_sixty_centres_have_no_numbers(count, numbered):
 
 def test_on_a_column_that_only_describes_a_centre_is_at_the_mean_of_its_cluster_s_rows():
     ages = np.array([20, 40, 60, np.nan, 70])
-    assigner = NearestCentre(CENTRES, clusters=np.array([1, 0, 1]))
-    data = map_of(Moment(assigner, particles=[CENTRES]), labels=np.array([0, 0, 1, 1, 1], np.int32))
+    assigner = NearestCentre(CENTRES[:2], clusters=np.array([1, 0]))
+    data = map_of(Moment(assigner, particles=[CENTRES[1:]]), labels=np.array([0, 0, 1, 1, 1], np.int32))
 
     drawing = on_paper(MapChart(), replace(data, up=Axis("Age", ages), cloud=replace(data.cloud, ys=ages)))
 
     _, places = centres_in(drawing)
-    assert places == approx(np.array([[1, 65], [8, 30], [3, 65]]), abs=0.1)
-    assert len(drawing.panel.find("circle")) == 3
+    assert places == approx(np.array([[1, 65], [8, 30]]), abs=0.1)
+    assert len(drawing.panel.find("circle")) == 2
 
 
 def test_each_centre_s_trail_goes_through_its_earlier_places_on_screen(chart):

@@ -20,7 +20,7 @@ def centres_of(assigner):
     return sorted(assigner.centres.tolist())
 
 
-@pytest.mark.parametrize("method", [name for name, method in METHODS.items() if not method.builds_tree])
+@pytest.mark.parametrize("method", [name for name, method in METHODS.items() if not method.joins_pieces])
 def test_every_method_runs_is_drawn_and_replays(user, method):
     user.sample("three")
     user.space.settings.control("method").setCurrentIndex(list(METHODS).index(method))

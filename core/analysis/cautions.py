@@ -62,7 +62,7 @@ def _dominant_column(result: Result) -> Notice | None:
         name=Titles(result.recipe).short(name),
         share=percent(round(shares[name], SHARE_DECIMALS)),
     )
-    if result.recipe.preparation.scale != "auto" and isinstance(result.transform.named[name], Amount):
+    if result.recipe.preparation.column_scale != "auto" and isinstance(result.transform.named[name], Amount):
         fix = Fix(Text("Scale automatically"), partial(Recipe.with_settings, scale="auto"))
     else:
         fix = Fix(Text("Only describe with it"), partial(Recipe.with_columns, names=[name], role="describe"))

@@ -29,7 +29,7 @@ class PublicAmount:
 
 def public_amount(feature: Amount, result: Result, digits: int) -> PublicAmount:
     """`feature` is one of the result's. A figure that rests on few values is rounded to so many digits."""
-    scale = result.recipe.preparation.scale
+    scale = result.recipe.preparation.column_scale
     values = feature.source(result.table.named[feature.name])[result.rows]
 
     # A refit's centre is the mean of another table, and tells nothing of this one.

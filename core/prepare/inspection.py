@@ -17,6 +17,7 @@ from core.prepare.facts import ColumnFacts, facts_of
 from core.prepare.leaving_out import dropouts_among, questions_of
 from core.prepare.meaning.interpreting import Meant, as_it_is, interpret
 from core.prepare.near_duplicates import CYCLES_FOR_A_PAIR, near_duplicates
+from core.prepare.offers.by_shape import shape_offers
 from core.prepare.offers.noticing import offer_for
 from core.prepare.offers.offer import Offer, RecipeOffer
 from core.prepare.recipe import Recipe
@@ -176,7 +177,7 @@ def inspect_table(table: Table) -> Task[Inspection]:
     with Workers() as workers:
         noticing = workers.start(CYCLES_FOR_AN_OFFER * table.rows, offer_for, inspection)
         offer = yield from workers.collect(noticing, INSPECTING)
-    return replace(inspection, offer=offer)
+    return replace(inspection, offer=offer, recipe_offers=shape_offers(table, inspection.recipe))
 
 
 def _interpret_all_but(plain: Set[str], table: Table, facts: Mapping[str, ColumnFacts]) -> Task[dict[str, Meant]]:

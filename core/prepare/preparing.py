@@ -54,7 +54,7 @@ def _fit_and_order(table: Table, preparation: Preparation) -> Task[tuple[Transfo
             return fit_category(column, fitted_rows, choice)
         limit = preparation.limit_of(choice)
         is_net = column.name in measures
-        scale = "none" if column.name in joined else preparation.scale
+        scale = "none" if column.name in joined else preparation.column_scale
         return fit_amount(column, fitted_rows, scale=scale, choice=choice, limit=limit, is_net=is_net)
 
     with Workers() as workers:

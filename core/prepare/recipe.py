@@ -73,6 +73,7 @@ class Preparation(Params):
             "zscore": Text("Z-scores"),
             "minmax": Text("Minimum to maximum"),
             "robust": Text("Median and quartiles"),
+            "shape": Text("Shape of the series"),
         },
     )
     blanks: str = param(
@@ -96,6 +97,11 @@ class Preparation(Params):
         choices={"drop": Text("Leave those rows out"), "keep": Text("Cluster them too")},
         advanced=True,
     )
+
+    @property
+    def column_scale(self) -> str:
+        """How a column is scaled by itself. Under "shape", one that is in no series is scaled automatically."""
+        return "auto" if self.scale == "shape" else self.scale
 
     def limit_of(self, choice: ColumnChoice) -> float | None:
         """A column's limit, if it is in force. Whoever picks a scaling by hand wants the values as they are."""

@@ -8,13 +8,17 @@ from core.base import sql_nodes as sql
 from core.base.sql_nodes import Node
 from core.export.sql.amounts import amount_or_null
 from core.export.sql.meanings import PreparedColumn
+from core.export.sql.shapes_of_series import prepared_shape
 from core.export.sql.stages import Stages
 from core.model.model import Model
 from core.prepare.features import Amount
 from core.prepare.joints.joint import Joint
+from core.prepare.joints.shape import Shape
 
 #: The twin of each kind's `prepared`. It is given the joint, and a column for each amount, which is NULL for a blank.
-_TWINS: dict[type[Joint], Callable[[Any, Sequence[Node], Sequence[Amount], Stages], list[Node]]] = {}
+_TWINS: dict[type[Joint], Callable[[Any, Sequence[Node], Sequence[Amount], Stages], list[Node]]] = {
+    Shape: prepared_shape,
+}
 
 
 def prepared_together(joint: Joint, model: Model, stages: Stages) -> dict[str, PreparedColumn]:

@@ -15,6 +15,7 @@ from core.prepare.roles.notes import find_notes
 from core.prepare.roles.outcomes import MOST_CLASSES, find_outcomes, is_truth
 from core.prepare.roles.periods import find_periods
 from core.prepare.roles.questions import find_background
+from core.prepare.roles.series_summaries import find_series_summaries
 from core.prepare.roles.survey_tools import find_form_statuses
 from core.prepare.roles.totals import find_totals
 from core.prepare.roles.unusable import is_mostly_blank, unusable_default
@@ -61,6 +62,7 @@ def default_roles(table: Table, facts: Mapping[str, ColumnFacts]) -> dict[str, D
     totals = find_totals(decisions.undecided(), has_fieldwork=bool(fieldwork))
     decisions.decide_all(totals, describe(Text("A total of the answers")))
     decisions.decide_all(find_background(decisions.undecided()), describe(Text("Respondent’s background")))
+    decisions.decide_all(find_series_summaries(table, decisions.undecided()), describe(Text("Sums up the series")))
     candidates = decisions.undecided()
     chosen = _choose_among(candidates) if candidates else _use_numbered_categories(columns, decisions.defaults)
     defaults = decisions.defaults | chosen

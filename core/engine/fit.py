@@ -24,6 +24,8 @@ class Fit:
     memberships: Singles | None = None
     #: What the method minimised, where that is not the SSE.
     objective: float | None = None
+    #: Each cluster's mean, where the assigner's centres are not those.
+    means: Matrix | None = None
     #: From `auto`, the method that it took.
     choice: Choice | None = None
     #: From `ward`, the tree that these clusters are a cut of.
@@ -40,7 +42,7 @@ class Fit:
     @property
     def centres(self) -> Matrix:
         """One for each cluster, for scripts. To label rows, use the assigner."""
-        return self.assigner.cluster_centres
+        return self.assigner.cluster_centres if self.means is None else self.means
 
     def assignment(self, points: Matrix) -> Task[Assignment]:
         """How sure each label is. `points` are those that were fitted."""
@@ -54,5 +56,6 @@ class Fit:
             self,
             labels=new_numbers[self.labels],
             assigner=self.assigner.renumbered(order),
+            means=None if self.means is None else self.means[order],
             memberships=None if self.memberships is None else self.memberships[:, order],
         )

@@ -6,20 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.analysis.findings import Findings
-from core.base.arrays import Indices, Mask, Matrix, Vector
+from core.base.arrays import Indices
 from core.base.tasks import Progress, Task
 from core.base.text import Text
-from core.model.small_groups import FEWEST, are_few, thin_centres
+from core.model.small_groups import FEWEST, are_few, are_same, rows_near_a_centre, thin_centres
 from core.prepare.titles import Titles
 from core.run.result import Result
 from core.run.samples import rows_by_cluster
 
 CHECKING = Progress(Text("Looking for small groups"), 0.0)
-
-#: A row this near to a centre, as a share of the mean distance, is looked at more closely.
-NEAR = 1e-4
-#: Values that differ by less than this share are the same.
-ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -35,7 +30,9 @@ def exposures_of(findings: Findings) -> Task[list[Exposure]]:
     exposures = [Exposure(thin.cause, thin.rows) for thin in thin_centres(result)]
     if exposures:
         return exposures
-    exposures += _centres_on_a_row(findings)
+    # A piece that is on a row can be moved, which a cluster's only centre cannot.
+    if not result.fit.assigner.has_pieces:
+        exposures += _centres_on_a_row(findings)
     if any(np.count_nonzero(shape) > len(shape) for shape in result.fit.assigner.covariances):
         for cluster, members in enumerate(rows_by_cluster(result.fit.labels, result.sizes)):
             exposures += _odd_rows(result, cluster, members)
@@ -46,20 +43,14 @@ def exposures_of(findings: Findings) -> Task[list[Exposure]]:
 def _centres_on_a_row(findings: Findings) -> Iterator[Exposure]:
     """A search starts from rows, and one that was cut short may not have moved on. A mean may be a row by chance."""
     result = findings.result
-    distance = findings.assignment.distance
-    near = np.flatnonzero(distance <= NEAR * distance.mean())
+    near = rows_near_a_centre(findings.assignment.distance)
     for cluster in np.unique(result.fit.labels[near]).tolist():
-        centre = result.fit.centres[cluster]
+        centre = result.fit.assigner.cluster_centres[cluster]
         candidates = near[result.fit.labels[near] == cluster]
-        on_it = candidates[_are_same(result.points[candidates], centre)]
-        if 0 < len(on_it) < FEWEST and not _are_same(result.points[result.fit.labels == cluster].mean(axis=0), centre):
+        on_it = candidates[are_same(result.points[candidates], centre)]
+        if 0 < len(on_it) < FEWEST and not are_same(result.points[result.fit.labels == cluster].mean(axis=0), centre):
             cause = Text("The search ended with the centre of cluster {number} on one of its rows.", number=cluster + 1)
             yield Exposure(cause, result.rows[on_it].tolist())
-
-
-def _are_same(points: Matrix, centre: Vector) -> Mask:
-    is_close = np.isclose(points, centre, rtol=ROUNDING, atol=ROUNDING * np.abs(centre).max())
-    return np.asarray(is_close.all(axis=-1))
 
 
 def _odd_rows(result: Result, cluster: int, members: Indices) -> Iterator[Exposure]:

@@ -179,7 +179,7 @@ def _public_result(result: Result, remainder: Remainder) -> Result:
         # On the map, a small cluster's numbered centre would label its mark.
         assigner = fit.assigner
         centres = np.where(remainder.is_described[assigner.clusters, None], assigner.centres, np.nan)
-        fit = replace(fit, assigner=NearestCentre(centres, assigner.clusters))
+        fit = replace(fit, assigner=NearestCentre(centres, assigner.clusters), means=None)
     public = replace(
         result,
         table=_without_rows(result.table),

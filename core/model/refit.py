@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+import numpy as np
+
 from core.base.errors import UserError
 from core.base.tasks import Task, relay
 from core.base.text import Text
@@ -52,7 +54,7 @@ def _refit(recorder: Recorder, model: Model, matches: Mapping[str, str]) -> Task
     yield MatrixReady(PREPARING.phase, 0.0, Prepared(transform, rows, points))
 
     fit = yield from refine(points, model.assigner, MOST_ROUNDS)
-    if fit.k < model.k:
+    if np.count_nonzero(fit.sizes) < model.k:
         raise UserError(
             Text("One of the clusters has no rows in this table, so it cannot be refitted: open it and press Run.")
         )

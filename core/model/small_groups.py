@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.base.arrays import Indices, Mask
+from core.base.arrays import Indices, Mask, Matrix, Vector
 from core.base.text import Text, plural
 from core.prepare.features import Amount
 from core.prepare.titles import Titles
@@ -14,6 +14,10 @@ from core.run.result import Result
 FEWEST = 3
 #: A quartile is one row's value, or nearly. Among fewer values than this, a colleague could tell whose.
 MANY = 20
+#: A row this near to a centre, as a share of the mean distance, is looked at more closely.
+NEAR = 1e-4
+#: Values that differ by less than this share are the same.
+ROUNDING = 1e-9
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,6 +79,16 @@ def value_counts(result: Result, is_blank: Mask) -> Indices:
     """How many values each cluster has of a column. `is_blank` is for every source row."""
     labels_of_blanks = result.labels[is_blank]
     return result.sizes - np.bincount(labels_of_blanks[labels_of_blanks >= 0], minlength=result.fit.k)
+
+
+def rows_near_a_centre(distance: Vector) -> Indices:
+    """The places of those that may be on it. `distance` is from each row to its nearest centre."""
+    return np.flatnonzero(distance <= NEAR * distance.mean())
+
+
+def are_same(points: Matrix, centre: Vector) -> Mask:
+    is_close = np.isclose(points, centre, rtol=ROUNDING, atol=ROUNDING * np.abs(centre).max())
+    return np.asarray(is_close.all(axis=-1))
 
 
 def _rows(is_taken: Mask) -> tuple[int, ...]:

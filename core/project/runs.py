@@ -26,6 +26,7 @@ def pack_run(run: HistoryEntry, packer: Packer) -> Json:
         "rows": packer.array(result.rows.astype(np.uint32)),
         "labels": packer.array(fit.labels.astype(np.uint16)),
         "memberships": None if fit.memberships is None else packer.array(fit.memberships),
+        "means": None if fit.means is None else packer.array(fit.means),
         "sse": fit.sse,
         "objective": fit.objective,
         "stopped": result.stopped,
@@ -61,11 +62,15 @@ def _unpack_fit(saved: Json, model: Model, rows: int, unpacker: Unpacker) -> Fit
     memberships = None
     if isinstance(model.assigner, SoftAssigner):
         memberships = unpacker.array(saved["memberships"], np.float32, (rows, model.k))
+    means = None
+    if saved.get("means"):
+        means = unpacker.array(saved["means"], np.float64, (model.k, model.transform.width))
     fit = Fit(
         labels=unpacker.positions(saved["labels"], np.int32, count=rows, below=model.k),
         assigner=model.assigner,
         sse=float(saved["sse"]),
         memberships=memberships,
+        means=means,
         objective=saved["objective"],
         choice=model.choice,
         tree=unpack_tree(saved["tree"], rows, model.transform.width, unpacker) if saved.get("tree") else None,

@@ -12,12 +12,15 @@ from core.base.params import Params, param
 from core.base.tasks import Progress, quietly
 from core.base.text import Text
 from core.engine.assigners.nearest_centre import NearestCentre
-from core.engine.iteration import SEARCHING
+from core.engine.iteration import SEARCHING, Iteration
 from core.engine.methods.catalogue import METHODS
 from core.engine.methods.method import Method
 from core.engine.methods.settings import RimeParams
 from core.engine.passes.loading import distinct_rows
-from core.engine.search.refining import refine_assigner
+from core.engine.search.lloyd import Lloyd
+from core.engine.search.pieces import fit_by
+
+WAITING = Progress(SEARCHING, 0.0)
 
 
 @dataclass(frozen=True)
@@ -39,10 +42,13 @@ def paired(centres):
 def opposites(rows, k, params, rng, workers):
     count = len((yield from distinct_rows(rows, 2 * k)))
     searching = METHODS["rime"].run(rows, count, RimeParams(effort="quick"), rng, workers)
-    pieces = yield from quietly(searching, Progress(SEARCHING, 0.0))
-    start = NearestCentre(pieces.centres, paired(pieces.centres))
-    fit = yield from refine_assigner(rows, start, params.settling, workers)
-    return replace(fit, objective=fit.sse)
+    pieces = yield from quietly(searching, WAITING)
+    settling = Lloyd(rows, pieces.centres, workers).run(params.settling)
+    pieces = yield from quietly(settling, WAITING)
+    assigner = NearestCentre(pieces.centres, paired(pieces.centres))
+    yield Iteration(SEARCHING, 1.0, assigner=assigner, objective=pieces.sse)
+    fit = yield from fit_by(assigner, rows, workers, WAITING)
+    return replace(fit, objective=pieces.sse)
 
 
 OPPOSITES = Method(

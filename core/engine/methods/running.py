@@ -45,8 +45,8 @@ def cut(points: Matrix, tree: Tree, k: int) -> Task[Fit]:
 def refine(points: Matrix, start: Assigner, max_rounds: int, threads: int | None = None) -> Task[Fit]:
     """Plain rounds from an assigner's centres. With no rounds, it only labels the rows."""
     with Workers(threads) as workers:
-        # A soft cluster that is left without rows is dropped, where any other centre needs a row of its own.
-        fewest_distinct = 1 if isinstance(start, SoftAssigner) else len(start.centres)
+        # A soft cluster or a piece that is left without rows is dropped. Any other centre needs a row of its own.
+        fewest_distinct = 1 if isinstance(start, SoftAssigner) or start.has_pieces else len(start.centres)
         rows = yield from _checked_rows(points, fewest_distinct, workers)
         return (yield from refine_assigner(rows, start, max_rounds=max_rounds, workers=workers))
 

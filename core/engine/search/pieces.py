@@ -23,7 +23,7 @@ def fit_by(pieces: NearestCentre, rows: Rows, workers: Workers, waiting: Progres
     means = yield from means_by(labels, pieces.k, rows, workers, waiting)
     started = workers.start(CYCLES_TO_SUM * rows.points.size, squared_error, rows, means, labels, 0, len(rows.tiles))
     sse = yield from workers.collect(started, waiting)
-    return Fit(labels, pieces, sse=sse)
+    return Fit(labels, pieces, sse=sse, means=means)
 
 
 def means_by(labels: Labels, count: int, rows: Rows, workers: Workers, waiting: Progress) -> Task[Matrix]:

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from core.base.arrays import spaced
+from core.base.arrays import Vector, spaced
 from core.base.formatting import SHARE_DECIMALS, listing, percent
 from core.base.notices import Fix, Notice
 from core.base.text import Text, plural
@@ -53,6 +53,8 @@ def _dominant_column(result: Result) -> Notice | None:
     column_count = len(result.transform.features)
     if column_count < 2 or result.fit.k < 2:
         return None
+    if result.follows_shapes and not _means_tell_nearly_all(result):
+        return None
     shares = _shares_of_difference(result)
     name = max(shares, key=lambda name: shares[name])
     if shares[name] < (DOMINANT_SHARE_OF_TWO if column_count == 2 else DOMINANT_SHARE):
@@ -71,11 +73,22 @@ def _dominant_column(result: Result) -> Notice | None:
 
 def _shares_of_difference(result: Result) -> dict[str, float]:
     """Each used column's share of the variance between the clusters' centres."""
-    weights = result.sizes / result.sizes.sum()
-    centres = result.fit.assigner.cluster_centres
-    variances = weights @ (centres - weights @ centres) ** 2
+    variances = _variances_between(result)
     total = variances.sum() or 1
     return {name: variances[span].sum() / total for name, span in result.transform.spans.items()}
+
+
+def _variances_between(result: Result) -> Vector:
+    weights = result.sizes / result.sizes.sum()
+    centres = result.fit.centres
+    return weights @ (centres - weights @ centres) ** 2
+
+
+def _means_tell_nearly_all(result: Result) -> bool:
+    """Those of rings differ only by chance, and one column may well make up most of that."""
+    between = _variances_between(result).sum()
+    within = result.fit.sse / len(result.rows)
+    return bool(between >= DOMINANT_SHARE * (between + within))
 
 
 def _outlier_clusters(result: Result) -> Notice | None:

@@ -6,12 +6,14 @@ import numpy as np
 import pytest
 from support.clustered import LEFT_OUT, clustered, labels_of_sizes, recipe_for, table_of_points
 from support.columns import notice_saying
+from support.rings import Rings
 from support.tables import blobs, inspection_of, numbers, result_of, table_with
 
 from core.analysis.cautions import cautions_for
 from core.base.tasks import finish
 from core.engine.assigners.nearest_centre import NearestCentre
 from core.engine.assigners.soft import GaussianMixture
+from core.engine.choice import Choice
 from core.engine.kernels.components import Components
 from core.engine.methods.catalogue import params_for
 from core.run.running import run_recipe
@@ -261,3 +263,20 @@ def test_single_values_in_every_column_raise_nothing_since_none_would_be_left():
     table = table_with(First=[0, 1] * 20, Second=[1, 0] * 20)
 
     assert said_of(run(table, "mixture", k=2)) == []
+
+
+def as_shapes(result):
+    return replace(result, fit=replace(result.fit, choice=Choice("shapes")))
+
+
+def test_a_column_does_not_decide_shapes_whose_means_barely_differ():
+    rings = Rings()
+    rings.points[rings.labels == 1] += [0.3, 0]
+    result = clustered(table_of_points(rings.points), rings.labels)
+
+    assert "alone decides" in str(only_caution(result))
+    assert cautions_for(as_shapes(result)) == []
+
+
+def test_a_column_that_dwarfs_the_others_decides_shapes_too():
+    assert "“c0” alone decides" in str(only_caution(as_shapes(two_clusters_apart_by(100, 1))))

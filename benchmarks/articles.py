@@ -23,7 +23,8 @@ PAGE = """# The articles' experiments
 
 RimeCluster implements two articles, both in Chinese: one on RIME-Kmeans, and one on adaptive genetic K-means. This page
 repeats their experiments with 20 runs of each method (seeds 0 to 19) at the published settings. Accuracy is the mean
-over the runs, after Hungarian matching. Times are for one core. To write the page again:
+over the runs, after Hungarian matching. Times are for one core. "RIME-Kmeans" is `--method rime`, which unlike the default
+`auto` never takes another method. To write the page again:
 
 ```
 ./run uv run benchmarks/articles.py FOLDER    # holds Weka's files as weka_iris.arff and weka_glass.arff
@@ -36,7 +37,7 @@ over the runs, after Hungarian matching. Times are for one core. To write the pa
 - **Nor can 96% accuracy be had from it.** The minimum gives 89.33%. Accuracy near 96% comes from other problems, all
   below: the petal columns alone, z-scored Wine, or a Gaussian mixture.
 - **The published RIME-Kmeans does not reach the optimum reliably.** Its moves shake every coordinate of centres that
-  have not been refined, and the final K-means does most of the work. That is why the default method
+  have not been refined, and the final K-means does most of the work. That is why `rime`
   [departs from it](methods.md).
 
 The genetic paper's claim does reproduce: its method reaches the optimum of both tables in every run, and plain K-means

@@ -80,11 +80,11 @@ def measure_commands(folder: Path) -> None:
     our_model = folder / "model.rime"
     their_model = folder / "model.pickle"
 
-    saving = ["run", small, "-k", K, "--save", our_model, "--model-only"]
+    saving = ["run", small, "-k", K, "--method", "rime", "--save", our_model, "--model-only"]
     cost_of(OURS, *saving)
-    idle = our_cost(["run", tiny, "-k", K, "--out", out])
-    small_run = our_cost(["run", small, "-k", K, "--out", out])
-    big_run = our_cost(["run", big, "-k", K, "--out", out])
+    idle = our_cost(["run", tiny, "-k", K, "--method", "rime", "--out", out])
+    small_run = our_cost(["run", small, "-k", K, "--method", "rime", "--out", out])
+    big_run = our_cost(["run", big, "-k", K, "--method", "rime", "--out", out])
     big_apply = our_cost(["apply", our_model, big, "--out", out])
     their_run = cost_of(THEIR_RUN, big, out, their_model)
     their_apply = cost_of(THEIR_APPLY, big, out, their_model)
@@ -95,9 +95,9 @@ def measure_commands(folder: Path) -> None:
         return [f"{ours.seconds:.2f}", f"{theirs.seconds / ours.seconds:.1f}×", f"{memory:.1f}"]
 
     heading("Whole process", "Seconds", "Speed / pandas and scikit-learn", "Peak memory above idle / file")
-    line(["`run -k 6 --out`, 100 rows", f"{idle.seconds:.2f}", "", ""])
-    line(["`run -k 6 --out`, 100k rows", f"{small_run.seconds:.2f}", "", ""])
-    line(["`run -k 6 --out`, 1M rows", *compared(big_run, their_run)])
+    line(["`run -k 6 --method rime --out`, 100 rows", f"{idle.seconds:.2f}", "", ""])
+    line(["`run -k 6 --method rime --out`, 100k rows", f"{small_run.seconds:.2f}", "", ""])
+    line(["`run -k 6 --method rime --out`, 1M rows", *compared(big_run, their_run)])
     line(["`apply --out`, 1M rows", *compared(big_apply, their_apply)])
 
 

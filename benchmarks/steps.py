@@ -94,7 +94,7 @@ def measure(shape: Shape, folder: Path) -> None:
     log = folder / "log.csv"
     out = folder / "customers.csv"
     write_log(shape, log)
-    run = ["run", log, "--per", "Customer ID", "-k", K, "--out", out]
+    run = ["run", log, "--per", "Customer ID", "-k", K, "--method", "rime", "--out", out]
     rounds = [
         (cost_of(THEIRS, log, out), cost_of(OURS, *run, *SAME_MEASURES), cost_of(OURS, *run)) for _ in range(RUNS)
     ]

@@ -257,7 +257,7 @@ def seconds_for_a_frame(plot: QAbstractScrollArea, change: Callable[[], object])
 
 def measure_cost_of_live_views(pilot: Pilot) -> None:
     state = pilot.state
-    recipe = state.recipe.with_settings(k=20, params=RimeParams(iterations=150))
+    recipe = state.recipe.with_settings(k=20, method="rime", params=RimeParams(iterations=150))
     search = recipe.search
     iteration_times: list[float] = []
 

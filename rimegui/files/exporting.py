@@ -18,6 +18,7 @@ from core.base.text import Text, plural, tr
 from core.export.grids import Grid, write_grid
 from core.export.labelled import Labelled
 from core.export.labelled_files import write_labelled
+from core.export.merges import write_merges
 from core.jobs.exporting import write_file, write_lines
 from core.steps.stepped_table import lines_of, row_keys_of
 from core.table.table import Table
@@ -106,6 +107,13 @@ class Exporter(QObject):
     def export_grid(self, grid: Grid) -> None:
         if path := self.choose_file(grid.title, stem=f"{self._state.stem} {grid.title}", kinds=_table_kinds()):
             self.write(path, write_grid(grid, path))
+
+    def export_merges(self) -> None:
+        """Those of the tree on screen."""
+        result = self._state.result
+        title = tr("Merges")
+        if result and (path := self.choose_file(title, stem=f"{self._state.stem} {title}", kinds=_table_kinds())):
+            self.write(path, write_merges(result, path))
 
     def export_sql(self, query: str, parent: QWidget) -> None:
         if path := self.choose_file(tr("Save SQL"), stem=self._state.stem, kinds={".sql": "SQL"}, parent=parent):

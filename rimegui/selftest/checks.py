@@ -102,7 +102,7 @@ def _show_every_tab(pilot: Pilot) -> None:
     tabs = pilot.space.tabs
     compare = pilot.space.compare
     compare.runs.show(5)
-    for place in reversed(range(tabs.count())):
+    for place in filter(tabs.isTabVisible, reversed(range(tabs.count()))):
         tabs.setCurrentIndex(place)
         if compare.isVisible():
             pilot.do(compare.start_button)

@@ -161,6 +161,15 @@ class AppState(ReadableState):
         else:
             self._start_run(recipe, description)
 
+    def cut_tree(self, k: int) -> None:
+        """Cut the tree on screen elsewhere. Only K changes in the panel, whose other settings may be newer."""
+        result = self.result
+        if not result or self.is_rebuilding or self.is_stepping:
+            return
+        if k != result.fit.k or self.is_running:
+            description = Text("cutting the tree at K = {k}", k=k)
+            self._start_run(result.recipe.with_settings(k=k), description, in_panel=self.recipe.with_settings(k=k))
+
     def add_refit(self, explanation: Explanation) -> None:
         """A model's centres have settled on the open table. One Undo takes back that run and its settings."""
         refitted = self.document.with_recipe(explanation.result.recipe)
@@ -240,12 +249,13 @@ class AppState(ReadableState):
     def withdraw_question(self) -> None:
         self.question_withdrawn.emit()
 
-    def _start_run(self, recipe: Recipe, description: Text) -> None:
+    def _start_run(self, recipe: Recipe, description: Text, in_panel: Recipe | None = None) -> None:
+        """The panel shows the recipe that is run, unless it is given another."""
         assert self.inspection
         self._stepper.abandon()
         task = find_clusters(self.inspection.table, recipe, earlier=self.explanation, names_from=self._named())
         self._run_gesture = Gesture(description)
-        self._edit(self.document.with_recipe(recipe), self._run_gesture)
+        self._edit(self.document.with_recipe(in_panel or recipe), self._run_gesture)
         self._top_at_start_of_run = self._stack.last_gesture
         known = self.explanation.projection if self.explanation else None
         self._runner.start(task, Recorder(self.inspection.table, recipe), known)

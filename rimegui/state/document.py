@@ -96,6 +96,10 @@ class Document:
         return None if self.lone_model else self.current_run
 
     @property
+    def shows_a_tree(self) -> bool:
+        return self.shown_run is not None and self.shown_run.result.fit.tree is not None
+
+    @property
     def open_offer(self) -> Offer | None:
         """The table's offer, unless it has been declined."""
         offer = self.inspection.offer if self.inspection else None

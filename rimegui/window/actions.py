@@ -25,7 +25,7 @@ from rimegui.widgets.controls import literal
 from rimegui.widgets.icons import icon
 from rimegui.widgets.theme import look
 from rimegui.window.step_menu import StepMenu
-from rimegui.window.tabs import TAB_TITLES
+from rimegui.window.tabs import DENDROGRAM_TAB, TAB_TITLES
 
 if TYPE_CHECKING:
     from rimegui.window.workspace import Workspace
@@ -172,6 +172,7 @@ class Actions(QObject):
     def _refresh(self) -> None:
         for action, condition in self._conditions.items():
             action.setEnabled(condition())
+        self.tabs[DENDROGRAM_TAB].setVisible(self._state.document.shows_a_tree)
         undone = self._state.undo_description
         redone = self._state.redo_description
         self.undo.setText(literal(tr("Undo {edit}", edit=undone)) if undone else tr("Undo"))

@@ -2,4 +2,6 @@
 
 from core.base.text import Text
 
-TAB_TITLES = (Text("Map"), Text("Profiles"), Text("Rows"), Text("Choose K"), Text("Compare"))
+TAB_TITLES = (Text("Map"), Text("Profiles"), Text("Rows"), Text("Choose K"), Text("Compare"), Text("Dendrogram"))
+#: This one is there only while the result has a tree.
+DENDROGRAM_TAB = 5

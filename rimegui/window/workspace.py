@@ -23,6 +23,7 @@ from rimegui.panels.steps import StepPanel
 from rimegui.state.app_state import AppState
 from rimegui.views.choose_k_view import ChooseKView
 from rimegui.views.compare_view import CompareView
+from rimegui.views.dendrogram_view import DendrogramView
 from rimegui.views.map_view import MapView
 from rimegui.views.profiles_view import ProfilesView
 from rimegui.views.rows_view import RowsView
@@ -30,7 +31,7 @@ from rimegui.widgets.controls import menu_tool
 from rimegui.widgets.layouts import column, scrolling
 from rimegui.window.findings_side import FindingsSide
 from rimegui.window.step_menu import StepMenu, open_step_editor
-from rimegui.window.tabs import TAB_TITLES
+from rimegui.window.tabs import DENDROGRAM_TAB, TAB_TITLES
 
 #: Of the left side, the tabs and the right side, on a screen 1,366 pixels wide.
 FIRST_WIDTHS = [295, 735, 336]
@@ -62,6 +63,7 @@ class Workspace(QSplitter):
         self.columns.edit_wanted.connect(self._edit_columns)
         state.recipe_changed.connect(self._fit_settings_soon)
         state.document_replaced.connect(self._restore_tab)
+        state.document_changed.connect(self._offer_dendrogram)
         state.rows_wanted.connect(self._show_rows)
         self._restore_tab()
 
@@ -105,9 +107,10 @@ class Workspace(QSplitter):
         self.rows = RowsView(state)
         self.choose_k = ChooseKView(state, self._figure_button)
         self.compare = CompareView(state, self._figure_button, self._exporter.export_grid)
+        self.dendrogram = DendrogramView(state, self._figure_button, self._exporter.export_merges)
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName(tr("Views"))
-        views = (self.map, self.profiles, self.rows, self.choose_k, self.compare)
+        views = (self.map, self.profiles, self.rows, self.choose_k, self.compare, self.dendrogram)
         for view, title in zip(views, TAB_TITLES, strict=True):
             self.tabs.addTab(view, str(title))
         return self.tabs
@@ -148,8 +151,17 @@ class Workspace(QSplitter):
         self._state.note_view(tab=self.tabs.currentIndex())
 
     def _restore_tab(self) -> None:
-        tab = self._state.view.get("tab")
-        self.tabs.setCurrentIndex(tab if isinstance(tab, int) else 0)
+        tab: Any = self._state.view.get("tab")
+        self._offer_dendrogram()
+        is_offered = isinstance(tab, int) and tab in range(self.tabs.count()) and self.tabs.isTabVisible(tab)
+        self.tabs.setCurrentIndex(tab if is_offered else 0)
+
+    def _offer_dendrogram(self) -> None:
+        has_tree = self._state.document.shows_a_tree
+        if not has_tree and self.tabs.currentWidget() is self.dendrogram:
+            self.tabs.setCurrentWidget(self.map)
+        if has_tree != self.tabs.isTabVisible(DENDROGRAM_TAB):
+            self.tabs.setTabVisible(DENDROGRAM_TAB, has_tree)
 
     def _show_rows(self) -> None:
         self.rows.show_selected()

@@ -9,6 +9,8 @@ from unittest.mock import patch
 
 import numpy as np
 from common import data_set, fastest, generated, geometric_mean, heading, line, timed
+from sklearn.cluster import AgglomerativeClustering
+from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
 from core import cluster
@@ -22,6 +24,9 @@ MIXTURE_CASES = {
 }  # fmt: skip
 #: Log-likelihoods per row that differ by less than this are equally good.
 SAME_LIKELIHOOD = 1e-6
+#: Rows and columns. scikit-learn's memory grows with the square of the rows, so it is left out above this many.
+WARD_CASES = [(1_000, 8), (2_000, 8), (5_000, 8), (5_000, 100), (10_000, 8), (20_000, 8), (1_000_000, 8)]
+MOST_ROWS_FOR_AGGLOMERATION = 20_000
 
 
 def mixtures(folder: Path, seeds: int = 20) -> None:
@@ -47,6 +52,24 @@ def mixtures(folder: Path, seeds: int = 20) -> None:
             ]
         )
     line(["**Mean**", "", "", "", f"**{geometric_mean(speeds):.1f}×**"])
+
+
+def ward(k: int = 5) -> None:
+    """Whole runs on overlapping groups. Ours also fits the centres that label other rows."""
+    heading("Rows × columns", "Seconds", "Centres", "Speed / scikit-learn", "SSE / scikit-learn", "Adjusted Rand")
+    for count, columns in WARD_CASES:
+        points = generated("overlapping", count=count, columns=columns, groups=k)
+        ours = fastest(3, cluster, points, k, method="ward")
+        figures = [f"{count:,} × {columns}", f"{ours.seconds:.3f}", f"{len(ours.result.assigner.centres):,}"]
+        if count > MOST_ROWS_FOR_AGGLOMERATION:
+            line([*figures, "", "", ""])
+            continue
+        theirs = fastest(3, AgglomerativeClustering(k).fit_predict, points)
+        their_clusters = [points[theirs.result == label] for label in range(k)]
+        their_sse = sum(len(members) * members.var(axis=0).sum() for members in their_clusters)
+        agreement = adjusted_rand_score(theirs.result, ours.result.labels)
+        speed = theirs.seconds / ours.seconds
+        line([*figures, f"{speed:.1f}×", f"{ours.result.sse / their_sse:.3f}", f"{agreement:.3f}"])
 
 
 def published() -> None:
@@ -98,6 +121,7 @@ def main(folder: Path) -> None:
     # Load the kernels before anything is timed.
     cluster(generated("uniform", count=100, columns=2, groups=1), 2, "mixture")
     mixtures(folder)
+    ward()
     published()
 
 

@@ -62,7 +62,8 @@ def default_roles(table: Table, facts: Mapping[str, ColumnFacts]) -> dict[str, D
     totals = find_totals(decisions.undecided(), has_fieldwork=bool(fieldwork))
     decisions.decide_all(totals, describe(Text("A total of the answers")))
     decisions.decide_all(find_background(decisions.undecided()), describe(Text("Respondent’s background")))
-    decisions.decide_all(find_series_summaries(table, decisions.undecided()), describe(Text("Sums up the series")))
+    for name, default in find_series_summaries(table, decisions.undecided()).items():
+        decisions.decide(name, default)
     candidates = decisions.undecided()
     chosen = _choose_among(candidates) if candidates else _use_numbered_categories(columns, decisions.defaults)
     defaults = decisions.defaults | chosen

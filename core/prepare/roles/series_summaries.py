@@ -1,11 +1,13 @@
-"""The totals, means and extremes of a series. They say how large a row is once more, and would spoil its shape."""
+"""What was worked out from a series: its totals, means and extremes, and the same series on a scale from 0 to 1."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from core.base.arrays import Matrix, Vector
+from core.base.text import Text
 from core.prepare.recipe import ColumnChoice
+from core.prepare.roles.default import Default, describe
 from core.prepare.roles.evidence import Evidence
 from core.prepare.series.finding import find_series
 from core.table.table import Table
@@ -19,18 +21,37 @@ _FEWEST_ROWS = 5
 _MOST_AT_AN_END = 20
 
 
-def find_series_summaries(table: Table, candidates: Sequence[Evidence]) -> list[Evidence]:
-    """`candidates` are the columns that could be clustered on."""
+def find_series_summaries(table: Table, candidates: Sequence[Evidence]) -> dict[str, Default]:
+    """`candidates` are the columns that could be clustered on. A summary would bring the size back into a shape."""
     numbers = {column.name: column for column in candidates if column.is_number}
     found = find_series(table, dict.fromkeys(numbers, ColumnChoice()))
     in_a_series = {name for series in found for name in series.columns}
     others = [column for name, column in numbers.items() if name not in in_a_series]
-    if not found or not others:
-        return []
+    if not found:
+        return {}
     others = list(dict.fromkeys(others[:_MOST_AT_AN_END] + others[-_MOST_AT_AN_END:]))
-    periods = (np.column_stack([numbers[name].sample for name in series.columns]) for series in found)
-    summaries = [summary for values in periods for summary in _summaries_of(values)]
-    return [column for column in others if any(_fits(column.sample, summary) for summary in summaries)]
+    samples = {series: np.column_stack([numbers[name].sample for name in series.columns]) for series in found}
+    summaries = [summary for values in samples.values() for summary in _summaries_of(values)]
+    defaults = {
+        column.name: describe(Text("Sums up the series"))
+        for column in others
+        if any(_fits(column.sample, summary) for summary in summaries)
+    }
+    for series in found[1:]:
+        if _is_rescaled(samples[series], original=samples[found[0]]):
+            defaults |= dict.fromkeys(series.columns, describe(Text("The series again, rescaled")))
+    return defaults
+
+
+def _is_rescaled(values: Matrix, original: Matrix) -> bool:
+    """Whether each row is the original's, from 0 at its lowest to 1 at its highest. That makes shapes out of noise."""
+    if values.shape != original.shape:
+        return False
+    lows = np.fmin.reduce(original, axis=1, keepdims=True)
+    ranges = np.fmax.reduce(original, axis=1, keepdims=True) - lows
+    errors = np.abs((original - lows) / np.where(ranges > 0, ranges, np.nan) - values)
+    errors = errors[~np.isnan(errors)]
+    return len(errors) > 0 and bool(np.mean(errors <= _ROUNDING) >= _FITTING_SHARE)
 
 
 def _summaries_of(values: Matrix) -> list[Vector]:

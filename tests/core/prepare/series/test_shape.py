@@ -130,6 +130,17 @@ def test_a_series_total_and_extremes_only_describe():
     assert [recipe.role(name) for name in others] == ["describe", "describe", "use"]
 
 
+@pytest.mark.parametrize(("step", "role"), [(1, "describe"), (-1, "use")], ids=["the same rows", "other rows"])
+def test_the_series_again_from_0_to_1_only_describes(step, role):
+    values = sales(["rising", "falling"])
+    rescaled = (values - values.min(axis=1, keepdims=True)) / np.ptp(values, axis=1, keepdims=True)
+    names = [f"{word}{week}" for word in ("W", "Normalized ") for week in range(12)]
+
+    recipe = inspection_of(rows_with(np.hstack([values, rescaled[::step].round(2)]), names)).recipe
+
+    assert [recipe.role(name) for name in names] == ["use"] * 12 + [role] * 12
+
+
 def test_a_series_is_offered_by_shape_until_it_is_taken():
     inspection = inspection_of(rows_with(sales(["rising", "falling"])))
     (offer,) = inspection.recipe_offers

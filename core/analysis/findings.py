@@ -3,7 +3,7 @@
 To add a slow part, give it a field in `Findings`, its name in `Part`, and a function in `PARTS`.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from logging import getLogger
@@ -12,6 +12,7 @@ from typing import Literal
 from core.analysis.cautions import cautions_for
 from core.analysis.profiles import Profile, profiles_of
 from core.analysis.rules import Rule, rules_of
+from core.analysis.series.lines import SeriesProfile, series_profiles_of
 from core.analysis.stability import Stability, stability_of
 from core.analysis.traits import Trait, suggest_names, traits_of
 from core.analysis.truth import Agreement, agreement_under
@@ -57,6 +58,8 @@ class Findings:
     result: Result
     #: From the column that separates the clusters most.
     profiles: list[Profile]
+    #: One for each series that was clustered on.
+    series: Sequence[SeriesProfile] = ()
     #: For each cluster, its traits and a name that is made from them.
     traits: list[list[Trait]]
     suggested: list[str]
@@ -98,7 +101,8 @@ class FindingsUpdate(Progress):
 def first_findings(result: Result) -> Task[Findings]:
     """What the cards and a labelled table need."""
     profiles = yield from quietly(profiles_of(result), _WAITING)
-    traits = traits_of(profiles, result.fit.k, result.recipe.truth)
+    series = yield from quietly(series_profiles_of(result, profiles), _WAITING)
+    traits = traits_of(profiles, result.fit.k, result.recipe.truth, series)
     assignment = yield from quietly(result.fit.assignment(result.points), _WAITING)
     pieces = None
     if result.fit.assigner.has_pieces:
@@ -106,6 +110,7 @@ def first_findings(result: Result) -> Task[Findings]:
     return Findings(
         result=result,
         profiles=profiles,
+        series=series,
         traits=traits,
         suggested=suggest_names(traits),
         assignment=assignment,
@@ -148,7 +153,7 @@ def _with_stability(findings: Findings) -> Task[Findings]:
 
 
 def _with_rules(findings: Findings) -> Task[Findings]:
-    rules = yield from rules_of(findings.result, findings.profiles)
+    rules = yield from rules_of(findings.result, findings.profiles, series=findings.series)
     return replace(findings, rules=rules)
 
 

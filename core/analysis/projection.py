@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from core.analysis.profiles import style_under
+from core.analysis.series.axes import SeriesDirection, series_direction
 from core.base.arrays import Matrix, Singles, Vector
 from core.base.formatting import SHARE_DECIMALS, listing, percent
 from core.base.tasks import Progress, Task
@@ -51,13 +52,16 @@ class Component:
     share: float
     #: The names of the columns that drive it, from the first.
     columns: Sequence[str]
+    #: If it lies along a series, no three periods of which would say what it shows.
+    series: SeriesDirection | None = None
 
     def title(self, titles: Titles) -> str:
+        columns = listing([titles.short(name, LONGEST_TITLE_NAME) for name in self.columns])
         return tr(
             "PC{number} shows {share} · {columns}",
             number=self.number,
             share=percent(round(self.share, SHARE_DECIMALS)),
-            columns=listing([titles.short(name, LONGEST_TITLE_NAME) for name in self.columns]),
+            columns=self.series.words(titles) if self.series else columns,
         )
 
 
@@ -130,7 +134,12 @@ def principal_axes(prepared: Prepared) -> Task[list[Axis]]:
     axes = []
     for place, direction in enumerate(directions):
         share = lengths[place] ** 2 / total
-        component = Component(number=place + 1, share=share, columns=_driving(direction, prepared.transform))
+        component = Component(
+            number=place + 1,
+            share=share,
+            columns=_driving(direction, prepared.transform),
+            series=series_direction(direction, prepared.transform),
+        )
         axis = Axis(
             title=component.title(NO_TITLES),
             positions=positions[place],

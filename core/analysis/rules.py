@@ -1,7 +1,7 @@
 """A short if-then rule for each cluster, in original units."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -10,10 +10,13 @@ import numpy as np
 
 from core.analysis.conditions import Condition, Variable
 from core.analysis.profiles import Profile
+from core.analysis.series.lines import SeriesProfile
+from core.analysis.series.shares import shares_in
 from core.base.arrays import Indices, Mask, Vector, spaced
 from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.prepare.features import Amount
+from core.prepare.joints.shape import Shape
 from core.prepare.titles import Titles
 from core.run.result import Result
 from core.run.samples import size_if_sampled
@@ -78,20 +81,24 @@ class _Node:
     member_share: float
 
 
-def rules_of(result: Result, profiles: Sequence[Profile], fewest_rows: int = 1) -> Task[list[Rule]]:
+def rules_of(
+    result: Result, profiles: Sequence[Profile], fewest_rows: int = 1, series: Sequence[SeriesProfile] = ()
+) -> Task[list[Rule]]:
     """A shallow tree tells each cluster from the rest, and the way to its best node is the rule.
 
     No condition sets fewer than `fewest_rows` apart, or names a level or a value that so few have. Columns and
-    values are called what the profiles call them.
+    values are called what the profiles call them. The periods of a series by shape count as shares of a row's average.
     """
     yield FINDING_RULES
     checked = spaced(len(result.rows), CHECKED_ROWS)
     labels = result.fit.labels[checked]
     sample = size_if_sampled(len(checked), len(result.rows))
-    variables_by_column: dict[str, list[Variable]] = {}
     titles = profiles[0].titles
+    telling = _telling_columns(profiles, series, result.fit.k)
+    wanted = {name for names in telling for name in names}
+    variables_by_column = yield from _variables_of_shapes(result, wanted, rows=result.rows[checked], titles=titles)
     rules = []
-    for cluster, names in enumerate(_telling_columns(profiles, result.fit.k)):
+    for cluster, names in enumerate(telling):
         variables = []
         for name in names:
             if name not in variables_by_column:
@@ -114,13 +121,34 @@ def roundest_between(low: float, high: float) -> float:
     return float(low)
 
 
-def _telling_columns(profiles: Sequence[Profile], k: int) -> list[list[str]]:
+def _telling_columns(profiles: Sequence[Profile], series: Sequence[SeriesProfile], k: int) -> list[list[str]]:
     """For each cluster, the used columns that set it apart most."""
     used = [profile for profile in profiles if profile.used]
+    effects = {profile.name: profile.effects for profile in used}
+    for each in series:
+        effects.update(zip(each.series.columns, each.effects.T, strict=True))
     # A category has an effect for each of its levels, and counts by the largest.
-    strengths = np.array([np.abs(profile.effects).reshape(k, -1).max(axis=1) for profile in used])
+    strengths = np.array([np.abs(effects[profile.name]).reshape(k, -1).max(axis=1) for profile in used])
     strongest_first = np.argsort(-strengths.T, axis=1, kind="stable")
     return [[used[place].name for place in places[:MOST_COLUMNS]] for places in strongest_first]
+
+
+def _variables_of_shapes(
+    result: Result, wanted: Collection[str], *, rows: Indices, titles: Titles
+) -> Task[dict[str, list[Variable]]]:
+    """By column, for the wanted ones that were scaled by their row's level."""
+    variables = {}
+    for shape in result.transform.joints:
+        if isinstance(shape, Shape):
+            shares = yield from shares_in([name for name in shape.names if name in wanted], shape, result, rows)
+            for name, values in shares.items():
+                title = tr("{name} ÷ row’s average", name=titles.short(name, LONGEST_TITLE))
+                variables[name] = [
+                    Variable(
+                        title=title, values=values, value_titles=titles.values(name), style="percent", given=values
+                    )
+                ]
+    return variables
 
 
 def _variables_of(result: Result, name: str, *, rows: Indices, titles: Titles) -> list[Variable]:

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.analysis.nesting import Form, forms_of
-from core.analysis.phrases import Phrase, amount_phrase, category_phrase, joined
+from core.analysis.phrases import Answered, Phrase, amount_phrase, category_phrase, joined
 from core.analysis.profiles import AmountProfile, CategoryProfile, Profile
+from core.analysis.series.lines import SeriesProfile, outside_of
+from core.analysis.series.portraits import portraits_of
 from core.base.arrays import Matrix, Vector
 from core.base.formatting import percent, shorten
 from core.base.names import unused_name
@@ -32,6 +34,8 @@ NOTICEABLE = 0.01
 NAMEWORTHY = 0.3
 #: A name has this many traits, and one more where they would not tell it from another.
 TRAITS_IN_A_NAME = 2
+#: Series that make up this share of the used columns are what the clusters are about.
+LEADING_SHARE = 0.5
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -45,7 +49,8 @@ class Trait:
     effect: float
     #: The level that it names, as that is shown, if the column is a category.
     level: str | None = None
-    #: Whether it tells the cluster from one that has about its means. It has no effect, but always goes into a name.
+    #: Whether it goes into a name whatever its effect: it tells the cluster from one that has about its means, or
+    #: says what its line looks like.
     is_form: bool = False
 
 
@@ -60,8 +65,55 @@ class _Candidate:
         return np.allclose(np.abs(self.effects), np.abs(other.effects), atol=SAME_EFFECT)
 
 
-def traits_of(profiles: Sequence[Profile], k: int, truth: str | None) -> list[list[Trait]]:
-    """Each cluster's traits, from the strongest. The true labels are never one."""
+def traits_of(
+    profiles: Sequence[Profile], k: int, truth: str | None, series: Sequence[SeriesProfile] = ()
+) -> list[list[Trait]]:
+    """Each cluster's traits, from the strongest. The true labels are never one, and a series speaks as a whole."""
+    if k == 1 or not series:
+        return _traits_of_columns(profiles, k, truth)
+    described_periods = {name for each in series for name in each.described}
+    others = [profile for profile in outside_of(series, profiles) if profile.name not in described_periods]
+    periods = sum(len(each.series.columns) for each in series)
+    used = {profile.name for profile in others if profile.used}
+    leads = series[0].by_shape or periods >= LEADING_SHARE * (periods + len(used))
+    traits = []
+    for of_series, of_columns in zip(
+        _traits_of_series(series, leads), _traits_of_columns(others, k, truth), strict=True
+    ):
+        if leads:
+            # The series' total would only say "high" once more.
+            in_order = of_series + [
+                trait if trait.column in used else replace(trait, phrase=None) for trait in of_columns
+            ]
+        else:
+            in_order = sorted(of_series[:1] + of_columns, key=lambda trait: (not trait.is_form, -abs(trait.effect)))
+        traits.append(in_order[:TRAITS])
+    return traits
+
+
+def _traits_of_series(series: Sequence[SeriesProfile], leads: bool) -> list[list[Trait]]:
+    """For each cluster. A series is called by its title unless it is the only one and `leads`."""
+    traits: list[list[Trait]] = [[] for _ in series[0].lines]
+    for profile in series:
+        is_alone = leads and len(series) == 1
+        for own, portrait, effects in zip(traits, portraits_of(profile), profile.effects, strict=True):
+            trait = Trait(
+                column=profile.series.columns[0],
+                sentence=portrait.course,
+                phrase=portrait.phrase,
+                effect=float(np.sqrt(np.mean(effects * effects))),
+                is_form=leads,
+            )
+            if not is_alone:
+                sentence = Text("{label}: {value}", label=profile.title, value=portrait.course)
+                trait = replace(trait, sentence=sentence, phrase=Answered((profile.title,), portrait.phrase))
+            own.append(trait)
+            if is_alone and portrait.size:
+                own.append(replace(trait, sentence=portrait.size, phrase=None))
+    return [sorted(own, key=lambda trait: -trait.effect) for own in traits]
+
+
+def _traits_of_columns(profiles: Sequence[Profile], k: int, truth: str | None) -> list[list[Trait]]:
     eligible = [profile for profile in profiles if profile.name != truth]
     if k == 1 or not eligible:
         return [[] for _ in range(k)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import compress
 from typing import TypeVar
 
@@ -10,6 +11,7 @@ import numpy as np
 from core.analysis.findings import Findings, more_findings
 from core.analysis.profiles import AmountProfile, CategoryProfile, Profile
 from core.analysis.rules import Rule, rules_of
+from core.analysis.series.lines import SeriesProfile
 from core.analysis.traits import Trait, suggest_names, traits_of
 from core.analysis.truth import Agreement
 from core.base.arrays import Mask
@@ -18,7 +20,7 @@ from core.base.tasks import Task
 from core.base.text import Text, tr
 from core.export.remainder import MOST_NAMED, Remainder
 from core.model.model import Model
-from core.model.small_groups import FEWEST
+from core.model.small_groups import FEWEST, MANY
 from core.prepare.features import Amount
 from core.run.result import Result, by_source_row
 
@@ -30,6 +32,7 @@ class Descriptions:
     """As in `Findings`. A small cluster has no means, shares, traits, true labels or rule."""
 
     profiles: list[Profile]
+    series: Sequence[SeriesProfile] = ()
     traits: list[list[Trait]]
     #: None if the names that were suggested before rest on nothing that is withheld.
     suggested: list[str] | None
@@ -86,11 +89,12 @@ def quick_descriptions_of(findings: Findings, remainder: Remainder) -> Descripti
         return Descriptions(profiles=[], traits=[[] for _ in is_described], suggested=_names([], is_described))
 
     nameable = [named for profile in remainder.profiles if (named := _without_rare_levels(profile, rest))]
-    traits = traits_of(nameable, rest.fit.k, rest.recipe.truth)
+    traits = traits_of(nameable, rest.fit.k, rest.recipe.truth, remainder.series)
     is_as_before = remainder.is_whole and suggest_names(traits) == suggest_names(findings.traits)
     profiles = [_with_rare_levels_unnamed(profile, rest) for profile in remainder.profiles]
     return Descriptions(
         profiles=[_profile_of_all_clusters(profile, is_described) for profile in profiles],
+        series=[_series_of_all_clusters(_without_thin_bands(each), is_described) for each in remainder.series],
         traits=_spread(traits, is_described, absent=[]),
         suggested=None if is_as_before else _names(traits, is_described),
         unnamed_in=_columns_that_would_name_a_rare_level(remainder.profiles, rest),
@@ -159,6 +163,17 @@ def _with_rare_classes_together(agreement: Agreement) -> Agreement:
     return replace(agreement, classes=tuple(classes), confusion=confusion, matches=new_places[agreement.matches])
 
 
+# Series
+
+
+def _without_thin_bands(profile: SeriesProfile) -> SeriesProfile:
+    """The quartiles of a few values are those values."""
+    is_thin = profile.counts < MANY
+    return replace(
+        profile, lows=np.where(is_thin, np.nan, profile.lows), highs=np.where(is_thin, np.nan, profile.highs)
+    )
+
+
 # The slow findings
 
 
@@ -184,7 +199,7 @@ def _rules(findings: Findings, remainder: Remainder) -> Task[list[Rule] | None]:
     if all(can_stay):
         return findings.rules
     assert remainder.result
-    regrown = yield from rules_of(remainder.result, remainder.profiles, fewest_rows=FEWEST)
+    regrown = yield from rules_of(remainder.result, remainder.profiles, fewest_rows=FEWEST, series=remainder.series)
     no_rule = Rule(conditions=(), right=0, covers=0, sample=regrown[0].sample)
     regrown = _spread(regrown, remainder.is_described, absent=no_rule)
     return [old if stays else new for old, new, stays in zip(findings.rules, regrown, can_stay, strict=True)]
@@ -207,6 +222,21 @@ def _profile_of_all_clusters(profile: Profile, is_described: Mask) -> Profile:
     if isinstance(profile, AmountProfile):
         return replace(profile, means=_spread_rows(profile.means, is_described, absent=np.nan), spreads=None)
     return replace(profile, shares=_spread_rows(profile.shares, is_described, absent=0))
+
+
+def _series_of_all_clusters(profile: SeriesProfile, is_described: Mask) -> SeriesProfile:
+    spread = partial(_spread_rows, is_described=is_described, absent=np.nan)
+    return replace(
+        profile,
+        lines=spread(profile.lines),
+        lows=spread(profile.lows),
+        highs=spread(profile.highs),
+        counts=spread(profile.counts, absent=0),
+        magnitudes=spread(profile.magnitudes),
+        errors=spread(profile.errors),
+        effects=spread(profile.effects, absent=0),
+        levels=spread(profile.levels),
+    )
 
 
 def _for_all_clusters(agreement: Agreement, is_described: Mask) -> Agreement:

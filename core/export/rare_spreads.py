@@ -54,6 +54,7 @@ def findings_with(stand_ins: Mapping[str, str], findings: Findings) -> Task[Find
         findings,
         result=renamed,
         profiles=first.profiles,
+        series=first.series,
         traits=first.traits,
         suggested=first.suggested,
         cautions=first.cautions,

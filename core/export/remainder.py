@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from core.analysis.findings import Findings
 from core.analysis.profiles import DESCRIBING, AmountProfile, Profile, profiles_of
+from core.analysis.series.lines import SeriesProfile, series_profiles_of
 from core.base.arrays import Indices, Mask
 from core.base.formatting import listing
 from core.base.tasks import Task
@@ -41,6 +42,7 @@ class Remainder:
     recipe: Recipe
     #: Those of that result, under that recipe's titles.
     profiles: list[Profile]
+    series: Sequence[SeriesProfile] = ()
     #: For each of the whole result's clusters, whether it has enough rows.
     is_described: Mask
     #: For each amount that has any, the described clusters whose values of it were taken out.
@@ -113,13 +115,15 @@ def remainder_of(findings: Findings) -> Task[Remainder]:
         lacks_used_values=not is_described.all() or any(name in result.transform.named for name in thin_columns),
     )
     if whole.is_whole:
-        return whole
+        return replace(whole, series=findings.series)
     if not is_described.any():
         return replace(whole, result=None, profiles=[])
     rest = _without_small_clusters(_without_thin_values(result, thin_columns), is_described)
     profiles = yield from profiles_of(rest)
     profiles = [replace(profile, titles=titles) for profile in profiles]
-    return replace(whole, result=rest, profiles=_in_the_styles_of(profiles, findings.profiles))
+    profiles = _in_the_styles_of(profiles, findings.profiles)
+    series = yield from series_profiles_of(rest, profiles)
+    return replace(whole, result=rest, profiles=profiles, series=series)
 
 
 def _without_thin_values(result: Result, thin_columns: Mapping[str, list[int]]) -> Result:

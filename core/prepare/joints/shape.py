@@ -52,12 +52,12 @@ class Shape(Joint):
         return Levelled(multiples, fullness)
 
     def shares_of_average(self, values: Matrix) -> Matrix:
-        """What a user is shown: 1.5 is half as much again as the row's average. A blank stays NaN.
+        """What a user is shown: 1.5 is half as much again as the row's average. Blanks are filled.
 
         A thin row is measured against `thin_level`, or its one sale would be drawn as a mountain.
         """
         multiples, fullness = self.levelled(values)
-        return np.where(np.isnan(values), np.nan, multiples * fullness[:, None])
+        return multiples * fullness[:, None]
 
     def prepared(self, values: Matrix, amounts: Sequence[Amount]) -> Matrix:
         """A flat row is 0 throughout. A row of zeros lies one swing below it, and a thin row on the way there."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -21,10 +20,6 @@ _HIGHEST_RATING = 10
 _RATINGS_SHARE = 0.85
 #: So many rows show that.
 _ROWS_LOOKED_AT = 1_000
-#: No survey has as many questions as this under a letter that stands for a unit of time.
-_TOO_MANY_FOR_QUESTIONS = 48
-#: The tables whose names are remembered: the one in hand, and a few that Undo may bring back.
-_REMEMBERED_TABLES = 8
 
 _MONTHS = (
     Text("Jan"),
@@ -57,7 +52,7 @@ def find_series(table: Table, choices: Mapping[str, ColumnChoice]) -> tuple[Seri
     if len(choices) < FEWEST_PERIODS:
         return ()
     found = []
-    for run in _remembered_runs(tuple(table.named), tuple(_units_of_spreads(table).items())):
+    for run in runs_among(tuple(table.named), tuple(_units_of_spreads(table).items())):
         periods = {
             name: _worded(period, run.stated)
             for name, period in zip(run.columns, run.periods, strict=True)
@@ -71,11 +66,6 @@ def find_series(table: Table, choices: Mapping[str, ColumnChoice]) -> tuple[Seri
 def is_plain_number(column: Column, choice: ColumnChoice) -> bool:
     """Whether it holds amounts, rather than dates, categories or the points of a scale."""
     return kind_of(column, choice) == "number" and not choice.points
-
-
-@lru_cache(_REMEMBERED_TABLES)
-def _remembered_runs(names: tuple[str, ...], stated: tuple[tuple[str, Unit], ...]) -> list[Run]:
-    return runs_among(names, dict(stated))
 
 
 def _units_of_spreads(table: Table) -> dict[str, Unit]:
@@ -109,7 +99,7 @@ def _worded(period: str, unit: Unit | None) -> str:
 
 
 def _are_questions(run: Run, table: Table) -> bool:
-    if not run.is_doubtful or len(run.columns) >= _TOO_MANY_FOR_QUESTIONS:
+    if not run.is_doubtful:
         return False
     return 2 * sum(_holds_answers(table.named[name]) for name in run.columns) >= len(run.columns)
 

@@ -1,8 +1,9 @@
 """The runs of periods among column names, judged by the names alone."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise, permutations
 from typing import NamedTuple
 
@@ -13,8 +14,12 @@ from core.prepare.series.slots import Slot, Unit, gaps_of, slots_of
 FEWEST_PERIODS = 3
 #: Numbered columns with no unit go with a series that has the same numbers, if there are at least this many.
 _FEWEST_TO_GO_ALONG = 12
+#: No survey has as many questions as this under a letter that stands for a unit of time.
+_TOO_MANY_FOR_QUESTIONS = 48
 #: A date with a time has six numbers. The orders of more than the first four are not tried.
 _MOST_ORDERED_PARTS = 4
+#: The tables whose names are remembered: the one in hand, and a few that Undo may bring back.
+_REMEMBERED_TABLES = 8
 #: What is left around a title when the period is taken out.
 _LOOSE_MARKS = " _-–/.,:;()[]"
 
@@ -45,9 +50,11 @@ class _Group(NamedTuple):
     counters: list[Counter]
 
 
-def runs_among(names: Sequence[str], stated: Mapping[str, Unit]) -> list[Run]:
-    """In the order of their first columns. `stated` has the unit of each name that is known to end in a period."""
-    groups = [part for alike in _alike(names) for part in _parted(alike, stated.get(alike[0].text))]
+@lru_cache(_REMEMBERED_TABLES)
+def runs_among(names: tuple[str, ...], stated: tuple[tuple[str, Unit], ...] = ()) -> Sequence[Run]:
+    """In the order of their first columns. `stated` has each name that is known to end in a period, with its unit."""
+    units = dict(stated)
+    groups = [part for alike in _alike(names) for part in _parted(alike, units.get(alike[0].text))]
     timed = [group for group in groups if any(counter.unit and counter.varies for counter in group.counters)]
     numberings = {counter.values for group in timed for counter in group.counters if counter.unit}
     runs = [_run(group, [counter.unit is not None for counter in group.counters]) for group in timed]
@@ -103,12 +110,13 @@ def _run(group: _Group, says_time: Sequence[bool], is_doubtful: bool = False) ->
     repeated = [place for place in places if place > shown[-1] and group.counters[place].varies]
     start, end = _span(first, [*shown, *repeated], group.counters)
     title = " ".join(part.strip(_LOOSE_MARKS) for part in (first.text[:start], first.text[end:]))
+    is_doubtful = is_doubtful or all(counter.is_doubtful for counter in counters if counter.varies)
     return Run(
         columns=tuple(name.text for name in names),
         periods=tuple(name.text[slice(*_span(name, shown, group.counters))] for name in names),
         title=title.strip(),
         stated=counters[-1].unit if counters[-1].is_stated else None,
-        is_doubtful=is_doubtful or all(counter.is_doubtful for counter in counters if counter.varies),
+        is_doubtful=is_doubtful and len(names) < _TOO_MANY_FOR_QUESTIONS,
     )
 
 

@@ -14,6 +14,7 @@ from core.base.text import Text
 from core.readers.raw import reading
 from core.readers.reading import read_pasted
 from core.readers.sample_orders import order_log
+from core.readers.sample_series import monthly_sales
 from core.table.table import Table
 
 #: The column names, and then each row.
@@ -114,6 +115,11 @@ SAMPLES = {
         title=Text("Order log"),
         summary=Text("Made-up order lines, to roll up into customers"),
         rows=order_log,
+    ),
+    "series": Sample(
+        title=Text("Monthly sales"),
+        summary=Text("Made-up products, to group by their seasons"),
+        rows=monthly_sales,
     ),
     "three": Sample(
         title=Text("Three groups"),

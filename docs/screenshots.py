@@ -57,7 +57,7 @@ def further_runs(pilot: Pilot) -> Screens:
     space = pilot.space
     pilot.do(lambda: state.run(state.recipe.with_truth("Channel").with_settings(k=7)))
     space.tabs.setCurrentWidget(space.profiles)
-    _, *other_pages = space.profiles.buttons.items()
+    _, *other_pages = (page for page in space.profiles.buttons.items() if not page[1].isHidden())
     for name, button in other_pages:
         button.click()
         yield name, pilot.window

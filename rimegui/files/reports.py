@@ -19,11 +19,13 @@ from core.base.tasks import Progress, Task
 from core.export.labelled import EXPORTING
 from core.export.report import Report
 from core.export.report_files import as_html
+from core.export.series import SERIES_FIGURE
 from rimegui.charts.base import Chart, Data
 from rimegui.charts.cloud import Cloud
 from rimegui.charts.convergence import ConvergenceChart, ConvergenceData
 from rimegui.charts.heatmap import HeatData, HeatMap
 from rimegui.charts.scatter import MapChart, MapData
+from rimegui.charts.series import SeriesChart, SeriesData
 from rimegui.charts.silhouettes import SilhouetteChart, SilhouetteData
 from rimegui.charts.sweep import SweepChart, SweepData
 from rimegui.files.figures import SCREEN_DPI, MemoryFile, Paper, encoded, figure_image
@@ -110,6 +112,9 @@ def _chart(name: str, report: Report, axes: Sequence[Axis]) -> Chart[Any]:
             return _showing(kind(on_paper=True), data)
         case "profiles":
             return _showing(HeatMap(on_paper=True), HeatData(findings.profiles, names))
+        case str() if name.startswith(SERIES_FIGURE):
+            profile = findings.series[int(name.removeprefix(SERIES_FIGURE))]
+            return _showing(SeriesChart(on_paper=True), SeriesData(profile, names))
         case "choose-k":
             assert result.sweep
             return _showing(SweepChart(on_paper=True), SweepData(result.sweep, result.fit.k))

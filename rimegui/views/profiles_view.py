@@ -23,6 +23,7 @@ from rimegui.charts.heatmap import HeatData, HeatMap
 from rimegui.charts.silhouettes import SilhouetteChart, SilhouetteData
 from rimegui.state.app_state import AppState
 from rimegui.views.base import FigureButton, View
+from rimegui.views.series_page import SeriesPage
 from rimegui.widgets.controls import label
 from rimegui.widgets.grid_view import GridView
 from rimegui.widgets.layouts import STRETCH, column, frame, one_above_other, row, scrolling
@@ -32,7 +33,7 @@ from rimegui.widgets.placeholder import Placeholder
 @dataclass(frozen=True)
 class _Page:
     #: The field of `Findings` that it shows.
-    part: Part | Literal["profiles"]
+    part: Part | Literal["series", "profiles"]
     title: str
     content: QWidget
     #: Fills the content, given findings that have this part, and the clusters' names.
@@ -41,7 +42,10 @@ class _Page:
 
 class ProfilesView(View):
     def __init__(self, state: AppState, figure_button: FigureButton) -> None:
-        super().__init__(state, state.result_changed, state.details_changed, state.rebuilding_started)
+        super().__init__(
+            state, state.result_changed, state.details_changed, state.rebuilding_started, state.selection_changed
+        )
+        self.series = SeriesPage(state, figure_button)
         self.heat_map = HeatMap()
         self.distribution = DistributionChart()
         self.silhouette = SilhouetteChart()
@@ -54,11 +58,13 @@ class ProfilesView(View):
         self._page_list = self._lay_out_pages(figure_button)
         self._stack = QStackedWidget()
         self._switcher = QButtonGroup(self)
+        self._has_series = True
         #: Both by the part of the findings.
         self.pages: dict[str, Placeholder] = {}
         self.buttons: dict[str, QToolButton] = {}
         for page in self._page_list:
             self._add_page(page)
+        self._offer_series(False)
 
         buttons = row(*self.buttons.values(), STRETCH, margin=(8, 6, 8, 0), gap=2)
         self._body = Placeholder(frame(column(buttons, (self._stack, 1), gap=4)))
@@ -68,6 +74,7 @@ class ProfilesView(View):
 
     def forget(self) -> None:
         self.heat_map.clear_data()
+        self.series.chart.clear_data()
         for area in self.findChildren(QAbstractScrollArea):
             # A chart's own bars belong to pyqtgraph's view of its scene.
             if not isinstance(area, QGraphicsView):
@@ -88,6 +95,7 @@ class ProfilesView(View):
         )
         agreement = _under(self.agreement, self.confusion)
         return [
+            _Page("series", title=tr("Series"), content=self.series, fill=self.series.fill),
             _Page("profiles", title=tr("Columns"), content=columns, fill=self._show_profiles),
             _Page("rules", title=tr("Rules"), content=rules, fill=self._show_rules),
             _Page("typical", title=tr("Typical rows"), content=typical, fill=self._show_typical_rows),
@@ -120,12 +128,25 @@ class ProfilesView(View):
             return
         self._body.show_content()
         findings = explanation.findings
+        self._offer_series(bool(findings.series))
         page = self._page_list[self._stack.currentIndex()]
-        if page.part != "profiles" and getattr(findings, page.part) is None:
+        if page.part not in ("series", "profiles") and getattr(findings, page.part) is None:
             self.pages[page.part].say(_why_missing(findings, page.part))
         else:
             self.pages[page.part].show_content()
             page.fill(findings, explanation.model.names)
+
+    def _offer_series(self, has_series: bool) -> None:
+        """Its page opens when a series appears, and gives way to the columns' when that goes."""
+        if has_series == self._has_series:
+            return
+        self._has_series = has_series
+        button = self.buttons["series"]
+        button.setVisible(has_series)
+        if has_series or button.isChecked():
+            opened = "series" if has_series else "profiles"
+            self.buttons[opened].setChecked(True)
+            self._stack.setCurrentWidget(self.pages[opened])
 
     def _show_profiles(self, findings: Findings, names: Sequence[str]) -> None:
         shown = self.heat_map.data

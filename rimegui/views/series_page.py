@@ -1,0 +1,40 @@
+"""The page of the Profiles tab that draws each cluster's line through a series."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from core.analysis.findings import Findings
+from core.base.text import tr
+from core.export.series import series_sentence
+from rimegui.charts.series import SeriesChart, SeriesData
+from rimegui.state.app_state import AppState
+from rimegui.views.base import FigureButton
+from rimegui.widgets.controls import Choice, label
+from rimegui.widgets.layouts import column, row
+
+
+class SeriesPage(QWidget):
+    def __init__(self, state: AppState, figure_button: FigureButton) -> None:
+        super().__init__()
+        self._state = state
+        self.chart = SeriesChart()
+        self.note = label(role="muted", wrap=True)
+        #: Among several series.
+        self.choice = Choice(tr("Series"), characters=14)
+        self.choice.activated.connect(self._redraw)
+        heading = row((self.note, 1), self.choice, figure_button(self.chart), margin=(10, 4, 6, 0))
+        self.setLayout(column(heading, (self.chart, 1), gap=0))
+
+    def fill(self, findings: Findings, names: Sequence[str]) -> None:
+        entries = [(profile.title, place) for place, profile in enumerate(findings.series)]
+        self.choice.fill(entries, self.choice.value)
+        self.choice.setVisible(len(entries) > 1)
+        profile = findings.series[self.choice.value]
+        selection = self._state.selection
+        self.note.setText(" ".join([series_sentence(profile), tr("Click a cluster’s card to pick out its line.")]))
+        self.chart.show_data(SeriesData(profile, names, chosen=selection.cluster if selection else None))
+
+    def _redraw(self) -> None:
+        if explanation := self._state.explanation:
+            self.fill(explanation.findings, explanation.model.names)

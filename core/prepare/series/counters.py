@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from core.prepare.series.slots import Unit, UnitWord, calendar_numbers, ordinal_length, unit_after, unit_before
 
@@ -12,9 +13,10 @@ _LAST_NUMBER: dict[Unit, int] = {"quarter": 4, "month": 12, "week": 53, "hour": 
 _TELLING_COUNTS: dict[Unit, Sequence[int]] = {
     "quarter": (4,),
     "month": (12, 18, 24, 36, 48, 60),
-    "week": range(12, 1_000),
+    "week": range(6, 1_000),
     "day": (28, 30, 31, *range(90, 10_000)),
     "hour": (24, 48, 168),
+    "step": (12, 13, 52, 53),
 }
 #: Names that are nothing but these numbers are months, weeks or hours.
 _BARE_RUNS: dict[range, Unit] = {
@@ -37,8 +39,6 @@ class Counter:
     values: tuple[int, ...]
     #: None if it says no time.
     unit: Unit | None = None
-    #: Whether it is written as the name of a month or a weekday.
-    is_word: bool = False
     #: Whether only a letter, or the number of its values, speaks for its unit.
     is_doubtful: bool = False
     #: Whether it is a bare number, whose unit is known from the step that made the columns.
@@ -66,7 +66,7 @@ def counters_of(texts: Sequence[Sequence[str]], gaps: Sequence[str], stated: Uni
 def _by_itself(texts: Sequence[str], before: str, after: str) -> Counter:
     if not all(text.isdecimal() for text in texts):
         if calendar := calendar_numbers(texts):
-            return Counter(values=tuple(calendar[1]), unit=calendar[0], is_word=True)
+            return Counter(values=tuple(calendar[1]), unit=calendar[0])
         return Counter(values=tuple(sorted(set(texts)).index(text) for text in texts))
 
     counter = Counter(values=tuple(map(int, texts)))
@@ -128,10 +128,17 @@ def _unless_unlikely(counter: Counter, counters: Sequence[Counter], gaps: Sequen
         runs = (unit for run, unit in _BARE_RUNS.items() if sorted(counter.values) == list(run))
         return replace(counter, unit=next(runs, None), is_doubtful=True) if is_whole_name else counter
     if not counter.is_doubtful:
-        return counter
+        is_counted_alone = (counter.before or counter.after) and sum(other.varies for other in counters) == 1
+        return Counter(values=counter.values) if is_counted_alone and _are_lengths(counter.values) else counter
     if any(other.unit == "year" for other in counters):
         is_part_of_year = max(counter.values) <= _LAST_NUMBER[counter.unit]
         return replace(counter, is_doubtful=False) if is_part_of_year else Counter(values=counter.values)
     is_telling = len(set(counter.values)) in _TELLING_COUNTS.get(counter.unit, ())
     fits_a_year = counter.unit != "quarter" or max(counter.values) <= _LAST_NUMBER["quarter"]
     return counter if is_telling and fits_a_year else Counter(values=counter.values)
+
+
+def _are_lengths(values: Sequence[int]) -> bool:
+    """As those of "7 day", "14 day" and "30 day" averages are. Among periods, some step comes twice."""
+    steps = [later - earlier for earlier, later in pairwise(sorted(set(values)))]
+    return len(steps) > 1 and len(set(steps)) == len(steps)

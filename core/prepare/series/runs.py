@@ -98,22 +98,20 @@ def _counters(names: Sequence[_Name], stated: Unit | None) -> list[Counter]:
 
 def _run(group: _Group, says_time: Sequence[bool], is_doubtful: bool = False) -> Run | None:
     places = [place for place, is_time in enumerate(says_time) if is_time]
-    # "1960 [YR1960]" says its year twice.
-    by_values = {group.counters[place].values: place for place in reversed(places)}
-    shown = _around_those_that_vary(sorted(by_values.values()), group)
+    said = _around_those_that_vary(places, group)
+    shown = _worth_showing(said, group)
     counters = [group.counters[place] for place in shown]
     order = _order_in_time([counter for counter in counters if counter.varies])
     if order is None:
         return None
     names = [group.names[place] for place in order]
     first = names[0]
-    repeated = [place for place in places if place > shown[-1] and group.counters[place].varies]
-    start, end = _span(first, [*shown, *repeated], group.counters)
+    start, end = _span(first, said, group.counters)
     title = " ".join(part.strip(_LOOSE_MARKS) for part in (first.text[:start], first.text[end:]))
     is_doubtful = is_doubtful or all(counter.is_doubtful for counter in counters if counter.varies)
     return Run(
         columns=tuple(name.text for name in names),
-        periods=tuple(name.text[slice(*_span(name, shown, group.counters))] for name in names),
+        periods=tuple(_period_in(name, shown, group.counters) for name in names),
         title=title.strip(),
         stated=counters[-1].unit if counters[-1].is_stated else None,
         is_doubtful=is_doubtful and len(names) < _TOO_MANY_FOR_QUESTIONS,
@@ -138,6 +136,26 @@ def _around_those_that_vary(places: Sequence[int], group: _Group) -> list[int]:
     return list(range(first, last + 1))
 
 
+def _worth_showing(places: Sequence[int], group: _Group) -> list[int]:
+    """Without a year that is said again, as in "1960 [YR1960]", and without the midnight of a date."""
+    values = [group.counters[place].values for place in places]
+    gaps = gaps_of(*group.names[0])
+    for count in range(1, len(places)):
+        is_repeat = all(later in values[:count] and len(set(later)) > 1 for later in values[count:])
+        is_midnight = gaps[places[count]] != ":" and not any(map(any, values[count:]))
+        if is_repeat or is_midnight:
+            return list(places[:count])
+    return list(places)
+
+
+def _period_in(name: _Name, places: Sequence[int], counters: Sequence[Counter]) -> str:
+    """With the bracket that closes "Week 1 (Jan 1)"."""
+    start, end = _span(name, places, counters)
+    if "(" in name.text[start:end] and name.text[end:].startswith(")"):
+        end += 1
+    return name.text[start:end]
+
+
 def _span(name: _Name, places: Sequence[int], counters: Sequence[Counter]) -> tuple[int, int]:
     """Where the name has the slots from the first of these to the last, with their units."""
     first = places[0]
@@ -147,8 +165,8 @@ def _span(name: _Name, places: Sequence[int], counters: Sequence[Counter]) -> tu
 
 def _order_in_time(counters: Sequence[Counter]) -> list[int] | None:
     """The names' places from the earliest to the latest. None if two of them say the same time."""
-    # Years count most, and then months, unless the table's own order says otherwise.
-    likeliest = sorted(counters, key=lambda counter: (counter.unit != "year", not counter.is_word))
+    # Years count most, and then what has fewer values, unless the table's own order says otherwise.
+    likeliest = sorted(counters, key=lambda counter: (counter.unit != "year", len(set(counter.values))))
     times = _times(likeliest)
     places = list(range(len(times)))
     if len(set(times)) < len(times):

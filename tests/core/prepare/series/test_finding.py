@@ -56,6 +56,9 @@ def series_named(names, values=(120, 45, 3000)):
         (["12/30/20", "12/31/20", "1/1/21", "1/2/21"], "", "12/30/20", "1/2/21"),
         (["30.01.2024", "31.01.2024", "01.02.2024"], "", "30.01.2024", "01.02.2024"),
         (numbered("{:02}:00", 0, 23), "", "00:00", "23:00"),
+        (numbered("2024-0{}-01 00:00:00", 1, 4), "", "2024-01-01", "2024-04-01"),
+        (["Week 4 (Jan 22)", "Week 5 (Jan 29)", "Week 6 (Feb 5)"], "", "Week 4 (Jan 22)", "Week 6 (Feb 5)"),
+        (numbered("P{}", 1, 13), "", "P1", "P13"),
         (numbered("h{}", 0, 23), "", "h0", "h23"),
         (["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"], "", "Sun", "Sat"),
         (numbered("{}", 1, 12), "", "1", "12"),
@@ -86,6 +89,7 @@ def test_periods_are_a_series_in_the_order_of_time(names, title, first, last, st
         numbered("Q{}_2019", 1, 9),
         numbered("item{}_2019", 1, 9),
         ["2022", "2023"],
+        ["7 day mean", "14 day mean", "30 day mean"],
         ["Age 18-24", "Age 25-34", "Age 35-44"],
         ["Length", "Width", "Height"],
     ],
@@ -99,10 +103,11 @@ def test_four_questions_are_no_quarters():
     assert series_named(numbered("Q{}", 1, 4), values=(1, 5, 3)) == ()
 
 
-def test_months_in_the_order_of_the_alphabet_are_put_in_that_of_the_year():
-    (series,) = series_named(sorted(MONTHS))
+@pytest.mark.parametrize("names", [MONTHS, [f"{month}-{year}" for year in (23, 24) for month in MONTHS]])
+def test_months_in_the_order_of_the_alphabet_are_put_in_that_of_time(names):
+    (series,) = series_named(sorted(names))
 
-    assert list(series.periods) == MONTHS
+    assert list(series.periods) == names
 
 
 def test_series_that_take_turns_are_told_apart():

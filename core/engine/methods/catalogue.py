@@ -16,6 +16,7 @@ from core.engine.methods.settings import (
     MixtureParams,
     Rime2023Params,
     RimeParams,
+    ShapesParams,
     WardParams,
 )
 
@@ -26,6 +27,7 @@ METHODS = {
         params=RimeParams,
         run=imported_late("core.engine.methods.auto:auto"),
         chooses=True,
+        surveys=True,
     ),
     "rime": Method(
         label=Text("RIME-Kmeans"),
@@ -79,6 +81,14 @@ METHODS = {
         run=imported_late("core.engine.methods.rime_soft:rime_soft"),
         objective=Text("Negative log-likelihood"),
         soft=True,
+    ),
+    "shapes": Method(
+        label=Text("Shapes"),
+        summary=Text("Follows the gaps between the rows, and finds rings, chains and groups of unequal size."),
+        params=ShapesParams,
+        run=imported_late("core.engine.methods.shapes:shapes"),
+        joins_pieces=True,
+        surveys=True,
     ),
     "ward": Method(
         label=Text("Ward's tree"),

@@ -34,12 +34,14 @@ class Method:
     soft: bool = False
     #: Whether it minimises the weighted objective when its rows have weights. No other method is given any.
     takes_weights: bool = False
-    #: Whether it joins small pieces of the rows into clusters, whatever SSE that gives. A cluster has many centres.
+    #: Whether it joins small pieces of the rows into clusters, whatever SSE that gives. It makes no iterations.
     joins_pieces: bool = False
-    #: Whether it cuts a tree, which serves every K. Its fits then have a `tree`, and it makes no iterations.
+    #: Whether it cuts a tree, which serves every K. Its fits then have a `tree`.
     builds_tree: bool = False
     #: Whether it takes one of the other methods, according to the rows. Its fits then have a `choice`.
     chooses: bool = False
+    #: Whether it looks at the rows' density, which serves every K and may tell how many groups there are.
+    surveys: bool = False
 
     @property
     def minimises_sse(self) -> bool:

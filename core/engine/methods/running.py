@@ -1,5 +1,7 @@
 """Runs a method on a matrix. Its values are checked here, once, and the methods trust them."""
 
+from typing import Any
+
 import numpy as np
 
 from core.base.arrays import Matrix
@@ -12,11 +14,14 @@ from core.engine.assigners.assigner import Assigner
 from core.engine.assigners.soft import SoftAssigner
 from core.engine.fit import Fit
 from core.engine.kernels.rows import Rows
+from core.engine.methods.auto import auto_in
 from core.engine.methods.catalogue import method_named
+from core.engine.methods.shapes import shapes_in
 from core.engine.passes.loading import distinct_rows, load_rows
 from core.engine.search.cutting import cut_tree
 from core.engine.search.refining import refine_assigner
 from core.engine.search.ward_tree import build_tree
+from core.engine.shapes.survey import Survey, survey_of
 from core.engine.tree import Tree
 
 
@@ -40,6 +45,20 @@ def cut(points: Matrix, tree: Tree, k: int) -> Task[Fit]:
     with Workers() as workers:
         rows = yield from _checked_rows(points, k, workers)
         return (yield from cut_tree(tree, k, rows, workers))
+
+
+def survey_for(points: Matrix, seed: int) -> Task[Survey | None]:
+    """The survey that `auto` and `shapes` make with this seed."""
+    with Workers() as workers:
+        return (yield from survey_of(points, np.random.default_rng(seed), workers))
+
+
+def run_surveyed(points: Matrix, survey: Survey, k: int, *, method: str, params: Any, seed: int) -> Task[Fit]:
+    """What `run_method` gives for a method that `surveys`, where the survey of these rows is at hand."""
+    run = auto_in if method_named(method).chooses else shapes_in
+    with Workers() as workers:
+        rows = yield from _checked_rows(points, k, workers)
+        return (yield from run(survey, rows, k, params, np.random.default_rng(seed), workers))
 
 
 def refine(points: Matrix, start: Assigner, max_rounds: int, threads: int | None = None) -> Task[Fit]:

@@ -222,5 +222,10 @@ class MixtureParams(RimeParams):
 
 
 @dataclass(frozen=True)
+class ShapesParams(Params):
+    """The rows themselves set every scale."""
+
+
+@dataclass(frozen=True)
 class WardParams(Params):
     """Ward's method has nothing to tune."""

@@ -16,7 +16,7 @@ from core.engine.methods.catalogue import METHODS
 
 COMPILING = Text("Setting up the engine for this computer (first time only)")
 #: These are compiled first, and need not wait for the rest.
-FIRST = ("auto", "rime", "kmeans", "kmeans++")
+FIRST = ("auto", "shapes", "rime", "kmeans", "kmeans++")
 #: What a frozen application is started with to run `compile_all`.
 FROZEN_FLAG = "--compile-kernels"
 

@@ -20,7 +20,7 @@ from core.engine.methods.running import run_method
 HARD = [name for name, method in METHODS.items() if not method.soft]
 SOFT = [name for name, method in METHODS.items() if method.soft]
 WEIGHTED = [name for name, method in METHODS.items() if method.takes_weights]
-ITERATING = [name for name, method in METHODS.items() if not method.builds_tree]
+ITERATING = [name for name, method in METHODS.items() if not method.joins_pieces]
 
 for_every_method = pytest.mark.parametrize("method", METHODS)
 

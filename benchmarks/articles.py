@@ -23,8 +23,8 @@ PAGE = """# The articles' experiments
 
 RimeCluster implements two articles, both in Chinese: one on RIME-Kmeans, and one on adaptive genetic K-means. This page
 repeats their experiments with 20 runs of each method (seeds 0 to 19) at the published settings. Accuracy is the mean
-over the runs, after Hungarian matching. Times are for one core. "RIME-Kmeans" is `--method rime`, which unlike the default
-`auto` never takes another method. To write the page again:
+over the runs, after Hungarian matching. Times are for one core. "RIME-Kmeans" is `--method rime`, which unlike the
+default `auto` never takes another method. To write the page again:
 
 ```
 ./run uv run benchmarks/articles.py FOLDER    # holds Weka's files as weka_iris.arff and weka_glass.arff

@@ -19,6 +19,7 @@ from core.engine.assigners.assigner import Assigner
 from core.export.descriptions import quick_descriptions_of
 from core.export.exposed_rows import CHECKING, exposures_of
 from core.export.public_amounts import public_amount
+from core.export.public_pieces import PublicCentres, public_centres
 from core.export.rare_words import UNNAMED_LEVEL, nameable_levels, without_rare_words
 from core.export.remainder import MOST_NAMED, remainder_of
 from core.model.model import REACH_QUANTILE, Model
@@ -95,9 +96,14 @@ def _public_model(findings: Findings, model: Model) -> Task[PublicModel | Refusa
         rows = sorted({row for exposure in exposures for row in exposure.rows})
         return Refusal([exposure.cause for exposure in exposures], tuple(rows))
 
+    centres = yield from public_centres(findings)
+    if centres.moves_too_many:
+        return Refusal(centres.sentences)
+
     remainder = yield from remainder_of(findings)
     renamed = quick_descriptions_of(findings, remainder).renamed(model, refitted=result.refitted)
-    public, rounded = yield from _with_public_amounts(renamed, result)
+    public = replace(renamed, assigner=centres.assigner, thin_clusters=())
+    public, rounded = yield from _with_public_amounts(public, centres)
     rare_levels = yield from _rare_levels(result)
     public = _without_names_of(rare_levels, public)
     public, unscored = yield from _without_rare_words(public, result)
@@ -105,7 +111,7 @@ def _public_model(findings: Findings, model: Model) -> Task[PublicModel | Refusa
     public = _without_figures_of_unused_columns(public)
 
     titles = Titles(result.recipe)
-    withheld = []
+    withheld = centres.sentences
     if renamed.names != model.names:
         withheld.append(Text("Suggested names that rest on only one or two rows are replaced."))
     if rare_levels or unscored:
@@ -127,6 +133,8 @@ def public_again(model: Model) -> PublicModel | Refusal:
         size = int(model.sizes[cluster])
         if size < FEWEST:
             causes.append(small_cluster_cause(cluster, size))
+        elif model.assigner.has_pieces:
+            causes.append(Text("A piece of cluster {n} rests on only one or two values.", n=cluster + 1))
         else:
             causes.append(Text("A column is filled in for only one or two rows of cluster {n}.", n=cluster + 1))
     return Refusal(causes) if causes else PublicModel(model)
@@ -142,15 +150,16 @@ def _without_figures_of_unused_columns(model: Model) -> Model:
 # Amounts
 
 
-def _with_public_amounts(model: Model, result: Result) -> Task[tuple[Model, list[str]]]:
+def _with_public_amounts(model: Model, centres: PublicCentres) -> Task[tuple[Model, list[str]]]:
     """Also returns the columns in which a figure had to be rounded."""
+    result = centres.by_centre
     for digits in range(1, MOST_DIGITS + 1):
         public, rounded = yield from _with_amounts_to(digits, model, result)
         if not rounded:
             break
         points = yield from quietly(public.transform.apply(result.table, result.rows), CHECKING)
         labels = yield from quietly(public.assigner.label(points), CHECKING)
-        if np.array_equal(labels, result.fit.labels):
+        if np.array_equal(labels, centres.labels):
             break
     if model.recipe.preparation.scale == "minmax":
         public = _in_a_unit_of_its_own(public)
@@ -158,9 +167,10 @@ def _with_public_amounts(model: Model, result: Result) -> Task[tuple[Model, list
 
 
 def _with_amounts_to(digits: int, model: Model, result: Result) -> Task[tuple[Model, list[str]]]:
+    """In the `result`, each of the model's centres is a cluster."""
     features: list[Feature] = []
     rounded = []
-    movements = np.zeros((model.k, model.transform.width))
+    movements = np.zeros_like(model.assigner.centres)
     for feature in model.transform.features:
         yield CHECKING
         if not isinstance(feature, Amount):
@@ -173,7 +183,7 @@ def _with_amounts_to(digits: int, model: Model, result: Result) -> Task[tuple[Mo
         if public.is_rounded:
             rounded.append(feature.name)
 
-    centres = model.assigner.centres + movements[model.assigner.clusters]
+    centres = model.assigner.centres + movements
     assigner = _with_arrays(model.assigner, centres=centres)
     joints = tuple(joint.public() for joint in model.transform.joints)
     transform = replace(model.transform, features=tuple(features), joints=joints)

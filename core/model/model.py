@@ -15,6 +15,7 @@ from core.engine.choice import Choice
 from core.model.notations import Notations, notations_of
 from core.model.replay import Replay, replay_of
 from core.model.small_groups import thin_centres
+from core.model.thin_pieces import thin_pieces
 from core.prepare.leaving_out import required_questions
 from core.prepare.recipe import Recipe
 from core.prepare.transform import Transform
@@ -126,7 +127,9 @@ def model_of(findings: Findings, typed: Mapping[int, str] | None = None) -> Mode
         typed=typed or {},
         choice=result.fit.choice,
     )
-    return model.with_facts_of(result)
+    model = model.with_facts_of(result)
+    with_thin_pieces = result.fit.assigner.clusters[thin_pieces(findings)].tolist()
+    return replace(model, thin_clusters=tuple(sorted({*model.thin_clusters, *with_thin_pieces})))
 
 
 def shares(sizes: Sequence[int] | Indices) -> Vector:

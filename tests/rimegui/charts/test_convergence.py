@@ -5,6 +5,7 @@ from support.drawings import on_paper, on_screen, settled
 from support.own_widgets import shown
 
 from core.engine.assigners.nearest_centre import NearestCentre
+from core.engine.choice import Choice
 from core.engine.iteration import FINAL_ROUNDS, REFINING, SEARCHING, Iteration
 from rimegui.charts.convergence import ConvergenceChart, ConvergenceData
 from rimegui.widgets.theme import LIGHT
@@ -121,6 +122,14 @@ def test_the_dot_follows_the_replay_on_screen_and_is_at_the_end_in_a_figure(qtbo
     for panel, position in ((on_screen(settled(qtbot, chart)).panel, 1), (on_paper(chart).panel, 3)):
         (dot,) = panel.find("circle")
         assert dot.middle == approx(curve_in(panel, LIGHT.accent).points[position], abs=0.01)
+
+
+@pytest.mark.parametrize(("reason", "is_noted"), [("shapes", True), ("no-shapes", False)])
+def test_under_auto_the_curve_is_rime_s_and_a_switch_is_noted(reason, is_noted):
+    texts = on_paper(ConvergenceChart(), ConvergenceData(RUN, "auto", choice=Choice(reason))).texts
+
+    assert "Convergence of RIME-Kmeans" in texts
+    assert ("After this search by RIME-Kmeans, Auto chose Shapes." in texts) == is_noted
 
 
 def test_before_the_first_iteration_there_are_no_values():

@@ -30,6 +30,7 @@ from PySide6.QtWidgets import (
 from support.driver import LEFT, Button
 from support.mishaps import Mishaps
 from support.order_log import order_log
+from support.rings import Rings
 from support.screen import check_screen_agrees_with_document
 from support.stepping_window import give_steps, remove_step
 from support.tables import DATA, numbers, sample_rows, write_csv
@@ -75,7 +76,7 @@ def pytest_generate_tests(metafunc):
 
 
 def files_to_open(folder, chance):
-    """Good tables, a log, awkward ones, an old project, its model alone, and the one that the walk itself may save."""
+    """Good tables, a log, rings, awkward ones, an old project, its model alone, and one that the walk may save."""
     samples = [write_csv(folder / f"{name}.csv", sample_rows(name)[:400]) for name in ("customers", "three", "iris")]
     noise = write_csv(folder / "noise.csv", numbers(np.random.default_rng(0).random((7_000, 3)).round(2)))
     old_project = folder / "old.rime"
@@ -86,7 +87,8 @@ def files_to_open(folder, chance):
     awkward = [Path(shutil.copy(path, folder)) for path in chance.sample(sorted((DATA / "import").iterdir()), 8)]
     survey = Path(shutil.copy(DATA / "faults" / "wave1.sav", folder))
     log = write_csv(folder / "log.csv", order_log())
-    return [*samples, log, noise, survey, old_project, model, folder / "a.rime", *awkward]
+    rings = Rings().write(folder / "rings.csv")
+    return [*samples, log, noise, rings, survey, old_project, model, folder / "a.rime", *awkward]
 
 
 class Walk:

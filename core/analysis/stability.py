@@ -4,19 +4,17 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from numpy.random import Generator
 
-from core.base.arrays import Indices, Labels, Matrix, Vector, spaced
-from core.base.params import Params
-from core.base.tasks import Progress, Task, finish
+from core.base.arrays import Indices, Labels, Vector, spaced
+from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.base.workers import Workers
 from core.engine.methods.catalogue import METHODS
 from core.engine.methods.method import Method, with_effort
 from core.prepare.recipe import Search
+from core.run.resampling import CYCLES_TO_CLUSTER, Resampler
 from core.run.result import Result
 from core.run.samples import rows_by_cluster, size_if_sampled
-from core.run.scores import best_overlaps, contingency
 
 RESAMPLING = Progress(Text("Resampling"), 0.0)
 
@@ -29,8 +27,6 @@ MOST_SAMPLE_VALUES = 600_000
 ROWS_FOR_A_CLUSTER = 20
 #: A table up to this many times the sample's size is taken in full, since weights would save little time.
 LARGEST_UNWEIGHTED = 2
-#: Roughly the processor cycles of clustering one resample.
-CYCLES_TO_CLUSTER = 1e8
 
 #: The mean overlaps from which a cluster has these levels, by Hennig's rule of thumb.
 STABLE = 0.75
@@ -74,7 +70,7 @@ def stability_of(result: Result) -> Task[Stability]:
     method = METHODS[search.method]
     sample = _sample_for(result, method)
     with Workers() as workers:
-        resampler = _Resampler(
+        resampler = Resampler(
             points=result.points[sample.rows],
             labels=result.fit.labels[sample.rows],
             weights=sample.weights,
@@ -128,33 +124,3 @@ def _sample_for(result: Result, method: Method) -> Sample:
         # Such a method finds small groups, which an even sample would miss.
         return Sample(stratified_sample(result.fit.labels, result.sizes, size).rows)
     return Sample(spaced(count, size))
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class _Resampler:
-    """A sample of a result's rows with their clusters, and how to cluster them again."""
-
-    points: Matrix
-    labels: Labels
-    weights: Vector | None
-    k: int
-    method: Method
-    params: Params
-    #: Those that it runs in.
-    workers: Workers
-
-    def overlaps(self, rng: Generator) -> Vector:
-        """Each cluster's overlap with its best match in one resample, or NaN if none of its rows was drawn."""
-        from core.engine.passes.loading import distinct_rows, load_rows
-
-        drawn = rng.integers(len(self.points), size=len(self.points))
-        if self.method.joins_pieces:
-            # A row's copies would be its nearest neighbours, and each would pass for a dense spot.
-            drawn = np.unique(drawn)
-        weights = None if self.weights is None else self.weights[drawn]
-        with Workers(1) as one_thread:
-            rows = finish(load_rows(self.points[drawn], one_thread, weights))
-            # A resample may hold fewer different rows than there are clusters.
-            k = len(finish(distinct_rows(rows, self.k)))
-            fit = finish(self.method.run(rows, k, self.params, rng, one_thread), self.workers.check_halt)
-        return best_overlaps(contingency(self.labels[drawn], fit.labels, rows=self.k, columns=k, weights=weights))

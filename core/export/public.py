@@ -28,8 +28,9 @@ from core.prepare.features import Amount
 from core.prepare.inspection import Inspection, inspect_table
 from core.prepare.offers.offer import OfferNotice
 from core.prepare.transform import NO_MATRIX, Prepared, Transform
+from core.run.curves import Scores
 from core.run.result import Result
-from core.run.sweep import Scores, Sweep
+from core.run.sweep import Sweep
 from core.steps.stepped_table import CountedTo, StepCount, SteppedTable
 from core.steps.steps import Stepping
 from core.table.meaning import Meaning

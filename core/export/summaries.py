@@ -19,7 +19,8 @@ from core.export.shown_cells import shown_cell
 from core.model.apply import Applied
 from core.model.history import HistoryEntry, moves_between
 from core.model.model import shares
-from core.run.sweep import CURVES, Sweep
+from core.run.curves import CURVES
+from core.run.sweep import Sweep
 
 #: Typical rows show this many of the table's columns. More would be slow to lay out, and too wide to read.
 MOST_TYPICAL_COLUMNS = 60

@@ -129,6 +129,13 @@ class Search(Params):
     )
     #: The method's own settings.
     params: Params = field(default_factory=RimeParams)
+    auto_k: str = param(
+        "segments",
+        Text("K on Auto"),
+        help=Text("Where the groups are not clear, recommend 3 to 8 stable segments, or the K that scores best."),
+        choices={"segments": Text("Usable segments"), "score": Text("Best score")},
+        advanced=True,
+    )
     seed: int = param(
         0,
         Text("Seed"),

@@ -3,9 +3,10 @@
 import math
 from dataclasses import asdict
 
-from core.project.archive import Json, Packer, Unpacker
+from core.project.archive import Json, Packer, Unpacker, require
 from core.project.assigners import pack_assigner, unpack_assigner
-from core.run.sweep import Scores, Sweep
+from core.run.curves import Scores
+from core.run.sweep import Sweep
 
 
 def pack_sweep(sweep: Sweep, packer: Packer) -> Json:
@@ -19,7 +20,8 @@ def pack_sweep(sweep: Sweep, packer: Packer) -> Json:
         "sample": sweep.sample,
         "silhouette_sample": sweep.silhouette_sample,
         "complete": sweep.complete,
-        "wants_segments": sweep.wants_segments,
+        "auto_k": sweep.auto_k,
+        "shapes": sweep.shapes,
     }
 
 
@@ -30,6 +32,8 @@ def unpack_sweep(saved: Json, columns: int, unpacker: Unpacker) -> Sweep:
         values: Json = {name: math.nan if value is None else value for name, value in entry.items()}
         assigners[values["k"]] = unpack_assigner(values.pop("assigner"), columns, unpacker)
         scores_by_k.append(Scores(**values))
+    shapes = saved["shapes"]
+    require(shapes is None or (isinstance(shapes, int) and shapes > 1))
     return Sweep(
         scores=tuple(scores_by_k),
         assigners=assigners,
@@ -37,5 +41,6 @@ def unpack_sweep(saved: Json, columns: int, unpacker: Unpacker) -> Sweep:
         sample=saved["sample"],
         silhouette_sample=saved["silhouette_sample"],
         complete=saved["complete"],
-        wants_segments=bool(saved.get("wants_segments")),
+        auto_k=saved["auto_k"],
+        shapes=shapes,
     )

@@ -37,12 +37,12 @@ def _model(model: Json, dates: set[str], unpacker: Unpacker) -> Json:
 
 
 def _recipe(recipe: Json, dates: set[str]) -> Json:
-    """A column of `dates` was measured in days even if it was chosen as a category."""
+    """A column of `dates` was measured in days even if it was chosen as a category. Auto took the best score."""
     columns = [_with_list_of_codes(column) for column in recipe["columns"]]
     for column in columns:
         is_category = column.pop("as_category") and column["name"] not in dates
         column["kind"] = "category" if is_category else None
-    return {**recipe, "columns": columns}
+    return {**recipe, "auto_k": "score", "columns": columns}
 
 
 def _with_list_of_codes(saved: Json) -> Json:
@@ -97,4 +97,4 @@ def _sweep(sweep: Json, unpacker: Unpacker) -> Json:
     for scores in map(dict, sweep["scores"]):
         centres = unpacker.unchecked(scores.pop("centres"))
         scores_by_k.append({**scores, "assigner": _assigner({"centres": centres}, None, unpacker)})
-    return {**sweep, "scores": scores_by_k}
+    return {**sweep, "scores": scores_by_k, "auto_k": "score", "shapes": None}

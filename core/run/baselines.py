@@ -24,9 +24,25 @@ SEEDS_FOR_EACH_K = 100
 CYCLES_TO_TURN = 200
 
 
+@dataclass(frozen=True, eq=False)
+class Overlaps:
+    #: Resamples × clusters: the Jaccard overlap with the best match. NaN if none of the cluster's rows was drawn.
+    jaccard: Matrix
+
+    @property
+    def mean(self) -> float:
+        return float(np.nanmean(self.jaccard, axis=1).mean())
+
+    @property
+    def least(self) -> float:
+        """The mean of the cluster that comes back least well."""
+        was_drawn = ~np.isnan(self.jaccard).all(axis=0)
+        return float(np.nanmean(self.jaccard[:, was_drawn], axis=0).min())
+
+
 @dataclass(frozen=True)
 class BaselineScores:
-    stability: float
+    overlaps: Overlaps
     gap: float
 
 
@@ -71,17 +87,16 @@ class Baselines:
         for k, labels in partitions.items():
             at_k = [by_k[k] for by_k in optima]
             scores[k] = BaselineScores(
-                stability=self._stability(labels, k, of_resamples=at_k[: len(self.resamples)]),
+                overlaps=self._overlaps(labels, k, of_resamples=at_k[: len(self.resamples)]),
                 gap=self._gap(labels, k, of_references=at_k[len(self.resamples) :]),
             )
         return scores
 
-    def _stability(self, labels: Labels, k: int, of_resamples: Sequence[Optimum]) -> float:
-        means = []
+    def _overlaps(self, labels: Labels, k: int, of_resamples: Sequence[Optimum]) -> Overlaps:
+        jaccard = []
         for drawn, optimum in zip(self.drawn, of_resamples, strict=True):
-            overlaps = best_overlaps(contingency(labels[drawn], optimum.labels, rows=k, columns=k))
-            means.append(overlaps[~np.isnan(overlaps)].mean())
-        return float(np.mean(means))
+            jaccard.append(best_overlaps(contingency(labels[drawn], optimum.labels, rows=k, columns=k)))
+        return Overlaps(np.array(jaccard))
 
     def _gap(self, labels: Labels, k: int, of_references: Sequence[Optimum]) -> float:
         count = len(self.points)

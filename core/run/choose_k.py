@@ -3,25 +3,33 @@
 benchmarks/judgement.py measures how long this takes, and how often it finds the true K.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.base.arrays import Labels, Matrix, spaced
+from core.base.arrays import Indices, Labels, Matrix, spaced
+from core.base.params import Params
 from core.base.tasks import Progress, Task, quietly
 from core.base.text import Text
 from core.base.workers import Workers
+from core.engine.assigners.assigner import Assigner
 from core.engine.assigners.nearest_centre import NearestCentre
 from core.engine.methods.catalogue import METHODS
-from core.engine.methods.method import with_effort
+from core.engine.methods.method import Method, with_effort
 from core.engine.tree import Tree
 from core.prepare.recipe import Search
-from core.run.baselines import Baselines, draw_baselines
+from core.run.baselines import Baselines, Overlaps, draw_baselines
+from core.run.borders import DIP_CROWDING, fair_borders, plain_borders
+from core.run.coded import coded_columns, variety_within
+from core.run.curves import Scores
 from core.run.quick_search import Optimum, QuickSearch, draw_seed, load_search
+from core.run.recommending import CLEARLY_STABLE, LEAST_VARIETY, MOST_SEGMENTS, SMALLEST_SEGMENT, by_score
+from core.run.resampling import CYCLES_TO_CLUSTER, Resampler
 from core.run.samples import SampleLimits, size_if_sampled
-from core.run.scores import bic, border_crowding, cluster_means, silhouettes, spread_scores
-from core.run.sweep import Scores, Sweep, SweepUpdate
+from core.run.scores import bic, cluster_means, silhouettes, spread_scores
+from core.run.sweep import Sweep, SweepUpdate
 
 CHOOSING = Text("Choosing K")
 
@@ -52,6 +60,13 @@ MOVES_DOWN = 1
 WORTHWHILE_GAIN = 1e-4
 #: Roughly the processor cycles of one search, for each value and cluster.
 CYCLES_TO_SEARCH = 30.0
+#: A method that the quick search cannot stand in for is run on this many resamples. More would slow its sweep.
+OWN_RESAMPLES = 3
+#: Before it says that no K is stable, a sweep resamples the best few that came near as the clusters' cards would.
+SECOND_LOOKS = 2
+WORTH_A_SECOND_LOOK = 0.65
+SECOND_LOOK_RESAMPLES = 8
+SECOND_LOOK_SAMPLE = SampleLimits(values=300_000, fewest_rows=SUBSAMPLE_ROWS, most_rows=3_000)
 
 #: How far the progress bar is after each stage.
 SEARCHED_UP = 0.5
@@ -60,15 +75,24 @@ SILHOUETTES_KNOWN = 0.8
 BASELINES_KNOWN = 0.95
 
 
-def sweep_k(points: Matrix, search: Search, wants_segments: bool = False, tree: Tree | None = None) -> Task[Sweep]:
-    """Yields a `SweepUpdate` whenever there are more scores to show. With the rows' `tree`, it scores its cuts."""
+def sweep_k(points: Matrix, search: Search, discrete: Sequence[slice] = (), tree: Tree | None = None) -> Task[Sweep]:
+    """Yields a `SweepUpdate` whenever there are more scores to show.
+
+    `discrete` says where the flags and categories lie in the matrix. With the rows' `tree`, it scores its cuts.
+    """
     with Workers() as workers:
-        return (yield from _Sweeper(points, search, workers, wants_segments=wants_segments, tree=tree).run())
+        return (yield from _Sweeper(points, search, workers, discrete=discrete, tree=tree).run())
 
 
 def higher_k_may_be_better(sweep: Sweep) -> bool:
     """Whether the best is at the edge, or the clusters are still getting tighter than noise would."""
-    if sweep.recommended >= sweep.scores[-1].k - KS_TO_SEE_A_BEND:
+    last = sweep.scores[-1]
+    # Coded answers score better and better until each combination has a cluster.
+    if sweep.auto_k == "segments" and not math.isnan(last.variety):
+        has_dips = sweep.curve("crowding")[-LAST_FEW:].min() <= DIP_CROWDING
+        if not has_dips or last.variety < LEAST_VARIETY:
+            return False
+    if max(sweep.recommended, by_score(sweep).ranking[0]) >= last.k - KS_TO_SEE_A_BEND:
         return True
     gap = np.nan_to_num(sweep.curve("gap"))
     silhouette = sweep.curve("silhouette")
@@ -92,10 +116,10 @@ class _Sweeper:
     """The state of one sweep."""
 
     def __init__(
-        self, points: Matrix, search: Search, workers: Workers, *, wants_segments: bool, tree: Tree | None
+        self, points: Matrix, search: Search, workers: Workers, *, discrete: Sequence[slice], tree: Tree | None
     ) -> None:
         self._tree = tree
-        self._wants_segments = wants_segments
+        self._auto_k = search.auto_k
         self._method = METHODS[search.method]
         self._params = with_effort(search.params, "quick")
         self._rng = np.random.default_rng(search.seed)
@@ -108,12 +132,16 @@ class _Sweeper:
         self._subsample_rows = spaced(len(self._sample), SUBSAMPLE_ROWS)
         self._subsample = self._sample[self._subsample_rows]
         self._total = float(self._sample.var(axis=0).sum() * self._table_rows)
+        self._coded = coded_columns(self._sample, discrete)
+        self._answers = self._coded.part_of(self._subsample)
 
         # All by K. The labels are the sample's.
         self._optima: dict[int, Optimum] = {}
         self._assigners: dict[int, NearestCentre] = {}
         self._labels: dict[int, Labels] = {}
         self._scores: dict[int, Scores] = {}
+        #: A method's own clusters, at the Ks that may yet be recommended.
+        self._own_assigners: dict[int, Assigner] = {}
 
     def run(self) -> Task[Sweep]:
         search = yield from quietly(load_search(self._sample, HIGHEST_K, self._workers), self._waiting)
@@ -129,8 +157,10 @@ class _Sweeper:
             if not higher_k_may_be_better(self._sweep()):
                 break
             ks = range(ks[-1] + 1, min(highest, ks[-1] + EXTENSION) + 1)
+        if self._scores and self._sweep().recommends_segments:
+            yield from self._check_stability()
         sweep = replace(self._sweep(), complete=True)
-        yield SweepUpdate(CHOOSING, 1.0, sweep)
+        yield SweepUpdate(CHOOSING, 1.0, sweep, best=self._own_assigners.get(sweep.recommended))
         return sweep
 
     def _add(self, ks: range, search: QuickSearch, baselines: Baselines) -> Task[None]:
@@ -151,8 +181,37 @@ class _Sweeper:
 
         against_baselines = yield from baselines.score(partitions, cost, self._waiting)
         for k, scores in against_baselines.items():
-            self._scores[k] = replace(self._scores[k], stability=scores.stability, gap=scores.gap)
+            overlaps = scores.overlaps
+            self._scores[k] = replace(
+                self._scores[k], stability=overlaps.mean, least_stability=overlaps.least, gap=scores.gap
+            )
         yield self._update(BASELINES_KNOWN)
+
+    def _check_stability(self) -> Task[None]:
+        """The baselines say whether a quick search of few rows finds the clusters again, which may be too harsh."""
+        sweep = self._sweep()
+        if not self._method.minimises_sse:
+            ks = [k for k in self._scores if k <= MOST_SEGMENTS and sweep.at(k).smallest >= SMALLEST_SEGMENT]
+            yield from self._resample(ks, self._method, self._params, self._subsample_rows, OWN_RESAMPLES)
+            return
+        if sweep.at(sweep.recommended).least_stability >= CLEARLY_STABLE:
+            return
+        ks = [k for k in sweep.ranking[:SECOND_LOOKS] if sweep.at(k).least_stability >= WORTH_A_SECOND_LOOK]
+        rime = METHODS["rime"]
+        rows = SECOND_LOOK_SAMPLE.rows_of(self._sample)
+        yield from self._resample(ks, rime, with_effort(rime.params(), "quick"), rows, SECOND_LOOK_RESAMPLES)
+
+    def _resample(self, ks: Sequence[int], method: Method, params: Params, rows: Indices, times: int) -> Task[None]:
+        """Work out the least stability of these Ks anew, from these of the sample's rows."""
+        points = self._sample[rows]
+        for k in ks:
+            labels = self._labels[k][rows]
+            resampler = Resampler(
+                points=points, labels=labels, k=k, method=method, params=params, workers=self._workers
+            )
+            streams = self._rng.spawn(times)
+            jaccard = yield from self._workers.map(CYCLES_TO_CLUSTER, resampler.overlaps, streams, self._waiting)
+            self._scores[k] = replace(self._scores[k], least_stability=Overlaps(np.array(jaccard)).least)
 
     def _cluster_by_quick_search(self, ks: range, search: QuickSearch, cost: float) -> Task[None]:
         """All methods that minimise the SSE look for the same clusters, so the quickest search stands in for them."""
@@ -200,15 +259,28 @@ class _Sweeper:
             fit = yield from quietly(fitting, self._waiting)
             # Only the centres are kept: a mixture's covariances at every K would outweigh the table.
             self._record(k, NearestCentre(fit.assigner.centres, fit.assigner.clusters), fit.labels)
+            self._own_assigners[k] = fit.assigner
             free_parameters = fit.assigner.free_parameters
             if free_parameters is not None and fit.objective is not None:
                 criterion = bic(fit.objective, free_parameters, rows=len(fit.labels))
                 self._scores[k] = replace(self._scores[k], bic=criterion)
+            self._forget_own_assigners(below=k - KS_TO_SEE_A_BEND)
             yield self._update(CLUSTERED * k / ks[-1])
+
+    def _forget_own_assigners(self, below: int) -> None:
+        """Those of segments and of the best K so far stay."""
+        recommended = self._sweep().recommended
+        for k in range(MOST_SEGMENTS + 1, below):
+            if k != recommended:
+                self._own_assigners.pop(k, None)
 
     def _record(self, k: int, assigner: NearestCentre, labels: Labels) -> None:
         """Keep these clusters of the sample as K's, with the scores that are quick to work out."""
         spread = spread_scores(self._sample, labels, k)
+        if self._auto_k == "segments":
+            borders = fair_borders(self._sample, labels, k, self._coded)
+        else:
+            borders = plain_borders(self._sample, labels, k)
         self._assigners[k] = assigner
         self._labels[k] = labels
         self._scores[k] = Scores(
@@ -216,7 +288,10 @@ class _Sweeper:
             sse=spread.sse * self._table_rows / len(self._sample),
             calinski=spread.calinski_harabasz,
             davies=spread.davies_bouldin,
-            crowding=float(border_crowding(self._sample, labels, k).max()),
+            crowding=borders.worst_crowding,
+            certainty=borders.least_certainty,
+            smallest=float(borders.sizes.min() / len(labels)),
+            variety=variety_within(self._answers, labels[self._subsample_rows], k),
         )
 
     def _sweep(self) -> Sweep:
@@ -226,10 +301,11 @@ class _Sweeper:
             total=self._total,
             sample=size_if_sampled(len(self._sample), self._table_rows),
             silhouette_sample=size_if_sampled(len(self._subsample), self._table_rows),
-            wants_segments=self._wants_segments,
+            auto_k=self._auto_k,
         )
 
     def _update(self, fraction: float) -> SweepUpdate:
         # The bar does not go back when the range of Ks is extended.
         self._waiting = Progress(CHOOSING, max(fraction, self._waiting.fraction))
-        return SweepUpdate(CHOOSING, self._waiting.fraction, self._sweep())
+        sweep = self._sweep()
+        return SweepUpdate(CHOOSING, self._waiting.fraction, sweep, best=self._own_assigners.get(sweep.recommended))

@@ -30,6 +30,7 @@ class Recorder:
         self.sweep: Sweep | None = None
         #: Iterations at even intervals, and always the latest.
         self.frames: list[Iteration] = []
+        self._best_of_sweep: Assigner | None = None
         self._seen = 0
         self._interval = 1
         #: Whether the last frame is kept only for being the latest.
@@ -41,6 +42,7 @@ class Recorder:
             self.prepared = event.prepared
         elif isinstance(event, SweepUpdate):
             self.sweep = event.sweep
+            self._best_of_sweep = event.best or event.sweep.assigners.get(event.sweep.recommended)
         elif isinstance(event, Iteration):
             self._add_frame(event)
         return event
@@ -50,9 +52,7 @@ class Recorder:
         """The best clusters so far, if there are any."""
         if self.frames:
             return self.frames[-1].assigner
-        if self.sweep:
-            return self.sweep.assigners.get(self.sweep.recommended)
-        return None
+        return self._best_of_sweep
 
     @property
     def trace(self) -> tuple[Iteration, ...]:

@@ -7,11 +7,10 @@ from core.engine.tree import Tree
 from core.prepare.preparing import prepare
 from core.prepare.recipe import Preparation, Recipe, Search
 from core.prepare.transform import PREPARING, MatrixReady, Prepared
+from core.run.coded import discrete_spans
 from core.run.recorder import Recorder
 from core.run.result import Result
 from core.run.sweep import Sweep, SweepUpdate
-from core.steps.stepped_table import stepping_of
-from core.steps.steps import RollUp
 from core.table.table import Table
 
 #: Choosing K takes about this share of a run's time.
@@ -56,7 +55,7 @@ def _run(recorder: Recorder, earlier: Result | None) -> Task[Result]:
     if sweep:
         yield SweepUpdate(PREPARING.phase, done, sweep)
     elif search.k is None:
-        sweeping = sweep_k(prepared.points, search, _wants_segments(table), tree=tree)
+        sweeping = sweep_k(prepared.points, search, discrete_spans(prepared.transform), tree=tree)
         sweep = yield from portion(sweeping, done, done + SWEEP_SHARE)
         done += SWEEP_SHARE
 
@@ -70,12 +69,6 @@ def _run(recorder: Recorder, earlier: Result | None) -> Task[Result]:
         fitting = run_method(prepared.points, k, method=search.method, params=search.params, seed=search.seed)
     fit = yield from portion(fitting, done, 1)
     return recorder.result(fit)
-
-
-def _wants_segments(table: Table) -> bool:
-    """Whether a log was rolled up. A long table that was only spread is a table like any other."""
-    roll_ups = [step for step in stepping_of(table).steps if isinstance(step, RollUp)]
-    return any(not measure.spread_by for step in roll_ups for measure in step.measures)
 
 
 def _is_prepared_by(result: Result, table: Table, preparation: Preparation) -> bool:

@@ -18,20 +18,6 @@ ROWS_FOR_ORIGIN = 101
 #: The distances from this many rows to all others are in memory at a time.
 ROWS_IN_A_STRIP = 200
 
-#: A border at most this crowded counts as a gap. Higher would take touching clusters for separate ones.
-GAP_CROWDING = 0.45
-#: Each cluster's borders with this many of the nearest others are looked at. The rest mostly lie behind those.
-NEIGHBOURS = 3
-#: Rows are counted about each of these marks on the line from one cluster's mean, at 0, to the other's, at 1.
-MARKS = np.linspace(0, 1, 11)
-MARKS_AT_FIRST = slice(0, 3)
-MARKS_BETWEEN = slice(2, 9)
-MARKS_AT_SECOND = slice(8, 11)
-#: How far from a mark a row is counted. Farther steadies the counts, but misses narrow gaps.
-MARK_REACH = 0.15
-#: Added to both counts of a ratio, so that a handful of rows cannot show a perfect gap.
-SMOOTHING = 0.5
-
 
 def cluster_means(points: Matrix, labels: Labels, k: int) -> Matrix:
     """A cluster without rows gets zeros."""
@@ -137,40 +123,6 @@ def gap_statistic(error: float, reference_errors: Sequence[float]) -> float:
 def bic(negative_log_likelihood: float, free_parameters: int, rows: int) -> float:
     """The Bayesian information criterion (Schwarz, 1978). Lower is better."""
     return 2 * negative_log_likelihood + free_parameters * math.log(rows)
-
-
-def border_crowding(points: Matrix, labels: Labels, k: int) -> Vector:
-    """For each cluster, how crowded its most crowded border is: near 0 for a gap, and 1 or more for none."""
-    means = cluster_means(points, labels, k)
-    members = [points[labels == cluster] for cluster in range(k)]
-    with_rows = np.flatnonzero([len(rows) for rows in members])
-    crowding = np.zeros(k)
-    for first, second in _neighbouring_pairs(means, with_rows):
-        line = means[second] - means[first]
-        along = np.concatenate([members[first] @ line, members[second] @ line]) - means[first] @ line
-        pair = [first, second]
-        crowding[pair] = np.maximum(crowding[pair], _crowding_along(along / (line @ line or 1)))
-    return crowding
-
-
-def _neighbouring_pairs(means: Matrix, clusters: Indices) -> set[tuple[int, int]]:
-    """Each pair once, with the lower number first."""
-    pairs = set()
-    for cluster in clusters:
-        squared_distances = ((means[clusters] - means[cluster]) ** 2).sum(axis=1)
-        # The nearest of all is the cluster itself.
-        for neighbour in clusters[np.argsort(squared_distances)[1 : 1 + NEIGHBOURS]]:
-            pairs.add((min(cluster, neighbour), max(cluster, neighbour)))
-    return pairs
-
-
-def _crowding_along(positions: Vector) -> float:
-    """The thinnest stretch between two means, at 0 and 1, held against the thinner of the two clusters' middles."""
-    ordered = np.sort(positions)
-    counts = np.searchsorted(ordered, MARKS + MARK_REACH) - np.searchsorted(ordered, MARKS - MARK_REACH)
-    thinnest_between = counts[MARKS_BETWEEN].min()
-    thinner_middle = min(counts[MARKS_AT_FIRST].max(), counts[MARKS_AT_SECOND].max())
-    return (thinnest_between + SMOOTHING) / (thinner_middle + SMOOTHING)
 
 
 def contingency(first: Indices, second: Indices, rows: int, columns: int, weights: Vector | None = None) -> np.ndarray:

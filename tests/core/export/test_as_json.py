@@ -203,7 +203,8 @@ def test_run_on_auto_gives_the_choice_of_k_with_its_scores(shop):
     assert choice["recommended"] == 2
     assert choice["runners_up"] == [3]
     assert choice["reason"].startswith("2 clusters are recommended: ")
-    assert list(two) == ["k", "sse", "calinski", "davies", "crowding", "silhouette", "gap", "stability", "bic"]
+    shown = ["k", "sse", "calinski", "davies", "crowding", "silhouette", "gap", "stability", "bic"]
+    assert list(two) == [*shown, "least_stability", "smallest", "certainty", "variety"]
     assert two["calinski"] == pytest.approx(metrics.calinski_harabasz_score(POINTS, GROUPS))
     assert two["davies"] == pytest.approx(metrics.davies_bouldin_score(POINTS, GROUPS))
     assert three["k"] == 3

@@ -150,7 +150,7 @@ def test_the_method_section_has_every_setting_that_it_takes_to_repeat_the_run():
     assert section_of(report_of(explanation), "Method").paragraphs == [
         f"Made with RimeCluster {VERSION}, by K-means++. Starts from rows that are far apart, as most other tools do. "
         "Settings: Clusters (K): 2; Method: K-means++; Scaling: Median and quartiles; Blanks: Fill with the median; "
-        "Seed: 7; Restarts: 4; Maximum rounds: 50."
+        "K on Auto: Usable segments; Seed: 7; Restarts: 4; Maximum rounds: 50."
     ]
 
 

@@ -21,7 +21,7 @@ from core.base.text import Text
 from core.export import captions, summaries
 from core.export.grids import Figure
 from core.jobs.explaining import complete
-from core.run.sweep import Scores
+from core.run.curves import Scores
 
 NAMES = ["Small", "Large"]
 

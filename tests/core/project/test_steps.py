@@ -139,7 +139,6 @@ def test_a_reopened_roll_up_recommends_the_same_k_for_the_same_reason(path):
 
     sweep = saved_and_opened(path, [run]).runs[0].result.sweep
 
-    assert sweep.wants_segments
     assert (sweep.recommended, sweep.reason) == (run.result.sweep.recommended, run.result.sweep.reason)
 
 

@@ -16,8 +16,9 @@ from core.prepare.inspection import inspect_table
 from core.prepare.recipe import Search
 from core.run import choose_k
 from core.run.choose_k import higher_k_may_be_better, sweep_k
+from core.run.curves import Scores
 from core.run.samples import SampleLimits
-from core.run.sweep import Scores, Sweep, SweepUpdate
+from core.run.sweep import Sweep, SweepUpdate
 
 
 def sweep_of(points, method="rime", seed=0):
@@ -220,6 +221,53 @@ def test_auto_finds_separated_groups_of_uneven_size(sizes, columns):
 
     assert sorted(result.sizes) == sorted(sizes)
     assert len(result.sweep.runners_up) == 2
+
+
+def test_the_smallest_share_is_that_of_the_smallest_group(sweep):
+    assert scores_at(sweep, 3).smallest == 80 / 400
+
+
+def long_cloud():
+    return np.random.default_rng(0).normal(size=(400, 3)) @ [[3, 3, 3], [0, 1, 0], [0, 0, 1]]
+
+
+@pytest.mark.parametrize("method", ["rime", "fuzzy", "mixture", "ward"])
+def test_one_cloud_gets_usable_segments_and_the_same_ones_with_that_k_set_by_hand(method):
+    inspection = inspection_of(numbers(long_cloud()))
+
+    result = result_of(inspection, method=method)
+
+    assert 3 <= result.sweep.recommended <= 8
+    assert result.sizes.min() >= 0.03 * 400
+    assert np.array_equal(result.labels, result_of(inspection, method=method, k=result.sweep.recommended).labels)
+
+
+def test_by_the_best_score_one_cloud_is_halved():
+    assert result_of(inspection_of(numbers(long_cloud())), auto_k="score").fit.k == 2
+
+
+CODED = {
+    "flags": lambda rng: rng.integers(0, 2, (500, 4)),
+    "scales": lambda rng: rng.integers(1, 6, (500, 2)),
+    "counts": lambda rng: rng.poisson(1.5, (500, 2)),
+    "flags beside an amount": lambda rng: np.column_stack([rng.integers(0, 2, (500, 4)), rng.normal(size=500)]),
+    "each question twice": lambda rng: np.tile(rng.integers(0, 2, (500, 4)), 2),
+}
+
+
+@pytest.mark.parametrize("kind", CODED)
+def test_coded_answers_are_not_listed_as_clusters(kind):
+    sweep = sweep_of(CODED[kind](np.random.default_rng(0)))
+
+    assert 3 <= sweep.recommended <= 8
+    assert ks_of(sweep)[-1] <= 17
+
+
+def test_twelve_kinds_of_respondent_are_found_among_flags():
+    rng = np.random.default_rng(0)
+    kinds = rng.integers(0, 2, (12, 40)).repeat(40, axis=0)
+
+    assert sweep_of(kinds ^ (rng.random(kinds.shape) < 0.05)).recommended == 12
 
 
 def test_auto_finds_the_four_kinds_of_customer():

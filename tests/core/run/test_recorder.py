@@ -70,6 +70,20 @@ def test_a_stopped_run_keeps_its_best_so_far(iris, method):
     assert np.array_equal(finish(result.fit.assigner.label(result.points)), result.fit.labels)
 
 
+@pytest.mark.parametrize("method", ["fuzzy", "mixture"])
+@pytest.mark.parametrize("scored", [1, 14])
+def test_a_soft_method_that_is_stopped_while_choosing_k_keeps_its_own_kind_of_clusters(iris, method, scored):
+    def has_enough_scores(event):
+        return isinstance(event, SweepUpdate) and len(event.sweep.scores) == scored
+
+    result, last = stopped_at(iris, iris.recipe.with_method(method), has_enough_scores)
+
+    assert result.fit.assigner.kind == method
+    assert result.fit.k == last.sweep.recommended
+    assert np.array_equal(result.fit.memberships.argmax(axis=1), result.fit.labels)
+    assert result.sizes.min() / 150 == last.sweep.at(result.fit.k).smallest
+
+
 def test_a_run_that_is_stopped_while_choosing_k_keeps_the_best_k_so_far(iris):
     def has_three_scores(event):
         return isinstance(event, SweepUpdate) and len(event.sweep.scores) == 3

@@ -12,10 +12,8 @@ from support.tables import blobs
 from core.base.tasks import Progress, finish
 from core.base.text import Text
 from core.run.scores import (
-    GAP_CROWDING,
     best_overlaps,
     bic,
-    border_crowding,
     cluster_means,
     contingency,
     gap_statistic,
@@ -115,52 +113,6 @@ def test_the_bic_is_scikit_learn_s():
     criterion = bic(-mixture.score_samples(points).sum(), free_parameters, rows=100)
 
     assert criterion == pytest.approx(mixture.bic(points))
-
-
-def test_an_empty_border_is_held_against_the_smaller_cluster():
-    crowding = border_crowding(on_a_line([0] * 30, [10] * 12), labels_of_sizes(30, 12), 2)
-
-    assert crowding == pytest.approx([0.5 / 12.5, 0.5 / 12.5])
-
-
-@pytest.mark.parametrize(("reach", "rows_in_thinnest"), [(3.4, 0), (3.6, 1)])
-def test_a_gap_must_be_three_tenths_as_wide_as_the_means_are_apart(reach, rows_in_thinnest):
-    cluster = np.array([-reach, -2, *[0] * 40, 2, reach])
-
-    crowding = border_crowding(on_a_line(cluster, cluster + 10), labels_of_sizes(44, 44), 2)
-
-    assert crowding == pytest.approx([(rows_in_thinnest + 0.5) / 41.5] * 2)
-
-
-def test_a_border_through_evenly_spread_rows_is_fully_crowded():
-    crowding = border_crowding(on_a_line(np.arange(1_000)), labels_of_sizes(500, 500), 2)
-
-    assert crowding == pytest.approx([1, 1], abs=0.01)
-
-
-def test_a_cluster_is_as_crowded_as_its_worst_border():
-    points = on_a_line([-5_000] * 50, np.arange(1_000))
-
-    apart, *touching = border_crowding(points, labels_of_sizes(50, 500, 500), 3)
-
-    assert apart < GAP_CROWDING
-    assert touching == pytest.approx([1, 1], abs=0.01)
-
-
-def test_a_border_counts_though_it_is_not_with_the_nearest_cluster():
-    # Two bars join end to end, and each has a small cluster close beside its middle.
-    bars = np.column_stack([np.arange(1_000.0), np.zeros(1_000)])
-    beside = np.repeat([[250.0, 100.0], [750.0, 100.0]], 50, axis=0)
-
-    crowding = border_crowding(np.vstack([bars, beside]), labels_of_sizes(500, 500, 50, 50), 4)
-
-    assert crowding[:2] == pytest.approx([1, 1], abs=0.01)
-
-
-def test_a_cluster_without_rows_has_no_border():
-    crowding = border_crowding(on_a_line([-5] * 12, [5] * 12), labels_of_sizes(12, 0, 12), 3)
-
-    assert crowding == pytest.approx([0.04, 0, 0.04])
 
 
 def test_a_contingency_table_counts_each_pair_of_labels_or_adds_up_its_weights():

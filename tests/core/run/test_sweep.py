@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.run.sweep import Scores, Sweep
+from core.run.curves import Scores
+from core.run.sweep import Sweep
 
 #: How much each K from 2 to 7 lowers the logarithm of the SSE.
 NO_BEND = [0.2] * 6
@@ -15,7 +16,7 @@ GAP = 0.1
 DIP = 0.7
 
 
-def sweep_with(gains=NO_BEND, **curves):
+def sweep_with(gains=NO_BEND, auto_k="score", **curves):
     """For K from 2 on. Each curve is one value for all, or a list. The SSE is 1 at K = 1."""
     unremarkable = {"sse": np.exp(-np.cumsum(gains)), "calinski": math.nan, "davies": math.nan, "crowding": 1.0}
     curves = {name: np.broadcast_to(values, len(gains)) for name, values in (unremarkable | curves).items()}
@@ -23,7 +24,21 @@ def sweep_with(gains=NO_BEND, **curves):
         Scores(k=place + 2, **{name: float(values[place]) for name, values in curves.items()})
         for place in range(len(gains))
     ]
-    return Sweep(scores=tuple(scores), assigners={}, total=1.0, sample=None, silhouette_sample=None)
+    return Sweep(scores=tuple(scores), assigners={}, total=1.0, sample=None, silhouette_sample=None, auto_k=auto_k)
+
+
+def for_segments(gains=(0.2,) * 9, **curves):
+    """For K from 2 to 10. A curve may also be a value for some Ks, with that of the others under None."""
+    ks = range(2, 2 + len(gains))
+    curves = {"silhouette": {3: 0.3, None: 0.2}, "least_stability": 0.9, "smallest": 0.1, "certainty": 0.0} | curves
+    for name, values in curves.items():
+        if isinstance(values, dict):
+            curves[name] = [values.get(k, values[None]) for k in ks]
+    return sweep_with(gains, auto_k="segments", **curves)
+
+
+def bending_at(k, bend, last=10):
+    return [0.2 * bend] * (k - 1) + [0.2] * (last - k)
 
 
 def with_bend_at_4(bend):
@@ -158,20 +173,100 @@ def test_with_no_k_to_score_one_cluster_is_recommended():
     assert str(sweep.reason) == "The rows are too few or too alike to divide."
 
 
+def test_one_cloud_gets_the_best_of_three_to_eight_segments_and_the_next_best_as_runners_up():
+    sweep = for_segments(silhouette={2: 0.5, 9: 0.4, 5: 0.3, 8: 0.25, 3: 0.22, None: 0.2})
+
+    assert sweep.ranking == (5, 8, 3, 4, 6, 7, 2, 9, 10)
+    assert str(sweep.reason) == (
+        "5 segments are recommended: each comes back when the rows are resampled, and none is under 3% of the rows."
+    )
+
+
 @pytest.mark.parametrize(
-    ("curves", "k"),
-    [
-        ({"silhouette": [0.25, 0.2, 0.19, 0.22, 0.1, 0.1]}, 5),
-        ({"silhouette": [0.25, 0.2, 0.19, 0.22, 0.1, 0.1], "crowding": DIP}, 2),
-        ({"silhouette": [0.25, 0.2, 0.1, 0.1, 0.1, 0.1, 0.21, 0.22], "gains": [0.2] * 8}, 8),
-        ({"silhouette": [0.25, 0.2, 0.19, 0.22, 0.1, 0.1], "gains": [0.9] + [0.2] * 5, "crowding": GAP}, 2),
-    ],
+    ("curve", "value", "recommended"),
+    [("smallest", 0.03, 5), ("smallest", 0.029, 4), ("least_stability", 0.8, 5), ("least_stability", 0.79, 4)],
 )
-def test_where_segments_are_wanted_halves_need_a_dip_between_them(curves, k):
-    sweep = sweep_with(**curves)
+def test_one_small_or_unstable_segment_costs_a_k_the_recommendation(curve, value, recommended):
+    sweep = for_segments(silhouette={5: 0.4, 4: 0.3, None: 0.2}, **{curve: {5: value, None: 0.9}})
 
-    for_segments = replace(sweep, wants_segments=True)
+    assert sweep.recommended == recommended
 
-    assert sweep.recommended == 2
-    assert for_segments.recommended == k
-    assert ("tell more than high from low" in str(for_segments.reason)) == (k > 2)
+
+def test_if_no_k_is_stable_the_most_stable_that_is_large_enough_is_recommended_as_such():
+    sweep = for_segments(least_stability={2: 0.99, 4: 0.9, 6: 0.74, None: 0.5}, smallest={4: 0.01, None: 0.1})
+
+    assert str(sweep.reason) == (
+        "No K from 3 to 8 is clearly stable with at least 3% of the rows in each segment. 6 is the most stable."
+    )
+
+
+def test_if_every_k_has_a_small_segment_that_is_said():
+    sweep = for_segments(least_stability={4: 0.7, None: 0.5}, smallest=0.01)
+
+    assert str(sweep.reason) == "Every K from 3 to 8 leaves a segment under 3% of the rows. 4 is the most stable."
+
+
+@pytest.mark.parametrize(("crowding", "recommended"), [(0.6, 2), (0.61, 3)])
+def test_two_groups_may_overlap_but_the_halves_of_a_long_cloud_are_no_groups(crowding, recommended):
+    assert for_segments(bending_at(2, 3), crowding={2: crowding, None: 1}).recommended == recommended
+
+
+@pytest.mark.parametrize(("of_segments", "recommended"), [(0.5, 2), (0.9, 3)])
+def test_halves_with_a_blunt_bend_give_way_to_stable_segments(of_segments, recommended):
+    sweep = for_segments(bending_at(2, 1.7), crowding={2: 0.55, None: 1}, least_stability={2: 1, None: of_segments})
+
+    assert sweep.recommended == recommended
+
+
+@pytest.mark.parametrize(
+    ("curves", "recommended"),
+    [({}, 2), ({"certainty": 2.9}, 3), ({"least_stability": 0.84}, 3), ({"variety": 0.5}, 3)],
+    ids=["plain", "by chance", "unstable", "coded answers"],
+)
+def test_certain_and_stable_gaps_between_amounts_need_no_bend(curves, recommended):
+    assert for_segments(**{"crowding": {2: GAP, None: 1}, "certainty": 3} | curves).recommended == recommended
+
+
+@pytest.mark.parametrize(("certainty", "recommended"), [(3, 2), (1, 3)])
+def test_a_tiny_group_must_be_more_than_a_few_stray_rows(certainty, recommended):
+    sweep = for_segments(
+        bending_at(2, 3), crowding={2: GAP, None: 1}, smallest={2: 0.01, None: 0.1}, certainty=certainty
+    )
+
+    assert sweep.recommended == recommended
+
+
+@pytest.mark.parametrize(("silhouette", "recommended"), [(0.49, 3), (0.47, 2)])
+def test_a_faint_dip_divides_a_plain_group_only_if_the_silhouette_holds(silhouette, recommended):
+    gains = [1.8, 0.6] + [0.2] * 7
+
+    sweep = for_segments(gains, crowding={2: GAP, 3: DIP, None: 1}, silhouette={2: 0.6, 3: silhouette, None: 0.2})
+
+    assert sweep.recommended == recommended
+
+
+@pytest.mark.parametrize(("variety", "recommended"), [(math.nan, 20), (0.05, 20), (0.04, 3)])
+def test_many_groups_are_found_unless_they_list_combinations_of_answers(variety, recommended):
+    sweep = for_segments(bending_at(20, 3, last=25), crowding={20: GAP, None: 1}, variety=variety)
+
+    assert sweep.recommended == recommended
+
+
+@pytest.mark.parametrize(
+    ("curves", "recommended"),
+    [({}, 6), ({"crowding": {10: DIP, None: 1}}, 10), ({"variety": 0.5}, 4)],
+    ids=["one cloud", "dips", "coded answers"],
+)
+def test_a_mixture_s_lowest_bic_needs_dips_and_otherwise_ranks_the_segments(curves, recommended):
+    sweep = for_segments(
+        bic={10: 1, 6: 2, None: 3}, silhouette={4: 0.3, None: 0.2}, least_stability={10: 0.5, None: 0.9}, **curves
+    )
+
+    assert sweep.recommended == recommended
+
+
+def test_shapes_come_before_whatever_the_scores_say():
+    sweep = replace(for_segments(), shapes=2)
+
+    assert sweep.ranking[:2] == (2, 3)
+    assert not sweep.recommends_segments

@@ -1,0 +1,46 @@
+"""Clusters a resample of some rows by a method, to see which of their clusters come back."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from core.base.arrays import Labels, Matrix, Vector
+from core.base.params import Params
+from core.base.tasks import finish
+from core.base.workers import Workers
+from core.engine.methods.method import Method
+from core.run.scores import best_overlaps, contingency
+
+#: Roughly the processor cycles of clustering one resample.
+CYCLES_TO_CLUSTER = 1e8
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Resampler:
+    """Some rows with their clusters, and how to cluster them again."""
+
+    points: Matrix
+    labels: Labels
+    weights: Vector | None = None
+    k: int
+    method: Method
+    params: Params
+    #: Those that it runs in.
+    workers: Workers
+
+    def overlaps(self, rng: Generator) -> Vector:
+        """Each cluster's overlap with its best match in one resample, or NaN if none of its rows was drawn."""
+        from core.engine.passes.loading import distinct_rows, load_rows
+
+        drawn = rng.integers(len(self.points), size=len(self.points))
+        if self.method.joins_pieces:
+            # A row's copies would be its nearest neighbours, and each would pass for a dense spot.
+            drawn = np.unique(drawn)
+        weights = None if self.weights is None else self.weights[drawn]
+        with Workers(1) as one_thread:
+            rows = finish(load_rows(self.points[drawn], one_thread, weights))
+            # A resample may hold fewer different rows than there are clusters.
+            k = len(finish(distinct_rows(rows, self.k)))
+            fit = finish(self.method.run(rows, k, self.params, rng, one_thread), self.workers.check_halt)
+        return best_overlaps(contingency(self.labels[drawn], fit.labels, rows=self.k, columns=k, weights=weights))

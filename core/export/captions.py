@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from core.analysis.findings import Findings
 from core.analysis.truth import Agreement
+from core.base.formatting import percent
 from core.base.text import tr
 from core.engine.methods.catalogue import METHODS
+from core.run.recommending import SMALLEST_SEGMENT, is_usable
 from core.run.result import Result
 from core.run.sweep import Sweep
 
@@ -45,6 +47,16 @@ def rules_sentence(findings: Findings) -> str:
         "“Right for” is the share of the rows meeting a rule that are in its cluster, "
         "and “Covers” the share of the cluster that meets it{sample}.",
         sample=from_sample(sample),
+    )
+
+
+def hollow_dots_sentence(sweep: Sweep) -> str:
+    """Empty if the chart of the sweep has none."""
+    if not (sweep.complete and sweep.recommends_segments) or is_usable(sweep).all():
+        return ""
+    return tr(
+        "A hollow dot marks a K with a segment that is not clearly stable, or under {share} of the rows.",
+        share=percent(SMALLEST_SEGMENT),
     )
 
 

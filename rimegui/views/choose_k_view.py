@@ -1,9 +1,12 @@
 """The Choose K tab."""
 
+from dataclasses import replace
 from functools import partial
 
+from PySide6.QtWidgets import QCheckBox
+
 from core.base.text import Text, tr
-from core.export.captions import sweep_sample_sentence
+from core.export.captions import hollow_dots_sentence, sweep_sample_sentence
 from core.run.sweep import Sweep
 from rimegui.charts.sweep import SweepChart, SweepData
 from rimegui.state.app_state import AppState
@@ -20,15 +23,18 @@ class ChooseKView(View):
         self.reason = label(role="strong", wrap=True)
         #: A button for the recommended K, and one for each runner-up.
         self.picks = row()
+        self.every_k = QCheckBox(tr("Show every K"))
         self._note = label(role="muted", wrap=True)
         self._note.setContentsMargins(12, 0, 12, 6)
         self.sweep_button = button(tr("Try many Ks"), partial(self._run_with, None), "primary")
 
-        top = column(self.reason, row(self.picks, STRETCH, figure_button(self.chart)), margin=(12, 10, 6, 0))
+        choices = row(self.picks, STRETCH, self.every_k, figure_button(self.chart))
+        top = column(self.reason, choices, margin=(12, 10, 6, 0))
         self._body = Placeholder(frame(column(top, (self.chart, 1), self._note, gap=2)))
         self._body.offer(self.sweep_button)
         self.setLayout(column(self._body))
         self.chart.picked.connect(self._run_with)
+        self.every_k.toggled.connect(self.invalidate)
 
     def forget(self) -> None:
         self.chart.clear_data()
@@ -38,7 +44,7 @@ class ChooseKView(View):
         self.sweep_button.setVisible(not self._state.is_running)
         if sweep and sweep.scores:
             self._body.show_content()
-            self._show_scores(SweepData(sweep, self._current_k()))
+            self._show_scores(SweepData(sweep, self._current_k(), shows_every_k=self.every_k.isChecked()))
         elif sweep and sweep.complete:
             self._body.say(sweep.reason)
         else:
@@ -64,7 +70,9 @@ class ChooseKView(View):
         sweep = data.sweep
         self.chart.show_data(data)
         self.reason.setText(self._headline(sweep))
-        self._note.setText(tr("Click a K to switch to it.") + " " + sweep_sample_sentence(sweep))
+        self._note.setText(_note_under(data))
+        ks_that_matter = replace(data, shows_every_k=False).ks
+        self.every_k.setVisible(len(ks_that_matter) < len(sweep.scores))
         empty(self.picks)
         if not sweep.complete:
             return
@@ -89,3 +97,8 @@ class ChooseKView(View):
         """None tries many."""
         description = Text("“{button}”", button=Text("Try many Ks")) if k is None else Text("switching to K = {k}", k=k)
         self._state.run(self._state.recipe.with_settings(k=k), description)
+
+
+def _note_under(data: SweepData) -> str:
+    sentences = [tr("Click a K to switch to it."), hollow_dots_sentence(data.sweep), sweep_sample_sentence(data.sweep)]
+    return " ".join(filter(None, sentences))

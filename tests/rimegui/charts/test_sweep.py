@@ -8,7 +8,8 @@ from support.drawings import on_paper, on_screen, settled
 from support.own_widgets import shown
 
 from core.engine.assigners.nearest_centre import NearestCentre
-from core.run.sweep import Scores, Sweep
+from core.run.curves import Scores
+from core.run.sweep import Sweep
 from rimegui.charts.sweep import SweepChart, SweepData
 from rimegui.widgets.theme import LIGHT
 
@@ -81,6 +82,34 @@ def test_the_recommended_k_has_the_large_dot_and_the_current_k_the_band():
         assert panel.x_of([dot.middle[0] for dot in others]) == approx([2, 4, 5, 6], abs=0.02)
         assert recommended.size[0] > others[0].size[0]
         assert panel.x_of(band.middle[0]) == approx(5, abs=0.02)
+
+
+def many_ks(best, crowding=0.1, **at_4):
+    """K from 2 to 65, with a sharp bend at the best."""
+    scores = []
+    for k in range(2, 66):
+        sse = 0.5 ** min(k, best) * 0.99**k
+        scores.append(Scores(k=k, sse=sse, calinski=1, davies=1, crowding=crowding, **(at_4 if k == 4 else {})))
+    return replace(sweep_of(), scores=tuple(scores), total=0.5)
+
+
+@pytest.mark.parametrize(
+    ("best", "current", "first", "last"), [(3, 3, 2, 10), (3, 12, 2, 15), (32, 32, 16, 40), (32, 4, 2, 40)]
+)
+def test_the_chart_shows_the_ks_around_the_recommended_and_the_current_one(best, current, first, last):
+    ks, _ = curve_in(on_paper(SweepChart(), SweepData(many_ks(best), current)).panels[0])
+
+    assert ks == approx(range(first, last + 1), abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("crowding", "at_4", "hollow"),
+    [(1, {"smallest": 0.01}, [4]), (1, {"least_stability": 0.7}, [4]), (1, {}, []), (0.1, {"smallest": 0.01}, [])],
+)
+def test_among_segments_a_k_with_a_small_or_unstable_one_has_a_hollow_dot(crowding, at_4, hollow):
+    panel = on_paper(SweepChart(), SweepData(many_ks(3, crowding, **at_4), current=None)).panels[0]
+
+    assert [round(panel.x_of(dot.middle[0])) for dot in panel.find("circle", fill=LIGHT.surface)] == hollow
 
 
 def test_no_k_is_recommended_before_all_are_scored():

@@ -58,6 +58,18 @@ def test_a_runner_up_switches_to_its_k_and_the_recommendation_stays(tabs, view):
     assert view.reason.text().startswith("3 clusters are recommended")
 
 
+def test_the_ks_that_do_not_matter_are_a_tick_away(tabs, view):
+    inspection = inspection_of(numbers(blobs([30, 30, 30], apart=30)[0]))
+    tabs.open(inspection, inspection.recipe)
+    tabs.click(view.sweep_button)
+    assert len(on_paper(view.chart).panels[0].find("circle")) == len(range(2, 11))
+
+    tabs.qtbot.waitUntil(view.every_k.isVisible)
+    tabs.click(view.every_k)
+
+    assert len(on_paper(view.chart).panels[0].find("circle")) == len(range(2, 18))
+
+
 def test_rows_that_cannot_be_divided_say_so(tabs, view):
     inspection = inspection_of([["Spend"], [1.5], [1.5], [1.5]])
     tabs.open(inspection, inspection.recipe.with_columns(["Spend"], role="use"))

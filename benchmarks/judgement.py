@@ -1,13 +1,13 @@
-"""How often Auto finds the true K and how often the verdict is wrong, and the speed of the sweep.
+"""How often Auto finds the true K or usable segments, how often the verdict is wrong, and the speed of the sweep.
 
-uv run benchmarks/judgement.py DATA_FOLDER [true_k verdicts speed]
+uv run benchmarks/judgement.py DATA_FOLDER [true_k verdicts segments speed]
 """
 
 import sys
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 import pyarrow as pa
@@ -17,7 +17,7 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import silhouette_score
 
 from core.analysis.findings import first_findings, more_findings
-from core.analysis.verdict import HEADLINES
+from core.analysis.verdict import Level
 from core.base.tasks import finish
 from core.prepare.recipe import ColumnChoice, Recipe, Search
 from core.run.choose_k import SUBSAMPLE_ROWS, sweep_k
@@ -27,17 +27,30 @@ from core.table.table import Column, ReadOptions, Source, Table
 
 TRUE_KS = {"wine": 3, "r15": 15, "s1": 15, "a1": 20, "unbalance": 8, "ruspini": 4, "s3": 15, "seeds": 3, "iris": 3}
 #: How many tables of each kind are generated.
-TABLES = 100
+TABLES = 50
 #: Between the nearest two groups of a generated table.
 DEVIATIONS_APART = (12, 8, 5, 3)
 #: Its farthest two groups are less than this many times as far apart.
 MOST_DISTANCE_RATIO = 8
-KINDS_OF_NOISE = ("one cloud", "one stretched cloud", "uniform noise", "unrelated flags")
+KINDS_OF_NOISE = (
+    "one cloud",
+    "one stretched cloud",
+    "uniform noise",
+    "skewed amounts",
+    "heavy tails",
+    "unrelated flags",
+    "unrelated scales",
+    "small counts",
+    "flags beside amounts",
+)
+LEVELS = get_args(Level)
 
 
 class Answer(NamedTuple):
     k: int
     verdict: str
+    #: The smallest cluster's share of the rows.
+    smallest: float
 
 
 class Groups(NamedTuple):
@@ -49,14 +62,14 @@ def answer_for(points: np.ndarray) -> Answer:
     """With every setting at its default."""
     cells = pa.chunked_array([[""] * len(points)])
     columns = tuple(
-        Column(name=str(place), kind="number", cells=cells, values=values.copy())
+        Column(name=str(place), kind="number", cells=cells, values=values.astype(float))
         for place, values in enumerate(points.T)
     )
     table = Table(columns, Source("generated", None, ReadOptions()))
     recipe = Recipe().with_all_columns({name: ColumnChoice("use") for name in table.named})
     result = finish(run_recipe(table, recipe))
     findings = finish(more_findings(finish(first_findings(result)), ["verdict"]))
-    return Answer(result.fit.k, findings.verdict.level)
+    return Answer(result.fit.k, findings.verdict.level, smallest=result.sizes.min() / len(points))
 
 
 def generated_groups(rng: Generator, apart: float) -> Groups:
@@ -75,7 +88,7 @@ def generated_groups(rng: Generator, apart: float) -> Groups:
 
 
 def generated_noise(rng: Generator, kind: str) -> np.ndarray:
-    """60 to 8,000 rows without groups, in 1 to 20 columns, or 4 to 23 flags."""
+    """60 to 8,000 rows without groups, in 1 to 20 columns, and up to three more of coded answers."""
     count = int(np.exp(rng.uniform(np.log(60), np.log(8_000))))
     columns = rng.integers(1, 21)
     if kind == "uniform noise":
@@ -83,7 +96,17 @@ def generated_noise(rng: Generator, kind: str) -> np.ndarray:
     if kind == "unrelated flags":
         flags = columns + 3
         return (rng.random((count, flags)) < rng.uniform(0.2, 0.8, flags)).astype(float)
+    if kind == "unrelated scales":
+        return rng.integers(1, 6, (count, columns + 1))
+    if kind == "small counts":
+        return rng.poisson(rng.uniform(0.4, 4, columns + 1), (count, columns + 1))
+    if kind == "heavy tails":
+        return rng.standard_t(rng.choice([2, 3, 5]), (count, columns))
     cloud = rng.normal(size=(count, columns))
+    if kind == "skewed amounts":
+        return np.exp(rng.uniform(0.4, 1.3) * cloud)
+    if kind == "flags beside amounts":
+        return np.column_stack([cloud[:, :3], rng.integers(0, 2, (count, 3))])
     if kind == "one stretched cloud":
         return cloud @ (rng.normal(size=(columns, columns)) * rng.lognormal(size=(columns, 1)))
     return cloud
@@ -91,7 +114,7 @@ def generated_noise(rng: Generator, kind: str) -> np.ndarray:
 
 def verdict_counts(answers: Iterable[Answer]) -> list[int]:
     counts = Counter(answer.verdict for answer in answers)
-    return [counts[level] for level in HEADLINES]
+    return [counts[level] for level in LEVELS]
 
 
 def true_k(folder: Path) -> None:
@@ -103,15 +126,21 @@ def true_k(folder: Path) -> None:
 
 def verdicts(folder: Path) -> None:
     rng = np.random.default_rng(1)
-    heading(f"{TABLES} tables of", "True K found", *HEADLINES)
+    heading(f"{TABLES} tables of", "True K found", *LEVELS)
     for apart in DEVIATIONS_APART:
         tables = [generated_groups(rng, apart) for _ in range(TABLES)]
         answers = [answer_for(table.points) for table in tables]
         right = sum(answer.k == table.k for answer, table in zip(answers, tables, strict=True))
         line([f"groups {apart} deviations apart", right, *verdict_counts(answers)])
+
+
+def segments(folder: Path) -> None:
+    rng = np.random.default_rng(2)
+    heading(f"{TABLES} tables of", "3 to 8 segments, none under 3%", *LEVELS)
     for kind in KINDS_OF_NOISE:
         answers = [answer_for(generated_noise(rng, kind)) for _ in range(TABLES)]
-        line([kind, "", *verdict_counts(answers)])
+        usable = sum(3 <= answer.k <= 8 and answer.smallest >= 0.03 for answer in answers)
+        line([kind, usable, *verdict_counts(answers)])
 
 
 def our_sweep(points: np.ndarray) -> Sweep:
@@ -134,6 +163,6 @@ def speed(folder: Path) -> None:
 
 if __name__ == "__main__":
     folder, *wanted = sys.argv[1:]
-    for part in (true_k, verdicts, speed):
+    for part in (true_k, verdicts, segments, speed):
         if not wanted or part.__name__ in wanted:
             part(Path(folder))

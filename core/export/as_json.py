@@ -7,6 +7,7 @@ from core.analysis.comparison import Comparison, is_ranked
 from core.analysis.findings import Findings
 from core.analysis.profiles import AmountProfile, Profile
 from core.analysis.rules import Rule
+from core.analysis.summary import summary_of
 from core.analysis.truth import Agreement
 from core.export.step_summaries import steps_json
 from core.model.apply import Applied
@@ -30,7 +31,7 @@ def findings_json(findings: Findings, names: Sequence[str]) -> Json:
         "sse": result.fit.sse,
         "objective": result.fit.objective,
         "verdict": verdict.level if verdict else None,
-        "verdict_text": str(verdict.sentence) if verdict else None,
+        "verdict_text": str(summary_of(findings).body) if verdict else None,
         "silhouette": findings.silhouette.mean if findings.silhouette else None,
         "borderline_rows": findings.assignment.borderline.sum(),
         "sampled": _samples_json(findings),

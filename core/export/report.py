@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import compress
 
 from core.analysis.findings import Findings
+from core.analysis.summary import summary_of
 from core.analysis.truth import Agreement
 from core.base.formatting import readable
 from core.base.params import Params, Setting
@@ -85,7 +86,7 @@ def _groups_section(public: Public) -> Section:
         )
     paragraphs = [opening]
     if findings.verdict:
-        paragraphs.append(str(findings.verdict))
+        paragraphs.append(str(summary_of(findings)))
     paragraphs += [str(notice) for notice in findings.cautions]
     return Section(tr("The groups"), paragraphs, grid=summaries.clusters_grid(findings, public.names))
 
@@ -132,6 +133,8 @@ def _choice_of_k_section(public: Public, sweep: Sweep) -> Section:
     caption = f"{public.reason_for_k} {captions.sweep_sample_sentence(sweep)}"
     if not public.has_distances:
         return Section(tr("Choice of K"), [caption], grid=summaries.sweep_grid(sweep, SCORES_WITHOUT_DISTANCES))
+    if hollow_dots := captions.hollow_dots_sentence(sweep):
+        caption = f"{caption.rstrip()} {hollow_dots}"
     return Section(tr("Choice of K"), [caption], grid=summaries.sweep_grid(sweep), figures=["choose-k"])
 
 

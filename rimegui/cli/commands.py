@@ -6,6 +6,7 @@ from pathlib import Path
 
 from core.analysis.comparison import DEFAULT_METHODS
 from core.analysis.findings import PARTS
+from core.analysis.summary import parts_for_summary
 from core.base.errors import UserError
 from core.base.files import check_writable
 from core.base.notices import Notice
@@ -62,6 +63,7 @@ def _run(options: Namespace) -> None:
     explanation = drive(find_clusters(inspection.table, recipe))
     wanted = PARTS if options.json or options.report else PRINTED_FINDINGS
     explanation = drive(complete(explanation, wanted))
+    explanation = drive(complete(explanation, parts_for_summary(explanation.findings)))
     export_notices = _export(inspection, explanation, options)
 
     findings = explanation.findings

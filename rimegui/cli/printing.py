@@ -1,6 +1,7 @@
 """What each command prints for a reader, as opposed to its JSON."""
 
 from core.analysis.findings import Part
+from core.analysis.summary import summary_of
 from core.base.formatting import readable
 from core.base.text import tr
 from core.engine.methods.catalogue import METHODS
@@ -33,7 +34,7 @@ def show_explanation(explanation: Explanation) -> None:
     if result.sweep:
         say(result.sweep.reason)
     if findings.verdict:
-        say(findings.verdict)
+        say(summary_of(findings))
     if findings.silhouette:
         sample = captions.from_sample(findings.silhouette.sample)
         say(tr("Mean silhouette {value:.3f}{sample}.", value=findings.silhouette.mean, sample=sample))

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from core.analysis.findings import Findings
+from core.analysis.summary import summary_of
+from core.analysis.verdict import Verdict
 from core.base.formatting import percent
 from core.base.text import tr
 from core.export.captions import from_sample, titled
@@ -120,15 +122,23 @@ class ClusterPanel(QWidget):
             self.sentence.setText(str(findings.failures.get("verdict", tr("Comparing with structureless data…"))))
             self.verdict.setToolTip("")
             return
-        self.headline.setText(str(verdict.headline))
-        self.sentence.setText(str(verdict.sentence))
-        figures = tr(
-            "Lead in SSE over structureless data: {lead:z.0%}. Rows in clusters with a gap all round: {share}{sample}.",
-            lead=verdict.advantage,
-            share=percent(verdict.separated),
-            sample=from_sample(verdict.sample),
-        )
-        self.verdict.setToolTip(tip(figures))
+        summary = summary_of(findings)
+        self.headline.setText(str(summary.headline))
+        self.sentence.setText(summary.body)
+        self.verdict.setToolTip(tip(_figures_behind(verdict)))
+
+
+def _figures_behind(verdict: Verdict) -> str:
+    share_apart = percent(verdict.separated)
+    sample = from_sample(verdict.sample)
+    if verdict.advantage is None:
+        return tr("Rows in clusters with a gap all round: {share}{sample}.", share=share_apart, sample=sample)
+    return tr(
+        "Lead in SSE over structureless data: {lead:z.0%}. Rows in clusters with a gap all round: {share}{sample}.",
+        lead=verdict.advantage,
+        share=share_apart,
+        sample=sample,
+    )
 
 
 def _sizes_grid(model: Model) -> Grid:

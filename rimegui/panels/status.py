@@ -4,6 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from core.analysis.findings import Findings
+from core.analysis.summary import summary_of
 from core.base.formatting import readable
 from core.base.text import Text, plural, tr
 from core.engine.methods.catalogue import METHODS
@@ -112,7 +113,7 @@ def _scores(findings: Findings) -> list[Text | str]:
     if findings.agreement:
         parts.append(Text("accuracy {value:.2%}", value=findings.agreement.accuracy))
     if findings.verdict:
-        parts.append(findings.verdict.headline)
+        parts.append(summary_of(findings).headline)
     return parts
 
 

@@ -8,13 +8,15 @@ from support.clustered import clustered, labels_of_sizes, table_of_points
 from support.tables import blobs, inspection_of, numbers, result_of, sample_rows
 
 from core.analysis.tightness import Tightness, tightness_of
-from core.analysis.verdict import Borders, Verdict, level_of, verdict_of
+from core.analysis.verdict import Verdict, level_of, verdict_of
 from core.base.tasks import finish
+from core.run.borders import Borders
 
-#: Crowdings of a border.
-DEEP_GAP = 0.149
-GAP = 0.45
-NO_GAP = 0.46
+#: The rows on a border, and in the middle of the thinner cluster beside it.
+CERTAIN_GAP = (0, 9)
+LIKELY_GAP = (0, 8)
+CHANCE_GAP = (0, 2)
+NO_GAP = (46, 100)
 
 
 def verdict_for(result):
@@ -26,8 +28,11 @@ def leading_by(lead):
     return Tightness(table=np.full(3, -lead), references=[np.zeros(3)])
 
 
-def borders(crowding, sizes):
-    return Borders(np.array(crowding), np.array(sizes))
+def borders(counts, sizes):
+    """Of clusters in a row."""
+    between, in_middle = np.transpose(counts)
+    pairs = np.array([(first, first + 1) for first in range(len(counts))])
+    return Borders(sizes=np.array(sizes), pairs=pairs, between=between, in_middle=in_middle)
 
 
 def test_the_advantage_is_over_the_most_easily_divided_reference():
@@ -49,37 +54,22 @@ def test_the_table_must_lead_every_reference_by_three_and_a_half_of_its_deviatio
 
 
 @pytest.mark.parametrize(
-    ("lead", "crowding", "sizes", "level"),
+    ("lead", "counts", "sizes", "level"),
     [
-        (0.09, [GAP, NO_GAP], [80, 20], "clear"),
-        (0.09, [GAP, NO_GAP], [79, 21], "weak"),
-        (0.07, [GAP, GAP], [80, 20], "weak"),
-        (0.0, [GAP, GAP], [80, 20], "none"),
-        (0.0, [DEEP_GAP, DEEP_GAP], [80, 20], "clear"),
-        (0.0, [DEEP_GAP, 0.151], [80, 20], "none"),
-        (0.0, [DEEP_GAP, DEEP_GAP], [81, 19], "none"),
-    ],
-    ids=["tight and apart", "touching", "slight lead", "no lead", "deep gaps", "one shallower", "too few rows"],
-)
-def test_the_level_follows_from_the_lead_and_the_borders(lead, crowding, sizes, level):
-    assert level_of(leading_by(lead), borders(crowding, sizes), has_discrete_columns=False) == level
-
-
-@pytest.mark.parametrize(("lead", "level"), [(0.0, "none"), (0.07, "weak"), (0.09, "clear")])
-def test_the_gaps_between_flags_or_categories_are_no_evidence_by_themselves(lead, level):
-    assert level_of(leading_by(lead), borders([DEEP_GAP] * 2, [50, 50]), has_discrete_columns=True) == level
-
-
-@pytest.mark.parametrize(
-    ("level", "beginning"),
-    [
-        ("clear", "Clear groups. These clusters are tighter than any found in structureless data, and few rows lie"),
-        ("weak", "Weak separation. These clusters are tighter than those found in structureless data, but they run"),
-        ("none", "No natural groups. Structureless data of the same spread splits just as well. The clusters can"),
+        pytest.param(0.09, [CHANCE_GAP, NO_GAP], [80, 10, 10], "clear", id="tight and apart"),
+        pytest.param(0.09, [CHANCE_GAP, NO_GAP], [79, 11, 10], "weak", id="touching"),
+        pytest.param(0.07, [CHANCE_GAP], [80, 20], "weak", id="slight lead"),
+        pytest.param(0.09, [CHANCE_GAP], [980, 20], "weak", id="a long tail"),
+        pytest.param(0.09, [CHANCE_GAP], [18, 2], "weak", id="two strays"),
+        pytest.param(0.0, [CERTAIN_GAP], [990, 10], "clear", id="certain gaps"),
+        pytest.param(0.0, [LIKELY_GAP], [80, 20], "weak", id="likely gaps"),
+        pytest.param(0.0, [CHANCE_GAP], [80, 20], "none", id="gaps by chance"),
+        pytest.param(0.0, [CERTAIN_GAP, NO_GAP], [40, 30, 30], "weak", id="one certain gap"),
+        pytest.param(0.0, [LIKELY_GAP, NO_GAP], [40, 30, 30], "none", id="one likely gap"),
     ],
 )
-def test_each_level_has_its_words(level, beginning):
-    assert str(Verdict(level=level, advantage=0, separated=0, sample=None)).startswith(beginning)
+def test_the_level_follows_from_the_lead_and_the_borders(lead, counts, sizes, level):
+    assert level_of(leading_by(lead), borders(counts, sizes)) == level
 
 
 def test_the_references_leave_what_theory_says_that_a_cloud_and_an_even_spread_do():
@@ -137,6 +127,9 @@ NOISE = {
     "stretched": lambda rng: rng.normal(size=(800, 3)) @ [[9, 8, 1], [0, 1, 0], [0, 1, 1]],
     "uniform": lambda rng: rng.random((800, 2)),
     "flags": lambda rng: rng.integers(0, 2, (800, 5)),
+    "heavy tails": lambda rng: rng.standard_t(3, (800, 4)),
+    "scales": lambda rng: rng.integers(1, 6, (800, 4)),
+    "counts": lambda rng: rng.poisson(2, (800, 3)),
 }
 
 
@@ -154,7 +147,7 @@ def test_splitting_by_a_flag_that_has_nothing_to_do_with_the_rest_finds_no_group
 
     verdict = verdict_for(clustered(table_of_points(points), flag))
 
-    assert verdict.separated == 1
+    assert verdict.separated == 0
     assert verdict.level == "none"
 
 

@@ -24,7 +24,7 @@ def test_undoing_a_run_brings_back_the_earlier_result_and_its_names_with_no_refi
 
     user.redo()
     assert user.names == TWO_NAMES
-    assert user.space.clusters.headline.text() == "No natural groups"
+    assert user.space.clusters.headline.text() == "Partly stable segments"
     check_screen_agrees_with_document(user)
 
 

@@ -47,6 +47,7 @@ class DendrogramData:
 class DendrogramChart(Plot[DendrogramData]):
     """It says what the user does to the line, and is then given the next cut. Put it where it can scroll."""
 
+    grabbed = Signal()
     #: The line was dragged to this height, or a key asked for so many more clusters.
     dragged = Signal(float)
     stepped = Signal(int)
@@ -61,6 +62,8 @@ class DendrogramChart(Plot[DendrogramData]):
         self._panel.vb.sigResized.connect(self._title_the_tips)
         #: Where the line is while it is being dragged.
         self._held_at: float | None = None
+        #: How far beside the line it was grabbed, so that it does not jump to the pointer.
+        self._grip_offset = 0.0
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     @property
@@ -85,7 +88,7 @@ class DendrogramChart(Plot[DendrogramData]):
         head = min(_HEAD_SHARE * tips, _MOST_HEAD_LINES)
         self.setMinimumHeight(_AROUND_THE_TIPS + _LINE_ON_SCREEN * tips)
         self._panel.show_range(x=(_AXIS_START * top, _AXIS_END * top), y=(-0.4 - head, tips - 0.4))
-        self.label_axes(self._panel, across=tr("Merge height"))
+        self.label_axes(self._panel, across=_caption(dendrogram))
         self.setAccessibleDescription(_handle_text(dendrogram))
         self._title_the_tips()
 
@@ -93,9 +96,11 @@ class DendrogramChart(Plot[DendrogramData]):
         return QPoint(self.mapFromScene(self._panel.vb.mapViewToScene(QPointF(height, place))))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and self._is_on_the_line(event):
+        if self.data and event.button() == Qt.MouseButton.LeftButton and self._is_on_the_line(event):
             self.setFocus()
-            self._drag_to(event)
+            self._held_at = self.data.dendrogram.cut_height
+            self._grip_offset = self._height_under(event) - self._held_at
+            self.grabbed.emit()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
@@ -150,10 +155,12 @@ class DendrogramChart(Plot[DendrogramData]):
         reach = self._handle_width(dendrogram) if is_at_the_top else _GRIP
         return abs(event.position().x() - line.x()) <= reach
 
+    def _height_under(self, event: QMouseEvent) -> float:
+        return float(self._panel.vb.mapSceneToView(self.mapToScene(event.position().toPoint())).x())
+
     def _drag_to(self, event: QMouseEvent) -> None:
-        view = self._panel.vb
-        (_, highest), _ = view.viewRange()
-        height = view.mapSceneToView(self.mapToScene(event.position().toPoint())).x()
+        (_, highest), _ = self._panel.vb.viewRange()
+        height = self._height_under(event) - self._grip_offset
         self._held_at = min(max(height, 0.0), highest)
         self.dragged.emit(self._held_at)
         self.viewport().update()
@@ -210,6 +217,12 @@ class DendrogramChart(Plot[DendrogramData]):
 
     def _handle_width(self, dendrogram: Dendrogram) -> int:
         return QFontMetrics(chart_font(12, bold=True)).horizontalAdvance(_handle_text(dendrogram)) + _HANDLE_HEIGHT
+
+
+def _caption(dendrogram: Dendrogram) -> str:
+    if any(tip.cluster is None for tip in dendrogram.tips):
+        return tr("Merge height · a hollow mark holds several clusters")
+    return tr("Merge height")
 
 
 def _handle_text(dendrogram: Dendrogram) -> str:

@@ -51,6 +51,7 @@ class DendrogramView(View):
         self.setFocusProxy(self.chart)
 
         self.tips.activated.connect(self._choose_tips)
+        self.chart.grabbed.connect(self._keys_at_rest.stop)
         self.chart.dragged.connect(self._preview_height)
         self.chart.stepped.connect(self._step)
         self.chart.released.connect(self._cut)
@@ -101,7 +102,6 @@ class DendrogramView(View):
         self.headline.setText(_sizes_sentence(self._top.sizes_at(k)))
 
     def _preview_height(self, height: float) -> None:
-        self._keys_at_rest.stop()
         if self._top and self.chart.data and (k := self._top.k_at(height)) != self.chart.data.dendrogram.k:
             self._show_cut(k)
 

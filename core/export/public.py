@@ -13,6 +13,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from core.analysis.dendrogram import Dendrogram
 from core.analysis.findings import Findings
 from core.base.arrays import Mask
 from core.base.notices import Notice
@@ -20,6 +21,7 @@ from core.base.tasks import Task
 from core.base.text import Text
 from core.engine.assigners.nearest_centre import NearestCentre
 from core.export.descriptions import Descriptions, descriptions_of
+from core.export.public_tree import public_dendrogram, whole_dendrogram
 from core.export.remainder import Remainder, remainder_of
 from core.export.step_summaries import step_lines
 from core.export.treatments import public_treatment
@@ -67,6 +69,8 @@ class Public:
     includes_small_groups: bool
     #: What was withheld and why. It is empty if a reader misses nothing.
     withheld: Sequence[Text]
+    #: The top of Ward's tree, unless there is none or it is withheld.
+    dendrogram: Dendrogram | None = None
     #: None if there was no step.
     steps: PublicSteps | None = None
     #: What the findings call each column that a spread named after a rare value, by that name. Never show the keys.
@@ -116,6 +120,7 @@ def _without_small_groups(inspection: Inspection, findings: Findings, model: Mod
     scale = result.recipe.preparation.scale
     alone = [feature for feature in result.transform.features if feature.name not in result.transform.joint_of]
     treatments = {feature.name: public_treatment(feature, scale, remainder) for feature in alone}
+    dendrogram, withheld_of_the_tree = public_dendrogram(result, remainder)
     return Public(
         findings=_public_findings(findings, remainder, descriptions),
         names=descriptions.renamed(model, refitted=result.refitted).names,
@@ -125,7 +130,13 @@ def _without_small_groups(inspection: Inspection, findings: Findings, model: Mod
         notices=_in_public_words(everything.notices),
         treatments={**everything.treatments, **treatments},
         includes_small_groups=False,
-        withheld=[*remainder.withheld, *descriptions.withheld, *_withheld_quotations(everything)],
+        withheld=[
+            *remainder.withheld,
+            *descriptions.withheld,
+            *withheld_of_the_tree,
+            *_withheld_quotations(everything),
+        ],
+        dendrogram=dendrogram,
     )
 
 
@@ -145,6 +156,7 @@ def _everything(inspection: Inspection, findings: Findings, model: Model) -> Pub
         treatments=reasons | preparations,
         includes_small_groups=True,
         withheld=[],
+        dendrogram=whole_dendrogram(result),
     )
 
 
@@ -175,7 +187,7 @@ def _public_findings(findings: Findings, remainder: Remainder, descriptions: Des
 
 def _public_result(result: Result, remainder: Remainder) -> Result:
     """The labels and the centres stay, for the map."""
-    fit = result.fit
+    fit = replace(result.fit, tree=None)
     if not remainder.is_described.all():
         # On the map, a small cluster's numbered centre would label its mark.
         assigner = fit.assigner

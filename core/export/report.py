@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 
+from core.analysis.dendrogram import Dendrogram
 from core.analysis.findings import Findings
 from core.analysis.summary import summary_of
 from core.analysis.truth import Agreement
@@ -15,6 +16,7 @@ from core.engine.methods.catalogue import METHODS
 from core.export import captions, summaries
 from core.export.column_notes import columns_grid
 from core.export.grids import Grid
+from core.export.merges import heights_sentence, merges_grid
 from core.export.public import SCORES_WITHOUT_DISTANCES, Public, PublicSteps
 from core.export.step_summaries import grid_of_steps
 from core.prepare.recipe import Recipe
@@ -53,6 +55,8 @@ def build_report(public: Public) -> Report:
         sections.append(_rules_section(public))
     if findings.agreement:
         sections.append(_truth_section(public, findings.agreement))
+    if public.dendrogram and public.dendrogram.merges:
+        sections.append(_dendrogram_section(public.dendrogram))
     if result.sweep and result.sweep.scores:
         sections.append(_choice_of_k_section(public, result.sweep))
     sections.append(_quality_section(public))
@@ -127,6 +131,14 @@ def _truth_section(public: Public, agreement: Agreement) -> Section:
 def _of_described_clusters(grid: Grid, public: Public) -> Grid:
     """The grid has a row for each cluster. That of one which is not described would read as if it had found nothing."""
     return replace(grid, rows=list(compress(grid.rows, public.is_described)))
+
+
+def _dendrogram_section(dendrogram: Dendrogram) -> Section:
+    paragraphs = [
+        heights_sentence(),
+        tr("The line cuts the tree into the clusters. The table counts the branches from the top of the chart."),
+    ]
+    return Section(tr("Dendrogram"), paragraphs, grid=merges_grid(dendrogram), figures=["dendrogram"], new_page=True)
 
 
 def _choice_of_k_section(public: Public, sweep: Sweep) -> Section:

@@ -23,6 +23,7 @@ from core.export.series import SERIES_FIGURE
 from rimegui.charts.base import Chart, Data
 from rimegui.charts.cloud import Cloud
 from rimegui.charts.convergence import ConvergenceChart, ConvergenceData
+from rimegui.charts.dendrogram import DendrogramChart, DendrogramData
 from rimegui.charts.heatmap import HeatData, HeatMap
 from rimegui.charts.scatter import MapChart, MapData
 from rimegui.charts.series import SeriesChart, SeriesData
@@ -115,6 +116,9 @@ def _chart(name: str, report: Report, axes: Sequence[Axis]) -> Chart[Any]:
         case str() if name.startswith(SERIES_FIGURE):
             profile = findings.series[int(name.removeprefix(SERIES_FIGURE))]
             return _showing(SeriesChart(on_paper=True), SeriesData(profile, names))
+        case "dendrogram":
+            assert report.public.dendrogram
+            return _showing(DendrogramChart(on_paper=True), DendrogramData(report.public.dendrogram, names))
         case "choose-k":
             assert result.sweep
             return _showing(SweepChart(on_paper=True), SweepData(result.sweep, result.fit.k))

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from scipy.cluster.hierarchy import fcluster, linkage
 from support.drawings import BLUE, GREEN, ORANGE, on_paper
 from support.driver import LEFT
@@ -109,6 +109,7 @@ def test_a_drag_that_is_given_up_or_changes_nothing_makes_no_run(user, view):
 
     drag(user, view.chart, height_for(2) + 1)
     drop(user, view.chart)
+    user.click(view.chart.viewport(), pos=view.chart.pixel_of(height_for(2), -0.7) + QPoint(20, 0))
     assert len(user.state.history) == 1
 
 
@@ -155,6 +156,15 @@ def test_the_merges_are_exported_with_their_heights_and_names(user, view):
     assert [float(merge[1]) for merge in merges] == pytest.approx(HEIGHTS)
     assert merges[-1][0] == "6"
     assert set(merges[-1][3:5]) == {"Ash", "Birch"}
+
+
+def test_exporting_everything_gives_the_dendrogram_too(user, view):
+    (user.folder / "all").mkdir()
+
+    user.choose(user.commands.export_all, file="all")
+
+    (picture,) = user.folder.rglob("dendrogram.png")
+    assert "<h2 class=new-page>Dendrogram</h2>" in (picture.parent / "report.html").read_text("utf-8")
 
 
 def test_a_larger_tree_shows_as_many_branches_as_are_asked_for_with_their_sizes(user):

@@ -11,11 +11,13 @@ from core.base.errors import UserError
 from core.base.files import check_writable
 from core.base.notices import Notice
 from core.base.text import Text
+from core.engine.methods.catalogue import METHODS
 from core.engine.methods.warming import load_kernels_meanwhile
 from core.export import as_json, summaries
 from core.export.grids import write_grid
 from core.export.labelled import Labelled
 from core.export.labelled_files import check_target, write_labelled
+from core.export.merges import write_merges
 from core.export.public_model import Refusal
 from core.export.step_summaries import steps_json
 from core.jobs.applying import labelled_rows
@@ -49,7 +51,9 @@ from rimegui.cli.terminal import drive, show_grid, show_json, show_notices
 
 
 def _run(options: Namespace) -> None:
-    check_targets(options.files, _given(options.out, options.out_source, options.save, options.report))
+    check_targets(
+        options.files, _given(options.out, options.out_source, options.out_merges, options.save, options.report)
+    )
     if options.report:
         check_report_name(options.report)
     if options.save:
@@ -59,6 +63,8 @@ def _run(options: Namespace) -> None:
     inspection = chosen.inspection
     recipe = chosen.recipe
     _check_labelled_targets(options, inspection.table)
+    if options.out_merges:
+        _check_merges_target(options.out_merges, recipe.search.method)
 
     explanation = drive(find_clusters(inspection.table, recipe))
     wanted = PARTS if options.json or options.report else PRINTED_FINDINGS
@@ -84,6 +90,8 @@ def _export(inspection: Inspection, explanation: Explanation, options: Namespace
     elif options.save:
         drive(save_run(explanation, options.save))
     notices += _write_labelled(explanation.labelled, options)
+    if options.out_merges:
+        drive(write_merges(explanation.result, options.out_merges))
     if options.report:
         notices += _write_report(inspection, explanation, options)
     return notices
@@ -94,6 +102,12 @@ def _check_labelled_targets(options: Namespace, table: Table) -> None:
         check_target(options.out, table)
     if options.out_source:
         check_target(options.out_source, lines_of(table))
+
+
+def _check_merges_target(path: Path, method: str) -> None:
+    check_grid_name(path)
+    if not METHODS[method].builds_tree:
+        raise UserError(Text("Only Ward's tree has merges: add --method ward, or leave out --out-merges."))
 
 
 def _write_labelled(labelled: Labelled, options: Namespace) -> list[Notice]:

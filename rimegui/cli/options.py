@@ -46,6 +46,7 @@ def _add_run(parser: argparse.ArgumentParser) -> None:
     _add_file(parser)
     _add_recipe(parser)
     _add_labelled_output(parser)
+    parser.add_argument("--out-merges", type=Path, metavar="X.csv|xlsx", help=tr("Write the merges of Ward's tree."))
     parser.add_argument("--save", type=Path, metavar="X.rime", help=tr("Save a project."))
     parser.add_argument("--model-only", action="store_true", help=tr("Leave the rows out of the saved project."))
     parser.add_argument("--report", type=Path, metavar="X.pdf|html|xlsx", help=tr("Write a report."))

@@ -8,9 +8,11 @@ from typing import Literal
 
 import numpy as np
 
-from core.analysis.tightness import Tightness, tightness_of
-from core.base.arrays import spaced
+from core.analysis.tightness import COMPARING, Tightness, tightness_of
+from core.base.arrays import Indices, Mask, spaced
 from core.base.tasks import Task
+from core.base.workers import Workers
+from core.engine.methods.catalogue import METHODS
 from core.run.borders import CERTAIN, GAP_CROWDING, Borders, fair_borders
 from core.run.coded import coded_columns, discrete_spans
 from core.run.recommending import SMALLEST_SEGMENT
@@ -30,6 +32,8 @@ CLEAR_LEAD = 0.08
 LIKELY = CERTAIN / 2
 #: A cluster with fewer rows, or with too small a share for a segment, may be only the far end of a long tail.
 FEWEST_ROWS_IN_A_GROUP = 3
+#: Roughly the processor cycles for each row, of measuring the valleys around the clusters.
+CYCLES_TO_TEST_VALLEYS = 30_000
 
 Level = Literal["clear", "weak", "none"]
 
@@ -49,11 +53,56 @@ class Verdict:
 def verdict_of(result: Result) -> Task[Verdict]:
     k = result.fit.k
     taken = SAMPLE.rows_of(result.points)
-    sample = size_if_sampled(len(taken), len(result.rows))
     # With about a row to each cluster, anything is divided perfectly.
     if k == 1 or len(taken) <= k + 1:
-        return Verdict(level="none", advantage=0.0, separated=0.0, sample=sample)
+        return Verdict(level="none", advantage=0.0, separated=0.0, sample=size_if_sampled(len(taken), len(result.rows)))
 
+    if not _may_have_any_shape(result):
+        return (yield from _of_round_clusters(result, taken))
+    by_valleys = yield from _by_valleys(result)
+    if by_valleys.level == "clear":
+        return by_valleys
+    # Density shows little among few rows or many columns. A straight gap still speaks for any clusters that have one.
+    as_round = yield from _of_round_clusters(result, taken)
+    return by_valleys if as_round.level == "none" else as_round
+
+
+def _may_have_any_shape(result: Result) -> bool:
+    """Whether the method looks for other clusters than round ones, or saw that these follow the gaps."""
+    follows_gaps = result.fit.choice is not None and result.fit.choice.reason == "same-groups"
+    return follows_gaps or not METHODS[result.method].minimises_sse
+
+
+def _by_valleys(result: Result) -> Task[Verdict]:
+    """By the valleys in the rows' density, wherever they run."""
+    from core.engine.shapes.survey import survey_of
+
+    k = result.fit.k
+    with Workers() as workers:
+        survey = yield from survey_of(result.points, np.random.default_rng(result.recipe.search.seed), workers)
+        if not survey:
+            return Verdict(level="none", advantage=None, separated=0.0, sample=None)
+        testing = workers.start(CYCLES_TO_TEST_VALLEYS * len(survey.rows), survey.are_set_apart, result.fit.labels, k)
+        is_set_apart = yield from workers.collect(testing, COMPARING)
+    return Verdict(
+        level=level_by_valleys(is_set_apart, result.sizes, table_has_valleys=survey.valleys.count is not None),
+        advantage=None,
+        separated=float(result.sizes[is_set_apart].sum() / len(result.rows)),
+        sample=size_if_sampled(len(survey.rows), len(result.rows)),
+    )
+
+
+def level_by_valleys(is_set_apart: Mask, sizes: Indices, table_has_valleys: bool) -> Level:
+    """A method finds the deepest valleys that there are, so they count only if the table's are beyond chance."""
+    if not table_has_valleys:
+        return "none"
+    is_mostly_apart = sizes[is_set_apart].sum() >= CLEAR_SEPARATED_SHARE * sizes.sum()
+    return "clear" if is_mostly_apart and _has_two_groups(sizes) else "weak"
+
+
+def _of_round_clusters(result: Result, taken: Indices) -> Task[Verdict]:
+    """By how tight they are, and by the borders between their means."""
+    k = result.fit.k
     coded = coded_columns(result.points, discrete_spans(result.transform))
     tightness = yield from tightness_of(result.points[taken], k, discrete=coded.spans, seed=result.recipe.search.seed)
     at_borders = spaced(len(result.rows), BORDER_SAMPLE_FACTOR * len(taken))
@@ -62,7 +111,7 @@ def verdict_of(result: Result) -> Task[Verdict]:
         level=level_of(tightness, borders),
         advantage=tightness.advantage,
         separated=borders.separated_share,
-        sample=sample,
+        sample=size_if_sampled(len(taken), len(result.rows)),
     )
 
 
@@ -72,7 +121,7 @@ def level_of(tightness: Tightness, borders: Borders) -> Level:
         return "clear"
     if not tightness.beats_every_reference:
         return "weak" if _has_a_valley(borders) else "none"
-    is_set_apart = borders.separated_share >= CLEAR_SEPARATED_SHARE and _has_two_groups(borders)
+    is_set_apart = borders.separated_share >= CLEAR_SEPARATED_SHARE and _has_two_groups(borders.sizes)
     return "clear" if is_set_apart and tightness.lead > CLEAR_LEAD else "weak"
 
 
@@ -84,8 +133,8 @@ def _has_a_valley(borders: Borders) -> bool:
     return borders.cut_in_two(is_gap & (borders.certainty >= CERTAIN))
 
 
-def _has_two_groups(borders: Borders) -> bool:
+def _has_two_groups(sizes: Indices) -> bool:
     """As opposed to one, and some stray rows."""
-    outside_the_largest = np.sort(borders.sizes)[:-1]
-    has_share = outside_the_largest.sum() >= SMALLEST_SEGMENT * borders.sizes.sum()
+    outside_the_largest = np.sort(sizes)[:-1]
+    has_share = outside_the_largest.sum() >= SMALLEST_SEGMENT * sizes.sum()
     return bool(has_share and outside_the_largest.max() >= FEWEST_ROWS_IN_A_GROUP)

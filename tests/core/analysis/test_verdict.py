@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 import pytest
-from support.clustered import clustered, labels_of_sizes, table_of_points
+from support.clustered import clustered, labels_of_sizes, recipe_for, table_of_points
 from support.tables import blobs, inspection_of, numbers, result_of, sample_rows
 
 from core.analysis.tightness import Tightness, tightness_of
-from core.analysis.verdict import Verdict, level_of, verdict_of
+from core.analysis.verdict import Verdict, level_by_valleys, level_of, verdict_of
 from core.base.tasks import finish
 from core.run.borders import Borders
 
@@ -190,3 +190,50 @@ def test_the_verdict_on_a_large_table_says_how_many_rows_it_is_from():
     points, groups = blobs([3_000, 2_000])
 
     assert verdict_for(clustered(table_of_points(points), groups)).sample == 3_000
+
+
+def two_rings():
+    rng = np.random.default_rng(0)
+    rings = labels_of_sizes(250, 350)
+    angles = rng.uniform(0, 2 * np.pi, len(rings))
+    radii = 1 + 2 * rings + rng.normal(0, 0.08, len(rings))
+    return np.column_stack([radii * np.cos(angles), radii * np.sin(angles)]), rings
+
+
+def as_found_by(method, points, labels):
+    table = table_of_points(points)
+    return clustered(table, labels, recipe_for(table).with_method(method))
+
+
+@pytest.mark.parametrize("method", ["shapes", "ward"])
+def test_rings_are_clear_by_the_valley_between_them_though_their_means_coincide(method):
+    verdict = verdict_for(as_found_by(method, *two_rings()))
+
+    assert verdict == Verdict(level="clear", advantage=None, separated=1, sample=None)
+
+
+def test_clusters_that_cut_across_the_rings_are_not_clear():
+    points, _ = two_rings()
+
+    assert verdict_for(as_found_by("shapes", points, points[:, 0] > 0)).level == "weak"
+
+
+@pytest.mark.parametrize("method", ["shapes", "ward"])
+def test_the_pieces_of_a_cloud_are_no_groups(method):
+    cloud = inspection_of(numbers(np.random.default_rng(0).normal(size=(400, 2))))
+
+    assert verdict_for(result_of(cloud, method=method, k=3)).level == "none"
+
+
+def test_groups_of_too_few_rows_to_show_a_density_are_clear_by_their_straight_gaps():
+    points, groups = blobs([9, 9], apart=200)
+
+    assert verdict_for(as_found_by("ward", points, groups)).level == "clear"
+
+
+@pytest.mark.parametrize(
+    ("sizes", "has_valleys", "level"),
+    [([40, 40, 20], True, "clear"), ([40, 39, 21], True, "weak"), ([40, 40, 20], False, "none")],
+)
+def test_by_valleys_most_rows_must_be_set_apart_in_a_table_that_has_real_ones(sizes, has_valleys, level):
+    assert level_by_valleys(np.array([True, True, False]), np.array(sizes), has_valleys) == level

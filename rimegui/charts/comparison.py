@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QSize
 
-from core.analysis.comparison import Comparison
+from core.analysis.comparison import Comparison, is_ranked
 from core.base.arrays import Vector
 from core.base.text import tr
 from core.engine.methods.catalogue import METHODS
@@ -24,8 +24,8 @@ _POINTS_ON_A_CURVE = 60
 
 
 def mark_of(method: str) -> int:
-    """A method has the colour and shape of the cluster with this number."""
-    return list(METHODS).index(method)
+    """A method has the colour and shape of the cluster with this number. Those that are drawn get the first."""
+    return sorted(METHODS, key=lambda name: not is_ranked(name)).index(method)
 
 
 def _height(percent: ArrayLike) -> Vector:

@@ -20,6 +20,8 @@ RESAMPLING = Progress(Text("Resampling"), 0.0)
 
 #: More give a steadier mean, and each is a clustering of its own.
 RESAMPLES = 20
+#: Joining pieces takes ten times as long for a resample as a quick search does.
+RESAMPLES_OF_PIECES = 10
 #: Resamples are drawn from at most this many rows, and values, unless that leaves the clusters too few rows each.
 MOST_SAMPLE_ROWS = 3_000
 MOST_SAMPLE_VALUES = 600_000
@@ -79,7 +81,8 @@ def stability_of(result: Result) -> Task[Stability]:
             params=with_effort(search.params, "quick"),
             workers=workers,
         )
-        streams = np.random.default_rng(search.seed).spawn(RESAMPLES)
+        resamples = RESAMPLES_OF_PIECES if method.joins_pieces else RESAMPLES
+        streams = np.random.default_rng(search.seed).spawn(resamples)
         overlaps = yield from workers.map(CYCLES_TO_CLUSTER, resampler.overlaps, streams, RESAMPLING)
     # A resample that holds none of a cluster's rows says nothing about it.
     times_drawn = (~np.isnan(overlaps)).sum(axis=0)

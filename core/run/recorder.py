@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from core.base.tasks import Progress, Task
 from core.engine.assigners.assigner import Assigner
-from core.engine.choice import Choice
 from core.engine.fit import Fit
 from core.engine.iteration import Iteration
 from core.engine.methods.catalogue import METHODS
@@ -57,10 +56,7 @@ class Recorder:
     @property
     def trace(self) -> tuple[Iteration, ...]:
         """The frames that lower an objective, and so can be plotted and replayed. Joining pieces lowers none."""
-        method = METHODS[self.recipe.search.method]
-        if method.joins_pieces:
-            return ()
-        return tuple(frame for frame in self.frames if not (method.chooses and frame.assigner.has_pieces))
+        return () if METHODS[self.recipe.search.method].joins_pieces else tuple(self.frames)
 
     def result(self, fit: Fit, *, stopped: bool = False, refitted: bool = False) -> Result:
         assert self.prepared
@@ -84,9 +80,6 @@ class Recorder:
         assert self.prepared
         assert self.best
         fit = yield from refine(self.prepared.points, self.best, max_rounds=0)
-        if METHODS[self.recipe.search.method].chooses and fit.assigner.has_pieces:
-            # Auto shows pieces only once it has chosen them.
-            fit = replace(fit, choice=Choice("shapes"))
         return self.result(fit, stopped=True)
 
     def _add_frame(self, iteration: Iteration) -> None:

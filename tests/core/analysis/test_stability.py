@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from support.clustered import clustered, labels_of_sizes, table_of_points
+from support.rings import Rings
 from support.tables import blobs, inspection_of, numbers, result_of
 from support.toy_method import OPPOSITES
 
@@ -138,6 +139,22 @@ def test_a_method_with_another_objective_is_run_itself_and_without_weights_unles
 
     assert stability.jaccard.tolist() == [1, 1]
     assert stability.sample == 3_000
+
+
+def test_rings_that_auto_chose_shapes_for_are_resampled_by_shapes_without_repeated_rows(monkeypatch):
+    result = result_of(inspection_of(numbers(Rings().points)), method="auto", k=2)
+    shapes = METHODS["shapes"]
+    resamples = []
+
+    def noting(rows, *arguments):
+        resamples.append(rows.points)
+        return shapes.run(rows, *arguments)
+
+    monkeypatch.setitem(METHODS, "shapes", replace(shapes, run=noting))
+
+    assert stability_for(result).jaccard.min() > 0.9
+    assert len(resamples) == 10
+    assert all(len(np.unique(points, axis=0)) == len(points) for points in resamples)
 
 
 def test_the_seed_decides_the_resamples():

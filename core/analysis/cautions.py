@@ -10,6 +10,7 @@ from core.base.formatting import SHARE_DECIMALS, listing, percent
 from core.base.notices import Fix, Notice
 from core.base.text import Text, plural
 from core.prepare.features import Amount
+from core.prepare.joints.on_globe import OnGlobe
 from core.prepare.recipe import Recipe, Search
 from core.prepare.titles import Titles
 from core.run.result import Result
@@ -57,6 +58,9 @@ def _dominant_column(result: Result) -> Notice | None:
         return None
     shares = _shares_of_difference(result)
     name = max(shares, key=lambda name: shares[name])
+    # Places that lie along a parallel differ only in their longitude, with nothing amiss.
+    if isinstance(result.transform.joint_of.get(name), OnGlobe):
+        return None
     if shares[name] < (DOMINANT_SHARE_OF_TWO if column_count == 2 else DOMINANT_SHARE):
         return None
     text = Text(

@@ -6,14 +6,21 @@ from typing import Literal
 from core.base.text import Text
 
 #: The names are part of the format of project files.
-Reason = Literal["no-shapes", "same-groups", "shapes", "neighbours"]
+Reason = Literal["no-shapes", "same-groups", "shapes", "neighbours", "places"]
 
-_METHODS: dict[Reason, str] = {"no-shapes": "rime", "same-groups": "rime", "shapes": "shapes", "neighbours": "shapes"}
+_METHODS: dict[Reason, str] = {
+    "no-shapes": "rime",
+    "same-groups": "rime",
+    "shapes": "shapes",
+    "neighbours": "shapes",
+    "places": "rime",
+}
 _SENTENCES: dict[Reason, Text] = {
     "no-shapes": Text("Auto kept RIME-Kmeans, since it saw no strong sign of rings, chains or other shapes."),
     "same-groups": Text("Auto kept RIME-Kmeans, since its borders follow the gaps between the rows."),
     "shapes": Text("Auto chose Shapes, since gaps set these groups apart and RIME-Kmeans would cut through them."),
     "neighbours": Text("Auto chose Shapes, since far fewer close neighbours are parted than by RIME-Kmeans or chance."),
+    "places": Text("Auto kept RIME-Kmeans, so that each place is with its nearest centre."),
 }
 
 

@@ -25,6 +25,7 @@ from core.export.remainder import MOST_NAMED, remainder_of
 from core.model.model import REACH_QUANTILE, Model
 from core.model.small_groups import FEWEST, small_cluster_cause
 from core.prepare.features import Amount, Category, Feature
+from core.prepare.joints.on_globe import OnGlobe
 from core.prepare.titles import Titles
 from core.run.result import Result
 from core.steps.stepped_table import SteppedTable
@@ -175,6 +176,10 @@ def _with_amounts_to(digits: int, model: Model, result: Result) -> Task[tuple[Mo
         yield CHECKING
         if not isinstance(feature, Amount):
             features.append(feature)
+            continue
+        if isinstance(model.transform.joint_of.get(feature.name), OnGlobe):
+            # A place has no use for its medians, which together may be where one row is.
+            features.append(replace(feature, fill=0.0, quantiles=()))
             continue
         public = public_amount(feature, result, digits)
         features.append(public.feature)

@@ -7,6 +7,7 @@ import numpy as np
 from core.base.arrays import Indices, Mask, Matrix, Vector
 from core.base.text import Text, plural
 from core.prepare.features import Amount
+from core.prepare.places.place import has_place, places_on_the_globe
 from core.prepare.titles import Titles
 from core.run.result import Result
 
@@ -64,10 +65,13 @@ def thin_centres(result: Result) -> list[ThinCentre]:
     small = small_clusters(result.sizes)
     thin = [ThinCentre(cluster=cluster, column=None, rows=_rows(result.labels == cluster)) for cluster in small]
     titles = Titles(result.recipe)
+    places = {name: place for place in places_on_the_globe(result.recipe.preparation) for name in place}
     for feature in result.transform.features:
         if not isinstance(feature, Amount):
             continue
         is_blank = feature.blank(feature.source(result.table.named[feature.name]))
+        if feature.name in places:
+            is_blank = ~has_place(result.table, result.recipe.columns, places[feature.name])
         for cluster in small_clusters(value_counts(result, is_blank)):
             if cluster not in small:
                 rows = _rows((result.labels == cluster) & ~is_blank)

@@ -275,11 +275,11 @@ def _fit_auto_scaling(ordered: Vector, distinct: int, may_compress: bool) -> _Sc
         # As far apart as the z-scores of an even split. A rare flag's own z-scores would swamp everything else.
         return _Scaling(centre=ordered[0], spread=(ordered[-1] - ordered[0]) / 2)
     log_unit = None
-    clipped = _clip_wild_values(ordered)
+    clipped = clip_wild_values(ordered)
     if may_compress and _skewness(clipped) > LONG_TAIL:
         positive = ordered[np.searchsorted(ordered, 0, "right") :]
         log_unit = _quantile(positive, 0.5)
-        clipped = _clip_wild_values(np.log1p(np.maximum(ordered, 0) / log_unit))
+        clipped = clip_wild_values(np.log1p(np.maximum(ordered, 0) / log_unit))
     return _Scaling(centre=mean_of_sorted(clipped), spread=deviation_of_sorted(clipped), log_unit=log_unit, cap=CAP)
 
 
@@ -291,7 +291,7 @@ def _quantile(ordered: Vector, share: float) -> float:
     return float(below + (above - below) * (place % 1))
 
 
-def _clip_wild_values(ordered: Vector) -> Vector:
+def clip_wild_values(ordered: Vector) -> Vector:
     """Pull in what lies farther outside the usual range than that is wide, so that no typing error sets the scale."""
     if len(ordered) < _FEWEST_ROWS_FOR_WILD:
         return ordered

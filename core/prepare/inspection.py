@@ -20,6 +20,10 @@ from core.prepare.near_duplicates import CYCLES_FOR_A_PAIR, near_duplicates
 from core.prepare.offers.by_shape import shape_offers
 from core.prepare.offers.noticing import offer_for
 from core.prepare.offers.offer import Offer, RecipeOffer
+from core.prepare.places.advice import location_offers, place_notices
+from core.prepare.places.defaults import with_places
+from core.prepare.places.place import names_in, places_on_the_globe
+from core.prepare.places.written import offer_to_read_places
 from core.prepare.recipe import Recipe
 from core.prepare.roles import Default, default_roles, default_truth
 from core.prepare.roles.stepped import columns_of_origin, made_columns, stepped_roles, without_columns
@@ -65,6 +69,7 @@ class Inspection:
             return Text("The true labels")
         default = self.defaults[name]
         is_of_the_same_kind = self.kind(name, recipe) == self.kinds[name]
+        is_of_the_same_kind &= recipe.columns[name].coordinate == default.choice.coordinate
         is_default = recipe.role(name) == default.choice.role and is_of_the_same_kind
         return default.reason if is_default else Text("Your choice")
 
@@ -75,6 +80,7 @@ class Inspection:
             *self.table.notices,
             *([self.offer.notice] if self.offer else []),
             *(offer.notice for offer in self.offers_on(recipe)),
+            *place_notices(self.table, recipe, titles),
             *advice.hidden_row_notices(self.table, recipe),
             *advice.typing_error_notices(self.table, recipe, titles),
             *advice.real_extreme_notices(self.facts, recipe, titles),
@@ -84,7 +90,7 @@ class Inspection:
             *meaning_advice.stray_answer_notices(self.stray_answers, recipe, titles),
             *meaning_advice.blanked_code_notices(self.blank_cells, self.recipe, recipe, titles),
             *meaning_advice.suspect_notices(self.facts, recipe, titles),
-            *advice.blanks_notices(self.table, self.blanks(recipe), recipe, titles),
+            *advice.blanks_notices(self.table, self._blanks_outside_places(recipe), recipe, titles),
             *advice.near_duplicate_notices(self.near_duplicates, recipe, titles),
             *advice.described_category_notices(self.kinds, recipe, titles),
             *advice.doubtful_amount_notices(self.facts, self.table, recipe, titles),
@@ -133,6 +139,11 @@ class Inspection:
         blanks = (self._blank_rows(name, recipe) for name in questions_of(recipe.preparation))
         return dropouts_among(blanks, self.table.rows)
 
+    def _blanks_outside_places(self, recipe: Recipe) -> dict[str, int]:
+        """A missing place has a notice of its own."""
+        coordinates = names_in(places_on_the_globe(recipe.preparation))
+        return {name: count for name, count in self.blanks(recipe).items() if name not in coordinates}
+
     def _blank_rows(self, name: str, recipe: Recipe) -> Indices:
         choice = recipe.columns[name]
         return self.blank_cells.rows(name, choice, recipe.preparation.limit_of(choice))
@@ -151,6 +162,7 @@ def inspect_table(table: Table) -> Task[Inspection]:
         groups = yield from workers.collect(comparing, INSPECTING)
     roles = stepped_roles(as_meant, facts) if isinstance(as_meant, SteppedTable) else default_roles(as_meant, facts)
     defaults = {name: _with_meaning(default, meant[name]) for name, default in roles.items()}
+    defaults = with_places(defaults, as_meant)
     choices = {name: default.choice for name, default in defaults.items()}
     sources_own = without_columns(as_meant, plain)
     truth = default_truth(sources_own, facts) if sources_own else None
@@ -177,7 +189,9 @@ def inspect_table(table: Table) -> Task[Inspection]:
     with Workers() as workers:
         noticing = workers.start(CYCLES_FOR_AN_OFFER * table.rows, offer_for, inspection)
         offer = yield from workers.collect(noticing, INSPECTING)
-    return replace(inspection, offer=offer, recipe_offers=shape_offers(table, inspection.recipe))
+    offer = offer or offer_to_read_places(table)
+    recipe_offers = (*location_offers(inspection.recipe), *shape_offers(table, inspection.recipe))
+    return replace(inspection, offer=offer, recipe_offers=recipe_offers)
 
 
 def _interpret_all_but(plain: Set[str], table: Table, facts: Mapping[str, ColumnFacts]) -> Task[dict[str, Meant]]:

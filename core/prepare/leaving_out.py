@@ -6,6 +6,7 @@ import numpy as np
 
 from core.base.arrays import Indices
 from core.base.text import Text
+from core.prepare.places.missing import placeless_rows
 from core.prepare.recipe import Preparation
 from core.prepare.values import blank_used_rows
 from core.table.table import Table
@@ -17,6 +18,7 @@ LEAST_QUESTION_SHARE = 1 / 3
 
 #: The reasons, as an export gives them.
 HAS_A_BLANK = Text("It has a blank")
+HAS_NO_PLACE = Text("It has no place")
 IS_A_DROPOUT = Text("More than half of the questions are unanswered")
 IS_AN_AGGREGATE = Text("It stands for a group of other rows")
 IS_HIDDEN = Text("It is hidden in the workbook")
@@ -57,6 +59,7 @@ def left_out(table: Table, preparation: Preparation) -> dict[Text, Sequence[int]
     questions = required_questions(preparation)
     blanks = (np.flatnonzero(blank_used_rows(table.named[name], preparation)) for name in questions)
     return {
+        HAS_NO_PLACE: placeless_rows(table, preparation),
         IS_A_DROPOUT: dropouts_among(blanks, table.rows),
         IS_AN_AGGREGATE: preparation.aggregates,
         IS_HIDDEN: table.hidden_rows if preparation.hidden_rows == "drop" else (),

@@ -20,6 +20,8 @@ from core.table.meaning import Kind, MissingCode, Point, Wording
 Role = Literal["use", "describe", "ignore"]
 ROLES: dict[str, Text] = {"use": Text("Use"), "describe": Text("Describe"), "ignore": Text("Ignore")}
 
+Coordinate = Literal["latitude", "longitude"]
+
 MOST_CLUSTERS = 1_000
 
 _NO_WORDING = Wording()
@@ -38,6 +40,9 @@ class ColumnChoice(Params):
     is_question: bool = False
     #: Under auto scaling, an amount farther from zero than this is a typing error, and counts as blank.
     limit: float | None = None
+    #: Which half of a place it is, if any, and a number that it shares with the other half. See `places_among`.
+    coordinate: Coordinate | None = None
+    place: int = 0
     weight: float = param(
         1.0,
         Text("Weight"),

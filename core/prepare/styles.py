@@ -8,6 +8,7 @@ import numpy as np
 
 from core.base.arrays import Vector
 from core.base.formatting import readable
+from core.prepare.degrees import latitude_text, longitude_text
 from core.readers.values.elapsed import HOUR, MINUTE
 from core.readers.values.units import is_same_unit
 from core.table.dates import as_date
@@ -58,6 +59,8 @@ def duration_step(least: float) -> float:
 
 def formatter_for(style: str) -> Callable[[float], str] | None:
     """How an axis shows a style, or None for plain numbers."""
+    if style in ("latitude", "longitude"):
+        return latitude_text if style == "latitude" else longitude_text
     return None if style == "number" else partial(shown, style=style)
 
 

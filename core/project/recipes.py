@@ -1,9 +1,10 @@
 """The saved form of a recipe. Settings are saved by name alone, so one can move to another part of the recipe."""
 
 from dataclasses import asdict
+from typing import get_args
 
 from core.engine.methods.catalogue import METHODS
-from core.prepare.recipe import ROLES, ColumnChoice, Recipe
+from core.prepare.recipe import ROLES, ColumnChoice, Coordinate, Recipe
 from core.project.archive import Json, require
 from core.project.meanings import unpack_codes, unpack_points, unpack_wording
 from core.project.steps import pack_stepping, unpack_stepping
@@ -45,6 +46,8 @@ def _unpack_column(saved: Json) -> tuple[str, ColumnChoice]:
     name = choices.pop("name")
     require(choices["role"] in ROLES)
     require(choices["kind"] in (None, *KINDS))
+    require(choices.get("coordinate") in (None, *get_args(Coordinate)))
+    require(isinstance(choices.get("place", 0), int))
     choices["missing_codes"] = unpack_codes(choices["missing_codes"])
     choices["points"] = unpack_points(choices.get("points", ()))
     return name, ColumnChoice(**choices)

@@ -1,6 +1,9 @@
 """A table and a recipe in, a `Result` out."""
 
+from dataclasses import replace
+
 from core.base.tasks import Task, portion, relay
+from core.engine.choice import Choice
 from core.engine.methods.catalogue import METHODS
 from core.engine.methods.warming import wait_for_kernels
 from core.engine.tree import Tree
@@ -42,12 +45,17 @@ def _run(recorder: Recorder, earlier: Result | None) -> Task[Result]:
     yield from wait_for_kernels(search.method)
     from core.engine.methods.running import cut, run_method, tree_of
     from core.run.choose_k import sweep_k
+    from core.run.surfacing import on_the_surface, only_place
 
     sweep = None
     tree = None
     if earlier and _is_prepared_by(earlier, table, preparation):
         sweep = _finished_sweep(earlier, search)
         tree = _reusable_tree(earlier, search)
+    # Towns lie in chains along coasts and roads, which as clusters would be of no use to whoever wants areas.
+    wants_areas = search.method == "auto" and only_place(prepared.transform) is not None
+    if wants_areas:
+        search = replace(search, method="rime")
     done = 0.0
     if METHODS[search.method].builds_tree and not tree:
         tree = yield from portion(tree_of(prepared.points, search.seed), 0, TREE_SHARE)
@@ -68,7 +76,8 @@ def _run(recorder: Recorder, earlier: Result | None) -> Task[Result]:
     else:
         fitting = run_method(prepared.points, k, method=search.method, params=search.params, seed=search.seed)
     fit = yield from portion(fitting, done, 1)
-    return recorder.result(fit)
+    fit = yield from on_the_surface(fit, prepared)
+    return recorder.result(replace(fit, choice=Choice("places")) if wants_areas else fit)
 
 
 def _is_prepared_by(result: Result, table: Table, preparation: Preparation) -> bool:

@@ -11,6 +11,7 @@ from core.prepare.recipe import ROLES
 from core.steps.stepped_table import SteppedTable
 from rimegui.panels.column_list import ColumnList
 from rimegui.panels.column_model import ColumnModel
+from rimegui.panels.place_menu import add_place_entries
 from rimegui.state.app_state import AppState
 from rimegui.widgets.controls import button, label, tip, tool
 from rimegui.widgets.layouts import STRETCH, column, row
@@ -122,6 +123,7 @@ class ColumnPanel(QWidget):
             all_have_it = all(self._state.recipe.role(name) == role for name in names)
             self._offer(menu, text, checked=all_have_it, role=role)
         menu.addSeparator()
+        add_place_entries(menu, self._state, names)
         if len(names) == 1:
             self._offer_limit(menu, names[0])
         menu.popup(on_screen)

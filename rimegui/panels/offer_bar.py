@@ -59,7 +59,10 @@ class OfferBar(QWidget):
             _TAKE | _DECLINE | Button.Cancel,
             default=_TAKE,
             detail=str(offer.detail),
-            labels={_TAKE: _taking_label(offer), _DECLINE: tr("Cluster the lines as they are")},
+            labels={
+                _TAKE: str(offer.running_label or _taking_label(offer)),
+                _DECLINE: str(offer.declining_label or Text("Cluster the lines as they are")),
+            },
         )
         # Another table may have arrived behind the question.
         if answer not in (_TAKE, _DECLINE) or state.document.open_offer is not offer:
@@ -72,7 +75,7 @@ class OfferBar(QWidget):
 
 
 def _declining_label(offer: Offer | RecipeOffer) -> Text:
-    return offer.declining_label if isinstance(offer, RecipeOffer) else Text("Keep the lines as they are")
+    return offer.declining_label or Text("Keep the lines as they are")
 
 
 def _taking_label(offer: Offer) -> str:

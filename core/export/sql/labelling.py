@@ -15,6 +15,7 @@ from core.export.sql.stages import Stages
 from core.model.model import Model
 from core.prepare.features import Amount
 from core.prepare.leaving_out import most_unanswered
+from core.prepare.places.missing import needs_a_place
 
 #: The share of the progress bar for reading the columns.
 _PREPARED = 0.3
@@ -28,6 +29,9 @@ def labelling_query(model: Model, stages: Stages, is_left_out: Node | None = Non
     if questions := model.questions:
         unanswered = sql.total([columns[name].blanks for name in questions])
         cluster = sql.when(sql.below(unanswered, sql.whole(most_unanswered(len(questions)) + 1)), cluster)
+    if needs_a_place(model.recipe.preparation):
+        blanks = sql.total([column.blanks for column in columns.values()])
+        cluster = sql.when(sql.below(blanks, sql.whole(len(columns))), cluster)
     if is_left_out is not None:
         cluster = sql.when(sql.negated(is_left_out), cluster)
     return stages.query(_outputs(model, stages.define("cluster", cluster), stages))

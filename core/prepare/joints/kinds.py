@@ -4,15 +4,16 @@ from collections.abc import Callable
 
 from core.base.arrays import Indices
 from core.prepare.joints.joint import Joint
+from core.prepare.joints.on_globe import OnGlobe, fit_places
 from core.prepare.joints.shape import Shape
 from core.prepare.joints.shape_fitting import fit_shapes
 from core.prepare.recipe import Preparation
 from core.table.table import Table
 
 #: By the name under which they are saved.
-JOINTS: dict[str, type[Joint]] = {"shape": Shape}
+JOINTS: dict[str, type[Joint]] = {"shape": Shape, "place": OnGlobe}
 
-_FITTERS: list[Callable[[Table, Preparation, Indices | slice], list[Joint]]] = [fit_shapes]
+_FITTERS: list[Callable[[Table, Preparation, Indices | slice], list[Joint]]] = [fit_shapes, fit_places]
 
 
 def fit_joints(table: Table, preparation: Preparation, rows: Indices | slice) -> tuple[Joint, ...]:

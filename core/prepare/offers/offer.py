@@ -29,6 +29,9 @@ class Offer:
     detail: Text
     #: Of the button.
     label: Text
+    #: Of the buttons that decline it, and that take it on the way to a run. By default they are about a log's lines.
+    declining_label: Text | None = None
+    running_label: Text | None = None
     #: To be appended to those of the table.
     steps: tuple[Step, ...]
     #: The same steps, as they are typed on the command line.

@@ -1,0 +1,1 @@
+"""Latitude and longitude: which columns they are, and where they lie on the globe."""

@@ -1,11 +1,12 @@
 """Each column within each cluster, from the rows in their original units."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 
+from core.analysis.areas import Areas, areas_of, described_amounts
 from core.base.arrays import Indices, Mask, Matrix, Vector, spaced
 from core.base.errors import UserError
 from core.base.formatting import percent
@@ -13,12 +14,14 @@ from core.base.magnitudes import unit_for
 from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.base.workers import Workers
+from core.prepare.degrees import latitude_text, longitude_text
+from core.prepare.places.place import places_among
 from core.prepare.recipe import ColumnChoice
 from core.prepare.short_titles import short_word
 from core.prepare.styles import shown, style_of
 from core.prepare.titles import NO_TITLES, Titles
 from core.prepare.value_titles import ValueTitles
-from core.prepare.values import categories_of, chosen_amounts, is_amount
+from core.prepare.values import categories_of, is_amount
 from core.run.result import Result
 from core.run.scores import contingency
 from core.table.levels import truth_of
@@ -135,6 +138,26 @@ class AmountProfile(_ColumnProfile):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
+class CoordinateProfile(AmountProfile):
+    """Of a place's latitude or longitude, as its `style` says. Its means are the centres on the globe.
+
+    Longitudes run on across the date line, so that those on both sides of it are near each other.
+    """
+
+    areas: Areas
+
+    def number(self, cluster: int | None) -> str:
+        mean = self._mean_of(cluster)
+        if not np.isfinite(mean):
+            return shown(mean)
+        return (latitude_text if self.style == "latitude" else longitude_text)(mean, self.areas.decimals)
+
+    def centre(self, cluster: int) -> float | None:
+        degrees = float((self.areas.latitudes if self.style == "latitude" else self.areas.longitudes)[cluster])
+        return None if np.isnan(degrees) else degrees
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class CategoryProfile(_ColumnProfile):
     #: The share of the column's variation (its Gini impurity) that lies between the clusters.
     separation: float
@@ -189,14 +212,25 @@ def profiles_of(result: Result) -> Task[list[Profile]]:
     names = result.recipe.names("use", "describe")
     with Workers() as workers:
         profiles = yield from workers.map(CYCLES_FOR_A_ROW * result.table.rows, profile_of, names, DESCRIBING)
-    readable = [profile for profile in profiles if profile]
-    return sorted(readable, key=lambda profile: -round(profile.separation, SEPARATION_DECIMALS))
+    readable = {profile.name: profile for profile in profiles if profile}
+    for place in places_among(result.recipe.columns):
+        if place.latitude in readable:
+            areas = areas_of(result, place)
+            readable |= _coordinate_profiles(areas, readable)
+            yield DESCRIBING
+    return sorted(readable.values(), key=lambda profile: -round(profile.separation, SEPARATION_DECIMALS))
+
+
+def used_areas(profiles: Sequence[Profile]) -> list[Areas]:
+    """For each place that was clustered on, in the order of their names."""
+    of_places = {each.areas.place: each.areas for each in profiles if isinstance(each, CoordinateProfile) and each.used}
+    return [of_places[place] for place in sorted(of_places)]
 
 
 def quantiles_of(result: Result, name: str) -> Matrix:
     """Clusters × `PERCENTILES` of an amount, from a sample if need be. NaN for a cluster that has only blanks."""
     taken = spaced(len(result.rows), QUANTILE_SAMPLE)
-    values = chosen_amounts(result.table.named[name], result.recipe)[result.rows[taken]]
+    values = described_amounts(result, name)[result.rows[taken]]
     labels = np.where(np.isnan(values), -1, result.fit.labels[taken])
     quantiles = np.full((result.fit.k, len(PERCENTILES)), np.nan)
     for cluster in range(result.fit.k):
@@ -218,11 +252,23 @@ def _profile_of(name: str, *, result: Result, grouping: _Grouping, titles: Title
     if not is_amount(column, choice):
         return _category_profile(name, categories_of(column, choice.missing_codes), grouping, used=used, titles=titles)
     try:
-        values = chosen_amounts(column, result.recipe)
+        values = described_amounts(result, name)
     except UserError:
         # Dates that cannot be read describe nothing.
         return None
     return _amount_profile(name, values, grouping, used=used, titles=titles, style=style_under(column, choice))
+
+
+def _coordinate_profiles(areas: Areas, profiles: Mapping[str, Profile]) -> dict[str, Profile]:
+    """In place of the profiles that the two columns have as plain amounts."""
+    middle_latitude, middle_longitude = areas.middle
+    latitudes = np.append(areas.latitudes, middle_latitude)
+    longitudes = areas.layout.unbroken(np.append(areas.longitudes, middle_longitude))
+    changed: dict[str, Profile] = {}
+    for (style, name), degrees in zip(areas.place._asdict().items(), (latitudes, longitudes), strict=True):
+        on_the_globe = {"style": style, "means": degrees[:-1], "mean": degrees[-1], "flag": False}
+        changed[name] = CoordinateProfile(areas=areas, **vars(profiles[name]) | on_the_globe)
+    return changed
 
 
 def _amount_profile(

@@ -6,15 +6,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core.analysis.directions import Direction, directions_as_names, directions_of
 from core.analysis.nesting import Form, forms_of
 from core.analysis.phrases import Answered, Phrase, amount_phrase, category_phrase, joined
-from core.analysis.profiles import AmountProfile, CategoryProfile, Profile
+from core.analysis.profiles import AmountProfile, CategoryProfile, CoordinateProfile, Profile, used_areas
 from core.analysis.series.lines import SeriesProfile, outside_of
 from core.analysis.series.portraits import portraits_of
 from core.base.arrays import Matrix, Vector
 from core.base.formatting import percent, shorten
 from core.base.names import unused_name
 from core.base.text import Text, tr
+from core.prepare.places.wording import place_title
 
 #: As many as a cluster's card has room for.
 TRAITS = 3
@@ -52,6 +54,8 @@ class Trait:
     #: Whether it goes into a name whatever its effect: it tells the cluster from one that has about its means, or
     #: says what its line looks like.
     is_form: bool = False
+    #: Whether its phrase is the cluster's whole name.
+    is_the_name: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +72,15 @@ class _Candidate:
 def traits_of(
     profiles: Sequence[Profile], k: int, truth: str | None, series: Sequence[SeriesProfile] = ()
 ) -> list[list[Trait]]:
-    """Each cluster's traits, from the strongest. The true labels are never one, and a series speaks as a whole."""
+    """Each cluster's traits, from the strongest. The true labels are never one, and a series or a place is one."""
+    plain = [profile for profile in profiles if not isinstance(profile, CoordinateProfile)]
+    traits = _traits_with_series(plain, k, truth, series)
+    return traits if k == 1 else _with_directions(traits, [each for each in profiles if each.name != truth])
+
+
+def _traits_with_series(
+    profiles: Sequence[Profile], k: int, truth: str | None, series: Sequence[SeriesProfile]
+) -> list[list[Trait]]:
     if k == 1 or not series:
         return _traits_of_columns(profiles, k, truth)
     described_periods = {name for each in series for name in each.described}
@@ -143,6 +155,35 @@ def suggest_names(traits: Sequence[Sequence[Trait]]) -> list[str]:
     return names
 
 
+def _with_directions(traits: list[list[Trait]], profiles: Sequence[Profile]) -> list[list[Trait]]:
+    """A place that was clustered on is one trait. Where it is all that was, it comes first and names the clusters."""
+    all_areas = used_areas(profiles)
+    is_the_name = len(all_areas) == 1 and all(isinstance(each, CoordinateProfile) for each in profiles if each.used)
+    for areas in all_areas:
+        directions = directions_as_names(areas, profiles) if is_the_name else directions_of(areas)
+        title = place_title(areas.place) if len(all_areas) > 1 else None
+        for own_traits, direction in zip(traits, directions, strict=True):
+            if direction is None:
+                continue
+            trait = replace(_direction_trait(direction, areas.place.latitude, title), is_the_name=is_the_name)
+            stronger = (
+                []
+                if is_the_name
+                else [other for other in own_traits if other.is_form or abs(other.effect) > trait.effect]
+            )
+            own_traits.insert(len(stronger), trait)
+            del own_traits[TRAITS:]
+    return traits
+
+
+def _direction_trait(direction: Direction, column: str, title: str | None) -> Trait:
+    """The `title` tells its place from the table's others."""
+    if title is None:
+        return Trait(column=column, sentence=direction.sentence, phrase=direction.phrase, effect=direction.effect)
+    sentence = Text("{label}: {value}", label=title, value=direction.sentence)
+    return Trait(column=column, sentence=sentence, phrase=Answered((title,), direction.phrase), effect=direction.effect)
+
+
 def _with_form(traits: Sequence[Trait], form: Form) -> list[Trait]:
     """The form comes early enough to be in the name. Slight differences of means would only distract from it."""
     strong = [trait for trait in traits if abs(trait.effect) >= NAMEWORTHY]
@@ -152,7 +193,8 @@ def _with_form(traits: Sequence[Trait], form: Form) -> list[Trait]:
 
 
 def _nameworthy_phrases(traits: Sequence[Trait]) -> list[Phrase]:
-    nameworthy = [trait for trait in traits if trait.is_form or abs(trait.effect) >= NAMEWORTHY]
+    nameworthy = [trait for trait in traits if trait.is_the_name]
+    nameworthy = nameworthy or [trait for trait in traits if trait.is_form or abs(trait.effect) >= NAMEWORTHY]
     phrases = [trait.phrase for trait in nameworthy if trait.phrase]
     return list(dict.fromkeys(phrases))
 

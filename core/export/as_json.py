@@ -9,6 +9,7 @@ from core.analysis.profiles import AmountProfile, Profile
 from core.analysis.rules import Rule
 from core.analysis.summary import summary_of
 from core.analysis.truth import Agreement
+from core.export.area_summaries import areas_json
 from core.export.step_summaries import steps_json
 from core.model.apply import Applied
 from core.model.model import shares
@@ -66,6 +67,7 @@ def _cluster_json(findings: Findings, cluster: int, name: str) -> Json:
         "size": result.sizes[cluster],
         "share": shares(result.sizes)[cluster],
         "centre": {column: profiles[column].centre(cluster) for column in result.transform.named},
+        "places": areas_json(findings.profiles, cluster),
         "traits": [str(trait.sentence) for trait in findings.traits[cluster]],
         "stability": stability.jaccard[cluster] if stability else None,
         "stability_level": stability.level(cluster) if stability else None,

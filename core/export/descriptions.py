@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from core.analysis.findings import Findings, more_findings
-from core.analysis.profiles import AmountProfile, CategoryProfile, Profile
+from core.analysis.profiles import AmountProfile, CategoryProfile, CoordinateProfile, Profile
 from core.analysis.rules import Rule, rules_of
 from core.analysis.series.lines import SeriesProfile
 from core.analysis.traits import Trait, suggest_names, traits_of
@@ -219,6 +219,8 @@ def _spread_rows(values: np.ndarray, is_described: Mask, absent: float) -> np.nd
 
 
 def _profile_of_all_clusters(profile: Profile, is_described: Mask) -> Profile:
+    if isinstance(profile, CoordinateProfile):
+        profile = replace(profile, areas=profile.areas.to_pass_on(is_described))
     if isinstance(profile, AmountProfile):
         return replace(profile, means=_spread_rows(profile.means, is_described, absent=np.nan), spreads=None)
     return replace(profile, shares=_spread_rows(profile.shares, is_described, absent=0))

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
+from core.analysis.areas import described_amounts
 from core.analysis.findings import Findings
 from core.analysis.profiles import DESCRIBING, AmountProfile, Profile, profiles_of
 from core.analysis.series.lines import SeriesProfile, series_profiles_of
@@ -95,7 +96,7 @@ def remainder_of(findings: Findings) -> Task[Remainder]:
     counts: dict[str, Indices] = {}
     for profile in findings.profiles:
         if isinstance(profile, AmountProfile):
-            values = chosen_amounts(result.table.named[profile.name], result.recipe)
+            values = described_amounts(result, profile.name)
             counts[profile.name] = value_counts(result, np.isnan(values))
             yield DESCRIBING
     thin = {name: np.flatnonzero(are_few(of_column) & is_described).tolist() for name, of_column in counts.items()}

@@ -6,6 +6,7 @@ from core.base.formatting import readable
 from core.base.text import tr
 from core.engine.methods.catalogue import METHODS
 from core.export import captions, summaries
+from core.export.area_summaries import areas_grid
 from core.jobs.explaining import Explanation
 from core.model.apply import Applied
 from rimegui.cli.sources import show_steps
@@ -44,6 +45,8 @@ def show_explanation(explanation: Explanation) -> None:
         say(captions.agreement_sentence(findings.agreement))
     show_steps(result.table)
     show_grid(summaries.clusters_grid(findings, explanation.model.names))
+    if areas := areas_grid(findings.profiles, explanation.model.names):
+        show_grid(areas)
     used = [profile for profile in findings.profiles if profile.used]
     show_grid(summaries.profiles_grid(used[:MOST_PROFILES], result.fit.k))
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import QAbstractListModel, Qt
 from core.base.arrays import Indices
 from core.base.formatting import one_line, percent
 from core.base.text import Text, plural, tr
+from core.export.area_summaries import area_sentences
 from core.export.captions import from_sample
 from core.jobs.explaining import Explanation
 from rimegui.state.app_state import AppState
@@ -60,7 +61,9 @@ class CardModel(QAbstractListModel):
     def traits(self, cluster: int) -> str:
         """A line for each, even if a column's name has several."""
         assert self.explanation
-        sentences = [str(trait.sentence) for trait in self.explanation.findings.traits[cluster]]
+        findings = self.explanation.findings
+        sentences = area_sentences(findings.profiles, cluster)
+        sentences += [str(trait.sentence) for trait in findings.traits[cluster]]
         return "\n".join(one_line(sentence) for sentence in sentences)
 
     def rowCount(self, parent: Index | None = None) -> int:

@@ -10,6 +10,7 @@ from pyqtgraph.GraphicsScene.mouseEvents import MouseDragEvent
 from PySide6.QtCore import QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
+from core.analysis.place_axes import PlaceAxis
 from core.analysis.projection import Axis
 from core.analysis.replay import Moment
 from core.base.arrays import Mask
@@ -19,6 +20,7 @@ from rimegui.charts.canvas import Canvas
 from rimegui.charts.centres import CentresPainter
 from rimegui.charts.cloud import CachedRows, Cloud, paint_rows
 from rimegui.charts.plot import Plot, span_of, span_of_steps
+from rimegui.charts.scale_bar import draw_scale_bar
 from rimegui.widgets.theme import faded
 
 #: The pointer is on a row when it is within this many pixels.
@@ -94,6 +96,11 @@ class MapChart(Plot[MapData]):
         self._panel.y_ruler.show_in(data.up.style)
         self._panel.x_ruler.word_ticks(data.across.ticks, is_scale=True)
         self._panel.y_ruler.word_ticks(data.up.ticks, is_scale=True)
+        if isinstance(data.across, PlaceAxis):
+            layout = data.across.layout
+            self.view.setAspectLocked(True, ratio=layout.km_across / layout.km_up)
+        else:
+            self.view.setAspectLocked(False)
         self.fit()
 
     def clear_data(self) -> None:
@@ -159,6 +166,8 @@ class MapChart(Plot[MapData]):
             with_trails = not self.on_paper or bool(data.moment.particles)
             centres = CentresPainter(canvas, self.theme, across=data.across, up=data.up, moment=data.moment)
             centres.paint(data.cloud, with_trails=with_trails)
+        if isinstance(data.across, PlaceAxis) and data.across.layout.has_one_scale:
+            draw_scale_bar(canvas, self.theme, km_for_a_pixel=data.across.layout.km_across / canvas.x_scale)
 
 
 def _span_of_rows(axis: Axis) -> tuple[float, float]:

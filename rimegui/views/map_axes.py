@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from core.analysis.place_axes import leading_place, place_axes
 from core.analysis.projection import Axis, Projection, column_axis
 from core.base.text import tr
+from core.prepare.places.place import Place, places_among
 from core.prepare.recipe import Description, Recipe
 from core.prepare.titles import NO_TITLES, Titles
 from core.prepare.values import kind_of
@@ -26,11 +28,14 @@ class AxisChooser:
         self.up = Choice(tr("Up"), characters=6)
         #: Oldest first.
         self._cache: dict[AxisKey, Axis] = {}
+        #: The axes of the place that was last shown.
+        self._of_place: dict[Place, tuple[Axis, Axis]] = {}
         #: What the cached axes, the titles and the entries are of.
         self._projection: Projection | None = None
         self._description: Description | None = None
         self._titles = NO_TITLES
         self._entries: list[tuple[str, AxisKey]] = []
+        self._places: list[Place] = []
 
     @property
     def chosen(self) -> list[AxisKey]:
@@ -38,6 +43,7 @@ class AxisChooser:
 
     def forget(self) -> None:
         self._cache = {}
+        self._of_place = {}
         self._projection = None
 
     def offer(
@@ -57,19 +63,29 @@ class AxisChooser:
         for choice, key, default in zip((self.across, self.up), wanted, defaults, strict=False):
             choice.fill(self._entries, key if key in keys else default)
 
+        if place := self._chosen_place():
+            if place not in self._of_place:
+                self._of_place = {place: place_axes(table, recipe, projection.prepared, place)}
+            return self._of_place[place]
         across, up = (self._axis(key, table=table, recipe=recipe, projection=projection) for key in self.chosen)
         return across, up
 
     def _start_afresh(self, table: Table, recipe: Recipe, projection: Projection) -> None:
         """The projection stands for the recipe's preparation."""
         self._cache = {}
+        self._of_place = {}
         self._projection = projection
         self._description = recipe.description
         self._titles = Titles(recipe)
+        self._places = places_among(recipe.columns)
         self._entries = [(tr("PC{number}", number=place + 1), place) for place in range(len(projection.axes))]
         for name in recipe.names("use", "describe"):
             if kind_of(table.named[name], recipe.columns[name]) == "number":
                 self._entries.append((self._titles.short(name, _LONGEST_TITLE), name))
+
+    def _chosen_place(self) -> Place | None:
+        """One whose longitude is across, and its latitude up."""
+        return next((place for place in self._places if self.chosen == [place.longitude, place.latitude]), None)
 
     def _axis(self, key: AxisKey, *, table: Table, recipe: Recipe, projection: Projection) -> Axis:
         if key in self._cache:
@@ -83,7 +99,9 @@ class AxisChooser:
 
 
 def _default_keys(recipe: Recipe, projection: Projection, keys: Sequence[AxisKey]) -> Sequence[AxisKey]:
-    """The first two principal components, except that two number columns need no projection."""
+    """The first two principal components, except that a place or two number columns need no projection."""
+    if place := leading_place(recipe):
+        return [place.longitude, place.latitude]
     used = recipe.names("use")
     if len(used) == projection.prepared.transform.width == 2 and set(used) <= set(keys):
         return used

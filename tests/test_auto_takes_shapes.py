@@ -116,6 +116,18 @@ def test_the_window_shows_the_rings_and_replays_the_search_that_came_first(switc
     assert len(view.chart.data.moment.assigner.centres) == 2
 
 
+@pytest.mark.parametrize(
+    ("page", "note"), [("silhouette", ROUND_SCORES), ("typical", "The rows in the thick of each cluster.")]
+)
+def test_a_page_of_the_profiles_says_what_it_means_for_shapes(switched, page, note):
+    profiles = switched.space.profiles
+    switched.space.tabs.setCurrentWidget(profiles)
+
+    switched.click(profiles.buttons[page])
+
+    switched.until(lambda: note in switched.texts(profiles))
+
+
 def test_one_click_gives_plain_rime_with_its_settings_and_one_undo_takes_that_back(user, rings):
     user.drop(rings)
     user.space.settings.advanced_button.click()

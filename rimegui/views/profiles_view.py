@@ -49,9 +49,11 @@ class ProfilesView(View):
         self.heat_map = HeatMap()
         self.distribution = DistributionChart()
         self.silhouette = SilhouetteChart()
+        self._silhouette_note = label(role="muted", wrap=True)
         self.rules = GridView(tr("Rules"), stretch=1)
         self._rules_note = label(role="muted", wrap=True)
         self.typical = GridView(tr("Typical rows"))
+        self._typical_note = label(role="muted")
         self.confusion = GridView(tr("True labels"))
         self.agreement = label(role="strong", wrap=True)
 
@@ -88,11 +90,8 @@ class ProfilesView(View):
             shares=(38, 20),
         )
         rules = _under(self._rules_note, self.rules)
-        typical = _under(label(tr("The rows nearest to each centre."), "muted"), self.typical)
-        meaning = tr("Near 1 a row fits its own cluster far better than the next, and below 0 it fits another better.")
-        silhouettes = _under(
-            label(meaning, "muted", wrap=True), _beside(scrolling(self.silhouette), figure_button(self.silhouette))
-        )
+        typical = _under(self._typical_note, self.typical)
+        silhouettes = _under(self._silhouette_note, _beside(scrolling(self.silhouette), figure_button(self.silhouette)))
         agreement = _under(self.agreement, self.confusion)
         return [
             _Page("series", title=tr("Series"), content=self.series, fill=self.series.fill),
@@ -177,10 +176,16 @@ class ProfilesView(View):
     def _show_typical_rows(self, findings: Findings, names: Sequence[str]) -> None:
         assert findings.typical
         clusters = [cluster for cluster, rows in enumerate(findings.typical) for _ in rows]
+        if findings.result.fit.assigner.has_pieces:
+            self._typical_note.setText(tr("The rows in the thick of each cluster."))
+        else:
+            self._typical_note.setText(tr("The rows nearest to each centre."))
         self.typical.show_grid(summaries.typical_grid(findings), marks=clusters)
 
     def _show_silhouettes(self, findings: Findings, names: Sequence[str]) -> None:
         assert findings.silhouette
+        note = tr("Near 1 a row fits its own cluster far better than the next, and below 0 it fits another better.")
+        self._silhouette_note.setText(captions.round_scores_sentence() if findings.result.follows_shapes else note)
         self.silhouette.show_data(SilhouetteData(findings.silhouette, names))
 
     def _show_agreement(self, findings: Findings, names: Sequence[str]) -> None:

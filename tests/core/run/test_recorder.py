@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from support.rings import Rings
 from support.tables import distances, inspection_of, sample_rows
 
 from core.base.tasks import finish
@@ -93,3 +94,17 @@ def test_a_run_that_is_stopped_while_choosing_k_keeps_the_best_k_so_far(iris):
     centres = last.sweep.assigners[last.sweep.recommended].centres
     assert result.fit.k == last.sweep.recommended
     assert result.fit.sse == pytest.approx(distances(result.points, centres).min(axis=1).sum())
+
+
+def test_stopping_keeps_pieces_where_they_are_and_leaves_no_search_to_replay():
+    rings = Rings().result()
+    recorder = Recorder(rings.table, rings.recipe.with_method("shapes"))
+    recorder.prepared = rings.prepared
+    recorder.note(Iteration(SEARCHING, 0.0, assigner=rings.fit.assigner, objective=0.0))
+
+    result = finish(recorder.keep_best())
+
+    assert np.array_equal(result.fit.assigner.centres, rings.fit.assigner.centres)
+    assert np.array_equal(result.labels, rings.labels)
+    assert result.fit.sse == pytest.approx(rings.fit.sse)
+    assert result.trace == ()

@@ -41,7 +41,8 @@ class _Named:
 
 def find_places(table: Table) -> list[Place]:
     """In the order of their latitudes. Where the values show the names to be the wrong way round, the values decide."""
-    numbers = [column for column in table.columns if column.kind == "number"]
+    unsigned = unsigned_coordinates(table)
+    numbers = [column for column in table.columns if column.kind == "number" and column.name not in unsigned]
     places = (_place_of(latitude, longitude) for latitude, longitude in _named_pairs(numbers))
     return [place for place in places if place]
 
@@ -52,10 +53,11 @@ def named_pairs(table: Table) -> list[tuple[Column, Column]]:
 
 
 def unsigned_coordinates(table: Table) -> list[str]:
-    """The pairs of number columns that lack the sign of the south or the west, and so are no place as they stand."""
+    """The number columns of the pairs that lack the sign of the south or the west, and so are no place."""
     if not any(map(_has_negative_side, table.columns)):
         return []
-    return [column.name for pair in named_pairs(table) if any(map(_has_negative_side, pair)) for column in pair]
+    pairs = [pair for pair in named_pairs(table) if any(map(_has_negative_side, pair))]
+    return [column.name for pair in pairs for column in pair if column.kind == "number"]
 
 
 def are_likely_places(latitudes: Vector, longitudes: Vector) -> bool:
@@ -140,8 +142,6 @@ def _pairs(latitudes: list[_Named], longitudes: list[_Named]) -> list[tuple[_Nam
 
 
 def _place_of(latitude: _Named, longitude: _Named) -> Place | None:
-    if _has_negative_side(latitude.column) or _has_negative_side(longitude.column):
-        return None
     latitudes, longitudes = _different_pairs(latitude.column, longitude.column)
     is_doubtful = longitude.word in entries("coordinates.doubtful")
     has_decimals = _have_decimals(latitudes, longitudes)

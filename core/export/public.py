@@ -8,7 +8,7 @@ To report a new finding, work it out from `Remainder.result`, and name it in `_p
 """
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -21,6 +21,7 @@ from core.base.tasks import Task
 from core.base.text import Text
 from core.engine.assigners.nearest_centre import NearestCentre
 from core.export.descriptions import Descriptions, descriptions_of
+from core.export.place_marks import PlaceMarks, marks_of_neighbours, marks_of_rows
 from core.export.public_tree import public_dendrogram, whole_dendrogram
 from core.export.remainder import Remainder, remainder_of
 from core.export.step_summaries import step_lines
@@ -73,6 +74,8 @@ class Public:
     dendrogram: Dendrogram | None = None
     #: None if there was no step.
     steps: PublicSteps | None = None
+    #: What the map shows, if it is one of places.
+    marks: PlaceMarks | None = None
     #: What the findings call each column that a spread named after a rare value, by that name. Never show the keys.
     stand_ins: Mapping[str, str] = field(default_factory=dict, repr=False)
 
@@ -121,6 +124,7 @@ def _without_small_groups(inspection: Inspection, findings: Findings, model: Mod
     alone = [feature for feature in result.transform.features if feature.name not in result.transform.joint_of]
     treatments = {feature.name: public_treatment(feature, scale, remainder) for feature in alone}
     dendrogram, withheld_of_the_tree = public_dendrogram(result, remainder)
+    marks = (yield from marks_of_neighbours(everything.marks)) if everything.marks else None
     return Public(
         findings=_public_findings(findings, remainder, descriptions),
         names=descriptions.renamed(model, refitted=result.refitted).names,
@@ -130,6 +134,7 @@ def _without_small_groups(inspection: Inspection, findings: Findings, model: Mod
         notices=_in_public_words(everything.notices),
         treatments={**everything.treatments, **treatments},
         includes_small_groups=False,
+        marks=marks,
         withheld=[
             *remainder.withheld,
             *descriptions.withheld,
@@ -152,19 +157,22 @@ def _everything(inspection: Inspection, findings: Findings, model: Model) -> Pub
         is_described=np.ones(result.fit.k, bool),
         has_distances=True,
         reason_for_k=result.sweep.reason if result.sweep else None,
-        notices=[_for_a_reader(notice) for notice in inspection.notices(recipe)[about_reading:]],
+        notices=list(_for_a_reader(inspection.notices(recipe)[about_reading:])),
         treatments=reasons | preparations,
         includes_small_groups=True,
         withheld=[],
+        marks=marks_of_rows(result),
         dendrogram=whole_dendrogram(result),
     )
 
 
-def _for_a_reader(notice: Notice) -> Notice:
+def _for_a_reader(notices: Sequence[Notice]) -> Iterator[Notice]:
     """An offer's own wording is about the command line."""
-    if isinstance(notice, OfferNotice) and notice.public:
-        return Notice(notice.public, public=notice.public)
-    return notice
+    for notice in notices:
+        if not isinstance(notice, OfferNotice):
+            yield notice
+        elif notice.public:
+            yield Notice(notice.public, public=notice.public)
 
 
 def _public_findings(findings: Findings, remainder: Remainder, descriptions: Descriptions) -> Findings:

@@ -14,6 +14,7 @@ from core.base.text import tr
 from core.base.version import VERSION
 from core.engine.methods.catalogue import METHODS
 from core.export import captions, summaries
+from core.export.area_summaries import areas_grid
 from core.export.column_notes import columns_grid
 from core.export.grids import Grid
 from core.export.merges import heights_sentence, merges_grid
@@ -48,7 +49,10 @@ def build_report(public: Public) -> Report:
     findings = public.findings
     result = findings.result
 
-    sections = [_groups_section(public), _small_groups_section(public), _map_section()]
+    sections = [_groups_section(public), _small_groups_section(public), _map_section(public)]
+    if areas := areas_grid(findings.profiles, public.names):
+        caption = tr("A cluster's reach is the distance from its centre to its farthest place.")
+        sections.append(Section(tr("Areas"), [caption], grid=areas))
     if findings.profiles:
         sections.append(_profiles_section(findings))
     if findings.rules:
@@ -107,8 +111,13 @@ def _small_groups_section(public: Public) -> Section:
     return Section(tr("Small groups"), [promise, *map(str, public.withheld)])
 
 
-def _map_section() -> Section:
-    caption = tr("Each mark is a row. Rows that lie close together are alike.")
+def _map_section(public: Public) -> Section:
+    if public.marks is None:
+        caption = tr("Each mark is a row. Rows that lie close together are alike.")
+    elif public.includes_small_groups:
+        caption = tr("Each mark is a row, at its place.")
+    else:
+        caption = tr("Each mark is the middle of three to five neighbouring rows, so that none shows where one row is.")
     return Section(tr("Map"), [caption], figures=["map"], new_page=True)
 
 

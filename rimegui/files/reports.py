@@ -13,10 +13,13 @@ from PySide6.QtCore import QCoreApplication, QEvent, QMarginsF, QObject, QRectF,
 from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
 from PySide6.QtWidgets import QApplication
 
+from core.analysis.place_axes import axes_on
 from core.analysis.projection import Axis, Projection
 from core.analysis.replay import Moment
 from core.base.tasks import Progress, Task
 from core.export.labelled import EXPORTING
+from core.export.place_marks import PlaceMarks
+from core.export.public import Public
 from core.export.report import Report
 from core.export.report_files import as_html
 from core.export.series import SERIES_FIGURE
@@ -103,6 +106,8 @@ def _chart(name: str, report: Report, axes: Sequence[Axis]) -> Chart[Any]:
     names = report.public.names
     result = findings.result
     match name:
+        case "map" if report.public.marks:
+            return _map_of_places(report.public, report.public.marks)
         case "map":
             # The legend would label the mark of a row that is nearly alone in its cluster.
             is_drawn = report.public.is_described[result.fit.labels]
@@ -128,6 +133,15 @@ def _chart(name: str, report: Report, axes: Sequence[Axis]) -> Chart[Any]:
             assert findings.silhouette
             return _showing(SilhouetteChart(on_paper=True), SilhouetteData(findings.silhouette, names))
     raise KeyError(name)
+
+
+def _map_of_places(public: Public, marks: PlaceMarks) -> Chart[MapData]:
+    findings = public.findings
+    across, up = axes_on(marks.layout, (marks.across, marks.up), place=marks.place, titles=findings.titles)
+    cloud = Cloud(marks.across, marks.up, marks.labels)
+    data = MapData(across, up, cloud=cloud, moment=Moment(findings.result.fit.assigner), names=public.names)
+    kind = MapChart if public.includes_small_groups else _UnnumberedMap
+    return _showing(kind(on_paper=True), data)
 
 
 def _showing(chart: Chart[Data], data: Data) -> Chart[Data]:

@@ -120,8 +120,10 @@ class _Sweeper:
     ) -> None:
         self._tree = tree
         self._auto_k = search.auto_k
-        self._method = METHODS[search.method]
-        self._params = with_effort(search.params, "quick")
+        # Shapes are counted by their valleys. The scores are those of round clusters, whichever method may follow.
+        scored = Search(method="rime") if METHODS[search.method].surveys else search
+        self._method = METHODS[scored.method]
+        self._params = with_effort(scored.params, "quick")
         self._rng = np.random.default_rng(search.seed)
         self._workers = workers
         self._waiting = Progress(CHOOSING, 0.0)

@@ -1,25 +1,15 @@
 """A table and a recipe in, a `Result` out."""
 
-from dataclasses import replace
-
-from core.base.tasks import Task, portion, relay
-from core.engine.choice import Choice
-from core.engine.methods.catalogue import METHODS
+from core.base.tasks import Task, relay
 from core.engine.methods.warming import wait_for_kernels
 from core.engine.tree import Tree
 from core.prepare.preparing import prepare
 from core.prepare.recipe import Preparation, Recipe, Search
 from core.prepare.transform import PREPARING, MatrixReady, Prepared
-from core.run.coded import discrete_spans
 from core.run.recorder import Recorder
 from core.run.result import Result
-from core.run.sweep import Sweep, SweepUpdate
+from core.run.sweep import Sweep
 from core.table.table import Table
-
-#: Choosing K takes about this share of a run's time.
-SWEEP_SHARE = 0.5
-#: And building a tree about this share.
-TREE_SHARE = 0.3
 
 
 def run_recipe(table: Table, recipe: Recipe, earlier: Result | None = None) -> Task[Result]:
@@ -43,41 +33,15 @@ def _run(recorder: Recorder, earlier: Result | None) -> Task[Result]:
     yield MatrixReady(PREPARING.phase, 0.0, prepared)
 
     yield from wait_for_kernels(search.method)
-    from core.engine.methods.running import cut, run_method, tree_of
-    from core.run.choose_k import sweep_k
-    from core.run.surfacing import on_the_surface, only_place
+    from core.run.searching import find_fit
 
     sweep = None
     tree = None
     if earlier and _is_prepared_by(earlier, table, preparation):
         sweep = _finished_sweep(earlier, search)
         tree = _reusable_tree(earlier, search)
-    # Towns lie in chains along coasts and roads, which as clusters would be of no use to whoever wants areas.
-    wants_areas = search.method == "auto" and only_place(prepared.transform) is not None
-    if wants_areas:
-        search = replace(search, method="rime")
-    done = 0.0
-    if METHODS[search.method].builds_tree and not tree:
-        tree = yield from portion(tree_of(prepared.points, search.seed), 0, TREE_SHARE)
-        done = TREE_SHARE
-    if sweep:
-        yield SweepUpdate(PREPARING.phase, done, sweep)
-    elif search.k is None:
-        sweeping = sweep_k(prepared.points, search, discrete_spans(prepared.transform), tree=tree)
-        sweep = yield from portion(sweeping, done, done + SWEEP_SHARE)
-        done += SWEEP_SHARE
-
-    k = search.k
-    if k is None:
-        assert sweep
-        k = sweep.recommended
-    if tree:
-        fitting = cut(prepared.points, tree, k)
-    else:
-        fitting = run_method(prepared.points, k, method=search.method, params=search.params, seed=search.seed)
-    fit = yield from portion(fitting, done, 1)
-    fit = yield from on_the_surface(fit, prepared)
-    return recorder.result(replace(fit, choice=Choice("places")) if wants_areas else fit)
+    fit = yield from find_fit(prepared, search, sweep=sweep, tree=tree)
+    return recorder.result(fit)
 
 
 def _is_prepared_by(result: Result, table: Table, preparation: Preparation) -> bool:

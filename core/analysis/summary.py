@@ -98,6 +98,8 @@ def _on_differences(findings: Findings) -> Text | None:
 
 
 def _on_borders(verdict: Verdict) -> Text:
+    if verdict.separated == 1:
+        return Text("There are gaps between them, but these may be due to chance.")
     if verdict.level == "weak":
         return Text("They are more distinct than chance would make them, but some shade into each other.")
     return Text("They shade into each other, so they are a way to divide the rows rather than separate groups.")

@@ -15,7 +15,7 @@ from core.base.workers import Workers
 from core.engine.methods.catalogue import METHODS
 from core.run.borders import CERTAIN, GAP_CROWDING, Borders, fair_borders
 from core.run.coded import coded_columns, discrete_spans
-from core.run.recommending import SMALLEST_SEGMENT
+from core.run.recommending import DEEP_DIP_CROWDING, SMALLEST_SEGMENT
 from core.run.result import Result
 from core.run.samples import SampleLimits, size_if_sampled
 
@@ -129,6 +129,8 @@ def _has_a_valley(borders: Borders) -> bool:
     """Whether the rows thin out right across the table. One thin border may only lie behind a third cluster."""
     is_gap = borders.crowding <= GAP_CROWDING
     if is_gap.all() and borders.least_certainty >= LIKELY:
+        return True
+    if borders.worst_crowding <= DEEP_DIP_CROWDING and borders.least_certainty >= CERTAIN:
         return True
     return borders.cut_in_two(is_gap & (borders.certainty >= CERTAIN))
 

@@ -16,13 +16,13 @@ DIFFERENCES = "The segments differ most in “c1”, “c2”."
 ONE_CLOUD = "They shade into each other, so they are a way to divide the rows rather than separate groups."
 
 
-def summary(level, jaccard=None, advantage=0.2, sizes=(20, 20, 20)):
+def summary(level, jaccard=None, advantage=0.2, separated=0, sizes=(20, 20, 20)):
     """The clusters are thirds of c1, which c2 follows loosely and c0 not at all."""
     rising = np.arange(60)
     points = np.column_stack([rising % 4, rising, rising + 20 * (rising % 2)])
     findings = finish(first_findings(clustered(table_of_points(points), labels_of_sizes(*sizes))))
     stability = Stability(np.array(jaccard), sample=None) if jaccard else None
-    verdict = Verdict(level=level, advantage=advantage, separated=0, sample=None)
+    verdict = Verdict(level=level, advantage=advantage, separated=separated, sample=None)
     return str(summary_of(replace(findings, verdict=verdict, stability=stability)))
 
 
@@ -62,6 +62,10 @@ def test_weak_groups_are_more_than_one_cloud():
 )
 def test_clear_groups_are_called_tight_only_if_they_are(advantage, sentence):
     assert summary("clear", advantage=advantage) == f"Clear groups. {sentence}"
+
+
+def test_segments_with_gaps_all_round_are_not_said_to_shade_into_each_other():
+    assert summary("weak", separated=1).endswith("There are gaps between them, but these may be due to chance.")
 
 
 def test_one_cluster_is_not_called_a_stable_segment():

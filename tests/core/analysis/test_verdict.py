@@ -64,6 +64,8 @@ def test_the_table_must_lead_every_reference_by_three_and_a_half_of_its_deviatio
         pytest.param(0.0, [CERTAIN_GAP], [990, 10], "clear", id="certain gaps"),
         pytest.param(0.0, [LIKELY_GAP], [80, 20], "weak", id="likely gaps"),
         pytest.param(0.0, [CHANCE_GAP], [80, 20], "none", id="gaps by chance"),
+        pytest.param(0.0, [(59, 100)], [500, 500], "weak", id="a certain, deep dip"),
+        pytest.param(0.0, [(61, 100)], [500, 500], "none", id="a shallower one"),
         pytest.param(0.0, [CERTAIN_GAP, NO_GAP], [40, 30, 30], "weak", id="one certain gap"),
         pytest.param(0.0, [LIKELY_GAP, NO_GAP], [40, 30, 30], "none", id="one likely gap"),
     ],

@@ -19,7 +19,7 @@ class Variable:
     """What a condition can ask about: an amount, or whether a category has one level."""
 
     title: str
-    #: For each row that is checked. Those of a level are 0 or 1.
+    #: For each row that is checked. Those of a level are 0 or 1. NaN meets no condition.
     values: Vector | Singles
     value_titles: ValueTitles
     style: str = "number"
@@ -31,7 +31,8 @@ class Variable:
     def fewest_rows(self, threshold: float) -> float:
         """The rows on one side of the threshold, or right on it, whichever are fewer."""
         above = int(np.count_nonzero(self.values > threshold))
-        return min(above, len(self.values) - above, self.rows_on(threshold))
+        below = int(np.count_nonzero(self.values <= threshold))
+        return min(above, below, self.rows_on(threshold))
 
     def rows_on(self, value: float) -> float:
         """How many rows were given this value. Infinite if none was, since it then tells about nobody."""
@@ -55,7 +56,8 @@ class Condition:
 
     @property
     def is_met(self) -> Mask:
-        return (self.variable.values > self.threshold) == self.above
+        values = self.variable.values
+        return values > self.threshold if self.above else values <= self.threshold
 
     @property
     def fewest_rows(self) -> float:

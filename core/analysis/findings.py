@@ -10,6 +10,7 @@ from logging import getLogger
 from typing import Literal
 
 from core.analysis.cautions import cautions_for
+from core.analysis.doubt import known_shares_of, with_doubt
 from core.analysis.profiles import Profile, profiles_of
 from core.analysis.rules import Rule, rules_of
 from core.analysis.series.lines import SeriesProfile, series_profiles_of
@@ -18,7 +19,7 @@ from core.analysis.traits import Trait, suggest_names, traits_of
 from core.analysis.truth import Agreement, agreement_under
 from core.analysis.typical import typical_rows
 from core.analysis.verdict import Verdict, verdict_of
-from core.base.arrays import Indices, Labels, Vector, spaced
+from core.base.arrays import Indices, Labels, Singles, Vector, spaced
 from core.base.errors import UserError
 from core.base.notices import Notice
 from core.base.tasks import Progress, Task, quietly
@@ -64,6 +65,8 @@ class Findings:
     traits: list[list[Trait]]
     suggested: list[str]
     assignment: Assignment
+    #: Where blanks were estimated, the share of each row that is known.
+    known: Singles | None = None
     #: Where the clusters are made of pieces, the place of each row's piece among the assigner's centres.
     pieces: Labels | None = None
     cautions: list[Notice]
@@ -104,6 +107,9 @@ def first_findings(result: Result) -> Task[Findings]:
     series = yield from quietly(series_profiles_of(result, profiles), _WAITING)
     traits = traits_of(profiles, result.fit.k, result.recipe.truth, series)
     assignment = yield from quietly(result.fit.assignment(result.points), _WAITING)
+    known = yield from quietly(known_shares_of(result), _WAITING)
+    if known is not None:
+        assignment = with_doubt(assignment, known)
     pieces = None
     if result.fit.assigner.has_pieces:
         pieces = yield from quietly(NearestCentre(result.fit.assigner.centres).label(result.points), _WAITING)
@@ -114,6 +120,7 @@ def first_findings(result: Result) -> Task[Findings]:
         traits=traits,
         suggested=suggest_names(traits),
         assignment=assignment,
+        known=known,
         pieces=pieces,
         cautions=cautions_for(result),
     )
@@ -143,7 +150,7 @@ def _with_agreement(findings: Findings) -> Task[Findings]:
 
 
 def _with_typical_rows(findings: Findings) -> Task[Findings]:
-    typical = yield from typical_rows(findings.result, findings.assignment.distance, _WAITING)
+    typical = yield from typical_rows(findings.result, findings.assignment.distance, findings.known, _WAITING)
     return replace(findings, typical=typical)
 
 

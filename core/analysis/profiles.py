@@ -1,7 +1,7 @@
 """Each column within each cluster, from the rows in their original units."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -52,6 +52,8 @@ class _ColumnProfile:
     name: str
     #: Whether the column was clustered on, rather than only describing the clusters.
     used: bool
+    #: Whether another column says nearly the same, and speaks for this one in traits and rules.
+    is_lesser_copy: bool = False
     #: Those of all the columns, since a short title depends on the others.
     titles: Titles = NO_TITLES
 
@@ -212,7 +214,8 @@ def profiles_of(result: Result) -> Task[list[Profile]]:
     names = result.recipe.names("use", "describe")
     with Workers() as workers:
         profiles = yield from workers.map(CYCLES_FOR_A_ROW * result.table.rows, profile_of, names, DESCRIBING)
-    readable = {profile.name: profile for profile in profiles if profile}
+    lesser = result.recipe.lesser_copies
+    readable = {each.name: replace(each, is_lesser_copy=each.name in lesser) for each in profiles if each}
     for place in places_among(result.recipe.columns):
         if place.latitude in readable:
             areas = areas_of(result, place)

@@ -154,7 +154,7 @@ def principal_axes(prepared: Prepared) -> Task[list[Axis]]:
 
 
 def column_axis(table: Table, recipe: Recipe, prepared: Prepared, name: str) -> Axis:
-    """An amount in its own units. If it was clustered on, its blanks lie where they were filled in."""
+    """An amount in its own units. If it was clustered on, its blanks lie where they were filled in or estimated."""
     column = table.named[name]
     values = chosen_amounts(column, recipe)[prepared.rows]
     titles = Titles(recipe)
@@ -166,7 +166,10 @@ def column_axis(table: Table, recipe: Recipe, prepared: Prepared, name: str) -> 
         return Axis(title, _spread_out(values, list(ticks), name), style=style, ticks=ticks)
     direction = np.zeros(prepared.transform.width)
     direction[prepared.transform.spans[name]] = 1
-    positions = _spread_out(feature.filled(values), list(ticks), name)
+    filled = feature.filled(values)
+    if prepared.transform.estimator and prepared.has_matrix:
+        filled = np.where(np.isnan(values), feature.original(prepared.points[:, direction.argmax()]), values)
+    positions = _spread_out(filled, list(ticks), name)
     return Axis(title, positions, direction=direction, feature=feature, style=feature.style, ticks=ticks)
 
 

@@ -123,7 +123,7 @@ def roundest_between(low: float, high: float) -> float:
 
 def _telling_columns(profiles: Sequence[Profile], series: Sequence[SeriesProfile], k: int) -> list[list[str]]:
     """For each cluster, the used columns that set it apart most."""
-    used = [profile for profile in profiles if profile.used]
+    used = [profile for profile in profiles if profile.used and not profile.is_lesser_copy]
     effects = {profile.name: profile.effects for profile in used}
     for each in series:
         effects.update(zip(each.series.columns, each.effects.T, strict=True))
@@ -152,14 +152,16 @@ def _variables_of_shapes(
 
 
 def _variables_of(result: Result, name: str, *, rows: Indices, titles: Titles) -> list[Variable]:
-    """An amount's blanks are filled as they were for the clustering."""
+    """A blank that was filled counts as the median. An estimate is no fact about a row, and so meets no condition."""
     feature = result.transform.named[name]
-    values = feature.source(result.table.named[name])[rows]
+    values: np.ndarray = feature.source(result.table.named[name])[rows]
     variable = partial(Variable, title=titles.short(name, LONGEST_TITLE), value_titles=titles.values(name))
+    estimates = result.recipe.preparation.blanks == "estimate"
     if isinstance(feature, Amount):
-        return [variable(values=feature.filled(values), style=feature.style, given=values)]
+        return [variable(values=values if estimates else feature.filled(values), style=feature.style, given=values)]
+    is_open = feature.unknown(values) & estimates
     return [
-        variable(values=(values == place).astype(np.float32), level=level or tr("(blank)"))
+        variable(values=np.where(is_open, np.float32(np.nan), values == place), level=level or tr("(blank)"))
         for place, level in enumerate(titles.values(name).levels(feature.levels))
     ]
 
@@ -169,7 +171,7 @@ def _conditions_for(is_member: Mask, variables: Sequence[Variable], fewest_rows:
 
     taken = np.union1d(spaced(len(is_member), GROWING_ROWS), np.flatnonzero(is_member)[:OWN_GROWING_ROWS])
     # Trees work in float32, which ranks survive and large offsets do not.
-    ranked = [np.unique(variable.values[taken], return_inverse=True) for variable in variables]
+    ranked = [np.unique(_without_blanks(variable.values[taken]), return_inverse=True) for variable in variables]
     classifier = DecisionTreeClassifier(max_depth=MOST_CONDITIONS, min_samples_leaf=fewest_rows, random_state=0)
     classifier.fit(np.transpose([ranks for _, ranks in ranked]), is_member[taken])
 
@@ -184,6 +186,14 @@ def _conditions_for(is_member: Mask, variables: Sequence[Variable], fewest_rows:
         condition = Condition(variable=variable, above=branch.above, threshold=threshold)
         conditions.append(condition.on_its_scale(fewest_rows))
     return conditions
+
+
+def _without_blanks(values: np.ndarray) -> np.ndarray:
+    """Each blank borrows the value of some other row. So a column tells the less, the more blanks it has."""
+    is_blank = np.isnan(values)
+    filled = values.copy()
+    filled[is_blank] = np.resize(values[~is_blank], np.count_nonzero(is_blank))
+    return filled
 
 
 def _threshold(variable: Variable, distinct_values: Vector, *, rank: int, fewest_rows: int) -> float:

@@ -126,7 +126,7 @@ def _traits_of_series(series: Sequence[SeriesProfile], leads: bool) -> list[list
 
 
 def _traits_of_columns(profiles: Sequence[Profile], k: int, truth: str | None) -> list[list[Trait]]:
-    eligible = [profile for profile in profiles if profile.name != truth]
+    eligible = [profile for profile in profiles if profile.name != truth and not profile.is_lesser_copy]
     if k == 1 or not eligible:
         return [[] for _ in range(k)]
     strengths = np.array([_strengths(profile) for profile in eligible]).round(STRENGTH_DECIMALS)

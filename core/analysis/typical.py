@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.base.arrays import Indices, Matrix, Vector, spaced
+from core.base.arrays import Indices, Matrix, Singles, Vector, spaced
 from core.base.tasks import Progress, Task
 from core.run.result import Result
 from core.run.samples import rows_by_cluster
@@ -14,14 +14,17 @@ MOST_CANDIDATES = 500
 NEIGHBOURS_SHARE = 0.2
 
 
-def typical_rows(result: Result, distance: Vector, waiting: Progress) -> Task[list[Indices]]:
+def typical_rows(result: Result, distance: Vector, known: Singles | None, waiting: Progress) -> Task[list[Indices]]:
     """For each cluster, source rows from the most typical. `distance` is from each row to its nearest centre.
 
     They are the rows nearest to the centre. A cluster of pieces has one at every edge, and its mean may lie outside
     it, as a ring's does. So there they are the rows that have most of their cluster close by.
+
+    Estimates lie near a centre by design, so only the rows of which most is `known` come into question.
     """
     typical = []
-    for members in rows_by_cluster(result.fit.labels, result.sizes):
+    for rows in rows_by_cluster(result.fit.labels, result.sizes):
+        members = rows if known is None else _best_known(rows, known)
         if result.fit.assigner.has_pieces:
             candidates = members[spaced(len(members), MOST_CANDIDATES)]
             remoteness = _distance_to_neighbours(result.points[candidates])
@@ -31,6 +34,12 @@ def typical_rows(result: Result, distance: Vector, waiting: Progress) -> Task[li
         typical.append(result.rows[candidates[_lowest_first(remoteness)]])
         yield waiting
     return typical
+
+
+def _best_known(rows: Indices, known: Singles) -> Indices:
+    """The whole ones, or as many as it takes of the next best."""
+    least = np.sort(known[rows])[-TYPICAL_ROWS:][0]
+    return rows[known[rows] >= least]
 
 
 def _lowest_first(values: Vector) -> Indices:

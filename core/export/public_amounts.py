@@ -25,12 +25,18 @@ class PublicAmount:
     movements: Vector
     #: Whether a figure was rounded, so that some rows have moved against the others.
     is_rounded: bool
+    #: How far the column's values have moved on average. Estimates must follow.
+    movement: float
 
 
 def public_amount(feature: Amount, result: Result, digits: int) -> PublicAmount:
     """`feature` is one of the result's. A figure that rests on few values is rounded to so many digits."""
     scale = result.recipe.preparation.column_scale
     values = feature.source(result.table.named[feature.name])[result.rows]
+    estimates = result.recipe.preparation.blanks == "estimate"
+    if estimates and not np.isnan(values).all():
+        # Blanks had no part in the scaling.
+        values = values[~np.isnan(values)]
 
     # A refit's centre is the mean of another table, and tells nothing of this one.
     centred = feature if result.refitted else _centred_as_capped(feature, values)
@@ -42,9 +48,13 @@ def public_amount(feature: Amount, result: Result, digits: int) -> PublicAmount:
     public = _measured_from_the_mean(rounded, values) if _is_measured_by_rows(values, scale) else rounded
     if public != rescaled:
         moved = _prepared(public, values) - _prepared(rescaled, values)
-        movements += np.bincount(result.fit.labels, weights=moved) / result.sizes
+        # Without a fill to round, all rows move alike.
+        movements += moved.mean() if estimates else np.bincount(result.fit.labels, weights=moved) / result.sizes
     return PublicAmount(
-        feature=_with_public_quantiles(public, values), movements=movements, is_rounded=rounded != centred
+        feature=_with_public_quantiles(public, values),
+        movements=movements,
+        is_rounded=(rescaled if estimates else rounded) != centred,
+        movement=float(np.average(movements, weights=result.sizes)),
     )
 
 

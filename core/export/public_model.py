@@ -172,6 +172,7 @@ def _with_amounts_to(digits: int, model: Model, result: Result) -> Task[tuple[Mo
     features: list[Feature] = []
     rounded = []
     movements = np.zeros_like(model.assigner.centres)
+    mean_movements = np.zeros(model.transform.width)
     for feature in model.transform.features:
         yield CHECKING
         if not isinstance(feature, Amount):
@@ -185,13 +186,15 @@ def _with_amounts_to(digits: int, model: Model, result: Result) -> Task[tuple[Mo
         features.append(public.feature)
         if feature.name not in model.transform.joint_of:
             movements[:, model.transform.spans[feature.name].start] = public.movements
+            mean_movements[model.transform.spans[feature.name].start] = public.movement
         if public.is_rounded:
             rounded.append(feature.name)
 
     centres = model.assigner.centres + movements
     assigner = _with_arrays(model.assigner, centres=centres)
     joints = tuple(joint.public() for joint in model.transform.joints)
-    transform = replace(model.transform, features=tuple(features), joints=joints)
+    estimator = model.transform.estimator and model.transform.estimator.moved(mean_movements)
+    transform = replace(model.transform, features=tuple(features), joints=joints, estimator=estimator)
     return replace(model, transform=transform, assigner=assigner), rounded
 
 
@@ -205,9 +208,9 @@ def _in_a_unit_of_its_own(model: Model) -> Model:
     if "covariances" in saved:
         arrays["covariances"] = saved["covariances"] / unit**2
     assigner = _with_arrays(model.assigner, **arrays)
-    return replace(
-        model, transform=replace(model.transform, features=features), assigner=assigner, reach=model.reach / unit
-    )
+    estimator = model.transform.estimator and model.transform.estimator.divided(unit)
+    transform = replace(model.transform, features=features, estimator=estimator)
+    return replace(model, transform=transform, assigner=assigner, reach=model.reach / unit)
 
 
 def _with_arrays(assigner: Assigner, **arrays: np.ndarray) -> Assigner:

@@ -36,7 +36,7 @@ def _are_figures_safe(feature: Amount, scale: str, remainder: Remainder) -> bool
     if result is None or lacks_values or result.refitted:
         return False
     count = remainder.value_counts[feature.name]
-    blanks = len(result.rows) - count
+    blanks = len(result.rows) - count if result.recipe.preparation.blanks == "fill" else 0
     uses_the_median = blanks > 0 or scale == "robust"
     if uses_the_median and count < MANY:
         return False

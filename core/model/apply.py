@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from core.analysis.doubt import known_shares, with_doubt
 from core.base.arrays import Indices
 from core.base.errors import UserError
 from core.base.notices import Notice
@@ -99,6 +100,9 @@ def _label(
     points = yield from matrix_of(model, matches, rows)
     yield from wait_for_kernels(model.recipe.search.method)
     assignment = yield from model.assigner.assign(points)
+    if model.recipe.preparation.blanks == "estimate":
+        known = yield from known_shares(model.transform, [match.values for match in matches], model.assigner)
+        assignment = with_doubt(assignment, known[rows])
     sizes = np.bincount(assignment.labels, minlength=model.k)
 
     notices = [*table.notices, *_dropout_notices(model, dropouts), *blank_notices(model, matches, dropouts)]

@@ -22,7 +22,7 @@ from core.readers.values.amounts import amounts
 from core.table.levels import UNKNOWN_LEVEL, places_among
 from core.table.table import Column
 
-#: Filling more than this share of a column is a warning: by then the median decides too many labels.
+#: Filling more than this share of a column is a warning: by then guesses decide too many labels.
 MOST_FILLED = 0.2
 #: A value this many deviations from the mean is wild. Nearer to the cap, ordinary long tails would count too.
 WILD_DEVIATIONS = 3 * CAP
@@ -44,7 +44,10 @@ def blank_notices(model: Model, matches: Sequence[Match], dropouts: Indices) -> 
     where = listing([f"“{_title(match, titles)}” ({counts[match]:,})" for match in with_blanks])
     if not model.fills_blanks:
         return [Notice(Text("Rows with a blank are left out: {where}.", where=where))]
-    text = Text("Blanks are treated as in the original table, with its medians: {where}.", where=where)
+    if model.recipe.preparation.blanks == "estimate":
+        text = Text("Blanks are estimated from the rest of their rows: {where}.", where=where)
+    else:
+        text = Text("Blanks are treated as in the original table, with its medians: {where}.", where=where)
     rows = len(matches[0].values) - len(dropouts)
     return [Notice(text, warning=max(counts.values()) > MOST_FILLED * rows)]
 

@@ -99,7 +99,9 @@ def match_columns(model: Model, table: Table, mapping: Mapping[str, str] | None 
 
 def matrix_of(model: Model, matches: Sequence[Match], rows: Indices) -> Task[Matrix]:
     """These rows of the matched table, prepared as the model's own table was."""
-    return model.transform.matrix([match.values for match in matches], rows)
+    has_blanks = any(match.blank.any() for match in matches)
+    transform = model.labelling_transform if has_blanks else model.transform
+    return transform.matrix([match.values for match in matches], rows)
 
 
 def found_names(wanted: Iterable[str], table: Table, mapping: Mapping[str, str]) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cached_property
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from core.model.notations import Notations, notations_of
 from core.model.replay import Replay, replay_of
 from core.model.small_groups import thin_centres
 from core.model.thin_pieces import thin_pieces
+from core.prepare.estimates.estimator import estimator_from_centres
 from core.prepare.leaving_out import required_questions
 from core.prepare.recipe import Recipe
 from core.prepare.transform import Transform
@@ -70,7 +72,16 @@ class Model:
     @property
     def fills_blanks(self) -> bool:
         """Otherwise a row with a blank gets no cluster."""
-        return self.recipe.preparation.blanks == "fill"
+        return self.recipe.preparation.blanks != "drop"
+
+    @cached_property
+    def labelling_transform(self) -> Transform:
+        """For another table. Where the clustered one had no blank to learn from, the centres estimate its blanks."""
+        if self.recipe.preparation.blanks != "estimate" or self.transform.estimator:
+            return self.transform
+        # A row without any cell then goes to the first cluster, which is the largest.
+        centres = self.assigner.centres[np.argsort(self.assigner.clusters, kind="stable")]
+        return replace(self.transform, estimator=estimator_from_centres(centres))
 
     @property
     def questions(self) -> list[str]:

@@ -9,6 +9,7 @@ from core.base.errors import UserError
 from core.base.tasks import Task, relay
 from core.base.text import Text
 from core.model.model import Model
+from core.prepare.estimating import with_estimator
 from core.prepare.preparing import prepared_rows
 from core.prepare.recipe import Recipe
 from core.prepare.transform import PREPARING, MatrixReady, Prepared
@@ -50,7 +51,9 @@ def _refit(recorder: Recorder, model: Model, matches: Mapping[str, str]) -> Task
     transform = model.transform.renamed(matches)
     # Preparing afresh says which rows are kept, and in which order. Their values come from the model's transform.
     rows = yield from prepared_rows(recorder.table, recorder.recipe.preparation)
-    points = yield from transform.apply(recorder.table, rows)
+    sources = yield from transform.sources([recorder.table.named[name] for name in transform.named])
+    transform = yield from with_estimator(transform, recorder.recipe.preparation, sources, rows)
+    points = yield from transform.matrix(sources, rows)
     yield MatrixReady(PREPARING.phase, 0.0, Prepared(transform, rows, points))
 
     fit = yield from refine(points, model.assigner, MOST_ROUNDS)

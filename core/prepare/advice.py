@@ -1,6 +1,6 @@
 """What can be said about a recipe before it is run, each notice with its fix."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -19,9 +19,6 @@ from core.table.table import Table
 #: A wide table could have a notice for every column, which nobody would read.
 MOST_OF_A_KIND = 8
 MOST_BLANK_COLUMNS_NAMED = 4
-
-#: Near-duplicates that together weigh less than this count about once, as the columns of a spread measure may.
-WEIGHT_OF_COPIES = 1.5
 
 #: A column of 1, 2, 3 and so on may number categories if it has this many values, each in several rows.
 FEWEST_NUMBERED_LEVELS = 3
@@ -42,9 +39,11 @@ def blanks_notices(table: Table, counts: Mapping[str, int], recipe: Recipe, titl
 
     if recipe.preparation.blanks == "drop":
         text = Text("Rows with a blank are left out: {where}.", where=where)
-        fix = Fix(Text("Fill the blanks"), partial(Recipe.with_settings, blanks="fill"))
+        fix = Fix(Text("Estimate the blanks"), partial(Recipe.with_settings, blanks="estimate"))
         return [Notice(text, fix=fix, public=text)]
-    if all(is_amount(table.named[name], recipe.columns[name]) for name in counts):
+    if recipe.preparation.blanks == "estimate":
+        text = _about_estimates(table, counts, recipe, where)
+    elif all(is_amount(table.named[name], recipe.columns[name]) for name in counts):
         text = plural(
             "{n:,} blank is filled with the median: {where}.",
             "{n:,} blanks are filled with the median: {where}.",
@@ -57,6 +56,20 @@ def blanks_notices(table: Table, counts: Mapping[str, int], recipe: Recipe, titl
         )
     fix = Fix(Text("Leave those rows out"), partial(Recipe.with_settings, blanks="drop"))
     return [Notice(text, fix=fix, public=text)]
+
+
+def _about_estimates(table: Table, counts: Mapping[str, int], recipe: Recipe, where: str) -> Text:
+    if all(is_amount(table.named[name], recipe.columns[name]) for name in counts):
+        return plural(
+            "{n:,} blank is estimated from the rest of its row, for clustering only: {where}.",
+            "{n:,} blanks are estimated from the rest of their rows, for clustering only: {where}.",
+            sum(counts.values()),
+            where=where,
+        )
+    return Text(
+        "Blanks are estimated from the rest of their rows, unless a category's blank is an answer: {where}.",
+        where=where,
+    )
 
 
 def typing_error_notices(table: Table, recipe: Recipe, titles: Titles) -> list[Notice]:
@@ -95,23 +108,6 @@ def real_extreme_notices(facts: Mapping[str, ColumnFacts], recipe: Recipe, title
         fix = Fix(Text("Treat as blank"), partial(Recipe.with_columns, names=[name], limit=suggested.limit))
         notices.append(Notice(text, fix=fix, public=text))
     return notices
-
-
-def near_duplicate_notices(groups: Iterable[Sequence[str]], recipe: Recipe, titles: Titles) -> list[Notice]:
-    notices = []
-    for group in groups:
-        used = [name for name in group if recipe.role(name) == "use"]
-        if len(used) < 2 or sum(recipe.columns[name].weight for name in used) < WEIGHT_OF_COPIES:
-            continue
-        text = Text(
-            "{names} are near-duplicates, so the same thing counts {n:,} times.",
-            names=titles.quoted(used),
-            n=len(used),
-        )
-        describe_the_rest = partial(Recipe.with_columns, names=used[1:], role="describe")
-        fix = Fix(Text("Use only “{name}”", name=titles.short(used[0])), describe_the_rest)
-        notices.append(Notice(text, warning=True, fix=fix, public=text))
-    return notices[:MOST_OF_A_KIND]
 
 
 def described_category_notices(kinds: Mapping[str, Kind], recipe: Recipe, titles: Titles) -> list[Notice]:

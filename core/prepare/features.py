@@ -104,6 +104,10 @@ class Amount:
     def blank(self, source: Vector) -> Mask:
         return np.isnan(source)
 
+    def unknown(self, source: Vector) -> Mask:
+        """The blanks that can be estimated."""
+        return self.blank(source)
+
     def filled(self, source: np.ndarray) -> Vector:
         return np.where(np.isnan(source), self.fill, source)
 
@@ -167,6 +171,10 @@ class Category:
         place = self.levels.index("") if "" in self.levels else UNKNOWN_BLANK
         return source == place
 
+    def unknown(self, source: Labels) -> Mask:
+        """The blanks that can be estimated. There are none where a blank is a level."""
+        return np.asarray(source == UNKNOWN_BLANK)
+
     def write(self, source: Labels, target: Matrix) -> None:
         np.multiply(source[:, None] == np.arange(self.width), self.factor, out=target)
 
@@ -195,10 +203,12 @@ def fit_amount(
     limit: float | None = None,
     *,
     is_net: bool = False,
+    counts_blanks: bool = True,
 ) -> Amount:
     """Fit a column to these rows as an amount. `scale` is "auto", "none", "zscore", "minmax" or "robust".
 
-    A few negative values of a column that `is_net` do not keep its long tail from being compressed.
+    A few negative values of a column that `is_net` do not keep its long tail from being compressed. If it
+    `counts_blanks`, it is scaled with the median in their place.
     """
     # Working from sorted values makes every figure independent of the order of the rows, to the last bit.
     ordered = np.sort(amounts_under(column, choice, limit)[rows])
@@ -209,7 +219,9 @@ def fit_amount(
     median = _quantile(present, 0.5)
     distinct = count_distinct(present)
     blanks = len(ordered) - len(present)
-    if blanks > 0:
+    if not counts_blanks:
+        ordered = present
+    elif blanks > 0:
         # Filled with the median, the blanks belong in the middle.
         ordered = np.insert(present, len(present) // 2, np.full(blanks, median))
 
@@ -311,12 +323,20 @@ def _skewness(ordered: Vector) -> float:
     return float((squares * centred).mean() / (squares.mean() ** 1.5 or 1))
 
 
-def fit_category(column: Column, rows: Indices | slice, choice: ColumnChoice) -> Category:
-    """Fit a column to these rows as a category. Its levels together get the variance of one standardised column."""
+def fit_category(
+    column: Column, rows: Indices | slice, choice: ColumnChoice, *, counts_blanks: bool = True
+) -> Category:
+    """Fit a column to these rows as a category. Its levels together get the variance of one standardised column.
+
+    Unless it `counts_blanks`, they are a level only where they are an answer: "none", or "not this".
+    """
     categories = categories_of(column, choice.missing_codes)
     # Blanks have the code -1, and so come first.
     levels = ("", *categories.levels)
     counts = np.bincount(categories.codes[rows] + 1, minlength=len(levels))
+    are_blanks_an_answer = 2 * counts[0] > counts.sum() or np.count_nonzero(counts[1:]) < 2
+    if not (counts_blanks or are_blanks_an_answer):
+        counts[0] = 0
     commonest_first = np.argsort(-counts, kind="stable")
     kept = np.sort(commonest_first[: min(MOST_LEVELS, np.count_nonzero(counts))])
     shares = counts[kept] / counts.sum()

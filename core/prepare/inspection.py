@@ -13,10 +13,11 @@ from core.base.workers import CYCLES_WORTH_A_THREAD, Workers
 from core.prepare import advice, meaning_advice
 from core.prepare.aggregate_rows import Aggregates, aggregates_of
 from core.prepare.blank_cells import BlankCells
+from core.prepare.copies.finding import CYCLES_FOR_A_PAIR, find_copies, with_copy_groups
+from core.prepare.copies.notices import copy_notices
 from core.prepare.facts import ColumnFacts, facts_of
 from core.prepare.leaving_out import dropouts_among, questions_of
 from core.prepare.meaning.interpreting import Meant, as_it_is, interpret
-from core.prepare.near_duplicates import CYCLES_FOR_A_PAIR, near_duplicates
 from core.prepare.offers.by_shape import shape_offers
 from core.prepare.offers.noticing import offer_for
 from core.prepare.offers.offer import Offer, RecipeOffer
@@ -27,6 +28,7 @@ from core.prepare.places.written import offer_to_read_places
 from core.prepare.recipe import Recipe
 from core.prepare.roles import Default, default_roles, default_truth
 from core.prepare.roles.stepped import columns_of_origin, made_columns, stepped_roles, without_columns
+from core.prepare.row_order import CYCLES_TO_HASH
 from core.prepare.titles import Titles
 from core.prepare.values import amounts_under, kind_of
 from core.steps.stepped_table import SteppedTable, stepping_of
@@ -51,8 +53,8 @@ class Inspection:
     defaults: Mapping[str, Default]
     #: The default for this table.
     recipe: Recipe
-    #: Groups of number columns that say nearly the same thing.
-    near_duplicates: tuple[tuple[str, ...], ...]
+    #: Groups of number columns that say nearly the same thing, each with its most telling column first.
+    copies: tuple[tuple[str, ...], ...]
     #: For each default scale that has any, the few answers that are not on it.
     stray_answers: Mapping[str, tuple[str, ...]]
     blank_cells: BlankCells
@@ -91,7 +93,7 @@ class Inspection:
             *meaning_advice.blanked_code_notices(self.blank_cells, self.recipe, recipe, titles),
             *meaning_advice.suspect_notices(self.facts, recipe, titles),
             *advice.blanks_notices(self.table, self._blanks_outside_places(recipe), recipe, titles),
-            *advice.near_duplicate_notices(self.near_duplicates, recipe, titles),
+            *copy_notices(self.copies, recipe, titles),
             *advice.described_category_notices(self.kinds, recipe, titles),
             *advice.doubtful_amount_notices(self.facts, self.table, recipe, titles),
             *advice.excluded_notices(recipe),
@@ -158,8 +160,6 @@ def inspect_table(table: Table) -> Task[Inspection]:
         meant = yield from _interpret_all_but(plain, table, dict(zip(table.named, in_order, strict=True)))
         as_meant = replace(table, columns=tuple(each.column for each in meant.values()))
         facts = {name: each.facts for name, each in meant.items()}
-        comparing = workers.start(CYCLES_FOR_A_PAIR * len(facts) ** 2, near_duplicates, as_meant, facts)
-        groups = yield from workers.collect(comparing, INSPECTING)
     roles = stepped_roles(as_meant, facts) if isinstance(as_meant, SteppedTable) else default_roles(as_meant, facts)
     defaults = {name: _with_meaning(default, meant[name]) for name, default in roles.items()}
     defaults = with_places(defaults, as_meant)
@@ -170,13 +170,17 @@ def inspect_table(table: Table) -> Task[Inspection]:
     naming = without_columns(table, plain - keys)
     aggregates = aggregates_of(naming) if naming else Aggregates()
     recipe = recipe.with_settings(aggregates=aggregates.rows)
+    with Workers() as workers:
+        cost = CYCLES_FOR_A_PAIR * len(facts) ** 2 + CYCLES_TO_HASH * len(facts) * table.rows
+        copies = yield from workers.collect(workers.start(cost, find_copies, as_meant, recipe), INSPECTING)
+    recipe = with_copy_groups(recipe, copies)
     inspection = Inspection(
         table=table,
         facts=facts,
         kinds={column.name: column.kind for column in as_meant.columns},
         defaults=defaults,
         recipe=recipe.with_wordings({name: each.wording for name, each in meant.items()}),
-        near_duplicates=groups,
+        copies=copies,
         stray_answers={name: each.strays for name, each in meant.items() if each.strays},
         blank_cells=BlankCells(table),
         aggregates=aggregates,

@@ -1,6 +1,7 @@
 """Fits a table's transform, and makes its matrix."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from core.base.errors import UserError
 from core.base.tasks import Task
 from core.base.text import Text
 from core.base.workers import CYCLES_WORTH_A_THREAD, Workers
+from core.prepare.estimating import with_estimator
 from core.prepare.features import Feature, fit_amount, fit_category
 from core.prepare.joints.kinds import fit_joints
 from core.prepare.leaving_out import IS_A_DROPOUT, left_out
@@ -25,6 +27,7 @@ CYCLES_TO_FIT = 80
 
 def prepare(table: Table, preparation: Preparation) -> Task[Prepared]:
     transform, sources, rows = yield from _fit_and_order(table, preparation)
+    transform = yield from with_estimator(transform, preparation, sources, rows)
     points = yield from transform.matrix(sources, rows)
     return Prepared(transform, rows, points)
 
@@ -45,17 +48,20 @@ def _fit_and_order(table: Table, preparation: Preparation) -> Task[tuple[Transfo
     fitted_rows = slice(None) if len(kept) == table.rows else kept
 
     measures = columns_of_origin(table, "measure")
+    counts_blanks = preparation.blanks == "fill"
     joints = fit_joints(table, preparation, fitted_rows)
     joined = {name for joint in joints for name in joint.names}
 
     def fit(column: Column) -> Feature:
-        choice = preparation.columns[column.name]
+        choice = replace(preparation.columns[column.name], weight=preparation.weights[column.name])
         if not is_amount(column, choice):
-            return fit_category(column, fitted_rows, choice)
+            return fit_category(column, fitted_rows, choice, counts_blanks=counts_blanks)
         limit = preparation.limit_of(choice)
         is_net = column.name in measures
         scale = "none" if column.name in joined else preparation.column_scale
-        return fit_amount(column, fitted_rows, scale=scale, choice=choice, limit=limit, is_net=is_net)
+        return fit_amount(
+            column, fitted_rows, scale=scale, choice=choice, limit=limit, is_net=is_net, counts_blanks=counts_blanks
+        )
 
     with Workers() as workers:
         cost = CYCLES_WORTH_A_THREAD + CYCLES_TO_FIT * len(kept)

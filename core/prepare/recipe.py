@@ -4,6 +4,7 @@ Each stage of the work is handed only its own part. So earlier work can be reuse
 and a setting that is added to a part is taken into account with no further change.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -43,6 +44,8 @@ class ColumnChoice(Params):
     #: Which half of a place it is, if any, and a number that it shares with the other half. See `places_among`.
     coordinate: Coordinate | None = None
     place: int = 0
+    #: The same number for all the columns that are near-copies of each other: the most telling one's place.
+    copy_group: int | None = None
     weight: float = param(
         1.0,
         Text("Weight"),
@@ -82,10 +85,21 @@ class Preparation(Params):
         },
     )
     blanks: str = param(
-        "fill",
+        "estimate",
         Text("Blanks"),
-        help=Text("Fill a blank with its column's median, or leave its row out."),
-        choices={"fill": Text("Fill with the median"), "drop": Text("Leave those rows out")},
+        help=Text("Estimate a blank from the rest of its row, fill it with its column's median, or leave its row out."),
+        choices={
+            "estimate": Text("Estimate from the row"),
+            "fill": Text("Fill with the median"),
+            "drop": Text("Leave those rows out"),
+        },
+        advanced=True,
+    )
+    copies: str = param(
+        "share",
+        Text("Near-copies"),
+        help=Text("Under Auto scaling, let columns that say nearly the same share one column's weight, or count each."),
+        choices={"share": Text("Share one weight"), "keep": Text("Count each in full")},
         advanced=True,
     )
     hidden_rows: str = param(
@@ -107,6 +121,24 @@ class Preparation(Params):
     def column_scale(self) -> str:
         """How a column is scaled by itself. Under "shape", one that is in no series is scaled automatically."""
         return "auto" if self.scale == "shape" else self.scale
+
+    @cached_property
+    def sharing(self) -> list[list[str]]:
+        """The groups of near-copies that share one column's weight. A column with a weight of its own keeps it."""
+        if self.copies != "share" or self.column_scale != "auto":
+            return []
+        groups = defaultdict(list)
+        for name, choice in self.columns.items():
+            if choice.copy_group is not None and choice.weight == 1:
+                groups[choice.copy_group].append(name)
+        # Sharing among all the columns would change no distance but in its unit.
+        return [names for names in groups.values() if 1 < len(names) < len(self.columns)]
+
+    @cached_property
+    def weights(self) -> Mapping[str, float]:
+        """What each column counts for."""
+        shares = {name: 1 / len(names) for names in self.sharing for name in names}
+        return {name: shares.get(name, choice.weight) for name, choice in self.columns.items()}
 
     def limit_of(self, choice: ColumnChoice) -> float | None:
         """A column's limit, if it is in force. Whoever picks a scaling by hand wants the values as they are."""
@@ -194,6 +226,15 @@ class Recipe:
         """The choices for all the table's columns, in its order."""
         choices = {**self.preparation.columns, **self.description.columns}
         return {name: choices[name] for name in self.column_order}
+
+    @cached_property
+    def lesser_copies(self) -> frozenset[str]:
+        """Of each group that shares a weight, all but the one column that speaks for it."""
+        lesser: set[str] = set()
+        for names in self.preparation.sharing:
+            most_telling = [name for name in names if self.column_order.index(name) == self.columns[name].copy_group]
+            lesser |= set(names) - {(most_telling or names)[0]}
+        return frozenset(lesser)
 
     @property
     def truth(self) -> str | None:

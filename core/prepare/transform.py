@@ -6,11 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from core.base.arrays import Indices, Matrix, Vector
+from core.base.arrays import Indices, Mask, Matrix, Vector
 from core.base.limits import check_memory
 from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.base.workers import Workers
+from core.prepare.estimates.estimator import Estimator
 from core.prepare.features import Amount, Feature
 from core.prepare.joints.joint import Joint
 from core.table.table import Column, Table
@@ -37,6 +38,8 @@ class Transform:
     features: tuple[Feature, ...]
     #: These make the matrix's columns for some of the features, in their stead.
     joints: tuple[Joint, ...] = ()
+    #: If there is one, it has the last word on each blank, in place of the feature's or the joint's stand-in.
+    estimator: Estimator | None = None
 
     @cached_property
     def spans(self) -> dict[str, slice]:
@@ -109,17 +112,40 @@ class Transform:
         block_rows = max(FEWEST_ROWS_IN_A_BLOCK, VALUES_IN_A_BLOCK // self.width)
 
         def fill_block(first: int) -> None:
-            points[first : first + block_rows] = self._block(sources, rows[first : first + block_rows])
+            block = slice(first, first + block_rows)
+            if self.estimator:
+                points[block] = self.with_blanks(sources, rows[block])
+                self.estimator.fill(points[block])
+            else:
+                points[block] = self._block(self._taken(sources, rows[block]))
 
         cost = CYCLES_TO_WRITE * min(block_rows, len(rows)) * self.width
         with Workers() as workers:
             yield from workers.map(cost, fill_block, range(0, len(rows), block_rows), waiting=PREPARING)
         return points
 
-    def _block(self, sources: Sequence[np.ndarray], rows: Indices) -> Matrix:
+    def with_blanks(self, sources: Sequence[np.ndarray], rows: Indices) -> Matrix:
+        """The prepared values of a few rows, with NaN for all that is `unknown`."""
+        values = self._taken(sources, rows)
+        block = self._block(values)
+        for name, is_unknown in self.unknown(values).items():
+            np.copyto(block[:, self.spans[name]], np.nan, where=is_unknown[:, None])
+        return block
+
+    def unknown(self, values: Mapping[str, np.ndarray]) -> dict[str, Mask]:
+        """By source column, given its values: the rows that leave its place in the matrix open."""
+        unknown = {feature.name: feature.unknown(values[feature.name]) for feature in self.features}
+        for joint in self.joints:
+            is_blank = joint.blank(np.column_stack([values[name] for name in joint.names]))
+            unknown.update(zip(joint.names, is_blank.T, strict=True))
+        return unknown
+
+    def _taken(self, sources: Sequence[np.ndarray], rows: Indices) -> dict[str, np.ndarray]:
+        return {name: source.take(rows) for name, source in zip(self.named, sources, strict=True)}
+
+    def _block(self, values: Mapping[str, np.ndarray]) -> Matrix:
         """Columns are written side by side in a small block, which is then turned once."""
-        block = np.empty((len(rows), self.width), order="F")
-        values = {name: source.take(rows) for name, source in zip(self.named, sources, strict=True)}
+        block = np.empty((len(values[self.features[0].name]), self.width), order="F")
         for feature in self.features:
             if feature.name not in self.joint_of:
                 feature.write(values[feature.name], block[:, self.spans[feature.name]])

@@ -1,6 +1,6 @@
 """The saved form of a model."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import get_args
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from core.engine.choice import Choice, Reason
 from core.model.model import Model
 from core.model.small_groups import small_clusters
+from core.prepare.estimates.estimator import Estimator
 from core.prepare.features import Amount, Category, Feature
 from core.prepare.joints.joint import Joint
 from core.prepare.joints.kinds import JOINTS
@@ -33,6 +34,7 @@ def pack_model(model: Model, packer: Packer) -> Json:
         "recipe": pack_recipe(model.recipe),
         "features": [_pack_feature(feature) for feature in model.transform.features],
         "joints": [_pack_joint(joint) for joint in model.transform.joints],
+        "estimator": _pack_estimator(model.transform.estimator, packer),
         "assigner": pack_assigner(model.assigner, packer),
         "reach": model.reach,
         "clusters": clusters,
@@ -46,7 +48,7 @@ def pack_model(model: Model, packer: Packer) -> Json:
 
 def unpack_model(saved: Json, unpacker: Unpacker) -> Model:
     recipe = unpack_recipe(saved["recipe"])
-    transform = _unpack_transform(saved)
+    transform = _unpack_transform(saved, unpacker)
     require(transform.named.keys() <= recipe.columns.keys())
     assigner = unpack_assigner(saved["assigner"], transform.width, unpacker)
     clusters = saved["clusters"]
@@ -78,7 +80,7 @@ def _unpack_choice(saved: Json) -> Choice:
     return choice
 
 
-def _unpack_transform(saved: Json) -> Transform:
+def _unpack_transform(saved: Json, unpacker: Unpacker) -> Transform:
     features = tuple(map(_unpack_feature, saved["features"]))
     joints = tuple(map(_unpack_joint, saved.get("joints", [])))
     joined = [name for joint in joints for name in joint.names]
@@ -86,7 +88,16 @@ def _unpack_transform(saved: Json) -> Transform:
     require(len(amounts.intersection(joined)) == len(joined))
     transform = Transform(features, joints)
     require(transform.width)
-    return transform
+    if not saved.get("estimator"):
+        return transform
+    arrays = {name: unpacker.unchecked(stored) for name, stored in saved["estimator"].items()}
+    return replace(transform, estimator=Estimator.from_saved_form(arrays, transform.width))
+
+
+def _pack_estimator(estimator: Estimator | None, packer: Packer) -> Json | None:
+    if estimator is None:
+        return None
+    return {name: packer.array(values) for name, values in estimator.saved_form().items()}
 
 
 def _pack_joint(joint: Joint) -> Json:

@@ -28,7 +28,8 @@ def with_column_options(recipe: Recipe, options: Namespace, inspection: Inspecti
     recipe = with_meanings(recipe, options, inspection)
     recipe = recipe.with_columns(columns_named(table, *options.keep_extremes), limit=None)
     for names, value in for_columns(table, options.weight):
-        recipe = recipe.with_columns(names, weight=typed_number(value))
+        # A weight that is typed holds even if it is 1, which a near-copy would otherwise share.
+        recipe = recipe.with_columns(names, weight=typed_number(value), copy_group=None)
     return recipe.with_truth(column_named(table, options.truth)) if options.truth else recipe
 
 

@@ -79,6 +79,8 @@ class ColumnModel(QAbstractListModel):
             parts.append(plural("{n:,} blank", "{n:,} blanks", blanks))
         if choice.weight != 1:
             parts.append(Text("weight {weight:g}", weight=choice.weight))
+        elif self._state.recipe.preparation.weights.get(name, 1) != 1:
+            parts.append(Text("shares a weight"))
         parts.append(inspection.reason(self._state.recipe, name))
         return [str(part) for part in parts]
 

@@ -92,8 +92,10 @@ def _summary_parts(state: AppState) -> list[Text | str]:
         parts.append(origin)
     if result and len(result.rows) < rows:
         parts.append(Text("{n:,} left out", n=rows - len(result.rows)))
-    if recipe.preparation.blanks == "fill" and (blanks := state.advice_on(recipe).blanks):
-        parts.append(plural("{n:,} blank filled", "{n:,} blanks filled", blanks))
+    if recipe.preparation.blanks != "drop" and (blanks := state.advice_on(recipe).blanks):
+        filled = plural("{n:,} blank filled", "{n:,} blanks filled", blanks)
+        estimated = plural("{n:,} blank estimated", "{n:,} blanks estimated", blanks)
+        parts.append(filled if recipe.preparation.blanks == "fill" else estimated)
     if state.explanation:
         parts += _scores(state.explanation.findings)
     parts.append(Text("seed {seed}", seed=recipe.search.seed))

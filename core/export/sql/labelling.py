@@ -9,6 +9,7 @@ from core.base.tasks import Progress, Task, portion
 from core.engine.assigners.sql import WRITING
 from core.export.sql.amounts import prepared_amount
 from core.export.sql.categories import prepared_levels
+from core.export.sql.estimates import estimated
 from core.export.sql.joints import prepared_together
 from core.export.sql.meanings import PreparedColumn
 from core.export.sql.stages import Stages
@@ -17,15 +18,19 @@ from core.prepare.features import Amount
 from core.prepare.leaving_out import most_unanswered
 from core.prepare.places.missing import needs_a_place
 
-#: The share of the progress bar for reading the columns.
+#: How far the progress bar is once the columns are read, and once their blanks are estimated.
 _PREPARED = 0.3
+_ESTIMATED = 0.5
 
 
 def labelling_query(model: Model, stages: Stages, is_left_out: Node | None = None) -> Task[str]:
     """The stages' source is the table that is labelled. A row that `is_left_out` gets no cluster."""
     columns = yield from portion(_prepared_columns(model, stages), 0.0, _PREPARED)
-    inputs = [value for name in model.transform.named for value in columns[name].inputs]
-    cluster = yield from portion(model.assigner.sql_form(inputs, stages), _PREPARED, 1.0)
+    if model.labelling_transform.estimator:
+        inputs = yield from portion(estimated(model.labelling_transform, columns, stages), _PREPARED, _ESTIMATED)
+    else:
+        inputs = [value for name in model.transform.named for value in columns[name].inputs]
+    cluster = yield from portion(model.assigner.sql_form(inputs, stages), _ESTIMATED, 1.0)
     if questions := model.questions:
         unanswered = sql.total([columns[name].blanks for name in questions])
         cluster = sql.when(sql.below(unanswered, sql.whole(most_unanswered(len(questions)) + 1)), cluster)
@@ -38,8 +43,9 @@ def labelling_query(model: Model, stages: Stages, is_left_out: Node | None = Non
 
 
 def _prepared_columns(model: Model, stages: Stages) -> Task[dict[str, PreparedColumn]]:
-    """By name. A blank that is not filled is NULL, and so is its row's cluster."""
+    """By name. A blank that is not filled is NULL, and unless it is estimated so is its row's cluster."""
     columns: dict[str, PreparedColumn] = {}
+    takes_medians = model.recipe.preparation.blanks == "fill"
     for feature in model.transform.features:
         if feature.name in columns:
             continue
@@ -48,7 +54,7 @@ def _prepared_columns(model: Model, stages: Stages) -> Task[dict[str, PreparedCo
         if joint := model.transform.joint_of.get(feature.name):
             made = prepared_together(joint, model, stages)
         elif isinstance(feature, Amount):
-            made = {feature.name: prepared_amount(feature, notation, stages, fill=model.fills_blanks)}
+            made = {feature.name: prepared_amount(feature, notation, stages, fill=takes_medians)}
         else:
             made = {feature.name: prepared_levels(feature, notation, stages, fill=model.fills_blanks)}
         columns |= made

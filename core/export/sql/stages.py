@@ -70,6 +70,8 @@ class Stages:
         self.dialect = dialect
         #: The most values that are on their way at once, for each prepared column.
         self.values_for_an_input = 1.0
+        #: How many more are passed on all the while that the prepared columns are being made.
+        self.held_values = 0
         self._joint = joint
         self._names: _Names = joint.earlier._names if joint else _Names(source, dialect)
         self._values: dict[str, _Value] = {}
@@ -114,7 +116,7 @@ class Stages:
         return exp.Table(this=exp.Identifier(this=self._names.new("rows")))
 
     def inputs_at_once(self, beside: int) -> int:
-        room = self.dialect.database.most_columns - len(self.source.columns) - beside
+        room = self.dialect.database.most_columns - len(self.source.columns) - self.held_values - beside
         # A category's key may outlast the run in which its first levels lie.
         return min(MOST_INPUTS_AT_ONCE, int(room / self.values_for_an_input) - 1)
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.base.arrays import Indices, Vector
-from core.prepare.near_duplicates import unit_ranks
+from core.prepare.copies.likeness import unit_ranks
 from core.prepare.offers import groups
 from core.prepare.offers.logs import Log
 

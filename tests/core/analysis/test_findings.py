@@ -55,7 +55,8 @@ def test_confidence_is_1_less_the_ratio_of_the_distances_to_the_two_nearest_cent
     result = customers.result
     nearest, second, *_ = np.sqrt(np.sort(distances(result.points, result.fit.assigner.centres))).T
 
-    assert customers.assignment.confidence == pytest.approx(1 - nearest / second, abs=1e-5)
+    is_whole = ~np.isnan(result.table.named["Income"].values[result.rows])
+    assert customers.assignment.confidence[is_whole] == pytest.approx((1 - nearest / second)[is_whole], abs=1e-5)
 
 
 @pytest.mark.parametrize("method", ["fuzzy", "mixture"])
@@ -183,7 +184,7 @@ def test_tiny_and_degenerate_tables_get_an_answer(text):
 
 
 def test_every_slow_part_has_a_name_a_field_and_a_function():
-    unknown_at_first = {field.name for field in fields(Findings) if field.default is None} - {"pieces"}
+    unknown_at_first = {field.name for field in fields(Findings) if field.default is None} - {"pieces", "known"}
 
     assert set(PARTS) == unknown_at_first
     assert set(get_args(Part)) == unknown_at_first

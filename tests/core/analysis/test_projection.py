@@ -100,7 +100,7 @@ def test_a_projection_is_kept_only_for_the_matrix_that_it_was_made_of(prepared):
 
 def test_a_used_column_s_axis_is_in_its_own_units_with_blanks_at_the_median():
     table = table_with(Kind="abcab", Income=[10, 20, "", 60, 9_000])
-    result = clustered(table, [0, 0, 1, 1, LEFT_OUT], scale="zscore")
+    result = clustered(table, [0, 0, 1, 1, LEFT_OUT], scale="zscore", blanks="fill")
 
     axis = axis_of(result, "Income")
 
@@ -108,6 +108,13 @@ def test_a_used_column_s_axis_is_in_its_own_units_with_blanks_at_the_median():
     assert in_source_order(axis.positions, result).tolist() == [10, 20, 20, 60]
     assert axis.place(result.fit.centres) == pytest.approx([15, 40])
     assert axis.style == "number"
+
+
+def test_on_a_used_column_s_axis_a_blank_lies_where_it_was_estimated():
+    table = table_with(Income=[*range(10, 30), *range(110, 129), ""], Age=[*range(20), *range(80, 100)])
+    result = clustered(table, [0] * 20 + [1] * 20, scale="zscore")
+
+    assert 119 < in_source_order(axis_of(result, "Income").positions, result)[-1] < 131
 
 
 def test_a_describing_column_s_axis_has_no_place_for_what_is_missing_or_for_centres():

@@ -22,14 +22,14 @@ def wording_of(result):
 
 
 def rows_meeting(rule, table):
-    """Follows the rule's words, as a reader would. Blanks count as the median."""
+    """Follows the rule's words, as a reader would. A blank meets no condition."""
     meets = np.ones(table.rows, bool)
     for condition in str(rule).split(" and "):
         name, relation, value = re.fullmatch(r"(.+?) (>|≤|is not|is) “?(.+?)”?", condition).groups()
         column = table.named[name]
         if relation in (">", "≤"):
-            values = np.nan_to_num(column.values, nan=np.nanmedian(column.values))
-            meets &= (values > float(value.replace(",", ""))) == (relation == ">")
+            threshold = float(value.replace(",", ""))
+            meets &= column.values > threshold if relation == ">" else column.values <= threshold
         else:
             meets &= (np.array(column.cells.to_pylist()) == value) == (relation == "is")
     return meets
@@ -114,13 +114,27 @@ def test_a_threshold_is_written_in_its_column_s_style(cells, wording):
 def test_a_category_s_condition_names_a_level(cell, shown):
     table = table_with(Region=[cell] * 4 + ["East", "South", "West"] * 2, Same=[1] * 10)
 
-    assert wording_of(clustered(table, labels_of_sizes(4, 6))) == [f"Region is “{shown}”", f"Region is not “{shown}”"]
+    result = clustered(table, labels_of_sizes(4, 6), blanks="fill")
+
+    assert wording_of(result) == [f"Region is “{shown}”", f"Region is not “{shown}”"]
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "wording"), [(10, 30, ["x ≤ 20", "x > 20"]), ("a", "b", ["x is “a”", "x is “b”"])]
+)
+def test_a_blank_that_was_estimated_meets_no_condition(low, high, wording):
+    table = table_with(x=[low] * 19 + [""] + [high] * 18 + ["", ""], Same=[1] * 40)
+
+    rules = rules_for(clustered(table, labels_of_sizes(20, 20)))
+
+    assert [(rule.right, rule.covers) for rule in rules] == [(1, 19 / 20), (1, 18 / 20)]
+    assert str(rules[0]) in (wording[0], "x is not “b”")
 
 
 def test_a_blank_meets_a_condition_as_the_median_does_that_it_was_clustered_as():
     table = table_with(Size=[10, 10, 30, 30, 30, "", ""], Same=[1] * 7)
 
-    small, large = rules_for(clustered(table, labels_of_sizes(2, 5)))
+    small, large = rules_for(clustered(table, labels_of_sizes(2, 5), blanks="fill"))
 
     assert str(small) == "Size ≤ 20"
     assert small.right == 1

@@ -41,7 +41,7 @@ def test_inspect_describes_each_column_and_how_the_file_was_read(tmp_path):
             {"name": "Spend", "kind": "number", "role": "use", "reason": "Amounts that vary", "missing": 1, "mean": 4},
             {"name": "Region", "kind": "category", "role": "describe", "reason": "Only numbers are used", "missing": 1},
         ],
-        "notices": ["1 blank is filled with the median: “Spend”."],
+        "notices": ["1 blank is estimated from the rest of its row, for clustering only: “Spend”."],
         "read_as": {
             "sheet": None,
             "encoding": "utf-8",

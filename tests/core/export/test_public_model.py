@@ -89,7 +89,7 @@ def test_a_passed_on_model_still_warns_of_other_units_but_not_of_its_own_table()
 def test_a_rare_level_keeps_its_column_without_its_name_and_the_user_is_told():
     towns = ["Ockham", "Ockham", None, *["Leeds"] * 34, *["Ely"] * 3]
 
-    public = public_of(explanation_of(rows_of(x=two_groups(), Town=towns)))
+    public = public_of(explanation_of(rows_of(x=two_groups(), Town=towns), blanks="fill"))
 
     assert public.model.transform.named["Town"].levels == ("", "Ely", "Leeds", "(unnamed category 1)")
     assert said(public.withheld) == [
@@ -112,7 +112,7 @@ def test_a_name_that_rests_on_one_value_is_replaced_unless_it_was_typed():
 def test_a_median_of_few_values_gets_more_digits_if_rounding_would_move_a_row():
     """The median is 48.6. At 50, the blank row would be nearer to the upper cluster."""
     rows = rows_of(x=[15, 16, 17, 18, 19, 48.6, None, 71, 72, 73, 74, 75], y=[0] * 12)
-    explanation = finish(explain(clustered(table_of(rows), labels_of_sizes(7, 5))))
+    explanation = finish(explain(clustered(table_of(rows), labels_of_sizes(7, 5), blanks="fill")))
 
     public = public_of(explanation)
 

@@ -149,7 +149,7 @@ def test_the_method_section_has_every_setting_that_it_takes_to_repeat_the_run():
 
     assert section_of(report_of(explanation), "Method").paragraphs == [
         f"Made with RimeCluster {VERSION}, by K-means++. Starts from rows that are far apart, as most other tools do. "
-        "Settings: Clusters (K): 2; Method: K-means++; Scaling: Median and quartiles; Blanks: Fill with the median; "
+        "Settings: Clusters (K): 2; Method: K-means++; Scaling: Median and quartiles; Blanks: Estimate from the row; "
         "K on Auto: Usable segments; Seed: 7; Restarts: 4; Maximum rounds: 50."
     ]
 
@@ -192,7 +192,7 @@ def test_notices_about_preparing_are_reported_but_not_those_that_quote_cells():
     _, *notices = section_of(report_of(explanation), "Method").paragraphs
 
     assert "oops" in str(inspection_of(rows).table.notices[0])
-    assert notices[0] == "1 blank is filled with the median: “x”."
+    assert notices[0] == "1 blank is estimated from the rest of its row, for clustering only: “x”."
     assert "oops" not in " ".join(notices)
 
 

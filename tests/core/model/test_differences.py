@@ -1,5 +1,7 @@
 """The notices about blanks, new categories, far rows and the clusters' shares."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from support.models import applied_to, model_from, notices_with, rows_of
@@ -29,7 +31,15 @@ def test_a_table_without_blanks_gets_no_notice_of_them(model):
 def test_filled_blanks_are_counted_by_column(model):
     (notice,) = notices_for(model, "lank", x=[None, None, 0, 0, 0], y=[0, 0, 0, None, 0])
 
-    assert str(notice) == "Blanks are treated as in the original table, with its medians: “x” (2), “y” (1)."
+    assert str(notice) == "Blanks are estimated from the rest of their rows: “x” (2), “y” (1)."
+
+
+def test_a_model_that_fills_blanks_says_so(model):
+    filling = replace(model, recipe=model.recipe.with_settings(blanks="fill"))
+
+    (notice,) = notices_for(filling, "lank", x=[None, 0, 0])
+
+    assert str(notice) == "Blanks are treated as in the original table, with its medians: “x” (1)."
 
 
 @pytest.mark.parametrize(("blanks", "warning"), [(20, False), (21, True)])

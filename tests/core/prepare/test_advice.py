@@ -27,14 +27,17 @@ def test_blanks_are_counted_by_column():
 
     notice = advice(inspection, "blanks")
 
-    assert str(notice) == "5 blanks are filled with the median: “height” (2), “weight” (3)."
+    assert str(notice) == (
+        "5 blanks are estimated from the rest of their rows, for clustering only: “height” (2), “weight” (3)."
+    )
+    assert advice(inspection, "5 blanks are filled with the median", inspection.recipe.with_settings(blanks="fill"))
     assert not notice.warning
 
 
-def test_the_fix_for_blanks_leaves_their_rows_out_and_the_next_fix_fills_them_again():
+def test_the_fix_for_blanks_leaves_their_rows_out_and_the_next_fix_estimates_them_again():
     inspection = inspected(height=with_cells(SMOOTH, "", 1), weight=UNRELATED)
 
-    dropping = advice(inspection, "1 blank is filled with the median: “height”.").fix.apply(inspection.recipe)
+    dropping = advice(inspection, "1 blank is estimated from the rest of its row").fix.apply(inspection.recipe)
     filling = advice(inspection, "Rows with a blank are left out: “height”.", dropping).fix.apply(dropping)
 
     assert dropping.preparation.blanks == "drop"
@@ -47,11 +50,12 @@ def test_blanks_in_a_column_that_is_not_used_are_not_mentioned():
     assert advice(inspection, "blank", inspection.recipe.with_columns(["height"], role="describe")) is None
 
 
-def test_a_blank_category_is_said_to_be_a_category():
+def test_what_becomes_of_a_blank_category_is_said():
     inspection = inspected(colour=["red", "blue", "", "red"] * 20, weight=UNRELATED)
     recipe = inspection.recipe.with_columns(["colour"], role="use")
 
-    assert advice(inspection, "blank categories are a category: “colour”.", recipe)
+    assert advice(inspection, "blank categories are a category: “colour”.", recipe.with_settings(blanks="fill"))
+    assert advice(inspection, "unless a category's blank is an answer: “colour”.", recipe)
 
 
 def test_the_blanks_of_a_code_that_the_user_names_are_counted_and_not_those_of_the_default_one():
@@ -65,26 +69,6 @@ def test_no_more_than_eight_columns_get_a_notice_of_one_kind():
     inspection = inspected(**{f"q{i}": with_cells((5 + rng.random(80)).tolist(), 0, 3) for i in range(12)})
 
     assert sum("may be blanks" in str(notice) for notice in inspection.notices(inspection.recipe)) == 8
-
-
-@pytest.mark.parametrize("copy", [lambda cm: round(cm / 2.54, 1), lambda cm: -cm, lambda cm: 1.1**cm])
-def test_near_duplicates_are_a_warning_until_only_the_first_is_used(copy):
-    inspection = inspected(cm=SMOOTH, weight=UNRELATED, other=[copy(cm) for cm in SMOOTH])
-
-    notice = advice(inspection, "near-duplicates")
-    fixed = notice.fix.apply(inspection.recipe)
-
-    assert str(notice) == "“cm”, “other” are near-duplicates, so the same thing counts 2 times."
-    assert notice.warning
-    assert fixed.names("use") == ["cm", "weight"]
-    assert advice(inspection, "near-duplicates", fixed) is None
-
-
-def test_columns_that_are_only_related_or_share_one_outlier_are_no_duplicates():
-    related = (np.array(SMOOTH) + 0.6 * np.array(UNRELATED)).tolist()
-    inspection = inspected(a=[*SMOOTH, 1e6], related=[*related, 1e6], unrelated=[*UNRELATED, 1e6])
-
-    assert inspection.near_duplicates == ()
 
 
 def test_a_few_whole_numbers_from_one_may_be_categories():

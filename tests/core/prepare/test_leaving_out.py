@@ -101,7 +101,7 @@ def test_a_model_leaves_out_the_next_wave_s_dropouts():
 
     assert reasons_in(labelled_rows(applied)) == {0: REASON}
     assert notice_saying("unanswered", applied.notices).rows == (0,)
-    assert str(notice_saying("medians", applied.notices)).endswith(": “c” (1), “d” (1).")
+    assert str(notice_saying("estimated", applied.notices)).endswith(": “c” (1), “d” (1).")
 
 
 def test_a_next_wave_of_dropouts_alone_is_refused():

@@ -60,7 +60,7 @@ def test_a_category_takes_a_column_for_each_level_between_its_neighbours():
 
 
 def test_a_blank_is_filled_with_the_median(with_a_blank):
-    assert matrix(with_a_blank, scale="none")[:, 0].tolist() == [1.5, 2.5, 2.5, 9.5]
+    assert matrix(with_a_blank, scale="none", blanks="fill")[:, 0].tolist() == [1.5, 2.5, 2.5, 9.5]
 
 
 def test_a_column_of_weight_four_is_twice_as_long(with_a_blank):

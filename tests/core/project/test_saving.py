@@ -19,6 +19,7 @@ from core.engine.methods.settings import MixtureParams
 from core.jobs.running import find_clusters
 from core.model.apply import apply_model
 from core.model.history import HistoryEntry
+from core.prepare.estimates.mixture import MOST_PROTOTYPES
 from core.prepare.inspection import inspect_table
 from core.project.loading import open_model, open_project
 from core.project.project import Project
@@ -123,12 +124,14 @@ def test_a_trace_whose_centres_change_in_number_reopens(explanation, reopened):
 def test_every_field_of_every_part_of_the_recipe_is_saved(customers):
     default = customers.recipe
     codes = (-1.0, CodeRange(97.0, 99.0), "refused")
-    recipe = default.with_columns(["Age"], weight=2.5, missing_codes=codes, limit=5e3, points=(Point("low", 1.5),))
+    recipe = default.with_columns(
+        ["Age"], copy_group=3, weight=2.5, missing_codes=codes, limit=5e3, points=(Point("low", 1.5),)
+    )
     wording = Wording(label="Âge", value_labels={"1": "one"}, order=("b", "a"), unit="years")
     recipe = recipe.with_truth("Channel").with_wordings({"Age": wording})
     recipe = recipe.with_settings(k=3, method="mixture", params=MixtureParams(covariance="diagonal"), seed=4)
     recipe = recipe.with_settings(scale="robust", blanks="drop", hidden_rows="drop", excluded=(2, 9))
-    recipe = recipe.with_settings(dropouts="keep", aggregates=(0, 4))
+    recipe = recipe.with_settings(dropouts="keep", copies="keep", aggregates=(0, 4))
     for part in ("preparation", "search", "description"):
         for field in fields(getattr(recipe, part)):
             changed = getattr(getattr(recipe, part), field.name) != getattr(getattr(default, part), field.name)
@@ -163,7 +166,8 @@ def test_a_model_alone_holds_no_rows(tmp_path, explanation):
     finish(save_project(Project(model), tmp_path / "a.rime"))
 
     with zipfile.ZipFile(tmp_path / "a.rime") as archive:
-        assert archive.namelist() == ["arrays/0.npy", "arrays/1.npy", "project.json"]
+        arrays = [np.load(archive.open(name)) for name in archive.namelist() if name != "project.json"]
+        assert max(max(values.shape) for values in arrays) <= MOST_PROTOTYPES < len(explanation.result.rows)
         assert b"00001" not in archive.read("project.json")
     assert open_model(tmp_path / "a.rime").names == model.names
 

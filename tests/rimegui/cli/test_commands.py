@@ -38,7 +38,7 @@ def test_inspect_prints_aligned_columns_and_then_the_notices(command, tmp_path):
         "年龄    number       0  30.33  Use   Amounts that vary",
         "Spend   number       1  1,251  Use   Two values",
         "",
-        "• 1 blank is filled with the median: “Spend”.",
+        "• 1 blank is estimated from the rest of its row, for clustering only: “Spend”.",
     ]
 
 

@@ -277,7 +277,8 @@ def test_a_model_is_refused_if_a_centre_is_the_median_but_for_one_row(command, c
     staff.plant("Payout", group=0, count=21)
     (payout,) = staff.plant("Payout", group=1, count=1)
     run = ["run", staff.write(tmp_path), "-k", 2, "--method", method, "--columns", "Pay,Pension,Payout"]
-    run += ["--weight", "Payout=0.01", "--scale", "zscore", "--save", tmp_path / "a.rime", "--model-only"]
+    run += ["--weight", "Payout=0.01", "--scale", "zscore", "--blanks", "fill"]
+    run += ["--save", tmp_path / "a.rime", "--model-only"]
 
     message = refusal_of(capsys, *run)
 

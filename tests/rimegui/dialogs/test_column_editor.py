@@ -377,9 +377,9 @@ def test_neither_ok_nor_undo_and_redo_work_out_the_notices_on_the_window_s_threa
     threads = noting_threads(monkeypatch, Inspection, "notices")
 
     editor.ok()
-    assert "5 blanks filled" in user.summary
+    assert "5 blanks estimated" in user.summary
     user.undo()
-    assert "5 blanks filled" not in user.summary
+    assert "5 blanks estimated" not in user.summary
     user.redo()
 
     assert len(threads) == 1

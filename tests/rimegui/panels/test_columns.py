@@ -153,7 +153,7 @@ def test_long_names_that_differ_in_one_place_are_told_apart(user):
 def test_a_typing_error_is_taken_as_real_from_its_notice_and_blanked_again_from_the_menu(user):
     user.drop(DATA / "faults" / "one_typo.csv")
     user.run(k=2)
-    assert "1 blank filled" in user.summary
+    assert "1 blank estimated" in user.summary
 
     user.click(user.button("Take it as real"))
     assert "blank" not in user.summary
@@ -162,7 +162,7 @@ def test_a_typing_error_is_taken_as_real_from_its_notice_and_blanked_again_from_
     user.click_item(user.space.columns.list, 1)
     assert not choose_from_menu(user, "Treat values beyond 5,000,000 as typing errors")
     user.run()
-    assert "1 blank filled" in user.summary
+    assert "1 blank estimated" in user.summary
 
 
 @pytest.mark.parametrize(

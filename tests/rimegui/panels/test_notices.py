@@ -6,7 +6,7 @@ from support.tables import blobs, numbers, write_csv
 
 from rimegui.dialogs.import_preview import ImportPreview
 
-FILLED = "1 blank is filled with the median: “Staff”."
+FILLED = "1 blank is estimated from the rest of its row, for clustering only: “Staff”."
 
 
 def test_a_table_with_nothing_amiss_says_so(three_clusters):

@@ -36,7 +36,7 @@ def test_the_summary_of_iris_has_the_published_optimum_and_its_accuracy(user):
 def test_the_summary_counts_blanks_that_were_filled_or_rows_that_were_left_out(user):
     user.drop(write_csv(user.folder / "shops.csv", [*SHOPS_WITH_A_BLANK, ["", 2]]))
     user.run(3)
-    assert user.summary.startswith("14 rows · 2 blanks filled · 3 clusters")
+    assert user.summary.startswith("14 rows · 2 blanks estimated · 3 clusters")
 
     user.click(user.button("Leave those rows out"))
     assert user.summary.startswith("14 rows · 2 left out · 3 clusters")

@@ -149,7 +149,7 @@ def test_a_fix_before_any_run_is_undone_by_its_name(user):
 
     user.undo()
 
-    assert user.summary == "13 rows · 1 blank filled · seed 0"
+    assert user.summary == "13 rows · 1 blank estimated · seed 0"
 
 
 def test_undo_leaves_the_tab_and_the_axes_as_they_are(three_clusters):

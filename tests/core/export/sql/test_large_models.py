@@ -34,10 +34,10 @@ def assigner_of(kind, k, columns):
     return soft_assigner(Components(centres, spreads @ spreads.mT / (2 * columns), shares, 0.0))
 
 
-def made_up(kind, k, columns, count=12):
+def made_up(kind, k, columns, count=12, **recipe):
     """A model, and rows that it spreads over its clusters."""
     rows = numbers(np.random.default_rng(1).normal(size=(count, columns)).round(2))
-    return with_assigner(model_from(rows, k=1), assigner_of(kind, k, columns)), rows
+    return with_assigner(model_from(rows, k=1, **recipe), assigner_of(kind, k, columns)), rows
 
 
 def check_labels(database, model, rows, types=None):
@@ -81,19 +81,19 @@ def test_a_mixture_of_full_covariances_in_many_columns_gives_our_labels(database
 def test_columns_go_through_in_runs_where_there_is_no_room_for_them_all(start, narrow_limit, kind, limit):
     narrow_limit("sqlite", most_columns=limit)
 
-    check_labels(start("sqlite"), *made_up(kind, k=5, columns=53))
+    check_labels(start("sqlite"), *made_up(kind, k=5, columns=53, blanks="fill"))
 
 
 def test_every_level_counts_where_categories_straddle_the_runs(start, narrow_limit):
     narrow_limit("sqlite", most_columns=30)
     rows = rows_of(a=[f"a{row % 25}" for row in range(50)], b=[f"b{row // 2}" for row in range(50)])
-    model = model_from(rows, k=1)
+    model = model_from(rows, k=1, blanks="fill")
 
     check_labels(start("sqlite"), with_centres(model, np.diag(np.linspace(1, 1.5, 50))[::3]), rows)
 
 
 def test_a_table_too_wide_for_a_database_is_refused_with_the_limit():
-    model, _ = made_up("nearest", k=2, columns=1_663, count=3)
+    model, _ = made_up("nearest", k=2, columns=1_663, count=3, blanks="fill")
 
     with pytest.raises(UserError, match=r"needs 1,6\d\d columns at once.* the limit is 1,664 in PostgreSQL"):
         as_sql(model, "t", "postgres")
@@ -108,7 +108,7 @@ def test_a_query_of_too_many_stages_is_refused_with_the_limit(narrow_limit):
     narrow_limit("mariadb", most_columns=66, most_stages=10)
 
     with pytest.raises(UserError, match=r"needs 1\d stages .* the limit is 10 in MariaDB"):
-        as_sql(made_up("nearest", k=2, columns=53)[0], "t", "mariadb")
+        as_sql(made_up("nearest", k=2, columns=53, blanks="fill")[0], "t", "mariadb")
 
 
 def test_a_model_that_is_far_too_large_is_refused_before_any_work(wide):
@@ -158,7 +158,7 @@ def test_mariadb_merges_none_of_the_stages(start):
 
     plan = database.rows(f"EXPLAIN {query}")
 
-    assert [line[1] for line in plan].count("DERIVED") == len(re.findall(r"rime_stage\d+ AS", query)) == 5
+    assert [line[1] for line in plan].count("DERIVED") == len(re.findall(r"rime_stage\d+ AS", query)) == 10
 
 
 def test_postgresql_does_not_stop_to_compile_the_query_for_a_large_table(start):

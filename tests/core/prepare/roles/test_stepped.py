@@ -119,16 +119,14 @@ def test_spread_columns_share_the_weight_of_one_measure():
     assert set(alone.values()) == {1}
 
 
-def test_alike_columns_that_share_one_weight_are_not_warned_of():
+def test_alike_columns_of_a_spread_keep_the_weight_that_they_share():
     steady = Measure("Level", "sum([Sales]) / sum([Sales]) * max([Size])", "[Half]")
     log = LOG | {"Size": NUMBERS, "Half": ["ab"[row % 2] for row in range(len(NUMBERS))]}
 
-    def is_warned(*measures):
-        inspection = after_steps(log, per_customer(*measures))
-        return any("“Level: b” are near-duplicates" in str(notice) for notice in inspection.notices(inspection.recipe))
+    inspection = after_steps(log, per_customer(steady, SPEND))
 
-    assert is_warned(steady)
-    assert not is_warned(steady, SPEND)
+    assert inspection.recipe.preparation.weights == {"Level: a": 0.5, "Level: b": 0.5, "Spend": 1}
+    assert not any("nearly the same" in str(notice) for notice in inspection.notices(inspection.recipe))
 
 
 def test_a_mostly_blank_measure_is_used_only_if_there_is_no_other():

@@ -1,0 +1,1 @@
+"""Number columns that say nearly the same thing, and would outvote the others."""

@@ -1,0 +1,1 @@
+"""Estimates a row's blanks from its other cells, so that blanks make no groups."""

@@ -72,10 +72,13 @@ def directions_as_names(areas: Areas, profiles: Sequence[Profile]) -> list[Direc
     alike = defaultdict(list)
     for cluster, direction in enumerate(directions):
         if direction:
-            alike[direction.phrase, regions[cluster]].append((cluster, direction))
+            alike[direction.phrase].append((cluster, direction))
     for group in alike.values():
         group.sort(key=lambda member: member[1].effect)
-        phrases = _told_apart([direction for _, direction in group], areas)
+        if len({regions[cluster] for cluster, _ in group} - {""}) == len(group):
+            phrases = [direction.phrase for _, direction in group]
+        else:
+            phrases = _told_apart([direction for _, direction in group], areas)
         for (cluster, direction), phrase in zip(group, phrases, strict=True):
             if regions[cluster]:
                 phrase = tr("{direction} ({regions})", direction=phrase, regions=regions[cluster])

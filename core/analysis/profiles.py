@@ -15,7 +15,7 @@ from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.base.workers import Workers
 from core.prepare.degrees import latitude_text, longitude_text
-from core.prepare.places.place import places_among
+from core.prepare.places.place import is_by_location, places_among
 from core.prepare.recipe import ColumnChoice
 from core.prepare.short_titles import short_word
 from core.prepare.styles import shown, style_of
@@ -31,6 +31,8 @@ DESCRIBING = Progress(Text("Describing the clusters"), 0.0)
 
 #: A category's rarer levels are counted together, since no chart or table could show them all.
 MOST_LEVELS = 30
+#: Every level is counted in every cluster only while that takes no more cells than this.
+MOST_CELLS_TO_COUNT = 1_000_000
 #: A box's whiskers, its edges and its middle.
 PERCENTILES = (5, 25, 50, 75, 95)
 #: They are worked out while the user waits, from at most this many rows.
@@ -195,6 +197,7 @@ class _Grouping:
         self.k = result.fit.k
         self.sizes = result.sizes
         self.has_pieces = result.fit.assigner.has_pieces
+        self.is_by_location = is_by_location(result.recipe.preparation)
         self.is_left_out = result.labels < 0
         self.labels: Indices = np.where(self.is_left_out, self.k, result.labels).astype(np.intp)
 
@@ -326,6 +329,16 @@ def _is_flag(values: Vector, is_uncounted: Mask) -> bool:
     return bool(((values == 0) | (values == 1) | is_uncounted).all())
 
 
+def _levels_to_list(commonest_first: Indices, codes: Indices, grouping: _Grouping) -> Indices:
+    """The commonest, in that order. But a thinly settled area is known by its own regions, however small they are."""
+    cells = grouping.k * (int(commonest_first.max(initial=0)) + 1)
+    if not grouping.is_by_location or len(commonest_first) <= MOST_LEVELS or cells > MOST_CELLS_TO_COUNT:
+        return commonest_first[:MOST_LEVELS]
+    shares = grouping.cross_table(codes, int(codes.max()) + 1) / grouping.sizes[:, None]
+    largest_shares = shares.max(axis=0)[commonest_first]
+    return commonest_first[np.sort(np.argsort(-largest_shares, kind="stable")[:MOST_LEVELS])]
+
+
 def _category_profile(
     name: str, categories: Categories, grouping: _Grouping, *, used: bool, titles: Titles
 ) -> CategoryProfile:
@@ -336,7 +349,7 @@ def _category_profile(
     commonest_first = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
 
     value_titles = titles.values(name)
-    listed = sorted(commonest_first[:MOST_LEVELS], key=lambda code: value_titles.place(names[code]))
+    listed = sorted(_levels_to_list(commonest_first, codes, grouping), key=lambda code: value_titles.place(names[code]))
     levels = [level or tr("(blank)") for level in value_titles.levels([names[code] for code in listed])]
     if len(listed) < len(commonest_first):
         levels.append(tr("(others)"))

@@ -73,8 +73,7 @@ def traits_of(
     profiles: Sequence[Profile], k: int, truth: str | None, series: Sequence[SeriesProfile] = ()
 ) -> list[list[Trait]]:
     """Each cluster's traits, from the strongest. The true labels are never one, and a series or a place is one."""
-    plain = [profile for profile in profiles if not isinstance(profile, CoordinateProfile)]
-    traits = _traits_with_series(plain, k, truth, series)
+    traits = _traits_with_series(profiles, k, truth, series)
     return traits if k == 1 else _with_directions(traits, [each for each in profiles if each.name != truth])
 
 
@@ -127,13 +126,15 @@ def _traits_of_series(series: Sequence[SeriesProfile], leads: bool) -> list[list
 
 def _traits_of_columns(profiles: Sequence[Profile], k: int, truth: str | None) -> list[list[Trait]]:
     eligible = [profile for profile in profiles if profile.name != truth and not profile.is_lesser_copy]
-    if k == 1 or not eligible:
+    # Of two columns that say the same, the one that has words for it wins.
+    plain = sorted((each for each in eligible if not isinstance(each, CoordinateProfile)), key=_has_only_codes)
+    if k == 1 or not plain:
         return [[] for _ in range(k)]
-    strengths = np.array([_strengths(profile) for profile in eligible]).round(STRENGTH_DECIMALS)
+    strengths = np.array([_strengths(profile) for profile in plain]).round(STRENGTH_DECIMALS)
     traits = []
     for cluster, form in enumerate(forms_of(eligible, k)):
         strongest = np.argsort(-strengths[:, cluster], kind="stable")[:CANDIDATES]
-        of_means = _first_traits([eligible[place] for place in strongest], cluster)
+        of_means = _first_traits([plain[place] for place in strongest], cluster)
         traits.append(_with_form(of_means, form) if form else of_means)
     return traits
 
@@ -197,6 +198,10 @@ def _nameworthy_phrases(traits: Sequence[Trait]) -> list[Phrase]:
     nameworthy = nameworthy or [trait for trait in traits if trait.is_form or abs(trait.effect) >= NAMEWORTHY]
     phrases = [trait.phrase for trait in nameworthy if trait.phrase]
     return list(dict.fromkeys(phrases))
+
+
+def _has_only_codes(profile: Profile) -> bool:
+    return isinstance(profile, CategoryProfile) and profile.levels[0].isdecimal()
 
 
 def _strengths(profile: Profile) -> Vector:

@@ -15,6 +15,7 @@ from core.engine.assigners.assigner import Assignment
 from core.engine.methods.warming import wait_for_kernels
 from core.model.differences import blank_notices, column_notices, far_row_notices, shares_notice
 from core.model.matching import Match, found_names, match_table, matrix_of
+from core.model.missing_places import MissingPlaces
 from core.model.model import Model
 from core.model.renamed_columns import maybe_renamed, with_renamed_joined
 from core.model.step_columns import needed_columns
@@ -96,7 +97,8 @@ def _label(
     model, table, matches = yield from match_table(model, table, mapping)
     dropouts = _dropouts(model, table, matches)
     aggregates = yield from _aggregates(model, table)
-    rows = _rows_to_label(model, matches, dropouts=dropouts, aggregates=aggregates)
+    missing_places = MissingPlaces(model, matches)
+    rows = _rows_to_label(model, matches, dropouts=dropouts, others=np.append(aggregates, missing_places.left_out))
     points = yield from matrix_of(model, matches, rows)
     yield from wait_for_kernels(model.recipe.search.method)
     assignment = yield from model.assigner.assign(points)
@@ -105,9 +107,10 @@ def _label(
         assignment = with_doubt(assignment, known[rows])
     sizes = np.bincount(assignment.labels, minlength=model.k)
 
-    notices = [*table.notices, *_dropout_notices(model, dropouts), *blank_notices(model, matches, dropouts)]
-    notices += _aggregate_notices(aggregates)
-    unexplained = [each for each in matches if each.column.name not in explained or each.column.kind != "number"]
+    plain = missing_places.other_matches
+    notices = [*table.notices, *_dropout_notices(model, dropouts), *blank_notices(model, plain, dropouts)]
+    notices += [*missing_places.notices, *_aggregate_notices(aggregates)]
+    unexplained = [each for each in plain if each.column.name not in explained or each.column.kind != "number"]
     notices += yield from column_notices(model, unexplained)
     notices += yield from far_row_notices(model, matches, rows=rows, distance=assignment.distance)
     notices.append(shares_notice(model, sizes))
@@ -156,14 +159,15 @@ def _aggregate_notices(aggregates: Indices) -> list[Notice]:
     return [Notice(text)]
 
 
-def _rows_to_label(model: Model, matches: Sequence[Match], *, dropouts: Indices, aggregates: Indices) -> Indices:
+def _rows_to_label(model: Model, matches: Sequence[Match], *, dropouts: Indices, others: Indices) -> Indices:
+    """All but the dropouts, the `others` that are left out, and those with a blank that is not filled."""
     is_kept = np.ones(len(matches[0].values), bool)
     is_kept[dropouts] = False
     if not is_kept.any():
         raise UserError(
             Text("Every row has more than half of the questions unanswered, and these clusters leave such rows out.")
         )
-    is_kept[aggregates] = False
+    is_kept[others] = False
     if not model.fills_blanks:
         is_kept &= ~np.any([match.blank for match in matches], axis=0)
     if not is_kept.any():

@@ -22,7 +22,7 @@ from core.prepare.offers.by_shape import shape_offers
 from core.prepare.offers.noticing import offer_for
 from core.prepare.offers.offer import Offer, RecipeOffer
 from core.prepare.places.advice import location_offers, place_notices
-from core.prepare.places.defaults import with_places
+from core.prepare.places.defaults import as_coordinate, with_places
 from core.prepare.places.place import names_in, places_on_the_globe
 from core.prepare.places.written import offer_to_read_places
 from core.prepare.recipe import Recipe
@@ -163,6 +163,7 @@ def inspect_table(table: Table) -> Task[Inspection]:
     roles = stepped_roles(as_meant, facts) if isinstance(as_meant, SteppedTable) else default_roles(as_meant, facts)
     defaults = {name: _with_meaning(default, meant[name]) for name, default in roles.items()}
     defaults = with_places(defaults, as_meant)
+    facts |= {name: as_coordinate(facts[name]) for name, default in defaults.items() if default.choice.coordinate}
     choices = {name: default.choice for name, default in defaults.items()}
     sources_own = without_columns(as_meant, plain)
     truth = default_truth(sources_own, facts) if sources_own else None

@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from core.base.text import Text
+from core.prepare.facts import ColumnFacts
 from core.prepare.places.place import names_in
 from core.prepare.places.recognising import find_places, unsigned_coordinates
 from core.prepare.recipe import ColumnChoice, Coordinate, Role
 from core.prepare.roles.default import Default, describe
+from core.prepare.suspects import Suspects
 from core.table.table import Table
 
 
@@ -29,6 +31,11 @@ def with_places(defaults: Mapping[str, Default], table: Table) -> dict[str, Defa
     if places:
         changed |= dict.fromkeys(unsigned_coordinates(table), describe(Text("The place is used instead")))
     return changed | _categories_that_only_describe(changed, set(names_in(places)), table)
+
+
+def as_coordinate(facts: ColumnFacts) -> ColumnFacts:
+    """A far place is no typing error, and the stand-ins for a missing one are known from both its columns."""
+    return replace(facts, suspects=Suspects(), limit=None)
 
 
 def _categories_that_only_describe(

@@ -14,7 +14,6 @@ from core.jobs.explaining import Explanation, explain, with_projection
 from core.model.apply import Applied
 from core.model.refit import refit, refit_recipe
 from core.prepare.inspection import Inspection, inspect_table
-from core.prepare.leaving_out import IS_A_DROPOUT, IS_AN_AGGREGATE
 from core.steps.inputs import numbers_of
 from core.steps.stepped_table import SteppedTable
 from core.table.dates import day_number
@@ -40,7 +39,7 @@ def labelled_rows(applied: Applied) -> Labelled:
         assignment=applied.assignment,
         names=applied.model.names,
         used=[applied.own_names.get(name, name) for name in used],
-        left_out={IS_A_DROPOUT: applied.dropouts, IS_AN_AGGREGATE: applied.aggregates},
+        left_out=applied.left_out,
     )
 
 

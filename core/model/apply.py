@@ -20,7 +20,7 @@ from core.model.model import Model
 from core.model.renamed_columns import maybe_renamed, with_renamed_joined
 from core.model.step_columns import needed_columns
 from core.prepare.inspection import inspect_table
-from core.prepare.leaving_out import dropouts_among
+from core.prepare.leaving_out import HAS_NO_PLACE, IS_A_DROPOUT, IS_AN_AGGREGATE, dropouts_among
 from core.prepare.meaning_advice import dropout_notices
 from core.steps.describing import TAKING
 from core.table.table import Table
@@ -41,10 +41,8 @@ class Applied:
     matches: Mapping[str, str]
     #: The source rows that got a label, in order. The assignment follows these.
     rows: Indices
-    #: Those of the others that left more than half of the questions unanswered.
-    dropouts: Indices
-    #: Those that stand for groups of the rest, if the model leaves such rows out.
-    aggregates: Indices
+    #: Those of the others that are left out for another reason than a blank, by that reason.
+    left_out: Mapping[Text, Indices]
     assignment: Assignment
     sizes: Indices
     #: About reading the table, and about how it differs from the one that was clustered.
@@ -98,7 +96,8 @@ def _label(
     dropouts = _dropouts(model, table, matches)
     aggregates = yield from _aggregates(model, table)
     missing_places = MissingPlaces(model, matches)
-    rows = _rows_to_label(model, matches, dropouts=dropouts, others=np.append(aggregates, missing_places.left_out))
+    left_out = {IS_A_DROPOUT: dropouts, IS_AN_AGGREGATE: aggregates, HAS_NO_PLACE: missing_places.left_out}
+    rows = _rows_to_label(model, matches, left_out)
     points = yield from matrix_of(model, matches, rows)
     yield from wait_for_kernels(model.recipe.search.method)
     assignment = yield from model.assigner.assign(points)
@@ -121,8 +120,7 @@ def _label(
         model=model,
         matches={match.feature.name: match.column.name for match in matches},
         rows=rows,
-        dropouts=dropouts,
-        aggregates=aggregates,
+        left_out=left_out,
         assignment=assignment,
         sizes=sizes,
         notices=notices,
@@ -159,15 +157,15 @@ def _aggregate_notices(aggregates: Indices) -> list[Notice]:
     return [Notice(text)]
 
 
-def _rows_to_label(model: Model, matches: Sequence[Match], *, dropouts: Indices, others: Indices) -> Indices:
-    """All but the dropouts, the `others` that are left out, and those with a blank that is not filled."""
+def _rows_to_label(model: Model, matches: Sequence[Match], left_out: Mapping[Text, Indices]) -> Indices:
     is_kept = np.ones(len(matches[0].values), bool)
-    is_kept[dropouts] = False
+    is_kept[left_out[IS_A_DROPOUT]] = False
     if not is_kept.any():
         raise UserError(
             Text("Every row has more than half of the questions unanswered, and these clusters leave such rows out.")
         )
-    is_kept[others] = False
+    for rows in left_out.values():
+        is_kept[rows] = False
     if not model.fills_blanks:
         is_kept &= ~np.any([match.blank for match in matches], axis=0)
     if not is_kept.any():

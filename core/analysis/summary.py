@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from core.analysis.findings import Findings, Part
 from core.analysis.stability import Stability
 from core.analysis.verdict import Verdict
-from core.base.formatting import listing
+from core.base.formatting import listing, paragraph
 from core.base.text import Text, plural, tr
 
 #: At most so many columns are named. Each has at least this share of its variation between the segments.
@@ -23,10 +23,7 @@ class Summary:
 
     @property
     def body(self) -> str:
-        text = str(self.sentences[0])
-        for sentence in self.sentences[1:]:
-            text = tr("{sentence} {next}", sentence=text, next=sentence)
-        return text
+        return paragraph(*self.sentences)
 
 
 def parts_for_summary(findings: Findings) -> list[Part]:

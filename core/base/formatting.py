@@ -25,6 +25,14 @@ def quoted_listing(names: Iterable[str], most: int = 5) -> str:
     return listing([f"“{name}”" for name in names], most)
 
 
+def paragraph(*sentences: object) -> str:
+    """One after the other, but for the empty ones. Chinese has no space between them."""
+    text = ""
+    for sentence in filter(None, map(str, sentences)):
+        text = tr("{sentence} {next}", sentence=text, next=sentence) if text else sentence
+    return text
+
+
 def one_line(text: str) -> str:
     """The text with each run of spaces and line breaks as one space."""
     return " ".join(text.split())

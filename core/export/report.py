@@ -8,7 +8,7 @@ from core.analysis.dendrogram import Dendrogram
 from core.analysis.findings import Findings
 from core.analysis.summary import summary_of
 from core.analysis.truth import Agreement
-from core.base.formatting import readable
+from core.base.formatting import paragraph, readable
 from core.base.params import Params, Setting
 from core.base.text import tr
 from core.base.version import VERSION
@@ -151,11 +151,11 @@ def _dendrogram_section(dendrogram: Dendrogram) -> Section:
 
 
 def _choice_of_k_section(public: Public, sweep: Sweep) -> Section:
-    caption = f"{public.reason_for_k} {captions.sweep_sample_sentence(sweep)}"
+    caption = paragraph(public.reason_for_k, captions.sweep_sample_sentence(sweep))
     if not public.has_distances:
         return Section(tr("Choice of K"), [caption], grid=summaries.sweep_grid(sweep, SCORES_WITHOUT_DISTANCES))
     if hollow_dots := captions.hollow_dots_sentence(sweep):
-        caption = f"{caption.rstrip()} {hollow_dots}"
+        caption = paragraph(caption, hollow_dots)
     return Section(tr("Choice of K"), [caption], grid=summaries.sweep_grid(sweep), figures=["choose-k"])
 
 

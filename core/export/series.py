@@ -3,6 +3,7 @@
 import math
 
 from core.analysis.series.lines import SeriesProfile
+from core.base.formatting import paragraph
 from core.base.text import tr
 from core.export.grids import NO_FIGURE, Cell, Figure, Grid
 
@@ -16,7 +17,7 @@ def series_sentence(profile: SeriesProfile) -> str:
         sentences.append(tr("A row’s own average is 100%."))
     if profile.sample:
         sentences.append(tr("Up to {n:,} rows of each cluster were looked at.", n=profile.sample))
-    return " ".join(sentences)
+    return paragraph(*sentences)
 
 
 def series_grid(profile: SeriesProfile, place: int) -> Grid:

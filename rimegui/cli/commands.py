@@ -9,6 +9,7 @@ from core.analysis.findings import PARTS
 from core.analysis.summary import parts_for_summary
 from core.base.errors import UserError
 from core.base.files import check_writable
+from core.base.formatting import paragraph
 from core.base.notices import Notice
 from core.base.text import Text
 from core.engine.methods.catalogue import METHODS
@@ -128,7 +129,7 @@ def _save_model_only(explanation: Explanation, options: Namespace) -> list[Notic
         raise UserError(
             Text(
                 "{causes} Nothing was written. If the rows are no secret, use --include-small-groups.",
-                causes=" ".join(map(str, public.sentences)),
+                causes=paragraph(*public.sentences),
             )
         )
     if isinstance(public, Refusal):
@@ -137,7 +138,7 @@ def _save_model_only(explanation: Explanation, options: Namespace) -> list[Notic
             Text(
                 "{causes} Nothing was written. To leave those rows out, run again with --leave-out {rows}. "
                 "If the rows are no secret, use --include-small-groups.",
-                causes=" ".join(map(str, public.sentences)),
+                causes=paragraph(*public.sentences),
                 rows=",".join(str(row + 1) for row in rows),
             )
         )

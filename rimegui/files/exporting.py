@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from core.base.errors import UserError
 from core.base.files import check_not_source
-from core.base.formatting import abridge
+from core.base.formatting import abridge, paragraph
 from core.base.names import file_stem
 from core.base.notices import Notice
 from core.base.tasks import Task
@@ -171,7 +171,7 @@ class Exporter(QObject):
         def tell(notices: list[Notice] | None) -> None:
             warnings = [*caveats, *(notices or [])]
             sentences = [done or Text("Exported “{name}”.", name=path.name), *warnings]
-            self._state.tell(Message(" ".join(map(str, sentences)), warning=bool(warnings), offer=offer))
+            self._state.tell(Message(paragraph(*sentences), warning=bool(warnings), offer=offer))
 
         self._state.jobs.start(FileLane(path), task, tell)
 

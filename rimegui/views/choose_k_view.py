@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox
 
+from core.base.formatting import paragraph
 from core.base.text import Text, tr
 from core.export.captions import hollow_dots_sentence, sweep_sample_sentence
 from core.run.sweep import Sweep
@@ -101,4 +102,4 @@ class ChooseKView(View):
 
 def _note_under(data: SweepData) -> str:
     sentences = [tr("Click a K to switch to it."), hollow_dots_sentence(data.sweep), sweep_sample_sentence(data.sweep)]
-    return " ".join(filter(None, sentences))
+    return paragraph(*filter(None, sentences))

@@ -6,6 +6,7 @@ from PySide6.QtCore import QTimer
 
 from core.analysis.dendrogram import TreeTop
 from core.base.arrays import Indices
+from core.base.formatting import paragraph
 from core.base.text import tr
 from core.export.merges import heights_sentence
 from core.run.result import Result
@@ -30,7 +31,7 @@ class DendrogramView(View):
         self.tips = Choice(tr("Branches"), characters=5)
         self.export_button = button(tr("Export the merges…"), export_merges)
         hint = tr("Drag the line, or press ← and →, to cut the tree elsewhere.")
-        note = label(f"{hint} {heights_sentence()}", role="muted", wrap=True)
+        note = label(paragraph(hint, heights_sentence()), role="muted", wrap=True)
         note.setContentsMargins(12, 0, 12, 6)
 
         #: The result that is drawn, and the top of its tree.

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from core.analysis.findings import Findings
+from core.base.formatting import paragraph
 from core.base.text import tr
 from core.export.series import series_sentence
 from rimegui.charts.series import SeriesChart, SeriesData
@@ -32,7 +33,7 @@ class SeriesPage(QWidget):
         self.choice.setVisible(len(entries) > 1)
         profile = findings.series[self.choice.value]
         selection = self._state.selection
-        self.note.setText(" ".join([series_sentence(profile), tr("Click a cluster’s card to pick out its line.")]))
+        self.note.setText(paragraph(series_sentence(profile), tr("Click a cluster’s card to pick out its line.")))
         self.chart.show_data(SeriesData(profile, names, chosen=selection.cluster if selection else None))
 
     def _redraw(self) -> None:

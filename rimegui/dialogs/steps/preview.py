@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from core.base.formatting import paragraph
 from core.base.text import Text, plural, tr
 from core.jobs.drafted_steps import MOST_ROWS_SHOWN, Incoming, Trial
 from core.table.table import Table
@@ -83,7 +84,7 @@ class StepPreview(QWidget):
         self._show_notes(outcome.notes)
 
     def _show_notes(self, notes: Sequence[Text]) -> None:
-        self.notes.setText(" ".join(map(str, notes)))
+        self.notes.setText(paragraph(*notes))
         self.notes.setVisible(bool(notes))
 
     def _apply_remedy(self) -> None:

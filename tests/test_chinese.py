@@ -99,5 +99,5 @@ def test_keys_and_column_names_stay_english(tmp_path, monkeypatch, capsys):
 
     printed = json.loads(capsys.readouterr().out)
     assert printed["verdict"] == "clear"
-    assert "中位数" in printed["notices"][0]
+    assert "估算" in printed["notices"][0]
     assert read_csv(tmp_path / "b.csv")[0][-3:] == ["Cluster", "Cluster name", "Confidence"]

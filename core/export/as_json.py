@@ -10,6 +10,7 @@ from core.analysis.rules import Rule
 from core.analysis.summary import summary_of
 from core.analysis.truth import Agreement
 from core.export.area_summaries import areas_json
+from core.export.series import series_json
 from core.export.step_summaries import steps_json
 from core.model.apply import Applied
 from core.model.model import shares
@@ -39,6 +40,8 @@ def findings_json(findings: Findings, names: Sequence[str]) -> Json:
         "clusters": [_cluster_json(findings, cluster, name) for cluster, name in enumerate(names)],
         "profiles": [_profile_json(profile) for profile in findings.profiles],
     }
+    if findings.series:
+        content["series"] = [series_json(profile) for profile in findings.series]
     if findings.agreement:
         content |= _agreement_json(findings.agreement)
     if result.sweep:

@@ -180,6 +180,7 @@ def _public_findings(findings: Findings, remainder: Remainder, descriptions: Des
     return Findings(
         result=_public_result(findings.result, remainder),
         profiles=descriptions.profiles,
+        series=descriptions.series,
         traits=descriptions.traits,
         suggested=descriptions.suggested or findings.suggested,
         assignment=findings.assignment,

@@ -19,7 +19,9 @@ from core.export.column_notes import columns_grid
 from core.export.grids import Grid
 from core.export.merges import heights_sentence, merges_grid
 from core.export.public import SCORES_WITHOUT_DISTANCES, Public, PublicSteps
+from core.export.series import SERIES_FIGURE, series_grid, series_heading, series_sentence
 from core.export.step_summaries import grid_of_steps
+from core.model.small_groups import MANY
 from core.prepare.recipe import Recipe
 from core.run.sweep import Sweep
 from core.table.dates import as_date
@@ -53,6 +55,7 @@ def build_report(public: Public) -> Report:
     if areas := areas_grid(findings.profiles, public.names):
         caption = tr("A cluster's reach is the distance from its centre to its farthest place.")
         sections.append(Section(tr("Areas"), [caption], grid=areas))
+    sections += [_series_section(public, place) for place in range(len(findings.series))]
     if findings.profiles:
         sections.append(_profiles_section(findings))
     if findings.rules:
@@ -119,6 +122,15 @@ def _map_section(public: Public) -> Section:
     else:
         caption = tr("Each mark is the middle of three to five neighbouring rows, so that none shows where one row is.")
     return Section(tr("Map"), [caption], figures=["map"], new_page=True)
+
+
+def _series_section(public: Public, place: int) -> Section:
+    profile = public.findings.series[place]
+    paragraphs = [series_sentence(profile)]
+    if not public.includes_small_groups and (profile.counts[public.is_described] < MANY).any():
+        paragraphs.append(tr("A band of fewer than {n} values is withheld.", n=MANY))
+    grid = series_grid(profile, place)
+    return Section(series_heading(profile), paragraphs, grid=grid, figures=[f"{SERIES_FIGURE}{place}"], new_page=True)
 
 
 def _profiles_section(findings: Findings) -> Section:

@@ -47,6 +47,7 @@ def refit(table: Table, recipe: Recipe, model: Model, matches: Mapping[str, str]
 
 def _refit(recorder: Recorder, model: Model, matches: Mapping[str, str]) -> Task[Result]:
     from core.engine.methods.running import refine
+    from core.run.surfacing import on_the_surface
 
     transform = model.transform.renamed(matches)
     # Preparing afresh says which rows are kept, and in which order. Their values come from the model's transform.
@@ -54,11 +55,13 @@ def _refit(recorder: Recorder, model: Model, matches: Mapping[str, str]) -> Task
     sources = yield from transform.sources([recorder.table.named[name] for name in transform.named])
     transform = yield from with_estimator(transform, recorder.recipe.preparation, sources, rows)
     points = yield from transform.matrix(sources, rows)
-    yield MatrixReady(PREPARING.phase, 0.0, Prepared(transform, rows, points))
+    prepared = Prepared(transform, rows, points)
+    yield MatrixReady(PREPARING.phase, 0.0, prepared)
 
     fit = yield from refine(points, model.assigner, MOST_ROUNDS)
     if np.count_nonzero(fit.sizes) < model.k:
         raise UserError(
             Text("One of the clusters has no rows in this table, so it cannot be refitted: open it and press Run.")
         )
+    fit = yield from on_the_surface(fit, prepared)
     return recorder.result(replace(fit, choice=model.choice), refitted=True)

@@ -13,7 +13,6 @@ from core.readers.values.amounts import amounts, scores
 from core.readers.values.cell_kinds import is_missing
 from core.steps.plan import Field
 from core.steps.stand_in_dates import are_old_dates, without_stand_ins
-from core.steps.stepped_table import SteppedTable
 from core.steps.steps import Reading
 from core.table.cells import is_blank, matches, take
 from core.table.codes import code_text, number_or_none
@@ -40,14 +39,6 @@ _FIELDS: WeakKeyDictionary[Column, dict[Reading, Field]] = WeakKeyDictionary()
 
 def fields_of(table: Table, readings: Mapping[str, Reading]) -> dict[str, Field]:
     return {column.name: field_of(column, readings.get(column.name, AS_READ)) for column in table.columns}
-
-
-def readings_for(table: Table) -> Mapping[str, Reading]:
-    """Those that a stepped table was made with, for the columns that are still the source's."""
-    if not isinstance(table, SteppedTable):
-        return {}
-    readings = table.plan.stepping.readings
-    return {name: reading for name, reading in readings.items() if name in table.named and name not in table.made}
 
 
 def field_of(column: Column, reading: Reading = AS_READ) -> Field:

@@ -11,6 +11,8 @@ from core.prepare.editing.offers import check_kind
 from core.prepare.editing.orders import level_typed, typed_order
 from core.prepare.editing.scales import first_points
 from core.prepare.inspection import Inspection
+from core.prepare.places.place import Place, with_place, without_places
+from core.prepare.places.recognising import check_place
 from core.prepare.recipe import ROLES, Recipe
 from core.table.meaning import Point
 from core.table.table import Table
@@ -24,6 +26,7 @@ def with_column_options(recipe: Recipe, options: Namespace, inspection: Inspecti
     """Labels come before codes, which may be given by them."""
     table = inspection.table
     recipe = _with_roles(recipe, options, table)
+    recipe = _with_places(recipe, options, table)
     recipe = _with_wordings(recipe, options, inspection)
     recipe = with_meanings(recipe, options, inspection)
     recipe = recipe.with_columns(columns_named(table, *options.keep_extremes), limit=None)
@@ -50,6 +53,18 @@ def _with_roles(recipe: Recipe, options: Namespace, table: Table) -> Recipe:
         recipe = recipe.with_columns(names, role=role)
     for option, names in _apart(options, ["questions", "not-questions"], table).items():
         recipe = recipe.with_columns(names, is_question=option == "questions")
+    return recipe
+
+
+def _with_places(recipe: Recipe, options: Namespace, table: Table) -> Recipe:
+    recipe = without_places(recipe, columns_named(table, *options.not_place))
+    for entry in options.place:
+        names = columns_named(table, entry)
+        if len(names) != len(Place._fields):
+            raise UserError(Text("--place needs two columns: a latitude, and then a longitude."))
+        place = Place(*names)
+        check_place(table, place)
+        recipe = with_place(recipe, place)
     return recipe
 
 

@@ -147,6 +147,8 @@ def _add_columns(group: argparse._ActionsContainer) -> None:
         ("--value-label", "A=VALUE=TEXT", tr("What to call one of a column's values.")),
         ("--questions", "A,B", tr("Count these columns among a survey's questions, by which dropouts are told.")),
         ("--not-questions", "A,B", tr("Do not count these columns among a survey's questions.")),
+        ("--place", "LAT,LON", tr("These two columns are a latitude and a longitude, to be measured on the globe.")),
+        ("--not-place", "A,B", tr("These columns are plain numbers, and no latitude or longitude.")),
         ("--weight", "A=N", tr("A column's weight.")),
         ("--keep-extremes", "A,B", tr("Take these columns' lone extreme values as real, not as typing errors.")),
     ]

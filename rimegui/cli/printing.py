@@ -1,12 +1,17 @@
 """What each command prints for a reader, as opposed to its JSON."""
 
+from dataclasses import replace
+
 from core.analysis.findings import Part
+from core.analysis.series.lines import SeriesProfile, outside_of
 from core.analysis.summary import summary_of
+from core.base.arrays import spaced
 from core.base.formatting import readable
 from core.base.text import tr
 from core.engine.methods.catalogue import METHODS
 from core.export import captions, summaries
 from core.export.area_summaries import areas_grid
+from core.export.series import series_grid, series_heading
 from core.jobs.explaining import Explanation
 from core.model.apply import Applied
 from rimegui.cli.sources import show_steps
@@ -16,6 +21,8 @@ from rimegui.cli.terminal import say, show_grid
 PRINTED_FINDINGS: tuple[Part, ...] = ("verdict", "silhouette", "agreement")
 #: A wide table's profiles would scroll the clusters off the screen.
 MOST_PROFILES = 40
+#: A longer series is printed at even steps. A year of weeks is whole.
+MOST_PERIODS = 60
 
 
 def show_explanation(explanation: Explanation) -> None:
@@ -47,8 +54,16 @@ def show_explanation(explanation: Explanation) -> None:
     show_grid(summaries.clusters_grid(findings, explanation.model.names))
     if areas := areas_grid(findings.profiles, explanation.model.names):
         show_grid(areas)
-    used = [profile for profile in findings.profiles if profile.used]
-    show_grid(summaries.profiles_grid(used[:MOST_PROFILES], result.fit.k))
+    for place, series in enumerate(findings.series):
+        _show_series(series, place)
+    if used := [profile for profile in outside_of(findings.series, findings.profiles) if profile.used]:
+        show_grid(summaries.profiles_grid(used[:MOST_PROFILES], result.fit.k))
+
+
+def _show_series(series: SeriesProfile, place: int) -> None:
+    grid = series_grid(series, place)
+    header = [series_heading(series), *grid.header[1:]]
+    show_grid(replace(grid, header=header, rows=[grid.rows[row] for row in spaced(len(grid.rows), MOST_PERIODS)]))
 
 
 def show_applied(applied: Applied) -> None:

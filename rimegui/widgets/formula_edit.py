@@ -50,9 +50,6 @@ class FormulaEdit(QWidget):
     def set_fields(self, fields: Mapping[str, Field]) -> None:
         self.box.names = list(fields)
 
-    def set_placeholder(self, text: object) -> None:
-        self.box.setPlaceholderText(str(text))
-
     def set_formula(self, text: str) -> None:
         """Without a signal. The same text leaves the cursor where it is."""
         if text == self.formula():

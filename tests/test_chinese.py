@@ -20,7 +20,7 @@ ROOT = Path(__file__).parents[1]
 TEMPLATES_IN_A_CALL = {"Text": 1, "tr": 1, "plural": 2}
 #: The names of programs, formats, methods and people.
 UNTRANSLATED_WORDS = {
-    *("RimeCluster", "RIME", "Kmeans", "SSE", "Jaccard", "English"),
+    *("RimeCluster", "RIME", "Kmeans", "SSE", "Jaccard", "Ward", "English"),
     *("CSV", "csv", "XLSX", "SQL", "Markdown", "LaTeX", "Excel", "OpenDocument", "Parquet", "SPSS", "ARFF", "MATLAB"),
     *("Anderson", "Fisher", "Forina", "UCI", "scikit", "learn"),
     *("JSON", "SAS", "Stata"),

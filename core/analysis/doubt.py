@@ -18,8 +18,11 @@ LEAST_KNOWN = 0.45
 
 def known_shares(transform: Transform, sources: Sequence[np.ndarray], assigner: Assigner) -> Task[Singles]:
     """For each source row, the share of its cells that are present, or of what tells the centres apart if less."""
-    differences = assigner.centres.var(axis=0)
     blank_cells = np.zeros(len(sources[0]), np.float32)
+    if assigner.k == 1:
+        # Whatever a blank stands for, there is no other cluster for its row.
+        return np.ones_like(blank_cells)
+    differences = assigner.centres.var(axis=0)
     blank_differences = np.zeros_like(blank_cells)
     for name, is_unknown in transform.unknown(dict(zip(transform.named, sources, strict=True))).items():
         if is_unknown.any():

@@ -55,14 +55,14 @@ def with_assigner(model, assigner):
     return replace(model, assigner=assigner, suggested=names, sizes=np.full(assigner.k, 10), thin_clusters=())
 
 
-def strict(model, table):
+def strict(model, table, tolerance=NUDGE):
     """A model that gives our labels only to a database which prepares each row of the table exactly as we do.
 
     Each different prepared row is a cluster. Close beside each lie centres of one more, which catches any error.
     """
     matches = finish(match_columns(model, table))
     distinct = np.unique(finish(matrix_of(model, matches, np.arange(table.rows))), axis=0)
-    nudge = NUDGE * np.linspace(1, 2, distinct.shape[1]) * np.maximum(np.abs(distinct), 1)
+    nudge = tolerance * np.linspace(1, 2, distinct.shape[1]) * np.maximum(np.abs(distinct), 1)
     centres = np.vstack([distinct, distinct + nudge, distinct - nudge])
     return with_centres(model, centres, np.minimum(np.arange(len(centres)), len(distinct)))
 

@@ -87,8 +87,11 @@ def _could_be_clustered_on(name: str, recipe: Recipe) -> bool:
 
 
 def _is_measured(choice: ColumnChoice) -> bool:
-    """A survey asks much the same in several ways on purpose, and a spread's columns share a weight already."""
-    return not (choice.is_question or choice.points) and choice.weight == 1
+    """A survey asks much the same in several ways on purpose, and a spread's columns share a weight already.
+
+    Half of a place cannot give up its weight without squashing the globe.
+    """
+    return not (choice.is_question or choice.points or choice.coordinate) and choice.weight == 1
 
 
 def _seem_related(columns: Sequence[Vector], could_be_copy: Mask) -> bool:

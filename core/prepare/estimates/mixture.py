@@ -17,7 +17,7 @@ from core.base.tasks import Progress, Task
 #: More prototypes follow more groups, but take longer to fit, and each lengthens the SQL.
 MOST_PROTOTYPES = 24
 #: The fit starts with at most one prototype for this many rows.
-ROWS_FOR_A_PROTOTYPE = 8
+ROWS_FOR_A_PROTOTYPE = 4
 #: Rounds of expectation and maximisation: from the seeds, after each merger, and for the mixture that won.
 FIRST_ROUNDS = 10
 ROUNDS_AFTER_MERGING = 2

@@ -133,6 +133,7 @@ def test_run_describes_each_cluster(shop):
         "size": 4,
         "share": 0.4,
         "centre": {"Spend": 1_015, "Visits": 8},
+        "places": [],
         "traits": [
             "Spend 1,015, against 427 overall",
             "Visits 8, against 4.4 overall",

@@ -150,7 +150,7 @@ def test_the_method_section_has_every_setting_that_it_takes_to_repeat_the_run():
     assert section_of(report_of(explanation), "Method").paragraphs == [
         f"Made with RimeCluster {VERSION}, by K-means++. Starts from rows that are far apart, as most other tools do. "
         "Settings: Clusters (K): 2; Method: K-means++; Scaling: Median and quartiles; Blanks: Estimate from the row; "
-        "K on Auto: Usable segments; Seed: 7; Restarts: 4; Maximum rounds: 50."
+        "Near-copies: Share one weight; K on Auto: Usable segments; Seed: 7; Restarts: 4; Maximum rounds: 50."
     ]
 
 
@@ -378,7 +378,7 @@ TWENTY = [*range(1, 11), *range(21, 31)]
     ],
 )
 def test_a_column_s_centre_and_spread_are_given_only_where_they_tell_of_no_row(values, scale, treatment):
-    explanation = explanation_of(rows_of(x=values, y=range(len(values))), use=["x"], scale=scale, k=1)
+    explanation = explanation_of(rows_of(x=values, y=range(len(values))), use=["x"], scale=scale, blanks="fill", k=1)
 
     assert section_of(report_of(explanation), "Method").grid.texts()[1][2] == treatment
 

@@ -88,7 +88,8 @@ def test_a_date_column_must_still_hold_dates():
 @pytest.mark.parametrize("blank", [None, " ", "NA", "n/a", "-"])
 @pytest.mark.parametrize("rows", [1, 2, 20])
 @pytest.mark.parametrize("order", [("Income", "Age"), ("Age", "Income")])
-def test_a_column_that_is_blank_in_a_short_table_is_filled_with_the_median(model, blank, rows, order):
+def test_a_column_that_is_blank_in_a_short_table_is_filled_with_the_median(blank, rows, order):
+    model = model_from(rows_of(Income=INCOMES, Age=AGES), blanks="fill")
     cells = {"Income": [90] * rows, "Age": [blank] * rows}
 
     applied = applied_to(model, rows_of(**{name: cells[name] for name in order}))
@@ -99,10 +100,11 @@ def test_a_column_that_is_blank_in_a_short_table_is_filled_with_the_median(model
     assert f"with its medians: “Age” ({rows})." in said(applied.notices)
 
 
-def test_a_lone_row_without_its_date_is_filled_too():
-    model = model_from(rows_of(Joined=DAYS, Age=AGES))
+@pytest.mark.parametrize(("blanks", "cluster"), [("fill", 0), ("estimate", 1)])
+def test_a_lone_row_without_its_date_is_labelled_too(blanks, cluster):
+    model = model_from(rows_of(Joined=DAYS, Age=AGES), blanks=blanks)
 
-    assert applied_to(model, rows_of(Joined=[None], Age=[21])).assignment.labels.tolist() == [0]
+    assert applied_to(model, rows_of(Joined=[None], Age=[21])).assignment.labels.tolist() == [cluster]
 
 
 def test_a_lone_number_that_looks_like_a_code_is_read_as_the_model_reads_it(model):

@@ -79,7 +79,7 @@ def test_another_method_keeps_the_effort_and_nothing_else():
 
 def test_every_declared_setting_can_be_read_and_changed_by_name():
     values = {"k": 7, "method": "fuzzy", "scale": "robust", "blanks": "drop", "copies": "keep"}
-    values |= {"hidden_rows": "drop", "dropouts": "keep", "seed": 9}
+    values |= {"hidden_rows": "drop", "dropouts": "keep", "auto_k": "score", "seed": 9}
 
     recipe = RECIPE.with_settings(**values)
 

@@ -92,13 +92,13 @@ def test_every_option_reaches_the_recipe(command, tmp_path):
     source = write_csv(tmp_path / "a.csv", [["a, b", "c", "d=e", "kind", "other"], *rows])
     columns = ["--columns", '"a, b",c,d=e', "--categories", "c", "--weight", "d=e=2", "--missing", "a, b=0.5"]
     settings = ["-k", 2, "--method", "ga", "--pc1", 0.8, "--seed", 5, "--scale", "robust", "--blanks", "drop"]
-    settings += ["--auto-k", "score"]
+    settings += ["--auto-k", "score", "--copies", "keep"]
 
     command("run", source, *columns, *settings, "--dropouts", "keep", "--truth", "kind", "--save", tmp_path / "a.rime")
 
     recipe = finish(open_project(tmp_path / "a.rime")).recipe
     chosen = [recipe.setting(name) for name in recipe.settings()]
-    assert chosen == [2, "ga", "robust", "drop", "keep", "keep", "score", 5]
+    assert chosen == [2, "ga", "robust", "drop", "keep", "keep", "keep", "score", 5]
     assert recipe.search.params == GeneticParams(pc1=0.8)
     assert recipe.truth == "kind"
     assert recipe.columns == {

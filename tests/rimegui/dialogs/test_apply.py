@@ -39,12 +39,11 @@ def test_the_dialog_gives_each_cluster_s_rows_and_its_share_now_and_then(three_c
 def test_a_warning_comes_before_the_other_notices(three_clusters):
     user = three_clusters
 
-    # Filled with the median staff of 6, the first new shop is far from the other small ones too.
     dialog = apply_to(user, [*SHOPS, [1.5, ""], [60, 60]])
 
     assert user.texts(dialog.body)[:2] == [
-        "2 rows are far from every cluster, and their labels are guesses.",
-        "Blanks are treated as in the original table, with its medians: “Staff” (1).",
+        "1 row is far from every cluster, and its label is a guess.",
+        "Blanks are estimated from the rest of their rows: “Staff” (1).",
     ]
 
 

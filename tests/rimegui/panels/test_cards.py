@@ -40,7 +40,7 @@ def test_each_card_is_painted_with_its_own_number_and_figures(three_clusters, mo
     texts = painted_texts(three_clusters, monkeypatch)
 
     traits = "Sales 101, against 24.8 overall\nStaff 10, against 12.5 overall"
-    assert texts[-5:] == ["3", "Very high Sales", traits, "2 rows · 17%", "stable"]
+    assert texts[-5:] == ["3", "Very high Sales", traits, "2 rows · 17%", "doubtful"]
 
 
 def test_a_card_s_bar_is_as_long_as_its_share(three_clusters):

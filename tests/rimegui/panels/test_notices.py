@@ -32,7 +32,7 @@ def test_a_warning_comes_first_and_its_fix_runs_again(user):
     user.set("scale", "None")
     user.set("method", "RIME-Kmeans")
     user.run(2)
-    # The centres are (96.5 / 11, 132 / 11) and (101, 10), so Staff makes up 4 parts in 8,510.
+    # The blank is about 1, so the centres are (96.5 / 11, 131 / 11) and (101, 10), and Staff makes up 4 parts in 8,510.
     dominant = "“Sales” alone decides the clusters: it makes up >99.9% of the difference between them."
     assert user.texts(user.space.notices) == ["Notices (2)", dominant, FILLED]
 
@@ -46,6 +46,7 @@ def test_outliers_can_be_looked_at_left_out_and_brought_back(user):
     points, _ = blobs([40, 40])
     user.drop(write_csv(user.folder / "stray.csv", numbers(np.vstack([points, [900, 900]]))))
     user.set("scale", "None")
+    user.set("method", "RIME-Kmeans")
     user.run(2)
     assert "Cluster 2 is only a handful of outliers (1 of 81 rows)." in user.texts(user.space.notices)
 

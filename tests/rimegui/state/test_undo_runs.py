@@ -135,6 +135,7 @@ def test_one_undo_brings_back_outliers_that_were_left_out(user):
     points, _ = blobs([40, 40])
     user.drop(write_csv(user.folder / "stray.csv", numbers(np.vstack([points, [900, 900]]))))
     user.set("scale", "None")
+    user.set("method", "RIME-Kmeans")
     user.run(2)
 
     check_one_undo_takes_back(user, user.button("Leave them out").click, called="“Leave them out”")

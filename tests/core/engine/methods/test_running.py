@@ -24,11 +24,17 @@ def test_as_many_distinct_rows_as_clusters_are_enough():
     assert watch_method(TWO_VALUES, 2, "kmeans").result.sse == 0
 
 
-def test_refining_needs_a_distinct_row_for_each_centre_and_not_only_for_each_cluster():
+def test_refining_needs_a_distinct_row_for_each_cluster():
+    with pytest.raises(UserError, match="only 2 distinct rows"):
+        finish(refine(TWO_VALUES, NearestCentre(column(0, 5, 9)), max_rounds=5))
+
+
+def test_refining_needs_no_row_for_each_piece_of_a_cluster():
     start = NearestCentre(column(0, 5, 9), clusters=np.array([0, 1, 1]))
 
-    with pytest.raises(UserError, match="only 2 distinct rows"):
-        finish(refine(TWO_VALUES, start, max_rounds=5))
+    fit = finish(refine(TWO_VALUES, start, max_rounds=5))
+
+    assert fit.centres.ravel().tolist() == [0, 9]
 
 
 def test_refining_a_soft_fit_drops_the_clusters_for_which_there_are_no_rows():

@@ -67,7 +67,7 @@ def test_a_model_of_an_spss_file_gives_its_own_csv_export_the_same_labels(databa
     finish(write_labelled(explanation.labelled, tmp_path / "wave.csv"))
     rows = [row[:6] for row in read_csv(tmp_path / "wave.csv")]
 
-    assert explanation.result.sizes.tolist() == [22, 20, 18]
+    assert explanation.result.sizes.tolist() == [21, 20, 19]
     assert {"8", "9"} <= {row[1] for row in rows}
     assert our_labels(model, table_of(rows)) == explanation.result.labels.tolist()
     assert labels_in(database, model, rows) == explanation.result.labels.tolist()

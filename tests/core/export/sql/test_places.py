@@ -13,7 +13,7 @@ NOWHERE = [[0, 0], [None, -71], [42, None], [95, 10], [10, 361], [10, -181]]
 @pytest.mark.parametrize("with_sales", [False, True], ids=["alone", "with sales"])
 def test_places_and_rows_without_one_are_prepared_alike(database, blanks, with_sales):
     model = by_default(stores(with_sales=with_sales), k=4, blanks=blanks).model
-    later = [["lat", "lon", "Sales"], *([*place, 300] for place in PLACES + NOWHERE)]
+    later = [["lat", "lon", "State", "Sales"], *([*place, "MA", 300] for place in PLACES + NOWHERE)]
     table = table_of(later)
     strict_model = strict(model, table)
 

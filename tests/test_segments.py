@@ -31,10 +31,10 @@ def test_the_command_line_the_json_and_the_report_say_that_the_segments_are_stab
     assert f"Stable segments. {SENTENCES}" in printed
     assert f"Stable segments. {SENTENCES}" in (tmp_path / "a.html").read_text("utf-8")
     assert (content["verdict"], content["verdict_text"]) == ("none", SENTENCES)
-    assert [cluster["stability_level"] for cluster in content["clusters"]] == ["stable"] * 3
+    assert [cluster["stability_level"] for cluster in content["clusters"]] == ["stable"] * 4
 
 
-@pytest.mark.parametrize(("rule", "k"), [("segments", 3), ("score", 2)])
+@pytest.mark.parametrize(("rule", "k"), [("segments", 4), ("score", 2)])
 def test_a_project_keeps_the_rule_and_what_it_recommended(command, customers, tmp_path, rule, k):
     content = command("run", customers, "--auto-k", rule, "--json", "--save", tmp_path / "a.rime")
 

@@ -84,8 +84,10 @@ def _by_valleys(result: Result) -> Task[Verdict]:
             return Verdict(level="none", advantage=None, separated=0.0, sample=None)
         testing = workers.start(CYCLES_TO_TEST_VALLEYS * len(survey.rows), survey.are_set_apart, result.fit.labels, k)
         is_set_apart = yield from workers.collect(testing, COMPARING)
+    was_chosen_for_valleys = result.fit.choice is not None and result.fit.choice.reason == "shapes"
+    has_valleys = was_chosen_for_valleys or survey.valleys.count is not None
     return Verdict(
-        level=level_by_valleys(is_set_apart, result.sizes, table_has_valleys=survey.valleys.count is not None),
+        level=level_by_valleys(is_set_apart, result.sizes, table_has_valleys=has_valleys),
         advantage=None,
         separated=float(result.sizes[is_set_apart].sum() / len(result.rows)),
         sample=size_if_sampled(len(survey.rows), len(result.rows)),

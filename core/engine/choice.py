@@ -19,7 +19,7 @@ _SENTENCES: dict[Reason, Text] = {
     "no-shapes": Text("Auto kept RIME-Kmeans, since it saw no strong sign of rings, chains or other shapes."),
     "same-groups": Text("Auto kept RIME-Kmeans, since its borders follow the gaps between the rows."),
     "shapes": Text("Auto chose Shapes, since gaps set these groups apart and RIME-Kmeans would cut through them."),
-    "neighbours": Text("Auto chose Shapes, since far fewer close neighbours are parted than by RIME-Kmeans or chance."),
+    "neighbours": Text("Auto chose Shapes, since it keeps far more rows with their close neighbours than RIME-Kmeans."),
     "places": Text("Auto kept RIME-Kmeans, so that each place is with its nearest centre."),
 }
 

@@ -47,8 +47,13 @@ def divide(survey: Survey, k: int) -> Labels | None:
 
 
 def has_strays(labels: Labels) -> bool:
+    return count_of_strays(labels) > 0
+
+
+def count_of_strays(labels: Labels) -> int:
+    """How many of the groups are only strays."""
     sizes = np.bincount(labels)
-    return bool(sizes.min() < STRAYS_SHARE * sizes.mean())
+    return int(np.count_nonzero(sizes < STRAYS_SHARE * sizes.mean()))
 
 
 def _without_strays(survey: Survey, k: int) -> _AlongValleys | None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.base.arrays import Indices, Labels
 from core.engine.choice import Reason
-from core.engine.shapes.dividing import LIKELY_DEPTH, has_strays
+from core.engine.shapes.dividing import LIKELY_DEPTH, count_of_strays
 from core.engine.shapes.graph import NEIGHBOURS
 from core.engine.shapes.survey import Survey
 
@@ -28,6 +28,8 @@ CUT_IN_MANY_DIMENSIONS = 0.85
 LIKELY_LEAST_CUT = 0.4
 #: One cheap cut is no evidence: most real tables have a flag or a tail that gives one.
 FEWEST_CHEAP_PARTS = 3
+#: A pocket of nearly equal rows may take one of so many clusters. So it never takes one of Auto's 3 to 8 segments.
+CLUSTERS_FOR_A_POCKET = 9
 
 
 def may_be_shapes(survey: Survey, compact: Labels, k: int) -> bool:
@@ -47,10 +49,9 @@ def reason_for(survey: Survey, shapes: Labels, compact: Labels) -> Reason:
     cut = _mean_cut(survey, survey.graph.with_lower_cut(shapes))
     compact_cut = _mean_cut(survey, compact)
     # Real tables in many dimensions have small pockets of nearly equal rows, which must not take the clusters.
-    is_a_pocket = survey.has_many_dimensions and has_strays(shapes)
-    if not is_a_pocket and _follow_valleys(
-        survey, k, compact, is_cheaper=cut < CUT_BESIDE_LIKELY_VALLEYS * compact_cut
-    ):
+    if survey.has_many_dimensions and count_of_strays(shapes) > k // CLUSTERS_FOR_A_POCKET:
+        return "no-shapes"
+    if _follow_valleys(survey, k, compact, is_cheaper=cut < CUT_BESIDE_LIKELY_VALLEYS * compact_cut):
         return "shapes"
     if _may_be_cheap(survey, k) and cut < min(_cheap_cut(survey, k), CUT_IN_MANY_DIMENSIONS * compact_cut):
         return "neighbours"

@@ -1,6 +1,7 @@
 """Whether the clusters are real: the rule on made-up evidence, and then the evidence from tables."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from support.tables import blobs, inspection_of, numbers, result_of, sample_rows
 from core.analysis.tightness import Tightness, tightness_of
 from core.analysis.verdict import Verdict, level_by_valleys, level_of, verdict_of
 from core.base.tasks import finish
+from core.engine.choice import Choice
 from core.run.borders import Borders
 
 #: The rows on a border, and in the middle of the thinner cluster beside it.
@@ -239,3 +241,12 @@ def test_groups_of_too_few_rows_to_show_a_density_are_clear_by_their_straight_ga
 )
 def test_by_valleys_most_rows_must_be_set_apart_in_a_table_that_has_real_ones(sizes, has_valleys, level):
     assert level_by_valleys(np.array([True, True, False]), np.array(sizes), has_valleys) == level
+
+
+@pytest.mark.parametrize(("reason", "level"), [("shapes", "weak"), ("neighbours", "none")])
+def test_the_verdict_does_not_deny_the_gaps_that_auto_gave_as_its_reason(reason, level):
+    points = np.random.default_rng(0).random((300, 2))
+    result = result_of(inspection_of(numbers(points)), method="auto", k=2)
+    chosen = replace(result, fit=replace(result.fit, choice=Choice(reason)))
+
+    assert finish(verdict_of(chosen)).level == level

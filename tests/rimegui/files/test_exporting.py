@@ -71,9 +71,11 @@ def test_every_chart_exports_in_every_format(january):
     user.tab(space.choose_k)
     user.click(user.tab(space.profiles).buttons["silhouette"])
     user.tab(space.map)
-    assert len(space.figure_buttons) == 7
+    # The dendrogram and the lines of a series need other runs, and have tests of their own.
+    buttons = [button for chart, button in space.figure_buttons.items() if chart.data]
+    assert len(buttons) == 7
 
-    for place, button in enumerate(space.figure_buttons.values()):
+    for place, button in enumerate(buttons):
         save, _, copy = button.menu().actions()
         picture = QImage(str(user.choose(save, f"{place}.png")))
         assert picture.pixelColor(2, 2).name() == "#ffffff"

@@ -67,6 +67,9 @@ def test_text_stays_text_and_every_control_has_a_name(user):
     assert "<b>" not in user.space.columns.model.index(4).data(Qt.ItemDataRole.ToolTipRole)
     assert "<b>" in user.space.map.chart.panels[0].getAxis("bottom").label.toPlainText()
     for control in filter(is_our_control, user.window.findChildren(QWidget)):
+        # Its buttons get their words from an offer, and this table has none.
+        if user.space.offer.isAncestorOf(control):
+            continue
         assert control.accessibleName() or control.text(), control
 
 

@@ -11,6 +11,7 @@ from core.base.arrays import Indices, Mask, Matrix, Vector, spaced
 from core.base.errors import UserError
 from core.base.formatting import percent
 from core.base.magnitudes import unit_for
+from core.base.overlaps import contingency
 from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
 from core.base.workers import Workers
@@ -23,7 +24,6 @@ from core.prepare.titles import NO_TITLES, Titles
 from core.prepare.value_titles import ValueTitles
 from core.prepare.values import categories_of, is_amount
 from core.run.result import Result
-from core.run.scores import contingency
 from core.table.levels import truth_of
 from core.table.table import Categories, Column
 

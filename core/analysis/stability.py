@@ -11,8 +11,8 @@ from core.base.text import Text
 from core.base.workers import Workers
 from core.engine.methods.catalogue import METHODS
 from core.engine.methods.method import Method, with_effort
+from core.engine.methods.resampling import CYCLES_TO_CLUSTER, Resampler
 from core.prepare.recipe import Search
-from core.run.resampling import CYCLES_TO_CLUSTER, Resampler
 from core.run.result import Result
 from core.run.samples import rows_by_cluster, size_if_sampled
 

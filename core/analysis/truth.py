@@ -7,12 +7,12 @@ import numpy as np
 from core.analysis.statistics import adjusted_rand, normalised_mutual_information
 from core.base.arrays import Indices, Labels
 from core.base.errors import UserError
+from core.base.overlaps import contingency
 from core.base.text import Text
 from core.engine.fit import Fit
 from core.prepare.recipe import Recipe
 from core.prepare.titles import NO_TITLES, Titles
 from core.prepare.values import categories_of
-from core.run.scores import contingency
 from core.table.table import Categories, Column, Table
 
 #: A column with more values than this names rows rather than groups, and its confusion table could not be read.

@@ -7,12 +7,12 @@ import numpy as np
 
 from core.base.arrays import Indices, Labels, Matrix, spaced
 from core.base.errors import UserError
+from core.base.overlaps import contingency, jaccard
 from core.base.tasks import Task
 from core.model.common_rows import counterparts
 from core.model.matching import match_columns, matrix_of
 from core.model.model import Model
 from core.run.result import Result
-from core.run.scores import contingency, jaccard
 from core.steps.stepped_table import NOWHERE, row_keys_of
 
 #: The history keeps this many of the latest runs. Each costs a label for every row, in memory and in a project.

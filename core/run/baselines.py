@@ -7,11 +7,12 @@ import numpy as np
 from numpy.random import Generator
 
 from core.base.arrays import Indices, Labels, Matrix
+from core.base.overlaps import Overlaps, best_overlaps, contingency
 from core.base.tasks import Progress, Task
 from core.base.workers import Workers
 from core.run.quick_search import Optimum, QuickSearch, draw_seed, load_search_on_one_thread
 from core.run.references import box_like, principal_coordinates
-from core.run.scores import best_overlaps, contingency, gap_statistic, spread_scores
+from core.run.scores import gap_statistic, spread_scores
 
 #: More of either give steadier scores, and each is clustered at every K.
 RESAMPLES = 6
@@ -22,22 +23,6 @@ MOVES = 2
 SEEDS_FOR_EACH_K = 100
 #: Roughly the processor cycles that turning rows to their principal coordinates takes for each value.
 CYCLES_TO_TURN = 200
-
-
-@dataclass(frozen=True, eq=False)
-class Overlaps:
-    #: Resamples × clusters: the Jaccard overlap with the best match. NaN if none of the cluster's rows was drawn.
-    jaccard: Matrix
-
-    @property
-    def mean(self) -> float:
-        return float(np.nanmean(self.jaccard, axis=1).mean())
-
-    @property
-    def least(self) -> float:
-        """The mean of the cluster that comes back least well."""
-        was_drawn = ~np.isnan(self.jaccard).all(axis=0)
-        return float(np.nanmean(self.jaccard[:, was_drawn], axis=0).min())
 
 
 @dataclass(frozen=True)

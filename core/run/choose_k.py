@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.base.arrays import Indices, Labels, Matrix, spaced
+from core.base.overlaps import Overlaps
 from core.base.params import Params
 from core.base.tasks import Progress, Task, quietly
 from core.base.text import Text
@@ -18,15 +19,15 @@ from core.engine.assigners.assigner import Assigner
 from core.engine.assigners.nearest_centre import NearestCentre
 from core.engine.methods.catalogue import METHODS
 from core.engine.methods.method import Method, with_effort
+from core.engine.methods.resampling import CYCLES_TO_CLUSTER, Resampler
 from core.engine.tree import Tree
 from core.prepare.recipe import Search
-from core.run.baselines import Baselines, Overlaps, draw_baselines
+from core.run.baselines import Baselines, draw_baselines
 from core.run.borders import DIP_CROWDING, fair_borders, plain_borders
 from core.run.coded import coded_columns, variety_within
 from core.run.curves import Scores
 from core.run.quick_search import Optimum, QuickSearch, draw_seed, load_search
 from core.run.recommending import CLEARLY_STABLE, LEAST_VARIETY, MOST_SEGMENTS, SMALLEST_SEGMENT, by_score
-from core.run.resampling import CYCLES_TO_CLUSTER, Resampler
 from core.run.samples import SampleLimits, size_if_sampled
 from core.run.scores import bic, cluster_means, silhouettes, spread_scores
 from core.run.sweep import Sweep, SweepUpdate

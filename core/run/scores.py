@@ -123,20 +123,3 @@ def gap_statistic(error: float, reference_errors: Sequence[float]) -> float:
 def bic(negative_log_likelihood: float, free_parameters: int, rows: int) -> float:
     """The Bayesian information criterion (Schwarz, 1978). Lower is better."""
     return 2 * negative_log_likelihood + free_parameters * math.log(rows)
-
-
-def contingency(first: Indices, second: Indices, rows: int, columns: int, weights: Vector | None = None) -> np.ndarray:
-    """How often each pair of labels occurs, with a row for each `first` label and a column for each `second`."""
-    cells = first.astype(np.int64) * columns + second
-    return np.bincount(cells, weights=weights, minlength=rows * columns).reshape(rows, columns)
-
-
-def jaccard(shared: np.ndarray) -> Matrix:
-    """For each pair of clusters in a contingency table, their common rows as a share of all their rows."""
-    in_either = shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared
-    return shared / np.where(in_either > 0, in_either, 1)
-
-
-def best_overlaps(shared: np.ndarray) -> Vector:
-    """For each row of a contingency table, its Jaccard overlap with its best match. NaN for an empty one."""
-    return np.where(shared.any(axis=1), jaccard(shared).max(axis=1), np.nan)

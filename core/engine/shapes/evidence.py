@@ -2,9 +2,8 @@
 
 import math
 
-import numpy as np
-
 from core.base.arrays import Indices, Labels
+from core.base.overlaps import contingency, jaccard
 from core.engine.choice import Reason
 from core.engine.shapes.dividing import LIKELY_DEPTH, count_of_strays
 from core.engine.shapes.graph import NEIGHBOURS
@@ -70,14 +69,13 @@ def _follow_valleys(survey: Survey, k: int, compact: Labels, *, is_cheaper: bool
 
 def _shared_rows(first: Labels, second: Labels) -> Indices:
     """How many rows each group of the first has in each of the second."""
-    columns = int(second.max()) + 1
-    return np.bincount(first * columns + second, minlength=(int(first.max()) + 1) * columns).reshape(-1, columns)
+    return contingency(first, second, rows=int(first.max()) + 1, columns=int(second.max()) + 1)
 
 
 def _are_the_same_groups(shared: Indices) -> bool:
     matched = min(shared.max(axis=0).sum(), shared.max(axis=1).sum())
-    overlaps = shared / (shared.sum(axis=0) + shared.sum(axis=1, keepdims=True) - shared)
-    return bool(matched >= (1 - MOST_DIFFERING) * shared.sum() and overlaps.max(axis=1).min() >= LEAST_OVERLAP)
+    least_overlap = jaccard(shared).max(axis=1).min()
+    return bool(matched >= (1 - MOST_DIFFERING) * shared.sum() and least_overlap >= LEAST_OVERLAP)
 
 
 def _straddle(shared: Indices) -> bool:

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.random import Generator
 
 from core.base.arrays import Labels, Matrix, Vector
+from core.base.overlaps import best_overlaps, contingency
 from core.base.params import Params
 from core.base.tasks import finish
 from core.base.workers import Workers
 from core.engine.methods.method import Method
-from core.run.scores import best_overlaps, contingency
 
 #: Roughly the processor cycles of clustering one resample.
 CYCLES_TO_CLUSTER = 1e8

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from core.base.arrays import Indices, Labels, Vector, spaced
+from core.base.overlaps import STABLE
 from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.base.workers import Workers
@@ -30,8 +31,7 @@ ROWS_FOR_A_CLUSTER = 20
 #: A table up to this many times the sample's size is taken in full, since weights would save little time.
 LARGEST_UNWEIGHTED = 2
 
-#: The mean overlaps from which a cluster has these levels, by Hennig's rule of thumb.
-STABLE = 0.75
+#: A cluster with a lower mean overlap is unstable, by Hennig's rule of thumb.
 DOUBTFUL = 0.6
 #: A row or two come back whenever they are drawn, which does not show them to be a group.
 FEWEST_STABLE_ROWS = 3

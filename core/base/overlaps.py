@@ -6,6 +6,11 @@ import numpy as np
 
 from core.base.arrays import Indices, Matrix, Vector
 
+#: A cluster's card calls it stable from this mean overlap with its best match in resamples, by Hennig's rule of thumb.
+STABLE = 0.75
+#: A choice that rests on fewer resamples than a card does asks for some to spare.
+CLEARLY_STABLE = 0.8
+
 
 @dataclass(frozen=True, eq=False)
 class Overlaps:

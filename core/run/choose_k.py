@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.base.arrays import Indices, Labels, Matrix, spaced
-from core.base.overlaps import Overlaps
+from core.base.overlaps import CLEARLY_STABLE, Overlaps
 from core.base.params import Params
 from core.base.tasks import Progress, Task, quietly
 from core.base.text import Text
@@ -27,7 +27,7 @@ from core.run.borders import DIP_CROWDING, fair_borders, plain_borders
 from core.run.coded import coded_columns, variety_within
 from core.run.curves import Scores
 from core.run.quick_search import Optimum, QuickSearch, draw_seed, load_search
-from core.run.recommending import CLEARLY_STABLE, LEAST_VARIETY, MOST_SEGMENTS, SMALLEST_SEGMENT, by_score
+from core.run.recommending import LEAST_VARIETY, MOST_SEGMENTS, SMALLEST_SEGMENT, by_score
 from core.run.samples import SampleLimits, size_if_sampled
 from core.run.scores import bic, cluster_means, silhouettes, spread_scores
 from core.run.sweep import Sweep, SweepUpdate

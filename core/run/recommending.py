@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from core.base.arrays import Indices, Mask, Vector
+from core.base.overlaps import CLEARLY_STABLE
 from core.run.borders import CERTAIN, DIP_CROWDING, GAP_CROWDING
 from core.run.curves import Curves
 
@@ -31,9 +32,6 @@ FEWEST_SEGMENTS = 3
 MOST_SEGMENTS = 8
 SMALLEST_SEGMENT = 0.03
 
-#: A cluster's card calls it stable from an overlap of 0.75 with its best match in resamples. A sweep draws fewer of
-#: them, so it asks for some to spare.
-CLEARLY_STABLE = 0.8
 #: Hennig's "highly stable". A K whose mean overlap is lower loses merit in proportion.
 HIGHLY_STABLE = 0.85
 #: A bend raises a K's merit by this power of itself, up to the largest bend that counts. Both are low, so that a bend

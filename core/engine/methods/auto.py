@@ -12,6 +12,7 @@ from core.engine.kernels.rows import Rows
 from core.engine.methods.rime_kmeans import rime_kmeans
 from core.engine.methods.settings import RimeParams
 from core.engine.methods.shapes import divided, outlined
+from core.engine.methods.steadiness import would_lose_stability
 from core.engine.shapes.evidence import may_be_shapes, reason_for
 from core.engine.shapes.survey import SURVEYING, Survey, survey_of
 
@@ -39,8 +40,11 @@ def _better_of(compact: Fit, survey: Survey | None, rows: Rows, workers: Workers
     labels = yield from divided(survey, compact.k, workers)
     if labels is None:
         return no_shapes
-    choice = Choice(reason_for(survey, labels, compact.labels[survey.rows]))
+    round_labels = compact.labels[survey.rows]
+    choice = Choice(reason_for(survey, labels, round_labels))
     if choice.method == "rime":
         return replace(compact, choice=choice)
+    if (yield from would_lose_stability(survey, labels, round_labels, workers)):
+        return no_shapes
     fit = yield from outlined(survey, labels, rows, workers)
     return replace(fit, choice=choice) if fit else no_shapes

@@ -4,9 +4,11 @@ from sklearn.datasets import load_digits
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import scale
 from support.shapes import SHAPES, labelled, three_rings
-from support.tables import blobs
+from support.tables import blobs, findings_of, read
 
 from core import cluster
+from core.base.tasks import finish
+from core.prepare.inspection import inspect_table
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -76,6 +78,15 @@ def test_in_many_dimensions_a_pocket_of_like_rows_does_not_take_a_cluster():
     points, _ = labelled(*halves, rng.normal([3, -3] * 4, 0.05, (30, 8)))
 
     assert cluster(points, 2, method="auto", effort="quick").choice.method == "rime"
+
+
+def test_stable_round_segments_are_not_given_up_for_unstable_shapes(reference):
+    customers = finish(inspect_table(read(reference / "tables" / "marketing_campaign.csv")))
+
+    findings = findings_of(customers, "stability", method="auto", k=3)
+
+    assert findings.result.method == "rime"
+    assert [findings.stability.level(cluster) for cluster in range(3)] == ["stable"] * 3
 
 
 def test_one_column_stays_with_rime():

@@ -172,6 +172,8 @@ class CategoryProfile(_ColumnProfile):
     shares: Matrix
     #: Each level's share of all the rows that were clustered.
     overall: Vector
+    #: Whether the last level is that of all the rarest together.
+    has_others: bool = False
 
     @property
     def effects(self) -> Matrix:
@@ -179,9 +181,16 @@ class CategoryProfile(_ColumnProfile):
         variances = np.maximum(self.overall * (1 - self.overall), NO_VARIANCE)
         return (self.shares - self.overall) / np.sqrt(variances)
 
+    def commonest(self, cluster: int | None) -> int:
+        """Its place among the levels, for a cluster or the whole table. The rarest together are no one value."""
+        shares = self.overall if cluster is None else self.shares[cluster]
+        if self.has_others and shares[:-1].any():
+            return int(shares[:-1].argmax())
+        return int(shares.argmax())
+
     def centre(self, cluster: int) -> str:
         """A cluster's commonest level."""
-        return self.levels[int(self.shares[cluster].argmax())]
+        return self.levels[self.commonest(cluster)]
 
 
 Profile = AmountProfile | CategoryProfile
@@ -351,7 +360,8 @@ def _category_profile(
     value_titles = titles.values(name)
     listed = sorted(_levels_to_list(commonest_first, codes, grouping), key=lambda code: value_titles.place(names[code]))
     levels = [level or tr("(blank)") for level in value_titles.levels([names[code] for code in listed])]
-    if len(listed) < len(commonest_first):
+    has_others = len(listed) < len(commonest_first)
+    if has_others:
         levels.append(tr("(others)"))
     place_of_others = len(listed)
     places = np.full(len(names), place_of_others)
@@ -371,4 +381,5 @@ def _category_profile(
         levels=tuple(levels),
         shares=shares,
         overall=overall,
+        has_others=has_others,
     )

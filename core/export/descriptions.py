@@ -132,7 +132,13 @@ def _without_rare_levels(profile: Profile, rest: Result) -> Profile | None:
     if not is_kept.any():
         return None
     levels = tuple(compress(profile.levels, is_kept))
-    return replace(profile, levels=levels, shares=profile.shares[:, is_kept], overall=profile.overall[is_kept])
+    return replace(
+        profile,
+        levels=levels,
+        shares=profile.shares[:, is_kept],
+        overall=profile.overall[is_kept],
+        has_others=profile.has_others and bool(is_kept[-1]),
+    )
 
 
 def _columns_that_would_name_a_rare_level(profiles: Sequence[Profile], rest: Result) -> list[str]:

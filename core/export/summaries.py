@@ -108,7 +108,7 @@ def _commonest_cell(profile: CategoryProfile, cluster: int | None) -> Cell:
     level_shares = profile.overall if cluster is None else profile.shares[cluster]
     if not level_shares.any():
         return NO_FIGURE
-    commonest = int(level_shares.argmax())
+    commonest = profile.commonest(cluster)
     return f"{profile.levels[commonest]} {percent(level_shares[commonest])}"
 
 

@@ -249,5 +249,4 @@ def _effect(profile: Profile, cluster: int) -> float:
     """How many deviations what a cell shows lies above the whole table: its mean, or its commonest value's share."""
     if isinstance(profile, AmountProfile):
         return float(profile.effects[cluster])
-    shares = profile.shares[cluster]
-    return float(profile.effects[cluster, shares.argmax()]) if shares.any() else 0.0
+    return float(profile.effects[cluster, profile.commonest(cluster)]) if profile.shares[cluster].any() else 0.0

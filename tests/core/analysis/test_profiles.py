@@ -200,3 +200,13 @@ def test_an_outlier_that_was_left_out_of_the_first_row_spoils_no_figure():
 
 def test_a_flag_is_a_percentage_whatever_a_row_that_was_left_out_holds():
     assert profile_of([0, 1, 7, 1, 1], [0, 0, LEFT_OUT, 1, 1]).text(0) == "50%"
+
+
+def test_the_rare_levels_together_are_not_a_cluster_s_commonest():
+    cells = [f"town {number:02}" for number in range(30)] * 3 + ["town 07"]
+    cells += [f"hamlet {number}" for number in range(20)]
+
+    profile = profile_of(cells, labels_of_sizes(30, len(cells) - 30))
+
+    assert profile.levels[profile.shares[1].argmax()] == "(others)"
+    assert profile.centre(1) == "town 07"

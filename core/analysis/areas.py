@@ -16,7 +16,7 @@ from core.run.result import Result, by_source_row
 #: A centre has two decimals where places lie this many kilometres apart or more, and one more for each tenth of that.
 _SPREAD_FOR_TWO_DECIMALS = 20.0
 #: A reach that is passed on is raised to one of these, times a power of ten. It is the distance of one row.
-_ROUND_REACHES = (1, 1.5, 2, 3, 4, 5, 7.5, 10)
+_ROUND_REACHES = (1, 1.2, 1.4, 1.6, 1.8, 2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 9, 10)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -15,6 +15,7 @@ import numpy as np
 
 from core.analysis.dendrogram import Dendrogram
 from core.analysis.findings import Findings
+from core.analysis.profiles import used_areas
 from core.base.arrays import Mask
 from core.base.notices import Notice
 from core.base.tasks import Task
@@ -156,7 +157,7 @@ def _everything(inspection: Inspection, findings: Findings, model: Model) -> Pub
         names=model.names,
         is_described=np.ones(result.fit.k, bool),
         has_distances=True,
-        reason_for_k=result.sweep.reason if result.sweep else None,
+        reason_for_k=result.reason_for_k,
         notices=list(_for_a_reader(inspection.notices(recipe)[about_reading:])),
         treatments=reasons | preparations,
         includes_small_groups=True,
@@ -247,6 +248,8 @@ def _withheld_quotations(everything: Public) -> list[Text]:
     has_amounts = any(isinstance(feature, Amount) for feature in result.transform.features)
     if has_amounts and result.recipe.preparation.scale == "minmax":
         withheld.append(Text("The minimum and maximum that each column was scaled by are withheld."))
+    if used_areas(everything.findings.profiles):
+        withheld.append(Text("Each reach is rounded up, since it is the distance of one row."))
     if any(notice.public != notice.text for notice in [*everything.findings.cautions, *everything.notices]):
         withheld.append(Text("The cells and rows that notices quote are withheld."))
     return withheld

@@ -7,6 +7,7 @@ import numpy as np
 
 from core.base.arrays import Indices, Labels, Matrix
 from core.base.tasks import Task
+from core.base.text import Text
 from core.engine.fit import Fit
 from core.engine.iteration import Iteration
 from core.prepare.recipe import Recipe
@@ -43,6 +44,16 @@ class Result:
     def follows_shapes(self) -> bool:
         """Whether the clusters may be of any shape, so that figures which suppose round ones say little of them."""
         return self.method == "shapes"
+
+    @property
+    def reason_for_k(self) -> Text | None:
+        """Why the sweep recommends its K, if there was one."""
+        sweep = self.sweep
+        if sweep is None:
+            return None
+        if self.follows_shapes and not sweep.shapes:
+            return Text("{reason} That is said of round clusters, not of these shapes.", reason=sweep.reason)
+        return sweep.reason
 
     @property
     def transform(self) -> Transform:

@@ -117,7 +117,9 @@ def test_a_report_has_no_row_s_place_or_distance():
     latitudes, longitudes = np.array([row[:2] for row in rows[1:]]).T
     marks = public.marks
     assert np.isnan([areas.latitudes[4], areas.reaches[4]]).all()
-    assert set(areas.reaches[:4]) <= {75, 100, 150, 200}
+    assert set(areas.reaches[:4]) <= {70, 80, 90, 100, 120, 140, 160, 180, 200}
+    assert (areas.reaches[:4] < 1.25 * own.reaches[:4]).all()
+    assert "Each reach is rounded up, since it is the distance of one row." in map(str, public.withheld)
     assert (areas.reaches[:4] > own.reaches[:4]).all()
     assert np.bincount(marks.labels).tolist() == [4] * 4
     assert haversine(latitudes[:, None], longitudes[:, None], marks.up, marks.across).min() > 0.1

@@ -113,7 +113,7 @@ class ConvergenceChart(Plot[ConvergenceData]):
     def _objective_caption(self, data: ConvergenceData) -> str:
         objective = METHODS[data.method].objective
         if not objective:
-            return tr("SSE, log scale")
+            return tr("SSE, uneven scale")
         # On screen there is no room for its name.
         return str(objective) if self.on_paper else tr("Objective")
 

@@ -109,7 +109,7 @@ def test_the_caption_says_if_values_are_estimates(sampled, caption):
     assert caption in on_paper(ConvergenceChart(), ConvergenceData(frames, "rime")).texts
 
 
-@pytest.mark.parametrize(("method", "caption"), [("rime", "SSE, log scale"), ("mixture", "Negative log-likelihood")])
+@pytest.mark.parametrize(("method", "caption"), [("rime", "SSE, uneven scale"), ("mixture", "Negative log-likelihood")])
 def test_a_figure_names_what_the_method_minimises(method, caption):
     assert caption in on_paper(ConvergenceChart(), ConvergenceData(RUN, method)).texts
 

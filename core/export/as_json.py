@@ -9,6 +9,7 @@ from core.analysis.profiles import AmountProfile, Profile
 from core.analysis.rules import Rule
 from core.analysis.summary import summary_of
 from core.analysis.truth import Agreement
+from core.base.text import Text
 from core.export.area_summaries import areas_json
 from core.export.series import series_json
 from core.export.step_summaries import steps_json
@@ -45,7 +46,7 @@ def findings_json(findings: Findings, names: Sequence[str]) -> Json:
     if findings.agreement:
         content |= _agreement_json(findings.agreement)
     if result.sweep:
-        content["choose_k"] = _sweep_json(result.sweep)
+        content["choose_k"] = _sweep_json(result.sweep, result.reason_for_k)
     return content | steps_json(result.table)
 
 
@@ -104,11 +105,11 @@ def _agreement_json(agreement: Agreement) -> Json:
     }
 
 
-def _sweep_json(sweep: Sweep) -> Json:
+def _sweep_json(sweep: Sweep, reason: Text | None) -> Json:
     return {
         "recommended": sweep.recommended,
         "runners_up": sweep.runners_up,
-        "reason": str(sweep.reason),
+        "reason": str(reason),
         "silhouette_sample": sweep.silhouette_sample,
         "scores": [asdict(scores) for scores in sweep.scores],
     }

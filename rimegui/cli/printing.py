@@ -39,8 +39,8 @@ def show_explanation(explanation: Explanation) -> None:
     say(heading)
     if result.fit.choice:
         say(result.fit.choice.sentence)
-    if result.sweep:
-        say(result.sweep.reason)
+    if result.reason_for_k:
+        say(result.reason_for_k)
     if findings.verdict:
         say(summary_of(findings))
     if findings.silhouette:

@@ -66,11 +66,11 @@ class ChooseKView(View):
         return result.fit.k if result else None
 
     def _show_scores(self, data: SweepData) -> None:
+        sweep = data.sweep
+        self.reason.setText(self._headline(sweep))
         if data == self.chart.data:
             return
-        sweep = data.sweep
         self.chart.show_data(data)
-        self.reason.setText(self._headline(sweep))
         self._note.setText(_note_under(data))
         ks_that_matter = replace(data, shows_every_k=False).ks
         self.every_k.setVisible(len(ks_that_matter) < len(sweep.scores))
@@ -83,7 +83,8 @@ class ChooseKView(View):
 
     def _headline(self, sweep: Sweep) -> str:
         if sweep.complete:
-            return str(sweep.reason)
+            result = self._state.result
+            return str(result.reason_for_k if result and result.sweep is sweep else sweep.reason)
         if self._state.is_running:
             return tr("Trying each K…")
         return tr("Stopped before every K was scored.")

@@ -34,6 +34,18 @@ def test_the_reason_says_that_the_scores_miss_the_shapes():
     assert str(sweep.reason) == "Gaps set 3 groups apart. The scores are those of round clusters, and miss that."
 
 
+def test_shapes_at_the_k_of_round_clusters_do_not_borrow_their_scores():
+    cloud = table_with(np.random.default_rng(0).random((300, 2)))
+
+    by_shapes = result_of(cloud, method="shapes", k=None)
+    by_rime = result_of(cloud, method="rime", k=None)
+
+    assert str(by_rime.reason_for_k) == str(by_rime.sweep.reason)
+    assert (
+        str(by_shapes.reason_for_k) == f"{by_shapes.sweep.reason} That is said of round clusters, not of these shapes."
+    )
+
+
 def test_the_recommended_k_by_hand_gives_the_same_labels():
     inspection = table_with(three_rings()[0])
 

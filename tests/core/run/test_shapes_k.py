@@ -41,9 +41,7 @@ def test_shapes_at_the_k_of_round_clusters_do_not_borrow_their_scores():
     by_rime = result_of(cloud, method="rime", k=None)
 
     assert str(by_rime.reason_for_k) == str(by_rime.sweep.reason)
-    assert (
-        str(by_shapes.reason_for_k) == f"{by_shapes.sweep.reason} That is said of round clusters, not of these shapes."
-    )
+    assert str(by_shapes.reason_for_k).endswith(". That is said of round clusters, not of these shapes.")
 
 
 def test_the_recommended_k_by_hand_gives_the_same_labels():

@@ -38,6 +38,11 @@ def digits(labels):
     return "".join(str(label + 1) for label in labels)
 
 
+def in_order(centres):
+    """Particles may hold the same centres in another order. Which then leads depends on the processor's rounding."""
+    return centres[centres[:, 0].argsort()]
+
+
 def check_model(model, expected):
     second = read(FOLDER / "second.csv")
     applied = finish(apply_model(model, second))
@@ -81,9 +86,12 @@ def test_a_released_project_replays_the_iterations_that_its_run_made(opened, nam
 
     for old, new in zip(saved.trace, again.trace, strict=True):
         assert old.assigner.kind == new.assigner.kind
-        assert old.assigner.centres == pytest.approx(new.assigner.centres)
+        assert old.objective == pytest.approx(new.objective)
+        assert in_order(old.assigner.centres) == pytest.approx(in_order(new.assigner.centres))
         assert np.array(old.assigner.covariances) == pytest.approx(np.array(new.assigner.covariances))
-        assert np.array(old.particles) == pytest.approx(np.array(new.particles))
+        for old_particle, new_particle in zip(old.particles, new.particles, strict=True):
+            assert in_order(old_particle) == pytest.approx(in_order(new_particle))
+    assert saved.trace[-1].assigner.centres == pytest.approx(again.trace[-1].assigner.centres)
 
 
 def test_the_runs_on_the_customers_sample_label_their_own_table_as_they_did(opened):

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from sqlglot import exp
 
 from core.base import sql_nodes as sql
-from core.base.arrays import Mask
+from core.base.arrays import Labels, Mask
 from core.base.sql_nodes import Node
 from core.base.tasks import Progress, Task
 from core.steps.database import ROWS, Array, Database
@@ -20,6 +20,8 @@ from core.table.cells import flags
 
 #: Roughly the processor cycles that getting a column ready takes for each row. Dates and text take the most.
 _CYCLES_TO_READ = 150
+#: Each row takes its place through the query. DuckDB makes a join of a long list of values, which loses their order.
+_PLACE = "place"
 
 
 class Calculation:
@@ -77,10 +79,10 @@ class Calculation:
         getters = [self._getters[name] for name in names]
         cost = _CYCLES_TO_READ * self.rows
         arrays = yield from self._database.workers.map(cost, lambda get: get(), getters, self._waiting)
-        # A formula without a column still has a value for each row.
-        columns = dict(zip(names, arrays, strict=True)) or {"nothing": np.zeros(self.rows, np.int8)}
+        places = np.arange(self.rows, dtype=np.int32)
+        columns = {_PLACE: places, **dict(zip(names, arrays, strict=True))}
         answer = yield from self._database.answer(self._query(node, needed), columns, self._waiting)
-        return answer.column(0)
+        return _in_order(answer["answer"], answer[_PLACE].to_numpy())
 
     def _names_needed_by(self, node: Node) -> set[str]:
         needed = _names_in(node)
@@ -98,10 +100,18 @@ class Calculation:
                 stage = exp.Select(expressions=[exp.Star(), _named(definition, name)]).from_(table, copy=False)
                 table = f"with_{name}"
                 stages.append(exp.CTE(this=stage, alias=exp.TableAlias(this=exp.to_identifier(table))))
-        select = exp.Select(expressions=[_named(node, "answer")]).from_(table, copy=False)
+        select = exp.Select(expressions=[_named(node, "answer"), exp.column(_PLACE)]).from_(table, copy=False)
         if stages:
             select.set("with_", exp.With(expressions=stages))
         return select
+
+
+def _in_order(values: pa.ChunkedArray, places: Labels) -> pa.ChunkedArray:
+    if (places[:-1] < places[1:]).all():
+        return values
+    order = np.empty_like(places)
+    order[places] = np.arange(len(places))
+    return values.take(order)
 
 
 def _named(node: Node, name: str) -> Node:

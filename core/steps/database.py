@@ -49,7 +49,7 @@ class Database:
         self._connection.close()
 
     def answer(self, query: exp.Select, columns: Mapping[str, Array], waiting: Progress) -> Task[pa.Table]:
-        """The query selects from `ROWS`, and keeps their order unless it groups them. NaN is handed over as NULL."""
+        """The query selects from `ROWS`, and its rows come back in any order. NaN is handed over as NULL."""
         rows = pa.table({name: _as_arrow(values) for name, values in columns.items()})
         started = self.workers.start(_CYCLES_FOR_A_ROW * len(rows), self._answer, query.sql(DuckDB), rows)
         return (yield from self.workers.collect(started, waiting))

@@ -191,6 +191,21 @@ def test_a_reason_names_the_filter_or_the_key():
     assert str(reason_text(per("Customer", N="count()"))) == "It has no Customer"
 
 
+@pytest.fixture
+def many_batches(monkeypatch):
+    """DuckDB turns a long list of values into a join, and its threads then hand back their batches in any order."""
+    monkeypatch.setattr("core.steps.database._BATCH_ROWS", 50)
+    lines = np.arange(20_000)
+    return table_with(Line=lines, Shop=[f"shop {line % 97}" for line in lines])
+
+
+def test_a_filter_of_many_values_keeps_the_lines_that_have_them(many_batches):
+    step = ValueFilter(column="Shop", values=tuple(f"shop {number}" for number in range(12)))
+
+    for _ in range(5):
+        assert values(stepped(many_batches, step), "Line") == [line for line in range(20_000) if line % 97 < 12]
+
+
 def test_the_database_cannot_read_a_file(tmp_path):
     path = tmp_path / "secret.csv"
     path.write_text("a\n1\n")

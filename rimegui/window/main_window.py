@@ -71,7 +71,7 @@ class MainWindow(QMainWindow):
         if self.workspace is None:
             from rimegui.window.workspace import Workspace
 
-            self.workspace = Workspace(self.state, self.opener, self.exporter)
+            self.workspace = Workspace(self.state, self.opener, self.exporter, self._pages)
             self._pages.addWidget(self.workspace)
             for splitter in self._named_splitters():
                 splitter.restoreState(_remembered_layout(splitter.objectName()))

@@ -43,8 +43,9 @@ LOWEST_SETTINGS = 120
 
 
 class Workspace(QSplitter):
-    def __init__(self, state: AppState, opener: Opener, exporter: Exporter) -> None:
-        super().__init__(childrenCollapsible=False, handleWidth=1)
+    def __init__(self, state: AppState, opener: Opener, exporter: Exporter, parent: QWidget) -> None:
+        """The large parts are made inside their parents, since Qt styles every widget of a part that moves anew."""
+        super().__init__(parent, childrenCollapsible=False, handleWidth=1)
         self.setObjectName("workspace")
         self._state = state
         self._opener = opener
@@ -86,7 +87,7 @@ class Workspace(QSplitter):
         self.setStretchFactor(self.indexOf(part), stretch)
 
     def _build_left_side(self) -> QWidget:
-        side = QFrame()
+        side = QFrame(self)
         self.steps = StepPanel(self._state, StepMenu(self._state, self._opener, self), side)
         self.columns = ColumnPanel(self._state)
         self.settings = SettingsPanel(self._state, self.columns)
@@ -95,12 +96,12 @@ class Workspace(QSplitter):
         return side
 
     def _build_middle(self) -> QWidget:
-        middle = QFrame()
+        middle = QFrame(self)
         self.offer = OfferBar(self._state, middle)
-        middle.setLayout(column(self.offer, (self._build_tabs(), 1), gap=0))
+        middle.setLayout(column(self.offer, (self._build_tabs(middle), 1), gap=0))
         return middle
 
-    def _build_tabs(self) -> QWidget:
+    def _build_tabs(self, parent: QWidget) -> QWidget:
         state = self._state
         self.map = MapView(state, self._figure_button)
         self.profiles = ProfilesView(state, self._figure_button)
@@ -108,7 +109,7 @@ class Workspace(QSplitter):
         self.choose_k = ChooseKView(state, self._figure_button)
         self.compare = CompareView(state, self._figure_button, self._exporter.export_grid)
         self.dendrogram = DendrogramView(state, self._figure_button, self._exporter.export_merges)
-        self.tabs = QTabWidget()
+        self.tabs = QTabWidget(parent)
         self.tabs.setAccessibleName(tr("Views"))
         views = (self.map, self.profiles, self.rows, self.choose_k, self.compare, self.dendrogram)
         for view, title in zip(views, TAB_TITLES, strict=True):

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from pathlib import Path
@@ -30,6 +31,11 @@ settings.load_profile("seeded")
 def pytest_addoption(parser):
     parser.addoption("--walk-steps", type=int, default=150, help="steps of each random walk over the window")
     parser.addoption("--walk-seeds", default="0,1", help="the walks' seeds")
+
+
+def pytest_collection_finish():
+    """Spares every later collection of garbage the walk through the libraries and the tests themselves."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -112,10 +112,10 @@ class ConvergenceChart(Plot[ConvergenceData]):
 
     def _objective_caption(self, data: ConvergenceData) -> str:
         objective = METHODS[data.method].objective
-        if not objective:
-            return tr("SSE, uneven scale")
-        # On screen there is no room for its name.
-        return str(objective) if self.on_paper else tr("Objective")
+        if self.on_paper:
+            return str(objective) if objective else tr("SSE, uneven scale")
+        # On screen there is room for one word.
+        return tr("Objective") if objective else tr("SSE")
 
     def _draw(self, canvas: Canvas, data: ConvergenceData) -> None:
         theme = self.theme

@@ -12,7 +12,7 @@ from core.base.text import Text
 from core.base.workers import Workers
 from core.engine.methods.catalogue import METHODS
 from core.engine.methods.method import Method, with_effort
-from core.engine.methods.resampling import CYCLES_TO_CLUSTER, Resampler
+from core.engine.methods.resampling import Resampler
 from core.prepare.recipe import Search
 from core.run.result import Result
 from core.run.samples import rows_by_cluster, size_if_sampled
@@ -82,12 +82,11 @@ def stability_of(result: Result) -> Task[Stability]:
             workers=workers,
         )
         resamples = RESAMPLES_OF_PIECES if method.joins_pieces else RESAMPLES
-        streams = np.random.default_rng(search.seed).spawn(resamples)
-        overlaps = yield from workers.map(CYCLES_TO_CLUSTER, resampler.overlaps, streams, RESAMPLING)
+        overlaps = yield from resampler.overlaps(resamples, np.random.default_rng(search.seed), RESAMPLING)
     # A resample that holds none of a cluster's rows says nothing about it.
-    times_drawn = (~np.isnan(overlaps)).sum(axis=0)
+    times_drawn = (~np.isnan(overlaps.jaccard)).sum(axis=0)
     return Stability(
-        jaccard=np.nansum(overlaps, axis=0) / np.maximum(times_drawn, 1),
+        jaccard=np.nansum(overlaps.jaccard, axis=0) / np.maximum(times_drawn, 1),
         sample=size_if_sampled(len(sample.rows), len(result.rows)),
         too_small=frozenset(np.flatnonzero(result.sizes < FEWEST_STABLE_ROWS).tolist()),
     )

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.base.arrays import Indices, Labels, Matrix, spaced
-from core.base.overlaps import CLEARLY_STABLE, Overlaps
+from core.base.overlaps import CLEARLY_STABLE
 from core.base.params import Params
 from core.base.tasks import Progress, Task, quietly
 from core.base.text import Text
@@ -19,7 +19,7 @@ from core.engine.assigners.assigner import Assigner
 from core.engine.assigners.nearest_centre import NearestCentre
 from core.engine.methods.catalogue import METHODS
 from core.engine.methods.method import Method, with_effort
-from core.engine.methods.resampling import CYCLES_TO_CLUSTER, Resampler
+from core.engine.methods.resampling import Resampler
 from core.engine.tree import Tree
 from core.prepare.recipe import Search
 from core.run.baselines import Baselines, draw_baselines
@@ -212,9 +212,8 @@ class _Sweeper:
             resampler = Resampler(
                 points=points, labels=labels, k=k, method=method, params=params, workers=self._workers
             )
-            streams = self._rng.spawn(times)
-            jaccard = yield from self._workers.map(CYCLES_TO_CLUSTER, resampler.overlaps, streams, self._waiting)
-            self._scores[k] = replace(self._scores[k], least_stability=Overlaps(np.array(jaccard)).least)
+            overlaps = yield from resampler.overlaps(times, self._rng, self._waiting)
+            self._scores[k] = replace(self._scores[k], least_stability=overlaps.least)
 
     def _cluster_by_quick_search(self, ks: range, search: QuickSearch, cost: float) -> Task[None]:
         """All methods that minimise the SSE look for the same clusters, so the quickest search stands in for them."""

@@ -6,14 +6,14 @@ import numpy as np
 from numpy.random import Generator
 
 from core.base.arrays import Labels, Matrix, Vector
-from core.base.overlaps import best_overlaps, contingency
+from core.base.overlaps import Overlaps, best_overlaps, contingency
 from core.base.params import Params
-from core.base.tasks import finish
+from core.base.tasks import Progress, Task, finish
 from core.base.workers import Workers
 from core.engine.methods.method import Method
 
 #: Roughly the processor cycles of clustering one resample.
-CYCLES_TO_CLUSTER = 1e8
+_CYCLES_TO_CLUSTER = 1e8
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -29,7 +29,12 @@ class Resampler:
     #: Those that it runs in.
     workers: Workers
 
-    def overlaps(self, rng: Generator) -> Vector:
+    def overlaps(self, times: int, rng: Generator, waiting: Progress) -> Task[Overlaps]:
+        """Each resample has a stream of its own, so the number of threads changes nothing."""
+        jaccard = yield from self.workers.map(_CYCLES_TO_CLUSTER, self._overlaps_in_one, rng.spawn(times), waiting)
+        return Overlaps(np.array(jaccard))
+
+    def _overlaps_in_one(self, rng: Generator) -> Vector:
         """Each cluster's overlap with its best match in one resample, or NaN if none of its rows was drawn."""
         from core.engine.passes.loading import distinct_rows, load_rows
 

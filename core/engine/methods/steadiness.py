@@ -7,12 +7,12 @@ else in each resample. The round segments are then the ones to act on.
 import numpy as np
 
 from core.base.arrays import Labels, spaced
-from core.base.overlaps import CLEARLY_STABLE, STABLE, Overlaps
+from core.base.overlaps import CLEARLY_STABLE, STABLE
 from core.base.tasks import Task
 from core.base.workers import Workers
 from core.engine.methods.catalogue import METHODS
 from core.engine.methods.method import with_effort
-from core.engine.methods.resampling import CYCLES_TO_CLUSTER, Resampler
+from core.engine.methods.resampling import Resampler
 from core.engine.shapes.survey import SURVEYING, Survey
 
 #: More of either would give a steadier figure, and take longer.
@@ -43,6 +43,5 @@ def _least_stability(survey: Survey, labels: Labels, k: int, method_name: str, w
         params=with_effort(method.params(), "quick"),
         workers=workers,
     )
-    streams = np.random.default_rng(survey.seed).spawn(RESAMPLES)
-    jaccard = yield from workers.map(CYCLES_TO_CLUSTER, resampler.overlaps, streams, SURVEYING)
-    return Overlaps(np.array(jaccard)).least
+    overlaps = yield from resampler.overlaps(RESAMPLES, np.random.default_rng(survey.seed), SURVEYING)
+    return overlaps.least

@@ -172,8 +172,8 @@ class CategoryProfile(_ColumnProfile):
     shares: Matrix
     #: Each level's share of all the rows that were clustered.
     overall: Vector
-    #: Whether the last level is that of all the rarest together.
-    has_others: bool = False
+    #: Whether the last level is that of all the rarest together, and none of those is the commonest anywhere.
+    has_minor_others: bool = False
 
     @property
     def effects(self) -> Matrix:
@@ -182,9 +182,9 @@ class CategoryProfile(_ColumnProfile):
         return (self.shares - self.overall) / np.sqrt(variances)
 
     def commonest(self, cluster: int | None) -> int:
-        """Its place among the levels, for a cluster or the whole table. The rarest together are no one value."""
+        """Its place among the levels, for a cluster or the whole table. The others count if they may hide it."""
         shares = self.overall if cluster is None else self.shares[cluster]
-        if self.has_others and shares[:-1].any():
+        if self.has_minor_others and shares[:-1].any():
             return int(shares[:-1].argmax())
         return int(shares.argmax())
 
@@ -348,6 +348,14 @@ def _levels_to_list(commonest_first: Indices, codes: Indices, grouping: _Groupin
     return commonest_first[np.sort(np.argsort(-largest_shares, kind="stable")[:MOST_LEVELS])]
 
 
+def _lists_every_commonest(listed: Sequence[int], codes: Indices, totals: Indices, grouping: _Grouping) -> bool:
+    """That of each cluster, and that of the whole table. It is False where there are too many levels to tell."""
+    if grouping.k * len(totals) > MOST_CELLS_TO_COUNT:
+        return False
+    counts = np.vstack([grouping.cross_table(codes, len(totals)), totals])
+    return bool((counts[:, listed].max(axis=1) == counts.max(axis=1)).all())
+
+
 def _category_profile(
     name: str, categories: Categories, grouping: _Grouping, *, used: bool, titles: Titles
 ) -> CategoryProfile:
@@ -381,5 +389,5 @@ def _category_profile(
         levels=tuple(levels),
         shares=shares,
         overall=overall,
-        has_others=has_others,
+        has_minor_others=has_others and _lists_every_commonest(listed, codes, totals, grouping),
     )

@@ -137,7 +137,7 @@ def _without_rare_levels(profile: Profile, rest: Result) -> Profile | None:
         levels=levels,
         shares=profile.shares[:, is_kept],
         overall=profile.overall[is_kept],
-        has_others=profile.has_others and bool(is_kept[-1]),
+        has_minor_others=profile.has_minor_others and bool(is_kept[-1]),
     )
 
 

@@ -210,3 +210,11 @@ def test_the_rare_levels_together_are_not_a_cluster_s_commonest():
 
     assert profile.levels[profile.shares[1].argmax()] == "(others)"
     assert profile.centre(1) == "town 07"
+
+
+def test_a_listed_level_is_not_called_the_commonest_where_an_unlisted_one_is():
+    cells = [f"town {number:02}" for number in range(30)] * 5 + ["town 07"] + ["hamlet"] * 4
+
+    profile = profile_of(cells, labels_of_sizes(150, 5))
+
+    assert profile.centre(1) == "(others)"

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.base.arrays import Indices, Mask, Matrix, Vector
+from core.base.arrays import Indices, Mask, Matrix, Vector, by_source_row
 from core.prepare.degrees import HALF_TURN, MOST_DECIMALS, latitude_text, longitude_text
 from core.prepare.places.globe import degrees_of, east_of, kilometres_between, unit_vectors
 from core.prepare.places.layout import Layout, layout_of
 from core.prepare.places.place import Place, coordinates_of, places_among
 from core.prepare.values import chosen_amounts
-from core.run.result import Result, by_source_row
+from core.run.result import Result
 
 #: A centre has two decimals where places lie this many kilometres apart or more, and one more for each tenth of that.
 _SPREAD_FOR_TWO_DECIMALS = 20.0
@@ -78,7 +78,12 @@ def areas_of(result: Result, place: Place) -> Areas:
 
     vectors = unit_vectors(latitudes, longitudes)
     counts = np.bincount(labels, minlength=k)
-    sums: Matrix = np.column_stack([np.bincount(labels, weights=part, minlength=k) for part in vectors.T]).astype(float)
+    weights = np.ones(len(labels))
+    if result.weights is not None:
+        weights = by_source_row(result.weights, result.rows, result.table.rows, absent=0)[is_place]
+    cases = np.where(counts > 0, np.bincount(labels, weights=weights, minlength=k), np.nan)
+    parts = vectors.T * weights
+    sums: Matrix = np.column_stack([np.bincount(labels, weights=part, minlength=k) for part in parts]).astype(float)
     (middle_latitude,), (middle_longitude,) = degrees_of(sums.sum(axis=0, keepdims=True))
     sums[counts == 0] = np.nan
     centre_latitudes, centre_longitudes = degrees_of(sums)
@@ -94,7 +99,7 @@ def areas_of(result: Result, place: Place) -> Areas:
         latitudes=centre_latitudes,
         longitudes=east_of(0, centre_longitudes) if (longitudes > HALF_TURN).any() else centre_longitudes,
         reaches=reaches,
-        mean_distances=np.bincount(labels, weights=distances, minlength=k) / np.where(counts > 0, counts, np.nan),
+        mean_distances=np.bincount(labels, weights=weights * distances, minlength=k) / cases,
         middle=(middle_latitude, middle_longitude),
         spreads=(float(across.std()) * layout.km_across, float(up.std()) * layout.km_up),
     )

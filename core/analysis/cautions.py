@@ -83,9 +83,8 @@ def _shares_of_difference(result: Result) -> dict[str, float]:
 
 
 def _variances_between(result: Result) -> Vector:
-    weights = result.sizes / result.sizes.sum()
     centres = result.fit.centres
-    return weights @ (centres - weights @ centres) ** 2
+    return result.shares @ (centres - result.shares @ centres) ** 2
 
 
 def _means_tell_nearly_all(result: Result) -> bool:
@@ -99,7 +98,9 @@ def _outlier_clusters(result: Result) -> Notice | None:
     count = len(result.rows)
     handful = min(max(SMALLEST_HANDFUL, count / TABLE_ROWS_TO_AN_OUTLIER), LARGEST_HANDFUL)
     average_size = count / result.fit.k
-    clusters = np.flatnonzero(result.sizes <= min(handful, average_size / TIMES_SMALLER_THAN_AVERAGE))
+    # A few rows that stand for many cases are no outliers.
+    sizes = result.sizes if result.cases is None else np.maximum(result.sizes, result.shares * count)
+    clusters = np.flatnonzero(sizes <= min(handful, average_size / TIMES_SMALLER_THAN_AVERAGE))
     if not len(clusters):
         return None
     is_outlier = np.isin(result.fit.labels, clusters)

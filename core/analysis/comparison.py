@@ -13,7 +13,7 @@ from core.base.params import Params, param
 from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.base.workers import Workers
-from core.engine.methods.catalogue import METHODS, method_named
+from core.engine.methods.catalogue import METHODS
 from core.engine.methods.warming import wait_for_kernels
 from core.prepare.recipe import Recipe
 from core.run.result import Result
@@ -24,6 +24,10 @@ COMPARING = Text("Comparing methods")
 DEFAULT_METHODS = ("rime", "rime-classic", "rime-2023", "ga", "kmeans", "kmeans++")
 #: Stands in for the tolerance about a best SSE of 0, which cannot be divided by.
 TINY_TOLERANCE = 1e-300
+
+
+def default_methods(recipe: Recipe) -> list[str]:
+    return [method for method in DEFAULT_METHODS if not recipe.against(method)]
 
 
 def is_ranked(method: str) -> bool:
@@ -118,7 +122,8 @@ def compare_methods(
     if recipe.search.k is None or not methods:
         raise UserError(Text("Choose a number of clusters and at least one method to compare."))
     for method in methods:
-        method_named(method)  # Refuses a name that is not known.
+        if reason := recipe.against(method):
+            raise UserError(reason)
 
     prepared = yield from prepared_for(table, recipe.preparation, earlier)
     yield from wait_for_kernels(*methods)

@@ -11,7 +11,8 @@ from typing import Literal
 
 from core.analysis.cautions import cautions_for
 from core.analysis.doubt import known_shares_of, with_doubt
-from core.analysis.profiles import Profile, profiles_of
+from core.analysis.profiles import Profile
+from core.analysis.profiling import profiles_of
 from core.analysis.rules import Rule, rules_of
 from core.analysis.series.lines import SeriesProfile, series_profiles_of
 from core.analysis.stability import Stability, stability_of
@@ -19,11 +20,12 @@ from core.analysis.traits import Trait, suggest_names, traits_of
 from core.analysis.truth import Agreement, agreement_under
 from core.analysis.typical import typical_rows
 from core.analysis.verdict import Verdict, verdict_of
-from core.base.arrays import Indices, Labels, Singles, Vector, spaced
+from core.base.arrays import Indices, Labels, Singles, Vector
 from core.base.errors import UserError
 from core.base.notices import Notice
 from core.base.tasks import Progress, Task, quietly
 from core.base.text import Text
+from core.base.weights import fair_sample
 from core.engine.assigners.assigner import Assignment
 from core.engine.assigners.nearest_centre import NearestCentre
 from core.prepare.titles import Titles
@@ -136,7 +138,7 @@ def _with_silhouette(findings: Findings) -> Task[Findings]:
     count = len(result.rows)
     if not 1 < result.fit.k < count:
         raise UserError(Text("A silhouette needs at least two clusters, and more rows than clusters."))
-    taken = spaced(count, SILHOUETTE_SAMPLE)
+    taken = fair_sample(count, SILHOUETTE_SAMPLE, result.weights)
     labels = result.fit.labels[taken]
     (values,) = yield from silhouettes(result.points[taken], [labels], _WAITING)
     return replace(findings, silhouette=Silhouette(values, labels, sample=size_if_sampled(len(taken), count)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from core.analysis.profiles import style_under
+from core.analysis.profiling import style_under
 from core.analysis.series.axes import SeriesDirection, series_direction
 from core.base.arrays import Matrix, Singles, Vector
 from core.base.formatting import SHARE_DECIMALS, listing, percent

@@ -15,6 +15,7 @@ from core.analysis.series.shares import shares_in
 from core.base.arrays import Indices, Mask, Vector, spaced
 from core.base.tasks import Progress, Task
 from core.base.text import Text, tr
+from core.base.weights import weighted_sample
 from core.prepare.features import Amount
 from core.prepare.joints.shape import Shape
 from core.prepare.titles import Titles
@@ -76,7 +77,8 @@ class _Branch:
 class _Node:
     #: The way to it from the root.
     path: tuple[_Branch, ...]
-    rows: int
+    #: Its rows, each counted by its weight.
+    rows: float
     #: The share of those that are in the cluster.
     member_share: float
 
@@ -90,8 +92,9 @@ def rules_of(
     values are called what the profiles call them. The periods of a series by shape count as shares of a row's average.
     """
     yield FINDING_RULES
-    checked = spaced(len(result.rows), CHECKED_ROWS)
+    checked, weights = weighted_sample(len(result.rows), CHECKED_ROWS, result.weights)
     labels = result.fit.labels[checked]
+    cases = np.ones(len(checked)) if weights is None else weights
     sample = size_if_sampled(len(checked), len(result.rows))
     titles = profiles[0].titles
     telling = _telling_columns(profiles, series, result.fit.k)
@@ -106,7 +109,8 @@ def rules_of(
                 yield FINDING_RULES
             variables += variables_by_column[name]
         is_member = labels == cluster
-        rules.append(_checked_rule(_conditions_for(is_member, variables, fewest_rows), is_member, sample))
+        conditions = _conditions_for(is_member, variables, fewest_rows, weights=cases)
+        rules.append(_checked_rule(conditions, is_member, sample, weights=cases))
         yield FINDING_RULES
     return rules
 
@@ -166,17 +170,19 @@ def _variables_of(result: Result, name: str, *, rows: Indices, titles: Titles) -
     ]
 
 
-def _conditions_for(is_member: Mask, variables: Sequence[Variable], fewest_rows: int) -> list[Condition]:
+def _conditions_for(
+    is_member: Mask, variables: Sequence[Variable], fewest_rows: int, *, weights: Vector
+) -> list[Condition]:
     from sklearn.tree import DecisionTreeClassifier
 
     taken = np.union1d(spaced(len(is_member), GROWING_ROWS), np.flatnonzero(is_member)[:OWN_GROWING_ROWS])
     # Trees work in float32, which ranks survive and large offsets do not.
     ranked = [np.unique(_without_blanks(variable.values[taken]), return_inverse=True) for variable in variables]
     classifier = DecisionTreeClassifier(max_depth=MOST_CONDITIONS, min_samples_leaf=fewest_rows, random_state=0)
-    classifier.fit(np.transpose([ranks for _, ranks in ranked]), is_member[taken])
+    classifier.fit(np.transpose([ranks for _, ranks in ranked]), is_member[taken], sample_weight=weights[taken])
 
     # A later split of the same variable, to the same side, is narrower, and takes the place of the earlier one.
-    path = _best_path(classifier, members=int(is_member[taken].sum()))
+    path = _best_path(classifier, members=float(weights[taken] @ is_member[taken]))
     narrowest = {(branch.variable, branch.above): branch for branch in path}
     conditions = []
     for branch in narrowest.values():
@@ -209,7 +215,7 @@ def _threshold(variable: Variable, distinct_values: Vector, *, rank: int, fewest
     return math.floor(inside) if variable.style == "date" else inside
 
 
-def _best_path(classifier: "DecisionTreeClassifier", members: int) -> tuple[_Branch, ...]:
+def _best_path(classifier: "DecisionTreeClassifier", members: float) -> tuple[_Branch, ...]:
     """The way to the node with the best F-score, less the price of its conditions. The tree had so many `members`."""
     best: tuple[_Branch, ...] = ()
     best_score = 0.0
@@ -225,7 +231,7 @@ def _best_path(classifier: "DecisionTreeClassifier", members: int) -> tuple[_Bra
 def _nodes_of(classifier: "DecisionTreeClassifier", node: int = 0, path: tuple[_Branch, ...] = ()) -> Iterator[_Node]:
     """A node and all that lie under it."""
     tree = classifier.tree_
-    yield _Node(path=path, rows=tree.n_node_samples[node], member_share=tree.value[node, 0, -1])
+    yield _Node(path=path, rows=tree.weighted_n_node_samples[node], member_share=tree.value[node, 0, -1])
     is_leaf = tree.children_left[node] < 0
     if is_leaf:
         return
@@ -234,15 +240,15 @@ def _nodes_of(classifier: "DecisionTreeClassifier", node: int = 0, path: tuple[_
         yield from _nodes_of(classifier, child, (*path, branch))
 
 
-def _checked_rule(conditions: Sequence[Condition], is_member: Mask, sample: int | None) -> Rule:
+def _checked_rule(conditions: Sequence[Condition], is_member: Mask, sample: int | None, *, weights: Vector) -> Rule:
     meets_all = np.ones(len(is_member), bool)
     for condition in conditions:
         meets_all &= condition.is_met
-    hits = int((meets_all & is_member).sum())
+    hits = float(weights[meets_all & is_member].sum())
     return Rule(
         conditions=tuple(condition.text for condition in conditions),
-        right=hits / max(int(meets_all.sum()), 1),
-        covers=hits / max(int(is_member.sum()), 1),
+        right=hits / max(float(weights[meets_all].sum()), 1),
+        covers=hits / max(float(weights[is_member].sum()), 1),
         sample=sample,
         fewest_rows=min((condition.fewest_rows for condition in conditions), default=math.inf),
     )

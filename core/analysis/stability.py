@@ -9,6 +9,7 @@ from core.base.arrays import Indices, Labels, Vector, spaced
 from core.base.overlaps import STABLE
 from core.base.tasks import Progress, Task
 from core.base.text import Text
+from core.base.weights import WeightedSample
 from core.base.workers import Workers
 from core.engine.methods.catalogue import METHODS
 from core.engine.methods.method import Method, with_effort
@@ -60,13 +61,6 @@ class Stability:
         return WORDS[self.level(cluster)]
 
 
-@dataclass(frozen=True, eq=False)
-class Sample:
-    rows: Indices
-    #: How many rows each stands for, unless they all stand for equally many.
-    weights: Vector | None = None
-
-
 def stability_of(result: Result) -> Task[Stability]:
     search = _search_for_resamples(result)
     method = METHODS[search.method]
@@ -92,15 +86,15 @@ def stability_of(result: Result) -> Task[Stability]:
     )
 
 
-def stratified_sample(labels: Labels, sizes: Indices, size: int) -> Sample:
+def stratified_sample(labels: Labels, sizes: Indices, size: int) -> WeightedSample:
     """About `size` rows, among which even the smallest cluster has enough, and the weights that make up for that."""
     if len(labels) <= LARGEST_UNWEIGHTED * size:
-        return Sample(np.arange(len(labels)))
+        return WeightedSample(np.arange(len(labels)))
     in_proportion = sizes * size // len(labels)
     wanted = np.minimum(sizes, np.maximum(ROWS_FOR_A_CLUSTER, in_proportion))
     clusters = zip(rows_by_cluster(labels, sizes), wanted, strict=True)
     rows = np.concatenate([members[spaced(len(members), count)] for members, count in clusters])
-    return Sample(rows, weights=(sizes / wanted)[labels[rows]])
+    return WeightedSample(rows, weights=(sizes / wanted)[labels[rows]])
 
 
 def _search_for_resamples(result: Result) -> Search:
@@ -116,13 +110,16 @@ def _search_for_resamples(result: Result) -> Search:
     return search
 
 
-def _sample_for(result: Result, method: Method) -> Sample:
+def _sample_for(result: Result, method: Method) -> WeightedSample:
     count, columns = result.points.shape
     affordable = min(MOST_SAMPLE_ROWS, MOST_SAMPLE_VALUES // columns)
     size = max(ROWS_FOR_A_CLUSTER * result.fit.k, affordable)
     if method.takes_weights:
-        return stratified_sample(result.fit.labels, result.sizes, size)
+        rows, for_its_cluster = stratified_sample(result.fit.labels, result.sizes, size)
+        if result.weights is None:
+            return WeightedSample(rows, for_its_cluster)
+        return WeightedSample(rows, result.weights[rows] * (1 if for_its_cluster is None else for_its_cluster))
     if method.joins_pieces and count > LARGEST_UNWEIGHTED * size:
         # Such a method finds small groups, which an even sample would miss.
-        return Sample(stratified_sample(result.fit.labels, result.sizes, size).rows)
-    return Sample(spaced(count, size))
+        return WeightedSample(stratified_sample(result.fit.labels, result.sizes, size).rows)
+    return WeightedSample(spaced(count, size))

@@ -8,8 +8,9 @@ from functools import partial
 import numpy as np
 
 from core.analysis.truth import agreement_under
-from core.base.arrays import Labels, Vector, spaced
+from core.base.arrays import Labels, Vector
 from core.base.tasks import Progress, Task, finish
+from core.base.weights import fair_sample
 from core.base.workers import Workers
 from core.engine.choice import Choice
 from core.engine.fit import Fit
@@ -69,7 +70,7 @@ class TrialRunner:
         self._prepared = prepared
         self._k = k
         self._workers = workers
-        self._silhouette_rows = spaced(len(prepared.rows), SILHOUETTE_SAMPLE)
+        self._silhouette_rows = fair_sample(len(prepared.rows), SILHOUETTE_SAMPLE, prepared.weights)
 
     @property
     def silhouette_sample(self) -> int | None:
@@ -110,7 +111,13 @@ class TrialRunner:
 
         search = recipe.search
         fitting = run_method(
-            self._prepared.points, self._k, method=search.method, params=search.params, seed=search.seed, threads=1
+            self._prepared.points,
+            self._k,
+            method=search.method,
+            params=search.params,
+            seed=search.seed,
+            threads=1,
+            weights=self._prepared.weights,
         )
         convergence = _Convergence(self._workers)
         fit = finish(fitting, convergence.watch)

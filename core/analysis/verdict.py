@@ -9,8 +9,9 @@ from typing import Literal
 import numpy as np
 
 from core.analysis.tightness import COMPARING, Tightness, tightness_of
-from core.base.arrays import Indices, Mask, spaced
+from core.base.arrays import Indices, Mask
 from core.base.tasks import Task
+from core.base.weights import fair_sample
 from core.base.workers import Workers
 from core.engine.methods.catalogue import METHODS
 from core.run.borders import CERTAIN, GAP_CROWDING, Borders, fair_borders
@@ -52,7 +53,7 @@ class Verdict:
 
 def verdict_of(result: Result) -> Task[Verdict]:
     k = result.fit.k
-    taken = SAMPLE.rows_of(result.points)
+    taken = SAMPLE.rows_of(result.points, result.weights)
     # With about a row to each cluster, anything is divided perfectly.
     if k == 1 or len(taken) <= k + 1:
         return Verdict(level="none", advantage=0.0, separated=0.0, sample=size_if_sampled(len(taken), len(result.rows)))
@@ -107,7 +108,7 @@ def _of_round_clusters(result: Result, taken: Indices) -> Task[Verdict]:
     k = result.fit.k
     coded = coded_columns(result.points, discrete_spans(result.transform))
     tightness = yield from tightness_of(result.points[taken], k, discrete=coded.spans, seed=result.recipe.search.seed)
-    at_borders = spaced(len(result.rows), BORDER_SAMPLE_FACTOR * len(taken))
+    at_borders = fair_sample(len(result.rows), BORDER_SAMPLE_FACTOR * len(taken), result.weights)
     borders = fair_borders(result.points[at_borders], result.fit.labels[at_borders], k, coded)
     return Verdict(
         level=level_of(tightness, borders),

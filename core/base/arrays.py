@@ -38,3 +38,10 @@ def last_marked(is_marked: Mask) -> Indices:
     places = np.arange(len(is_marked))
     latest = np.maximum.accumulate(np.where(is_marked, places, -1))
     return np.where(latest < 0, places, latest)
+
+
+def by_source_row(values: np.ndarray, rows: Indices, count: int, absent: float) -> np.ndarray:
+    """Values that follow `rows`, put in the order of the source, which has `count` rows."""
+    ordered = np.full((count, *values.shape[1:]), absent, values.dtype)
+    ordered[rows] = values
+    return ordered

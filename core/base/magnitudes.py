@@ -1,10 +1,6 @@
-"""Means and deviations of values that are too large or too small to square."""
+"""A unit for values that are too large or too small to square."""
 
 import math
-
-import numpy as np
-
-from core.base.arrays import Vector
 
 #: Between these, the squares of any number of values add up well within a float's range.
 _SMALLEST_PLAIN = 1e-100
@@ -20,18 +16,3 @@ def unit_for(largest: float) -> float:
         return 1.0
     _, exponent = math.frexp(largest)
     return math.ldexp(1.0, exponent - 1)
-
-
-def mean_of_sorted(ordered: Vector) -> float:
-    values, unit = _in_units(ordered)
-    return float(values.mean()) * unit
-
-
-def deviation_of_sorted(ordered: Vector) -> float:
-    values, unit = _in_units(ordered)
-    return float(values.std()) * unit
-
-
-def _in_units(ordered: Vector) -> tuple[Vector, float]:
-    unit = unit_for(float(np.abs(ordered[[0, -1]]).max()))
-    return (ordered, unit) if unit == 1 else (ordered / unit, unit)

@@ -1,6 +1,6 @@
 """A setting is declared once. Its control, option, range check and saved form all come from the declaration."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any
@@ -21,11 +21,17 @@ class Setting:
     #: What the value None is called, where the setting allows it.
     auto: Text | None = None
     advanced: bool = False
+    #: Whether its value is the name of a column of numbers.
+    names_a_column: bool = False
+    #: For a value that is typed and kept as text. It raises `UserError` for one that it cannot read.
+    read: Callable[[str], object] | None = None
 
     @property
     def kind(self) -> type:
-        """str for a choice, otherwise the type of the range's ends."""
-        return str if self.choices else type(self.low)
+        """bool for a switch, the type of a range's ends, and otherwise str."""
+        if isinstance(self.default, bool):
+            return bool
+        return str if self.low is None else type(self.low)
 
     def check(self, value: Any) -> None:
         if value is None and self.auto:
@@ -34,6 +40,12 @@ class Setting:
             if value not in self.choices:
                 choices = listing(list(self.choices), most=len(self.choices))
                 raise UserError(Text("{label} must be one of: {choices}.", label=self.label, choices=choices))
+            return
+        if self.low is None:
+            if not isinstance(value, self.kind):
+                raise TypeError(f"Expected a {self.kind.__name__}, not {value!r}")
+            if self.read:
+                self.read(str(value))
             return
         limits = {"label": self.label, "low": self.low, "high": self.high}
         if self.kind is int and not (isinstance(value, Integral) and self._in_range(value)):

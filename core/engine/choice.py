@@ -6,7 +6,7 @@ from typing import Literal
 from core.base.text import Text
 
 #: The names are part of the format of project files.
-Reason = Literal["no-shapes", "same-groups", "shapes", "neighbours", "places"]
+Reason = Literal["no-shapes", "same-groups", "shapes", "neighbours", "places", "weights"]
 
 _METHODS: dict[Reason, str] = {
     "no-shapes": "rime",
@@ -14,6 +14,7 @@ _METHODS: dict[Reason, str] = {
     "shapes": "shapes",
     "neighbours": "shapes",
     "places": "rime",
+    "weights": "rime",
 }
 _SENTENCES: dict[Reason, Text] = {
     "no-shapes": Text("Auto kept RIME-Kmeans, since it saw no strong sign of rings, chains or other shapes."),
@@ -21,6 +22,7 @@ _SENTENCES: dict[Reason, Text] = {
     "shapes": Text("Auto chose Shapes, since gaps set these groups apart and RIME-Kmeans would cut through them."),
     "neighbours": Text("Auto chose Shapes, since it keeps far more rows with their close neighbours than RIME-Kmeans."),
     "places": Text("Auto kept RIME-Kmeans, so that each place is with its nearest centre."),
+    "weights": Text("Auto kept RIME-Kmeans, since Shapes cannot take case weights."),
 }
 
 

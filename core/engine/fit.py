@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.base.arrays import Indices, Labels, Matrix, Singles
+from core.base.arrays import Indices, Labels, Matrix, Singles, Vector
 from core.base.tasks import Task
+from core.base.weights import relative_weights
 from core.engine.assigners.assigner import Assigner, Assignment, Decision
 from core.engine.choice import Choice
 from core.engine.tree import Tree
@@ -48,9 +49,10 @@ class Fit:
         """How sure each label is. `points` are those that were fitted."""
         return self.assigner.assign(points, known=Decision(self.labels, self.memberships))
 
-    def largest_first(self) -> "Fit":
+    def largest_first(self, weights: Vector | None = None) -> "Fit":
         """The same clusters, numbered by size. Equal sizes are ordered by their centres, not by chance."""
-        order = np.lexsort((*self.centres.T[::-1], -self.sizes))
+        sizes = np.bincount(self.labels, weights=relative_weights(weights), minlength=self.k)
+        order = np.lexsort((*self.centres.T[::-1], -sizes))
         new_numbers = np.argsort(order).astype(np.int32)
         return replace(
             self,

@@ -10,11 +10,11 @@ from core.analysis.rules import Rule
 from core.analysis.summary import summary_of
 from core.analysis.truth import Agreement
 from core.base.text import Text
+from core.base.weights import effective_count
 from core.export.area_summaries import areas_json
 from core.export.series import series_json
 from core.export.step_summaries import steps_json
 from core.model.apply import Applied
-from core.model.model import shares
 from core.run.sweep import Sweep
 
 #: Its values may be numpy's arrays and numbers, and NaN. Whoever prints it turns those into JSON's own.
@@ -41,6 +41,10 @@ def findings_json(findings: Findings, names: Sequence[str]) -> Json:
         "clusters": [_cluster_json(findings, cluster, name) for cluster, name in enumerate(names)],
         "profiles": [_profile_json(profile) for profile in findings.profiles],
     }
+    if (weights := result.prepared.weights) is not None:
+        content["case_weight"] = result.recipe.preparation.case_weight
+        content["effective_rows"] = effective_count(weights)
+        content["weightless_rows"] = len(result.prepared.weightless)
     if findings.series:
         content["series"] = [series_json(profile) for profile in findings.series]
     if findings.agreement:
@@ -69,7 +73,13 @@ def _cluster_json(findings: Findings, cluster: int, name: str) -> Json:
         "number": cluster + 1,
         "name": name,
         "size": result.sizes[cluster],
-        "share": shares(result.sizes)[cluster],
+        "weighted_size": None if result.cases is None else result.cases[cluster],
+        "share": result.shares[cluster],
+        "totals": {
+            profile.name: profile.totals[cluster]
+            for profile in findings.profiles
+            if isinstance(profile, AmountProfile) and profile.totals is not None
+        },
         "centre": {column: profiles[column].centre(cluster) for column in result.transform.named},
         "places": areas_json(findings.profiles, cluster),
         "traits": [str(trait.sentence) for trait in findings.traits[cluster]],
@@ -116,15 +126,15 @@ def _sweep_json(sweep: Sweep, reason: Text | None) -> Json:
 
 
 def applied_json(applied: Applied) -> Json:
-    shares_now = shares(applied.sizes)
-    shares_before = shares(applied.model.sizes)
+    counts = applied.counts
     clusters = [
         {
             "number": cluster + 1,
             "name": name,
             "size": applied.sizes[cluster],
-            "share": shares_now[cluster],
-            "share_before": shares_before[cluster],
+            "weighted_size": None if counts.cases is None else counts.cases[cluster],
+            "share": counts.shares[cluster],
+            "share_before": counts.shares_then[cluster],
         }
         for cluster, name in enumerate(applied.model.names)
     ]

@@ -14,7 +14,7 @@ from core.analysis.rules import Rule, rules_of
 from core.analysis.series.lines import SeriesProfile
 from core.analysis.traits import Trait, suggest_names, traits_of
 from core.analysis.truth import Agreement
-from core.base.arrays import Mask
+from core.base.arrays import Mask, by_source_row
 from core.base.formatting import quoted_listing
 from core.base.tasks import Task
 from core.base.text import Text, tr
@@ -22,7 +22,7 @@ from core.export.remainder import MOST_NAMED, Remainder
 from core.model.model import Model
 from core.model.small_groups import FEWEST, MANY
 from core.prepare.features import Amount
-from core.run.result import Result, by_source_row
+from core.run.result import Result
 
 T = TypeVar("T")
 
@@ -88,10 +88,10 @@ def quick_descriptions_of(findings: Findings, remainder: Remainder) -> Descripti
     if rest is None:
         return Descriptions(profiles=[], traits=[[] for _ in is_described], suggested=_names([], is_described))
 
-    nameable = [named for profile in remainder.profiles if (named := _without_rare_levels(profile, rest))]
+    nameable = [named for profile in remainder.profiles if (named := _without_rare_levels(profile))]
     traits = traits_of(nameable, rest.fit.k, rest.recipe.truth, remainder.series)
     is_as_before = remainder.is_whole and suggest_names(traits) == suggest_names(findings.traits)
-    profiles = [_with_rare_levels_unnamed(profile, rest) for profile in remainder.profiles]
+    profiles = [_with_rare_levels_unnamed(profile) for profile in remainder.profiles]
     return Descriptions(
         profiles=[_profile_of_all_clusters(profile, is_described) for profile in profiles],
         series=[_series_of_all_clusters(_without_thin_bands(each), is_described) for each in remainder.series],
@@ -111,24 +111,24 @@ def _names(traits: Sequence[Sequence[Trait]], is_described: Mask) -> list[str]:
 # Rare categories
 
 
-def _is_rare(profile: CategoryProfile, rest: Result) -> Mask:
+def _is_rare(profile: CategoryProfile) -> Mask:
     """For each level. The rows of small clusters do not count."""
-    return np.rint(profile.overall * len(rest.rows)) < FEWEST
+    return profile.rows < FEWEST
 
 
-def _with_rare_levels_unnamed(profile: Profile, rest: Result) -> Profile:
+def _with_rare_levels_unnamed(profile: Profile) -> Profile:
     """They stay apart, since together they might pass for a cluster's commonest category."""
     if isinstance(profile, AmountProfile):
         return profile
-    pairs = zip(profile.levels, _is_rare(profile, rest), strict=True)
+    pairs = zip(profile.levels, _is_rare(profile), strict=True)
     return replace(profile, levels=tuple(tr("(rare)") if is_rare else level for level, is_rare in pairs))
 
 
-def _without_rare_levels(profile: Profile, rest: Result) -> Profile | None:
+def _without_rare_levels(profile: Profile) -> Profile | None:
     """None if that leaves no level."""
     if isinstance(profile, AmountProfile):
         return profile
-    is_kept = ~_is_rare(profile, rest)
+    is_kept = ~_is_rare(profile)
     if not is_kept.any():
         return None
     levels = tuple(compress(profile.levels, is_kept))
@@ -137,6 +137,7 @@ def _without_rare_levels(profile: Profile, rest: Result) -> Profile | None:
         levels=levels,
         shares=profile.shares[:, is_kept],
         overall=profile.overall[is_kept],
+        rows=profile.rows[is_kept],
         has_minor_others=profile.has_minor_others and bool(is_kept[-1]),
     )
 
@@ -149,7 +150,7 @@ def _columns_that_would_name_a_rare_level(profiles: Sequence[Profile], rest: Res
     for profile in profiles:
         if isinstance(profile, CategoryProfile):
             commonest = {profile.centre(cluster) for cluster in range(rest.fit.k)}
-            rare = compress(profile.levels, _is_rare(profile, rest))
+            rare = compress(profile.levels, _is_rare(profile))
             if any(level in commonest or (profile.name, level) in in_traits for level in rare):
                 names.append(profile.titles.short(profile.name))
     return names
@@ -228,7 +229,9 @@ def _profile_of_all_clusters(profile: Profile, is_described: Mask) -> Profile:
     if isinstance(profile, CoordinateProfile):
         profile = replace(profile, areas=profile.areas.to_pass_on(is_described))
     if isinstance(profile, AmountProfile):
-        return replace(profile, means=_spread_rows(profile.means, is_described, absent=np.nan), spreads=None)
+        means = _spread_rows(profile.means, is_described, absent=np.nan)
+        totals = None if profile.totals is None else _spread_rows(profile.totals, is_described, absent=np.nan)
+        return replace(profile, means=means, totals=totals, spreads=None)
     return replace(profile, shares=_spread_rows(profile.shares, is_described, absent=0))
 
 

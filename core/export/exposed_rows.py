@@ -48,7 +48,7 @@ def _centres_on_a_row(findings: Findings) -> Iterator[Exposure]:
         centre = result.fit.assigner.cluster_centres[cluster]
         candidates = near[result.fit.labels[near] == cluster]
         on_it = candidates[are_same(result.points[candidates], centre)]
-        if 0 < len(on_it) < FEWEST and not are_same(result.points[result.fit.labels == cluster].mean(axis=0), centre):
+        if 0 < len(on_it) < FEWEST and not are_same(result.mean_of(result.fit.labels == cluster), centre):
             cause = Text("The search ended with the centre of cluster {number} on one of its rows.", number=cluster + 1)
             yield Exposure(cause, result.rows[on_it].tolist())
 

@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from core.base.arrays import Indices, Labels, Mask, Singles, Vector
+from core.base.arrays import Indices, Labels, Mask, Singles, Vector, by_source_row
 from core.base.names import unused_name
 from core.base.text import Text
 from core.engine.assigners.assigner import Assignment
 from core.prepare.leaving_out import HAS_A_BLANK
-from core.run.result import by_source_row
 from core.table.table import Column, Table
 
 EXPORTING = Text("Exporting")

@@ -207,7 +207,7 @@ def _public_result(result: Result, remainder: Remainder) -> Result:
         result,
         table=_without_rows(result.table),
         recipe=replace(remainder.recipe, stepping=Stepping()),
-        prepared=Prepared(Transform(()), result.rows, NO_MATRIX),
+        prepared=Prepared(Transform(()), result.rows, NO_MATRIX, result.prepared.weights),
         fit=fit,
     )
     if not remainder.lacks_used_values:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.base.arrays import Vector
+from core.base.weights import weights_at
 from core.model.small_groups import FEWEST, MANY
 from core.prepare.features import Amount
 from core.run.result import Result
@@ -34,28 +35,35 @@ def public_amount(feature: Amount, result: Result, digits: int) -> PublicAmount:
     scale = result.recipe.preparation.column_scale
     values = feature.source(result.table.named[feature.name])[result.rows]
     estimates = result.recipe.preparation.blanks == "estimate"
+    weights = result.weights
     if estimates and not np.isnan(values).all():
         # Blanks had no part in the scaling.
+        weights = weights_at(weights, ~np.isnan(values))
         values = values[~np.isnan(values)]
 
     # A refit's centre is the mean of another table, and tells nothing of this one.
-    centred = feature if result.refitted else _centred_as_capped(feature, values)
+    centred = feature if result.refitted else _centred_as_capped(feature, values, weights)
     movements = np.full(result.fit.k, (feature.centre - centred.centre) / feature.spread * feature.factor)
     # The centres do not follow the rows of a rare value, which they would then tell exactly.
     rescaled = _with_rare_scale_rounded(centred, values, digits)
 
-    rounded = _with_rare_fill_rounded(rescaled, values, scale=scale, digits=digits)
+    rounded = _with_rare_fill_rounded(rescaled, values, weights, scale=scale, digits=digits)
     public = _measured_from_the_mean(rounded, values) if _is_measured_by_rows(values, scale) else rounded
     if public != rescaled:
         moved = _prepared(public, values) - _prepared(rescaled, values)
         # Without a fill to round, all rows move alike.
-        movements += moved.mean() if estimates else np.bincount(result.fit.labels, weights=moved) / result.sizes
+        movements += moved.mean() if estimates else _mean_by_cluster(moved, result)
     return PublicAmount(
         feature=_with_public_quantiles(public, values),
         movements=movements,
         is_rounded=(rescaled if estimates else rounded) != centred,
-        movement=float(np.average(movements, weights=result.sizes)),
+        movement=float(np.average(movements, weights=result.shares)),
     )
+
+
+def _mean_by_cluster(values: Vector, result: Result) -> Vector:
+    weights = np.ones(len(values)) if result.weights is None else result.weights
+    return np.bincount(result.fit.labels, weights=values * weights) / np.bincount(result.fit.labels, weights=weights)
 
 
 def _with_public_quantiles(feature: Amount, values: Vector) -> Amount:
@@ -72,7 +80,7 @@ def _with_public_quantiles(feature: Amount, values: Vector) -> Amount:
     return replace(feature, quantiles=(tails[0], *quartiles, tails[1]))
 
 
-def _centred_as_capped(feature: Amount, values: Vector) -> Amount:
+def _centred_as_capped(feature: Amount, values: Vector, weights: Vector | None) -> Amount:
     """The centre is a mean before capping, and the clusters' centres are means after it.
 
     Where only one or two values were capped, the difference would tell them. Only capped rows move, and barely.
@@ -80,7 +88,7 @@ def _centred_as_capped(feature: Amount, values: Vector) -> Amount:
     if not feature.cap:
         return feature
     steps = _prepared(replace(feature, factor=1.0), values)
-    mean = float(steps.mean())
+    mean = float(np.average(steps, weights=weights))
     if np.count_nonzero(np.abs(steps) >= feature.cap) >= FEWEST or abs(mean) < ROUNDING:
         return feature
     return replace(feature, centre=feature.centre + mean * feature.spread)
@@ -96,7 +104,9 @@ def _with_rare_scale_rounded(feature: Amount, values: Vector, digits: int) -> Am
     return feature
 
 
-def _with_rare_fill_rounded(feature: Amount, values: Vector, *, scale: str, digits: int) -> Amount:
+def _with_rare_fill_rounded(
+    feature: Amount, values: Vector, weights: Vector | None, *, scale: str, digits: int
+) -> Amount:
     """The median of a few values is one of them. The rows with a blank move a little."""
     present = values[~np.isnan(values)]
     if not _is_of_few(feature.fill, present):
@@ -107,7 +117,7 @@ def _with_rare_fill_rounded(feature: Amount, values: Vector, *, scale: str, digi
     if feature.two_valued or scale not in ("auto", "zscore"):
         return rounded
     # The centre is a mean that counts the old fill in, and would give it back.
-    movement = np.mean(_prepared(rounded, values) - _prepared(feature, values))
+    movement = np.average(_prepared(rounded, values) - _prepared(feature, values), weights=weights)
     return replace(rounded, centre=feature.centre + float(movement) / feature.factor * feature.spread)
 
 

@@ -10,12 +10,14 @@ import pyarrow as pa
 
 from core.analysis.areas import described_amounts
 from core.analysis.findings import Findings
-from core.analysis.profiles import DESCRIBING, AmountProfile, Profile, profiles_of
+from core.analysis.profiles import AmountProfile, Profile
+from core.analysis.profiling import DESCRIBING, profiles_of
 from core.analysis.series.lines import SeriesProfile, series_profiles_of
 from core.base.arrays import Indices, Mask
 from core.base.formatting import listing
 from core.base.tasks import Task
 from core.base.text import Text, plural
+from core.base.weights import weights_at
 from core.engine.assigners.nearest_centre import NearestCentre
 from core.engine.fit import Fit
 from core.export.rare_words import nameable_levels, without_rare_words
@@ -156,7 +158,8 @@ def _without_small_clusters(result: Result, is_described: Mask) -> Result:
     assigner = result.fit.assigner
     stays = is_described[assigner.clusters]
     fit = Fit(labels, NearestCentre(assigner.centres[stays], new_numbers[assigner.clusters[stays]]), sse=math.nan)
-    return replace(result, prepared=Prepared(result.transform, result.rows[is_kept], NO_MATRIX), fit=fit)
+    weights = weights_at(result.prepared.weights, is_kept)
+    return replace(result, prepared=Prepared(result.transform, result.rows[is_kept], NO_MATRIX, weights), fit=fit)
 
 
 def _in_the_styles_of(profiles: Sequence[Profile], originals: Sequence[Profile]) -> list[Profile]:

@@ -6,6 +6,7 @@ from itertools import compress
 
 from core.analysis.dendrogram import Dendrogram
 from core.analysis.findings import Findings
+from core.analysis.ground_rules import ground_rules
 from core.analysis.summary import summary_of
 from core.analysis.truth import Agreement
 from core.base.formatting import paragraph, readable
@@ -95,7 +96,7 @@ def _groups_section(public: Public) -> Section:
         opening = tr(
             "{rows:,} rows of “{file}” were divided into {k:,} clusters, using {columns:,} of its columns.", **figures
         )
-    paragraphs = [opening]
+    paragraphs = [opening, *map(str, ground_rules(result))]
     if findings.verdict:
         paragraphs.append(str(summary_of(findings)))
     paragraphs += [str(notice) for notice in findings.cautions]
@@ -238,8 +239,13 @@ def _describe_settings(owner: Recipe | Params) -> str:
         tr("{label}: {value}", label=setting.label, value=_setting_as_shown(setting, owner.setting(name)))
         for name, setting in owner.settings().items()
         # Where a table has such rows, a notice says what became of them.
-        if name not in ("hidden_rows", "dropouts")
+        if name not in ("hidden_rows", "dropouts") and _is_in_force(setting, owner.setting(name))
     )
+
+
+def _is_in_force(setting: Setting, value: object) -> bool:
+    """A choice or a number always is. Any other setting is off unless it was given."""
+    return bool(setting.choices or setting.low is not None or value)
 
 
 def _setting_as_shown(setting: Setting, value: object) -> object:

@@ -18,7 +18,6 @@ from core.export.grids import NO_FIGURE, Cell, Figure, Grid, amount, count, shar
 from core.export.shown_cells import shown_cell
 from core.model.apply import Applied
 from core.model.history import HistoryEntry, moves_between
-from core.model.model import shares
 from core.run.curves import CURVES
 from core.run.sweep import Sweep
 
@@ -41,12 +40,13 @@ ROUNDING_NOISE = 1e-9
 
 def clusters_grid(findings: Findings, names: Sequence[str]) -> Grid:
     stability = findings.stability
-    header = [tr("Cluster"), tr("Name"), tr("Rows"), tr("Share")]
+    result = findings.result
+    header = [tr("Cluster"), tr("Name"), tr("Rows"), share_heading(is_weighted=result.cases is not None)]
     if stability:
         header.append(tr("Stability"))
     header.append(tr("What sets it apart"))
 
-    rows = _size_rows(names, findings.result.sizes)
+    rows = _size_rows(names, result.sizes, result.shares)
     for cluster, row in enumerate(rows):
         if stability:
             row.append(str(stability.word(cluster)))
@@ -55,16 +55,24 @@ def clusters_grid(findings: Findings, names: Sequence[str]) -> Grid:
 
 
 def applied_grid(applied: Applied) -> Grid:
-    header = [tr("Cluster"), tr("Name"), tr("Rows"), tr("Share now"), tr("Share then")]
-    rows = _size_rows(applied.model.names, applied.sizes)
-    for row, share_then in zip(rows, shares(applied.model.sizes), strict=True):
+    counts = applied.counts
+    header = [tr("Cluster"), tr("Name"), tr("Rows")]
+    if counts.cases is None:
+        header += [tr("Share now"), tr("Share then")]
+    else:
+        header += [tr("Weighted share now"), tr("Weighted share then")]
+    rows = _size_rows(applied.model.names, counts.rows, counts.shares)
+    for row, share_then in zip(rows, counts.shares_then, strict=True):
         row.append(share(share_then))
     return Grid(tr("Clusters"), header, rows)
 
 
-def _size_rows(names: Sequence[str], sizes: Indices) -> list[list[Cell]]:
+def share_heading(*, is_weighted: bool) -> str:
+    return tr("Weighted share") if is_weighted else tr("Share")
+
+
+def _size_rows(names: Sequence[str], sizes: Indices, cluster_shares: Vector) -> list[list[Cell]]:
     """Each cluster's number, name, rows and share."""
-    cluster_shares = shares(sizes)
     return [
         [count(cluster + 1), name, count(sizes[cluster]), share(cluster_shares[cluster])]
         for cluster, name in enumerate(names)

@@ -67,7 +67,7 @@ def refit_clusters(applied: Applied) -> Task[Refitted]:
     """Every cluster keeps its number and its name, and the steps stay."""
     table = _as_a_document_s(applied)
     inspection = yield from inspect_table(table)
-    recipe = refit_recipe(inspection.recipe, applied.model, applied.matches)
+    recipe = refit_recipe(inspection.recipe, applied.model, applied.matches, applied.counts.columns)
     result = yield from refit(table, recipe, applied.model, applied.matches)
     explanation = yield from explain(result, typed=dict(enumerate(applied.model.names)))
     return Refitted(inspection, (yield from with_projection(explanation)))

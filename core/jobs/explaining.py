@@ -3,9 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from core.analysis.findings import PARTS, Findings, Part, first_findings, more_findings
 from core.analysis.projection import Projection, projection_of
+from core.base.arrays import Indices
 from core.base.tasks import Task
+from core.engine.assigners.assigner import Assignment
 from core.engine.methods.warming import wait_for_kernels
 from core.export.labelled import Labelled, label_table
 from core.model.history import HistoryEntry, Named, carried_names
@@ -49,16 +53,29 @@ def explain(
     if typed is None:
         typed = yield from carried_names(result, names_from)
     model = model_of(findings, typed)
-    has_every_row = len(result.rows) == result.table.rows
+    rows, assignment = yield from _with_weightless_rows(findings, model)
+    has_every_row = len(rows) == result.table.rows
     labelled = label_table(
         table=result.table,
-        rows=result.rows,
-        assignment=findings.assignment,
+        rows=rows,
+        assignment=assignment,
         names=model.names,
         used=result.recipe.names("use", "describe"),
         left_out=None if has_every_row else left_out(result.table, result.recipe.preparation),
     )
     return Explanation(findings=findings, model=model, labelled=labelled)
+
+
+def _with_weightless_rows(findings: Findings, model: Model) -> Task[tuple[Indices, Assignment]]:
+    """The source rows that get a cluster. Those that had no say in the fit are labelled as another table's would be."""
+    result = findings.result
+    weightless = result.prepared.weightless
+    if not len(weightless):
+        return result.rows, findings.assignment
+    sources = yield from result.transform.sources([result.table.named[name] for name in result.transform.named])
+    points = yield from model.labelling_transform.matrix(sources, weightless)
+    assignment = yield from model.assign(points, sources, weightless)
+    return np.concatenate([result.rows, weightless]), findings.assignment.followed_by(assignment)
 
 
 def explain_again(entry: HistoryEntry) -> Task[Explanation]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from core.analysis.doubt import known_shares, with_doubt
 from core.base.arrays import Indices
 from core.base.errors import UserError
 from core.base.notices import Notice
@@ -13,7 +12,8 @@ from core.base.tasks import Progress, Task
 from core.base.text import Text, plural
 from core.engine.assigners.assigner import Assignment
 from core.engine.methods.warming import wait_for_kernels
-from core.model.differences import blank_notices, column_notices, far_row_notices, shares_notice
+from core.model.counting import Counts, count_clusters
+from core.model.differences import blank_notices, column_notices, far_row_notices
 from core.model.matching import Match, found_names, match_table, matrix_of
 from core.model.missing_places import MissingPlaces
 from core.model.model import Model
@@ -44,11 +44,15 @@ class Applied:
     #: Those of the others that are left out for another reason than a blank, by that reason.
     left_out: Mapping[Text, Indices]
     assignment: Assignment
-    sizes: Indices
+    counts: Counts
     #: About reading the table, and about how it differs from the one that was clustered.
     notices: list[Notice]
     #: The model's columns that some of a stack's files lack, and may have under another name.
     maybe_renamed: list[str] = field(default_factory=list)
+
+    @property
+    def sizes(self) -> Indices:
+        return self.counts.rows
 
 
 def apply_model(
@@ -100,11 +104,8 @@ def _label(
     rows = _rows_to_label(model, matches, left_out)
     points = yield from matrix_of(model, matches, rows)
     yield from wait_for_kernels(model.recipe.search.method)
-    assignment = yield from model.assigner.assign(points)
-    if model.recipe.preparation.blanks == "estimate":
-        known = yield from known_shares(model.transform, [match.values for match in matches], model.assigner)
-        assignment = with_doubt(assignment, known[rows])
-    sizes = np.bincount(assignment.labels, minlength=model.k)
+    assignment = yield from model.assign(points, [match.values for match in matches], rows)
+    counts = count_clusters(model, table, mapping or {}, rows=rows, labels=assignment.labels)
 
     plain = missing_places.other_matches
     notices = [*table.notices, *_dropout_notices(model, dropouts), *blank_notices(model, plain, dropouts)]
@@ -112,7 +113,7 @@ def _label(
     unexplained = [each for each in plain if each.column.name not in explained or each.column.kind != "number"]
     notices += yield from column_notices(model, unexplained)
     notices += yield from far_row_notices(model, matches, rows=rows, distance=assignment.distance)
-    notices.append(shares_notice(model, sizes))
+    notices += counts.notices
     return Applied(
         table=table,
         lines=table,
@@ -122,7 +123,7 @@ def _label(
         rows=rows,
         left_out=left_out,
         assignment=assignment,
-        sizes=sizes,
+        counts=counts,
         notices=notices,
     )
 

@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from core.base.arrays import Indices, Mask, Vector
-from core.base.formatting import listing, percent, quoted_listing, shorten
+from core.base.formatting import listing, quoted_listing, shorten
 from core.base.notices import MOST_SHOWN_ROWS, Notice
 from core.base.tasks import Task
 from core.base.text import Text, plural
 from core.engine.assigners.assigner import LABELLING
 from core.model.drift import drift_notices
 from core.model.matching import Match
-from core.model.model import Model, shares
+from core.model.model import Model
 from core.prepare.features import CAP, Amount
 from core.prepare.titles import Titles
 from core.prepare.typing_errors import rows_past, typing_error_text
@@ -26,12 +26,6 @@ from core.table.table import Column
 MOST_FILLED = 0.2
 #: A value this many deviations from the mean is wild. Nearer to the cap, ordinary long tails would count too.
 WILD_DEVIATIONS = 3 * CAP
-#: A cluster's share has moved once it is off by this much, plus so many standard errors. The first part keeps a
-#: large table from warning of a trifle, and the second keeps a small one from warning of chance.
-SHARE_TOLERANCE = 0.1
-SHARE_STANDARD_ERRORS = 3
-#: The notice gives the shares of this many clusters, and counts the rest.
-MOST_SHARES = 12
 
 
 def blank_notices(model: Model, matches: Sequence[Match], dropouts: Indices) -> list[Notice]:
@@ -147,14 +141,3 @@ def _is_wild(feature: Amount, values: Vector) -> Mask:
     unweighted = replace(feature, factor=1.0)
     low, high = unweighted.original(np.array([-WILD_DEVIATIONS, WILD_DEVIATIONS]))
     return (values < low) | (values > high)
-
-
-def shares_notice(model: Model, sizes: Indices) -> Notice:
-    """It is always given, and is a warning if any cluster's share has moved."""
-    then = shares(model.sizes)
-    now = shares(sizes)
-    standard_errors = np.sqrt(then * (1 - then) / sizes.sum())
-    moved = np.abs(now - then) > SHARE_TOLERANCE + SHARE_STANDARD_ERRORS * standard_errors
-    changes = [f"{cluster + 1}: {percent(then[cluster])} → {percent(now[cluster])}" for cluster in range(model.k)]
-    text = Text("Cluster shares, then and now: {changes}.", changes=listing(changes, MOST_SHARES))
-    return Notice(text, warning=bool(moved.any()))

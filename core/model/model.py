@@ -7,11 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
+from core.analysis.doubt import known_shares, with_doubt
 from core.analysis.findings import Findings
-from core.base.arrays import Indices, Vector
+from core.base.arrays import Indices, Matrix, Vector
 from core.base.formatting import one_line
 from core.base.names import unused_name
-from core.engine.assigners.assigner import Assigner
+from core.base.tasks import Task
+from core.engine.assigners.assigner import Assigner, Assignment
 from core.engine.choice import Choice
 from core.model.notations import Notations, notations_of
 from core.model.replay import Replay, replay_of
@@ -55,6 +57,8 @@ class Model:
     leaves_out_aggregates: bool = False
     #: From `auto`, the method that it took.
     choice: Choice | None = None
+    #: The sum of each cluster's case weights, if the rows had any.
+    cases: Vector | None = None
 
     @property
     def names(self) -> list[str]:
@@ -68,6 +72,11 @@ class Model:
     @property
     def k(self) -> int:
         return self.assigner.k
+
+    @property
+    def shares(self) -> Vector:
+        """Each cluster's share of the cases, in the table that was clustered."""
+        return shares(self.sizes if self.cases is None else self.cases)
 
     @property
     def fills_blanks(self) -> bool:
@@ -87,6 +96,14 @@ class Model:
     def questions(self) -> list[str]:
         """A row that leaves more than half of these columns blank gets no cluster."""
         return required_questions(self.recipe.preparation)
+
+    def assign(self, points: Matrix, sources: Sequence[np.ndarray], rows: Indices) -> Task[Assignment]:
+        """`points` are these source rows, prepared. Their `sources` tell which of their values were estimated."""
+        assignment = yield from self.assigner.assign(points)
+        if self.recipe.preparation.blanks != "estimate":
+            return assignment
+        known = yield from known_shares(self.transform, sources, self.assigner)
+        return with_doubt(assignment, known[rows])
 
     def renamed(self, cluster: int, name: str) -> "Model":
         """An empty name brings back the suggested one."""
@@ -137,12 +154,13 @@ def model_of(findings: Findings, typed: Mapping[int, str] | None = None) -> Mode
         suggested=tuple(findings.suggested),
         typed=typed or {},
         choice=result.fit.choice,
+        cases=result.cases,
     )
     model = model.with_facts_of(result)
     with_thin_pieces = result.fit.assigner.clusters[thin_pieces(findings)].tolist()
     return replace(model, thin_clusters=tuple(sorted({*model.thin_clusters, *with_thin_pieces})))
 
 
-def shares(sizes: Sequence[int] | Indices) -> Vector:
+def shares(sizes: Sequence[int] | Indices | Vector) -> Vector:
     """Each size as a share of them all."""
-    return np.asarray(sizes) / max(int(np.sum(sizes)), 1)
+    return np.asarray(sizes) / (np.sum(sizes) or 1)

@@ -9,10 +9,9 @@ from core.base.errors import UserError
 from core.base.tasks import Task, relay
 from core.base.text import Text
 from core.model.model import Model
-from core.prepare.estimating import with_estimator
-from core.prepare.preparing import prepared_rows
+from core.prepare.preparing import prepare
 from core.prepare.recipe import Recipe
-from core.prepare.transform import PREPARING, MatrixReady, Prepared
+from core.prepare.transform import PREPARING, MatrixReady
 from core.run.recorder import Recorder
 from core.run.result import Result
 from core.table.table import Table
@@ -21,17 +20,24 @@ from core.table.table import Table
 MOST_ROUNDS = 300
 
 
-def refit_recipe(default: Recipe, model: Model, matches: Mapping[str, str]) -> Recipe:
+def refit_recipe(
+    default: Recipe, model: Model, matches: Mapping[str, str], counted: Mapping[str, str] | None = None
+) -> Recipe:
     """A model's recipe for another table, whose `default` recipe gives the roles of its other columns.
 
-    `matches` is that table's name for each of the model's columns.
+    `matches` is that table's name for each of the model's columns, and `counted` for those that weigh its rows.
     """
     used = {name: model.recipe.columns[original] for original, name in matches.items()}
+    settings = {}
+    for setting, original in model.recipe.preparation.counted.items():
+        if not counted or original not in counted:
+            raise UserError(Text("This table has no column “{name}”, by which the rows were counted.", name=original))
+        settings[setting] = counted[original]
     unknown_to_the_model = [name for name in default.names("use") if name not in used]
     columns = {**default.with_columns(unknown_to_the_model, role="describe").columns, **used}
     truth = None if default.truth in used else default.truth
     recipe = replace(model.recipe, stepping=default.stepping).with_all_columns(columns, truth)
-    recipe = recipe.with_settings(k=model.k, aggregates=default.preparation.aggregates)
+    recipe = recipe.with_settings(k=model.k, aggregates=default.preparation.aggregates, **settings)
     wordings = {name: default.wording(name) for name in columns}
     for original, name in matches.items():
         if original in model.recipe.description.wordings:
@@ -49,16 +55,10 @@ def _refit(recorder: Recorder, model: Model, matches: Mapping[str, str]) -> Task
     from core.engine.methods.running import refine
     from core.run.surfacing import on_the_surface
 
-    transform = model.transform.renamed(matches)
-    # Preparing afresh says which rows are kept, and in which order. Their values come from the model's transform.
-    rows = yield from prepared_rows(recorder.table, recorder.recipe.preparation)
-    sources = yield from transform.sources([recorder.table.named[name] for name in transform.named])
-    transform = yield from with_estimator(transform, recorder.recipe.preparation, sources, rows)
-    points = yield from transform.matrix(sources, rows)
-    prepared = Prepared(transform, rows, points)
+    prepared = yield from prepare(recorder.table, recorder.recipe.preparation, model.transform.renamed(matches))
     yield MatrixReady(PREPARING.phase, 0.0, prepared)
 
-    fit = yield from refine(points, model.assigner, MOST_ROUNDS)
+    fit = yield from refine(prepared.points, model.assigner, MOST_ROUNDS, weights=prepared.weights)
     if np.count_nonzero(fit.sizes) < model.k:
         raise UserError(
             Text("One of the clusters has no rows in this table, so it cannot be refitted: open it and press Run.")

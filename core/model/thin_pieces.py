@@ -33,7 +33,7 @@ def thin_pieces(findings: Findings) -> Mask:
         return is_thin
 
     def is_its_rows_mean(piece: int) -> bool:
-        return bool(are_same(result.points[pieces == piece].mean(axis=0), centres[piece]))
+        return bool(are_same(result.mean_of(pieces == piece), centres[piece]))
 
     for piece in np.flatnonzero(are_few(_value_counts(result, pieces)).any(axis=1)).tolist():
         is_thin[piece] = is_its_rows_mean(piece)
@@ -74,7 +74,7 @@ def without_thin_pieces(findings: Findings, waiting: Progress) -> Task[Pieces]:
 
     owner_of_rows = owners[findings.pieces]
     for piece in np.flatnonzero(must_move & is_kept):
-        centres[piece] = result.points[owner_of_rows == piece].mean(axis=0)
+        centres[piece] = result.mean_of(owner_of_rows == piece)
         yield waiting
     new_places = np.cumsum(is_kept, dtype=np.int32) - 1
     return Pieces(NearestCentre(centres[is_kept], clusters[is_kept]), new_places[owner_of_rows])

@@ -187,6 +187,14 @@ def hidden_row_notices(table: Table, recipe: Recipe) -> list[Notice]:
     return [Notice(text, warning=True, fix=fix, rows=rows, public=text)]
 
 
+def method_notices(recipe: Recipe) -> list[Notice]:
+    reason = recipe.against(recipe.search.method)
+    if not reason:
+        return []
+    fix = Fix(Text("Use RIME-Kmeans"), partial(Recipe.with_method, method="rime"))
+    return [Notice(reason, warning=True, fix=fix)]
+
+
 def excluded_notices(recipe: Recipe) -> list[Notice]:
     rows = recipe.preparation.excluded
     if not rows:

@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.base.arrays import Indices, Matrix, Vector, spaced
-from core.base.magnitudes import deviation_of_sorted, mean_of_sorted
+from core.base.arrays import Indices, Matrix, Vector
+from core.base.ordered import Ordered
 from core.base.tasks import Task
+from core.base.weights import relative_weights, weighted_sample
 from core.prepare.estimates.estimator import TIE_BREAK, Estimator, most_telling
 from core.prepare.estimates.factors import fit_factors
 from core.prepare.estimates.groups import groups_of
@@ -57,7 +58,11 @@ class _Measure:
 
 
 def with_estimator(
-    transform: Transform, preparation: Preparation, sources: Sequence[np.ndarray], rows: Indices
+    transform: Transform,
+    preparation: Preparation,
+    sources: Sequence[np.ndarray],
+    rows: Indices,
+    case_weights: Vector | None,
 ) -> Task[Transform]:
     """The transform gets one if it has none and needs one. `rows` are in an order that their values set."""
     if preparation.blanks != "estimate" or transform.estimator:
@@ -66,17 +71,22 @@ def with_estimator(
         is_unknown = feature.unknown(source)
         if is_unknown.any() and is_unknown[rows].any():
             weights = [preparation.weights[name] for name in transform.named]
-            return replace(transform, estimator=(yield from _fit_estimator(transform, sources, rows, weights)))
+            sample = rows[_sample_of(len(rows), transform.width, case_weights)]
+            return replace(transform, estimator=(yield from _fit_estimator(transform, sources, sample, weights)))
         yield PREPARING
     return transform
+
+
+def _sample_of(count: int, width: int, case_weights: Vector | None) -> Indices:
+    affordable = min(MOST_SAMPLE_ROWS, max(FEWEST_SAMPLE_ROWS, MOST_SAMPLE_VALUES // width))
+    if count <= LARGEST_WHOLE * affordable:
+        return np.arange(count)
+    return weighted_sample(count, affordable, relative_weights(case_weights)).rows
 
 
 def _fit_estimator(
     transform: Transform, sources: Sequence[np.ndarray], rows: Indices, weights: Sequence[float]
 ) -> Task[Estimator]:
-    affordable = min(MOST_SAMPLE_ROWS, max(FEWEST_SAMPLE_ROWS, MOST_SAMPLE_VALUES // transform.width))
-    if len(rows) > LARGEST_WHOLE * affordable:
-        rows = rows[spaced(len(rows), affordable)]
     sample = transform.with_blanks(sources, rows)
     measures = yield from _measures(transform, sample)
     origins = np.array([measure.origin for measure in measures])
@@ -110,15 +120,15 @@ def _measures(transform: Transform, sample: Matrix) -> Task[list[_Measure]]:
 
 
 def _measure_of_amount(values: Vector) -> _Measure:
-    ordered = np.sort(values[~np.isnan(values)])
-    distinct, counts = np.unique(ordered, return_counts=True)
+    ordered = Ordered.of(values)
+    distinct, counts = np.unique(ordered.values, return_counts=True)
     if len(distinct) < 2:
         return _Measure(origin=distinct[0] if len(distinct) else 0.0, unit=1.0)
     if len(distinct) == 2 and counts.min() >= FEWEST_VALUES:
         return _Measure(origin=distinct[0], unit=distinct[1] - distinct[0], is_flag=True)
-    unit = deviation_of_sorted(ordered) or 1.0
+    unit = ordered.deviation or 1.0
     least_deviation = max(LEAST_DEVIATION, LEAST_DEVIATION_IN_GAPS * np.median(np.diff(distinct)) / unit)
-    return _Measure(origin=mean_of_sorted(ordered), unit=unit, floor=min(least_deviation, 1.0) ** 2)
+    return _Measure(origin=ordered.mean, unit=unit, floor=min(least_deviation, 1.0) ** 2)
 
 
 def _without_thin_figures(mixture: Mixture) -> Mixture:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from core.base.arrays import Indices, Vector
-from core.base.magnitudes import mean_of_sorted
+from core.base.ordered import Ordered
 from core.prepare.suspects import Suspects, suspects_among
 from core.prepare.typing_errors import typing_error_limit
 from core.table.table import Column
@@ -63,7 +63,7 @@ def _number_facts(values: Vector, missing: int) -> ColumnFacts:
         missing=missing,
         distinct=distinct,
         histogram=_histogram(ordered, bars=min(BARS, distinct)),
-        mean=mean_of_sorted(ordered),
+        mean=Ordered(ordered).mean,
         low=ordered[0],
         high=ordered[-1],
         is_integer=bool((np.rint(ordered) == ordered).all()),

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.base.arrays import Indices, Labels, Mask, Matrix, Vector
 from core.base.errors import UserError
-from core.base.magnitudes import deviation_of_sorted, mean_of_sorted
+from core.base.ordered import Ordered
 from core.base.text import Text
 from core.prepare.facts import count_distinct
 from core.prepare.recipe import ColumnChoice
@@ -30,9 +30,6 @@ MOST_LEVELS = 50
 _QUANTILE_SHARES = (0.05, 0.25, 0.5, 0.75, 0.95)
 #: An amount with at most this many different values is `discrete`.
 _MOST_DISCRETE_VALUES = 10
-#: One value in this many, at each end, may be wild without moving the scale. Fewer rows cannot show which is.
-_WILD_ONE_IN = 100
-_FEWEST_ROWS_FOR_WILD = 10
 #: Those who returned more than they bought count as spending nothing, if they are no more than this share.
 _MOST_NEGATIVE_SHARE = 0.05
 #: The variance of an even split in two. Dividing by less would put two levels farther apart than a flag's two values.
@@ -204,30 +201,28 @@ def fit_amount(
     *,
     is_net: bool = False,
     counts_blanks: bool = True,
+    weights: Vector | None = None,
 ) -> Amount:
     """Fit a column to these rows as an amount. `scale` is "auto", "none", "zscore", "minmax" or "robust".
 
     A few negative values of a column that `is_net` do not keep its long tail from being compressed. If it
-    `counts_blanks`, it is scaled with the median in their place.
+    `counts_blanks`, it is scaled with the median in their place. `weights` are the relative ones of these rows.
     """
-    # Working from sorted values makes every figure independent of the order of the rows, to the last bit.
-    ordered = np.sort(amounts_under(column, choice, limit)[rows])
-    present = ordered[: np.searchsorted(ordered, np.inf)]  # Sorting puts NaN last.
-    if not len(present):
-        present = np.zeros(1)
-    _check_size(column.name, present, scale)
-    median = _quantile(present, 0.5)
-    distinct = count_distinct(present)
-    blanks = len(ordered) - len(present)
-    if not counts_blanks:
-        ordered = present
-    elif blanks > 0:
-        # Filled with the median, the blanks belong in the middle.
-        ordered = np.insert(present, len(present) // 2, np.full(blanks, median))
+    values = amounts_under(column, choice, limit)[rows]
+    present = Ordered.of(values, weights)
+    if not len(present.values):
+        present = Ordered(np.zeros(1))
+    _check_size(column.name, present.values, scale)
+    median = present.quantile(0.5)
+    distinct = count_distinct(present.values)
+    ordered = present
+    if counts_blanks and len(values) > len(present.values):
+        blanks = len(values) - len(present.values) if weights is None else weights[np.isnan(values)].sum()
+        ordered = present.with_more(median, blanks)
 
     # The steps of a scale are equal by design, however few people chose its last ones.
     is_scale = bool(choice.points) or choice.is_question
-    lowest = ordered[int(_MOST_NEGATIVE_SHARE * len(ordered))] if is_net and median > 0 else ordered[0]
+    lowest = ordered.at(int(_MOST_NEGATIVE_SHARE * ordered.count) if is_net and median > 0 else 0)
     may_compress = not is_scale and lowest >= 0
     scaling = _fit_scaling(ordered, scale, median=median, distinct=distinct, may_compress=may_compress)
     has_spread = distinct > 1 and scaling.spread != 0
@@ -241,7 +236,7 @@ def fit_amount(
         spread=float(scaling.spread) if has_spread else 1.0,
         cap=scaling.cap,
         factor=math.sqrt(choice.weight),
-        quantiles=tuple(_quantile(present, share) for share in _QUANTILE_SHARES),
+        quantiles=tuple(present.quantile(share) for share in _QUANTILE_SHARES),
         discrete=distinct <= _MOST_DISCRETE_VALUES,
         two_valued=distinct == 2 and scale == "auto",
         limit=limit,
@@ -270,61 +265,39 @@ def _check_size(name: str, ordered: Vector, scale: str) -> None:
         )
 
 
-def _fit_scaling(ordered: Vector, scale: str, *, median: float, distinct: int, may_compress: bool) -> _Scaling:
+def _fit_scaling(ordered: Ordered, scale: str, *, median: float, distinct: int, may_compress: bool) -> _Scaling:
     if scale == "none":
         return _Scaling(centre=0.0, spread=1.0)
     if scale == "zscore":
-        return _Scaling(centre=mean_of_sorted(ordered), spread=deviation_of_sorted(ordered))
+        return _Scaling(centre=ordered.mean, spread=ordered.deviation)
     if scale == "minmax":
-        return _Scaling(centre=ordered[0], spread=ordered[-1] - ordered[0])
+        return _Scaling(centre=ordered.values[0], spread=ordered.values[-1] - ordered.values[0])
     if scale == "robust":
-        return _Scaling(centre=median, spread=_quantile(ordered, 0.75) - _quantile(ordered, 0.25))
+        return _Scaling(centre=median, spread=ordered.quantile(0.75) - ordered.quantile(0.25))
     return _fit_auto_scaling(ordered, distinct, may_compress)
 
 
-def _fit_auto_scaling(ordered: Vector, distinct: int, may_compress: bool) -> _Scaling:
+def _fit_auto_scaling(ordered: Ordered, distinct: int, may_compress: bool) -> _Scaling:
+    values = ordered.values
     if distinct <= 2:
         # As far apart as the z-scores of an even split. A rare flag's own z-scores would swamp everything else.
-        return _Scaling(centre=ordered[0], spread=(ordered[-1] - ordered[0]) / 2)
+        return _Scaling(centre=values[0], spread=(values[-1] - values[0]) / 2)
     log_unit = None
-    clipped = clip_wild_values(ordered)
-    if may_compress and _skewness(clipped) > LONG_TAIL:
-        positive = ordered[np.searchsorted(ordered, 0, "right") :]
-        log_unit = _quantile(positive, 0.5)
-        clipped = clip_wild_values(np.log1p(np.maximum(ordered, 0) / log_unit))
-    return _Scaling(centre=mean_of_sorted(clipped), spread=deviation_of_sorted(clipped), log_unit=log_unit, cap=CAP)
-
-
-def _quantile(ordered: Vector, share: float) -> float:
-    """As numpy's `quantile`, which would partition values that are already sorted."""
-    place = share * (len(ordered) - 1)
-    below = ordered[math.floor(place)]
-    above = ordered[math.ceil(place)]
-    return float(below + (above - below) * (place % 1))
-
-
-def clip_wild_values(ordered: Vector) -> Vector:
-    """Pull in what lies farther outside the usual range than that is wide, so that no typing error sets the scale."""
-    if len(ordered) < _FEWEST_ROWS_FOR_WILD:
-        return ordered
-    extremes = max(1, len(ordered) // _WILD_ONE_IN)
-    low = ordered[extremes]
-    high = ordered[-1 - extremes]
-    if high > low:
-        return np.clip(ordered, 2 * low - high, 2 * high - low)
-    return ordered
-
-
-def _skewness(ordered: Vector) -> float:
-    centred = ordered - mean_of_sorted(ordered)
-    # Skewness has no unit, and the cubes of values within ±1 cannot overflow.
-    centred /= np.abs(centred[[0, -1]]).max() or 1
-    squares = centred * centred
-    return float((squares * centred).mean() / (squares.mean() ** 1.5 or 1))
+    tamed = ordered.tamed()
+    if may_compress and tamed.skewness > LONG_TAIL:
+        positive = ordered.part(slice(np.searchsorted(values, 0, "right"), None))
+        log_unit = positive.quantile(0.5)
+        tamed = ordered.with_values(np.log1p(np.maximum(values, 0) / log_unit)).tamed()
+    return _Scaling(centre=tamed.mean, spread=tamed.deviation, log_unit=log_unit, cap=CAP)
 
 
 def fit_category(
-    column: Column, rows: Indices | slice, choice: ColumnChoice, *, counts_blanks: bool = True
+    column: Column,
+    rows: Indices | slice,
+    choice: ColumnChoice,
+    *,
+    counts_blanks: bool = True,
+    weights: Vector | None = None,
 ) -> Category:
     """Fit a column to these rows as a category. Its levels together get the variance of one standardised column.
 
@@ -333,7 +306,7 @@ def fit_category(
     categories = categories_of(column, choice.missing_codes)
     # Blanks have the code -1, and so come first.
     levels = ("", *categories.levels)
-    counts = np.bincount(categories.codes[rows] + 1, minlength=len(levels))
+    counts = np.bincount(categories.codes[rows] + 1, weights=weights, minlength=len(levels))
     are_blanks_an_answer = 2 * counts[0] > counts.sum() or np.count_nonzero(counts[1:]) < 2
     if not (counts_blanks or are_blanks_an_answer):
         counts[0] = 0

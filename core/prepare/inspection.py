@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -31,6 +32,7 @@ from core.prepare.roles.stepped import columns_of_origin, made_columns, stepped_
 from core.prepare.row_order import CYCLES_TO_HASH
 from core.prepare.titles import Titles
 from core.prepare.values import amounts_under, kind_of
+from core.prepare.weight_advice import likely_weights, weight_notices, weight_offers
 from core.steps.stepped_table import SteppedTable, stepping_of
 from core.table.meaning import Kind
 from core.table.table import Table
@@ -64,11 +66,21 @@ class Inspection:
     offer: Offer | None = None
     #: Other ways of clustering the table, the likeliest first.
     recipe_offers: tuple[RecipeOffer, ...] = ()
+    #: The columns that look like a survey's weights, the likeliest first.
+    survey_weights: tuple[str, ...] = ()
+
+    @cached_property
+    def number_columns(self) -> list[str]:
+        """Those that rows could be weighted or added up by."""
+        others = (column.name for column in self.table.columns if column.kind == "number")
+        return list(dict.fromkeys([*self.survey_weights, *others]))
 
     def reason(self, recipe: Recipe, name: str) -> Text:
         """Why a column has its role."""
         if name == recipe.truth:
             return Text("The true labels")
+        if name == recipe.preparation.case_weight and recipe.role(name) != "use":
+            return Text("The case weight")
         default = self.defaults[name]
         is_of_the_same_kind = self.kind(name, recipe) == self.kinds[name]
         is_of_the_same_kind &= recipe.columns[name].coordinate == default.choice.coordinate
@@ -82,6 +94,8 @@ class Inspection:
             *self.table.notices,
             *([self.offer.notice] if self.offer else []),
             *(offer.notice for offer in self.offers_on(recipe)),
+            *advice.method_notices(recipe),
+            *weight_notices(self.table, recipe),
             *place_notices(self.table, recipe, titles),
             *advice.hidden_row_notices(self.table, recipe),
             *advice.typing_error_notices(self.table, recipe, titles),
@@ -185,6 +199,7 @@ def inspect_table(table: Table) -> Task[Inspection]:
         stray_answers={name: each.strays for name, each in meant.items() if each.strays},
         blank_cells=BlankCells(table),
         aggregates=aggregates,
+        survey_weights=likely_weights(as_meant, facts),
     )
     # Worked out now, so that the window need not wait for them.
     for name in recipe.names("use", "describe"):
@@ -195,7 +210,11 @@ def inspect_table(table: Table) -> Task[Inspection]:
         noticing = workers.start(CYCLES_FOR_AN_OFFER * table.rows, offer_for, inspection)
         offer = yield from workers.collect(noticing, INSPECTING)
     offer = offer or offer_to_read_places(table)
-    recipe_offers = (*location_offers(inspection.recipe), *shape_offers(table, inspection.recipe))
+    recipe_offers = (
+        *location_offers(inspection.recipe),
+        *shape_offers(table, inspection.recipe),
+        *weight_offers(inspection.survey_weights),
+    )
     return replace(inspection, offer=offer, recipe_offers=recipe_offers)
 
 

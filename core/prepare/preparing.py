@@ -5,11 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.base.arrays import Indices
+from core.base.arrays import Indices, Mask, by_source_row
 from core.base.errors import UserError
 from core.base.tasks import Task
 from core.base.text import Text
+from core.base.weights import relative_weights
 from core.base.workers import CYCLES_WORTH_A_THREAD, Workers
+from core.prepare.case_weights import case_weights, weightless_rows
 from core.prepare.estimating import with_estimator
 from core.prepare.features import Feature, fit_amount, fit_category
 from core.prepare.joints.kinds import fit_joints
@@ -25,42 +27,55 @@ from core.table.table import Column, Table
 CYCLES_TO_FIT = 80
 
 
-def prepare(table: Table, preparation: Preparation) -> Task[Prepared]:
-    transform, sources, rows = yield from _fit_and_order(table, preparation)
-    transform = yield from with_estimator(transform, preparation, sources, rows)
-    points = yield from transform.matrix(sources, rows)
-    return Prepared(transform, rows, points)
-
-
-def prepared_rows(table: Table, preparation: Preparation) -> Task[Indices]:
-    """The rows of `prepare`, in its order, without the work of making their matrix."""
-    _, _, rows = yield from _fit_and_order(table, preparation)
-    return rows
-
-
-def _fit_and_order(table: Table, preparation: Preparation) -> Task[tuple[Transform, list[np.ndarray], Indices]]:
-    """The transform, the values that its features are made from, and the rows that are kept."""
+def prepare(table: Table, preparation: Preparation, given: Transform | None = None) -> Task[Prepared]:
+    """A `given` transform, which is another table's, makes the values. The rows and their order are the same."""
     columns = [table.named[name] for name in preparation.columns]
     if not columns:
         raise UserError(Text("No column is set to Use: choose at least one column of numbers or categories."))
-    kept = yield from _kept_rows(table, columns, preparation)
+    is_kept = yield from _kept_rows(table, columns, preparation)
+    is_weightless = weightless_rows(table, preparation, is_kept)
+    kept = np.flatnonzero(is_kept & ~is_weightless)
+    transform, sources, rows = yield from _fit_and_order(table, preparation, kept)
+    if given:
+        transform = given
+        sources = yield from given.sources([table.named[name] for name in given.named])
+
+    weights = case_weights(table, preparation, rows)
+    transform = yield from with_estimator(transform, preparation, sources, rows, weights)
+    points = yield from transform.matrix(sources, rows)
+    return Prepared(transform, rows, points, weights=weights, weightless=np.flatnonzero(is_weightless))
+
+
+def _fit_and_order(
+    table: Table, preparation: Preparation, kept: Indices
+) -> Task[tuple[Transform, list[np.ndarray], Indices]]:
+    """The transform, the values that its features are made from, and the kept rows in the matrix's order."""
+    columns = [table.named[name] for name in preparation.columns]
+    weights = relative_weights(case_weights(table, preparation, kept))
     # A slice spares every column a copy.
     fitted_rows = slice(None) if len(kept) == table.rows else kept
 
     measures = columns_of_origin(table, "measure")
     counts_blanks = preparation.blanks == "fill"
-    joints = fit_joints(table, preparation, fitted_rows)
+    joints = fit_joints(table, preparation, fitted_rows, weights)
     joined = {name for joint in joints for name in joint.names}
 
     def fit(column: Column) -> Feature:
         choice = replace(preparation.columns[column.name], weight=preparation.weights[column.name])
         if not is_amount(column, choice):
-            return fit_category(column, fitted_rows, choice, counts_blanks=counts_blanks)
+            return fit_category(column, fitted_rows, choice, counts_blanks=counts_blanks, weights=weights)
         limit = preparation.limit_of(choice)
         is_net = column.name in measures
         scale = "none" if column.name in joined else preparation.column_scale
         return fit_amount(
-            column, fitted_rows, scale=scale, choice=choice, limit=limit, is_net=is_net, counts_blanks=counts_blanks
+            column,
+            fitted_rows,
+            scale=scale,
+            choice=choice,
+            limit=limit,
+            is_net=is_net,
+            counts_blanks=counts_blanks,
+            weights=weights,
         )
 
     with Workers() as workers:
@@ -68,12 +83,14 @@ def _fit_and_order(table: Table, preparation: Preparation) -> Task[tuple[Transfo
         features = yield from workers.map(cost, fit, columns, waiting=PREPARING)
         transform = Transform(tuple(features), joints)
         sources = yield from transform.sources(columns)
-        shuffling = workers.start(shuffling_cost(sources, kept), shuffled_by_value, sources, kept)
+        # Rows that differ only in their weights must not stay in the file's order either.
+        keys = sources if weights is None else [*sources, by_source_row(weights, kept, table.rows, absent=0)]
+        shuffling = workers.start(shuffling_cost(keys, kept), shuffled_by_value, keys, kept)
         rows = yield from workers.collect(shuffling, PREPARING)
     return transform, sources, rows
 
 
-def _kept_rows(table: Table, columns: Sequence[Column], preparation: Preparation) -> Task[Indices]:
+def _kept_rows(table: Table, columns: Sequence[Column], preparation: Preparation) -> Task[Mask]:
     kept = np.ones(table.rows, bool)
     reasons = left_out(table, preparation)
     for rows in reasons.values():
@@ -88,4 +105,4 @@ def _kept_rows(table: Table, columns: Sequence[Column], preparation: Preparation
             yield PREPARING
     if not kept.any():
         raise UserError(Text("Every row has a blank, so none is left: fill the blanks, or use fewer columns."))
-    return np.flatnonzero(kept)
+    return kept

@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from core.base.params import Params, Setting, param
 from core.base.text import Text
-from core.engine.methods.catalogue import METHODS, MethodLabels
+from core.engine.methods.catalogue import METHODS, MethodLabels, inability
 from core.engine.methods.method import with_effort
 from core.engine.methods.settings import RimeParams
 from core.steps.steps import Stepping
@@ -71,6 +71,15 @@ class Preparation(Params):
     excluded: tuple[int, ...] = ()
     #: Source rows that are left out because they add up others, as "World" does.
     aggregates: tuple[int, ...] = ()
+    #: The missing codes of the columns that `counted` names, which is all else that their numbers depend on.
+    counted_codes: Mapping[str, tuple[MissingCode, ...]] = field(default_factory=dict)
+    case_weight: str | None = param(
+        None,
+        Text("Case weight"),
+        help=Text("A column that says how many cases each row stands for, such as a survey's weight."),
+        auto=Text("None"),
+        names_a_column=True,
+    )
     scale: str = param(
         "auto",
         Text("Scaling"),
@@ -116,6 +125,18 @@ class Preparation(Params):
         choices={"drop": Text("Leave those rows out"), "keep": Text("Cluster them too")},
         advanced=True,
     )
+
+    @property
+    def counted(self) -> dict[str, str]:
+        """The column of each setting that names one."""
+        declared = (name for name, setting in self.settings().items() if setting.names_a_column)
+        return {name: self.setting(name) for name in declared if self.setting(name) is not None}
+
+    def among(self, columns: Mapping[str, ColumnChoice]) -> "Preparation":
+        """For a table with these choices. A setting whose column it lacks is cleared."""
+        lost: dict[str, Any] = {setting: None for setting, name in self.counted.items() if name not in columns}
+        codes = {name: columns[name].missing_codes for name in self.counted.values() if name in columns}
+        return replace(self, counted_codes=codes, **lost)
 
     @property
     def column_scale(self) -> str:
@@ -240,6 +261,10 @@ class Recipe:
     def truth(self) -> str | None:
         return self.description.truth
 
+    def against(self, method: str) -> Text | None:
+        """Why this method cannot be run with these settings, if it cannot."""
+        return inability(method, weights=self.preparation.case_weight is not None)
+
     def role(self, name: str) -> Role:
         return self.columns[name].role
 
@@ -254,9 +279,13 @@ class Recipe:
         in_search = {declared.name for declared in fields(Search)}
         searching = {name: value for name, value in values.items() if name in in_search}
         preparing = {name: value for name, value in values.items() if name not in in_search}
-        return replace(
-            self, search=replace(self.search, **searching), preparation=replace(self.preparation, **preparing)
-        )
+        preparation = replace(self.preparation, **preparing).among(self.columns)
+        return replace(self, search=replace(self.search, **searching), preparation=preparation)
+
+    def with_case_weight(self, name: str | None) -> "Recipe":
+        """A weight says nothing about its row, so the column is no longer clustered on."""
+        weighted = self.with_settings(case_weight=name)
+        return weighted.with_columns([name], role="ignore") if name and self.role(name) == "use" else weighted
 
     def leaving_out(self, rows: Iterable[int]) -> "Recipe":
         """Leave these source rows out too."""
@@ -288,7 +317,7 @@ class Recipe:
         wordings = {name: wording for name, wording in self.description.wordings.items() if name in columns}
         return replace(
             self,
-            preparation=replace(self.preparation, columns=used),
+            preparation=replace(self.preparation, columns=used).among(columns),
             description=Description(columns=others, truth=truth, wordings=wordings),
             column_order=tuple(columns),
         )

@@ -1,7 +1,7 @@
 """The fitted preparation of a whole table. Fitting, the analyses and labelling a new file all share it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -169,6 +169,10 @@ class Prepared:
     rows: Indices
     #: The matrix. It has no rows after `without_matrix`.
     points: Matrix
+    #: The case weight of each of those rows.
+    weights: Vector | None = None
+    #: The source rows that are not in the matrix for their blank or zero weight alone. They are labelled all the same.
+    weightless: Indices = field(default_factory=lambda: np.empty(0, np.intp))
 
     @property
     def has_matrix(self) -> bool:

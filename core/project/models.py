@@ -5,6 +5,7 @@ from typing import get_args
 
 import numpy as np
 
+from core.base.arrays import checked
 from core.engine.choice import Choice, Reason
 from core.model.model import Model
 from core.model.small_groups import small_clusters
@@ -42,6 +43,7 @@ def pack_model(model: Model, packer: Packer) -> Json:
         "thin_clusters": list(model.thin_clusters),
         "replay": pack_replay(model.replay) if model.replay else None,
         "leaves_out_aggregates": model.leaves_out_aggregates,
+        "cases": None if model.cases is None else model.cases.tolist(),
         "choice": asdict(model.choice) if model.choice else None,
     }
 
@@ -71,6 +73,7 @@ def unpack_model(saved: Json, unpacker: Unpacker) -> Model:
         replay=replay,
         leaves_out_aggregates=bool(saved.get("leaves_out_aggregates", False)),
         choice=_unpack_choice(saved["choice"]) if saved.get("choice") else None,
+        cases=checked(np.array(saved["cases"], float), np.float64, (assigner.k,)) if saved.get("cases") else None,
     )
 
 

@@ -1,11 +1,14 @@
 """The saved form of a run."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.engine.assigners.soft import SoftAssigner
 from core.engine.fit import Fit
 from core.model.history import HistoryEntry
 from core.model.model import Model
+from core.prepare.case_weights import case_weights
 from core.prepare.transform import NO_MATRIX, Prepared
 from core.project.archive import Json, Packer, Unpacker, require
 from core.project.models import pack_model, unpack_model
@@ -24,6 +27,7 @@ def pack_run(run: HistoryEntry, packer: Packer) -> Json:
         "model": pack_model(run.model, packer),
         "excluded": list(result.recipe.preparation.excluded),
         "rows": packer.array(result.rows.astype(np.uint32)),
+        "weightless": packer.array(result.prepared.weightless.astype(np.uint32)),
         "labels": packer.array(fit.labels.astype(np.uint16)),
         "memberships": None if fit.memberships is None else packer.array(fit.memberships),
         "means": None if fit.means is None else packer.array(fit.means),
@@ -45,10 +49,15 @@ def unpack_run(saved: Json, table: Table, unpacker: Unpacker) -> HistoryEntry:
     require(list(model.recipe.columns) == list(table.named))
     require(model.recipe.stepping.steps == stepping_of(table).steps)
     rows = unpacker.positions(saved["rows"], np.int64, count=None, below=table.rows)
+    prepared = Prepared(model.transform, rows, NO_MATRIX, weights=case_weights(table, model.recipe.preparation, rows))
+    if prepared.weights is not None:
+        require((prepared.weights > 0).all())
+        weightless = unpacker.positions(saved["weightless"], np.int64, count=None, below=table.rows)
+        prepared = replace(prepared, weightless=weightless)
     result = Result(
         table=table,
         recipe=model.recipe.with_settings(excluded=excluded),
-        prepared=Prepared(model.transform, rows, points=NO_MATRIX),
+        prepared=prepared,
         fit=_unpack_fit(saved, model, len(rows), unpacker),
         trace=unpack_trace(saved["trace"], columns, unpacker),
         sweep=unpack_sweep(saved["sweep"], columns, unpacker) if saved["sweep"] else None,

@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.base.arrays import Indices, Labels, Matrix, spaced
+from core.base.arrays import Indices, Labels, Matrix, Vector
 from core.base.overlaps import CLEARLY_STABLE
 from core.base.params import Params
 from core.base.tasks import Progress, Task, quietly
 from core.base.text import Text
+from core.base.weights import fair_sample, relative_weights, weighted_sample
 from core.base.workers import Workers
 from core.engine.assigners.assigner import Assigner
 from core.engine.assigners.nearest_centre import NearestCentre
@@ -76,13 +77,20 @@ SILHOUETTES_KNOWN = 0.8
 BASELINES_KNOWN = 0.95
 
 
-def sweep_k(points: Matrix, search: Search, discrete: Sequence[slice] = (), tree: Tree | None = None) -> Task[Sweep]:
+def sweep_k(
+    points: Matrix,
+    search: Search,
+    discrete: Sequence[slice] = (),
+    tree: Tree | None = None,
+    *,
+    weights: Vector | None = None,
+) -> Task[Sweep]:
     """Yields a `SweepUpdate` whenever there are more scores to show.
 
     `discrete` says where the flags and categories lie in the matrix. With the rows' `tree`, it scores its cuts.
     """
     with Workers() as workers:
-        return (yield from _Sweeper(points, search, workers, discrete=discrete, tree=tree).run())
+        return (yield from _Sweeper(points, search, workers, discrete=discrete, tree=tree, weights=weights).run())
 
 
 def higher_k_may_be_better(sweep: Sweep) -> bool:
@@ -117,7 +125,14 @@ class _Sweeper:
     """The state of one sweep."""
 
     def __init__(
-        self, points: Matrix, search: Search, workers: Workers, *, discrete: Sequence[slice], tree: Tree | None
+        self,
+        points: Matrix,
+        search: Search,
+        workers: Workers,
+        *,
+        discrete: Sequence[slice],
+        tree: Tree | None,
+        weights: Vector | None,
     ) -> None:
         self._tree = tree
         self._auto_k = search.auto_k
@@ -130,11 +145,20 @@ class _Sweeper:
         self._waiting = Progress(CHOOSING, 0.0)
 
         self._table_rows = len(points)
-        self._sample_rows = SAMPLE.rows_of(points)
-        self._sample = points[self._sample_rows]
-        self._subsample_rows = spaced(len(self._sample), SUBSAMPLE_ROWS)
+        self._table_cases = len(points) if weights is None else float(weights.sum())
+        sample = weighted_sample(len(points), SAMPLE.size_for(points), relative_weights(weights))
+        self._sample_rows = sample.rows
+        self._sample = points[sample.rows]
+        self._weights = relative_weights(sample.weights)
+        self._sample_cases = len(sample.rows) if self._weights is None else float(self._weights.sum())
+        #: Borders are tested on these of the sample's rows.
+        self._fair_rows = fair_sample(len(self._sample), len(self._sample), self._weights)
+        self._fair = self._sample[self._fair_rows]
+        self._subsample_rows = fair_sample(len(self._sample), SUBSAMPLE_ROWS, self._weights)
         self._subsample = self._sample[self._subsample_rows]
-        self._total = float(self._sample.var(axis=0).sum() * self._table_rows)
+        mean = np.average(self._sample, axis=0, weights=self._weights)
+        variances = np.average((self._sample - mean) ** 2, axis=0, weights=self._weights)
+        self._total = float(variances.sum() * self._table_cases)
         self._coded = coded_columns(self._sample, discrete)
         self._answers = self._coded.part_of(self._subsample)
 
@@ -147,7 +171,7 @@ class _Sweeper:
         self._own_assigners: dict[int, Assigner] = {}
 
     def run(self) -> Task[Sweep]:
-        search = yield from quietly(load_search(self._sample, HIGHEST_K, self._workers), self._waiting)
+        search = yield from quietly(load_search(self._sample, HIGHEST_K, self._workers, self._weights), self._waiting)
         baselines = yield from draw_baselines(
             self._subsample, highest_k=HIGHEST_K, rng=self._rng, workers=self._workers, waiting=self._waiting
         )
@@ -201,7 +225,7 @@ class _Sweeper:
             return
         ks = [k for k in sweep.ranking[:SECOND_LOOKS] if sweep.at(k).least_stability >= WORTH_A_SECOND_LOOK]
         rime = METHODS["rime"]
-        rows = SECOND_LOOK_SAMPLE.rows_of(self._sample)
+        rows = SECOND_LOOK_SAMPLE.rows_of(self._sample, self._weights)
         yield from self._resample(ks, rime, with_effort(rime.params(), "quick"), rows, SECOND_LOOK_RESAMPLES)
 
     def _resample(self, ks: Sequence[int], method: Method, params: Params, rows: Indices, times: int) -> Task[None]:
@@ -278,21 +302,21 @@ class _Sweeper:
 
     def _record(self, k: int, assigner: NearestCentre, labels: Labels) -> None:
         """Keep these clusters of the sample as K's, with the scores that are quick to work out."""
-        spread = spread_scores(self._sample, labels, k)
+        spread = spread_scores(self._sample, labels, k, self._weights)
         if self._auto_k == "segments":
-            borders = fair_borders(self._sample, labels, k, self._coded)
+            borders = fair_borders(self._fair, labels[self._fair_rows], k, self._coded)
         else:
-            borders = plain_borders(self._sample, labels, k)
+            borders = plain_borders(self._fair, labels[self._fair_rows], k)
         self._assigners[k] = assigner
         self._labels[k] = labels
         self._scores[k] = Scores(
             k=k,
-            sse=spread.sse * self._table_rows / len(self._sample),
+            sse=spread.sse * self._table_cases / self._sample_cases,
             calinski=spread.calinski_harabasz,
             davies=spread.davies_bouldin,
             crowding=borders.worst_crowding,
             certainty=borders.least_certainty,
-            smallest=float(borders.sizes.min() / len(labels)),
+            smallest=float(np.bincount(labels, weights=self._weights, minlength=k).min() / self._sample_cases),
             variety=variety_within(self._answers, labels[self._subsample_rows], k),
         )
 

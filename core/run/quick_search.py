@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from numpy.random import Generator
 
-from core.base.arrays import Labels, Matrix
+from core.base.arrays import Labels, Matrix, Vector
 from core.base.tasks import Task, finish
 from core.base.workers import Workers
 from core.engine.kernels.rows import Rows
@@ -50,8 +50,8 @@ class QuickSearch:
         return Optimum(centres=best.centres, labels=labels, sse=best.objective)
 
 
-def load_search(points: Matrix, highest_k: int, workers: Workers) -> Task[QuickSearch]:
-    rows = yield from load_rows(points, workers)
+def load_search(points: Matrix, highest_k: int, workers: Workers, weights: Vector | None = None) -> Task[QuickSearch]:
+    rows = yield from load_rows(points, workers, weights)
     # A move adds centres before it drops others, and each needs a row of its own.
     distinct = yield from distinct_rows(rows, highest_k + most_growth(highest_k))
     return QuickSearch(rows, len(distinct))

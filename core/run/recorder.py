@@ -61,7 +61,7 @@ class Recorder:
     def result(self, fit: Fit, *, stopped: bool = False, refitted: bool = False) -> Result:
         assert self.prepared
         if not refitted:
-            fit = fit.largest_first()
+            fit = fit.largest_first(self.prepared.weights)
         return Result(
             table=self.table,
             recipe=self.recipe,
@@ -79,7 +79,7 @@ class Recorder:
 
         assert self.prepared
         assert self.best
-        fit = yield from refine(self.prepared.points, self.best, max_rounds=0)
+        fit = yield from refine(self.prepared.points, self.best, max_rounds=0, weights=self.prepared.weights)
         return self.result(fit, stopped=True)
 
     def _add_frame(self, iteration: Iteration) -> None:

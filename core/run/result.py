@@ -5,9 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from core.base.arrays import Indices, Labels, Matrix
+from core.base.arrays import Indices, Labels, Mask, Matrix, Vector, by_source_row
 from core.base.tasks import Task
 from core.base.text import Text
+from core.base.weights import relative_weights, weights_at
 from core.engine.fit import Fit
 from core.engine.iteration import Iteration
 from core.prepare.recipe import Recipe
@@ -69,13 +70,36 @@ class Result:
         return self.prepared.points
 
     @cached_property
+    def weights(self) -> Vector | None:
+        """The relative weight of each row of the matrix, for means and shares. None if all count alike."""
+        return relative_weights(self.prepared.weights)
+
+    @cached_property
     def sizes(self) -> Indices:
+        """Each cluster's rows, whatever they weigh."""
         return self.fit.sizes
+
+    @cached_property
+    def cases(self) -> Vector | None:
+        """The sum of each cluster's case weights, if the rows have any."""
+        if self.prepared.weights is None:
+            return None
+        return np.asarray(np.bincount(self.fit.labels, weights=self.prepared.weights, minlength=self.fit.k), float)
+
+    @cached_property
+    def shares(self) -> Vector:
+        """Each cluster's share of the cases."""
+        sizes = self.sizes if self.cases is None else self.cases
+        return np.asarray(sizes / sizes.sum())
 
     @cached_property
     def labels(self) -> Labels:
         """Each source row's cluster, or -1 if it was left out."""
         return by_source_row(self.fit.labels, self.rows, self.table.rows, absent=-1)
+
+    def mean_of(self, is_taken: Mask) -> Vector:
+        """Of some rows of the matrix."""
+        return np.asarray(np.average(self.points[is_taken], axis=0, weights=weights_at(self.weights, is_taken)))
 
     def without_matrix(self) -> "Result":
         return replace(self, prepared=self.prepared.without_matrix())
@@ -85,10 +109,3 @@ class Result:
             return self
         points = yield from self.transform.apply(self.table, self.rows)
         return replace(self, prepared=replace(self.prepared, points=points))
-
-
-def by_source_row(values: np.ndarray, rows: Indices, count: int, absent: float) -> np.ndarray:
-    """Values that follow `rows`, put in the order of the source, which has `count` rows."""
-    ordered = np.full((count, *values.shape[1:]), absent, values.dtype)
-    ordered[rows] = values
-    return ordered

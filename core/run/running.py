@@ -1,5 +1,6 @@
 """A table and a recipe in, a `Result` out."""
 
+from core.base.errors import UserError
 from core.base.tasks import Task, relay
 from core.engine.methods.warming import wait_for_kernels
 from core.engine.tree import Tree
@@ -29,6 +30,8 @@ def _run(recorder: Recorder, earlier: Result | None) -> Task[Result]:
     preparation = recorder.recipe.preparation
     search = recorder.recipe.search
 
+    if reason := recorder.recipe.against(search.method):
+        raise UserError(reason)
     prepared = yield from prepared_for(table, preparation, earlier)
     yield MatrixReady(PREPARING.phase, 0.0, prepared)
 

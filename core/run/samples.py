@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.base.arrays import Indices, Labels, Matrix, spaced
+from core.base.arrays import Indices, Labels, Matrix, Vector
+from core.base.weights import fair_sample
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,10 +16,12 @@ class SampleLimits:
     fewest_rows: int
     most_rows: int
 
-    def rows_of(self, points: Matrix) -> Indices:
-        """The rows of a prepared matrix are shuffled, so even spacing is a fair sample."""
-        count, columns = points.shape
-        return spaced(count, max(self.fewest_rows, min(self.most_rows, self.values // columns)))
+    def size_for(self, points: Matrix) -> int:
+        return max(self.fewest_rows, min(self.most_rows, self.values // points.shape[1]))
+
+    def rows_of(self, points: Matrix, weights: Vector | None = None) -> Indices:
+        """A fair sample of a prepared matrix, whose rows are shuffled."""
+        return fair_sample(len(points), self.size_for(points), weights)
 
 
 def size_if_sampled(taken: int, total: int) -> int | None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.base.arrays import Indices, Labels, Mask, Matrix, Vector
+from core.base.arrays import Labels, Mask, Matrix, Vector
 from core.base.tasks import Progress, Task
 
 #: Distances are taken about the median of this many rows, so that a large offset costs them no digits.
@@ -19,9 +19,11 @@ ROWS_FOR_ORIGIN = 101
 ROWS_IN_A_STRIP = 200
 
 
-def cluster_means(points: Matrix, labels: Labels, k: int) -> Matrix:
-    """A cluster without rows gets zeros."""
+def cluster_means(points: Matrix, labels: Labels, k: int, weights: Vector | None = None) -> Matrix:
+    """A cluster without rows gets zeros. No weight is below 1."""
     members = labels == np.arange(k)[:, None]
+    if weights is not None:
+        members = members * weights
     return members @ points / np.maximum(members.sum(axis=1), 1)[:, None]
 
 
@@ -73,32 +75,32 @@ class SpreadScores:
     davies_bouldin: float
 
 
-def spread_scores(points: Matrix, labels: Labels, k: int) -> SpreadScores:
+def spread_scores(points: Matrix, labels: Labels, k: int, weights: Vector | None = None) -> SpreadScores:
     """The scores that follow from each row's distance to its cluster's mean."""
-    means = cluster_means(points, labels, k)
-    sizes = np.bincount(labels, minlength=k)
+    means = cluster_means(points, labels, k, weights)
+    cases = np.ones(len(labels)) if weights is None else weights
+    sizes = np.bincount(labels, weights=cases, minlength=k)
     offsets = points - means[labels]
     squared_distances = np.einsum("ij,ij->i", offsets, offsets)
-    sse = float(squared_distances.sum())
-    radii = np.bincount(labels, weights=np.sqrt(squared_distances), minlength=k) / np.maximum(sizes, 1)
+    sse = float((cases * squared_distances).sum())
+    radii = np.bincount(labels, weights=cases * np.sqrt(squared_distances), minlength=k) / np.maximum(sizes, 1)
     # A soft method may leave a cluster without rows.
     has_rows = sizes > 0
     return SpreadScores(
         sse=sse,
-        calinski_harabasz=_calinski_harabasz(means[has_rows], sizes[has_rows], sse),
+        calinski_harabasz=_calinski_harabasz(means[has_rows], sizes[has_rows], sse, rows=len(labels)),
         davies_bouldin=_davies_bouldin(means[has_rows], radii[has_rows]),
     )
 
 
-def _calinski_harabasz(means: Matrix, sizes: Indices, sse: float) -> float:
+def _calinski_harabasz(means: Matrix, sizes: np.ndarray, sse: float, rows: int) -> float:
     """The variance between the clusters over that within them."""
     k = len(means)
     if not sse or k == 1:
         return math.nan
-    count = int(sizes.sum())
-    overall_mean = sizes @ means / count
+    overall_mean = sizes @ means / sizes.sum()
     between = sizes @ ((means - overall_mean) ** 2).sum(axis=1)
-    return float(between / sse * (count - k) / (k - 1))
+    return float(between / sse * (rows - k) / (k - 1))
 
 
 def _davies_bouldin(means: Matrix, radii: Vector) -> float:

@@ -40,7 +40,7 @@ def find_fit(prepared: Prepared, search: Search, *, sweep: Sweep | None, tree: T
     if sweep:
         yield SweepUpdate(PREPARING.phase, done, sweep)
     elif search.k is None:
-        if method.surveys:
+        if method.surveys and prepared.weights is None:
             survey = yield from portion(survey_for(points, search.seed), 0, SURVEY_SHARE)
             done = SURVEY_SHARE
         sweep = yield from portion(_sweep(prepared, search, tree=tree, survey=survey), done, done + SWEEP_SHARE)
@@ -55,13 +55,17 @@ def find_fit(prepared: Prepared, search: Search, *, sweep: Sweep | None, tree: T
     elif survey:
         fitting = run_surveyed(points, survey, k, method=search.method, params=search.params, seed=search.seed)
     else:
-        fitting = run_method(points, k, method=search.method, params=search.params, seed=search.seed)
+        fitting = run_method(
+            points, k, method=search.method, params=search.params, seed=search.seed, weights=prepared.weights
+        )
     fit = yield from portion(fitting, done, 1)
     return (yield from on_the_surface(fit, prepared))
 
 
 def _sweep(prepared: Prepared, search: Search, *, tree: Tree | None, survey: Survey | None) -> Task[Sweep]:
-    sweep = yield from sweep_k(prepared.points, search, discrete_spans(prepared.transform), tree=tree)
+    sweep = yield from sweep_k(
+        prepared.points, search, discrete_spans(prepared.transform), tree=tree, weights=prepared.weights
+    )
     if survey and (shapes := shapes_to_recommend(survey, sweep)):
         sweep = replace(sweep, shapes=shapes)
         yield SweepUpdate(CHOOSING, 1.0, sweep)

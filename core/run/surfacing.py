@@ -10,6 +10,7 @@ import numpy as np
 
 from core.base.tasks import Progress, Task
 from core.base.text import Text
+from core.base.weights import relative_weights, unit_of
 from core.base.workers import Workers
 from core.engine.assigners.nearest_centre import NearestCentre
 from core.engine.fit import Fit
@@ -43,7 +44,7 @@ def on_the_surface(fit: Fit, prepared: Prepared) -> Task[Fit]:
     labels = fit.labels
     settled = None
     with Workers() as workers:
-        rows = yield from load_rows(prepared.points, workers)
+        rows = yield from load_rows(prepared.points, workers, relative_weights(prepared.weights))
         for _ in range(MOST_ROUNDS):
             sums = np.zeros((fit.k, transform.width + 1))
             add_to_sums(rows, labels, sums)
@@ -59,4 +60,5 @@ def on_the_surface(fit: Fit, prepared: Prepared) -> Task[Fit]:
         if settled is None:
             return fit
         surfaced = yield from fit_by(settled, rows, workers, SURFACING)
-    return replace(fit, labels=surfaced.labels, assigner=settled, sse=surfaced.sse)
+    sse = surfaced.sse * unit_of(rows.weights, prepared.weights)
+    return replace(fit, labels=surfaced.labels, assigner=settled, sse=sse)

@@ -11,6 +11,7 @@ from core.prepare.inspection import Inspection
 from core.prepare.recipe import Recipe
 from core.table.table import ReadOptions
 from rimegui.cli.column_choices import with_column_options
+from rimegui.cli.entries import column_named
 from rimegui.cli.options import method_settings
 
 
@@ -29,7 +30,13 @@ def chosen_reading(options: Namespace) -> ReadOptions:
 def chosen_recipe(options: Namespace, inspection: Inspection, start: Recipe | None = None) -> Recipe:
     """The table's default recipe, or `start`, changed wherever an option says so."""
     table = inspection.table
-    recipe = (start or inspection.recipe).with_settings(**_given(options, Recipe.settings()))
+    settings = _given(options, Recipe.settings())
+    for name, value in settings.items():
+        if Recipe.settings()[name].names_a_column:
+            settings[name] = column_named(table, value)
+    recipe = (start or inspection.recipe).with_settings(**settings)
+    if "case_weight" in settings:
+        recipe = recipe.with_case_weight(settings["case_weight"])
     params = params_for(recipe.search.method, _given(options, method_settings()))
     recipe = recipe.with_settings(params=params)
     recipe = with_column_options(recipe, options, inspection)

@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from core.analysis.comparison import DEFAULT_METHODS
+from core.analysis.comparison import default_methods
 from core.analysis.findings import PARTS
 from core.analysis.summary import parts_for_summary
 from core.base.errors import UserError
@@ -220,7 +220,7 @@ def _compare(options: Namespace) -> None:
     chosen = chosen_table(options)
     inspection = chosen.inspection
     recipe = chosen.recipe
-    methods = [name.strip() for name in options.methods.split(",")] if options.methods else DEFAULT_METHODS
+    methods = [name.strip() for name in options.methods.split(",")] if options.methods else default_methods(recipe)
 
     comparison = drive(compare(inspection.table, recipe, methods=methods, runs=options.runs))
     if options.out:

@@ -169,14 +169,11 @@ def _add_labelled_output(parser: argparse.ArgumentParser) -> None:
 def _add_settings(group: argparse._ActionsContainer, settings: Mapping[str, Setting]) -> None:
     """An option that is not given is absent from the result, so that the setting keeps its default."""
     for name, setting in settings.items():
-        group.add_argument(
-            *_flags(name),
-            dest=name,
-            type=_converter(setting),
-            metavar=_placeholder(setting),
-            default=argparse.SUPPRESS,
-            help=str(setting.help).replace("%", "%%"),
-        )
+        value: dict[str, Any] = {"type": _converter(setting), "metavar": _placeholder(setting)}
+        if setting.kind is bool:
+            value = {"action": "store_true"}
+        purpose = str(setting.help).replace("%", "%%")
+        group.add_argument(*_flags(name), dest=name, default=argparse.SUPPRESS, help=purpose, **value)
 
 
 def _flags(name: str) -> list[str]:
@@ -187,12 +184,15 @@ def _flags(name: str) -> list[str]:
 def _placeholder(setting: Setting) -> str:
     if setting.choices:
         return "|".join(setting.choices)
+    if setting.kind is str:
+        return "COLUMN" if setting.names_a_column else "N|N%"
     return "N|auto" if setting.auto else "N"
 
 
 def _converter(setting: Setting) -> Callable[[str], Any]:
     def convert(text: str) -> Any:
-        return None if setting.auto and text.lower() == "auto" else setting.kind(text)
+        is_automatic = setting.auto and setting.kind is not str and text.lower() == "auto"
+        return None if is_automatic else setting.kind(text)
 
     convert.__name__ = setting.kind.__name__  # argparse names it when the text will not convert.
     return convert

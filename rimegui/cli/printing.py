@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from core.analysis.findings import Part
+from core.analysis.ground_rules import ground_rules
 from core.analysis.series.lines import SeriesProfile, outside_of
 from core.analysis.summary import summary_of
 from core.base.arrays import spaced
@@ -39,6 +40,8 @@ def show_explanation(explanation: Explanation) -> None:
     say(heading)
     if result.fit.choice:
         say(result.fit.choice.sentence)
+    for sentence in ground_rules(result):
+        say(sentence)
     if result.reason_for_k:
         say(result.reason_for_k)
     if findings.verdict:

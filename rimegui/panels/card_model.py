@@ -45,15 +45,16 @@ class CardModel(QAbstractListModel):
             self.selected_counts = np.bincount(labels[labels >= 0], minlength=len(self.names))
 
     def share(self, cluster: int) -> float:
-        """Of the rows that were clustered."""
         assert self.explanation
-        sizes = self.explanation.result.sizes
-        return float(sizes[cluster] / sizes.sum())
+        return float(self.explanation.result.shares[cluster])
 
     def size_line(self, cluster: int) -> str:
         assert self.explanation
         size = int(self.explanation.result.sizes[cluster])
-        parts: list[Text | str] = [plural("{n:,} row", "{n:,} rows", size), percent(self.share(cluster))]
+        share: Text | str = percent(self.share(cluster))
+        if self.explanation.result.cases is not None:
+            share = Text("{share} weighted", share=share)
+        parts = [plural("{n:,} row", "{n:,} rows", size), share]
         if self.selected_counts is not None:
             parts.append(Text("{n:,} selected", n=int(self.selected_counts[cluster])))
         return " · ".join(map(str, parts))

@@ -5,13 +5,15 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from core.analysis.findings import Findings
+from core.analysis.ground_rules import ground_rules
 from core.analysis.summary import summary_of
 from core.analysis.verdict import Verdict
-from core.base.formatting import percent
+from core.base.formatting import paragraph, percent
 from core.base.text import tr
 from core.export.captions import from_sample, titled
 from core.export.grids import Cell, Grid, count, share
-from core.model.model import Model, shares
+from core.export.summaries import share_heading
+from core.model.model import Model
 from rimegui.panels.cards import CardList
 from rimegui.state.app_state import AppState
 from rimegui.state.document import LoneModel
@@ -35,9 +37,13 @@ class ClusterPanel(QWidget):
         self.headline = label(role="strong", wrap=True)
         self.sentence = label(role="muted", wrap=True)
         self.verdict = frame(column(self.headline, self.sentence, margin=(2, 0, 2, 2), gap=2))
+        self.ground_rules = label(role="muted", wrap=True)
+        self.ground_rules.setContentsMargins(2, 0, 2, 2)
         self.cards = CardList(state)
         self.model_grid = GridView(tr("Clusters"), stretch=0)
-        self.body = Placeholder(frame(column(self.outdated, self.verdict, (self.cards, 1), (self.model_grid, 1))))
+        self.body = Placeholder(
+            frame(column(self.outdated, self.verdict, self.ground_rules, (self.cards, 1), (self.model_grid, 1)))
+        )
         heading = row(label(tr("Clusters"), "heading"), STRETCH, (self.history, 4), self.moves_button)
         self.setLayout(column(heading, (self.body, 1)))
 
@@ -80,6 +86,9 @@ class ClusterPanel(QWidget):
         self.outdated.setVisible(state.result_is_outdated and not state.is_running)
         self.cards.setVisible(state.lone_model is None)
         self.model_grid.setVisible(state.lone_model is not None)
+        rules = ground_rules(state.result) if state.result and not state.lone_model else []
+        self.ground_rules.setText(paragraph(*rules))
+        self.ground_rules.setVisible(bool(rules))
         if state.is_running:
             self.body.say(tr("Finding clusters…"))
         elif state.lone_model:
@@ -142,6 +151,6 @@ def _figures_behind(verdict: Verdict) -> str:
 
 
 def _sizes_grid(model: Model) -> Grid:
-    clusters = zip(titled(model.names), model.sizes, shares(model.sizes), strict=True)
+    clusters = zip(titled(model.names), model.sizes, model.shares, strict=True)
     rows: list[list[Cell]] = [[title, count(size), share(part)] for title, size, part in clusters]
-    return Grid(tr("Clusters"), [tr("Name"), tr("Rows"), tr("Share")], rows)
+    return Grid(tr("Clusters"), [tr("Name"), tr("Rows"), share_heading(is_weighted=model.cases is not None)], rows)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
+from typing import cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton, QWidget
@@ -16,13 +17,12 @@ from core.prepare.recipe import ColumnChoice, Recipe
 from rimegui.panels.columns import ColumnPanel
 from rimegui.state.app_state import AppState
 from rimegui.widgets.controls import Choice, label, tip
-from rimegui.widgets.forms import Form
+from rimegui.widgets.forms import LONGEST_COLUMN_NAME, Form
 from rimegui.widgets.icons import icon
 from rimegui.widgets.layouts import STRETCH, column, empty, frame, row
 
 #: A column with more distinct values is not offered as true labels.
 MOST_TRUE_LABELS = 200
-_LONGEST_COLUMN_NAME = 60
 _TRUE_LABELS = Text("True labels")
 
 
@@ -31,6 +31,8 @@ class SettingsPanel(QWidget):
         super().__init__()
         self._state = state
         self._columns = columns
+        #: The case weight's column, if it was clustered on until it was chosen here.
+        self._taken_out_of_use: str | None = None
         self._build_forms()
         self._lay_out()
 
@@ -44,7 +46,14 @@ class SettingsPanel(QWidget):
 
     def control(self, name: str) -> QWidget:
         """That of the setting of this name."""
-        forms = (self._scale_form, self._main_form, self._advanced_form, self._column_form, *self._method_forms)
+        forms = (
+            self._scale_form,
+            self._weight_form,
+            self._main_form,
+            self._advanced_form,
+            self._column_form,
+            *self._method_forms,
+        )
         return next(form.fields[name].widget for form in forms if name in form.fields)
 
     def _build_forms(self) -> None:
@@ -55,6 +64,7 @@ class SettingsPanel(QWidget):
             tip(tr("A column of known groups to score the clusters against. It is not clustered on."))
         )
         self._scale_form.add(_TRUE_LABELS, self.truth)
+        self._weight_form = Form({"case_weight": settings["case_weight"]}, self._set_setting)
         self._main_form = Form({"k": settings["k"], "method": settings["method"]}, self._set_setting)
         self._advanced_form = Form(_only(settings, advanced=True), self._set_setting)
         self._column_form = Form(ColumnChoice.settings(), self._set_for_selected_columns)
@@ -75,15 +85,26 @@ class SettingsPanel(QWidget):
         )
         heading = label(tr("Method"), "heading")
         heading.setContentsMargins(0, 8, 0, 0)
-        basic = (self._scale_form, heading, self._main_form, self._basic_method_place)
+        basic = (self._scale_form, self._weight_form, heading, self._main_form, self._basic_method_place)
         self.setLayout(column(*basic, row(self.advanced_button, STRETCH), self._advanced_part, STRETCH, gap=5))
 
     def _set_setting(self, name: str, value: object) -> None:
         if name == "method":
             recipe = self._state.recipe.with_method(str(value))
+        elif name == "case_weight":
+            recipe = self._with_case_weight(cast(str | None, value))
         else:
             recipe = self._state.recipe.with_settings(**{name: value})
         self._state.adjust_setting(recipe, Recipe.settings()[name].label)
+
+    def _with_case_weight(self, name: str | None) -> Recipe:
+        """Stepping through the list must not leave every column that was passed ignored."""
+        recipe = self._state.recipe
+        former = recipe.preparation.case_weight
+        if former and former == self._taken_out_of_use and recipe.role(former) == "ignore":
+            recipe = recipe.with_columns([former], role="use")
+        self._taken_out_of_use = name if name and recipe.role(name) == "use" else None
+        return recipe.with_case_weight(name)
 
     def _set_method_setting(self, name: str, value: object) -> None:
         params = replace(self._state.recipe.search.params, **{name: value})
@@ -101,6 +122,14 @@ class SettingsPanel(QWidget):
         is_open = self.advanced_button.isChecked()
         self._advanced_part.setVisible(is_open)
         self.advanced_button.setIcon(icon("down" if is_open else "right"))
+        self._show_weight_if_wanted()
+
+    def _show_weight_if_wanted(self) -> None:
+        inspection = self._state.inspection
+        is_called_for = bool(inspection and inspection.survey_weights) or bool(
+            self._state.recipe.preparation.case_weight
+        )
+        self._weight_form.setVisible(is_called_for or self.advanced_button.isChecked())
 
     def _refresh(self) -> None:
         recipe = self._state.recipe
@@ -109,10 +138,12 @@ class SettingsPanel(QWidget):
             self._replace_method_forms(type(params))
         for form in self._method_forms:
             form.show_values(params)
-        for form in (self._scale_form, self._main_form, self._advanced_form):
+        inspection = self._state.inspection
+        self._weight_form.offer_columns(inspection.number_columns if inspection else ())
+        self._show_weight_if_wanted()
+        for form in (self._scale_form, self._weight_form, self._main_form, self._advanced_form):
             form.show_values(recipe)
         self.control("method").setToolTip(tip(METHODS[recipe.search.method].summary))
-        inspection = self._state.inspection
         self._advanced_form.set_offered("hidden_rows", bool(inspection and inspection.table.hidden_rows))
         self._advanced_form.set_offered("dropouts", bool(questions_of(recipe.preparation)))
         self._show_truth(recipe)
@@ -144,7 +175,7 @@ class SettingsPanel(QWidget):
             for name, facts in self._state.inspection.facts.items():
                 could_be_labels = 1 < (facts.distinct or 0) <= MOST_TRUE_LABELS
                 if could_be_labels or name == recipe.truth:
-                    entries.append((abridge(name, _LONGEST_COLUMN_NAME), name))
+                    entries.append((abridge(name, LONGEST_COLUMN_NAME), name))
         self.truth.fill(entries, recipe.truth)
 
     def _show_selected_columns(self, recipe: Recipe) -> None:

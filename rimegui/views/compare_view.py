@@ -51,7 +51,6 @@ class CompareView(View):
     def _method_box(self, name: str) -> QCheckBox:
         box = QCheckBox(str(METHODS[name].label))
         box.setChecked(name in DEFAULT_METHODS)
-        box.setToolTip(tip(METHODS[name].summary))
         box.setMinimumWidth(60)
         box.toggled.connect(self.invalidate)
         return box
@@ -85,6 +84,10 @@ class CompareView(View):
     def _refresh(self) -> None:
         comparison = self._state.comparison
         k = self._k_to_compare()
+        for name, box in self.methods.items():
+            reason = self._state.recipe.against(name)
+            box.setEnabled(reason is None)
+            box.setToolTip(tip(reason or METHODS[name].summary))
         self.start_button.setText(tr("Cancel") if self._is_comparing else tr("Compare"))
         self.start_button.setEnabled(self._is_comparing or bool(k and self._chosen_methods()))
         if comparison:
@@ -106,7 +109,7 @@ class CompareView(View):
         return result.fit.k if result else None
 
     def _chosen_methods(self) -> list[str]:
-        return [name for name, box in self.methods.items() if box.isChecked()]
+        return [name for name, box in self.methods.items() if box.isChecked() and not self._state.recipe.against(name)]
 
     def _notes_on(self, comparison: Comparison) -> list[str]:
         notes = [tr("Shown for K = {k}", k=comparison.recipe.search.k)]

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from core.analysis.projection import Axis, Projection
 from core.analysis.replay import Moment, moment_at, trail_of
+from core.base.arrays import by_source_row
 from core.base.text import tr
 from core.engine.assigners.assigner import Assigner
 from core.engine.iteration import Iteration
@@ -14,7 +15,7 @@ from core.engine.methods.catalogue import METHODS
 from core.jobs.explaining import Explanation
 from core.prepare.recipe import Recipe
 from core.run.recorder import Recorder
-from core.run.result import Result, by_source_row
+from core.run.result import Result
 from rimegui.charts.convergence import ConvergenceChart, ConvergenceData
 from rimegui.charts.scatter import MapChart, MapData
 from rimegui.state.app_state import AppState

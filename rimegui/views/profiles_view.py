@@ -15,7 +15,8 @@ from PySide6.QtWidgets import (
 )
 
 from core.analysis.findings import Findings, Part
-from core.analysis.profiles import QUANTILE_SAMPLE, AmountProfile, quantiles_of
+from core.analysis.profiles import AmountProfile
+from core.analysis.profiling import QUANTILE_SAMPLE, quantiles_of
 from core.base.text import Text, tr
 from core.export import captions, summaries
 from rimegui.charts.distributions import DistributionChart, DistributionData

@@ -1,7 +1,7 @@
 """Controls made from the declarations of settings."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -9,12 +9,14 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
+from core.base.formatting import abridge
 from core.base.params import Params, Setting
 from core.prepare.recipe import Recipe
 from rimegui.widgets.controls import Choice, label, tip
 
 #: The same in every form, so that the controls of forms above one another line up.
 LABEL_WIDTH = 92
+LONGEST_COLUMN_NAME = 60
 
 
 class IntegerBox(QSpinBox):
@@ -64,6 +66,27 @@ class _ChoiceField(Field):
 
     def show(self, value: str) -> None:
         self.widget.fill([(str(text), name) for name, text in self._choices.items()], value)
+
+
+class ColumnField(Field):
+    """Its owner says which columns there are to choose from."""
+
+    widget: Choice
+
+    def __init__(self, setting: Setting, changed: Callable[[Any], object]) -> None:
+        self._no_column = str(setting.auto)
+        self.columns: Sequence[str] = ()
+        self.widget = Choice(setting.label)
+        self.widget.currentIndexChanged.connect(lambda: changed(self.value))
+
+    @property
+    def value(self) -> str | None:
+        return self.widget.value
+
+    def show(self, value: str | None) -> None:
+        names = self.columns if value is None or value in self.columns else [*self.columns, value]
+        entries = [(abridge(name, LONGEST_COLUMN_NAME), name) for name in names]
+        self.widget.fill([(self._no_column, None), *entries], value)
 
 
 class _NumberField(Field):
@@ -116,7 +139,13 @@ def _arrow_increment(highest: float) -> float:
 
 def field_for(setting: Setting, changed: Callable[[Any], object] = lambda value: None) -> Field:
     """It starts at the setting's default. `changed` gets each value that the user gives it."""
-    field = _ChoiceField(setting, changed) if setting.choices else _NumberField(setting, changed)
+    field: Field
+    if setting.choices:
+        field = _ChoiceField(setting, changed)
+    elif setting.names_a_column:
+        field = ColumnField(setting, changed)
+    else:
+        field = _NumberField(setting, changed)
     field.widget.setAccessibleName(str(setting.label))
     field.widget.setToolTip(tip(setting.help))
     field.show(setting.default)
@@ -146,6 +175,12 @@ class Form(QWidget):
 
     def set_offered(self, name: str, offered: bool) -> None:
         self._layout.setRowVisible(self.fields[name].widget, offered)
+
+    def offer_columns(self, names: Sequence[str]) -> None:
+        """For the settings that name one. They show from the next `show_values`."""
+        for field in self.fields.values():
+            if isinstance(field, ColumnField):
+                field.columns = names
 
     def show_values(self, values: Params | Recipe) -> None:
         for name, field in self.fields.items():

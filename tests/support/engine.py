@@ -19,10 +19,10 @@ from support.tables import distances
 WAITING = Progress(Text("Starting"), 0.0)
 
 
-def rows_of(points, weights=None):
+def rows_of(points, weights=None, is_sample=False):
     if weights is not None:
         weights = np.asarray(weights, float)
-    return finish(load_rows(np.ascontiguousarray(points, float), Workers(1), weights))
+    return finish(load_rows(np.ascontiguousarray(points, float), Workers(1), weights, is_sample=is_sample))
 
 
 def column(*values):

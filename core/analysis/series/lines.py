@@ -5,12 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.analysis.profiles import DESCRIBING, AmountProfile, Profile
+from core.analysis.profiles import AmountProfile, Profile
+from core.analysis.profiling import DESCRIBING
 from core.base.arrays import Indices, Matrix, Vector
 from core.base.formatting import shorten
 from core.base.magnitudes import unit_for
+from core.base.ordered import Ordered
 from core.base.tasks import Task
 from core.base.text import tr
+from core.base.weights import effective_count, weights_at
 from core.prepare.joints.shape import Shape
 from core.prepare.series.finding import Series, find_series
 from core.prepare.styles import shown
@@ -134,11 +137,12 @@ def _series_profile(series: Series, result: Result, amounts: Mapping[str, Amount
 
     shape = result.transform.joint_of.get(series.columns[0])
     bands = []
-    for own in np.split(values, np.cumsum([len(own) for own in members])[:-1]):
+    for rows, own in zip(members, np.split(values, np.cumsum([len(own) for own in members])[:-1]), strict=True):
+        weights = weights_at(result.weights, rows)
         if isinstance(shape, Shape):
-            bands.append(_band(np.where(np.isnan(own), np.nan, shape.shares_of_average(own))))
+            bands.append(_band(np.where(np.isnan(own), np.nan, shape.shares_of_average(own)), weights))
         else:
-            bands.append(_band(own))
+            bands.append(_band(own, weights))
         yield DESCRIBING
 
     by_shape = isinstance(shape, Shape)
@@ -154,7 +158,7 @@ def _series_profile(series: Series, result: Result, amounts: Mapping[str, Amount
         counts=counts,
         magnitudes=np.array([band.magnitude for band in bands]),
         errors=np.array([band.error for band in bands]),
-        effects=_effects(bands, result.sizes) if by_shape else np.column_stack([period.effects for period in periods]),
+        effects=_effects(bands, result.shares) if by_shape else np.column_stack([period.effects for period in periods]),
         levels=_mean_of_known(means, axis=1),
         level=float(_mean_of_known(np.array([period.mean for period in periods]), axis=0)),
         first=periods[0],
@@ -176,32 +180,49 @@ def _values_of(series: Series, result: Result, rows: Indices) -> Task[Matrix]:
     return values
 
 
-def _mean_of_known(values: np.ndarray, axis: int) -> np.ndarray:
-    """As `nanmean`, which warns where there is nothing."""
-    counts = np.count_nonzero(~np.isnan(values), axis=axis)
+def _mean_of_known(values: np.ndarray, axis: int, weights: Vector | None = None) -> np.ndarray:
+    """As `nanmean`, which warns where there is nothing. `weights` are those of a matrix's rows."""
+    if weights is None:
+        counts = np.count_nonzero(~np.isnan(values), axis=axis)
+    else:
+        counts = weights @ ~np.isnan(values)
+        values = values * weights[:, None]
     return np.nansum(values, axis=axis) / np.where(counts > 0, counts, np.nan)
 
 
-def _band(values: Matrix) -> _Band:
+def _band(values: Matrix, weights: Vector | None) -> _Band:
     """`values` are rows × periods."""
     counts = np.count_nonzero(~np.isnan(values), axis=0)
-    ordered = np.sort(values, axis=0)  # Sorting puts NaN last.
-    line = _mean_of_known(values, axis=0)
+    low, high = _quartiles(values, counts, weights)
+    line = _mean_of_known(values, axis=0, weights=weights)
     # In this unit, no square overflows.
     unit = unit_for(float(np.nan_to_num(np.fmax.reduce(np.abs(values), axis=None))))
     offsets = (values - line) / unit
     # A row that is higher throughout raises the whole line, and does not bend it.
     bends = offsets - _mean_of_known(offsets, axis=1)[:, None]
-    squared_errors = _mean_of_known(bends * bends, axis=0) / np.maximum(counts, 1)
+    effective = counts if weights is None else counts * effective_count(weights) / len(weights)
+    squared_errors = _mean_of_known(bends * bends, axis=0, weights=weights) / np.maximum(effective, 1)
     return _Band(
         line=line,
-        low=_quantiles(ordered, counts, 0.25),
-        high=_quantiles(ordered, counts, 0.75),
+        low=low,
+        high=high,
         counts=counts,
-        variances=_mean_of_known(offsets * offsets, axis=0),
+        variances=_mean_of_known(offsets * offsets, axis=0, weights=weights),
         magnitude=float(_mean_of_known(np.abs(values).ravel(), axis=0)),
         error=float(np.nan_to_num(_mean_of_known(squared_errors, axis=0))) ** 0.5 * unit,
     )
+
+
+def _quartiles(values: Matrix, counts: Indices, weights: Vector | None) -> tuple[Vector, Vector]:
+    """The first and the third of each period."""
+    if weights is None:
+        ordered = np.sort(values, axis=0)  # Sorting puts NaN last.
+        return _quantiles(ordered, counts, 0.25), _quantiles(ordered, counts, 0.75)
+    quartiles = np.full((2, len(counts)), np.nan)
+    for period in np.flatnonzero(counts):
+        of_period = Ordered.of(values[:, period], weights)
+        quartiles[:, period] = of_period.quantile(0.25), of_period.quantile(0.75)
+    return quartiles[0], quartiles[1]
 
 
 def _quantiles(ordered: Matrix, counts: Indices, share: float) -> Vector:
@@ -213,11 +234,11 @@ def _quantiles(ordered: Matrix, counts: Indices, share: float) -> Vector:
     return below + (above - below) * (places % 1)
 
 
-def _effects(bands: Sequence[_Band], sizes: Indices) -> Matrix:
+def _effects(bands: Sequence[_Band], cluster_shares: Vector) -> Matrix:
     """For bands of shares."""
     lines = np.array([band.line for band in bands])
-    weights = ~np.isnan(lines) * sizes[:, None]
-    weights = weights / np.maximum(weights.sum(axis=0), 1)
+    weights = ~np.isnan(lines) * cluster_shares[:, None]
+    weights = weights / np.where(weights.any(axis=0), weights.sum(axis=0), 1)
     offsets = np.nan_to_num(lines - np.nansum(weights * lines, axis=0))
     within = np.nan_to_num([band.variances for band in bands])
     deviations = np.sqrt((weights * (within + offsets * offsets)).sum(axis=0))

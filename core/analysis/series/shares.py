@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.analysis.profiles import DESCRIBING
+from core.analysis.profiling import DESCRIBING
 from core.base.arrays import Indices, Vector
 from core.base.tasks import Task
 from core.prepare.joints.shape import Shape

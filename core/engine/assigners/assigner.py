@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Self
 
@@ -44,6 +44,11 @@ class Assignment:
     borderline: Mask
     #: To the nearest centre.
     distance: Vector
+
+    def followed_by(self, more: "Assignment") -> "Assignment":
+        """With further rows, of the same assigner."""
+        parts = {name: (own, getattr(more, name)) for name, own in vars(self).items() if own is not None}
+        return replace(self, **{name: np.concatenate(pair) for name, pair in parts.items()})
 
 
 class Assigner(ABC):

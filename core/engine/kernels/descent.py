@@ -88,7 +88,7 @@ def descend(
     """
     k, columns = centres.shape
     rows_per_cluster = len(rows.points) / k
-    use_hartigan = not len(rows.weights) and rows_per_cluster < SMALL_CLUSTER_ROWS
+    use_hartigan = not rows.is_sample and rows_per_cluster < SMALL_CLUSTER_ROWS
     hartigan_gain = USUAL_HARTIGAN_GAIN * rough_sse / rows_per_cluster if use_hartigan else 0.0
     to_explain = explained_to_beat - (hartigan_gain + EXPLAINED_ROUNDING * rows.total)
     least_gain = rough_sse * SETTLED_GAIN

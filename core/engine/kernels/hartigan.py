@@ -1,15 +1,15 @@
 """Hartigan's rule: move a single row when that lowers the SSE once both centres have followed.
 
 It escapes optima at which Lloyd's rounds are stuck, and matters most where clusters have few rows.
-A row that leaves a cluster of n rows saves n / (n - 1) times its squared distance, and one that joins a cluster of
-n rows costs n / (n + 1) times its squared distance.
+For each unit of its weight w, a row that leaves a cluster of weight n saves n / (n - w) times its squared distance,
+and one that joins such a cluster costs n / (n + w) times its squared distance.
 """
 
 from core.base.arrays import Matrix, Singles
 from core.engine.kernels.compiler import as_int64, helper, inlined
 from core.engine.kernels.lanes import LANES, in_lane
 from core.engine.kernels.partition import EMPTY_BELOW, Partition, relabel
-from core.engine.kernels.rows import Rows, squared_distance
+from core.engine.kernels.rows import Rows, squared_distance, weight_of
 from core.engine.kernels.scoring import GROUP_SIZE, pack_centres, two_nearest
 from core.engine.kernels.work import comparing_cost, screening_cost
 
@@ -25,8 +25,9 @@ def _move_if_better(rows: Rows, centres: Matrix, partition: Partition, row: int,
     own = partition.labels[row]
     own_size = sums[own, columns]
     other_size = sums[other, columns]
-    saving = squared_distance(rows.points, row, centres, own) * own_size / (own_size - 1)
-    cost = squared_distance(rows.points, row, centres, other) * other_size / (other_size + 1)
+    weight = weight_of(rows, row)
+    saving = squared_distance(rows.points, row, centres, own) * own_size / (own_size - weight)
+    cost = squared_distance(rows.points, row, centres, other) * other_size / (other_size + weight)
     if cost >= saving * (1 - LEAST_SAVING):
         return False
     relabel(rows, partition, row, other)
@@ -40,14 +41,16 @@ def _move_if_better(rows: Rows, centres: Matrix, partition: Partition, row: int,
 def hartigan_pass(rows: Rows, centres: Matrix, partition: Partition, packed: Singles) -> tuple[int, int]:
     """Try each row once. Returns how many moved, and the work done.
 
-    Rows must be unweighted, and centres must be their clusters' means. `packed` is room for the centres.
+    Centres must be their clusters' means. `packed` is room for the centres.
     """
     k, columns = centres.shape
     pack_centres(rows, centres, packed)
-    # With these factors, scoring ranks the clusters by what it costs a row to join them.
+    # With these factors, scoring ranks the clusters by what it costs a row of weight 1 to join them.
+    smallest = partition.sums[0, columns]
     for cluster in range(k):
         size = partition.sums[cluster, columns]
         packed[cluster // GROUP_SIZE, columns, cluster % GROUP_SIZE] = size / (size + 1)
+        smallest = min(smallest, size)
     moved = 0
     tried = 0
     for tile in range(len(rows.tiles)):
@@ -56,11 +59,13 @@ def hartigan_pass(rows: Rows, centres: Matrix, partition: Partition, packed: Sin
             row = tile * LANES + lane
             own = partition.labels[row]
             size = partition.sums[own, columns]
-            if size < 1 + EMPTY_BELOW:
+            weight = weight_of(rows, row)
+            if size < weight + EMPTY_BELOW:
                 continue
             # Most rows are ruled out in float32: joining the second cluster costs more than leaving their own saves.
             own_is_cheapest = in_lane(labels, lane) == own
-            if own_is_cheapest and in_lane(second, lane) * (size - 1) > in_lane(cheapest, lane) * (size + 1):
+            least_cost = in_lane(second, lane) * ((smallest + 1) / (smallest + weight))
+            if own_is_cheapest and least_cost * (size - weight) > in_lane(cheapest, lane) * (size + 1):
                 continue
             tried += 1
             for other in range(k):

@@ -14,6 +14,8 @@ class Rows(NamedTuple):
     points: Matrix
     #: How many rows of the table each row stands for, at least 1. Empty when each stands for itself.
     weights: Vector
+    #: Whether the rows were drawn from a larger table, so that a single one of them matters little.
+    is_sample: bool
     #: tiles[t, column, lane] is (points[t * LANES + lane, column] - origin[column]) * scale.
     tiles: Singles
     #: A point amid the rows. Measuring from it keeps float32's few digits for what differs between rows.

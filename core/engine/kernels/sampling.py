@@ -1,6 +1,7 @@
 """Draws a weighted sample in which rows that are far away, or in small groups, are not missed.
 
 `labels` and `errors` are each row's rough cluster and its squared distance to that cluster's centre.
+`own_weights` are the rows' case weights, and are empty if they have none.
 """
 
 from core.base.arrays import Indices, Labels, Singles, Vector
@@ -9,12 +10,13 @@ from core.engine.kernels.random_stream import Stream, uniform
 
 
 @lean_kernel
-def count_and_sum(labels: Labels, errors: Singles, sizes: Vector) -> float:
-    """Count the rows of each cluster into `sizes`, and return their total error."""
+def count_and_sum(labels: Labels, errors: Singles, own_weights: Vector, sizes: Vector) -> float:
+    """Add the weight of each cluster's rows into `sizes`, and return their total error."""
     total = 0.0
     for row in range(len(labels)):
-        sizes[labels[row]] += 1
-        total += errors[row]
+        weight = own_weights[row] if len(own_weights) else 1.0
+        sizes[labels[row]] += weight
+        total += weight * errors[row]
     return total
 
 
@@ -22,13 +24,14 @@ def count_and_sum(labels: Labels, errors: Singles, sizes: Vector) -> float:
 def draw_sample(
     labels: Labels,
     errors: Singles,
+    own_weights: Vector,
     chance_by_cluster: Vector,
     chance_per_error: float,
     stream: Stream,
     taken: Indices,
     weights: Vector,
 ) -> int:
-    """Write the rows that are drawn into `taken`, each with the weight 1 / its chance. Returns how many.
+    """Write the rows that are drawn into `taken`, each with its weight over its chance. Returns how many.
 
     Chances add up along the rows, and one row is taken from each unit of the total, at a random place in it.
     A row whose chance is 1 or more is always taken, and adds nothing to the total.
@@ -38,7 +41,8 @@ def draw_sample(
     unit = 0
     next_draw_at = uniform(stream)
     for row in range(len(labels)):
-        chance = chance_by_cluster[labels[row]] + chance_per_error * errors[row]
+        weight = own_weights[row] if len(own_weights) else 1.0
+        chance = weight * (chance_by_cluster[labels[row]] + chance_per_error * errors[row])
         if chance < 1:
             total_chance += chance
             if total_chance <= next_draw_at:
@@ -47,6 +51,6 @@ def draw_sample(
             next_draw_at = unit + uniform(stream)
         if count < len(taken):
             taken[count] = row
-            weights[count] = 1 / min(chance, 1.0)
+            weights[count] = weight / min(chance, 1.0)
             count += 1
     return count

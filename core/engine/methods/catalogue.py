@@ -26,6 +26,7 @@ METHODS = {
         summary=Text("RIME-Kmeans, unless gaps plainly set apart rings, chains or other shapes."),
         params=RimeParams,
         run=imported_late("core.engine.methods.auto:auto"),
+        takes_weights=True,
         chooses=True,
         surveys=True,
     ),
@@ -59,12 +60,14 @@ METHODS = {
         summary=Text("Starts from random rows, and often sticks at a poor answer."),
         params=KMeansParams,
         run=imported_late("core.engine.methods.kmeans:kmeans"),
+        takes_weights=True,
     ),
     "kmeans++": Method(
         label=Text("K-means++"),
         summary=Text("Starts from rows that are far apart, as most other tools do."),
         params=KMeansParams,
         run=imported_late("core.engine.methods.kmeans:kmeans_plus_plus"),
+        takes_weights=True,
     ),
     "fuzzy": Method(
         label=Text("Fuzzy c-means"),
@@ -106,6 +109,24 @@ def method_named(name: str) -> Method:
         known = listing(list(METHODS), most=len(METHODS))
         raise UserError(Text("There is no method “{name}”. Choose from: {known}.", name=name, known=known))
     return METHODS[name]
+
+
+def inability(method: str, *, weights: bool) -> Text | None:
+    """Why a method cannot be run with these, if it cannot."""
+    chosen = method_named(method)
+    if weights and not chosen.takes_weights:
+        return Text(
+            "The method “{method}” cannot take case weights. Do without them, or choose from: {able}.",
+            method=chosen.label,
+            able=listing([each.label for each in METHODS.values() if each.takes_weights], most=len(METHODS)),
+        )
+    return None
+
+
+def check_abilities(method: str, *, weights: bool) -> None:
+    """A method never ignores what it cannot take."""
+    if reason := inability(method, weights=weights):
+        raise UserError(reason)
 
 
 def params_for(method: str, values: Mapping[str, Any]) -> Params:

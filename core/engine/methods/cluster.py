@@ -5,7 +5,7 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core.base.arrays import Matrix
+from core.base.arrays import Matrix, Vector
 from core.base.errors import UserError
 from core.base.tasks import finish
 from core.base.text import Text
@@ -24,12 +24,15 @@ def cluster(
     seed: int = 0,
     threads: int | None = None,
     start: ArrayLike | None = None,
+    *,
+    weights: ArrayLike | None = None,
     **settings: object,
 ) -> Fit:
     """Cluster the rows of `points`, as they are given, into k clusters.
 
     `settings` are the method's own, such as `population` or `max_rounds`. With `method="kmeans"`, `start` gives
     the centres to begin from. The result does not depend on `threads`, which is all cores by default.
+    `weights` say how many cases each row stands for, and the SSE is then the weighted sum.
     Bad input raises `UserError`, a `ValueError`.
     """
     params = params_for(method, {"effort": effort, **settings})
@@ -38,8 +41,9 @@ def cluster(
     _check_whole_number(seed, "seed", low=0)
     if threads is not None:
         _check_whole_number(threads, "threads", low=1)
+    cases = None if weights is None else _as_weights(weights, len(matrix))
     if start is None:
-        return finish(run_method(matrix, int(k), method, params=params, seed=int(seed), threads=threads))
+        return finish(run_method(matrix, int(k), method, params=params, seed=int(seed), threads=threads, weights=cases))
 
     centres = _as_matrix(start, "start")
     columns = matrix.shape[1]
@@ -47,7 +51,23 @@ def cluster(
         raise UserError(Text("A start can only be given to the method “kmeans”."))
     if centres.shape != (k, columns) or not np.isfinite(centres).all():
         raise UserError(Text("start must hold {k} rows of {n} finite numbers.", k=k, n=columns))
-    return finish(refine(matrix, NearestCentre(centres), max_rounds=params.max_rounds, threads=threads))
+    return finish(refine(matrix, NearestCentre(centres), max_rounds=params.max_rounds, threads=threads, weights=cases))
+
+
+def _as_weights(values: ArrayLike, count: int) -> Vector:
+    weights = _as_column(values, "weights", count)
+    is_bad = ~(np.isfinite(weights) & (weights > 0))
+    if is_bad.any():
+        row = int(is_bad.argmax())
+        raise UserError(Text("weights[{row}] is {value}. Each must be a positive number.", row=row, value=weights[row]))
+    return weights
+
+
+def _as_column(values: ArrayLike, name: str, count: int) -> Vector:
+    column = _as_matrix(values, name)
+    if column.shape != (count, 1):
+        raise UserError(Text("{name} must hold one number for each of the {n:,} rows.", name=name, n=count))
+    return column[:, 0]
 
 
 def _check_whole_number(value: object, name: str, low: int) -> None:

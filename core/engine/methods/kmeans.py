@@ -19,9 +19,10 @@ from core.engine.search.restarts import best_of
 
 def kmeans(rows: Rows, k: int, params: KMeansParams, rng: Generator, workers: Workers) -> Task[Fit]:
     """K-means, started from k rows drawn at random."""
+    chances = rows.weights / rows.weights.sum() if len(rows.weights) else None
 
     def run() -> Task[Fit]:
-        centres = rows.points[rng.choice(len(rows.points), size=k, replace=False)]
+        centres = rows.points[rng.choice(len(rows.points), size=k, replace=False, p=chances)]
         return Lloyd(rows, centres, workers, phase=KMEANS).run(params.max_rounds)
 
     return best_of(params.restarts, run)

@@ -9,6 +9,7 @@ from core.base.arrays import Labels, Matrix, Vector
 from core.base.overlaps import Overlaps, best_overlaps, contingency
 from core.base.params import Params
 from core.base.tasks import Progress, Task, finish
+from core.base.weights import relative_weights, weights_at
 from core.base.workers import Workers
 from core.engine.methods.method import Method
 
@@ -42,9 +43,9 @@ class Resampler:
         if self.method.joins_pieces:
             # A row's copies would be its nearest neighbours, and each would pass for a dense spot.
             drawn = np.unique(drawn)
-        weights = None if self.weights is None else self.weights[drawn]
+        weights = relative_weights(weights_at(self.weights, drawn))
         with Workers(1) as one_thread:
-            rows = finish(load_rows(self.points[drawn], one_thread, weights))
+            rows = finish(load_rows(self.points[drawn], one_thread, weights, is_sample=self.weights is not None))
             # A resample may hold fewer different rows than there are clusters.
             k = len(finish(distinct_rows(rows, self.k)))
             fit = finish(self.method.run(rows, k, self.params, rng, one_thread), self.workers.check_halt)

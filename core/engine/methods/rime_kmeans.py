@@ -38,9 +38,7 @@ def rime_kmeans(rows: Rows, k: int, params: RimeParams, rng: Generator, workers:
     effort = EFFORTS[params.effort]
     population = params.population or effort.population
     sample_size = effort.first_sample(count, k)
-    # A sample's weights stand for the rows that it lacks, and would take the place of the rows' own.
-    has_weights = len(rows.weights) > 0
-    if has_weights or count <= LEAST_TABLE_TO_SAMPLE * sample_size:
+    if rows.is_sample or count <= LEAST_TABLE_TO_SAMPLE * sample_size:
         searching = search(
             KMeansMoves(rows, k, len(distinct)),
             starts=[None for _ in range(population)],

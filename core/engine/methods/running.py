@@ -1,21 +1,25 @@
 """Runs a method on a matrix. Its values are checked here, once, and the methods trust them."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from core.base.arrays import Matrix
+from core.base.arrays import Matrix, Vector
 from core.base.errors import UserError
 from core.base.params import Params
-from core.base.tasks import Task
+from core.base.tasks import Progress, Task, relay
 from core.base.text import plural
+from core.base.weights import relative_weights, unit_of
 from core.base.workers import Workers
 from core.engine.assigners.assigner import Assigner
 from core.engine.assigners.soft import SoftAssigner
+from core.engine.choice import Choice
 from core.engine.fit import Fit
-from core.engine.kernels.rows import Rows
+from core.engine.iteration import Iteration
+from core.engine.kernels.rows import Rows, squared_error
 from core.engine.methods.auto import auto_in
-from core.engine.methods.catalogue import method_named
+from core.engine.methods.catalogue import check_abilities, method_named
 from core.engine.methods.shapes import shapes_in
 from core.engine.passes.loading import distinct_rows, load_rows
 from core.engine.search.cutting import cut_tree
@@ -25,12 +29,25 @@ from core.engine.shapes.survey import Survey, survey_of
 from core.engine.tree import Tree
 
 
-def run_method(points: Matrix, k: int, method: str, params: Params, seed: int, threads: int | None = None) -> Task[Fit]:
+def run_method(
+    points: Matrix,
+    k: int,
+    method: str,
+    params: Params,
+    seed: int,
+    threads: int | None = None,
+    *,
+    weights: Vector | None = None,
+) -> Task[Fit]:
     """Run the method of this name, with its own `params`. The result does not depend on `threads`."""
+    check_abilities(method, weights=weights is not None)
+    if method_named(method).chooses and weights is not None:
+        fit = yield from run_method(points, k, "rime", params=params, seed=seed, threads=threads, weights=weights)
+        return replace(fit, choice=Choice("weights"))
     rng = np.random.default_rng(seed)
     with Workers(threads) as workers:
-        rows = yield from _checked_rows(points, k, workers)
-        return (yield from method_named(method).run(rows, k, params, rng, workers))
+        rows = yield from _checked_rows(points, k, workers, weights)
+        return (yield from _in_own_weights(method_named(method).run(rows, k, params, rng, workers), rows, weights))
 
 
 def tree_of(points: Matrix, seed: int) -> Task[Tree]:
@@ -61,18 +78,37 @@ def run_surveyed(points: Matrix, survey: Survey, k: int, *, method: str, params:
         return (yield from run(survey, rows, k, params, np.random.default_rng(seed), workers))
 
 
-def refine(points: Matrix, start: Assigner, max_rounds: int, threads: int | None = None) -> Task[Fit]:
+def refine(
+    points: Matrix, start: Assigner, max_rounds: int, threads: int | None = None, *, weights: Vector | None = None
+) -> Task[Fit]:
     """Plain rounds from an assigner's centres. With no rounds, it only labels the rows."""
     with Workers(threads) as workers:
         # A soft cluster or a piece that is left without rows is dropped. Any other centre needs a row of its own.
         fewest_distinct = 1 if isinstance(start, SoftAssigner) or start.has_pieces else len(start.centres)
-        rows = yield from _checked_rows(points, fewest_distinct, workers)
-        return (yield from refine_assigner(rows, start, max_rounds=max_rounds, workers=workers))
+        rows = yield from _checked_rows(points, fewest_distinct, workers, weights)
+        refining = refine_assigner(rows, start, max_rounds=max_rounds, workers=workers)
+        return (yield from _in_own_weights(refining, rows, weights))
 
 
-def _checked_rows(points: Matrix, k: int, workers: Workers) -> Task[Rows]:
+def _in_own_weights(fitting: Task[Fit], rows: Rows, weights: Vector | None) -> Task[Fit]:
+    """The rows have relative weights. Every SSE that comes out is the sum by those that were given."""
+    if weights is None:
+        return (yield from fitting)
+    unit = unit_of(rows.weights, weights)
+
+    def rescaled(event: Progress) -> Progress:
+        if not isinstance(event, Iteration):
+            return event
+        return replace(event, objective=event.objective * unit, mean=event.mean and event.mean * unit)
+
+    fit = yield from relay(fitting, rescaled)
+    weighted = rows._replace(weights=np.array(weights))
+    return replace(fit, sse=squared_error(weighted, fit.centres, fit.labels, 0, len(rows.tiles)))
+
+
+def _checked_rows(points: Matrix, k: int, workers: Workers, weights: Vector | None = None) -> Task[Rows]:
     """Rows that are all finite, and of which at least k differ."""
-    rows = yield from load_rows(points, workers)
+    rows = yield from load_rows(points, workers, relative_weights(weights))
     distinct = len((yield from distinct_rows(rows, min(k, len(points)))))
     if distinct < k:
         raise UserError(

@@ -30,8 +30,11 @@ PACKING_EXTRA_VALUES = 2
 COMPARISONS_BETWEEN_PAUSES = 20_000_000
 
 
-def load_rows(points: Matrix, workers: Workers, weights: Vector | None = None) -> Task[Rows]:
-    """Pack a C-ordered float64 matrix. This is the one pass that sees every value, so it also checks them."""
+def load_rows(points: Matrix, workers: Workers, weights: Vector | None = None, is_sample: bool = False) -> Task[Rows]:
+    """Pack a C-ordered float64 matrix. This is the one pass that sees every value, so it also checks them.
+
+    No weight may be below 1, as none of `relative_weights` is.
+    """
     count, columns = points.shape
     # Read-only and writable arrays would each compile a copy of every kernel.
     points = points.view()
@@ -39,6 +42,7 @@ def load_rows(points: Matrix, workers: Workers, weights: Vector | None = None) -
     rows = Rows(
         points=points,
         weights=np.empty(0) if weights is None else weights,
+        is_sample=is_sample,
         tiles=aligned_singles(math.ceil(count / LANES), columns, LANES),
         origin=_rough_median(points),
         scale=1.0,

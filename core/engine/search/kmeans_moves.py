@@ -46,7 +46,7 @@ class KMeansMoves:
         self._most_added = min(most_growth(k), distinct - k)
         self.cost = PASSES_PER_MOVE * len(rows.tiles) * tile_cost(k, columns) + k * k * columns
         self.seedings: list[Seeding] = []
-        self.sampled = len(rows.weights) > 0
+        self.sampled = rows.is_sample
         if self.sampled:
             self._alike_within = SAME_SOLUTION_IN_SAMPLE
             self._as_good_within = max(SAME_SOLUTION_IN_SAMPLE, SAMPLE_NOISE / count**0.5)

@@ -126,7 +126,8 @@ def _same_solution(a: Particle, b: Particle) -> bool:
 def _rough_centres(rows: Rows, k: int, distinct: Indices, rng: Generator, workers: Workers) -> Task[Matrix]:
     """One local optimum of a few random rows."""
     drawn = rng.integers(len(rows.points), size=max(ROUGH_ROWS, ROUGH_ROWS_PER_CLUSTER * k))
-    few_rows = yield from load_rows(rows.points[np.concatenate([distinct, drawn])], workers)
+    taken = np.concatenate([distinct, drawn])
+    few_rows = yield from load_rows(rows.points[taken], workers, rows.weights[taken] if len(rows.weights) else None)
     moves = KMeansMoves(few_rows, k, len(distinct))
     seed = int(rng.integers(2**SEED_BITS))
     started = workers.start(moves.cost, partial(moves.start, None, seed))

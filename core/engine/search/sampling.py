@@ -46,6 +46,7 @@ class Sampler:
     labels: Labels
     errors: Singles
     total_error: float
+    total_weight: float
     cluster_sizes: Vector
     #: The blocks of rows, each of which is drawn from with a random stream of its own.
     blocks: list[slice]
@@ -59,13 +60,13 @@ class Sampler:
         taken = np.concatenate([taken, missing])
         weights = np.concatenate([weights, np.ones(len(missing))])
         points = yield from self._copy_points(taken, waiting)
-        return (yield from quietly(load_rows(points, self.workers, weights), waiting))
+        return (yield from quietly(load_rows(points, self.workers, weights, is_sample=True), waiting))
 
     def _choose(self, size: int, rng: Generator, waiting: Progress) -> Task[tuple[Indices, Vector]]:
         """The rows that are drawn, in rising order, and their weights."""
         count = len(self.labels)
         k = len(self.cluster_sizes)
-        chance_by_cluster = size * (SHARE_BY_ROW / count + SHARE_BY_CLUSTER / k / self.cluster_sizes)
+        chance_by_cluster = size * (SHARE_BY_ROW / self.total_weight + SHARE_BY_CLUSTER / k / self.cluster_sizes)
         chance_per_error = SHARE_BY_ERROR * size / self.total_error if self.total_error else 0.0
         streams = rng.integers(2**63, size=(len(self.blocks), 1), dtype=np.uint64)
 
@@ -76,6 +77,7 @@ class Sampler:
             drawn = draw_sample(
                 self.labels[block],
                 self.errors[block],
+                own_weights=self.rows.weights[block],
                 chance_by_cluster=chance_by_cluster,
                 chance_per_error=chance_per_error,
                 stream=streams[number],
@@ -118,7 +120,7 @@ def sampler_for(
         approximate_nearest(rows, rough_centres, labels=labels, errors=errors, first_tile=first_tile, end_tile=end_tile)
         block = rows_in(span)
         sizes = np.zeros(len(rough_centres))
-        error = count_and_sum(labels[block], errors[block], sizes)
+        error = count_and_sum(labels[block], errors[block], own_weights=rows.weights[block], sizes=sizes)
         return error, sizes
 
     blocks = cut_into_blocks(len(rows.tiles), labelling_cost(*rough_centres.shape))
@@ -130,6 +132,7 @@ def sampler_for(
         labels=labels[:count],
         errors=errors[:count],
         total_error=sum(error_by_block),
+        total_weight=float(np.sum(sizes_by_block)),
         cluster_sizes=np.maximum(np.sum(sizes_by_block, axis=0), 1),
         blocks=[rows_in(span) for span in blocks.spans],
         workers=workers,

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.base.arrays import Indices, Mask, Matrix
+from core.base.arrays import Indices, Mask, Matrix, Vector
 from core.base.errors import UserError
-from core.base.magnitudes import deviation_of_sorted, mean_of_sorted
+from core.base.ordered import Ordered
 from core.base.text import Text
-from core.prepare.features import Amount, clip_wild_values
+from core.base.weights import weights_at
+from core.prepare.features import Amount
 from core.prepare.joints.joint import Joint
 from core.prepare.places.globe import are_places, degrees_of, unit_vectors
 from core.prepare.places.place import Place, coordinates_of, places_on_the_globe
@@ -73,23 +74,25 @@ class OnGlobe(Joint):
         return Text("Part of a place, which is measured on the globe and weighs as two columns")
 
 
-def fit_places(table: Table, preparation: Preparation, rows: Indices | slice) -> list[Joint]:
-    return [_fit_place(table, preparation, place, rows) for place in places_on_the_globe(preparation)]
+def fit_places(table: Table, preparation: Preparation, rows: Indices | slice, weights: Vector | None) -> list[Joint]:
+    return [_fit_place(table, preparation, place, rows, weights) for place in places_on_the_globe(preparation)]
 
 
-def _fit_place(table: Table, preparation: Preparation, place: Place, rows: Indices | slice) -> OnGlobe:
+def _fit_place(
+    table: Table, preparation: Preparation, place: Place, rows: Indices | slice, weights: Vector | None
+) -> OnGlobe:
     latitudes, longitudes = (values[rows] for values in coordinates_of(table, preparation.columns, place))
     is_place = ~np.isnan(latitudes)
     if not is_place.any():
         raise no_places(place)
     vectors = unit_vectors(latitudes[is_place], longitudes[is_place])
     # One misplaced row must not make a town count for nothing beside other columns. Its own place is kept as it is.
-    ordered = [clip_wild_values(np.sort(values)) for values in vectors.T]
-    spread = math.sqrt(sum(deviation_of_sorted(values) ** 2 for values in ordered) / _COLUMNS_WORTH)
+    ordered = [Ordered.of(values, weights_at(weights, is_place)).tamed() for values in vectors.T]
+    spread = math.sqrt(sum(values.deviation**2 for values in ordered) / _COLUMNS_WORTH)
     if spread < _LEAST_SPREAD:
         spread = 1.0
     decimals = _DIGITS - 1 - math.floor(math.log10(spread))
-    middle = tuple(round(float(mean_of_sorted(values)), decimals) for values in ordered)
+    middle = tuple(round(values.mean, decimals) for values in ordered)
     return OnGlobe(names=tuple(place), middle=middle, spread=round(spread, decimals))
 
 

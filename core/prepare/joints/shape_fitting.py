@@ -32,14 +32,15 @@ _SWING_DECIMALS = 3
 _VALUES_IN_A_BLOCK = 400_000
 
 
-def fit_shapes(table: Table, preparation: Preparation, rows: Indices | slice) -> list[Joint]:
+def fit_shapes(table: Table, preparation: Preparation, rows: Indices | slice, weights: Vector | None) -> list[Joint]:
     if preparation.scale != "shape":
         return []
     taken = np.arange(table.rows)[rows]
+    cases = np.ones(len(taken)) if weights is None else weights
     shapes: list[Joint] = []
     for names in _columns_of_each_series(table, preparation):
         columns = [amounts_under(table.named[name], preparation.columns[name]) for name in names]
-        shapes.append(_fit(names, columns, taken))
+        shapes.append(_fit(names, columns, taken, cases))
     return shapes
 
 
@@ -58,10 +59,10 @@ def _columns_of_each_series(table: Table, preparation: Preparation) -> list[tupl
     return [numbers]
 
 
-def _fit(names: tuple[str, ...], columns: Sequence[Vector], rows: Indices) -> Shape:
+def _fit(names: tuple[str, ...], columns: Sequence[Vector], rows: Indices, cases: Vector) -> Shape:
     has_blanks = False
     are_counts = True
-    for block in _blocks(columns, rows):
+    for block, _ in _blocks(columns, rows, cases):
         is_blank = np.isnan(block)
         has_blanks = has_blanks or bool(is_blank.any())
         are_counts = are_counts and bool((is_blank | (block == np.abs(np.rint(block)))).all())
@@ -69,36 +70,36 @@ def _fit(names: tuple[str, ...], columns: Sequence[Vector], rows: Indices) -> Sh
 
     shape = Shape(names=names, usual=(1.0,) * len(names), thin_level=thin_level, swing=1.0)
     for _ in range(_ROUNDS_WITH_BLANKS if has_blanks else 1):
-        shape = replace(shape, usual=_usual(shape, columns, rows))
-    return replace(shape, swing=_swing(shape, columns, rows))
+        shape = replace(shape, usual=_usual(shape, columns, rows, cases))
+    return replace(shape, swing=_swing(shape, columns, rows, cases))
 
 
-def _usual(shape: Shape, columns: Sequence[Vector], rows: Indices) -> tuple[float, ...]:
+def _usual(shape: Shape, columns: Sequence[Vector], rows: Indices, cases: Vector) -> tuple[float, ...]:
     totals = np.zeros(len(columns))
     weights = np.zeros(len(columns))
-    for block in _blocks(columns, rows):
+    for block, own_cases in _blocks(columns, rows, cases):
         multiples, fullness = shape.levelled(block)
-        counted = ~np.isnan(block) * fullness[:, None]
+        counted = ~np.isnan(block) * (fullness * own_cases)[:, None]
         totals += (np.abs(multiples) * counted).sum(axis=0)
         weights += counted.sum(axis=0)
     usual = np.divide(totals, weights, out=np.ones(len(columns)), where=weights > 0)
     return tuple(np.maximum(usual / usual.mean(), _LEAST_USUAL).round(_USUAL_DECIMALS).tolist())
 
 
-def _swing(shape: Shape, columns: Sequence[Vector], rows: Indices) -> float:
+def _swing(shape: Shape, columns: Sequence[Vector], rows: Indices, cases: Vector) -> float:
     totals = np.zeros(len(columns))
     squares = np.zeros(len(columns))
-    for block in _blocks(columns, rows):
+    for block, own_cases in _blocks(columns, rows, cases):
         departures = departures_of(shape.levelled(block))
-        totals += departures.sum(axis=0)
-        squares += (departures * departures).sum(axis=0)
-    variance = float(np.mean(squares / len(rows) - (totals / len(rows)) ** 2))
+        totals += own_cases @ departures
+        squares += own_cases @ (departures * departures)
+    variance = float(np.mean(squares / cases.sum() - (totals / cases.sum()) ** 2))
     return round(max(variance, _LEAST_SWING**2) ** 0.5, _SWING_DECIMALS)
 
 
-def _blocks(columns: Sequence[Vector], rows: Indices) -> Iterator[Matrix]:
-    """Each is rows × periods."""
+def _blocks(columns: Sequence[Vector], rows: Indices, cases: Vector) -> Iterator[tuple[Matrix, Vector]]:
+    """Each is rows × periods, and comes with those rows' case weights."""
     block_rows = 1 + _VALUES_IN_A_BLOCK // len(columns)
     for first in range(0, len(rows), block_rows):
         taken = rows[first : first + block_rows]
-        yield np.array([column.take(taken) for column in columns]).T
+        yield np.array([column.take(taken) for column in columns]).T, cases[first : first + block_rows]

@@ -9,7 +9,8 @@ from support.clustered import LEFT_OUT, clustered, labels_of_sizes, recipe_for
 from support.tables import table_with
 
 from core.analysis import profiles as profiles_module
-from core.analysis.profiles import CategoryProfile, profiles_of, quantiles_of
+from core.analysis.profiles import CategoryProfile
+from core.analysis.profiling import profiles_of, quantiles_of
 from core.base.tasks import finish
 
 

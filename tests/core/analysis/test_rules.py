@@ -8,7 +8,7 @@ from support.clustered import LEFT_OUT, clustered, labels_of_sizes, table_of_poi
 from support.tables import inspection_of, result_of, sample_rows, table_with
 
 from core.analysis import rules as rules_module
-from core.analysis.profiles import profiles_of
+from core.analysis.profiling import profiles_of
 from core.analysis.rules import roundest_between, rules_of
 from core.base.tasks import finish
 

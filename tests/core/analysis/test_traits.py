@@ -26,7 +26,15 @@ def category(name, level, share, overall):
     """The first of two clusters has this share of the level. The rest of the rows have another."""
     shares = np.array([[1 - share, share], [1.0, 0.0]])
     overall = np.array([1 - overall, overall])
-    return CategoryProfile(name=name, used=True, separation=0.5, levels=("rest", level), shares=shares, overall=overall)
+    return CategoryProfile(
+        name=name,
+        used=True,
+        separation=0.5,
+        levels=("rest", level),
+        shares=shares,
+        rows=np.array([50, 50]),
+        overall=overall,
+    )
 
 
 def first_cluster_s_traits(*profiles, truth=None):

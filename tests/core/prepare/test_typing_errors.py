@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from support.columns import inspected, notice_saying
 from support.tables import DATA, findings_of, inspection_of, read_csv, result_of
 
-from core.analysis.profiles import quantiles_of
+from core.analysis.profiling import quantiles_of
 from core.analysis.projection import column_axis
 from core.prepare.typing_errors import typing_error_limit
 

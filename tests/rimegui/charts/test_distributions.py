@@ -19,7 +19,13 @@ def category(shares):
     shares = np.array(shares)
     levels = tuple("ABCDEFGH"[: shares.shape[1]])
     return CategoryProfile(
-        name="Shop", used=False, separation=0.5, levels=levels, shares=shares, overall=shares.mean(axis=0)
+        name="Shop",
+        used=False,
+        separation=0.5,
+        levels=levels,
+        shares=shares,
+        overall=shares.mean(axis=0),
+        rows=np.full(len(levels), 10),
     )
 
 

@@ -35,6 +35,7 @@ CHANNEL = CategoryProfile(
     levels=("Store", "Web"),
     shares=np.array([[0.9, 0.1], [0.3, 0.7]]),
     overall=np.array([0.8, 0.2]),
+    rows=np.array([80, 20]),
 )
 DATA = HeatData([SPEND, CHANNEL], NAMES)
 

@@ -12,6 +12,7 @@ def draw(labels, errors, chance_by_cluster, chance_per_error=0.0, room=900):
     count = draw_sample(
         np.asarray(labels, np.int32),
         np.asarray(errors, np.float32),
+        own_weights=np.empty(0),
         chance_by_cluster=np.array(chance_by_cluster),
         chance_per_error=chance_per_error,
         stream=np.array([1], np.uint64),
@@ -24,7 +25,7 @@ def draw(labels, errors, chance_by_cluster, chance_per_error=0.0, room=900):
 def test_clusters_are_counted_and_errors_summed():
     sizes = np.zeros(3)
 
-    total = count_and_sum(np.array([2, 0, 2], np.int32), np.array([1.5, 2, 4], np.float32), sizes)
+    total = count_and_sum(np.array([2, 0, 2], np.int32), np.array([1.5, 2, 4], np.float32), np.empty(0), sizes)
 
     assert sizes.tolist() == [1, 0, 2]
     assert total == 7.5

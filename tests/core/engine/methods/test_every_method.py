@@ -7,19 +7,17 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.engine import assert_exact, cloud, groups_of, rows_of, watch_method
+from support.engine import assert_exact, cloud, watch_method
 from support.tables import blobs
 
 from core import UserError, cluster
 from core.base.tasks import finish
-from core.base.workers import Workers
 from core.engine.iteration import PHASES, Iteration
 from core.engine.methods.catalogue import METHODS, params_for
 from core.engine.methods.running import run_method
 
 HARD = [name for name, method in METHODS.items() if not method.soft]
 SOFT = [name for name, method in METHODS.items() if method.soft]
-WEIGHTED = [name for name, method in METHODS.items() if method.takes_weights]
 ITERATING = [name for name, method in METHODS.items() if not method.joins_pieces]
 
 for_every_method = pytest.mark.parametrize("method", METHODS)
@@ -99,37 +97,6 @@ def test_progress_rises_from_zero_to_at_most_one(method, count):
     assert min(fractions) >= 0
     assert max(fractions) <= 1
     assert (np.diff([iteration.fraction for iteration in run.iterations]) >= 0).all()
-
-
-@pytest.mark.parametrize("method", WEIGHTED)
-@pytest.mark.parametrize("seed", range(5))
-def test_whole_number_weights_give_the_optimum_of_the_repeated_rows(method, seed):
-    rng = np.random.default_rng(seed)
-    points = rng.random((40, 2))
-    weights = rng.choice([1, 2, 30], size=40)
-    repeated = cluster(points.repeat(weights, axis=0), 4, method, effort="thorough")
-    first_copies = weights.cumsum() - weights
-
-    with Workers(1) as workers:
-        params = params_for(method, {"effort": "thorough"})
-        weighted = finish(METHODS[method].run(rows_of(points, weights), 4, params, rng=rng, workers=workers))
-
-    assert weighted.sse == pytest.approx(repeated.sse)
-    assert groups_of(weighted.labels) == groups_of(repeated.labels[first_copies])
-
-
-@pytest.mark.parametrize("method", WEIGHTED)
-def test_weights_decide_the_clusters_of_a_large_table_too(method):
-    # Without weights the closer pair shares a cluster. With them, parting it is worth more than parting the other.
-    positions = np.tile([0.0, 1, 10, 13], 10_000)
-    points = np.random.default_rng(0).normal(positions, 0.01)[:, None]
-    weights = np.where(positions < 5, 100, 1)
-
-    with Workers(1) as workers:
-        params = params_for(method, {"effort": "quick"})
-        fit = finish(METHODS[method].run(rows_of(points, weights), 3, params, np.random.default_rng(0), workers))
-
-    assert np.sort(fit.centres.ravel()) == pytest.approx([0, 1, 11.5], abs=0.01)
 
 
 @for_every_method

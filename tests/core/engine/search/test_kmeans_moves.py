@@ -51,7 +51,7 @@ def test_smaller_clusters_are_told_apart_more_finely(count, tolerance):
 
 
 def test_in_a_sample_a_small_gain_is_another_solution_but_not_worth_waiting_for():
-    moves = KMeansMoves(rows_of(cloud(2_500, 1), weights=np.full(2_500, 8)), 2, 2_500)
+    moves = KMeansMoves(rows_of(cloud(2_500, 1), weights=np.full(2_500, 8), is_sample=True), 2, 2_500)
 
     assert moves.alike(100, 100.009)
     assert not moves.alike(100, 100.19)

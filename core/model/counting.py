@@ -1,0 +1,86 @@
+"""How large the clusters are in another table: in rows, and by its case weights where it has them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.base.arrays import Indices, Labels, Vector
+from core.base.formatting import listing, percent
+from core.base.notices import Notice
+from core.base.text import Text
+from core.base.weights import effective_count
+from core.model.matching import found_names
+from core.model.model import Model, shares
+from core.prepare.case_weights import check_not_negative
+from core.readers.values.amounts import amounts
+from core.table.table import Table
+
+#: A cluster's share has moved once it is off by this much, plus so many standard errors. The first part keeps a
+#: large table from warning of a trifle, and the second keeps a small one from warning of chance.
+SHARE_TOLERANCE = 0.1
+SHARE_STANDARD_ERRORS = 3
+#: The notice gives the shares of this many clusters, and counts the rest.
+MOST_SHARES = 12
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Counts:
+    #: The table's name for each column that the model counts rows by, as far as it has them.
+    columns: Mapping[str, str]
+    rows: Indices
+    #: The sum of each cluster's case weights. None if the model or the table has none.
+    cases: Vector | None
+    #: Each cluster's share now and when the clusters were made, both weighted or neither.
+    shares: Vector
+    shares_then: Vector
+    notices: list[Notice]
+
+
+def count_clusters(model: Model, table: Table, mapping: Mapping[str, str], *, rows: Indices, labels: Labels) -> Counts:
+    """`labels` are those of the table's `rows`."""
+    preparation = model.recipe.preparation
+    columns = found_names(preparation.counted.values(), table, mapping)
+    weights = _values_of(preparation.case_weight, model, table, columns, rows)
+    sizes = np.bincount(labels, minlength=model.k)
+    notices = []
+    if weights is None:
+        cases = None
+        now = shares(sizes)
+        then = shares(model.sizes)
+        if preparation.case_weight:
+            text = Text(
+                "This table has no weights in “{name}”, so both shares count each row once.",
+                name=preparation.case_weight,
+            )
+            notices.append(Notice(text, warning=True))
+    else:
+        cases = np.asarray(np.bincount(labels, weights=weights, minlength=model.k), float)
+        now = shares(cases)
+        then = model.shares
+    notices.append(_shares_notice(then, now, rows=len(labels) if weights is None else effective_count(weights)))
+    return Counts(columns=columns, rows=sizes, cases=cases, shares=now, shares_then=then, notices=notices)
+
+
+def _values_of(
+    name: str | None, model: Model, table: Table, columns: Mapping[str, str], rows: Indices
+) -> Vector | None:
+    """Of one of the columns that rows are counted by, with 0 for a blank. None if the table has none above 0."""
+    if name is None or name not in columns:
+        return None
+    column = table.named[columns[name]]
+    codes = (*model.recipe.preparation.counted_codes[name], *column.meaning.missing_codes)
+    values = np.nan_to_num(amounts(column, codes))
+    is_labelled = np.zeros(table.rows, bool)
+    is_labelled[rows] = True
+    check_not_negative(values, is_labelled, column.name)
+    return values[rows] if values[rows].any() else None
+
+
+def _shares_notice(then: Vector, now: Vector, rows: float) -> Notice:
+    """It is always given, and is a warning if any cluster's share has moved by more than chance would in such rows."""
+    standard_errors = np.sqrt(then * (1 - then) / rows)
+    moved = np.abs(now - then) > SHARE_TOLERANCE + SHARE_STANDARD_ERRORS * standard_errors
+    changes = [f"{cluster + 1}: {percent(then[cluster])} → {percent(now[cluster])}" for cluster in range(len(then))]
+    text = Text("Cluster shares, then and now: {changes}.", changes=listing(changes, MOST_SHARES))
+    return Notice(text, warning=bool(moved.any()))

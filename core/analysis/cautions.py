@@ -38,7 +38,15 @@ SINGLE_VALUE_VARIANCE = 1e-4
 
 
 def cautions_for(result: Result) -> list[Notice]:
-    checks = (_stopped_early, _dominant_column, _outlier_clusters, _fewer_clusters, _equal_memberships, _single_values)
+    checks = (
+        _stopped_early,
+        _parted_rows,
+        _dominant_column,
+        _outlier_clusters,
+        _fewer_clusters,
+        _equal_memberships,
+        _single_values,
+    )
     notices = [check(result) for check in checks]
     return [notice for notice in notices if notice]
 
@@ -48,6 +56,17 @@ def _stopped_early(result: Result) -> Notice | None:
         return None
     text = Text("The run was stopped early. This is the best that it had found.")
     return Notice(text, warning=True, public=text)
+
+
+def _parted_rows(result: Result) -> Notice | None:
+    if not result.fit.parted:
+        return None
+    text = plural(
+        "To meet the size limits, {n:,} row was parted from identical ones. Apply and SQL keep such rows together.",
+        "To meet the size limits, {n:,} rows were parted from identical ones. Apply and SQL keep such rows together.",
+        result.fit.parted,
+    )
+    return Notice(text, public=text)
 
 
 def _dominant_column(result: Result) -> Notice | None:

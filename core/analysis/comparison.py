@@ -16,6 +16,7 @@ from core.base.workers import Workers
 from core.engine.methods.catalogue import METHODS
 from core.engine.methods.warming import wait_for_kernels
 from core.prepare.recipe import Recipe
+from core.run.limits import checked_limits
 from core.run.result import Result
 from core.run.running import prepared_for
 from core.table.table import Table
@@ -70,9 +71,10 @@ class Comparison:
         return min((trial.sse for method in methods for trial in self.trials[method]), default=0.0)
 
     def applies_to(self, recipe: Recipe) -> bool:
-        """Whether a recipe has the same matrix and K, whatever its method and seed."""
+        """Whether a recipe has the same matrix, K and limits, whatever its method and seed."""
         same_k = recipe.search.k in (None, self.recipe.search.k)
-        return same_k and replace(recipe, search=self.recipe.search) == self.recipe
+        same_limits = recipe.search.limits == self.recipe.search.limits
+        return same_k and same_limits and replace(recipe, search=self.recipe.search) == self.recipe
 
     def reached_best(self, method: str) -> int:
         """How many of its runs found the best solution that any run did."""
@@ -126,7 +128,8 @@ def compare_methods(
             raise UserError(reason)
 
     prepared = yield from prepared_for(table, recipe.preparation, earlier)
-    yield from wait_for_kernels(*methods)
+    checked_limits(recipe, prepared)
+    yield from wait_for_kernels(*methods, *recipe.search.kernels)
     with Workers() as workers:
         runner = TrialRunner(table, prepared, k=recipe.search.k, workers=workers)
         comparison = Comparison(

@@ -1,14 +1,20 @@
 """What a reader must know of how a result was shaped, beside its method."""
 
-from core.base.formatting import abridge, readable
+import math
+
+from core.base.formatting import abridge, listing, percent, readable
 from core.base.text import Text
 from core.base.weights import effective_count
+from core.prepare.recipe import Recipe
 from core.run.result import Result
+
+#: The significant digits of an SSE.
+_DIGITS = 5
 
 
 def ground_rules(result: Result) -> list[Text]:
     """They quote no row, and so may be passed on."""
-    sentences = [_on_weights(result)]
+    sentences = [_on_weights(result), limits_sentence(result.recipe), _on_cost(result)]
     return [sentence for sentence in sentences if sentence]
 
 
@@ -24,4 +30,39 @@ def _on_weights(result: Result) -> Text | None:
         rows=len(weights),
         cases=readable(float(weights.sum())),
         effective=effective_count(weights),
+    )
+
+
+def limits_sentence(recipe: Recipe) -> Text | None:
+    search = recipe.search
+    if not search.has_limits:
+        return None
+    parts = []
+    if search.equal_sizes:
+        parts.append(Text("all equal"))
+    if search.min_size:
+        parts.append(Text("at least {size}", size=search.min_size))
+    if search.max_size:
+        parts.append(Text("at most {size}", size=search.max_size))
+    if name := recipe.preparation.size_by:
+        return Text("Totals of “{name}”: {limits}, to within one row.", name=abridge(name), limits=listing(parts))
+    if recipe.preparation.case_weight:
+        return Text("Sizes in weighted rows: {limits}, to within one row.", limits=listing(parts))
+    return Text("Sizes in rows: {limits}.", limits=listing(parts))
+
+
+def _on_cost(result: Result) -> Text | None:
+    sse = result.fit.sse
+    free = result.fit.free_sse
+    if free is None or math.isnan(sse):
+        return None
+    if sse <= free:
+        return Text("The limits cost nothing: the best clusters meet them anyway.")
+    figures = {"free": readable(free, _DIGITS), "sse": readable(sse, _DIGITS)}
+    if not free:
+        return Text("The limits raise the SSE from {free} to {sse}.", **figures)
+    rise = sse / free - 1
+    share = percent(rise) if rise < 1 else f"{rise:,.0%}"
+    return Text(
+        "The limits make the clusters {share} looser: the SSE rises from {free} to {sse}.", share=share, **figures
     )

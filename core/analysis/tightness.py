@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from core.base.arrays import Matrix, Vector
+from core.base.arrays import Labels, Matrix, Vector
 from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.base.workers import Workers
 from core.run.references import box_like, cloud_like, principal_coordinates, shuffled_like
+from core.run.scores import spread_scores
 
 COMPARING = Progress(Text("Comparing with structureless data"), 0.0)
 
@@ -65,10 +66,13 @@ class _Draw(NamedTuple):
     rng: Generator
 
 
-def tightness_of(points: Matrix, k: int, *, discrete: Sequence[slice], seed: int) -> Task[Tightness]:
+def tightness_of(
+    points: Matrix, k: int, *, discrete: Sequence[slice], seed: int, labels: Labels | None = None
+) -> Task[Tightness]:
     """The table is clustered anew by the same search as its references, so that a better search is no advantage.
 
-    `discrete` says where the flags and categories lie in the matrix.
+    `discrete` says where the flags and categories lie in the matrix. Clusters that are not the tightest there are, by
+    the user's wish, give their `labels` and are judged as they are.
     """
     cost = CYCLES_TO_SEARCH * points.size * k
     with Workers() as workers:
@@ -78,6 +82,8 @@ def tightness_of(points: Matrix, k: int, *, discrete: Sequence[slice], seed: int
         draws = [_Draw(source, next(streams)) for source in sources for _ in range(DRAWS)]
         shares = yield from workers.map(cost, partial(_log_share_left, k=k, workers=workers), draws, COMPARING)
     table, *references = np.reshape(shares, (len(sources), DRAWS))
+    if labels is not None:
+        table = np.array([_log_share(spread_scores(coordinates, labels, k).sse, coordinates)])
     return Tightness(table, references)
 
 
@@ -96,5 +102,9 @@ def _log_share_left(draw: _Draw, k: int, workers: Workers) -> float:
     points = draw.source(draw.rng)
     search = load_search_on_one_thread(points, k, halted_by=workers)
     optimum = search.optimum(k, start=None, moves=MOVES, seed=draw_seed(draw.rng))
+    return _log_share(optimum.sse, points)
+
+
+def _log_share(sse: float, points: Matrix) -> float:
     total = points.var(axis=0).sum() * len(points)
-    return math.log(max(optimum.sse / (total or 1), SMALLEST_SHARE))
+    return math.log(max(sse / (total or 1), SMALLEST_SHARE))

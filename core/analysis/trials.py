@@ -18,6 +18,7 @@ from core.engine.iteration import Iteration
 from core.engine.methods.catalogue import METHODS
 from core.prepare.recipe import Recipe
 from core.prepare.transform import Prepared
+from core.run.limits import limits_for
 from core.run.samples import size_if_sampled
 from core.run.scores import silhouettes
 from core.table.table import Table
@@ -118,6 +119,7 @@ class TrialRunner:
             seed=search.seed,
             threads=1,
             weights=self._prepared.weights,
+            limits=limits_for(recipe, self._prepared),
         )
         convergence = _Convergence(self._workers)
         fit = finish(fitting, convergence.watch)

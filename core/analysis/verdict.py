@@ -107,7 +107,9 @@ def _of_round_clusters(result: Result, taken: Indices) -> Task[Verdict]:
     """By how tight they are, and by the borders between their means."""
     k = result.fit.k
     coded = coded_columns(result.points, discrete_spans(result.transform))
-    tightness = yield from tightness_of(result.points[taken], k, discrete=coded.spans, seed=result.recipe.search.seed)
+    own_labels = result.fit.labels[taken] if result.is_shaped else None
+    seed = result.recipe.search.seed
+    tightness = yield from tightness_of(result.points[taken], k, discrete=coded.spans, seed=seed, labels=own_labels)
     at_borders = fair_sample(len(result.rows), BORDER_SAMPLE_FACTOR * len(taken), result.weights)
     borders = fair_borders(result.points[at_borders], result.fit.labels[at_borders], k, coded)
     return Verdict(

@@ -6,7 +6,7 @@ from typing import Literal
 from core.base.text import Text
 
 #: The names are part of the format of project files.
-Reason = Literal["no-shapes", "same-groups", "shapes", "neighbours", "places", "weights"]
+Reason = Literal["no-shapes", "same-groups", "shapes", "neighbours", "places", "weights", "limits"]
 
 _METHODS: dict[Reason, str] = {
     "no-shapes": "rime",
@@ -15,6 +15,7 @@ _METHODS: dict[Reason, str] = {
     "neighbours": "shapes",
     "places": "rime",
     "weights": "rime",
+    "limits": "rime",
 }
 _SENTENCES: dict[Reason, Text] = {
     "no-shapes": Text("Auto kept RIME-Kmeans, since it saw no strong sign of rings, chains or other shapes."),
@@ -23,6 +24,7 @@ _SENTENCES: dict[Reason, Text] = {
     "neighbours": Text("Auto chose Shapes, since it keeps far more rows with their close neighbours than RIME-Kmeans."),
     "places": Text("Auto kept RIME-Kmeans, so that each place is with its nearest centre."),
     "weights": Text("Auto kept RIME-Kmeans, since Shapes cannot take case weights."),
+    "limits": Text("Auto kept RIME-Kmeans, since Shapes cannot keep size limits."),
 }
 
 

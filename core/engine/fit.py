@@ -31,6 +31,10 @@ class Fit:
     choice: Choice | None = None
     #: From `ward`, the tree that these clusters are a cut of.
     tree: Tree | None = None
+    #: Under size limits, how many rows were parted from identical ones. The assigner gives them their twins' cluster.
+    parted: int = 0
+    #: Under size limits, the SSE of the best clusters without them, where that has been worked out.
+    free_sse: float | None = None
 
     @property
     def k(self) -> int:

@@ -45,6 +45,14 @@ def findings_json(findings: Findings, names: Sequence[str]) -> Json:
         content["case_weight"] = result.recipe.preparation.case_weight
         content["effective_rows"] = effective_count(weights)
         content["weightless_rows"] = len(result.prepared.weightless)
+    if result.limits:
+        content["size_limits"] = {
+            **result.recipe.search.limits,
+            "size_by": result.recipe.preparation.size_by,
+            "sizes": result.limits.sizes(result.fit.labels, result.fit.k),
+            "sse_without": result.fit.free_sse,
+            "parted_rows": result.fit.parted,
+        }
     if findings.series:
         content["series"] = [series_json(profile) for profile in findings.series]
     if findings.agreement:
@@ -141,6 +149,7 @@ def applied_json(applied: Applied) -> Json:
     return {
         "rows": applied.table.rows,
         "labelled": len(applied.rows),
+        **({} if counts.meets_limits is None else {"meets_size_limits": counts.meets_limits}),
         "clusters": clusters,
         **steps_json(applied.table),
     }

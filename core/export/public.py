@@ -16,7 +16,7 @@ import numpy as np
 from core.analysis.dendrogram import Dendrogram
 from core.analysis.findings import Findings
 from core.analysis.profiles import used_areas
-from core.base.arrays import Mask
+from core.base.arrays import Mask, Vector
 from core.base.notices import Notice
 from core.base.tasks import Task
 from core.base.text import Text
@@ -28,6 +28,7 @@ from core.export.remainder import Remainder, remainder_of
 from core.export.step_summaries import step_lines
 from core.export.treatments import public_treatment
 from core.model.model import Model
+from core.model.small_groups import are_few
 from core.prepare.features import Amount
 from core.prepare.inspection import Inspection, inspect_table
 from core.prepare.offers.offer import OfferNotice
@@ -207,14 +208,23 @@ def _public_result(result: Result, remainder: Remainder) -> Result:
         result,
         table=_without_rows(result.table),
         recipe=replace(remainder.recipe, stepping=Stepping()),
-        prepared=Prepared(Transform(()), result.rows, NO_MATRIX, result.prepared.weights),
+        prepared=Prepared(Transform(()), result.rows, NO_MATRIX, result.prepared.weights, _public_amounts(result)),
         fit=fit,
     )
     if not remainder.lacks_used_values:
         return public
     # The profiles tell what the other values add to a sum of squares, which would leave that of the withheld ones.
     sweep = _without_distances(result.sweep) if result.sweep else None
-    return replace(public, fit=replace(fit, sse=math.nan, objective=None), trace=(), sweep=sweep)
+    return replace(public, fit=replace(fit, sse=math.nan, objective=None, free_sse=None), trace=(), sweep=sweep)
+
+
+def _public_amounts(result: Result) -> Vector | None:
+    """Those that sizes are measured by. A cluster in which only a few rows have any gets no total."""
+    amounts = result.prepared.amounts
+    if amounts is None:
+        return None
+    counts = np.bincount(result.fit.labels[amounts > 0], minlength=result.fit.k)
+    return np.where(are_few(counts)[result.fit.labels], np.nan, amounts)
 
 
 def _without_rows(table: Table) -> Table:

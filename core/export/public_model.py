@@ -15,7 +15,6 @@ from core.analysis.findings import Findings
 from core.base.formatting import quoted_listing
 from core.base.tasks import Task, quietly
 from core.base.text import Text, plural
-from core.engine.assigners.assigner import Assigner
 from core.export.descriptions import quick_descriptions_of
 from core.export.exposed_rows import CHECKING, exposures_of
 from core.export.public_amounts import public_amount
@@ -190,8 +189,7 @@ def _with_amounts_to(digits: int, model: Model, result: Result) -> Task[tuple[Mo
         if public.is_rounded:
             rounded.append(feature.name)
 
-    centres = model.assigner.centres + movements
-    assigner = _with_arrays(model.assigner, centres=centres)
+    assigner = model.assigner.moved_to(model.assigner.centres + movements)
     joints = tuple(joint.public() for joint in model.transform.joints)
     estimator = model.transform.estimator and model.transform.estimator.moved(mean_movements)
     transform = replace(model.transform, features=tuple(features), joints=joints, estimator=estimator)
@@ -203,18 +201,10 @@ def _in_a_unit_of_its_own(model: Model) -> Model:
     amounts = [feature for feature in model.transform.features if isinstance(feature, Amount)]
     unit = max((feature.factor for feature in amounts), default=1.0)
     features = tuple(replace(feature, factor=feature.factor / unit) for feature in model.transform.features)
-    saved = model.assigner.saved_form()
-    arrays = {"centres": saved["centres"] / unit}
-    if "covariances" in saved:
-        arrays["covariances"] = saved["covariances"] / unit**2
-    assigner = _with_arrays(model.assigner, **arrays)
+    assigner = model.assigner.divided(unit)
     estimator = model.transform.estimator and model.transform.estimator.divided(unit)
     transform = replace(model.transform, features=features, estimator=estimator)
     return replace(model, transform=transform, assigner=assigner, reach=model.reach / unit)
-
-
-def _with_arrays(assigner: Assigner, **arrays: np.ndarray) -> Assigner:
-    return assigner.from_saved_form({**assigner.saved_form(), **arrays}, columns=assigner.centres.shape[1])
 
 
 def _with_public_reach(model: Model) -> Model:

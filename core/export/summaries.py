@@ -10,7 +10,7 @@ from core.analysis.findings import Findings
 from core.analysis.profiles import AmountProfile, CategoryProfile, Profile
 from core.analysis.truth import Agreement
 from core.base.arrays import Indices, Vector
-from core.base.formatting import percent
+from core.base.formatting import abridge, percent
 from core.base.text import tr
 from core.engine.methods.catalogue import METHODS
 from core.export.captions import titled
@@ -18,6 +18,7 @@ from core.export.grids import NO_FIGURE, Cell, Figure, Grid, amount, count, shar
 from core.export.shown_cells import shown_cell
 from core.model.apply import Applied
 from core.model.history import HistoryEntry, moves_between
+from core.prepare.recipe import Recipe
 from core.run.curves import CURVES
 from core.run.sweep import Sweep
 
@@ -34,6 +35,7 @@ NARROW_LINE = 20
 #: Significant digits. The SSEs of good runs differ only far down, where the scores of two Ks differ early.
 SSE_DIGITS = 7
 SCORE_DIGITS = 4
+TOTAL_DIGITS = 5
 #: A deviation below this share of the mean SSE is rounding, and is shown as 0.
 ROUNDING_NOISE = 1e-9
 
@@ -42,12 +44,16 @@ def clusters_grid(findings: Findings, names: Sequence[str]) -> Grid:
     stability = findings.stability
     result = findings.result
     header = [tr("Cluster"), tr("Name"), tr("Rows"), share_heading(is_weighted=result.cases is not None)]
+    if result.size_totals is not None:
+        header.append(_total_heading(result.recipe))
     if stability:
         header.append(tr("Stability"))
     header.append(tr("What sets it apart"))
 
     rows = _size_rows(names, result.sizes, result.shares)
     for cluster, row in enumerate(rows):
+        if result.size_totals is not None:
+            row.append(amount(result.size_totals[cluster], TOTAL_DIGITS))
         if stability:
             row.append(str(stability.word(cluster)))
         row.append("\n".join(str(trait.sentence) for trait in findings.traits[cluster]))
@@ -64,7 +70,15 @@ def applied_grid(applied: Applied) -> Grid:
     rows = _size_rows(applied.model.names, counts.rows, counts.shares)
     for row, share_then in zip(rows, counts.shares_then, strict=True):
         row.append(share(share_then))
+    if counts.totals is not None:
+        header.append(_total_heading(applied.model.recipe))
+        for row, total in zip(rows, counts.totals, strict=True):
+            row.append(amount(total, TOTAL_DIGITS))
     return Grid(tr("Clusters"), header, rows)
+
+
+def _total_heading(recipe: Recipe) -> str:
+    return tr("Total of “{name}”", name=abridge(recipe.preparation.size_by or "", LONGEST_HEADING))
 
 
 def share_heading(*, is_weighted: bool) -> str:

@@ -48,7 +48,7 @@ def explain(
 
     Unless the names are `typed` already, a group that was named in one of `names_from` keeps its name.
     """
-    yield from wait_for_kernels(result.recipe.search.method)
+    yield from wait_for_kernels(*result.recipe.search.kernels)
     findings = yield from first_findings(result)
     if typed is None:
         typed = yield from carried_names(result, names_from)

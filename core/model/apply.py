@@ -103,7 +103,7 @@ def _label(
     left_out = {IS_A_DROPOUT: dropouts, IS_AN_AGGREGATE: aggregates, HAS_NO_PLACE: missing_places.left_out}
     rows = _rows_to_label(model, matches, left_out)
     points = yield from matrix_of(model, matches, rows)
-    yield from wait_for_kernels(model.recipe.search.method)
+    yield from wait_for_kernels(*model.recipe.search.kernels)
     assignment = yield from model.assign(points, [match.values for match in matches], rows)
     counts = count_clusters(model, table, mapping or {}, rows=rows, labels=assignment.labels)
 

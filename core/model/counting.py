@@ -6,14 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.base.arrays import Indices, Labels, Vector
+from core.base.errors import UserError
 from core.base.formatting import listing, percent
 from core.base.notices import Notice
 from core.base.text import Text
 from core.base.weights import effective_count
+from core.engine.size_limits import SizeLimits, nearly_meets
 from core.model.matching import found_names
 from core.model.model import Model, shares
 from core.prepare.case_weights import check_not_negative
-from core.readers.values.amounts import amounts
+from core.readers.values.amounts import amounts as numbers_in
+from core.run.limits import limits_of
 from core.table.table import Table
 
 #: A cluster's share has moved once it is off by this much, plus so many standard errors. The first part keeps a
@@ -34,6 +37,10 @@ class Counts:
     #: Each cluster's share now and when the clusters were made, both weighted or neither.
     shares: Vector
     shares_then: Vector
+    #: Each cluster's total of the column that sizes are measured by, if the table has it.
+    totals: Vector | None
+    #: None if there are no size limits, or if this table cannot tell.
+    meets_limits: bool | None
     notices: list[Notice]
 
 
@@ -59,7 +66,43 @@ def count_clusters(model: Model, table: Table, mapping: Mapping[str, str], *, ro
         now = shares(cases)
         then = model.shares
     notices.append(_shares_notice(then, now, rows=len(labels) if weights is None else effective_count(weights)))
-    return Counts(columns=columns, rows=sizes, cases=cases, shares=now, shares_then=then, notices=notices)
+
+    amounts = _values_of(preparation.size_by, model, table, columns, rows)
+    limits = limits_of(model.recipe, rows=len(rows), weights=weights, amounts=amounts)
+    meets_limits = None
+    if preparation.size_by and amounts is None:
+        text = Text(
+            "This table has no amounts in “{name}”, so the size limits cannot be checked.", name=preparation.size_by
+        )
+        notices.append(Notice(text))
+    elif limits:
+        meets_limits, notice = _against_limits(limits, labels, model.k)
+        notices.append(notice)
+    return Counts(
+        columns=columns,
+        rows=sizes,
+        cases=cases,
+        shares=now,
+        shares_then=then,
+        totals=limits.sizes(labels, model.k) if limits and amounts is not None else None,
+        meets_limits=meets_limits,
+        notices=notices,
+    )
+
+
+def _against_limits(limits: SizeLimits, labels: Labels, k: int) -> tuple[bool, Notice]:
+    sizes = limits.sizes(labels, k)
+    extremes = {"smallest": limits.amount(float(sizes.min())), "largest": limits.amount(float(sizes.max()))}
+    try:
+        quotas = limits.quotas(k)
+    except UserError as error:
+        return False, Notice(Text("This table cannot meet the size limits. {reason}", reason=error.text), warning=True)
+    if nearly_meets(quotas, labels, k):
+        return True, Notice(Text("The clusters have from {smallest} to {largest}, within their limits.", **extremes))
+    text = Text(
+        "The clusters have from {smallest} to {largest}, outside their limits. Refit restores those.", **extremes
+    )
+    return False, Notice(text, warning=True)
 
 
 def _values_of(
@@ -70,7 +113,7 @@ def _values_of(
         return None
     column = table.named[columns[name]]
     codes = (*model.recipe.preparation.counted_codes[name], *column.meaning.missing_codes)
-    values = np.nan_to_num(amounts(column, codes))
+    values = np.nan_to_num(numbers_in(column, codes))
     is_labelled = np.zeros(table.rows, bool)
     is_labelled[rows] = True
     check_not_negative(values, is_labelled, column.name)

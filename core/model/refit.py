@@ -12,6 +12,7 @@ from core.model.model import Model
 from core.prepare.preparing import prepare
 from core.prepare.recipe import Recipe
 from core.prepare.transform import PREPARING, MatrixReady
+from core.run.limits import checked_limits
 from core.run.recorder import Recorder
 from core.run.result import Result
 from core.table.table import Table
@@ -56,9 +57,10 @@ def _refit(recorder: Recorder, model: Model, matches: Mapping[str, str]) -> Task
     from core.run.surfacing import on_the_surface
 
     prepared = yield from prepare(recorder.table, recorder.recipe.preparation, model.transform.renamed(matches))
+    limits = checked_limits(recorder.recipe, prepared)
     yield MatrixReady(PREPARING.phase, 0.0, prepared)
 
-    fit = yield from refine(prepared.points, model.assigner, MOST_ROUNDS, weights=prepared.weights)
+    fit = yield from refine(prepared.points, model.assigner, MOST_ROUNDS, weights=prepared.weights, limits=limits)
     if np.count_nonzero(fit.sizes) < model.k:
         raise UserError(
             Text("One of the clusters has no rows in this table, so it cannot be refitted: open it and press Run.")

@@ -1,4 +1,4 @@
-"""The column that says how many cases each row stands for."""
+"""The columns that rows are counted by: how many cases each stands for, and what it adds to its cluster's size."""
 
 import numpy as np
 
@@ -26,6 +26,17 @@ def case_weights(table: Table, preparation: Preparation, rows: Indices) -> Vecto
     if preparation.case_weight is None:
         return None
     return counted_values(table, preparation, preparation.case_weight)[rows]
+
+
+def size_amounts(table: Table, preparation: Preparation, rows: Indices) -> Vector | None:
+    """Those of these source rows, if sizes are measured by a column."""
+    if preparation.size_by is None:
+        return None
+    values = counted_values(table, preparation, preparation.size_by)
+    is_taken = np.zeros(table.rows, bool)
+    is_taken[rows] = True
+    check_not_negative(values, is_taken, preparation.size_by)
+    return values[rows]
 
 
 def weightless_rows(table: Table, preparation: Preparation, is_kept: Mask) -> Mask:

@@ -11,7 +11,7 @@ from core.base.tasks import Task
 from core.base.text import Text
 from core.base.weights import relative_weights
 from core.base.workers import CYCLES_WORTH_A_THREAD, Workers
-from core.prepare.case_weights import case_weights, weightless_rows
+from core.prepare.case_weights import case_weights, size_amounts, weightless_rows
 from core.prepare.estimating import with_estimator
 from core.prepare.features import Feature, fit_amount, fit_category
 from core.prepare.joints.kinds import fit_joints
@@ -41,9 +41,10 @@ def prepare(table: Table, preparation: Preparation, given: Transform | None = No
         sources = yield from given.sources([table.named[name] for name in given.named])
 
     weights = case_weights(table, preparation, rows)
+    amounts = size_amounts(table, preparation, rows)
     transform = yield from with_estimator(transform, preparation, sources, rows, weights)
     points = yield from transform.matrix(sources, rows)
-    return Prepared(transform, rows, points, weights=weights, weightless=np.flatnonzero(is_weightless))
+    return Prepared(transform, rows, points, weights=weights, amounts=amounts, weightless=np.flatnonzero(is_weightless))
 
 
 def _fit_and_order(

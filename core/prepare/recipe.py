@@ -11,8 +11,9 @@ from functools import cached_property
 from typing import Any, Literal
 
 from core.base.params import Params, Setting, param
+from core.base.sizes import read_size
 from core.base.text import Text
-from core.engine.methods.catalogue import METHODS, MethodLabels, inability
+from core.engine.methods.catalogue import METHODS, WITH_LIMITS, MethodLabels, inability
 from core.engine.methods.method import with_effort
 from core.engine.methods.settings import RimeParams
 from core.steps.steps import Stepping
@@ -78,6 +79,13 @@ class Preparation(Params):
         Text("Case weight"),
         help=Text("A column that says how many cases each row stands for, such as a survey's weight."),
         auto=Text("None"),
+        names_a_column=True,
+    )
+    size_by: str | None = param(
+        None,
+        Text("Size in"),
+        help=Text("Limit each cluster's total of this column, such as revenue or workload, rather than its rows."),
+        auto=Text("Rows"),
         names_a_column=True,
     )
     scale: str = param(
@@ -187,6 +195,25 @@ class Search(Params):
     )
     #: The method's own settings.
     params: Params = field(default_factory=RimeParams)
+    min_size: str | None = param(
+        None,
+        Text("Smallest size"),
+        help=Text("No cluster is smaller than this: a number, or a percentage such as 5%."),
+        auto=Text("No limit"),
+        read=read_size,
+    )
+    max_size: str | None = param(
+        None,
+        Text("Largest size"),
+        help=Text("No cluster is larger than this: a number, or a percentage such as 30%."),
+        auto=Text("No limit"),
+        read=read_size,
+    )
+    equal_sizes: bool = param(
+        False,
+        Text("Equal sizes"),
+        help=Text("Make all the clusters equally large, as nearly as whole rows allow."),
+    )
     auto_k: str = param(
         "segments",
         Text("K on Auto"),
@@ -202,6 +229,20 @@ class Search(Params):
         high=2**31 - 1,
         advanced=True,
     )
+
+    @property
+    def has_limits(self) -> bool:
+        return any(self.limits.values())
+
+    @property
+    def limits(self) -> dict[str, Any]:
+        """The settings that limit the clusters' sizes."""
+        return {"min_size": self.min_size, "max_size": self.max_size, "equal_sizes": self.equal_sizes}
+
+    @property
+    def kernels(self) -> tuple[str, ...]:
+        """What `wait_for_kernels` must wait for."""
+        return (self.method, WITH_LIMITS) if self.has_limits else (self.method,)
 
     @property
     def on_auto(self) -> "Search":
@@ -263,7 +304,7 @@ class Recipe:
 
     def against(self, method: str) -> Text | None:
         """Why this method cannot be run with these settings, if it cannot."""
-        return inability(method, weights=self.preparation.case_weight is not None)
+        return inability(method, weights=self.preparation.case_weight is not None, limits=self.search.has_limits)
 
     def role(self, name: str) -> Role:
         return self.columns[name].role

@@ -171,6 +171,8 @@ class Prepared:
     points: Matrix
     #: The case weight of each of those rows.
     weights: Vector | None = None
+    #: What each of those rows adds to its cluster's size, where limits are on a column's total.
+    amounts: Vector | None = None
     #: The source rows that are not in the matrix for their blank or zero weight alone. They are labelled all the same.
     weightless: Indices = field(default_factory=lambda: np.empty(0, np.intp))
 

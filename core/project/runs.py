@@ -8,7 +8,7 @@ from core.engine.assigners.soft import SoftAssigner
 from core.engine.fit import Fit
 from core.model.history import HistoryEntry
 from core.model.model import Model
-from core.prepare.case_weights import case_weights
+from core.prepare.case_weights import case_weights, size_amounts
 from core.prepare.transform import NO_MATRIX, Prepared
 from core.project.archive import Json, Packer, Unpacker, require
 from core.project.models import pack_model, unpack_model
@@ -33,6 +33,8 @@ def pack_run(run: HistoryEntry, packer: Packer) -> Json:
         "means": None if fit.means is None else packer.array(fit.means),
         "sse": fit.sse,
         "objective": fit.objective,
+        "free_sse": fit.free_sse,
+        "parted": fit.parted,
         "stopped": result.stopped,
         "refitted": result.refitted,
         "trace": pack_trace(result.trace, packer),
@@ -49,7 +51,14 @@ def unpack_run(saved: Json, table: Table, unpacker: Unpacker) -> HistoryEntry:
     require(list(model.recipe.columns) == list(table.named))
     require(model.recipe.stepping.steps == stepping_of(table).steps)
     rows = unpacker.positions(saved["rows"], np.int64, count=None, below=table.rows)
-    prepared = Prepared(model.transform, rows, NO_MATRIX, weights=case_weights(table, model.recipe.preparation, rows))
+    preparation = model.recipe.preparation
+    prepared = Prepared(
+        model.transform,
+        rows,
+        NO_MATRIX,
+        weights=case_weights(table, preparation, rows),
+        amounts=size_amounts(table, preparation, rows),
+    )
     if prepared.weights is not None:
         require((prepared.weights > 0).all())
         weightless = unpacker.positions(saved["weightless"], np.int64, count=None, below=table.rows)
@@ -81,6 +90,8 @@ def _unpack_fit(saved: Json, model: Model, rows: int, unpacker: Unpacker) -> Fit
         memberships=memberships,
         means=means,
         objective=saved["objective"],
+        free_sse=None if saved.get("free_sse") is None else float(saved["free_sse"]),
+        parted=int(saved.get("parted", 0)),
         choice=model.choice,
         tree=unpack_tree(saved["tree"], rows, model.transform.width, unpacker) if saved.get("tree") else None,
     )

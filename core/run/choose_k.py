@@ -6,6 +6,7 @@ benchmarks/judgement.py measures how long this takes, and how often it finds the
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -18,9 +19,11 @@ from core.base.weights import fair_sample, relative_weights, weighted_sample
 from core.base.workers import Workers
 from core.engine.assigners.assigner import Assigner
 from core.engine.assigners.nearest_centre import NearestCentre
+from core.engine.kernels.quotas import Quotas
 from core.engine.methods.catalogue import METHODS
 from core.engine.methods.method import Method, with_effort
 from core.engine.methods.resampling import Resampler
+from core.engine.size_limits import SizeLimits, for_sample
 from core.engine.tree import Tree
 from core.prepare.recipe import Search
 from core.run.baselines import Baselines, draw_baselines
@@ -42,6 +45,8 @@ KS_TO_SEE_A_BEND = 2
 #: While the highest Ks look promising, this many more are scored at a time, up to the highest of all.
 EXTENSION = 10
 HIGHEST_K = 65
+#: Where size limits call for more clusters than usual, this many more than that are tried.
+MORE_THAN_NEEDED = 4
 #: No K is tried that leaves fewer rows than this to a cluster, on average.
 FEWEST_ROWS_TO_A_CLUSTER = 3
 #: Scores are still rising if the last few Ks hold the best gap statistic, that is more than noise would reach, and
@@ -58,6 +63,8 @@ SUBSAMPLE_ROWS = 1_500
 #: Soft-rime moves for each start on the way up through the Ks, and on the way back, which only mends a poor optimum.
 MOVES_UP = 4
 MOVES_DOWN = 1
+#: Under size limits, each K gets so many starts of its own.
+STARTS_WITHIN_LIMITS = 2
 #: An optimum takes the place of another only if its SSE is lower by this share, since it must then be scored again.
 WORTHWHILE_GAIN = 1e-4
 #: Roughly the processor cycles of one search, for each value and cluster.
@@ -84,13 +91,29 @@ def sweep_k(
     tree: Tree | None = None,
     *,
     weights: Vector | None = None,
+    limits: SizeLimits | None = None,
 ) -> Task[Sweep]:
     """Yields a `SweepUpdate` whenever there are more scores to show.
 
     `discrete` says where the flags and categories lie in the matrix. With the rows' `tree`, it scores its cuts.
     """
     with Workers() as workers:
-        return (yield from _Sweeper(points, search, workers, discrete=discrete, tree=tree, weights=weights).run())
+        return (
+            yield from _Sweeper(
+                points, search, workers, discrete=discrete, tree=tree, weights=weights, limits=limits
+            ).run()
+        )
+
+
+def ks_within(limits: SizeLimits) -> range:
+    """The Ks that are worth trying. Where the limits call for many clusters, more are seldom wanted."""
+    possible = limits.possible_ks()
+    fewest = max(possible.start, min(2, possible[-1]))
+    if fewest > HIGHEST_K - MORE_THAN_NEEDED:
+        return range(fewest, fewest + 1)
+    most = max(USUAL_HIGHEST_K + KS_TO_SEE_A_BEND, fewest + MORE_THAN_NEEDED)
+    most = min(most, possible[-1], max(fewest, limits.rows // FEWEST_ROWS_TO_A_CLUSTER))
+    return range(fewest, most + 1)
 
 
 def higher_k_may_be_better(sweep: Sweep) -> bool:
@@ -133,7 +156,9 @@ class _Sweeper:
         discrete: Sequence[slice],
         tree: Tree | None,
         weights: Vector | None,
+        limits: SizeLimits | None,
     ) -> None:
+        self._limits = limits
         self._tree = tree
         self._auto_k = search.auto_k
         # Shapes are counted by their valleys. The scores are those of round clusters, whichever method may follow.
@@ -150,6 +175,8 @@ class _Sweeper:
         self._sample_rows = sample.rows
         self._sample = points[sample.rows]
         self._weights = relative_weights(sample.weights)
+        #: How many of the table's rows each stands for, but for a common factor.
+        self._stands_for = 1.0 if weights is None or sample.weights is None else sample.weights / weights[sample.rows]
         self._sample_cases = len(sample.rows) if self._weights is None else float(self._weights.sum())
         #: Borders are tested on these of the sample's rows.
         self._fair_rows = fair_sample(len(self._sample), len(self._sample), self._weights)
@@ -179,12 +206,15 @@ class _Sweeper:
         if self._tree:
             highest = min(highest, self._tree.most_clusters)
         ks = range(2, min(highest, USUAL_HIGHEST_K + KS_TO_SEE_A_BEND) + 1)
+        if self._limits:
+            worth_trying = ks_within(self._limits)
+            ks = range(worth_trying.start, min(worth_trying.stop, search.distinct + 1))
         while ks:
             yield from self._add(ks, search, baselines)
-            if not higher_k_may_be_better(self._sweep()):
+            if self._limits or not higher_k_may_be_better(self._sweep()):
                 break
             ks = range(ks[-1] + 1, min(highest, ks[-1] + EXTENSION) + 1)
-        if self._scores and self._sweep().recommends_segments:
+        if self._scores and self._sweep().recommends_segments and not self._limits:
             yield from self._check_stability()
         sweep = replace(self._sweep(), complete=True)
         yield SweepUpdate(CHOOSING, 1.0, sweep, best=self._own_assigners.get(sweep.recommended))
@@ -195,6 +225,8 @@ class _Sweeper:
         cost = CYCLES_TO_SEARCH * self._sample.size * ks[-1]
         if self._tree:
             yield from self._cluster_by_cutting(ks, self._tree)
+        elif self._limits:
+            yield from self._cluster_within_limits(ks, search, cost)
         elif self._method.minimises_sse:
             yield from self._cluster_by_quick_search(ks, search, cost)
         else:
@@ -212,6 +244,9 @@ class _Sweeper:
             self._scores[k] = replace(
                 self._scores[k], stability=overlaps.mean, least_stability=overlaps.least, gap=scores.gap
             )
+        if self._limits:
+            # The baselines' resamples are clustered freely.
+            yield from self._resample(ks, self._method, self._params, self._subsample_rows, OWN_RESAMPLES)
         yield self._update(BASELINES_KNOWN)
 
     def _check_stability(self) -> Task[None]:
@@ -234,10 +269,38 @@ class _Sweeper:
         for k in ks:
             labels = self._labels[k][rows]
             resampler = Resampler(
-                points=points, labels=labels, k=k, method=method, params=params, workers=self._workers
+                points=points,
+                labels=labels,
+                quotas=self._quotas(k, rows),
+                k=k,
+                method=method,
+                params=params,
+                workers=self._workers,
             )
             overlaps = yield from resampler.overlaps(times, self._rng, self._waiting)
             self._scores[k] = replace(self._scores[k], least_stability=overlaps.least)
+            if self._limits:
+                self._scores[k] = replace(self._scores[k], stability=overlaps.mean)
+
+    def _quotas(self, k: int, fair_rows: Indices | None = None) -> Quotas | None:
+        """For the sample, or for some of its rows that were drawn by their weights, and so count alike."""
+        if not self._limits:
+            return None
+        quotas = self._limits.quotas(k)
+        if fair_rows is None:
+            return for_sample(quotas, quotas.loads[self._sample_rows] * self._stands_for)
+        rows = self._sample_rows[fair_rows]
+        return for_sample(quotas, np.ones(len(rows)) if self._limits.amounts is None else self._limits.amounts[rows])
+
+    def _cluster_within_limits(self, ks: range, search: QuickSearch, cost: float) -> Task[None]:
+        for k in ks:
+            quotas = self._quotas(k)
+            assert quotas
+            seeds = [draw_seed(self._rng) for _ in range(STARTS_WITHIN_LIMITS)]
+            optima = yield from self._workers.map(cost, partial(search.optimum_within, k, quotas), seeds, self._waiting)
+            best = min(optima, key=lambda optimum: optimum.sse)
+            self._record(k, NearestCentre(best.centres), best.labels)
+            yield self._update(CLUSTERED * (ks.index(k) + 1) / len(ks))
 
     def _cluster_by_quick_search(self, ks: range, search: QuickSearch, cost: float) -> Task[None]:
         """All methods that minimise the SSE look for the same clusters, so the quickest search stands in for them."""

@@ -64,7 +64,7 @@ CURVES = {
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Curves:
-    #: For K = 2, 3 and so on.
+    #: For K = 2, 3 and so on, or from the fewest clusters that size limits allow.
     scores: tuple[Scores, ...]
     #: The SSE at K = 1.
     total: float
@@ -89,6 +89,9 @@ class Curves:
         exact_fit = EXACT_FIT * self.total
         sse = np.maximum([self.total, *self.curve("sse")], exact_fit or TINY_SSE)
         gains = -np.diff(np.log(sse))
+        if self.scores and self.scores[0].k > 2:
+            # The K before the first is not known.
+            gains[0] = 0
         # The last K has nothing after it to bend away from, unless it fits every row exactly.
         gain_after_last = 0.0 if self.scores and self.scores[-1].sse <= exact_fit else np.inf
         next_gains = np.append(gains, gain_after_last)[1:]

@@ -7,7 +7,9 @@ from numpy.random import Generator
 from core.base.arrays import Labels, Matrix, Vector
 from core.base.tasks import Task, finish
 from core.base.workers import Workers
+from core.engine.kernels.quotas import Quotas
 from core.engine.kernels.rows import Rows
+from core.engine.limits.rounds import Rounds
 from core.engine.passes.loading import distinct_rows, load_rows
 from core.engine.search.kmeans_moves import KMeansMoves, most_growth
 
@@ -48,6 +50,12 @@ class QuickSearch:
         # A kernel's labels are padded to the end of the last tile.
         labels = best.labels[: len(self.rows.points)]
         return Optimum(centres=best.centres, labels=labels, sse=best.objective)
+
+    def optimum_within(self, k: int, quotas: Quotas, seed: int) -> Optimum:
+        """A free optimum, taken down again under the quotas. There must be k different rows."""
+        free = self.optimum(k, start=None, moves=1, seed=seed)
+        best = Rounds(self.rows, quotas, free.centres).descend()
+        return Optimum(centres=best.centres, labels=best.labels, sse=best.objective)
 
 
 def load_search(points: Matrix, highest_k: int, workers: Workers, weights: Vector | None = None) -> Task[QuickSearch]:

@@ -9,6 +9,7 @@ from core.engine.iteration import Iteration
 from core.engine.methods.catalogue import METHODS
 from core.prepare.recipe import Recipe
 from core.prepare.transform import MatrixReady, Prepared
+from core.run.limits import limits_for
 from core.run.result import Result
 from core.run.sweep import Sweep, SweepUpdate
 from core.table.table import Table
@@ -79,7 +80,8 @@ class Recorder:
 
         assert self.prepared
         assert self.best
-        fit = yield from refine(self.prepared.points, self.best, max_rounds=0, weights=self.prepared.weights)
+        limits = limits_for(self.recipe, self.prepared)
+        fit = yield from refine(self.prepared.points, self.best, 0, weights=self.prepared.weights, limits=limits)
         return self.result(fit, stopped=True)
 
     def _add_frame(self, iteration: Iteration) -> None:

@@ -9,10 +9,13 @@ from core.base.arrays import Indices, Labels, Mask, Matrix, Vector, by_source_ro
 from core.base.tasks import Task
 from core.base.text import Text
 from core.base.weights import relative_weights, weights_at
+from core.engine.assigners.priced import PricedCentres
 from core.engine.fit import Fit
 from core.engine.iteration import Iteration
+from core.engine.size_limits import SizeLimits
 from core.prepare.recipe import Recipe
 from core.prepare.transform import Prepared, Transform
+from core.run.limits import limits_for
 from core.run.sweep import Sweep
 from core.table.table import Table
 
@@ -47,11 +50,19 @@ class Result:
         return self.method == "shapes"
 
     @property
+    def is_shaped(self) -> bool:
+        """Whether the user's wishes have made these other clusters than the method alone would."""
+        return isinstance(self.fit.assigner, PricedCentres)
+
+    @property
     def reason_for_k(self) -> Text | None:
         """Why the sweep recommends its K, if there was one."""
         sweep = self.sweep
         if sweep is None:
-            return None
+            is_set_by_limits = self.recipe.search.k is None and self.recipe.search.has_limits
+            return Text("K is the fewest clusters that can meet the size limits.") if is_set_by_limits else None
+        if self.recipe.search.has_limits:
+            return Text("{reason} Only Ks that can meet the size limits were tried.", reason=sweep.reason)
         if self.follows_shapes and not sweep.shapes:
             return Text("{reason} That is said of round clusters, not of these shapes.", reason=sweep.reason)
         return sweep.reason
@@ -91,6 +102,17 @@ class Result:
         """Each cluster's share of the cases."""
         sizes = self.sizes if self.cases is None else self.cases
         return np.asarray(sizes / sizes.sum())
+
+    @cached_property
+    def limits(self) -> SizeLimits | None:
+        return limits_for(self.recipe, self.prepared)
+
+    @cached_property
+    def size_totals(self) -> Vector | None:
+        """Each cluster's size as the limits measure it, where that is by a column."""
+        if self.limits is None or self.prepared.amounts is None:
+            return None
+        return self.limits.sizes(self.fit.labels, self.fit.k)
 
     @cached_property
     def labels(self) -> Labels:

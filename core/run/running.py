@@ -7,6 +7,7 @@ from core.engine.tree import Tree
 from core.prepare.preparing import prepare
 from core.prepare.recipe import Preparation, Recipe, Search
 from core.prepare.transform import PREPARING, MatrixReady, Prepared
+from core.run.limits import checked_limits
 from core.run.recorder import Recorder
 from core.run.result import Result
 from core.run.sweep import Sweep
@@ -33,9 +34,10 @@ def _run(recorder: Recorder, earlier: Result | None) -> Task[Result]:
     if reason := recorder.recipe.against(search.method):
         raise UserError(reason)
     prepared = yield from prepared_for(table, preparation, earlier)
+    limits = checked_limits(recorder.recipe, prepared)
     yield MatrixReady(PREPARING.phase, 0.0, prepared)
 
-    yield from wait_for_kernels(search.method)
+    yield from wait_for_kernels(*search.kernels)
     from core.run.searching import find_fit
 
     sweep = None
@@ -43,7 +45,7 @@ def _run(recorder: Recorder, earlier: Result | None) -> Task[Result]:
     if earlier and _is_prepared_by(earlier, table, preparation):
         sweep = _finished_sweep(earlier, search)
         tree = _reusable_tree(earlier, search)
-    fit = yield from find_fit(prepared, search, sweep=sweep, tree=tree)
+    fit = yield from find_fit(prepared, search, sweep=sweep, tree=tree, limits=limits)
     return recorder.result(fit)
 
 

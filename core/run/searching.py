@@ -2,16 +2,18 @@
 
 from dataclasses import replace
 
-from core.base.tasks import Task, portion
+from core.base.tasks import Progress, Task, portion, quietly
+from core.base.text import Text
 from core.engine.choice import Choice
 from core.engine.fit import Fit
 from core.engine.methods.catalogue import METHODS
 from core.engine.methods.running import cut, run_method, run_surveyed, survey_for, tree_of
 from core.engine.shapes.survey import Survey
+from core.engine.size_limits import SizeLimits
 from core.engine.tree import Tree
 from core.prepare.recipe import Search
 from core.prepare.transform import PREPARING, Prepared
-from core.run.choose_k import CHOOSING, sweep_k
+from core.run.choose_k import CHOOSING, ks_within, sweep_k
 from core.run.coded import discrete_spans
 from core.run.shapes_k import shapes_to_recommend
 from core.run.surfacing import on_the_surface, only_place
@@ -21,10 +23,18 @@ from core.run.sweep import Sweep, SweepUpdate
 SWEEP_SHARE = 0.5
 TREE_SHARE = 0.3
 SURVEY_SHARE = 0.1
+#: And so does the run without limits, after one with them.
+FREE_SHARE = 0.1
+
+WITHOUT_LIMITS = Text("Working out what the size limits cost")
 
 
-def find_fit(prepared: Prepared, search: Search, *, sweep: Sweep | None, tree: Tree | None) -> Task[Fit]:
+def find_fit(
+    prepared: Prepared, search: Search, *, sweep: Sweep | None, tree: Tree | None, limits: SizeLimits | None = None
+) -> Task[Fit]:
     """A `sweep` or a `tree` that is given is that of the same matrix and search."""
+    if limits:
+        return (yield from _find_within(limits, prepared, search, sweep))
     # Towns lie in chains along coasts and roads, which as clusters would be of no use to whoever wants areas.
     if search.method == "auto" and only_place(prepared.transform):
         fit = yield from find_fit(prepared, replace(search, method="rime"), sweep=sweep, tree=tree)
@@ -60,6 +70,34 @@ def find_fit(prepared: Prepared, search: Search, *, sweep: Sweep | None, tree: T
         )
     fit = yield from portion(fitting, done, 1)
     return (yield from on_the_surface(fit, prepared))
+
+
+def _find_within(limits: SizeLimits, prepared: Prepared, search: Search, sweep: Sweep | None) -> Task[Fit]:
+    """The clusters are also found without the limits, to tell what those cost."""
+    done = 0.0
+    k = search.k
+    if sweep:
+        yield SweepUpdate(PREPARING.phase, done, sweep)
+    elif k is None and len(ks := ks_within(limits)) > 1:
+        discrete = discrete_spans(prepared.transform)
+        sweeping = sweep_k(prepared.points, search, discrete, weights=prepared.weights, limits=limits)
+        sweep = yield from portion(sweeping, 0, SWEEP_SHARE)
+        done = SWEEP_SHARE
+    elif k is None:
+        k = ks.start
+    if k is None:
+        assert sweep
+        k = sweep.recommended
+
+    fitting = run_method(
+        prepared.points, k, search.method, search.params, search.seed, weights=prepared.weights, limits=limits
+    )
+    fit = yield from portion(fitting, done, 1 - FREE_SHARE)
+    freeing = find_fit(prepared, replace(search, method="rime", k=k), sweep=None, tree=None)
+    free = yield from quietly(freeing, Progress(WITHOUT_LIMITS, 1 - FREE_SHARE))
+    if limits.are_met_by(free.labels, k):
+        return replace(free, choice=fit.choice, free_sse=free.sse)
+    return replace(fit, free_sse=min(free.sse, fit.sse))
 
 
 def _sweep(prepared: Prepared, search: Search, *, tree: Tree | None, survey: Survey | None) -> Task[Sweep]:

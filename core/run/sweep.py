@@ -82,7 +82,7 @@ class Sweep(Curves):
     def _reason_for_segments(self, k: int) -> Text:
         values = {
             "k": k,
-            "fewest": FEWEST_SEGMENTS,
+            "fewest": max(FEWEST_SEGMENTS, self.scores[0].k),
             "most": min(MOST_SEGMENTS, self.scores[-1].k),
             "share": percent(SMALLEST_SEGMENT),
         }

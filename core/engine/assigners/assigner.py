@@ -42,7 +42,7 @@ class Assignment:
     confidence: Singles
     #: Whether the row could as well be in another cluster.
     borderline: Mask
-    #: To the nearest centre.
+    #: To the nearest centre, or to its own where prices decide.
     distance: Vector
 
     def followed_by(self, more: "Assignment") -> "Assignment":
@@ -119,12 +119,11 @@ class Assigner(ABC):
     def assign(self, points: Matrix, known: Decision | None = None) -> Task[Assignment]:
         """Each row's cluster and confidence. What is `known` of these same rows is not worked out again."""
         from core.engine.passes.loading import load_rows
-        from core.engine.passes.nearest import margins_of
 
         with Workers() as workers:
             rows = yield from quietly(load_rows(points, workers), LABELLING)
             decision = known or (yield from self._decide(rows, workers))
-            distance, margin = yield from margins_of(rows, self.centres, self.clusters, workers, waiting=LABELLING)
+            distance, margin = yield from self._margins(rows, self.clusters, workers)
         confidence, borderline = self._confidence(decision, margin)
         return Assignment(
             labels=decision.labels,
@@ -143,6 +142,14 @@ class Assigner(ABC):
         # The centres keep their order, because it decides where a row goes for which two of them tie.
         return self._with_clusters(np.argsort(order)[self.clusters])
 
+    def moved_to(self, centres: Matrix) -> Self:
+        """With its centres elsewhere, and all else the same."""
+        return self.from_saved_form({**self.saved_form(), "centres": centres}, columns=centres.shape[1])
+
+    def divided(self, unit: float) -> Self:
+        """The same borders, for a matrix whose values have all been divided by this."""
+        return self.moved_to(self.centres / unit)
+
     def saved_form(self) -> SavedForm:
         """All that `from_saved_form` needs. A kind that has more than its centres adds to this."""
         return {"centres": self.centres, "clusters": self.clusters}
@@ -157,6 +164,12 @@ class Assigner(ABC):
 
     @abstractmethod
     def _decide(self, rows: "Rows", workers: Workers) -> Task[Decision]: ...
+
+    def _margins(self, rows: "Rows", groups: Labels, workers: Workers) -> Task[tuple[Vector, Singles]]:
+        """Each row's distance and margin, where only the borders between these groups of the centres count."""
+        from core.engine.passes.nearest import margins_of
+
+        return (yield from margins_of(rows, self.centres, groups, workers, waiting=LABELLING))
 
     @abstractmethod
     def _confidence(self, decision: Decision, margin: Singles) -> tuple[Singles, Mask]:

@@ -114,6 +114,10 @@ class GaussianMixture(SoftAssigner):
         components = Components(centres, covariances=covariances, shares=shares, fuzziness=0.0)
         return cls(components, checked_clusters(saved, len(centres)))
 
+    def divided(self, unit: float) -> Self:
+        arrays = {"centres": self.centres / unit, "covariances": self.components.covariances / unit**2}
+        return self.from_saved_form({**self.saved_form(), **arrays}, columns=self.centres.shape[1])
+
     @property
     def sql_terms(self) -> int:
         k, columns, depth = self.components.covariances.shape

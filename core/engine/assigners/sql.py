@@ -110,6 +110,12 @@ def _squared_product(factors: Vector, values: Sequence[Node]) -> Node:
     return sql.call("POWER", sql.total(products or [sql.number(0)]), sql.whole(2))
 
 
+def with_prices(distances: Sequence[Node], prices: Vector, stages: Stages) -> list[Node]:
+    """A column for each centre."""
+    pairs = zip(distances, prices, strict=True)
+    return [stages.define("cost", sql.shifted(distance, price)) for distance, price in pairs]
+
+
 def lowest(scores: Sequence[Node], numbers: Sequence[int], stages: Stages) -> Node:
     """The number that goes with the lowest of the scores, or of equal ones with the first. NULL if they are."""
     least = stages.define("lowest", stages.least(scores))

@@ -47,14 +47,15 @@ Ranking = tuple[Lanes, Lanes, Lanes]
 def room_for_centres(k: int, columns: int) -> Singles:
     """An array for `pack_centres` to fill."""
     groups = (k + GROUP_SIZE - 1) // GROUP_SIZE
-    return np.empty((groups, columns + 1, GROUP_SIZE), np.float32)
+    return np.empty((groups, columns + 2, GROUP_SIZE), np.float32)
 
 
 @inlined
 def pack_centres(rows: Rows, centres: Matrix, packed: Singles) -> None:
     """Write packed[group, column, member]. The spare members of the last group lie at infinity.
 
-    After a centre's columns comes a factor for its squared distances, which starts as 1.
+    After a centre's columns come a factor for its squared distances, which starts as 1, and a price that is added to
+    them, which starts as 0.
     """
     k, columns = centres.shape
     for centre in range(GROUP_SIZE * len(packed)):
@@ -66,6 +67,7 @@ def pack_centres(rows: Rows, centres: Matrix, packed: Singles) -> None:
             else:
                 packed[group, column, member] = np.inf
         packed[group, columns, member] = 1.0
+        packed[group, columns + 1, member] = 0.0
 
 
 @inlined
@@ -95,9 +97,10 @@ def group_distances(tile: Singles, group: Singles) -> GroupDistances:
 def _rank(ranking: Ranking, distances: GroupDistances, packed: Singles, group: int) -> Ranking:
     """The ranking with one more group of centres in it. Of equally near centres, the earlier stays the nearest."""
     labels, nearest, second = ranking
-    factor_place = packed.shape[1] - 1
+    factor_place = packed.shape[1] - 2
     for member in range(GROUP_SIZE):
-        squared = distances[member] * broadcast(packed[group, factor_place, member])
+        factor = broadcast(packed[group, factor_place, member])
+        squared = multiply_add(distances[member], factor, broadcast(packed[group, factor_place + 1, member]))
         labels = if_less(squared, nearest, broadcast(GROUP_SIZE * group + member), labels)
         second = minimum(maximum(squared, nearest), second)
         nearest = minimum(squared, nearest)

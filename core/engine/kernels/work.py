@@ -97,3 +97,27 @@ def hard_rime_cost(tiles: int, k: int, columns: int) -> int:
     """Hard rime without its Lloyd rounds: matching two sets of centres, and copying the parent's labels."""
     per_tile = 20
     return comparing_cost(k * k, columns) + per_tile * tiles
+
+
+@formula
+def balancing_cost(tiles: int, k: int, columns: int) -> int:
+    """Balancing sizes that need no mending: scoring every row, and setting up the graph."""
+    per_row = 20
+    per_pair = 2
+    return tiles * (tile_cost(k, columns) + per_row * LANES) + per_pair * k * k
+
+
+@formula
+def path_cost(k: int) -> int:
+    """One step of the search for a path among k clusters."""
+    per_cluster = 3
+    per_step = 60
+    return per_cluster * k + per_step
+
+
+@formula
+def waking_cost(asleep: int, woken: int, k: int, columns: int) -> int:
+    """Going through a cluster's sleeping rows, and measuring some of them against every centre."""
+    per_sleeper = 4
+    per_row = 60
+    return per_sleeper * asleep + woken * (per_row + (k + 16) * (columns + 4) // 3)

@@ -20,12 +20,16 @@ from core.engine.methods.settings import (
     WardParams,
 )
 
+#: Stands among the methods' names for size limits, which have kernels of their own.
+WITH_LIMITS = "limits"
+
 METHODS = {
     "auto": Method(
         label=Text("Auto"),
         summary=Text("RIME-Kmeans, unless gaps plainly set apart rings, chains or other shapes."),
         params=RimeParams,
         run=imported_late("core.engine.methods.auto:auto"),
+        run_within=imported_late("core.engine.methods.limited:rime_within"),
         takes_weights=True,
         chooses=True,
         surveys=True,
@@ -35,6 +39,7 @@ METHODS = {
         summary=Text("Searches for the best centres, so the answer does not depend on a lucky start."),
         params=RimeParams,
         run=imported_late("core.engine.methods.rime_kmeans:rime_kmeans"),
+        run_within=imported_late("core.engine.methods.limited:rime_within"),
         takes_weights=True,
     ),
     "rime-classic": Method(
@@ -111,7 +116,7 @@ def method_named(name: str) -> Method:
     return METHODS[name]
 
 
-def inability(method: str, *, weights: bool) -> Text | None:
+def inability(method: str, *, weights: bool, limits: bool) -> Text | None:
     """Why a method cannot be run with these, if it cannot."""
     chosen = method_named(method)
     if weights and not chosen.takes_weights:
@@ -120,12 +125,18 @@ def inability(method: str, *, weights: bool) -> Text | None:
             method=chosen.label,
             able=listing([each.label for each in METHODS.values() if each.takes_weights], most=len(METHODS)),
         )
+    if limits and not chosen.run_within:
+        return Text(
+            "The method “{method}” cannot keep size limits. Do without them, or choose from: {able}.",
+            method=chosen.label,
+            able=listing([each.label for each in METHODS.values() if each.run_within], most=len(METHODS)),
+        )
     return None
 
 
-def check_abilities(method: str, *, weights: bool) -> None:
+def check_abilities(method: str, *, weights: bool, limits: bool) -> None:
     """A method never ignores what it cannot take."""
-    if reason := inability(method, weights=weights):
+    if reason := inability(method, weights=weights, limits=limits):
         raise UserError(reason)
 
 

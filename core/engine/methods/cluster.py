@@ -7,13 +7,15 @@ from numpy.typing import ArrayLike
 
 from core.base.arrays import Matrix, Vector
 from core.base.errors import UserError
+from core.base.sizes import Size, read_size
 from core.base.tasks import finish
 from core.base.text import Text
 from core.engine.assigners.nearest_centre import NearestCentre
 from core.engine.fit import Fit
-from core.engine.methods.catalogue import params_for
+from core.engine.methods.catalogue import check_abilities, params_for
 from core.engine.methods.running import refine, run_method
 from core.engine.methods.settings import KMeansParams
+from core.engine.size_limits import SizeLimits
 
 
 def cluster(
@@ -26,13 +28,18 @@ def cluster(
     start: ArrayLike | None = None,
     *,
     weights: ArrayLike | None = None,
+    min_size: float | str | None = None,
+    max_size: float | str | None = None,
+    equal_sizes: bool = False,
+    size_by: ArrayLike | None = None,
     **settings: object,
 ) -> Fit:
     """Cluster the rows of `points`, as they are given, into k clusters.
 
     `settings` are the method's own, such as `population` or `max_rounds`. With `method="kmeans"`, `start` gives
     the centres to begin from. The result does not depend on `threads`, which is all cores by default.
-    `weights` say how many cases each row stands for, and the SSE is then the weighted sum.
+    `weights` say how many cases each row stands for, and the SSE is then the weighted sum. `min_size` and
+    `max_size` are rows, or a text such as "5%". With `size_by`, sizes are the totals of those amounts.
     Bad input raises `UserError`, a `ValueError`.
     """
     params = params_for(method, {"effort": effort, **settings})
@@ -42,9 +49,24 @@ def cluster(
     if threads is not None:
         _check_whole_number(threads, "threads", low=1)
     cases = None if weights is None else _as_weights(weights, len(matrix))
+    limits = None
+    if min_size is not None or max_size is not None or equal_sizes:
+        limits = SizeLimits(
+            rows=len(matrix),
+            smallest=_as_size(min_size),
+            largest=_as_size(max_size),
+            equal=bool(equal_sizes),
+            weights=cases,
+            amounts=None if size_by is None else _as_amounts(size_by, len(matrix)),
+            name="size_by",
+        )
+    elif size_by is not None:
+        raise UserError(Text("size_by needs min_size, max_size or equal_sizes."))
     if start is None:
-        return finish(run_method(matrix, int(k), method, params=params, seed=int(seed), threads=threads, weights=cases))
+        fitting = run_method(matrix, int(k), method, params, int(seed), threads, weights=cases, limits=limits)
+        return finish(fitting)
 
+    check_abilities(method, weights=cases is not None, limits=limits is not None)
     centres = _as_matrix(start, "start")
     columns = matrix.shape[1]
     if not isinstance(params, KMeansParams):
@@ -52,6 +74,19 @@ def cluster(
     if centres.shape != (k, columns) or not np.isfinite(centres).all():
         raise UserError(Text("start must hold {k} rows of {n} finite numbers.", k=k, n=columns))
     return finish(refine(matrix, NearestCentre(centres), max_rounds=params.max_rounds, threads=threads, weights=cases))
+
+
+def _as_size(value: float | str | None) -> Size | None:
+    return None if value is None else read_size(str(value))
+
+
+def _as_amounts(values: ArrayLike, count: int) -> Vector:
+    amounts = _as_column(values, "size_by", count)
+    is_bad = ~(np.isfinite(amounts) & (amounts >= 0))
+    if is_bad.any():
+        row = int(is_bad.argmax())
+        raise UserError(Text("size_by[{row}] is {value}. Each must be 0 or more.", row=row, value=amounts[row]))
+    return amounts
 
 
 def _as_weights(values: ArrayLike, count: int) -> Vector:

@@ -15,11 +15,14 @@ if TYPE_CHECKING:
 
     from core.base.workers import Workers
     from core.engine.fit import Fit
+    from core.engine.kernels.quotas import Quotas
     from core.engine.kernels.rows import Rows
 
 #: Takes the rows, K, the method's own `Params`, the only source of randomness, and the threads to use.
 #: It yields an `Iteration` for each of its iterations. The rows hold at least K different ones.
 Run = Callable[["Rows", int, Any, "Generator", "Workers"], Task["Fit"]]
+#: The same, with the `Quotas` that every cluster must keep after K.
+RunWithin = Callable[["Rows", int, "Quotas", Any, "Generator", "Workers"], Task["Fit"]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +37,8 @@ class Method:
     soft: bool = False
     #: Whether it minimises the weighted objective when its rows have weights. No other method is given any.
     takes_weights: bool = False
+    #: How it runs under size limits, if it can.
+    run_within: RunWithin | None = None
     #: Whether it joins small pieces of the rows into clusters, whatever SSE that gives. It makes no iterations.
     joins_pieces: bool = False
     #: Whether it cuts a tree, which serves every K. Its fits then have a `tree`.
@@ -43,17 +48,25 @@ class Method:
     #: Whether it looks at the rows' density, which serves every K and may tell how many groups there are.
     surveys: bool = False
 
+    def fit(
+        self, rows: "Rows", k: int, params: Params, rng: "Generator", workers: "Workers", quotas: "Quotas | None"
+    ) -> Task["Fit"]:
+        if quotas is None:
+            return self.run(rows, k, params, rng, workers)
+        assert self.run_within
+        return self.run_within(rows, k, quotas, params, rng, workers)
+
     @property
     def minimises_sse(self) -> bool:
         """Such methods look for the same clusters, so they can be ranked, and can stand in for each other."""
         return self.objective is None and not self.joins_pieces
 
 
-def imported_late(name: str) -> Run:
+def imported_late(name: str) -> Callable[..., Task["Fit"]]:
     """The function called "module:function", imported when it is first run, so that listing methods loads no kernel."""
 
-    def run(rows: "Rows", k: int, params: Params, rng: "Generator", workers: "Workers") -> Task["Fit"]:
-        return resolve_name(name)(rows, k, params, rng, workers)
+    def run(*arguments: object, **named: object) -> Task["Fit"]:
+        return resolve_name(name)(*arguments, **named)
 
     return run
 

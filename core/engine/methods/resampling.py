@@ -6,12 +6,15 @@ import numpy as np
 from numpy.random import Generator
 
 from core.base.arrays import Labels, Matrix, Vector
+from core.base.errors import UserError
 from core.base.overlaps import Overlaps, best_overlaps, contingency
 from core.base.params import Params
 from core.base.tasks import Progress, Task, finish
 from core.base.weights import relative_weights, weights_at
 from core.base.workers import Workers
+from core.engine.kernels.quotas import Quotas
 from core.engine.methods.method import Method
+from core.engine.size_limits import for_sample
 
 #: Roughly the processor cycles of clustering one resample.
 _CYCLES_TO_CLUSTER = 1e8
@@ -24,6 +27,7 @@ class Resampler:
     points: Matrix
     labels: Labels
     weights: Vector | None = None
+    quotas: Quotas | None = None
     k: int
     method: Method
     params: Params
@@ -48,5 +52,12 @@ class Resampler:
             rows = finish(load_rows(self.points[drawn], one_thread, weights, is_sample=self.weights is not None))
             # A resample may hold fewer different rows than there are clusters.
             k = len(finish(distinct_rows(rows, self.k)))
-            fit = finish(self.method.run(rows, k, self.params, rng, one_thread), self.workers.check_halt)
+            quotas = self.quotas and for_sample(self.quotas, self.quotas.loads[drawn])
+            if quotas and k < self.k:
+                return np.zeros(self.k)
+            try:
+                fit = finish(self.method.fit(rows, k, self.params, rng, one_thread, quotas), self.workers.check_halt)
+            except UserError:
+                # These rows do not make such clusters at all.
+                return np.zeros(self.k)
         return best_overlaps(contingency(self.labels[drawn], fit.labels, rows=self.k, columns=k, weights=weights))

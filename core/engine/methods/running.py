@@ -18,6 +18,7 @@ from core.engine.choice import Choice
 from core.engine.fit import Fit
 from core.engine.iteration import Iteration
 from core.engine.kernels.rows import Rows, squared_error
+from core.engine.limits.settling import refine_within
 from core.engine.methods.auto import auto_in
 from core.engine.methods.catalogue import check_abilities, method_named
 from core.engine.methods.shapes import shapes_in
@@ -26,6 +27,7 @@ from core.engine.search.cutting import cut_tree
 from core.engine.search.refining import refine_assigner
 from core.engine.search.ward_tree import build_tree
 from core.engine.shapes.survey import Survey, survey_of
+from core.engine.size_limits import SizeLimits
 from core.engine.tree import Tree
 
 
@@ -38,16 +40,22 @@ def run_method(
     threads: int | None = None,
     *,
     weights: Vector | None = None,
+    limits: SizeLimits | None = None,
 ) -> Task[Fit]:
     """Run the method of this name, with its own `params`. The result does not depend on `threads`."""
-    check_abilities(method, weights=weights is not None)
-    if method_named(method).chooses and weights is not None:
-        fit = yield from run_method(points, k, "rime", params=params, seed=seed, threads=threads, weights=weights)
-        return replace(fit, choice=Choice("weights"))
+    check_abilities(method, weights=weights is not None, limits=limits is not None)
+    chosen = method_named(method)
+    choice = None
+    if chosen.chooses and (limits or weights is not None):
+        choice = Choice("limits" if limits else "weights")
+        chosen = method_named(choice.method)
+    quotas = limits.quotas(k) if limits else None
     rng = np.random.default_rng(seed)
     with Workers(threads) as workers:
         rows = yield from _checked_rows(points, k, workers, weights)
-        return (yield from _in_own_weights(method_named(method).run(rows, k, params, rng, workers), rows, weights))
+        fitting = chosen.fit(rows, k, params, rng, workers, quotas)
+        fit = yield from _in_own_weights(fitting, rows, weights)
+    return replace(fit, choice=choice) if choice else fit
 
 
 def tree_of(points: Matrix, seed: int) -> Task[Tree]:
@@ -79,14 +87,23 @@ def run_surveyed(points: Matrix, survey: Survey, k: int, *, method: str, params:
 
 
 def refine(
-    points: Matrix, start: Assigner, max_rounds: int, threads: int | None = None, *, weights: Vector | None = None
+    points: Matrix,
+    start: Assigner,
+    max_rounds: int,
+    threads: int | None = None,
+    *,
+    weights: Vector | None = None,
+    limits: SizeLimits | None = None,
 ) -> Task[Fit]:
-    """Plain rounds from an assigner's centres. With no rounds, it only labels the rows."""
+    """Plain rounds from an assigner's centres. With no rounds, it only labels the rows, but within the limits."""
     with Workers(threads) as workers:
         # A soft cluster or a piece that is left without rows is dropped. Any other centre needs a row of its own.
         fewest_distinct = 1 if isinstance(start, SoftAssigner) or start.has_pieces else len(start.centres)
         rows = yield from _checked_rows(points, fewest_distinct, workers, weights)
-        refining = refine_assigner(rows, start, max_rounds=max_rounds, workers=workers)
+        if limits:
+            refining = refine_within(rows, start, limits.quotas(start.k), max_rounds=max_rounds, workers=workers)
+        else:
+            refining = refine_assigner(rows, start, max_rounds=max_rounds, workers=workers)
         return (yield from _in_own_weights(refining, rows, weights))
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from core.base.tasks import Progress, Task, finish
 from core.base.text import Text
 from core.engine.kernels import cache
-from core.engine.methods.catalogue import METHODS
+from core.engine.methods.catalogue import METHODS, WITH_LIMITS
 
 COMPILING = Text("Setting up the engine for this computer (first time only)")
 #: These are compiled first, and need not wait for the rest.
@@ -43,6 +43,9 @@ def exercise_kernels(methods: Iterable[str]) -> None:
     # Centres that all start in one place leave clusters empty, which takes a kernel of its own.
     cluster(few.round(), 4, method="kmeans", start=np.zeros((4, 2)))
     for method in methods:
+        if method == WITH_LIMITS:
+            cluster(few, 3, min_size=len(few) // 3, effort="quick")
+            continue
         cluster(few, 2, method=method, effort="quick")
         if METHODS[method].builds_tree:
             # Only a cut whose borders are ragged has its centres nudged.
@@ -52,7 +55,7 @@ def exercise_kernels(methods: Iterable[str]) -> None:
 def compile_all() -> None:
     exercise_kernels(FIRST)
     cache.mark_warm("first")
-    exercise_kernels(METHODS)
+    exercise_kernels([WITH_LIMITS, *METHODS])
     cache.mark_warm("all")
 
 

@@ -8,11 +8,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Protocol, TypeVar
 
 import numpy as np
 from numpy.random import Generator
 
-from core.base.arrays import Indices, Matrix
+from core.base.arrays import Indices, Labels, Matrix
 from core.base.tasks import Progress, Task, portion
 from core.base.workers import Workers
 from core.engine.fit import Fit
@@ -22,7 +23,7 @@ from core.engine.kernels.rows import Rows
 from core.engine.passes.loading import load_rows
 from core.engine.search.kmeans_moves import KMeansMoves
 from core.engine.search.lloyd import Lloyd
-from core.engine.search.rime import SEED_BITS, Plan, search
+from core.engine.search.rime import SEED_BITS, Candidate, Plan, search
 from core.engine.search.sampling import sampler_for
 
 #: A sample is worth drawing only from a table of more than this many times its rows.
@@ -47,6 +48,14 @@ TRIALS_PROGRESS = 0.5
 MOST_FINAL_ROUNDS = 500
 
 
+class Labelled(Candidate, Protocol):
+    @property
+    def labels(self) -> Labels: ...
+
+
+P = TypeVar("P", bound=Labelled)
+
+
 def search_samples(
     rows: Rows,
     k: int,
@@ -63,8 +72,8 @@ def search_samples(
     `distinct` are more than k rows that all differ, and `plan` is for a table of `first_size` rows.
     """
     waiting = Progress(SEARCHING, 0.0)
-    rough_centres = yield from _rough_centres(rows, k, distinct, rng=rng, workers=workers)
-    sampler = yield from sampler_for(rows, rough_centres, always_taken=distinct, workers=workers, waiting=waiting)
+    rough = yield from rough_centres(rows, k, distinct, rng=rng, workers=workers)
+    sampler = yield from sampler_for(rows, rough, always_taken=distinct, workers=workers, waiting=waiting)
 
     plan = replace(plan, least_work=0, patience=plan.patience // PATIENCE_DIVISOR)
     starts: Sequence[Matrix | None] = [None for _ in range(population)]
@@ -103,18 +112,18 @@ def sample_sizes(first_size: int, count: int) -> list[int]:
     return [first_size, *(size for size in larger if size <= count / LEAST_TABLE_TO_SAMPLE)]
 
 
-def contenders(best_first: Sequence[Particle], sample_size: int) -> list[Particle]:
+def contenders(best_first: Sequence[P], sample_size: int) -> list[P]:
     """The different solutions that a sample of this size cannot show to be worse than the best."""
     sampling_error = 1 / math.sqrt(sample_size)
     highest_objective = best_first[0].objective * (1 + sampling_error)
-    kept: list[Particle] = []
+    kept: list[P] = []
     for particle in best_first:
         if particle.objective <= highest_objective and not any(_same_solution(particle, other) for other in kept):
             kept.append(particle)
     return kept
 
 
-def _same_solution(a: Particle, b: Particle) -> bool:
+def _same_solution(a: Labelled, b: Labelled) -> bool:
     """Whether nearly every sampled row of each of a's clusters is in one and the same cluster of b."""
     k = len(a.centres)
     is_row = a.labels >= 0
@@ -123,13 +132,18 @@ def _same_solution(a: Particle, b: Particle) -> bool:
     return bool((rows_in_both.max(axis=1) >= SAME_CLUSTER_SHARE * rows_in_both.sum(axis=1)).all())
 
 
-def _rough_centres(rows: Rows, k: int, distinct: Indices, rng: Generator, workers: Workers) -> Task[Matrix]:
+def rough_centres(rows: Rows, k: int, distinct: Indices, rng: Generator, workers: Workers) -> Task[Matrix]:
     """One local optimum of a few random rows."""
     drawn = rng.integers(len(rows.points), size=max(ROUGH_ROWS, ROUGH_ROWS_PER_CLUSTER * k))
     taken = np.concatenate([distinct, drawn])
     few_rows = yield from load_rows(rows.points[taken], workers, rows.weights[taken] if len(rows.weights) else None)
-    moves = KMeansMoves(few_rows, k, len(distinct))
+    particle = yield from free_optimum(few_rows, k, rng, workers)
+    return particle.centres
+
+
+def free_optimum(rows: Rows, k: int, rng: Generator, workers: Workers) -> Task[Particle]:
+    """One local optimum, with no search."""
+    moves = KMeansMoves(rows, k, distinct=k)
     seed = int(rng.integers(2**SEED_BITS))
     started = workers.start(moves.cost, partial(moves.start, None, seed))
-    particle = yield from workers.collect(started, Progress(SEARCHING, 0.0))
-    return particle.centres
+    return (yield from workers.collect(started, Progress(SEARCHING, 0.0)))

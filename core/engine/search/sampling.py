@@ -54,13 +54,18 @@ class Sampler:
 
     def draw(self, size: int, rng: Generator, waiting: Progress) -> Task[Rows]:
         """About `size` rows, with weights."""
+        _, sample = yield from self.draw_with_places(size, rng, waiting)
+        return sample
+
+    def draw_with_places(self, size: int, rng: Generator, waiting: Progress) -> Task[tuple[Indices, Rows]]:
+        """As `draw`, after the rows' places in the table."""
         taken, weights = yield from self._choose(size, rng, waiting)
         places = np.searchsorted(taken, self.always_taken) % len(taken)
         missing = self.always_taken[taken[places] != self.always_taken]
         taken = np.concatenate([taken, missing])
         weights = np.concatenate([weights, np.ones(len(missing))])
         points = yield from self._copy_points(taken, waiting)
-        return (yield from quietly(load_rows(points, self.workers, weights, is_sample=True), waiting))
+        return taken, (yield from quietly(load_rows(points, self.workers, weights, is_sample=True), waiting))
 
     def _choose(self, size: int, rng: Generator, waiting: Progress) -> Task[tuple[Indices, Vector]]:
         """The rows that are drawn, in rising order, and their weights."""

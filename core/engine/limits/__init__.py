@@ -1,0 +1,1 @@
+"""K-means under size limits. Start with `rounds.py`."""

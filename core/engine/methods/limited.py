@@ -1,0 +1,99 @@
+"""RIME-Kmeans under size limits: the same search, in which every particle keeps them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from numpy.random import Generator
+
+from core.base.arrays import Matrix
+from core.base.tasks import Progress, Task, portion
+from core.base.workers import Workers
+from core.engine.fit import Fit
+from core.engine.iteration import SEARCHING
+from core.engine.kernels.quotas import Quotas
+from core.engine.kernels.rows import Rows
+from core.engine.limits.moves import LimitedMoves, descent_cost
+from core.engine.limits.rounds import Rounds, Solution
+from core.engine.limits.settling import settle
+from core.engine.methods.efforts import EFFORTS, plan_for
+from core.engine.methods.rime_kmeans import rime_kmeans
+from core.engine.methods.settings import RimeParams
+from core.engine.passes.loading import distinct_rows
+from core.engine.search.large_tables import LEAST_TABLE_TO_SAMPLE, contenders, free_optimum, rough_centres
+from core.engine.search.rime import search
+from core.engine.search.sampling import sampler_for
+from core.engine.size_limits import for_sample, meets
+
+#: How a search under limits differs from a free one of the same effort. Its rounds cost ten times as much, so it makes
+#: do with less. These trade time against SSE, and benchmarks/sized.py measures both.
+POPULATION_SHARE = 0.6
+FINALISTS_SHARE = 0.35
+PATIENCE_DIVISOR = 3
+#: Its sample has this share of the rows for each cluster.
+SAMPLE_SHARE = 0.5
+#: A unit of its budget is this many cycles for each row that is searched and each cluster. Small clusters have
+#: many more local optima, so each counts as so many rows more.
+UNIT_CYCLES = 400
+UNIT_ROWS_FOR_A_CLUSTER = 25
+
+#: The search's share of the progress bar. The last rounds have the rest.
+SEARCH_PROGRESS = 0.8
+
+
+def rime_within(rows: Rows, k: int, quotas: Quotas, params: RimeParams, rng: Generator, workers: Workers) -> Task[Fit]:
+    """Where the clusters that RIME-Kmeans finds without limits meet them, those are the fit."""
+    (own_rng,) = rng.spawn(1)
+    effort = EFFORTS[params.effort]
+    searched = rows
+    searched_quotas = quotas
+    sample_size = max(effort.sample_rows, round(SAMPLE_SHARE * effort.sample_rows_per_cluster * k))
+    if len(rows.points) > LEAST_TABLE_TO_SAMPLE * sample_size:
+        searched, searched_quotas = yield from _sample(rows, k, quotas, size=sample_size, rng=own_rng, workers=workers)
+
+    free = yield from free_optimum(searched, k, own_rng, workers)
+    if meets(searched_quotas, free.labels[: len(searched.points)], k):
+        fit = yield from rime_kmeans(rows, k, params, rng, workers)
+        if meets(quotas, fit.labels, k):
+            return fit
+        first_start = fit.centres
+    else:
+        first_start = free.centres
+
+    population = params.population or math.ceil(POPULATION_SHARE * effort.population)
+    starts: list[Matrix | None] = [first_start, *(None for _ in range(population - 1))]
+    plan = plan_for(params, budget_unit=UNIT_CYCLES * (len(searched.points) + UNIT_ROWS_FOR_A_CLUSTER * k) * k)
+    plan = replace(plan, patience=plan.patience // PATIENCE_DIVISOR, least_work=0)
+    searching = search(LimitedMoves(searched, searched_quotas, k), starts, plan, rng=own_rng, workers=workers)
+    finalists = yield from portion(searching, 0, SEARCH_PROGRESS)
+    most_finalists = 1 if searched is rows else math.ceil(FINALISTS_SHARE * effort.finalists)
+    winner = yield from _best_on_all_rows(contenders(finalists, sample_size)[:most_finalists], rows, quotas, workers)
+    return (yield from portion(settle(winner, rows, quotas, workers), SEARCH_PROGRESS, 1))
+
+
+def _sample(
+    rows: Rows, k: int, quotas: Quotas, *, size: int, rng: Generator, workers: Workers
+) -> Task[tuple[Rows, Quotas]]:
+    waiting = Progress(SEARCHING, 0.0)
+    distinct = yield from distinct_rows(rows, k)
+    rough = yield from rough_centres(rows, k, distinct, rng=rng, workers=workers)
+    sampler = yield from sampler_for(rows, rough, always_taken=distinct, workers=workers, waiting=waiting)
+    taken, sample = yield from sampler.draw_with_places(size, rng, waiting)
+    stands_for = sample.weights / rows.weights[taken] if len(rows.weights) else sample.weights
+    return sample, for_sample(quotas, quotas.loads[taken] * stands_for)
+
+
+def _best_on_all_rows(finalists: Sequence[Solution], rows: Rows, quotas: Quotas, workers: Workers) -> Task[Rounds]:
+    """Of solutions that a sample could not tell apart."""
+    first, *rivals = finalists
+    winner = Rounds(rows, quotas, first.centres, first.prices)
+    if not rivals:
+        return winner
+    waiting = Progress(SEARCHING, SEARCH_PROGRESS)
+    cost = descent_cost(rows, len(first.centres))
+    yield from workers.collect(workers.start(cost, winner.descend), waiting)
+    for finalist in rivals:
+        rival = Rounds(rows, quotas, finalist.centres, finalist.prices)
+        yield from workers.collect(workers.start(cost, rival.descend, winner.sse), waiting)
+        winner = min(winner, rival, key=lambda rounds: rounds.sse)
+    return winner

@@ -24,7 +24,7 @@ class ByCluster(Plot[Data]):
         super().__init__(on_paper)
         self._cluster_count = 0
         self._panel = self.add_panel(self._draw)
-        self._panel.invertY()
+        self._panel.vb.invertY()
 
     def natural_size(self) -> QSize:
         lines = min(self._cluster_count, _MOST_LINES_ON_PAPER)

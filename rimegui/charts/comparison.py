@@ -80,7 +80,7 @@ class ComparisonChart(Plot[Comparison]):
         self._iterations = self.add_panel(self._draw_by_iteration, row=0, column=0)
         self._seconds = self.add_panel(self._draw_by_time, row=0, column=1)
         self._boxes = self.add_panel(self._draw_boxes, row=1, columns=2)
-        self._boxes.invertY()
+        self._boxes.vb.invertY()
         for ruler in (self._iterations.y_ruler, self._seconds.y_ruler, self._boxes.x_ruler):
             ruler.fix_ticks((float(_height(percent)), f"{percent:,g}%") for percent in _PERCENT_TICKS)
         for ruler in (self._iterations.x_ruler, self._seconds.x_ruler):

@@ -58,7 +58,7 @@ class DendrogramChart(Plot[DendrogramData]):
     def __init__(self, on_paper: bool = False) -> None:
         super().__init__(on_paper)
         self._panel = self.add_panel(self._draw)
-        self._panel.invertY()
+        self._panel.vb.invertY()
         self._panel.vb.sigResized.connect(self._title_the_tips)
         #: Where the line is while it is being dragged.
         self._held_at: float | None = None

@@ -14,6 +14,7 @@ import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QImage, QMouseEvent, QPainter
+from PySide6.QtWidgets import QGraphicsGridLayout, QSizePolicy
 
 from core.base.formatting import one_line, shorten
 from core.prepare.styles import duration_step, formatter_for
@@ -189,16 +190,27 @@ class _Marks(pg.GraphicsObject):
             self._draw(Canvas.over(self._view, painter))
 
 
-class Panel(pg.PlotItem):
-    """One pair of axes, and what is drawn between them."""
+class Panel(pg.GraphicsWidget):
+    """One pair of axes, and what is drawn between them.
+
+    pyqtgraph's `PlotItem` would also build two hidden axes and a menu of some fifty widgets, which take far longer.
+    """
 
     def __init__(self, view: pg.ViewBox, draw: Callable[[Canvas], None]) -> None:
-        rulers = {"left": Ruler("left"), "bottom": Ruler("bottom")}
-        super().__init__(axisItems=rulers, viewBox=view, enableMenu=False)
-        self.x_ruler = rulers["bottom"]
-        self.y_ruler = rulers["left"]
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.vb = view
+        self.x_ruler = Ruler("bottom")
+        self.y_ruler = Ruler("left")
+        grid = QGraphicsGridLayout(self)
+        grid.setContentsMargins(1, 1, 1, 1)
+        grid.setSpacing(0)
+        grid.addItem(view, 0, 1)
+        grid.addItem(self.x_ruler, 1, 1)
+        grid.addItem(self.y_ruler, 0, 0)
+        self.x_ruler.linkToView(view)
+        self.y_ruler.linkToView(view)
         self._marks = _Marks(view, draw)
-        self.hideButtons()
         view.disableAutoRange()
 
     def show_range(self, *, x: tuple[float, float] | None = None, y: tuple[float, float] | None = None) -> None:
@@ -277,7 +289,7 @@ class Plot(Chart[Data], pg.GraphicsLayoutWidget):
         for _ in range(2):
             with QPainter(scratch) as painter:
                 self.scene().render(painter, source, source)
-            for layout in (self.ci.layout, *(panel.layout for panel in self.panels)):
+            for layout in (self.ci.layout, *(panel.layout() for panel in self.panels)):
                 layout.invalidate()
                 layout.activate()
         self._fit_captions()

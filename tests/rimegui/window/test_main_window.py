@@ -65,7 +65,7 @@ def test_text_stays_text_and_every_control_has_a_name(user):
     with_markup = [label for label in user.window.findChildren(QLabel) if "<" in label.text()]
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in with_markup)
     assert "<b>" not in user.space.columns.model.index(4).data(Qt.ItemDataRole.ToolTipRole)
-    assert "<b>" in user.space.map.chart.panels[0].getAxis("bottom").label.toPlainText()
+    assert "<b>" in user.space.map.chart.panels[0].x_ruler.label.toPlainText()
     for control in filter(is_our_control, user.window.findChildren(QWidget)):
         # Its buttons get their words from an offer, and this table has none.
         if user.space.offer.isAncestorOf(control):

@@ -49,7 +49,6 @@ class DendrogramView(View):
         )
         self._body = Placeholder(frame(column(controls, (scrolling(self.chart), 1), note, gap=2)))
         self.setLayout(column(self._body))
-        self.setFocusProxy(self.chart)
 
         self.tips.activated.connect(self._choose_tips)
         self.chart.grabbed.connect(self._keys_at_rest.stop)

@@ -83,6 +83,7 @@ def test_the_window_names_and_report_are_chinese(user):
     user.run()
     for number in range(1, 6):
         user.press(f"Ctrl+{number}")
+    user.build_every_tab()
     on_screen = texts_in(user.window)
     _, _, report = user.press("Ctrl+P", "报告.html").read_text("utf-8").partition("<body>")
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QDialog, QFrame, QSplitter, QTabWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QDialog, QFrame, QSplitter, QToolButton, QWidget
 
 from core.base.text import tr
 from rimegui.charts.base import Chart
@@ -29,6 +29,7 @@ from rimegui.views.profiles_view import ProfilesView
 from rimegui.views.rows_view import RowsView
 from rimegui.widgets.controls import menu_tool
 from rimegui.widgets.layouts import column, scrolling
+from rimegui.widgets.lazy_tabs import LazyTabs
 from rimegui.window.findings_side import FindingsSide
 from rimegui.window.step_menu import StepMenu, open_step_editor
 from rimegui.window.tabs import DENDROGRAM_TAB, TAB_TITLES
@@ -50,6 +51,7 @@ class Workspace(QSplitter):
         self._state = state
         self._opener = opener
         self._exporter = exporter
+        #: Those of the tabs that have been built.
         self.figure_buttons: dict[Chart[Any], QToolButton] = {}
 
         self._add_part(self._build_left_side(), narrowest=NARROWEST_SIDE, stretch=0)
@@ -67,6 +69,26 @@ class Workspace(QSplitter):
         state.document_changed.connect(self._offer_dendrogram)
         state.rows_wanted.connect(self._show_rows)
         self._restore_tab()
+
+    @property
+    def profiles(self) -> ProfilesView:
+        return self._profiles.content
+
+    @property
+    def rows(self) -> RowsView:
+        return self._rows.content
+
+    @property
+    def choose_k(self) -> ChooseKView:
+        return self._choose_k.content
+
+    @property
+    def compare(self) -> CompareView:
+        return self._compare.content
+
+    @property
+    def dendrogram(self) -> DendrogramView:
+        return self._dendrogram.content
 
     def export_figure_in_view(self) -> None:
         """From a tab that shows no chart, it turns to the map."""
@@ -103,17 +125,20 @@ class Workspace(QSplitter):
 
     def _build_tabs(self, parent: QWidget) -> QWidget:
         state = self._state
-        self.map = MapView(state, self._figure_button)
-        self.profiles = ProfilesView(state, self._figure_button)
-        self.rows = RowsView(state)
-        self.choose_k = ChooseKView(state, self._figure_button)
-        self.compare = CompareView(state, self._figure_button, self._exporter.export_grid)
-        self.dendrogram = DendrogramView(state, self._figure_button, self._exporter.export_merges)
-        self.tabs = QTabWidget(parent)
+        exporter = self._exporter
+        button = self._figure_button
+        titles = map(str, TAB_TITLES)
+        self.tabs = LazyTabs(parent)
         self.tabs.setAccessibleName(tr("Views"))
-        views = (self.map, self.profiles, self.rows, self.choose_k, self.compare, self.dendrogram)
-        for view, title in zip(views, TAB_TITLES, strict=True):
-            self.tabs.addTab(view, str(title))
+        # Built at once, since the window restores the sizes of its splitter.
+        self.map = self.tabs.add_page(lambda: MapView(state, button), next(titles)).content
+        self._profiles = self.tabs.add_page(lambda: ProfilesView(state, button), next(titles))
+        self._rows = self.tabs.add_page(lambda: RowsView(state), next(titles))
+        self._choose_k = self.tabs.add_page(lambda: ChooseKView(state, button), next(titles))
+        self._compare = self.tabs.add_page(lambda: CompareView(state, button, exporter.export_grid), next(titles))
+        self._dendrogram = self.tabs.add_page(
+            lambda: DendrogramView(state, button, exporter.export_merges), next(titles)
+        )
         return self.tabs
 
     def _build_right_side(self) -> QWidget:
@@ -159,7 +184,7 @@ class Workspace(QSplitter):
 
     def _offer_dendrogram(self) -> None:
         has_tree = self._state.document.shows_a_tree
-        if not has_tree and self.tabs.currentWidget() is self.dendrogram:
+        if not has_tree and self.tabs.currentIndex() == DENDROGRAM_TAB:
             self.tabs.setCurrentWidget(self.map)
         if has_tree != self.tabs.isTabVisible(DENDROGRAM_TAB):
             self.tabs.setTabVisible(DENDROGRAM_TAB, has_tree)

@@ -226,6 +226,11 @@ class Driver:
         self.click(bar, pos=bar.tabRect(self.space.tabs.indexOf(view)).center())
         return view
 
+    def build_every_tab(self):
+        """For a test that searches the whole window. Otherwise a tab has no widgets until it is opened."""
+        for place in range(self.space.tabs.count()):
+            self.space.tabs.widget(place)
+
     def start_renaming(self, cluster):
         """Click the pencil on its card. Returns the text field that opens, if one does."""
         cards = self.space.clusters.cards

@@ -30,6 +30,8 @@ def entries_of(menu):
 def test_every_chart_offers_to_save_or_copy_itself(user):
     user.sample("customers")
     user.run()
+    user.build_every_tab()
+    assert len(user.space.figure_buttons) == 9
 
     for chart in user.space.figure_buttons:
         assert entries_of(menu_after_right_click(chart))[-3:] == FIGURE_ENTRIES

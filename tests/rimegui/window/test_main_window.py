@@ -61,6 +61,7 @@ def test_text_stays_text_and_every_control_has_a_name(user):
     user.run()
     for number in range(1, 6):
         user.press(f"Ctrl+{number}")
+    user.build_every_tab()
 
     with_markup = [label for label in user.window.findChildren(QLabel) if "<" in label.text()]
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in with_markup)

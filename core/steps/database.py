@@ -1,6 +1,7 @@
 """The embedded DuckDB that steps run on. It is handed columns, and can reach no file, extension or network."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Self, TypeAlias
 
 import duckdb
@@ -33,12 +34,18 @@ _LOCKED_DOWN: dict[str, str | bool | int | float | list[str]] = {
 }
 
 
+@cache
+def _instance(threads: int) -> duckdb.DuckDBPyConnection:
+    """Starting one takes longer than the steps of a small table do, so all tasks share it. It holds no data."""
+    return duckdb.connect(config={"threads": threads, **_LOCKED_DOWN})
+
+
 class Database:
-    """For one task. Leaving it ends the query that is under way."""
+    """A connection for one task, whose rows no other can see. Leaving it ends the query that is under way."""
 
     def __init__(self) -> None:
         self.workers = Workers()
-        self._connection = duckdb.connect(config={"threads": core_count(), **_LOCKED_DOWN})
+        self._connection = _instance(core_count()).cursor()
 
     def __enter__(self) -> Self:
         return self

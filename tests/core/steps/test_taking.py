@@ -13,7 +13,7 @@ from support.tables import said, table_of, table_with
 from core.base.notices import Notice
 from core.base.tasks import Progress, finish
 from core.base.text import Text
-from core.steps.database import Database
+from core.steps.database import ROWS, Database
 from core.steps.describing import reason_text, step_text
 from core.steps.finishing import number_cells
 from core.steps.formulas.mistakes import Mistake
@@ -225,6 +225,19 @@ def test_stopping_ends_a_query_that_would_take_hours():
     running = task()
     assert [next(running) for _ in range(3)] == [WAITING] * 3
     running.close()
+
+
+def test_tasks_at_the_same_time_keep_their_own_rows_and_stop_alone():
+    slow = sqlglot.parse_one(f"SELECT sum(x * range) AS answer FROM {ROWS}, range(100)", read="duckdb")
+    quick = sqlglot.parse_one(f"SELECT sum(x) AS answer FROM {ROWS}", read="duckdb")
+
+    with Database() as first:
+        running = first.answer(slow, {"x": np.ones(1_000_000)}, WAITING)
+        assert next(running) == WAITING
+        with Database() as second:
+            assert finish(second.answer(quick, {"x": np.array([2.0, 3.0])}, WAITING)).to_pylist() == [{"answer": 5}]
+
+        assert finish(running).to_pylist() == [{"answer": 4_950_000_000}]
 
 
 def test_a_table_without_steps_loads_no_database():

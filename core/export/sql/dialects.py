@@ -244,7 +244,7 @@ class Sqlite(Dialect):
         return select.offset(0, copy=False)
 
     def text(self, cell: Node) -> Node:
-        return exp.Collate(this=super().text(cell), expression=exp.Var(this="BINARY"))
+        return exp.Collate(this=self._cast(cell, "TEXT"), expression=exp.Var(this="BINARY"))
 
     def lowered(self, text: Node) -> Node:
         # Its LOWER knows only A to Z.
@@ -259,9 +259,13 @@ class Sqlite(Dialect):
 
     def plain_number(self, cell: Node) -> Node:
         # A cast reads any text as some number. Comparing converts only text that is one from end to end.
-        value = sql.cast(cell, "DOUBLE")
+        value = self._cast(cell, "REAL")
         is_finite = sql.below(exp.Abs(this=value), sql.number(1e308))
         return sql.when(sql.all_of(sql.equal(cell, value), is_finite), value)
+
+    def _cast(self, value: Node, kind: str) -> Node:
+        """To print a `Cast` for SQLite, sqlglot parses the names of four types, which takes longer than all else."""
+        return sql.call("CAST", exp.Alias(this=value, alias=exp.Var(this=kind)))
 
     def is_like(self, text: Node, glob: str) -> Node:
         return exp.Glob(this=text, expression=self.string(glob))

@@ -117,6 +117,8 @@ def _swap_commas_and_points(text: np.ndarray) -> np.ndarray:
 def _parse_formatted(cells: pa.StringArray, decimal: str) -> Vector:
     if has_full_width_digits(cells):
         cells = pc.if_else(pc.match_substring_regex(cells, "[０-９]"), pc.utf8_normalize(cells, "NFKC"), cells)
+    if not _may_hold_numbers(cells):
+        return np.where(_are_zero_dashes(cells), 0.0, np.nan)
     numbers = pc.if_else(pc.match_substring_regex(cells, number_pattern(decimal)), cells, None)
     values = _bare_digits(numbers, decimal).cast(pa.float64()).to_numpy(zero_copy_only=False)
     values = np.where(matches(numbers, _NEGATIVE), -values, values)
@@ -126,6 +128,12 @@ def _parse_formatted(cells: pa.StringArray, decimal: str) -> Vector:
         unread = np.flatnonzero(np.isnan(values))
         values[unread[_are_zero_dashes(cells.take(unread))]] = 0
     return values
+
+
+def _may_hold_numbers(cells: pa.StringArray) -> bool:
+    """Whether digits come first in any cell, past its signs and units. This spares most text the long pattern."""
+    first_characters = pc.utf8_slice_codeunits(pc.utf8_ltrim(cells, f"{_AROUND_DIGITS}.,"), 0, 1)
+    return bool(pc.any(pc.ascii_is_decimal(first_characters)).as_py())
 
 
 def has_full_width_digits(cells: pa.StringArray) -> bool:

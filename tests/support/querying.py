@@ -17,6 +17,8 @@ from support.tables import as_csv, table_of
 
 #: A strict model notices a prepared value that is this far out.
 NUDGE = 1e-7
+#: Each column's models and labels are worked out once, for all the databases.
+_EXPECTED = {}
 
 
 def result_in(database, model, rows, types=None, separator=","):
@@ -72,20 +74,21 @@ def check_column(database, cells, *, kind=None, later=None, separator=",", **rec
 
     `kind` is the column's type in the database, if the importer is not to choose.
     """
-
-    def rows_with(column):
-        return [["id", "x"], *([f"row {place}", cell] for place, cell in enumerate(column))]
-
-    def as_text(column):
-        return as_csv(rows_with(column), delimiter=separator)
-
-    model = model_from(as_text(cells), use=["x"], k=1, **recipe)
     labelled = cells if later is None else later
-    table = table_of(as_text(labelled))
-    strict_model = strict(model, table)
+    case = repr((list(cells), list(labelled), separator, recipe))
+    if case not in _EXPECTED:
+        model = model_from(as_csv(_rows_with(cells), delimiter=separator), use=["x"], k=1, **recipe)
+        table = table_of(as_csv(_rows_with(labelled), delimiter=separator))
+        strict_model = strict(model, table)
+        _EXPECTED[case] = model, strict_model, our_labels(strict_model, table)
+    model, strict_model, ours = _EXPECTED[case]
     types = kind and ["VARCHAR(20)", kind]
 
-    labels = labels_in(database, strict_model, rows_with(labelled), types, separator)
+    labels = labels_in(database, strict_model, _rows_with(labelled), types, separator)
 
-    assert list(zip(labelled, labels, strict=True)) == list(zip(labelled, our_labels(strict_model, table), strict=True))
+    assert list(zip(labelled, labels, strict=True)) == list(zip(labelled, ours, strict=True))
     return model
+
+
+def _rows_with(column):
+    return [["id", "x"], *([f"row {place}", cell] for place, cell in enumerate(column))]

@@ -10,6 +10,7 @@ import os
 import re
 import subprocess
 import tempfile
+import warnings
 from contextlib import contextmanager
 from pathlib import Path
 from unittest.mock import patch
@@ -67,7 +68,10 @@ class DuckDb:
         return str(self.connection.execute(statement).fetchall())
 
     def rows(self, query):
-        return as_text(self.connection.sql(query).to_arrow_table())
+        with warnings.catch_warnings():
+            # `sql` would spare a copy of these few rows, but takes seconds longer to read a wide model's query.
+            warnings.filterwarnings("ignore", "Arrow output on a DB-API result")
+            return as_text(self.connection.execute(query).to_arrow_table())
 
 
 class Sqlite:

@@ -18,9 +18,9 @@ class NotInstalled(Exception):
 
 
 def program(name, package):
-    """Debian keeps the servers' programs off a user's path."""
+    """Debian keeps the servers' programs off a user's path. The psql on that path is a slow Perl wrapper."""
     folders = [*sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True), "/usr/sbin"]
-    found = shutil.which(name) or shutil.which(name, path=os.pathsep.join(map(str, folders)))
+    found = shutil.which(name, path=os.pathsep.join(map(str, folders))) or shutil.which(name)
     if not found:
         raise NotInstalled(f"{name} is not installed: it is in the package {package}.")
     return found

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
@@ -34,6 +35,7 @@ def assigner_of(kind, k, columns):
     return soft_assigner(Components(centres, spreads @ spreads.mT / (2 * columns), shares, 0.0))
 
 
+@cache
 def made_up(kind, k, columns, count=12, **recipe):
     """A model, and rows that it spreads over its clusters."""
     rows = numbers(np.random.default_rng(1).normal(size=(count, columns)).round(2))

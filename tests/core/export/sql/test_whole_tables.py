@@ -1,6 +1,7 @@
 """With a file loaded by the database's own importer, every row gets our label."""
 
 from datetime import date, timedelta
+from functools import cache
 
 import numpy as np
 import pytest
@@ -25,6 +26,12 @@ FAULTS = {
 }
 
 
+@cache
+def in_four_clusters(path):
+    inspection = finish(inspect_table(read(path)))
+    return finish(find_clusters(inspection.table, inspection.recipe.with_settings(k=4)))
+
+
 @pytest.mark.parametrize("typed", [False, True], ids=["as imported", "typed"])
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_file_that_once_got_other_labels_gets_ours(database, name, typed, tmp_path, command):
@@ -39,10 +46,7 @@ def test_a_file_that_once_got_other_labels_gets_ours(database, name, typed, tmp_
     database.load(path, types)
     labels = labels_of(database.rows(command("sql", model, "--table", TABLE, "--dialect", database.dialect)))
 
-    inspection = finish(inspect_table(read(path)))
-    assert (
-        labels == finish(find_clusters(inspection.table, inspection.recipe.with_settings(k=4))).result.labels.tolist()
-    )
+    assert labels == in_four_clusters(path).result.labels.tolist()
 
 
 @pytest.mark.parametrize("name", ["categories", "fuzzy", "mixture", "model-only", "model-only-mixture"])
@@ -58,8 +62,7 @@ def test_a_released_project_labels_a_table_as_apply_does(database, name):
 @pytest.mark.parametrize("name", FAULTS)
 def test_duckdb_s_own_dialect_gives_our_labels_too(start, name):
     path = DATA / "faults" / name
-    inspection = finish(inspect_table(read(path)))
-    explanation = finish(find_clusters(inspection.table, inspection.recipe.with_settings(k=4)))
+    explanation = in_four_clusters(path)
     database = start("duckdb")
 
     database.load(path)

@@ -44,6 +44,9 @@ class MapView(View):
         self._clouds = Clouds()
         #: That of the last iteration drawn. The next is matched to it, so that each cluster keeps its colour.
         self._last_assigner: Assigner | None = None
+        #: The last result's centres, and the iterations that their trail was made from.
+        self._ending: Moment | None = None
+        self._ending_trace: Sequence[Iteration] = ()
 
         self.chart = MapChart()
         self.convergence = ConvergenceChart()
@@ -81,6 +84,8 @@ class MapView(View):
         self._axes.forget()
         self._clouds = Clouds()
         self._last_assigner = None
+        self._ending = None
+        self._ending_trace = ()
         self.chart.clear_data()
         self.invalidate()
 
@@ -165,15 +170,22 @@ class MapView(View):
 
     def _show_result(self, explanation: Explanation, projection: Projection) -> None:
         result = explanation.result
-        assigner = result.fit.assigner
         across, up = self._offer_axes(result.recipe, projection)
         cloud = self._clouds.final(
             explanation, (across, up), selection=self._state.selection, borderline=self.borderline.isChecked()
         )
-        moment = Moment(assigner, trail=trail_of(result.trace, assigner))
+        moment = self._final_moment(result)
         self.chart.show_data(MapData(across, up, cloud=cloud, moment=moment, names=explanation.model.names))
         self._show_search(ConvergenceData.of(result), result.method)
         self.caption.setText(_describe_end(result))
+
+    def _final_moment(self, result: Result) -> Moment:
+        """Each finding, name and selection redraws the map, and none of them moves the centres' trail."""
+        assigner = result.fit.assigner
+        if not self._ending or self._ending.assigner is not assigner or self._ending_trace is not result.trace:
+            self._ending = Moment(assigner, trail=trail_of(result.trace, assigner))
+            self._ending_trace = result.trace
+        return self._ending
 
     def _show_search(self, search: ConvergenceData, method: str) -> None:
         """A method that joins pieces has no search to plot or replay, and leaves that room to the map."""

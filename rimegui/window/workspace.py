@@ -4,13 +4,12 @@ from typing import Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QDialog, QFrame, QSplitter, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QSplitter, QToolButton, QWidget
 
 from core.base.text import tr
 from rimegui.charts.base import Chart
-from rimegui.charts.menu import offer_on_right_click
 from rimegui.dialogs.column_editor.dialog import ColumnEditor
-from rimegui.dialogs.figure_size import FigureSize
+from rimegui.dialogs.figure_button import figure_button
 from rimegui.dialogs.moves import MovesDialog
 from rimegui.files.exporting import Exporter
 from rimegui.files.opening import Opener
@@ -27,7 +26,6 @@ from rimegui.views.dendrogram_view import DendrogramView
 from rimegui.views.map_view import MapView
 from rimegui.views.profiles_view import ProfilesView
 from rimegui.views.rows_view import RowsView
-from rimegui.widgets.controls import menu_tool
 from rimegui.widgets.layouts import column, scrolling
 from rimegui.widgets.lazy_tabs import LazyTabs
 from rimegui.window.findings_side import FindingsSide
@@ -147,22 +145,9 @@ class Workspace(QSplitter):
         return FindingsSide(self._state, self.clusters, self.notices)
 
     def _figure_button(self, chart: Chart[Any]) -> QToolButton:
-        entries = {
-            tr("Save figure…"): lambda: self._exporter.export_figure(chart),
-            tr("Save at another size…"): lambda: self._export_at_another_size(chart),
-            tr("Copy figure"): lambda: self._exporter.copy_figure(chart),
-        }
-        button = menu_tool("picture", tr("Save or copy this figure"), entries)
-        offer_on_right_click(chart, button.menu().actions())
+        button = figure_button(chart, self._exporter)
         self.figure_buttons[chart] = button
         return button
-
-    def _export_at_another_size(self, chart: Chart[Any]) -> None:
-        if chart.data is None:
-            return
-        dialog = FigureSize(chart.natural_size(), self.window())
-        if dialog.exec() == QDialog.DialogCode.Accepted:
-            self._exporter.export_figure(chart, dialog.paper)
 
     def _fit_settings_soon(self) -> None:
         """Once their layout has taken in the change."""

@@ -14,7 +14,7 @@ _DIGITS = 12
 _MOST_VALUES = 3
 
 
-def step_text(step: Step) -> Text:
+def step_text(step: Step, most_values: int = _MOST_VALUES) -> Text:
     if isinstance(step, Compute):
         return Text("{name} = {formula}", name=one_line(step.name), formula=one_line(step.formula).removeprefix("="))
     if isinstance(step, RollUp):
@@ -23,7 +23,7 @@ def step_text(step: Step) -> Text:
         return Text("Keep where {formula}", formula=one_line(step.formula))
     if isinstance(step, RangeFilter):
         return _range_text(step)
-    return _values_text(step)
+    return _values_text(step, most_values)
 
 
 def reason_text(step: Step) -> Text:
@@ -53,8 +53,8 @@ def _range_text(step: RangeFilter) -> Text:
     )
 
 
-def _values_text(step: ValueFilter) -> Text:
-    values = listing(step.labels or [_value(value) for value in step.values], _MOST_VALUES)
+def _values_text(step: ValueFilter, most: int) -> Text:
+    values = listing(step.labels or [_value(value) for value in step.values], most)
     if step.is_excluding:
         return Text("Leave out where {column} is {values}", column=step.column, values=values)
     return Text("Keep where {column} is {values}", column=step.column, values=values)

@@ -34,7 +34,7 @@ def labelled_rows(applied: Applied) -> Labelled:
     if isinstance(applied.table, SteppedTable):
         used += applied.table.plan.inputs
     return label_table(
-        table=_under_own_names(applied),
+        table=under_own_names(applied),
         rows=applied.rows,
         assignment=applied.assignment,
         names=applied.model.names,
@@ -43,7 +43,7 @@ def labelled_rows(applied: Applied) -> Labelled:
     )
 
 
-def _under_own_names(applied: Applied) -> Table:
+def under_own_names(applied: Applied) -> Table:
     table = applied.table
     if not isinstance(table, SteppedTable):
         return table

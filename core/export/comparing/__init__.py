@@ -1,0 +1,1 @@
+"""Two clusterings side by side, as words, tables of figures, JSON and rows."""

@@ -15,6 +15,7 @@ from core.base.text import Text
 from core.engine.methods.catalogue import METHODS
 from core.engine.methods.warming import load_kernels_meanwhile
 from core.export import as_json, summaries
+from core.export.comparing.grids import side_by_side_json
 from core.export.grids import write_grid
 from core.export.labelled import Labelled
 from core.export.labelled_files import check_target, write_labelled
@@ -44,6 +45,7 @@ from core.project.loading import open_model
 from core.steps.running import load_database_meanwhile
 from core.steps.stepped_table import lines_of
 from core.table.table import Table
+from rimegui.cli.changes import changes_since, compare_saved_runs, last_run, show_changes, write_changes
 from rimegui.cli.entries import pairs
 from rimegui.cli.printing import PRINTED_FINDINGS, show_applied, show_explanation
 from rimegui.cli.sources import NO_STEPS_TO_DATE, chosen_table, option_notices, reading, show_steps
@@ -169,8 +171,9 @@ def _withholding_notices(path: Path, withheld: Sequence[Text]) -> list[Notice]:
 
 
 def _apply(options: Namespace) -> None:
-    check_targets(options.files, _given(options.out, options.out_source))
+    check_targets(options.files, _given(options.out, options.out_source, options.out_changes))
     model = open_model(options.project)
+    run = last_run(options)
     if options.as_of and not model.replay:
         raise UserError(NO_STEPS_TO_DATE)
     if options.latest_period and not model.replay:
@@ -184,15 +187,21 @@ def _apply(options: Namespace) -> None:
 
     applied = _applied(model, table, options)
     _check_labelled_targets(options, applied.table)
+    changes = changes_since(run, applied, options) if run else None
     notices = [_naming_the_option(notice, options) for notice in applied.notices]
     notices += option_notices(options, applied.table)
     if options.out or options.out_source:
         notices += _write_labelled(labelled_rows(applied), options)
+    if changes:
+        notices += write_changes(changes, options)
 
     if options.json:
-        _show_json(as_json.applied_json(applied), notices)
+        changes_json = {"changes": side_by_side_json(changes)} if changes else {}
+        _show_json(as_json.applied_json(applied) | changes_json, notices)
     else:
         show_applied(applied)
+        if changes:
+            show_changes(changes)
         show_notices(notices)
 
 
@@ -256,6 +265,7 @@ COMMANDS: dict[str, Callable[[Namespace], None]] = {
     "run": _run,
     "apply": _apply,
     "compare": _compare,
+    "compare-runs": compare_saved_runs,
     "sql": print_sql,
     "self-test": _self_test,
 }

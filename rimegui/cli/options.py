@@ -10,6 +10,7 @@ from core.base.text import tr
 from core.base.version import VERSION
 from core.engine.methods.catalogue import METHODS
 from core.prepare.recipe import Recipe, Search
+from rimegui.cli.change_options import add_changes, add_compare_runs
 from rimegui.cli.step_options import add_as_of, add_steps
 
 #: Separators that are awkward to type in a shell, by name.
@@ -32,6 +33,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_run(commands.add_parser("run", help=tr("Find clusters.")))
     _add_apply(commands.add_parser("apply", help=tr("Label another table with saved clusters.")))
     _add_compare(commands.add_parser("compare", help=tr("Run several methods many times.")))
+    add_compare_runs(commands.add_parser("compare-runs", help=tr("Put two saved runs side by side.")))
     _add_sql(commands.add_parser("sql", help=tr("Print a SELECT that labels a database table with saved clusters.")))
     _add_self_test(commands.add_parser("self-test", help=tr("Check that this installation can do everything.")))
     return parser
@@ -69,6 +71,7 @@ def _add_apply(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help=tr("Use only the latest lines, over as many days as the clusters had. A filter on dates moves forward."),
     )
+    add_changes(parser)
 
 
 def _add_compare(parser: argparse.ArgumentParser) -> None:

@@ -39,8 +39,10 @@ _WIDEST_ADDED_COLUMN = 400
 class RowModel(QAbstractTableModel):
     """Reads each cell from the table as it comes into view."""
 
-    def __init__(self) -> None:
+    def __init__(self, marked_columns: int = 1) -> None:
+        """So many of the first columns, if they are ours, hold clusters and show their marks."""
         super().__init__()
+        self._marked_columns = marked_columns
         self.columns: list[Column | Added] = []
         self._notes: Sequence[str] = ()
         self._titles = NO_TITLES
@@ -114,7 +116,7 @@ class RowModel(QAbstractTableModel):
             return RIGHT
         if role == BACKGROUND and self.lit is not None and self.lit[row]:
             return QColor(look().theme.selected)
-        if role == DECORATION and index.column() == 0 and isinstance(column, Added):
+        if role == DECORATION and index.column() < self._marked_columns and isinstance(column, Added):
             cluster = int(column.codes[row])
             return cell_mark(cluster) if cluster >= 0 else None
         return None

@@ -85,7 +85,7 @@ def dialogs(pilot: Pilot) -> Screens:
 
     actions: dict[str, Action] = {
         "apply": commands.apply,
-        "moves": pilot.space.clusters.moves_button,
+        "runs": commands.compare_runs,
         "sql": commands.export_sql,
         "help": commands.help,
         "about": commands.about,

@@ -17,7 +17,6 @@ from core.export.captions import titled
 from core.export.grids import NO_FIGURE, Cell, Figure, Grid, amount, count, share
 from core.export.shown_cells import shown_cell
 from core.model.apply import Applied
-from core.model.history import HistoryEntry, moves_between
 from core.prepare.recipe import Recipe
 from core.run.curves import CURVES
 from core.run.sweep import Sweep
@@ -174,18 +173,6 @@ def confusion_grid(agreement: Agreement, names: Sequence[str]) -> Grid:
         [title, *map(count, counts)] for title, counts in zip(titled(names), agreement.confusion, strict=True)
     ]
     return Grid(tr("True labels"), [tr("Cluster"), *agreement.classes], rows)
-
-
-def moves_grid(before: HistoryEntry, after: HistoryEntry) -> Grid:
-    """A row for each cluster before and a column for each after. "Left out" is there only if some rows were."""
-    moves = moves_between(before.result, after.result)
-    origin_titles = [*titled(before.model.names), tr("Left out")]
-    destination_titles = [*titled(after.model.names), tr("Left out")]
-    origins = np.flatnonzero(moves.any(axis=1))
-    destinations = np.flatnonzero(moves.any(axis=0))
-    header = [tr("From"), *(destination_titles[destination] for destination in destinations)]
-    rows: list[list[Cell]] = [[origin_titles[origin], *map(count, moves[origin, destinations])] for origin in origins]
-    return Grid(tr("Moves"), header, rows)
 
 
 def comparison_grid(comparison: Comparison, digits: int = SSE_DIGITS) -> Grid:

@@ -1,4 +1,4 @@
-"""Earlier runs: carrying names over from them, and seeing how rows moved between two."""
+"""Earlier runs: which are kept, and carrying names over from them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -125,21 +125,6 @@ def _former_labels(result: Result, rows: Indices, earlier: Named) -> Task[Labels
         # The model was made from another kind of table.
         return unknown
     return (yield from model.assigner.label(points))
-
-
-def moves_between(before: Result, after: Result) -> Indices:
-    """How many rows went from each cluster to each. A last row and column count those left out.
-
-    A row that only one of their tables has counts as left out of the other.
-    """
-    if before.table is after.table:
-        return _moves(before.labels, after.labels, before, after)
-    went_to = counterparts(before.table, within=after.table)
-    is_new = np.ones(after.table.rows, bool)
-    is_new[went_to[went_to != NOWHERE]] = False
-    origins = np.concatenate([before.labels, np.full(is_new.sum(), -1)])
-    destinations = np.concatenate([_labels_at(after, went_to), after.labels[is_new]])
-    return _moves(origins, destinations, before, after)
 
 
 def _labels_in(result: Result, *, of: Result, rows: Indices) -> Labels:

@@ -13,6 +13,7 @@ from core.base.notices import Notice, warnings_first
 from core.base.text import Text, plural, tr
 from core.export.summaries import applied_grid
 from core.jobs.applying import Refitted, as_of_in_force, labelled_rows, refit_clusters
+from core.jobs.comparing_runs import NO_ROWS_OF_LAST_TIME
 from core.jobs.wanted import Wanted
 from core.model.apply import Applied, apply_model
 from core.model.latest_period import LatestPeriodNotice, OutOfPeriod
@@ -25,6 +26,7 @@ from core.table.table import Table
 from rimegui.dialogs.apply_files import FileList
 from rimegui.dialogs.base import Dialog, dialog_layout
 from rimegui.dialogs.import_preview import ImportPreview
+from rimegui.dialogs.side_by_side.last_time import LastTimeDialog
 from rimegui.files import asking
 from rimegui.files.exporting import Exporter
 from rimegui.files.opening import Opener
@@ -33,7 +35,7 @@ from rimegui.panels.banner import Banner
 from rimegui.panels.notices import MOST_NOTICES_SHOWN, notice_box
 from rimegui.state.app_state import AppState
 from rimegui.state.lanes import Lane
-from rimegui.state.messages import Offer
+from rimegui.state.messages import Message, Offer
 from rimegui.state.table_words import lines_export_text, origin_text, rows_export_text
 from rimegui.widgets.controls import Choice, button, label, literal, tip
 from rimegui.widgets.grid_view import GridView
@@ -72,6 +74,8 @@ class ApplyDialog(Dialog):
         self._state = state
         self._jobs = state.jobs
         self._model = model
+        #: The run that made the model. None if that came from a model-only file.
+        self._last_run = state.document.shown_run
         self._opener = opener
         self._exporter = exporter
         self._reading = Reading.of_files(paths)
@@ -120,10 +124,14 @@ class ApplyDialog(Dialog):
         self.refit_button.setToolTip(
             tip(tr("Open this table, and let the centres settle on its rows. The names stay."))
         )
+        self.changes_button = button(tr("Who changed…"), self._show_changes)
+        self.changes_button.setToolTip(
+            tip(tr("Match the rows with last time's by an ID, and see who changed cluster."))
+        )
         options_button = button(tr("Import options…"), self._preview)
         top = row((self.heading, 1), self.sheet, self.add_button, options_button)
         exports = row(self._export_label, self.lines_button, self.export_button)
-        buttons = row(self.refit_button, STRETCH, button(tr("Close"), self.reject), exports)
+        buttons = row(self.refit_button, self.changes_button, STRETCH, button(tr("Close"), self.reject), exports)
         self.setLayout(
             dialog_layout(top, self.files, self._mapping_area, self._date_row, (self.body, 1), Banner(state), buttons)
         )
@@ -269,7 +277,7 @@ class ApplyDialog(Dialog):
             self.export_button.setText(tr("Export labelled rows…"))
 
     def _enable_buttons(self) -> None:
-        for each in (self.export_button, self.lines_button, self.refit_button):
+        for each in (self.export_button, self.lines_button, self.refit_button, self.changes_button):
             each.setEnabled(self.applied is not None)
 
     def _show_date(self, table: Table) -> None:
@@ -295,6 +303,15 @@ class ApplyDialog(Dialog):
     def _export(self) -> None:
         assert self.applied
         self._exporter.export_labelled(labelled_rows(self.applied), self)
+
+    def _show_changes(self) -> None:
+        assert self.applied
+        if self._last_run is None:
+            self._state.tell(Message(NO_ROWS_OF_LAST_TIME, warning=True))
+            return
+        LastTimeDialog(
+            self, state=self._state, exporter=self._exporter, run=self._last_run, applied=self.applied
+        ).open()
 
     def _refit(self) -> None:
         """The dialog stays until the table has been opened, so that whatever stops that loses nothing."""

@@ -31,6 +31,8 @@ from rimegui.state.messages import Message, Offer
 from rimegui.state.table_words import keys_text
 
 if TYPE_CHECKING:
+    from core.model.comparing.flows import Flow
+    from core.model.comparing.side_by_side import SideBySide
     from rimegui.charts.base import Chart
     from rimegui.files.figures import Paper
 
@@ -103,6 +105,15 @@ class Exporter(QObject):
         else:
             done = _exported_rows(lines.rows, path)
         self.write(path, write_lines(labelled, path), done=done, caveats=caveats)
+
+    def export_moved_rows(self, compared: "SideBySide", flows: Sequence["Flow"], parent: QWidget) -> None:
+        """Those of some flows between two clusterings."""
+        from core.export.comparing.moved_rows import write_moved_rows
+
+        stem = tr("{name} changes", name=file_stem(compared.after.table.source.name))
+        if path := self.choose_file(tr("Export labelled rows"), stem=stem, kinds=_table_kinds(), parent=parent):
+            done = _exported_rows(len(compared.flows.entries_in(flows)), path)
+            self.write(path, write_moved_rows(compared, flows, path), done=done)
 
     def export_grid(self, grid: Grid) -> None:
         if path := self.choose_file(grid.title, stem=f"{self._state.stem} {grid.title}", kinds=_table_kinds()):

@@ -30,7 +30,7 @@ class ClusterPanel(QWidget):
         self._state = state
         self._shown_as_running = False
         self.history = Choice(tr("Earlier runs"), characters=14)
-        self.moves_button = tool("history", tr("See how rows moved between two runs"), show_moves)
+        self.moves_button = tool("history", tr("Compare two runs"), show_moves)
         changed = label(tr("The settings have changed."), wrap=True)
         run_again = button(tr("Run again"), state.run, "link")
         self.outdated = frame(row((changed, 1), run_again, margin=(10, 5, 6, 5)), "caution")

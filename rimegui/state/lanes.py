@@ -19,6 +19,9 @@ class Lane(Enum):
     SORT_ROWS = auto()
     COPY_ROWS = auto()
     APPLY = auto()
+    #: Comparing two runs, and gathering the rows of the flows that are selected there.
+    SIDE_BY_SIDE = auto()
+    MOVED_ROWS = auto()
     #: Working out what a report or a model-only file would withhold.
     WITHHOLD = auto()
     SQL = auto()

@@ -98,6 +98,9 @@ class Actions(QObject):
         self.apply = self._add(
             tr("Apply to new file…"), self._apply, keys="Ctrl+L", picture="apply", when=self._has_model
         )
+        self.compare_runs = self._add(
+            tr("Compare two runs…"), lambda: self._workspace().compare_runs(), when=lambda: len(self._state.history) > 1
+        )
 
     def _add_export_actions(self) -> None:
         has_result = self._has_result

@@ -23,7 +23,7 @@ class Menus(QObject):
         self._fill_file_menu(bar.addMenu(tr("&File")))
         bar.addMenu(tr("&Edit")).addActions([actions.undo, actions.redo, actions.paste])
         bar.addMenu(actions.step_menu)
-        bar.addMenu(tr("&Clusters")).addActions([actions.run, actions.stop, actions.apply])
+        bar.addMenu(tr("&Clusters")).addActions([actions.run, actions.stop, actions.compare_runs, actions.apply])
         self.export = bar.addMenu(tr("E&xport"))
         self.export.addActions([actions.export_rows, actions.export_lines])
         self.export.addActions([actions.export_figure, actions.export_report, actions.export_all, actions.export_sql])

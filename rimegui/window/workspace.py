@@ -10,7 +10,7 @@ from core.base.text import tr
 from rimegui.charts.base import Chart
 from rimegui.dialogs.column_editor.dialog import ColumnEditor
 from rimegui.dialogs.figure_button import figure_button
-from rimegui.dialogs.moves import MovesDialog
+from rimegui.dialogs.side_by_side.runs import RunsDialog
 from rimegui.files.exporting import Exporter
 from rimegui.files.opening import Opener
 from rimegui.panels.clusters import ClusterPanel
@@ -97,6 +97,9 @@ class Workspace(QSplitter):
             self.tabs.setCurrentWidget(self.map)
             self._exporter.export_figure(self.map.chart)
 
+    def compare_runs(self) -> None:
+        RunsDialog(self, state=self._state, exporter=self._exporter).open()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit_settings()
@@ -140,7 +143,7 @@ class Workspace(QSplitter):
         return self.tabs
 
     def _build_right_side(self) -> QWidget:
-        self.clusters = ClusterPanel(self._state, self._show_moves)
+        self.clusters = ClusterPanel(self._state, self.compare_runs)
         self.notices = NoticePanel(self._state, self._opener.preview)
         return FindingsSide(self._state, self.clusters, self.notices)
 
@@ -188,8 +191,3 @@ class Workspace(QSplitter):
         # A double click on a column's pencil asks twice.
         if not any(editor.isVisible() for editor in self.findChildren(ColumnEditor)):
             ColumnEditor(self._state, names, self).open()
-
-    def _show_moves(self) -> None:
-        runs = self._state.history
-        current = self._state.current
-        MovesDialog(runs, len(runs) - 1 if current is None else current, self).open()

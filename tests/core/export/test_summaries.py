@@ -10,9 +10,7 @@ from support.models import (
     applied_to,
     explanation_of,
     made_up_comparison,
-    named,
     rows_of,
-    runs_with_moves,
 )
 from support.tables import numbers
 
@@ -158,36 +156,6 @@ def test_the_applied_grid_holds_the_new_shares_against_the_old(shop):
         ["Cluster", "Name", "Rows", "Share now", "Share then"],
         ["1", "Small", "1", "25%", "60%"],
         ["2", "Large", "3", "75%", "40%"],
-    ]
-
-
-def test_the_moves_grid_goes_from_the_clusters_before_to_those_after():
-    before, after = runs_with_moves()
-
-    grid = summaries.moves_grid(named(before, "B and C", "A").history_entry, named(after, *"ABC").history_entry)
-
-    assert grid.texts() == [
-        ["From", "1 · A", "2 · B", "3 · C", "Left out"],
-        ["1 · B and C", "0", "3", "2", "1"],
-        ["2 · A", "4", "0", "0", "0"],
-        ["Left out", "1", "1", "0", "1"],
-    ]
-
-
-def test_the_moves_grid_mentions_rows_left_out_only_on_the_side_that_has_some():
-    rows = rows_of(x=[0, 1, 2, 50, 51])
-    one = named(explanation_of(rows, k=1), "All").history_entry
-    two = named(explanation_of(rows, k=2, excluded=(4,)), "Low", "High").history_entry
-
-    assert summaries.moves_grid(one, two).texts() == [
-        ["From", "1 · Low", "2 · High", "Left out"],
-        ["1 · All", "3", "1", "1"],
-    ]
-    assert summaries.moves_grid(two, one).texts() == [
-        ["From", "1 · All"],
-        ["1 · Low", "3"],
-        ["2 · High", "1"],
-        ["Left out", "1"],
     ]
 
 

@@ -9,7 +9,7 @@ from support.tables import table_of
 from core.base.tasks import finish
 from core.jobs.running import find_clusters
 from core.model.common_rows import counterparts, have_like_rows
-from core.model.history import MOST_RUNS, carried_names, moves_between, runs_to_keep
+from core.model.history import MOST_RUNS, carried_names, runs_to_keep
 from core.prepare.inspection import inspect_table
 from core.steps.running import take_steps
 from core.steps.steps import Compute, Measure, RangeFilter, RollUp, Stepping
@@ -76,14 +76,6 @@ def test_lines_and_shops_are_not_people(steps):
 
 def test_the_lines_of_another_source_are_other_lines():
     assert not have_like_rows(LINES, table_of(rows_of(Who=["Ann"], Shop=["a"], Sales=[1])))
-
-
-def test_a_row_that_one_table_lacks_is_left_out_of_its_run():
-    before = run_on(stepped(PER_PERSON, sales_from(high=300)))
-    after = run_on(stepped(PER_PERSON, sales_from(4), Compute("Odd", "IF([Sales] = 4, 0, 1)")), "Odd")
-
-    # Ann is filtered out, Bob goes off alone, Cy joins Di, and Ed is new.
-    assert moves_between(before.result, after.result).tolist() == [[1, 1, 1], [1, 0, 0], [1, 0, 0]]
 
 
 def test_names_follow_people_where_the_model_s_column_now_counts_something_else():

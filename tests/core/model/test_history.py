@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 import pytest
-from support.models import explanation_of, model_from, named, rows_of, runs_with_moves
+from support.models import explanation_of, model_from, named, rows_of
 from support.tables import findings_of, inspection_of, result_of, sample_rows
 
 from core.base.tasks import finish
-from core.model.history import carried_names, moves_between
+from core.model.history import carried_names
 from core.model.model import model_of
 
 
@@ -96,21 +96,3 @@ def test_a_model_of_another_kind_of_table_is_passed_over(three):
     other = model_from(rows_of(height=[1, 2, 8, 9])).renamed(0, "Short")
 
     assert names_for(three, other, three.model.renamed(0, "Low")) == {0: "Low"}
-
-
-def test_moves_count_the_rows_from_each_cluster_to_each_with_those_left_out_last():
-    before, after = runs_with_moves()
-
-    moves = moves_between(before.result, after.result)
-
-    assert moves.tolist() == [
-        [0, 3, 2, 1],
-        [4, 0, 0, 0],
-        [1, 1, 0, 1],
-    ]
-
-
-def test_moves_to_fewer_clusters_are_the_same_table_turned():
-    before, after = runs_with_moves()
-
-    assert moves_between(after.result, before.result).tolist() == [[0, 4, 1], [3, 0, 1], [2, 0, 0], [1, 0, 1]]

@@ -6,7 +6,7 @@ from support.shops import SHOPS, THREE_NAMES
 from support.tables import DATA, read_csv, write_csv
 
 from rimegui.dialogs.import_preview import ImportPreview
-from rimegui.dialogs.moves import MovesDialog
+from rimegui.dialogs.side_by_side.runs import RunsDialog
 
 
 def test_a_bad_file_is_a_sentence_with_a_way_on_and_nothing_is_lost(three_clusters):
@@ -83,8 +83,8 @@ def test_a_project_reopens_as_it_was_left_without_its_source(january, monkeypatc
     assert read_csv(user.press("Ctrl+E", "after.csv")) == exported
 
     user.click(user.space.clusters.moves_button)
-    moves = user.dialog(MovesDialog)
-    assert sum(cell.value for row in moves.grid.grid.rows for cell in row[1:]) == 700
+    moves = user.dialog(RunsDialog)
+    assert sum(row[2].value for row in moves.moves.flow_list.grid.rows) == 700
     moves.close()
 
     user.pick(user.space.clusters.history, "Run 1")

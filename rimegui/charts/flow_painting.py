@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterable
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QTextLayout
 
 from core.base.formatting import percent, readable
 from core.export.comparing.words import band_titles
 from core.model.comparing.flows import Flow
 from core.model.comparing.side_by_side import SideBySide
 from rimegui.charts.base import chart_font
-from rimegui.charts.canvas import pen, two_lines
+from rimegui.charts.canvas import pen
 from rimegui.charts.flow_layout import LINE_HEIGHT, Band, FlowLayout, Slot, flows_of
 from rimegui.widgets.marks import cluster_colour, draw_mark
 from rimegui.widgets.theme import Theme, faded
@@ -36,6 +36,18 @@ def widest_label(compared: SideBySide) -> float:
     widest = max(map(metrics.horizontalAdvance, [*origins, *destinations, _WIDEST_SIZE]))
     largest_size = readable(compared.flows.amounts.sum())
     return _BESIDE_BAR + widest + _BESIDE_SIZE + metrics.horizontalAdvance(largest_size)
+
+
+def _wrapped(title: str, width: float) -> list[str]:
+    """The line that fits, and any rest. Qt knows where Chinese may break, which has no spaces."""
+    layout = QTextLayout(title, chart_font())
+    layout.beginLayout()
+    line = layout.createLine()
+    line.setLineWidth(width)
+    layout.endLayout()
+    # Qt counts in UTF-16.
+    first = title.encode("utf-16-le")[: 2 * line.textLength()].decode("utf-16-le")
+    return [part.strip() for part in (first, title[len(first) :]) if part]
 
 
 class FlowPainter:
@@ -92,12 +104,11 @@ class FlowPainter:
         inner = _LEFT if band.is_after else _RIGHT
         title = self._titles[band.is_after][band.number]
         total = self._totals[band.is_after][band.number]
-        metrics = self._painter.fontMetrics()
         room = int(area.height() // LINE_HEIGHT)
         if room < 2:
             self._paint_on_one_line(area, title, readable(total), is_after=band.is_after)
             return
-        names = list(filter(None, two_lines(title, metrics, area.width()))) if room > 2 else [title]
+        names = _wrapped(title, area.width()) if room > 2 else [title]
         lines = [*((name, self._theme.text) for name in names), (self._size_text(band), self._theme.muted)]
         top = area.center().y() - len(lines) * LINE_HEIGHT / 2
         for place, (text, colour) in enumerate(lines):

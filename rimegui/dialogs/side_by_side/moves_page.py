@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QSplitter, QTableView, QWidget
 from core.base.text import plural, tr
 from core.export.comparing.grids import flows_grid
 from core.export.comparing.moved_rows import GATHERING, MovedRows, moved_rows
+from core.export.comparing.words import change_words
 from core.export.labelled import EMPTY
 from core.model.comparing.flows import Flow
 from core.model.comparing.side_by_side import SideBySide
@@ -27,6 +28,7 @@ from rimegui.widgets.row_table import RowModel, fit_columns, row_table
 
 #: Of the chart and of the lists, in pixels.
 _FIRST_WIDTHS = [640, 580]
+_CELL_MARGINS = 14
 _MARGIN = (8, 4, 8, 4)
 
 
@@ -98,10 +100,19 @@ class MovesPage(QSplitter):
         )
         for names in (0, 1):
             self.flow_list.horizontalHeader().setSectionResizeMode(names, QHeaderView.ResizeMode.Stretch)
+        self._fit_change_column(compared)
         self.moved_button.setEnabled(bool(compared.flows.moved))
         self.changed_button.setEnabled(bool(compared.flows.changed))
         self._select_moved()
         self._show_selection()
+
+    def _fit_change_column(self, compared: SideBySide) -> None:
+        """The list measures only its first rows, which mostly stayed."""
+        words = change_words(compared)
+        metrics = self.flow_list.fontMetrics()
+        widest = max(metrics.horizontalAdvance(words[change]) for change in set(compared.flows.changes.values()))
+        last = len(self.flow_list.grid.header) - 1
+        self.flow_list.setColumnWidth(last, max(self.flow_list.columnWidth(last), widest + _CELL_MARGINS))
 
     def _select_moved(self) -> None:
         assert self._compared

@@ -27,6 +27,7 @@ from core.base.tasks import Progress, Task, quietly
 from core.base.text import Text
 from core.base.weights import fair_sample
 from core.engine.assigners.assigner import Assignment
+from core.engine.assigners.edited import Members
 from core.engine.assigners.nearest_centre import NearestCentre
 from core.prepare.titles import Titles
 from core.run.result import Result
@@ -71,6 +72,8 @@ class Findings:
     known: Singles | None = None
     #: Where the clusters are made of pieces, the place of each row's piece among the assigner's centres.
     pieces: Labels | None = None
+    #: Where they were edited, the rows of each centre that took part in labelling them.
+    members: Members | None = None
     cautions: list[Notice]
 
     # The slow parts. Each is None until it is known, or if it failed.
@@ -113,7 +116,7 @@ def first_findings(result: Result) -> Task[Findings]:
     if known is not None:
         assignment = with_doubt(assignment, known)
     pieces = None
-    if result.fit.assigner.has_pieces:
+    if result.fit.assigner.has_pieces and not result.edits:
         pieces = yield from quietly(NearestCentre(result.fit.assigner.centres).label(result.points), _WAITING)
     return Findings(
         result=result,
@@ -124,6 +127,7 @@ def first_findings(result: Result) -> Task[Findings]:
         assignment=assignment,
         known=known,
         pieces=pieces,
+        members=(yield from quietly(result.edits.members(result.points), _WAITING)) if result.edits else None,
         cautions=cautions_for(result),
     )
 

@@ -3,19 +3,45 @@
 import math
 
 from core.base.formatting import abridge, listing, percent, readable
-from core.base.text import Text
+from core.base.text import Text, plural
 from core.base.weights import effective_count
 from core.prepare.recipe import Recipe
 from core.run.result import Result
 
 #: The significant digits of an SSE.
 _DIGITS = 5
+_MOST_LISTED = 12
 
 
 def ground_rules(result: Result) -> list[Text]:
     """They quote no row, and so may be passed on."""
-    sentences = [_on_weights(result), limits_sentence(result.recipe), _on_cost(result)]
+    sentences = [*_on_edits(result), _on_weights(result), limits_sentence(result.recipe), _on_cost(result)]
     return [sentence for sentence in sentences if sentence]
+
+
+def _on_edits(result: Result) -> list[Text]:
+    edits = result.edits
+    if not edits:
+        return []
+    sentences = [
+        plural(
+            "Edited by hand, from the {n:,} cluster that was found.",
+            "Edited by hand, from the {n:,} clusters that were found.",
+            edits.found.k,
+        )
+    ]
+    if merged := edits.merged_clusters:
+        sentences.append(Text("Made by merging: {numbers}.", numbers=_numbers(merged)))
+    if split := edits.split_clusters:
+        sentences.append(Text("Made by splitting: {numbers}.", numbers=_numbers(split)))
+    if result.limits:
+        sentences.append(Text("The size limits are those of the search, and edits do not keep them."))
+    return sentences
+
+
+def _numbers(clusters: list[int]) -> Text:
+    numbers = listing([cluster + 1 for cluster in clusters], _MOST_LISTED)
+    return plural("cluster {numbers}", "clusters {numbers}", len(clusters), numbers=numbers)
 
 
 def _on_weights(result: Result) -> Text | None:

@@ -58,7 +58,7 @@ class _Grouping:
             self.weights = by_source_row(result.weights, result.rows, result.table.rows, absent=0)
         self.unit = unit_of(result.weights, result.prepared.weights)
         self.sizes = np.bincount(result.fit.labels, weights=result.weights, minlength=self.k)
-        self.has_pieces = result.fit.assigner.has_pieces
+        self.has_pieces = result.has_any_shape
         self.is_by_location = is_by_location(result.recipe.preparation)
         self.is_left_out = result.labels < 0
         self.labels: Indices = np.where(self.is_left_out, self.k, result.labels).astype(np.intp)

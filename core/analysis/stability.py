@@ -11,6 +11,7 @@ from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.base.weights import WeightedSample
 from core.base.workers import Workers
+from core.engine.assigners.edited import found_k
 from core.engine.kernels.quotas import Quotas
 from core.engine.methods.catalogue import METHODS
 from core.engine.methods.method import Method, with_effort
@@ -73,6 +74,7 @@ def stability_of(result: Result) -> Task[Stability]:
             labels=result.fit.labels[sample.rows],
             weights=sample.weights,
             quotas=_quotas_for(sample, result),
+            edits=result.edits,
             k=result.fit.k,
             method=method,
             params=with_effort(search.params, "quick"),
@@ -105,7 +107,7 @@ def _quotas_for(sample: WeightedSample, result: Result) -> Quotas | None:
         return None
     amounts = np.ones(len(sample.rows)) if result.limits.amounts is None else result.limits.amounts[sample.rows]
     loads = amounts if sample.weights is None else amounts * sample.weights
-    return for_sample(result.limits.quotas(result.fit.k), loads)
+    return for_sample(result.limits.quotas(found_k(result.fit.assigner)), loads)
 
 
 def _search_for_resamples(result: Result) -> Search:

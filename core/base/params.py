@@ -1,6 +1,6 @@
 """A setting is declared once. Its control, option, range check and saved form all come from the declaration."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
 from typing import Any
@@ -23,8 +23,6 @@ class Setting:
     advanced: bool = False
     #: Whether its value is the name of a column of numbers.
     names_a_column: bool = False
-    #: For a value that is typed and kept as text. It raises `UserError` for one that it cannot read.
-    read: Callable[[str], object] | None = None
 
     @property
     def kind(self) -> type:
@@ -44,8 +42,6 @@ class Setting:
         if self.low is None:
             if not isinstance(value, self.kind):
                 raise TypeError(f"Expected a {self.kind.__name__}, not {value!r}")
-            if self.read:
-                self.read(str(value))
             return
         limits = {"label": self.label, "low": self.low, "high": self.high}
         if self.kind is int and not (isinstance(value, Integral) and self._in_range(value)):

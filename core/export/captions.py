@@ -26,10 +26,11 @@ def method_title(result: Result) -> str:
 def run_title(place: int, result: Result) -> str:
     """`place` is the run's place in the history, from 0."""
     search = result.recipe.search
+    k = tr("{k}, edited", k=result.fit.k) if result.edits else result.fit.k
     return tr(
         "Run {n} · K = {k} · {method}, {columns:,} columns, seed {seed}",
         n=place + 1,
-        k=result.fit.k,
+        k=k,
         method=method_title(result),
         columns=len(result.transform.features),
         seed=search.seed,

@@ -9,7 +9,9 @@ from core.analysis.findings import Findings
 from core.base.arrays import Indices
 from core.base.tasks import Progress, Task
 from core.base.text import Text
+from core.engine.assigners.edited import Members
 from core.model.small_groups import FEWEST, are_few, are_same, rows_near_a_centre, thin_centres
+from core.model.thin_pieces import thin_pieces
 from core.prepare.titles import Titles
 from core.run.result import Result
 from core.run.samples import rows_by_cluster
@@ -30,14 +32,32 @@ def exposures_of(findings: Findings) -> Task[list[Exposure]]:
     exposures = [Exposure(thin.cause, thin.rows) for thin in thin_centres(result)]
     if exposures:
         return exposures
+    if findings.members:
+        exposures += _thin_centres_of_edits(findings, findings.members)
     # A piece that is on a row can be moved, which a cluster's only centre cannot.
     if not result.fit.assigner.has_pieces:
         exposures += _centres_on_a_row(findings)
     if any(np.count_nonzero(shape) > len(shape) for shape in result.fit.assigner.covariances):
-        for cluster, members in enumerate(rows_by_cluster(result.fit.labels, result.sizes)):
-            exposures += _odd_rows(result, cluster, members)
+        for members in _rows_of_each_covariance(findings):
+            exposures += _odd_rows(result, int(result.fit.labels[members[0]]), members)
             yield CHECKING
     return exposures
+
+
+def _thin_centres_of_edits(findings: Findings, members: Members) -> Iterator[Exposure]:
+    result = findings.result
+    for centre in np.flatnonzero(thin_pieces(findings)).tolist():
+        rows = members.rows[members.centres == centre]
+        cause = Text("A piece of cluster {n} rests on only one or two values.", n=int(result.fit.labels[rows[0]]) + 1)
+        yield Exposure(cause, result.rows[rows].tolist())
+
+
+def _rows_of_each_covariance(findings: Findings) -> list[Indices]:
+    result = findings.result
+    if not findings.members:
+        return rows_by_cluster(result.fit.labels, result.sizes)
+    rows, centres = findings.members
+    return [rows[centres == centre] for centre in np.unique(centres[centres < len(result.fit.assigner.covariances)])]
 
 
 def _centres_on_a_row(findings: Findings) -> Iterator[Exposure]:

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from core.base.arrays import Indices, Labels, Mask, Singles, Vector, by_source_row
 from core.base.names import unused_name
+from core.base.palette import BY_NUMBER, Palette
 from core.base.text import Text
 from core.engine.assigners.assigner import Assignment
 from core.prepare.leaving_out import HAS_A_BLANK
@@ -39,6 +40,8 @@ class Added:
     texts: Sequence[str]
     #: The number that each text stands for. None in a column of words.
     values: Vector | None = None
+    #: In a column of clusters, their marks.
+    palette: Palette = BY_NUMBER
 
     def text(self, row: int) -> str:
         code = self.codes[row]
@@ -94,9 +97,13 @@ class Labelled:
     def header(self) -> list[str]:
         return [*self.table.named, *(column.name for column in self.added)]
 
-    def renamed(self, names: Sequence[str]) -> "Labelled":
-        """The same table with other names for the clusters."""
-        return replace(self, cluster_name=replace(self.cluster_name, texts=list(names)))
+    def renamed(self, names: Sequence[str], palette: Palette = BY_NUMBER) -> "Labelled":
+        """The same table with other names and marks for the clusters."""
+        return replace(
+            self,
+            cluster=replace(self.cluster, palette=palette),
+            cluster_name=replace(self.cluster_name, texts=list(names)),
+        )
 
     def take(self, rows: Indices) -> "Labelled":
         """These source rows, in this order, under the same header."""

@@ -18,6 +18,7 @@ from core.analysis.findings import Findings
 from core.analysis.profiles import used_areas
 from core.base.arrays import Mask, Vector
 from core.base.notices import Notice
+from core.base.palette import Palette
 from core.base.tasks import Task
 from core.base.text import Text
 from core.engine.assigners.nearest_centre import NearestCentre
@@ -59,6 +60,7 @@ class Public:
     #: Unless small groups are included, their result has no cells, matrix or fitted preparation.
     findings: Findings
     names: Sequence[str]
+    palette: Palette
     #: For each cluster, whether it has enough rows.
     is_described: Mask
     #: Whether the SSE is given, and the scores that are made of it.
@@ -130,6 +132,7 @@ def _without_small_groups(inspection: Inspection, findings: Findings, model: Mod
     return Public(
         findings=_public_findings(findings, remainder, descriptions),
         names=descriptions.renamed(model, refitted=result.refitted).names,
+        palette=model.palette,
         is_described=remainder.is_described,
         has_distances=not remainder.lacks_used_values,
         reason_for_k=everything.reason_for_k,
@@ -156,6 +159,7 @@ def _everything(inspection: Inspection, findings: Findings, model: Model) -> Pub
     return Public(
         findings=findings,
         names=model.names,
+        palette=model.palette,
         is_described=np.ones(result.fit.k, bool),
         has_distances=True,
         reason_for_k=result.reason_for_k,
@@ -199,7 +203,10 @@ def _public_findings(findings: Findings, remainder: Remainder, descriptions: Des
 def _public_result(result: Result, remainder: Remainder) -> Result:
     """The labels and the centres stay, for the map."""
     fit = replace(result.fit, tree=None)
-    if not remainder.is_described.all():
+    if result.edits:
+        # The map draws none of its centres.
+        fit = replace(fit, assigner=result.edits.moved_to(np.zeros_like(result.edits.centres)), means=None)
+    elif not remainder.is_described.all():
         # On the map, a small cluster's numbered centre would label its mark.
         assigner = fit.assigner
         centres = np.where(remainder.is_described[assigner.clusters, None], assigner.centres, np.nan)

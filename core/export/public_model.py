@@ -167,7 +167,7 @@ def _with_public_amounts(model: Model, centres: PublicCentres) -> Task[tuple[Mod
 
 
 def _with_amounts_to(digits: int, model: Model, result: Result) -> Task[tuple[Model, list[str]]]:
-    """In the `result`, each of the model's centres is a cluster."""
+    """In the `result`, each of the model's centres is a cluster, unless there is only one for them all."""
     features: list[Feature] = []
     rounded = []
     movements = np.zeros_like(model.assigner.centres)

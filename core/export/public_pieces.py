@@ -53,6 +53,10 @@ def public_centres(findings: Findings) -> Task[PublicCentres]:
     """Each cluster as a whole must have enough values."""
     result = findings.result
     fit = result.fit
+    if findings.members:
+        # Centres that share rows cannot each follow their own. They move as all the rows do.
+        as_one = _by_centre(result, NearestCentre(fit.assigner.centres[:1]), np.zeros_like(fit.labels))
+        return PublicCentres(assigner=fit.assigner, labels=fit.labels, by_centre=as_one)
     if findings.pieces is None:
         centre_of_rows = np.argsort(fit.assigner.clusters).astype(np.int32)[fit.labels]
         by_centre = _by_centre(result, fit.assigner, centre_of_rows)

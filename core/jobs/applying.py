@@ -64,12 +64,13 @@ def as_of_in_force(table: SteppedTable) -> date | None:
 
 
 def refit_clusters(applied: Applied) -> Task[Refitted]:
-    """Every cluster keeps its number and its name, and the steps stay."""
+    """Every cluster keeps its number, its name and its colour, and the steps stay."""
     table = _as_a_document_s(applied)
     inspection = yield from inspect_table(table)
     recipe = refit_recipe(inspection.recipe, applied.model, applied.matches, applied.counts.columns)
     result = yield from refit(table, recipe, applied.model, applied.matches)
     explanation = yield from explain(result, typed=dict(enumerate(applied.model.names)))
+    explanation = explanation.with_names_of(replace(explanation.model, palette=applied.model.palette))
     return Refitted(inspection, (yield from with_projection(explanation)))
 
 

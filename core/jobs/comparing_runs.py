@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from core.base.arrays import Labels
+from core.base.arrays import Labels, by_source_row
 from core.base.errors import UserError
 from core.base.tasks import Task
 from core.base.text import Text, tr
@@ -20,7 +20,7 @@ from core.model.comparing.settings import differences, table_differences
 from core.model.comparing.side_by_side import Side, SideBySide
 from core.model.history import HistoryEntry
 from core.prepare.titles import Titles
-from core.run.result import Result, by_source_row
+from core.run.result import Result
 from core.steps.stepped_table import lines_of, row_of_each_line
 from core.table.table import Table
 
@@ -81,7 +81,9 @@ def compare_with_last_time(run: HistoryEntry, applied: Applied, ids: IdColumns |
         table=table,
         titles=Titles(applied.model.recipe),
         names=applied.model.names,
+        palette=applied.model.palette,
         sizes=applied.sizes,
+        shares=applied.counts.shares,
         profiles=(yield from applied_profiles(applied, run.result.table)),
     )
     return SideBySide(
@@ -132,6 +134,8 @@ def _side(run: HistoryEntry, title: str, table: Table, *, beside: HistoryEntry) 
         table=table,
         titles=Titles(run.result.recipe),
         names=run.model.names,
+        palette=run.model.palette,
         sizes=run.result.sizes,
+        shares=run.result.shares,
         profiles=profiles,
     )

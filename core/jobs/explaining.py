@@ -38,7 +38,7 @@ class Explanation:
 
     def with_names_of(self, model: Model) -> "Explanation":
         """`model` is of the same clusters."""
-        return replace(self, model=model, labelled=self.labelled.renamed(model.names))
+        return replace(self, model=model, labelled=self.labelled.renamed(model.names, model.palette))
 
 
 def explain(

@@ -11,6 +11,7 @@ from core.base.formatting import listing, percent
 from core.base.notices import Notice
 from core.base.text import Text
 from core.base.weights import effective_count
+from core.engine.assigners.edited import Edited
 from core.engine.size_limits import SizeLimits, nearly_meets
 from core.model.matching import found_names
 from core.model.model import Model, shares
@@ -32,6 +33,8 @@ class Counts:
     #: The table's name for each column that the model counts rows by, as far as it has them.
     columns: Mapping[str, str]
     rows: Indices
+    #: Those of the labelled rows.
+    weights: Vector | None
     #: The sum of each cluster's case weights. None if the model or the table has none.
     cases: Vector | None
     #: Each cluster's share now and when the clusters were made, both weighted or neither.
@@ -75,12 +78,13 @@ def count_clusters(model: Model, table: Table, mapping: Mapping[str, str], *, ro
             "This table has no amounts in “{name}”, so the size limits cannot be checked.", name=preparation.size_by
         )
         notices.append(Notice(text))
-    elif limits:
+    elif limits and not isinstance(model.assigner, Edited):
         meets_limits, notice = _against_limits(limits, labels, model.k)
         notices.append(notice)
     return Counts(
         columns=columns,
         rows=sizes,
+        weights=weights,
         cases=cases,
         shares=now,
         shares_then=then,

@@ -12,6 +12,7 @@ from core.analysis.findings import Findings
 from core.base.arrays import Indices, Matrix, Vector
 from core.base.formatting import one_line
 from core.base.names import unused_name
+from core.base.palette import BY_NUMBER, Palette
 from core.base.tasks import Task
 from core.engine.assigners.assigner import Assigner, Assignment
 from core.engine.choice import Choice
@@ -59,6 +60,7 @@ class Model:
     choice: Choice | None = None
     #: The sum of each cluster's case weights, if the rows had any.
     cases: Vector | None = None
+    palette: Palette = BY_NUMBER
 
     @property
     def names(self) -> list[str]:
@@ -72,6 +74,10 @@ class Model:
     @property
     def k(self) -> int:
         return self.assigner.k
+
+    @property
+    def marks(self) -> list[int]:
+        return self.palette.of_first(self.k)
 
     @property
     def shares(self) -> Vector:

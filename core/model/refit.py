@@ -8,6 +8,7 @@ import numpy as np
 from core.base.errors import UserError
 from core.base.tasks import Task, relay
 from core.base.text import Text
+from core.engine.assigners.edited import Edited, found_k
 from core.model.model import Model
 from core.prepare.preparing import prepare
 from core.prepare.recipe import Recipe
@@ -38,7 +39,7 @@ def refit_recipe(
     columns = {**default.with_columns(unknown_to_the_model, role="describe").columns, **used}
     truth = None if default.truth in used else default.truth
     recipe = replace(model.recipe, stepping=default.stepping).with_all_columns(columns, truth)
-    recipe = recipe.with_settings(k=model.k, aggregates=default.preparation.aggregates, **settings)
+    recipe = recipe.with_settings(k=found_k(model.assigner), aggregates=default.preparation.aggregates, **settings)
     wordings = {name: default.wording(name) for name in columns}
     for original, name in matches.items():
         if original in model.recipe.description.wordings:
@@ -53,6 +54,7 @@ def refit(table: Table, recipe: Recipe, model: Model, matches: Mapping[str, str]
 
 
 def _refit(recorder: Recorder, model: Model, matches: Mapping[str, str]) -> Task[Result]:
+    from core.engine.methods.edits import lost_cluster, refine_edited
     from core.engine.methods.running import refine
     from core.run.surfacing import on_the_surface
 
@@ -60,10 +62,12 @@ def _refit(recorder: Recorder, model: Model, matches: Mapping[str, str]) -> Task
     limits = checked_limits(recorder.recipe, prepared)
     yield MatrixReady(PREPARING.phase, 0.0, prepared)
 
-    fit = yield from refine(prepared.points, model.assigner, MOST_ROUNDS, weights=prepared.weights, limits=limits)
+    start = model.assigner
+    if isinstance(start, Edited):
+        fit = yield from refine_edited(prepared.points, start, MOST_ROUNDS, weights=prepared.weights, limits=limits)
+    else:
+        fit = yield from refine(prepared.points, start, MOST_ROUNDS, weights=prepared.weights, limits=limits)
     if np.count_nonzero(fit.sizes) < model.k:
-        raise UserError(
-            Text("One of the clusters has no rows in this table, so it cannot be refitted: open it and press Run.")
-        )
+        raise lost_cluster()
     fit = yield from on_the_surface(fit, prepared)
     return recorder.result(replace(fit, choice=model.choice), refitted=True)

@@ -28,6 +28,10 @@ def thin_pieces(findings: Findings) -> Mask:
     result = findings.result
     centres = result.fit.assigner.centres
     is_thin = np.zeros(len(centres), bool)
+    if findings.members:
+        # Merging a handful of rows into a large cluster leaves their centre in the model.
+        counts = _value_counts(result, findings.members.centres, findings.members.rows)
+        return np.asarray(are_few(counts).any(axis=1))
     pieces = findings.pieces
     if pieces is None:
         return is_thin
@@ -80,13 +84,13 @@ def without_thin_pieces(findings: Findings, waiting: Progress) -> Task[Pieces]:
     return Pieces(NearestCentre(centres[is_kept], clusters[is_kept]), new_places[owner_of_rows])
 
 
-def _value_counts(result: Result, pieces: Labels) -> Indices:
-    """For each piece, its rows, and then its values of each amount that has blanks."""
+def _value_counts(result: Result, pieces: Indices, rows: Indices | slice = slice(None)) -> Indices:
+    """For each piece, its rows, and then its values of each amount that has blanks. `pieces` are of these `rows`."""
     count = len(result.fit.assigner.centres)
     counts = [np.bincount(pieces, minlength=count)]
     for feature in result.transform.features:
         if isinstance(feature, Amount):
             is_blank = feature.blank(feature.source(result.table.named[feature.name]))
             if is_blank.any():
-                counts.append(np.bincount(pieces[~is_blank[result.rows]], minlength=count))
+                counts.append(np.bincount(pieces[~is_blank[result.rows[rows]]], minlength=count))
     return np.column_stack(counts)

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
+from core.base.errors import UserError
 from core.base.formatting import listing
 from core.base.notices import Fix, Notice
+from core.base.sizes import read_size
 from core.base.text import Text, plural
 from core.prepare.facts import ColumnFacts
 from core.prepare.recipe import ColumnChoice, Recipe
@@ -193,6 +195,16 @@ def method_notices(recipe: Recipe) -> list[Notice]:
         return []
     fix = Fix(Text("Use RIME-Kmeans"), partial(Recipe.with_method, method="rime"))
     return [Notice(reason, warning=True, fix=fix)]
+
+
+def unreadable_size_notices(recipe: Recipe) -> list[Notice]:
+    notices = []
+    for typed in filter(None, (recipe.search.min_size, recipe.search.max_size)):
+        try:
+            read_size(typed)
+        except UserError as error:
+            notices.append(Notice(error.text, warning=True))
+    return notices
 
 
 def excluded_notices(recipe: Recipe) -> list[Notice]:

@@ -95,6 +95,7 @@ class Inspection:
             *([self.offer.notice] if self.offer else []),
             *(offer.notice for offer in self.offers_on(recipe)),
             *advice.method_notices(recipe),
+            *advice.unreadable_size_notices(recipe),
             *weight_notices(self.table, recipe),
             *place_notices(self.table, recipe, titles),
             *advice.hidden_row_notices(self.table, recipe),

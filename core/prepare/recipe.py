@@ -11,7 +11,6 @@ from functools import cached_property
 from typing import Any, Literal
 
 from core.base.params import Params, Setting, param
-from core.base.sizes import read_size
 from core.base.text import Text
 from core.engine.methods.catalogue import METHODS, WITH_LIMITS, MethodLabels, inability
 from core.engine.methods.method import with_effort
@@ -83,7 +82,7 @@ class Preparation(Params):
     )
     size_by: str | None = param(
         None,
-        Text("Size in"),
+        Text("Measured by"),
         help=Text("Limit each cluster's total of this column, such as revenue or workload, rather than its rows."),
         auto=Text("Rows"),
         names_a_column=True,
@@ -195,19 +194,18 @@ class Search(Params):
     )
     #: The method's own settings.
     params: Params = field(default_factory=RimeParams)
+    #: These two are kept as they were typed, for `read_size`, so that a run refuses a slip rather than drop the limit.
     min_size: str | None = param(
         None,
         Text("Smallest size"),
         help=Text("No cluster is smaller than this: a number, or a percentage such as 5%."),
         auto=Text("No limit"),
-        read=read_size,
     )
     max_size: str | None = param(
         None,
         Text("Largest size"),
         help=Text("No cluster is larger than this: a number, or a percentage such as 30%."),
         auto=Text("No limit"),
-        read=read_size,
     )
     equal_sizes: bool = param(
         False,
@@ -232,7 +230,7 @@ class Search(Params):
 
     @property
     def has_limits(self) -> bool:
-        return any(self.limits.values())
+        return self.equal_sizes or self.min_size is not None or self.max_size is not None
 
     @property
     def limits(self) -> dict[str, Any]:

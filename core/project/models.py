@@ -6,6 +6,7 @@ from typing import get_args
 import numpy as np
 
 from core.base.arrays import checked
+from core.base.palette import Palette
 from core.engine.choice import Choice, Reason
 from core.model.model import Model
 from core.model.small_groups import small_clusters
@@ -13,6 +14,7 @@ from core.prepare.estimates.estimator import Estimator
 from core.prepare.features import Amount, Category, Feature
 from core.prepare.joints.joint import Joint
 from core.prepare.joints.kinds import JOINTS
+from core.prepare.recipe import MOST_CLUSTERS
 from core.prepare.transform import Transform
 from core.project.archive import Json, Packer, Unpacker, require
 from core.project.assigners import pack_assigner, unpack_assigner
@@ -44,6 +46,7 @@ def pack_model(model: Model, packer: Packer) -> Json:
         "replay": pack_replay(model.replay) if model.replay else None,
         "leaves_out_aggregates": model.leaves_out_aggregates,
         "cases": None if model.cases is None else model.cases.tolist(),
+        "marks": list(model.palette.marks),
         "choice": asdict(model.choice) if model.choice else None,
     }
 
@@ -60,7 +63,10 @@ def unpack_model(saved: Json, unpacker: Unpacker) -> Model:
     require(all(0 <= cluster < assigner.k for cluster in thin_clusters))
     replay = unpack_replay(saved["replay"]) if saved.get("replay") else None
     require(recipe.stepping.steps == (replay.plan.stepping.steps if replay else ()))
+    marks = tuple(int(mark) for mark in saved.get("marks", ()))
+    require(len(marks) in (0, assigner.k) and all(0 <= mark < 2 * MOST_CLUSTERS for mark in marks))
     return Model(
+        palette=Palette(marks),
         recipe=recipe,
         transform=transform,
         assigner=assigner,

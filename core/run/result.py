@@ -9,6 +9,7 @@ from core.base.arrays import Indices, Labels, Mask, Matrix, Vector, by_source_ro
 from core.base.tasks import Task
 from core.base.text import Text
 from core.base.weights import relative_weights, weights_at
+from core.engine.assigners.edited import Edited
 from core.engine.assigners.priced import PricedCentres
 from core.engine.fit import Fit
 from core.engine.iteration import Iteration
@@ -52,7 +53,17 @@ class Result:
     @property
     def is_shaped(self) -> bool:
         """Whether the user's wishes have made these other clusters than the method alone would."""
-        return isinstance(self.fit.assigner, PricedCentres)
+        return isinstance(self.fit.assigner, PricedCentres | Edited)
+
+    @property
+    def edits(self) -> Edited | None:
+        """The assigner, if the clusters were merged or split by hand."""
+        return self.fit.assigner if isinstance(self.fit.assigner, Edited) else None
+
+    @property
+    def has_any_shape(self) -> bool:
+        """Whether the search joined pieces, so that a cluster's mean may lie outside it."""
+        return Edited.of(self.fit.assigner).found.has_pieces
 
     @property
     def reason_for_k(self) -> Text | None:

@@ -7,6 +7,8 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QFont, QPainter
 from PySide6.QtWidgets import QApplication
 
+from core.base.palette import Palette
+from core.export.captions import titled
 from rimegui.widgets.theme import LIGHT, Theme, look
 
 #: What a chart shows.
@@ -62,3 +64,7 @@ class Chart(Generic[Data]):
     def render_to(self, painter: QPainter, area: QRectF) -> None:
         """Draw a chart that is on paper."""
         raise NotImplementedError
+
+
+def cluster_legend(names: Sequence[str], palette: Palette) -> list[tuple[int, str]]:
+    return [(palette[cluster], title) for cluster, title in enumerate(titled(names))]

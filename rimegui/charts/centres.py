@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor
 from core.analysis.projection import Axis
 from core.analysis.replay import Moment
 from core.base.arrays import Labels, Matrix, Vector, spaced
+from core.base.palette import Palette
 from rimegui.charts.base import chart_font
 from rimegui.charts.canvas import Canvas, pen
 from rimegui.charts.cloud import Cloud
@@ -40,6 +41,7 @@ class CentresPainter:
     across: Axis
     up: Axis
     moment: Moment
+    palette: Palette
 
     def paint(self, cloud: Cloud, *, with_trails: bool) -> None:
         assigner = self.moment.assigner
@@ -97,7 +99,7 @@ class CentresPainter:
                 continue
             at = self.canvas.point(x, y)
             number = str(cluster + 1) if numbered else ""
-            self.canvas.dot(at, radius, self.theme.surface, outline=pen(cluster_colour(cluster), 2.5))
+            self.canvas.dot(at, radius, self.theme.surface, outline=pen(cluster_colour(self.palette[cluster]), 2.5))
             self.canvas.text(QRectF(at - _NUMBER_REACH, at + _NUMBER_REACH), number, self.theme.text)
 
     def _centres_along(self, axis: Axis, positions: np.ndarray, labels: Labels | None) -> Vector:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from core.base.arrays import Labels, Mask, Singles, Vector
+from core.base.palette import Palette
 from rimegui.charts.canvas import Canvas
 from rimegui.widgets.marks import DISTINCT_MARKS, GREY_CIRCLE, cluster_colour, draw_mark, mark_pixmap, mark_reach
 
@@ -37,13 +38,14 @@ class _Layer(NamedTuple):
 
     xs: np.ndarray
     ys: np.ndarray
+    #: Each row's mark.
     labels: Labels
     alpha: float
 
 
-def paint_rows(canvas: Canvas, cloud: Cloud, *, pixel_ratio: float, on_paper: bool) -> None:
+def paint_rows(canvas: Canvas, cloud: Cloud, palette: Palette, *, pixel_ratio: float, on_paper: bool) -> None:
     """`pixel_ratio` is the device's pixels for each of the canvas's."""
-    layers = _layers(canvas, cloud)
+    layers = _layers(canvas, cloud, palette)
     count = sum(len(layer.xs) for layer in layers)
     most_shapes = MOST_SHAPES_ON_PAPER if on_paper else MOST_SHAPES
     for layer in layers:
@@ -57,10 +59,12 @@ def paint_rows(canvas: Canvas, cloud: Cloud, *, pixel_ratio: float, on_paper: bo
             _stamp_shapes(canvas.painter, layer, radius=_radius(count), pixel_ratio=pixel_ratio)
 
 
-def _layers(canvas: Canvas, cloud: Cloud) -> list[_Layer]:
+def _layers(canvas: Canvas, cloud: Cloud, palette: Palette) -> list[_Layer]:
     """From the back to the front."""
     xs, ys = canvas.x(cloud.xs), canvas.y(cloud.ys)
     labels = np.full(len(xs), GREY_CIRCLE, np.int32) if cloud.labels is None else cloud.labels
+    if palette.marks and cloud.labels is not None:
+        labels = np.array(palette.marks, np.int32)[labels]
     in_view = (xs >= 0) & (xs < canvas.area.width()) & (ys >= 0) & (ys < canvas.area.height())
 
     def layer(members: Mask, alpha: float) -> _Layer:
@@ -138,8 +142,8 @@ class CachedRows:
         self._painted_for: tuple[object, ...] = ()
         self._image = QImage()
 
-    def paint(self, canvas: Canvas, cloud: Cloud, pixel_ratio: float) -> None:
-        wanted = (cloud, canvas.area, canvas.left, canvas.top, canvas.x_scale, canvas.y_scale, pixel_ratio)
+    def paint(self, canvas: Canvas, cloud: Cloud, palette: Palette, pixel_ratio: float) -> None:
+        wanted = (cloud, palette, canvas.area, canvas.left, canvas.top, canvas.x_scale, canvas.y_scale, pixel_ratio)
         if wanted != self._painted_for:
             self._painted_for = wanted
             size = (canvas.area.size() * pixel_ratio).toSize()
@@ -147,5 +151,5 @@ class CachedRows:
             self._image.setDevicePixelRatio(pixel_ratio)
             self._image.fill(Qt.GlobalColor.transparent)
             with QPainter(self._image) as painter:
-                paint_rows(replace(canvas, painter=painter), cloud, pixel_ratio=pixel_ratio, on_paper=False)
+                paint_rows(replace(canvas, painter=painter), cloud, palette, pixel_ratio=pixel_ratio, on_paper=False)
         canvas.painter.drawImage(QPointF(), self._image)

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from core.analysis.profiles import AmountProfile, CategoryProfile, Profile
 from core.base.arrays import Matrix
 from core.base.formatting import percent
+from core.base.palette import BY_NUMBER, Palette
 from core.base.text import tr
 from core.export.captions import from_sample
 from rimegui.charts.by_cluster import ByCluster
@@ -38,6 +39,7 @@ class DistributionData:
     #: For an amount: clusters × five percentiles, and how many rows they come from if not all.
     quantiles: Matrix | None = None
     sample: int | None = None
+    palette: Palette = BY_NUMBER
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,17 +82,17 @@ class DistributionChart(ByCluster[DistributionData]):
 
     def _draw(self, canvas: Canvas, data: DistributionData) -> None:
         if bars := _bars_of(data.profile):
-            self._draw_bars(canvas, bars.shares)
+            self._draw_bars(canvas, bars.shares, data.palette)
         elif data.quantiles is not None:
-            self._draw_boxes(canvas, data.quantiles)
+            self._draw_boxes(canvas, data.quantiles, data.palette)
 
-    def _draw_boxes(self, canvas: Canvas, quantiles_by_cluster: Matrix) -> None:
+    def _draw_boxes(self, canvas: Canvas, quantiles_by_cluster: Matrix, palette: Palette) -> None:
         for cluster, quantiles in enumerate(quantiles_by_cluster):
             # A cluster in which every cell is blank has none.
             if np.isfinite(quantiles).all():
-                canvas.box_plot(cluster, quantiles.tolist(), cluster_colour(cluster))
+                canvas.box_plot(cluster, quantiles.tolist(), cluster_colour(palette[cluster]))
 
-    def _draw_bars(self, canvas: Canvas, shares: Matrix) -> None:
+    def _draw_bars(self, canvas: Canvas, shares: Matrix, palette: Palette) -> None:
         half = min(_HALF_BAR, _HALF_BAR_PIXELS / canvas.y_scale)
         for (cluster, level), share in np.ndenumerate(shares):
             top, bottom = cluster - half, cluster + half
@@ -98,7 +100,7 @@ class DistributionChart(ByCluster[DistributionData]):
             track = canvas.rect((left, top), (right, bottom))
             bar = canvas.rect((left, top), (left + _BAR_WIDTH * share, bottom))
             canvas.painter.fillRect(track, faded(self.theme.line, 0.6))
-            canvas.painter.fillRect(bar, cluster_colour(cluster, 0.6))
+            canvas.painter.fillRect(bar, cluster_colour(palette[cluster], 0.6))
             if track.height() > _TEXT_HEIGHT:
                 inside = track.adjusted(4, 0, -4, 0)
                 canvas.text(inside, percent(share), self.theme.text, align=Qt.AlignmentFlag.AlignRight)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter, QTextLayout
 from core.base.formatting import percent, readable
 from core.export.comparing.words import band_titles
 from core.model.comparing.flows import Flow
-from core.model.comparing.side_by_side import SideBySide
+from core.model.comparing.side_by_side import Side, SideBySide
 from rimegui.charts.base import chart_font
 from rimegui.charts.canvas import pen
 from rimegui.charts.flow_layout import LINE_HEIGHT, Band, FlowLayout, Slot, flows_of
@@ -90,7 +90,7 @@ class FlowPainter:
         if self._is_cluster(band):
             painter.fillRect(slot.bar, self._colour(band))
             x = slot.label.left() + _BESIDE_BAR / 2 if band.is_after else slot.label.right() - _BESIDE_BAR / 2
-            draw_mark(painter, band.number, at=QPointF(x, slot.label.center().y()), radius=_MARK_RADIUS)
+            draw_mark(painter, self._mark(band), at=QPointF(x, slot.label.center().y()), radius=_MARK_RADIUS)
         else:
             painter.setPen(pen(self._theme.muted))
             painter.setBrush(QColor(self._theme.surface))
@@ -129,18 +129,21 @@ class FlowPainter:
         size = readable(totals[band.number])
         if not self._is_cluster(band):
             return size
-        return f"{size} · {percent(totals[band.number] / totals[: self._k(band)].sum())}"
+        return f"{size} · {percent(totals[band.number] / totals[: self._side(band).k].sum())}"
 
     def _text(self, area: QRectF, text: str, colour: str, align: Qt.AlignmentFlag) -> None:
         fitted = self._painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()))
         self._painter.setPen(QColor(colour))
         self._painter.drawText(area, align | Qt.TextFlag.TextDontClip, fitted)
 
-    def _k(self, band: Band) -> int:
-        return (self._compared.after if band.is_after else self._compared.before).k
+    def _side(self, band: Band) -> Side:
+        return self._compared.after if band.is_after else self._compared.before
+
+    def _mark(self, band: Band) -> int:
+        return self._side(band).palette[band.number]
 
     def _is_cluster(self, band: Band) -> bool:
-        return band.number < self._k(band)
+        return band.number < self._side(band).k
 
     def _colour(self, band: Band, alpha: float = 1.0) -> QColor:
-        return cluster_colour(band.number, alpha) if self._is_cluster(band) else faded(self._theme.muted, alpha)
+        return cluster_colour(self._mark(band), alpha) if self._is_cluster(band) else faded(self._theme.muted, alpha)

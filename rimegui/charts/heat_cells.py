@@ -11,6 +11,7 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
 from core.analysis.profiles import AmountProfile, Profile
+from core.base.palette import Palette
 from core.base.text import tr
 from core.export.summaries import profile_cell
 from rimegui.charts.base import chart_font
@@ -125,6 +126,7 @@ class HeatPainter:
     painter: QPainter
     theme: Theme
     layout: HeatLayout
+    palette: Palette
 
     def paint(self, profiles: Sequence[Profile], names: Sequence[str], current: int | None) -> None:
         """Only what is in view. Names, headings and key come after the cells, to cover those scrolled under them."""
@@ -219,7 +221,7 @@ class HeatPainter:
 
     def _draw_number(self, cluster: int) -> None:
         middle = self.layout.cell_left(cluster) + self.layout.cell_width / 2
-        draw_mark(self.painter, cluster, at=QPointF(middle - 9, 12), radius=4.5)
+        draw_mark(self.painter, self.palette[cluster], at=QPointF(middle - 9, 12), radius=4.5)
         self._write(QRectF(middle, 4, 40, 16), str(cluster + 1), self.theme.text, align=_LEFT)
 
     def _draw_heading(self, cell: int, text: str) -> None:

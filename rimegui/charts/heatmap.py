@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QToolTip
 
 from core.analysis.profiles import AmountProfile, Profile
 from core.base.formatting import percent
+from core.base.palette import BY_NUMBER, Palette
 from core.base.text import tr
 from core.export.captions import titled
 from core.export.summaries import profile_cell
@@ -39,6 +40,7 @@ _LONG_TITLE = 30
 class HeatData:
     profiles: Sequence[Profile]
     names: Sequence[str]
+    palette: Palette = BY_NUMBER
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -109,13 +111,13 @@ class HeatMap(Chart[HeatData], QAbstractScrollArea):
         painter.translate(area.topLeft())
         painter.scale(scale, scale)
         layout = self.data.layout(area.size() / scale, scrolled=QPoint(), lines=len(profiles))
-        HeatPainter(painter, self.theme, layout).paint(profiles, self.data.names, current=None)
+        HeatPainter(painter, self.theme, layout, self.data.palette).paint(profiles, self.data.names, current=None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             painter.fillRect(self.viewport().rect(), QColor(self.theme.surface))
             if self.data:
-                heat = HeatPainter(painter, self.theme, self._layout())
+                heat = HeatPainter(painter, self.theme, self._layout(), self.data.palette)
                 heat.paint(self.data.profiles, self.data.names, current=self.current)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

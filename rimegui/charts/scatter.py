@@ -14,8 +14,9 @@ from core.analysis.place_axes import PlaceAxis
 from core.analysis.projection import Axis
 from core.analysis.replay import Moment
 from core.base.arrays import Mask
+from core.base.palette import BY_NUMBER, Palette
 from core.base.text import tr
-from core.export.captions import titled
+from rimegui.charts.base import cluster_legend
 from rimegui.charts.canvas import Canvas
 from rimegui.charts.centres import CentresPainter
 from rimegui.charts.cloud import CachedRows, Cloud, paint_rows
@@ -45,6 +46,7 @@ class MapData:
     #: None before there are any centres.
     moment: Moment | None = None
     names: Sequence[str] = ()
+    palette: Palette = BY_NUMBER
 
 
 class SelectingView(pg.ViewBox):
@@ -85,7 +87,7 @@ class MapChart(Plot[MapData]):
         return tr("Rows by cluster")
 
     def legend(self) -> Sequence[tuple[int, str]]:
-        return list(enumerate(titled(self.data.names))) if self.data else []
+        return cluster_legend(self.data.names, self.data.palette) if self.data else []
 
     def arrange(self, data: MapData) -> None:
         if self._axes == (data.across, data.up):
@@ -158,13 +160,15 @@ class MapChart(Plot[MapData]):
     def _draw(self, canvas: Canvas, data: MapData) -> None:
         if self.on_paper:
             pixel_ratio = max(_LEAST_PIXEL_RATIO_ON_PAPER, canvas.painter.deviceTransform().m11())
-            paint_rows(canvas, data.cloud, pixel_ratio=pixel_ratio, on_paper=True)
+            paint_rows(canvas, data.cloud, data.palette, pixel_ratio=pixel_ratio, on_paper=True)
         else:
-            self._rows.paint(canvas, data.cloud, self.devicePixelRatioF())
+            self._rows.paint(canvas, data.cloud, data.palette, self.devicePixelRatioF())
         if data.moment:
             # A figure has trails only if it shows the search, with its particles, and not the result.
             with_trails = not self.on_paper or bool(data.moment.particles)
-            centres = CentresPainter(canvas, self.theme, across=data.across, up=data.up, moment=data.moment)
+            centres = CentresPainter(
+                canvas, self.theme, across=data.across, up=data.up, moment=data.moment, palette=data.palette
+            )
             centres.paint(data.cloud, with_trails=with_trails)
         if isinstance(data.across, PlaceAxis) and data.across.layout.has_one_scale:
             draw_scale_bar(canvas, self.theme, km_for_a_pixel=data.across.layout.km_across / canvas.x_scale)

@@ -12,9 +12,10 @@ from PySide6.QtWidgets import QToolTip
 from core.analysis.series.lines import LONGEST_PERIOD, SeriesProfile
 from core.base.arrays import Mask, Vector
 from core.base.formatting import shorten
+from core.base.palette import BY_NUMBER, Palette
 from core.base.text import tr
 from core.export.captions import titled
-from rimegui.charts.base import chart_font
+from rimegui.charts.base import chart_font, cluster_legend
 from rimegui.charts.canvas import Canvas, pen
 from rimegui.charts.plot import Plot, span_of
 from rimegui.widgets.controls import tip
@@ -41,6 +42,7 @@ class SeriesData:
     names: Sequence[str]
     #: The cluster whose card is chosen.
     chosen: int | None = None
+    palette: Palette = BY_NUMBER
 
 
 class SeriesChart(Plot[SeriesData]):
@@ -58,7 +60,7 @@ class SeriesChart(Plot[SeriesData]):
         return QSize(900, 460)
 
     def legend(self) -> Sequence[tuple[int, str]]:
-        return list(enumerate(titled(self.data.names))) if self.data else ()
+        return cluster_legend(self.data.names, self.data.palette) if self.data else ()
 
     def arrange(self, data: SeriesData) -> None:
         profile = data.profile
@@ -103,24 +105,24 @@ class SeriesChart(Plot[SeriesData]):
         if profile.by_shape:
             canvas.line([0, len(self._periods) - 1], [1, 1], pen(self.theme.edge, dashed=True))
         for cluster in self._banded(data):
-            colour = cluster_colour(cluster, _BAND if chosen is None else _CHOSEN_BAND)
+            colour = cluster_colour(data.palette[cluster], _BAND if chosen is None else _CHOSEN_BAND)
             for places in _stretches(np.isfinite(profile.lows[cluster])):
                 heights = np.concatenate([profile.lows[cluster, places], profile.highs[cluster, places][::-1]])
                 canvas.fill(np.concatenate([places, places[::-1]]), heights, colour)
         # The chosen cluster is drawn over the others.
         for cluster in sorted(range(len(data.names)), key=lambda cluster: cluster == chosen):
-            _draw_line(canvas, cluster, profile.lines[cluster], is_faint=chosen not in (None, cluster))
+            _draw_line(canvas, data.palette[cluster], profile.lines[cluster], is_faint=chosen not in (None, cluster))
 
 
-def _draw_line(canvas: Canvas, cluster: int, line: Vector, *, is_faint: bool) -> None:
-    style = pen(cluster_colour(cluster, _LINE_BESIDE_CHOSEN), 1.5) if is_faint else pen(cluster_colour(cluster), 2)
+def _draw_line(canvas: Canvas, mark: int, line: Vector, *, is_faint: bool) -> None:
+    style = pen(cluster_colour(mark, _LINE_BESIDE_CHOSEN), 1.5) if is_faint else pen(cluster_colour(mark), 2)
     step = math.ceil(len(line) / _MARKS_ON_A_LINE)
     for places in _stretches(np.isfinite(line)):
         canvas.line(places, line[places], style)
         if not is_faint:
             # Each cluster starts at another place, so that the marks of lines that meet do not cover each other.
-            for place in places[cluster % min(step, len(places)) :: step].tolist():
-                draw_mark(canvas.painter, cluster, at=canvas.point(place, line[place]), radius=_MARK_RADIUS)
+            for place in places[mark % min(step, len(places)) :: step].tolist():
+                draw_mark(canvas.painter, mark, at=canvas.point(place, line[place]), radius=_MARK_RADIUS)
 
 
 def _stretches(is_known: Mask) -> Iterator[np.ndarray]:

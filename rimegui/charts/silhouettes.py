@@ -7,6 +7,7 @@ import numpy as np
 
 from core.analysis.findings import Silhouette
 from core.base.arrays import Vector, spaced
+from core.base.palette import BY_NUMBER, Palette
 from core.base.text import tr
 from core.export.captions import from_sample
 from rimegui.charts.by_cluster import ByCluster
@@ -23,6 +24,7 @@ _HALF_HEIGHT = 0.45
 class SilhouetteData:
     silhouette: Silhouette
     names: Sequence[str]
+    palette: Palette = BY_NUMBER
 
 
 class SilhouetteChart(ByCluster[SilhouetteData]):
@@ -42,14 +44,14 @@ class SilhouetteChart(ByCluster[SilhouetteData]):
     def _draw(self, canvas: Canvas, data: SilhouetteData) -> None:
         silhouette = data.silhouette
         for cluster in range(len(data.names)):
-            _draw_outline(canvas, cluster, silhouette.values[silhouette.labels == cluster])
+            _draw_outline(canvas, cluster, silhouette.values[silhouette.labels == cluster], data.palette)
         canvas.vertical_line(0, pen(self.theme.edge))
         canvas.vertical_line(silhouette.mean, pen(self.theme.text, 1.2, dashed=True))
 
 
-def _draw_outline(canvas: Canvas, cluster: int, values: Vector) -> None:
+def _draw_outline(canvas: Canvas, cluster: int, values: Vector, palette: Palette) -> None:
     descending = np.sort(values)[::-1]
     xs = np.append(descending[spaced(len(descending), _MOST_POINTS)], descending[-1:])
     top, bottom = cluster - _HALF_HEIGHT, cluster + _HALF_HEIGHT
     ys = np.linspace(top, bottom, len(xs))
-    canvas.fill([0, *xs, 0], [top, *ys, bottom], cluster_colour(cluster, 0.85))
+    canvas.fill([0, *xs, 0], [top, *ys, bottom], cluster_colour(palette[cluster], 0.85))

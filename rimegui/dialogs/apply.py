@@ -249,7 +249,7 @@ class ApplyDialog(Dialog):
     def _show(self, applied: Applied) -> None:
         self.applied = applied
         self.heading.setText(_heading(applied))
-        self.grid.show_grid(applied_grid(applied), marks=range(applied.model.k))
+        self.grid.show_grid(applied_grid(applied), marks=applied.model.marks)
         empty(self._notices)
         for notice in _notices_of(applied)[:MOST_NOTICES_SHOWN]:
             self._notices.addWidget(notice_box(notice, self._offers_for(notice)))

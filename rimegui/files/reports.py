@@ -104,6 +104,7 @@ def _chart(name: str, report: Report, axes: Sequence[Axis]) -> Chart[Any]:
     """A report names only those figures that it has the findings for."""
     findings = report.public.findings
     names = report.public.names
+    palette = report.public.palette
     result = findings.result
     match name:
         case "map" if report.public.marks:
@@ -113,14 +114,14 @@ def _chart(name: str, report: Report, axes: Sequence[Axis]) -> Chart[Any]:
             is_drawn = report.public.is_described[result.fit.labels]
             across, up = (replace(axis.under(findings.titles), positions=axis.positions[is_drawn]) for axis in axes[:2])
             cloud = Cloud(across.positions, up.positions, result.fit.labels[is_drawn])
-            data = MapData(across, up, cloud=cloud, moment=Moment(result.fit.assigner), names=names)
+            data = MapData(across, up, cloud=cloud, moment=Moment(result.fit.assigner), names=names, palette=palette)
             kind = MapChart if report.public.includes_small_groups else _UnnumberedMap
             return _showing(kind(on_paper=True), data)
         case "profiles":
-            return _showing(HeatMap(on_paper=True), HeatData(findings.profiles, names))
+            return _showing(HeatMap(on_paper=True), HeatData(findings.profiles, names, palette))
         case str() if name.startswith(SERIES_FIGURE):
             profile = findings.series[int(name.removeprefix(SERIES_FIGURE))]
-            return _showing(SeriesChart(on_paper=True), SeriesData(profile, names))
+            return _showing(SeriesChart(on_paper=True), SeriesData(profile, names, palette=palette))
         case "dendrogram":
             assert report.public.dendrogram
             return _showing(DendrogramChart(on_paper=True), DendrogramData(report.public.dendrogram, names))
@@ -131,7 +132,7 @@ def _chart(name: str, report: Report, axes: Sequence[Axis]) -> Chart[Any]:
             return _showing(ConvergenceChart(on_paper=True), ConvergenceData.of(result))
         case "silhouette":
             assert findings.silhouette
-            return _showing(SilhouetteChart(on_paper=True), SilhouetteData(findings.silhouette, names))
+            return _showing(SilhouetteChart(on_paper=True), SilhouetteData(findings.silhouette, names, palette))
     raise KeyError(name)
 
 
@@ -139,7 +140,9 @@ def _map_of_places(public: Public, marks: PlaceMarks) -> Chart[MapData]:
     findings = public.findings
     across, up = axes_on(marks.layout, (marks.across, marks.up), place=marks.place, titles=findings.titles)
     cloud = Cloud(marks.across, marks.up, marks.labels)
-    data = MapData(across, up, cloud=cloud, moment=Moment(findings.result.fit.assigner), names=public.names)
+    data = MapData(
+        across, up, cloud=cloud, moment=Moment(findings.result.fit.assigner), names=public.names, palette=public.palette
+    )
     kind = MapChart if public.includes_small_groups else _UnnumberedMap
     return _showing(kind(on_paper=True), data)
 

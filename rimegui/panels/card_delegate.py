@@ -15,10 +15,14 @@ from rimegui.widgets.theme import look
 # In pixels.
 PADDING = 10
 GAP_BETWEEN_CARDS = 6
-PENCIL_SIDE = 14
-#: A click in this much of a card's top right corner is on the pencil.
-PENCIL_TARGET = QSize(34, 30)
+ICON_SIDE = 14
+#: The pencil and the menu's dots stand this far apart in a card's top right corner, and can be clicked this far down.
+ICON_STEP = 22
+ICON_REACH = 30
 SMALL_FONT_SCALE = 0.9
+
+#: From the right.
+ICONS = ("more", "edit")
 
 _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignLeft
 
@@ -38,20 +42,22 @@ class CardDelegate(QStyledItemDelegate):
         self._view = view
         self._cards = cards
 
-    def is_on_pencil(self, index: Index, at: QPoint) -> bool:
-        from_right = self._view.viewport().width() - at.x()
+    def icon_at(self, index: Index, at: QPoint) -> str | None:
+        """The name of the icon that a click is on."""
+        from_right = max(0, self._view.viewport().width() - PADDING - at.x())
         from_top = at.y() - self._view.visualRect(index).top()
-        return from_right < PENCIL_TARGET.width() and from_top < PENCIL_TARGET.height()
+        place = from_right // ICON_STEP
+        return ICONS[place] if place < len(ICONS) and from_top < ICON_REACH else None
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         """The list stretches the cards to its own width."""
         return QSize(50, self._areas(index.row(), top=0).traits.bottom() + 9 + GAP_BETWEEN_CARDS)
 
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
-        """Over the name and the pencil."""
+        """Over the name and the icons."""
         name = self._areas(index.row(), top=option.rect.top()).name
         height = max(name.height() + 6, editor.sizeHint().height())
-        editor.setGeometry(name.left() - 4, name.top() - 4, name.width() + 26, height)
+        editor.setGeometry(name.left() - 4, name.top() - 4, name.width() + ICON_STEP * len(ICONS) + 4, height)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         cluster = index.row()
@@ -83,9 +89,9 @@ class CardDelegate(QStyledItemDelegate):
         bold = QFontMetrics(self._bold_font())
         small = QFontMetrics(self._small_font())
         width = self._inner_width()
-        # The mark and the number stand before the name, and the pencil after it.
+        # The mark and the number stand before the name, and the icons after it.
         before_name = 24 + bold.horizontalAdvance(str(len(self._cards.names)))
-        name_width = width - before_name - 20
+        name_width = width - before_name - ICON_STEP * len(ICONS) + 2
         name_height = _wrapped_height(bold, self._cards.names[cluster], name_width)
         name = QRect(PADDING + before_name, top + 8, name_width, name_height)
         size = QRect(PADDING, name.bottom() + 3, width, small.height())
@@ -108,10 +114,11 @@ class CardDelegate(QStyledItemDelegate):
         font = self._bold_font()
         top = areas.name.top()
         line_height = QFontMetrics(font).height()
-        draw_mark(painter, cluster, QPointF(PADDING + 6, top + line_height / 2), radius=5)
-        pencil_top = top + line_height // 2 - PENCIL_SIDE // 2
-        pencil = QRect(areas.size.right() - PENCIL_SIDE, pencil_top, PENCIL_SIDE, PENCIL_SIDE)
-        draw_icon(painter, "edit", pencil, colour=theme.muted)
+        draw_mark(painter, self._cards.mark(cluster), QPointF(PADDING + 6, top + line_height / 2), radius=5)
+        icon_top = top + line_height // 2 - ICON_SIDE // 2
+        for place, name in enumerate(ICONS):
+            left = areas.size.right() - ICON_SIDE - place * ICON_STEP
+            draw_icon(painter, name, QRect(left, icon_top, ICON_SIDE, ICON_SIDE), colour=theme.muted)
         painter.setFont(font)
         painter.setPen(QColor(theme.muted))
         painter.drawText(QRect(PADDING + 17, top, 60, line_height), _WRAPPED, str(cluster + 1))
@@ -132,7 +139,7 @@ class CardDelegate(QStyledItemDelegate):
         bar = QRectF(PADDING, area.bottom() + 4, area.width(), 3)
         painter.fillRect(bar, QColor(theme.line))
         bar.setWidth(max(2.0, bar.width() * cards.share(cluster)))
-        painter.fillRect(bar, cluster_colour(cluster))
+        painter.fillRect(bar, cluster_colour(cards.mark(cluster)))
 
 
 def _wrapped_height(metrics: QFontMetrics, text: str, width: int) -> int:

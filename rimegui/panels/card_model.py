@@ -4,10 +4,11 @@ import numpy as np
 from PySide6.QtCore import QAbstractListModel, Qt
 
 from core.base.arrays import Indices
-from core.base.formatting import one_line, percent
+from core.base.formatting import one_line, percent, readable
 from core.base.text import Text, plural, tr
 from core.export.area_summaries import area_sentences
 from core.export.captions import from_sample
+from core.export.summaries import TOTAL_DIGITS
 from core.jobs.explaining import Explanation
 from rimegui.state.app_state import AppState
 from rimegui.widgets.controls import tip
@@ -44,6 +45,10 @@ class CardModel(QAbstractListModel):
             labels = explanation.result.labels[selection.rows]
             self.selected_counts = np.bincount(labels[labels >= 0], minlength=len(self.names))
 
+    def mark(self, cluster: int) -> int:
+        assert self.explanation
+        return self.explanation.model.palette[cluster]
+
     def share(self, cluster: int) -> float:
         assert self.explanation
         return float(self.explanation.result.shares[cluster])
@@ -63,7 +68,7 @@ class CardModel(QAbstractListModel):
         """A line for each, even if a column's name has several."""
         assert self.explanation
         findings = self.explanation.findings
-        sentences = area_sentences(findings.profiles, cluster)
+        sentences = [*self._total_line(cluster), *area_sentences(findings.profiles, cluster)]
         sentences += [str(trait.sentence) for trait in findings.traits[cluster]]
         return "\n".join(one_line(sentence) for sentence in sentences)
 
@@ -89,6 +94,17 @@ class CardModel(QAbstractListModel):
     def setData(self, index: Index, value: object, role: int = Qt.ItemDataRole.EditRole) -> bool:
         self._state.rename(index.row(), str(value))
         return True
+
+    def _total_line(self, cluster: int) -> list[str]:
+        """Where sizes are measured by a column."""
+        assert self.explanation
+        result = self.explanation.result
+        totals = result.size_totals
+        if totals is None or result.limits is None:
+            return []
+        total = readable(totals[cluster], TOTAL_DIGITS)
+        share = percent(totals[cluster] / totals.sum())
+        return [tr("{name}: {total} in all ({share})", name=result.limits.name, total=total, share=share)]
 
     def _in_full(self, cluster: int) -> str:
         assert self.explanation

@@ -1,18 +1,21 @@
 """The list of cards, one for each cluster."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QListView
 
 from core.base.text import tr
-from rimegui.panels.card_delegate import CardDelegate
+from rimegui.panels.card_delegate import ICON_REACH, CardDelegate
+from rimegui.panels.card_menu import CardMenu
 from rimegui.panels.card_model import CardModel
 from rimegui.state.app_state import AppState
 from rimegui.state.selection import Selection
 
 
 class CardList(QListView):
-    """Click a card to light its rows up everywhere. Double-click, F2 or the pencil renames it."""
+    """Click a card to light its rows up everywhere. Double-click, F2 or the pencil renames it. The dots open a menu."""
 
     def __init__(self, state: AppState) -> None:
         super().__init__()
@@ -53,16 +56,41 @@ class CardList(QListView):
         index = self.indexAt(at)
         if not index.isValid() or self.state() == QListView.State.EditingState:
             return
-        if not self._delegate.is_on_pencil(index, at):
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        icon = self._delegate.icon_at(index, at)
+        if icon is None:
             self.toggle(index.row())
+        elif icon == "more":
+            self.show_menu(index.row())
         elif index.flags() & Qt.ItemFlag.ItemIsEditable:
             self.edit(index)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
+        index = self.indexAt(event.pos()) if by_mouse else self.currentIndex()
+        if index.isValid():
+            self.show_menu(index.row())
+
+    def show_menu(self, cluster: int) -> None:
+        """Under the card's dots."""
+        if self._state.is_rebuilding or not self._state.explanation:
+            return
+        index = self.cards.index(cluster)
+        menu = CardMenu(self._state, cluster, rename=partial(self._rename, cluster), parent=self)
+        corner = QPoint(
+            self.viewport().width() - menu.sizeHint().width(), max(0, self.visualRect(index).top()) + ICON_REACH
+        )
+        menu.popup(self.viewport().mapToGlobal(corner))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
             self.toggle(self.currentIndex().row())
         else:
             super().keyPressEvent(event)
+
+    def _rename(self, cluster: int) -> None:
+        self.edit(self.cards.index(cluster))
 
     def _finish_renaming(self) -> None:
         """Take a name that is still being typed, as Enter would."""

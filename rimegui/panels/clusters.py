@@ -122,7 +122,7 @@ class ClusterPanel(QWidget):
             tr("It holds no rows. Apply to new file, SQL and Save model only now use these clusters.")
         )
         self.verdict.setToolTip("")
-        self.model_grid.show_grid(_sizes_grid(lone_model.model), marks=range(lone_model.model.k))
+        self.model_grid.show_grid(_sizes_grid(lone_model.model), marks=lone_model.model.marks)
 
     def _show_verdict(self, findings: Findings) -> None:
         verdict = findings.verdict

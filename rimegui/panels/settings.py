@@ -15,6 +15,7 @@ from core.engine.methods.catalogue import METHODS
 from core.prepare.leaving_out import questions_of
 from core.prepare.recipe import ColumnChoice, Recipe
 from rimegui.panels.columns import ColumnPanel
+from rimegui.panels.size_form import SizeForm
 from rimegui.state.app_state import AppState
 from rimegui.widgets.controls import Choice, label, tip
 from rimegui.widgets.forms import LONGEST_COLUMN_NAME, Form
@@ -50,6 +51,7 @@ class SettingsPanel(QWidget):
             self._scale_form,
             self._weight_form,
             self._main_form,
+            self.sizes.form,
             self._advanced_form,
             self._column_form,
             *self._method_forms,
@@ -66,6 +68,7 @@ class SettingsPanel(QWidget):
         self._scale_form.add(_TRUE_LABELS, self.truth)
         self._weight_form = Form({"case_weight": settings["case_weight"]}, self._set_setting)
         self._main_form = Form({"k": settings["k"], "method": settings["method"]}, self._set_setting)
+        self.sizes = SizeForm(self._state)
         self._advanced_form = Form(_only(settings, advanced=True), self._set_setting)
         self._column_form = Form(ColumnChoice.settings(), self._set_for_selected_columns)
         self.weight_hint = label(role="muted", wrap=True)
@@ -85,7 +88,7 @@ class SettingsPanel(QWidget):
         )
         heading = label(tr("Method"), "heading")
         heading.setContentsMargins(0, 8, 0, 0)
-        basic = (self._scale_form, self._weight_form, heading, self._main_form, self._basic_method_place)
+        basic = (self._scale_form, self._weight_form, heading, self._main_form, self._basic_method_place, self.sizes)
         self.setLayout(column(*basic, row(self.advanced_button, STRETCH), self._advanced_part, STRETCH, gap=5))
 
     def _set_setting(self, name: str, value: object) -> None:
@@ -162,6 +165,8 @@ class SettingsPanel(QWidget):
         top_to_bottom = [
             *_controls_of(self._main_form),
             *_controls_of(basic),
+            self.sizes.sizing,
+            *_controls_of(self.sizes.form),
             self.advanced_button,
             *_controls_of(advanced),
             *_controls_of(self._advanced_form),

@@ -15,13 +15,16 @@ from core.analysis.comparison import Comparison, ComparisonUpdate
 from core.base.errors import UserError
 from core.base.tasks import Progress
 from core.base.text import Text
+from core.jobs.editing import edit_clusters
 from core.jobs.explaining import Explanation
 from core.jobs.running import compare, find_clusters
 from core.jobs.stepping import Stepped
+from core.model.editing import Edit, Merge
 from core.model.history import MOST_RUNS, model_in
 from core.prepare.inspection import Inspection
 from core.prepare.recipe import Recipe
 from core.run.recorder import Recorder
+from core.run.result import Result
 from core.steps.steps import Stepping
 from core.table.table import Table
 from rimegui.state.advice import Advice, RecentAdvice
@@ -121,6 +124,24 @@ class AppState(ReadableState):
         if self.explanation and not self.is_rebuilding:
             self._edit(self.document.with_name(cluster, name), Gesture(Text("renaming")))
 
+    def edit_clusters(self, edit: Edit, *, of: Result) -> None:
+        """Merge or split, which adds a run. Nothing happens if other clusters have come on screen meanwhile."""
+        self.finish_typing()
+        shown = self.explanation
+        if not shown or shown.result is not of or self.is_rebuilding or self.is_running or self.is_stepping:
+            return
+
+        def show(edited: Explanation) -> None:
+            if self.explanation and self.explanation.model is not shown.model:
+                # A name was typed meanwhile.
+                self.edit_clusters(edit, of=of)
+            elif not self.is_rebuilding:
+                description = Text("merging clusters") if isinstance(edit, Merge) else Text("splitting a cluster")
+                self._show_new_run(self.document, edited, Gesture(description))
+
+        self.clear_message()
+        self._jobs.start(Lane.EDIT, edit_clusters(shown, edit), show)
+
     def go_back(self, place: int) -> None:
         """Show an earlier run, with its table and its settings."""
         self._runner.abandon()
@@ -207,9 +228,15 @@ class AppState(ReadableState):
         return gesture.description if gesture else None
 
     def undo(self) -> None:
-        """A run or a change of steps that is under way is given up first, along with any edit that started the run."""
+        """A run, an edit of the clusters or a change of steps that is under way is given up first.
+
+        So is any edit that started the run.
+        """
         if self._stepper.description:
             self._stepper.abandon()
+            return
+        if self._jobs.is_busy(Lane.EDIT):
+            self._jobs.cancel(Lane.EDIT)
             return
         if self._run_is_latest():
             self._runner.abandon()
@@ -253,6 +280,7 @@ class AppState(ReadableState):
         """The panel shows the recipe that is run, unless it is given another."""
         assert self.inspection
         self._stepper.abandon()
+        self._jobs.cancel(Lane.EDIT)
         task = find_clusters(self.inspection.table, recipe, earlier=self.explanation, names_from=self._named())
         self._run_gesture = Gesture(description)
         self._edit(self.document.with_recipe(in_panel or recipe), self._run_gesture)
@@ -308,7 +336,7 @@ class AppState(ReadableState):
         if self.inspection:
             self._stepper.remember(self.inspection)
         self._stepper.abandon()
-        self._jobs.cancel(Lane.RUN, Lane.COMPARE, Lane.SORT_ROWS, Lane.WITHHOLD)
+        self._jobs.cancel(Lane.RUN, Lane.EDIT, Lane.COMPARE, Lane.SORT_ROWS, Lane.WITHHOLD)
         self._explainer.forget()
         self._advice = RecentAdvice()
         self._selection = None
@@ -338,6 +366,7 @@ class AppState(ReadableState):
         self.document_changed.emit()
 
     def _announce_result(self) -> None:
+        self._jobs.cancel(Lane.EDIT)
         self._selection = None
         self.result_changed.emit()
         self.selection_changed.emit()

@@ -11,6 +11,8 @@ class Lane(Enum):
     #: Making the document's next table: taking other steps, or going back to a table that it had before.
     STEPS = auto()
     RUN = auto()
+    #: Merging or splitting the clusters on screen.
+    EDIT = auto()
     #: Explaining an earlier run again, to show it.
     REBUILD = auto()
     #: The slower findings about the result on screen.

@@ -175,8 +175,9 @@ class MapView(View):
             explanation, (across, up), selection=self._state.selection, borderline=self.borderline.isChecked()
         )
         moment = self._final_moment(result)
-        self.chart.show_data(MapData(across, up, cloud=cloud, moment=moment, names=explanation.model.names))
-        self._show_search(ConvergenceData.of(result), result.method)
+        model = explanation.model
+        self.chart.show_data(MapData(across, up, cloud=cloud, moment=moment, names=model.names, palette=model.palette))
+        self._show_search(ConvergenceData.of(result), result.method, is_edited=result.edits is not None)
         self.caption.setText(_describe_end(result))
 
     def _final_moment(self, result: Result) -> Moment:
@@ -187,9 +188,9 @@ class MapView(View):
             self._ending_trace = result.trace
         return self._ending
 
-    def _show_search(self, search: ConvergenceData, method: str) -> None:
-        """A method that joins pieces has no search to plot or replay, and leaves that room to the map."""
-        self._search_pane.setVisible(bool(search.frames) or not METHODS[method].joins_pieces)
+    def _show_search(self, search: ConvergenceData, method: str, *, is_edited: bool = False) -> None:
+        """Joined pieces and edited clusters have no search to plot or replay, and leave that room to the map."""
+        self._search_pane.setVisible(bool(search.frames) or not (is_edited or METHODS[method].joins_pieces))
         self.convergence.show_data(search)
 
     def _show_moment(

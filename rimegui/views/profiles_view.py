@@ -1,6 +1,6 @@
 """The Profiles tab: what is in each cluster."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -19,6 +19,7 @@ from core.analysis.profiles import AmountProfile
 from core.analysis.profiling import QUANTILE_SAMPLE, quantiles_of
 from core.base.text import Text, tr
 from core.export import captions, summaries
+from core.model.model import Model
 from rimegui.charts.distributions import DistributionChart, DistributionData
 from rimegui.charts.heatmap import HeatData, HeatMap
 from rimegui.charts.silhouettes import SilhouetteChart, SilhouetteData
@@ -38,7 +39,7 @@ class _Page:
     title: str
     content: QWidget
     #: Fills the content, given findings that have this part, and the clusters' names.
-    fill: Callable[[Findings, Sequence[str]], None]
+    fill: Callable[[Findings, Model], None]
 
 
 class ProfilesView(View):
@@ -134,7 +135,7 @@ class ProfilesView(View):
             self.pages[page.part].say(_why_missing(findings, page.part))
         else:
             self.pages[page.part].show_content()
-            page.fill(findings, explanation.model.names)
+            page.fill(findings, explanation.model)
 
     def _offer_series(self, has_series: bool) -> None:
         """Its page opens when a series appears, and gives way to the columns' when that goes."""
@@ -148,11 +149,15 @@ class ProfilesView(View):
             self.buttons[opened].setChecked(True)
             self._stack.setCurrentWidget(self.pages[opened])
 
-    def _show_profiles(self, findings: Findings, names: Sequence[str]) -> None:
+    def _show_profiles(self, findings: Findings, model: Model) -> None:
         shown = self.heat_map.data
-        if shown and shown.profiles is findings.profiles and shown.names == names:
+        if (
+            shown
+            and shown.profiles is findings.profiles
+            and (shown.names, shown.palette) == (model.names, model.palette)
+        ):
             return
-        self.heat_map.show_data(HeatData(findings.profiles, names))
+        self.heat_map.show_data(HeatData(findings.profiles, model.names, model.palette))
         self._show_distribution()
 
     def _show_distribution(self) -> None:
@@ -165,34 +170,35 @@ class ProfilesView(View):
         data = DistributionData(
             profile=profile,
             names=explanation.model.names,
+            palette=explanation.model.palette,
             quantiles=quantiles_of(result, profile.name) if isinstance(profile, AmountProfile) else None,
             sample=QUANTILE_SAMPLE if len(result.rows) > QUANTILE_SAMPLE else None,
         )
         self.distribution.show_data(data)
 
-    def _show_rules(self, findings: Findings, names: Sequence[str]) -> None:
+    def _show_rules(self, findings: Findings, model: Model) -> None:
         self._rules_note.setText(captions.rules_sentence(findings))
-        self.rules.show_grid(summaries.rules_grid(findings, names), marks=range(len(names)))
+        self.rules.show_grid(summaries.rules_grid(findings, model.names), marks=model.marks)
 
-    def _show_typical_rows(self, findings: Findings, names: Sequence[str]) -> None:
+    def _show_typical_rows(self, findings: Findings, model: Model) -> None:
         assert findings.typical
-        clusters = [cluster for cluster, rows in enumerate(findings.typical) for _ in rows]
+        marks = [model.palette[cluster] for cluster, rows in enumerate(findings.typical) for _ in rows]
         if findings.result.fit.assigner.has_pieces:
             self._typical_note.setText(tr("The rows in the thick of each cluster."))
         else:
             self._typical_note.setText(tr("The rows nearest to each centre."))
-        self.typical.show_grid(summaries.typical_grid(findings), marks=clusters)
+        self.typical.show_grid(summaries.typical_grid(findings), marks=marks)
 
-    def _show_silhouettes(self, findings: Findings, names: Sequence[str]) -> None:
+    def _show_silhouettes(self, findings: Findings, model: Model) -> None:
         assert findings.silhouette
         note = tr("Near 1 a row fits its own cluster far better than the next, and below 0 it fits another better.")
         self._silhouette_note.setText(captions.round_scores_sentence() if findings.result.follows_shapes else note)
-        self.silhouette.show_data(SilhouetteData(findings.silhouette, names))
+        self.silhouette.show_data(SilhouetteData(findings.silhouette, model.names, model.palette))
 
-    def _show_agreement(self, findings: Findings, names: Sequence[str]) -> None:
+    def _show_agreement(self, findings: Findings, model: Model) -> None:
         assert findings.agreement
         self.agreement.setText(captions.agreement_sentence(findings.agreement))
-        self.confusion.show_grid(summaries.confusion_grid(findings.agreement, names), marks=range(len(names)))
+        self.confusion.show_grid(summaries.confusion_grid(findings.agreement, model.names), marks=model.marks)
 
 
 def _why_missing(findings: Findings, part: Part) -> Text | str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from core.base.formatting import abridge
 from core.base.params import Params, Setting
@@ -89,6 +89,30 @@ class ColumnField(Field):
         self.widget.fill([(self._no_column, None), *entries], value)
 
 
+class _TypedField(Field):
+    """Empty stands for None."""
+
+    widget: QLineEdit
+
+    def __init__(self, setting: Setting, changed: Callable[[Any], object]) -> None:
+        self._changed = changed
+        self.widget = QLineEdit(placeholderText=str(setting.auto))
+        self.widget.editingFinished.connect(self.finish)
+
+    @property
+    def value(self) -> str | None:
+        return self.widget.text().strip() or None
+
+    def show(self, value: str | None) -> None:
+        if not self.widget.isModified():
+            self.widget.setText(value or "")
+
+    def finish(self) -> None:
+        if self.widget.isModified():
+            self.widget.setModified(False)
+            self._changed(self.value)
+
+
 class _NumberField(Field):
     """For a setting that may be automatic, one step below its range stands for None."""
 
@@ -144,6 +168,8 @@ def field_for(setting: Setting, changed: Callable[[Any], object] = lambda value:
         field = _ChoiceField(setting, changed)
     elif setting.names_a_column:
         field = ColumnField(setting, changed)
+    elif setting.kind is str:
+        field = _TypedField(setting, changed)
     else:
         field = _NumberField(setting, changed)
     field.widget.setAccessibleName(str(setting.label))
@@ -175,6 +201,12 @@ class Form(QWidget):
 
     def set_offered(self, name: str, offered: bool) -> None:
         self._layout.setRowVisible(self.fields[name].widget, offered)
+
+    def finish_typing(self) -> None:
+        """Take a text that is still being typed, as Enter would."""
+        for field in self.fields.values():
+            if isinstance(field, _TypedField):
+                field.finish()
 
     def offer_columns(self, names: Sequence[str]) -> None:
         """For the settings that name one. They show from the next `show_values`."""

@@ -118,7 +118,7 @@ class RowModel(QAbstractTableModel):
             return QColor(look().theme.selected)
         if role == DECORATION and index.column() < self._marked_columns and isinstance(column, Added):
             cluster = int(column.codes[row])
-            return cell_mark(cluster) if cluster >= 0 else None
+            return cell_mark(column.palette[cluster]) if cluster >= 0 else None
         return None
 
     def _cell_text(self, column: Column | Added, row: int) -> str:

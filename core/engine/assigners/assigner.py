@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 
 LABELLING = Progress(Text("Labelling the rows"), 0.0)
 
+#: A row is borderline when its own cluster is nearer than the next by less than this share.
+BORDERLINE_MARGIN = 0.1
+
 #: An assigner as plain arrays, by name.
 SavedForm = Mapping[str, np.ndarray]
 
@@ -30,6 +33,12 @@ class Decision:
 
     labels: Labels
     memberships: Singles | None = None
+
+    def in_groups(self, groups: Labels) -> "Decision":
+        """`groups` has one for each cluster."""
+        if self.memberships is None:
+            return Decision(groups[self.labels])
+        return Decision(groups[self.labels], self.memberships @ np.eye(groups.max() + 1, dtype=np.float32)[groups])
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,14 +125,20 @@ class Assigner(ABC):
             decision = yield from self._decide(rows, workers)
         return decision.labels
 
-    def assign(self, points: Matrix, known: Decision | None = None) -> Task[Assignment]:
-        """Each row's cluster and confidence. What is `known` of these same rows is not worked out again."""
+    def assign(self, points: Matrix, known: Decision | None = None, groups: Labels | None = None) -> Task[Assignment]:
+        """Each row's cluster and confidence. What is `known` of these same rows is not worked out again.
+
+        With `groups`, which has one for each cluster, all is said of those: a border within a group does not count.
+        """
         from core.engine.passes.loading import load_rows
 
         with Workers() as workers:
             rows = yield from quietly(load_rows(points, workers), LABELLING)
             decision = known or (yield from self._decide(rows, workers))
-            distance, margin = yield from self._margins(rows, self.clusters, workers)
+            of_centres = self.clusters if groups is None else groups[self.clusters]
+            distance, margin = yield from self._margins(rows, of_centres, workers)
+        if groups is not None:
+            decision = decision.in_groups(groups)
         confidence, borderline = self._confidence(decision, margin)
         return Assignment(
             labels=decision.labels,
@@ -171,9 +186,9 @@ class Assigner(ABC):
 
         return (yield from margins_of(rows, self.centres, groups, workers, waiting=LABELLING))
 
-    @abstractmethod
     def _confidence(self, decision: Decision, margin: Singles) -> tuple[Singles, Mask]:
         """Each row's confidence, and whether it is borderline. `margin` is that of `passes.nearest.Margins`."""
+        return margin, margin < BORDERLINE_MARGIN
 
 
 def checked_clusters(saved: SavedForm, centres: int) -> Indices:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from core.base.arrays import Indices, Mask, Singles, checked
+from core.base.arrays import Indices, checked
 from core.base.tasks import Task
 from core.base.workers import Workers
 from core.engine.assigners.assigner import LABELLING, Assigner, Decision, SavedForm, checked_clusters
@@ -14,9 +14,6 @@ if TYPE_CHECKING:
     from core.base.sql_nodes import Node
     from core.engine.assigners.sql import Stages
     from core.engine.kernels.rows import Rows
-
-#: A row is borderline when its own cluster is nearer than the next by less than this share.
-BORDERLINE_MARGIN = 0.1
 
 
 class NearestCentre(Assigner):
@@ -43,6 +40,3 @@ class NearestCentre(Assigner):
 
         nearest = yield from nearest_centres(rows, self.centres, workers, waiting=LABELLING)
         return Decision(self.clusters.take(nearest))
-
-    def _confidence(self, decision: Decision, margin: Singles) -> tuple[Singles, Mask]:
-        return margin, margin < BORDERLINE_MARGIN

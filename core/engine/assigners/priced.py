@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from core.base.arrays import Indices, Labels, Mask, Matrix, Singles, Vector, checked
+from core.base.arrays import Indices, Labels, Matrix, Singles, Vector, checked
 from core.base.tasks import Task
 from core.base.workers import Workers
 from core.engine.assigners.assigner import LABELLING, Assigner, Decision, SavedForm, checked_clusters
-from core.engine.assigners.nearest_centre import BORDERLINE_MARGIN
 
 if TYPE_CHECKING:
     from core.base.sql_nodes import Node
@@ -58,9 +57,6 @@ class PricedCentres(Assigner):
     def _margins(self, rows: "Rows", groups: Labels, workers: Workers) -> Task[tuple[Vector, Singles]]:
         cheapest = yield from self._cheapest(rows, groups, workers)
         return cheapest.distance, cheapest.margin
-
-    def _confidence(self, decision: Decision, margin: Singles) -> tuple[Singles, Mask]:
-        return margin, margin < BORDERLINE_MARGIN
 
     def _cheapest(self, rows: "Rows", groups: Labels, workers: Workers) -> Task["Cheapest"]:
         from core.engine.passes.priced import cheapest_centres

@@ -122,6 +122,19 @@ def lowest(scores: Sequence[Node], numbers: Sequence[int], stages: Stages) -> No
     return sql.lookup(least, zip(scores, map(sql.whole, numbers), strict=True))
 
 
+def by_outcome(numbers: Sequence[Node], outcomes: Sequence[Sequence[int]], stages: Stages) -> Node:
+    """An edited model's cluster, from the number that each division gives and what becomes of each such number."""
+    later: dict[int, Node] = {}
+
+    def cluster_from(place: int) -> Node:
+        ends = (sql.whole(outcome + 1) if outcome >= 0 else later[-outcome] for outcome in outcomes[place])
+        return sql.lookup(numbers[place], ((sql.whole(number), end) for number, end in enumerate(ends, 1)))
+
+    for place in range(len(numbers) - 1, 0, -1):
+        later[place] = stages.define("part", cluster_from(place))
+    return cluster_from(0)
+
+
 def largest_share(distances: Sequence[Node], fuzziness: float, numbers: Sequence[int], stages: Stages) -> Node:
     """The number of the first centre in which a row has its largest fuzzy share.
 

@@ -30,7 +30,7 @@ def unshared(labels: Labels, shares: Shares, loads: Vector) -> Labels:
         while waiting:
             cluster = waiting.popleft()
             for row in rows_of[cluster]:
-                if own := parts.pop(row, None):
+                if own := parts.pop(row, {}):
                     labels[row] = _taker(cluster, own, load=loads[row], growth=growth[cluster])
                     for each, part in own.items():
                         growth[each] += loads[row] * (each == labels[row]) - part

@@ -28,7 +28,15 @@ def cheapest_centres(
 
     def label_block(span: Span) -> None:
         block = slice(*span)
-        label_by_price(points[block], by_column, prices, clusters, *(values[block] for values in cheapest))
+        label_by_price(
+            points[block],
+            by_column,
+            prices,
+            clusters,
+            cheapest=cheapest.centres[block],
+            distance=cheapest.distance[block],
+            margin=cheapest.margin[block],
+        )
 
     blocks = _blocks(points, len(centres))
     yield from workers.map(blocks.cost_each, label_block, blocks.spans, waiting=waiting)

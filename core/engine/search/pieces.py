@@ -5,6 +5,7 @@ import numpy as np
 from core.base.arrays import Labels, Matrix
 from core.base.tasks import Progress, Task
 from core.base.workers import Workers
+from core.engine.assigners.assigner import Assigner
 from core.engine.assigners.nearest_centre import NearestCentre
 from core.engine.fit import Fit
 from core.engine.kernels.rows import Rows, add_to_sums, squared_error
@@ -19,11 +20,14 @@ CYCLES_TO_SUM = 3
 def fit_by(pieces: NearestCentre, rows: Rows, workers: Workers, waiting: Progress) -> Task[Fit]:
     """Label the rows. The SSE is about each cluster's mean, so that it compares with that of K-means."""
     nearest = yield from nearest_centres(rows, pieces.centres, workers, waiting)
-    labels = pieces.clusters.take(nearest)
-    means = yield from means_by(labels, pieces.k, rows, workers, waiting)
+    return (yield from fit_about_means(pieces, pieces.clusters.take(nearest), rows, workers, waiting))
+
+
+def fit_about_means(assigner: Assigner, labels: Labels, rows: Rows, workers: Workers, waiting: Progress) -> Task[Fit]:
+    means = yield from means_by(labels, assigner.k, rows, workers, waiting)
     started = workers.start(CYCLES_TO_SUM * rows.points.size, squared_error, rows, means, labels, 0, len(rows.tiles))
     sse = yield from workers.collect(started, waiting)
-    return Fit(labels, pieces, sse=sse, means=means)
+    return Fit(labels, assigner, sse=sse, means=means)
 
 
 def means_by(labels: Labels, count: int, rows: Rows, workers: Workers, waiting: Progress) -> Task[Matrix]:

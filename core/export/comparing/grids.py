@@ -8,7 +8,6 @@ from core.export.comparing.words import band_titles, change_words, unit_title
 from core.export.grids import NO_FIGURE, Cell, Grid, amount, share
 from core.export.summaries import LONGEST_HEADING, profile_cell
 from core.model.comparing.side_by_side import Side, SideBySide
-from core.model.model import shares
 
 #: More would be slow to lay out, and too wide to read. Those that were clustered on come first.
 MOST_PROFILED_COLUMNS = 60
@@ -42,7 +41,7 @@ def paired_profiles_grid(compared: SideBySide) -> Grid:
     rows = []
     for match in compared.matches:
         for side, cluster in zip((compared.before, compared.after), match, strict=True):
-            sizes = [amount(side.sizes[cluster]), share(shares(side.sizes)[cluster])]
+            sizes = [amount(side.sizes[cluster]), share(side.shares[cluster])]
             means = [_profile_cell(side, name, cluster) for name in headings]
             rows.append(
                 [titled(side.names)[cluster], side.title, *sizes, amount(compared.flows.amounts[match]), *means]

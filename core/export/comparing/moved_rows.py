@@ -16,7 +16,7 @@ from core.export.comparing.words import change_words, outside_titles
 from core.export.labelled import EMPTY, Added, Labelled
 from core.export.labelled_files import write_labelled
 from core.model.comparing.flows import Flow
-from core.model.comparing.side_by_side import SideBySide
+from core.model.comparing.side_by_side import Side, SideBySide
 from core.steps.stacks.joining import join
 from core.steps.stacks.pieces import Piece, Settled
 from core.table.table import Column, Table
@@ -67,9 +67,9 @@ def moved_rows(compared: SideBySide, flows: Collection[Flow]) -> Task[MovedRows]
     names_after = [*compared.after.names, *outside_titles(compared, is_after=True)]
     return MovedRows(
         table=table,
-        cluster_before=_numbers(unused_name(CLUSTER_BEFORE, taken), origins, compared.before.k),
+        cluster_before=_numbers(unused_name(CLUSTER_BEFORE, taken), origins, compared.before),
         name_before=Added(unused_name(NAME_BEFORE, taken), origins, names_before),
-        cluster=_numbers(unused_name(CLUSTER_AFTER, taken), destinations, compared.after.k),
+        cluster=_numbers(unused_name(CLUSTER_AFTER, taken), destinations, compared.after),
         cluster_name=Added(unused_name(NAME_AFTER, taken), destinations, names_after),
         change=_changes(unused_name(CHANGE, taken), compared, origins, destinations),
         confidence=Added("", np.full(len(entries), EMPTY, np.int32), []),
@@ -87,9 +87,12 @@ def write_moved_rows(compared: SideBySide, flows: Collection[Flow], path: Path) 
     return (yield from write_labelled(rows, path))
 
 
-def _numbers(name: str, bands: Indices, k: int) -> Added:
-    codes = np.where(bands < k, bands, EMPTY).astype(np.int32)
-    return Added(name, codes, [str(number) for number in range(1, k + 1)], values=np.arange(1, k + 1, dtype=np.float64))
+def _numbers(name: str, bands: Indices, side: Side) -> Added:
+    codes = np.where(bands < side.k, bands, EMPTY).astype(np.int32)
+    numbers = range(1, side.k + 1)
+    return Added(
+        name, codes, [str(number) for number in numbers], values=np.array(numbers, float), palette=side.palette
+    )
 
 
 def _changes(name: str, compared: SideBySide, origins: Indices, destinations: Indices) -> Added:

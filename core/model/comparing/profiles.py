@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.analysis.profiles import Profile, profiles_of
+from core.analysis.profiles import Profile
+from core.analysis.profiling import profiles_of
 from core.base.arrays import Indices
 from core.base.names import find_name
 from core.base.tasks import Task
@@ -44,7 +45,7 @@ def applied_profiles(applied: Applied, earlier: Table) -> Task[SideProfiles]:
     result = Result(
         table=Table(tuple(columns), applied.table.source),
         recipe=model.recipe.with_all_columns({column.name: model.recipe.columns[column.name] for column in columns}),
-        prepared=Prepared(model.transform, applied.rows, NO_MATRIX),
+        prepared=Prepared(model.transform, applied.rows, NO_MATRIX, weights=applied.counts.weights),
         fit=fit,
     )
     profiles = yield from profiles_of(result)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from core.base.formatting import listing, one_line, readable
 from core.base.params import Setting
 from core.base.text import Text, tr
+from core.engine.assigners.edited import found_k
 from core.engine.methods.catalogue import METHODS
 from core.prepare.recipe import ROLES, ColumnChoice, Recipe
 from core.prepare.titles import Titles
@@ -89,7 +90,7 @@ def _settings(result: Result) -> _Facts:
         str(setting.label): _declared(setting, recipe.setting(name)) for name, setting in recipe.settings().items()
     }
     chosen = {
-        "k": result.fit.k if recipe.search.k is None else None,
+        "k": found_k(result.fit.assigner) if recipe.search.k is None else None,
         "method": METHODS[result.method].label if result.fit.choice else None,
     }
     for name, choice in chosen.items():
@@ -134,9 +135,15 @@ def _circumstances(result: Result) -> _Facts:
         tr("Rows that you left out"): _rows(recipe.preparation.excluded),
         tr("Rows left out as totals of the others"): _rows(recipe.preparation.aggregates),
         tr("True labels"): _plain(_value_text(recipe.truth)),
+        tr("Merged by hand"): _plain(_numbers(result.edits.merged_clusters if result.edits else ())),
+        tr("Split by hand"): _plain(_numbers(result.edits.split_clusters if result.edits else ())),
         tr("Stopped early"): _plain(_value_text(result.stopped)),
         tr("Refitted from earlier centres"): _plain(_value_text(result.refitted)),
     }
+
+
+def _numbers(clusters: Sequence[int]) -> str:
+    return _listed([cluster + 1 for cluster in clusters])
 
 
 def _rows(rows: Sequence[int]) -> _Said:

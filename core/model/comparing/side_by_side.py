@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from core.base.arrays import Indices
+from core.base.arrays import Indices, Vector
+from core.base.palette import Palette
 from core.model.comparing.flows import Flow, Flows
 from core.model.comparing.id_columns import IdColumns
 from core.model.comparing.ordering import BandOrder
@@ -24,8 +25,10 @@ class Side:
     #: What its columns and their values are called.
     titles: Titles
     names: Sequence[str]
-    #: Of the clusters, among all the rows of that side.
+    palette: Palette
+    #: Of the clusters, among all the rows of that side. The shares are by its case weights, if it has any.
     sizes: Indices
+    shares: Vector
     profiles: SideProfiles
 
     @property

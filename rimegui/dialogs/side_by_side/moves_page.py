@@ -13,7 +13,7 @@ from core.export.comparing.moved_rows import GATHERING, MovedRows, moved_rows
 from core.export.comparing.words import change_words
 from core.export.labelled import EMPTY
 from core.model.comparing.flows import Flow
-from core.model.comparing.side_by_side import SideBySide
+from core.model.comparing.side_by_side import Side, SideBySide
 from rimegui.charts.flows import FlowChart
 from rimegui.dialogs.figure_button import figure_button
 from rimegui.files.exporting import Exporter
@@ -95,8 +95,8 @@ class MovesPage(QSplitter):
         self.model.show([], np.arange(0))
         self.flow_list.show_grid(
             flows_grid(compared),
-            marks=_marks([flow.origin for flow in listed], compared.before.k),
-            second_marks=_marks([flow.destination for flow in listed], compared.after.k),
+            marks=_marks([flow.origin for flow in listed], compared.before),
+            second_marks=_marks([flow.destination for flow in listed], compared.after),
         )
         for names in (0, 1):
             self.flow_list.horizontalHeader().setSectionResizeMode(names, QHeaderView.ResizeMode.Stretch)
@@ -175,5 +175,5 @@ class MovesPage(QSplitter):
         self._exporter.export_moved_rows(self._compared, self.selected, self)
 
 
-def _marks(bands: Sequence[int], k: int) -> list[int | None]:
-    return [band if band < k else None for band in bands]
+def _marks(bands: Sequence[int], side: Side) -> list[int | None]:
+    return [side.palette[band] if band < side.k else None for band in bands]

@@ -15,7 +15,10 @@ _MOST_LISTED = 12
 
 def ground_rules(result: Result) -> list[Text]:
     """They quote no row, and so may be passed on."""
-    sentences = [*_on_edits(result), _on_weights(result), limits_sentence(result.recipe), _on_cost(result)]
+    limits = _on_limits(result.recipe)
+    if limits and result.edits:
+        limits = Text("The size limits held only before the edits.")
+    sentences = [*_on_edits(result), _on_weights(result), limits, _on_cost(result)]
     return [sentence for sentence in sentences if sentence]
 
 
@@ -34,8 +37,6 @@ def _on_edits(result: Result) -> list[Text]:
         sentences.append(Text("Made by merging: {numbers}.", numbers=_numbers(merged)))
     if split := edits.split_clusters:
         sentences.append(Text("Made by splitting: {numbers}.", numbers=_numbers(split)))
-    if result.limits:
-        sentences.append(Text("The size limits are those of the search, and edits do not keep them."))
     return sentences
 
 
@@ -59,7 +60,7 @@ def _on_weights(result: Result) -> Text | None:
     )
 
 
-def limits_sentence(recipe: Recipe) -> Text | None:
+def _on_limits(recipe: Recipe) -> Text | None:
     search = recipe.search
     if not search.has_limits:
         return None
@@ -87,8 +88,13 @@ def _on_cost(result: Result) -> Text | None:
     figures = {"free": readable(free, _DIGITS), "sse": readable(sse, _DIGITS)}
     if not free:
         return Text("The limits raise the SSE from {free} to {sse}.", **figures)
-    rise = sse / free - 1
-    share = percent(rise) if rise < 1 else f"{rise:,.0%}"
+    if sse < 2 * free:
+        share = percent(sse / free - 1)
+        return Text(
+            "The limits make the clusters {share} looser: the SSE rises from {free} to {sse}.", share=share, **figures
+        )
     return Text(
-        "The limits make the clusters {share} looser: the SSE rises from {free} to {sse}.", share=share, **figures
+        "The limits make the clusters {times:,.1f} times as loose: the SSE rises from {free} to {sse}.",
+        times=sse / free,
+        **figures,
     )

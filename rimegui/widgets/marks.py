@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPixmap, QPolygonF
 
 from rimegui.widgets.theme import faded
 
-#: Okabe and Ito's colour-blind-safe set, followed by three of Paul Tol's.
+#: Okabe and Ito's colour-blind-safe set, followed by three of Paul Tol's, a brown and a turquoise.
 _COLOURS = (
     "#0f7fc0",
     "#e69f00",
@@ -20,6 +20,8 @@ _COLOURS = (
     "#7d62c9",
     "#8c8c8c",
     "#a8385f",
+    "#96602a",
+    "#2cc5b2",
 )
 
 
@@ -53,10 +55,10 @@ _SHAPES = (
 )
 _LARGEST_RADIUS = 1.5
 
-#: Seven shapes against ten colours: no two of the first seventy clusters look alike.
+#: Seven shapes against twelve colours: no two of the first 84 clusters look alike.
 DISTINCT_MARKS = math.lcm(len(_SHAPES), len(_COLOURS))
 #: The mark that is a grey circle, for rows that have no cluster yet.
-GREY_CIRCLE = 28
+GREY_CIRCLE = 56
 
 
 def cluster_colour(cluster: int, alpha: float = 1.0) -> QColor:

@@ -59,7 +59,10 @@ class LimitedMoves:
             given = self._rows.points[
                 np.random.default_rng(seed).choice(len(self._rows.points), self._k, replace=False)
             ]
-        return Rounds(self._rows, self._quotas, given).descend()
+        rounds = Rounds(self._rows, self._quotas, given)
+        rounds.step()
+        self.seedings.append(Seeding(rounds.sse, rounds.means.copy()))
+        return rounds.descend()
 
     def soft(self, particle: Solution, beta: float, seed: int) -> Solution:
         rng = np.random.default_rng(seed)

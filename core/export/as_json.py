@@ -45,8 +45,6 @@ def findings_json(findings: Findings, names: Sequence[str]) -> Json:
         content["case_weight"] = result.recipe.preparation.case_weight
         content["effective_rows"] = effective_count(weights)
         content["weightless_rows"] = len(result.prepared.weightless)
-    if result.edits:
-        content["edited_from_k"] = result.edits.found.k
     if result.limits:
         content["size_limits"] = {
             **result.recipe.search.limits,

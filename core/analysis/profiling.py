@@ -162,6 +162,9 @@ def _amount_profile(
     if used and grouping.has_pieces and variance:
         own_variances = np.nan_to_num(grouping.sums(offsets**2) / np.maximum(counts, 1) - means**2)
         spreads = np.sqrt(np.maximum(own_variances, 0) / variance)
+    # Values that a float only just holds may have no total.
+    with np.errstate(over="ignore"):
+        totals = (sums + counts * (origin / unit)) * unit * grouping.unit
     # A scale from 1 to 5 on which everybody answered 1 is no flag.
     steps = titles.values(name).steps
     may_be_flag = (not steps or 0 in steps) and _is_flag(values[:FIRST_LOOK_ROWS], is_uncounted[:FIRST_LOOK_ROWS])
@@ -177,7 +180,7 @@ def _amount_profile(
         flag=may_be_flag and _is_flag(values, is_uncounted),
         answer_shares=_answer_shares(values, titles.values(name), grouping, counts),
         spreads=spreads,
-        totals=None if style == "date" else (sums * unit + counts * origin) * grouping.unit,
+        totals=None if style == "date" else totals,
     )
 
 

@@ -253,4 +253,4 @@ def _setting_as_shown(setting: Setting, value: object) -> object:
         return setting.auto
     if setting.choices:
         return setting.choices[str(value)]
-    return value
+    return tr("Yes") if value is True else value

@@ -236,7 +236,7 @@ class Driver:
         cards = self.space.clusters.cards
         index = cards.model().index(cluster, 0)
         cards.scrollTo(index)
-        pencil = cards.visualRect(index).topLeft() + QPoint(cards.viewport().width() - 18, 15)
+        pencil = cards.visualRect(index).topLeft() + QPoint(cards.viewport().width() - 40, 15)
         self.click(cards.viewport(), pos=pencil, wait=False)
         return next((editor for editor in cards.findChildren(QLineEdit) if editor.isVisible()), None)
 

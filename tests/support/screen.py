@@ -57,10 +57,13 @@ def _check_settings(user):
     panel = user.space.settings
     values = {name: recipe.setting(name) for name in Recipe.settings()}
     values |= {name: recipe.search.params.setting(name) for name in recipe.search.params.settings()}
+    assert (panel.sizes.sizing.value == "equal") == values.pop("equal_sizes")
     for name, value in values.items():
         control = panel.control(name)
         if control.inherits("QComboBox"):
             assert control.value == value
+        elif control.inherits("QLineEdit"):
+            assert control.isModified() or control.text().strip() == (value or "")
         else:
             assert control.value() == (control.minimum() if value is None else value)
     assert panel.truth.value == recipe.truth

@@ -27,7 +27,7 @@ from core.engine.kernels.border_rows import (
     sleepers_of,
     wake,
 )
-from core.engine.kernels.compiler import as_int64, helper, inlined, kernel
+from core.engine.kernels.compiler import as_int64, helper, inlined
 from core.engine.kernels.partition import Partition, relabel
 from core.engine.kernels.pricing import cheapest_with_gaps
 from core.engine.kernels.quotas import Quotas
@@ -295,7 +295,7 @@ def _share_out(rows: Rows, quotas: Quotas, labels: Labels, shares: Shares, sums:
             sums[shares.clusters[place], column] += weight * value
 
 
-@kernel
+@helper
 def balance(
     rows: Rows, quotas: Quotas, centres: Matrix, prices: Vector, partition: Partition, sums: Matrix
 ) -> tuple[Shares, int]:

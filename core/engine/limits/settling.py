@@ -21,8 +21,10 @@ from core.engine.limits.unsharing import unshared
 from core.engine.passes.priced import cheapest_centres, least_move_costs
 from core.engine.size_limits import nearly_meets
 
-#: The rounds end once one lowers the SSE by less than this share.
+#: The rounds end once one lowers the SSE by less than this share. In a table of more rows than this, the share grows
+#: with them, since such rows go on changing cluster for hundreds of rounds.
 SETTLED_GAIN = 1e-7
+FULLY_SETTLED_ROWS = 20_000
 MOST_ROUNDS = 200
 #: How many rounds it will take is not known, so progress passes a half at this round and slows from there.
 HALFWAY_ROUND = 15
@@ -50,12 +52,13 @@ def settle(rounds: Rounds, rows: Rows, quotas: Quotas, workers: Workers, most_ro
     """`rounds` are of these rows and quotas."""
     cost = balancing_cost(len(rows.tiles), *rounds.means.shape)
     waiting = Progress(REFINING, 0.0)
+    settled_gain = SETTLED_GAIN * max(1, len(rows.points) / FULLY_SETTLED_ROWS)
     for done in range(1, most_rounds + 1):
         yield from workers.collect(workers.start(cost, rounds.step), waiting)
         waiting = Progress(REFINING, done / (done + HALFWAY_ROUND))
         assigner = PricedCentres(rounds.means.copy(), rounds.prices)
         yield Iteration(REFINING, waiting.fraction, assigner=assigner, objective=rounds.sse)
-        if rounds.gain <= SETTLED_GAIN * rounds.sse:
+        if rounds.gain <= settled_gain * rounds.sse:
             break
 
     fit = yield from _fit_to(rounds.means.copy(), rounds, rows, quotas, workers)

@@ -83,7 +83,11 @@ LEAST_WORK_DIVISOR = 10
 def kmeans_budget_unit(count: int, k: int, columns: int) -> float:
     """The work that one unit of `Effort.budget` buys a K-means search of `count` rows."""
     cycles = UNIT_FIXED_CYCLES + UNIT_CYCLES_PER_VALUE * count * k * (columns + UNIT_EXTRA_COLUMNS)
-    return min(cycles, math.sqrt(cycles * LARGE_UNIT_CYCLES))
+    return affordable(cycles)
+
+
+def affordable(unit_cycles: float) -> float:
+    return min(unit_cycles, math.sqrt(unit_cycles * LARGE_UNIT_CYCLES))
 
 
 def plan_for(params: RimeParams, budget_unit: float) -> Plan:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from numpy.random import Generator
 
@@ -16,11 +17,17 @@ from core.engine.kernels.rows import Rows
 from core.engine.limits.moves import LimitedMoves, descent_cost
 from core.engine.limits.rounds import Rounds, Solution
 from core.engine.limits.settling import settle
-from core.engine.methods.efforts import EFFORTS, plan_for
+from core.engine.methods.efforts import EFFORTS, affordable, plan_for
 from core.engine.methods.rime_kmeans import rime_kmeans
 from core.engine.methods.settings import RimeParams
 from core.engine.passes.loading import distinct_rows
-from core.engine.search.large_tables import LEAST_TABLE_TO_SAMPLE, contenders, free_optimum, rough_centres
+from core.engine.search.large_tables import (
+    LEAST_TABLE_TO_SAMPLE,
+    SAMPLE_GROWTH,
+    contenders,
+    free_optimum,
+    rough_centres,
+)
 from core.engine.search.rime import search
 from core.engine.search.sampling import sampler_for
 from core.engine.size_limits import for_sample, meets
@@ -41,15 +48,17 @@ UNIT_ROWS_FOR_A_CLUSTER = 25
 SEARCH_PROGRESS = 0.8
 
 
+class _Problem(NamedTuple):
+    rows: Rows
+    quotas: Quotas
+
+
 def rime_within(rows: Rows, k: int, quotas: Quotas, params: RimeParams, rng: Generator, workers: Workers) -> Task[Fit]:
     """Where the clusters that RIME-Kmeans finds without limits meet them, those are the fit."""
     (own_rng,) = rng.spawn(1)
     effort = EFFORTS[params.effort]
-    searched = rows
-    searched_quotas = quotas
     sample_size = max(effort.sample_rows, round(SAMPLE_SHARE * effort.sample_rows_per_cluster * k))
-    if len(rows.points) > LEAST_TABLE_TO_SAMPLE * sample_size:
-        searched, searched_quotas = yield from _sample(rows, k, quotas, size=sample_size, rng=own_rng, workers=workers)
+    searched, searched_quotas = yield from _sampled(rows, k, quotas, size=sample_size, rng=own_rng, workers=workers)
 
     free = yield from free_optimum(searched, k, own_rng, workers)
     if meets(searched_quotas, free.labels[: len(searched.points)], k):
@@ -60,40 +69,45 @@ def rime_within(rows: Rows, k: int, quotas: Quotas, params: RimeParams, rng: Gen
     else:
         first_start = free.centres
 
-    population = params.population or math.ceil(POPULATION_SHARE * effort.population)
+    full_unit = UNIT_CYCLES * (len(searched.points) + UNIT_ROWS_FOR_A_CLUSTER * k) * k
+    unit = affordable(full_unit)
+    # Each particle takes a whole descent to start, so a budget that was cut is spent on fewer.
+    population = params.population or max(2, math.ceil(POPULATION_SHARE * effort.population * unit / full_unit))
     starts: list[Matrix | None] = [first_start, *(None for _ in range(population - 1))]
-    plan = plan_for(params, budget_unit=UNIT_CYCLES * (len(searched.points) + UNIT_ROWS_FOR_A_CLUSTER * k) * k)
+    plan = plan_for(params, budget_unit=unit)
     plan = replace(plan, patience=plan.patience // PATIENCE_DIVISOR, least_work=0)
     searching = search(LimitedMoves(searched, searched_quotas, k), starts, plan, rng=own_rng, workers=workers)
-    finalists = yield from portion(searching, 0, SEARCH_PROGRESS)
-    most_finalists = 1 if searched is rows else math.ceil(FINALISTS_SHARE * effort.finalists)
-    winner = yield from _best_on_all_rows(contenders(finalists, sample_size)[:most_finalists], rows, quotas, workers)
-    return (yield from portion(settle(winner, rows, quotas, workers), SEARCH_PROGRESS, 1))
+    particles = yield from portion(searching, 0, SEARCH_PROGRESS)
+    finalists = contenders(particles, sample_size)[: math.ceil(FINALISTS_SHARE * effort.finalists)]
+    best = finalists[0]
+    if searched is not rows:
+        larger = yield from _sampled(rows, k, quotas, size=SAMPLE_GROWTH * sample_size, rng=own_rng, workers=workers)
+        if len(finalists) > 1 or larger.rows is not rows:
+            best = yield from _best_of(finalists, larger, workers)
+    settling = settle(Rounds(rows, quotas, best.centres, best.prices), rows, quotas, workers)
+    return (yield from portion(settling, SEARCH_PROGRESS, 1))
 
 
-def _sample(
-    rows: Rows, k: int, quotas: Quotas, *, size: int, rng: Generator, workers: Workers
-) -> Task[tuple[Rows, Quotas]]:
+def _sampled(rows: Rows, k: int, quotas: Quotas, *, size: int, rng: Generator, workers: Workers) -> Task[_Problem]:
+    """The table itself, unless it is far larger than such a sample."""
+    if len(rows.points) <= LEAST_TABLE_TO_SAMPLE * size:
+        return _Problem(rows, quotas)
     waiting = Progress(SEARCHING, 0.0)
     distinct = yield from distinct_rows(rows, k)
     rough = yield from rough_centres(rows, k, distinct, rng=rng, workers=workers)
     sampler = yield from sampler_for(rows, rough, always_taken=distinct, workers=workers, waiting=waiting)
     taken, sample = yield from sampler.draw_with_places(size, rng, waiting)
     stands_for = sample.weights / rows.weights[taken] if len(rows.weights) else sample.weights
-    return sample, for_sample(quotas, quotas.loads[taken] * stands_for)
+    return _Problem(sample, for_sample(quotas, quotas.loads[taken] * stands_for))
 
 
-def _best_on_all_rows(finalists: Sequence[Solution], rows: Rows, quotas: Quotas, workers: Workers) -> Task[Rounds]:
-    """Of solutions that a sample could not tell apart."""
-    first, *rivals = finalists
-    winner = Rounds(rows, quotas, first.centres, first.prices)
-    if not rivals:
-        return winner
-    waiting = Progress(SEARCHING, SEARCH_PROGRESS)
-    cost = descent_cost(rows, len(first.centres))
-    yield from workers.collect(workers.start(cost, winner.descend), waiting)
-    for finalist in rivals:
-        rival = Rounds(rows, quotas, finalist.centres, finalist.prices)
-        yield from workers.collect(workers.start(cost, rival.descend, winner.sse), waiting)
-        winner = min(winner, rival, key=lambda rounds: rounds.sse)
-    return winner
+def _best_of(finalists: Sequence[Solution], problem: _Problem, workers: Workers) -> Task[Solution]:
+    """Of solutions that a smaller sample could not tell apart."""
+    cost = descent_cost(problem.rows, len(finalists[0].centres))
+    refined: list[Solution] = []
+    for finalist in finalists:
+        rounds = Rounds(*problem, finalist.centres, finalist.prices)
+        to_beat = min((solution.objective for solution in refined), default=math.inf)
+        started = workers.start(cost, rounds.descend, to_beat)
+        refined.append((yield from workers.collect(started, Progress(SEARCHING, SEARCH_PROGRESS))))
+    return min(refined, key=lambda solution: solution.objective)

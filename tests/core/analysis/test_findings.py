@@ -184,7 +184,11 @@ def test_tiny_and_degenerate_tables_get_an_answer(text):
 
 
 def test_every_slow_part_has_a_name_a_field_and_a_function():
-    unknown_at_first = {field.name for field in fields(Findings) if field.default is None} - {"pieces", "known"}
+    unknown_at_first = {field.name for field in fields(Findings) if field.default is None} - {
+        "pieces",
+        "members",
+        "known",
+    }
 
     assert set(PARTS) == unknown_at_first
     assert set(get_args(Part)) == unknown_at_first

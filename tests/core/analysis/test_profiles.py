@@ -8,7 +8,7 @@ from scipy.stats import f_oneway
 from support.clustered import LEFT_OUT, clustered, labels_of_sizes, recipe_for
 from support.tables import table_with
 
-from core.analysis import profiles as profiles_module
+from core.analysis import profiling
 from core.analysis.profiles import CategoryProfile
 from core.analysis.profiling import profiles_of, quantiles_of
 from core.base.tasks import finish
@@ -183,7 +183,7 @@ def test_a_cluster_s_box_has_the_quartiles_of_its_rows_and_whiskers_at_5_and_95_
 
 
 def test_boxes_of_a_large_table_come_from_a_sample_of_each_cluster_s_own_rows(monkeypatch):
-    monkeypatch.setattr(profiles_module, "QUANTILE_SAMPLE", 500)
+    monkeypatch.setattr(profiling, "QUANTILE_SAMPLE", 500)
     result = result_describing(range(2_000), labels_of_sizes(1_000, 1_000))
 
     medians = quantiles_of(result, "Cells")[:, 2]

@@ -131,7 +131,9 @@ def test_run_describes_each_cluster(shop):
         "number": 2,
         "name": "Large",
         "size": 4,
+        "weighted_size": None,
         "share": 0.4,
+        "totals": {"Spend": 4_060, "Visits": 32},
         "centre": {"Spend": 1_015, "Visits": 8},
         "places": [],
         "traits": [
@@ -236,8 +238,8 @@ def test_apply_gives_the_rows_that_were_labelled_and_the_shares_now_and_before()
         "rows": 5,
         "labelled": 4,
         "clusters": [
-            {"number": 1, "name": "Small", "size": 1, "share": 0.25, "share_before": 0.6},
-            {"number": 2, "name": "Large", "size": 3, "share": 0.75, "share_before": 0.4},
+            {"number": 1, "name": "Small", "size": 1, "weighted_size": None, "share": 0.25, "share_before": 0.6},
+            {"number": 2, "name": "Large", "size": 3, "weighted_size": None, "share": 0.75, "share_before": 0.4},
         ],
     }
 

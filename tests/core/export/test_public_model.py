@@ -34,7 +34,7 @@ def test_every_field_of_a_model_has_been_thought_about():
     """A new one goes into model-only files. See to it in `make_public_model` if it could be a row's, then list it."""
     assert {kind: " ".join(field.name for field in fields(kind)) for kind in (Model, Amount, Category)} == {
         Model: "recipe transform assigner sizes reach suggested typed notations thin_clusters replay "
-        "leaves_out_aggregates choice",
+        "leaves_out_aggregates choice cases palette",
         Amount: "name style missing_codes fill log_unit centre spread cap factor quantiles discrete two_valued limit "
         "points value_labels",
         Category: "name levels factor numeric missing_codes value_labels",

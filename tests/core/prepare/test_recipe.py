@@ -78,7 +78,9 @@ def test_another_method_keeps_the_effort_and_nothing_else():
 
 
 def test_every_declared_setting_can_be_read_and_changed_by_name():
-    values = {"k": 7, "method": "fuzzy", "scale": "robust", "blanks": "drop", "copies": "keep"}
+    values = {"k": 7, "method": "fuzzy", "min_size": "5%", "max_size": "80", "equal_sizes": True}
+    values |= {"case_weight": RECIPE.column_order[0], "size_by": RECIPE.column_order[1]}
+    values |= {"scale": "robust", "blanks": "drop", "copies": "keep"}
     values |= {"hidden_rows": "drop", "dropouts": "keep", "auto_k": "score", "seed": 9}
 
     recipe = RECIPE.with_settings(**values)

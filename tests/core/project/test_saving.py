@@ -132,6 +132,7 @@ def test_every_field_of_every_part_of_the_recipe_is_saved(customers):
     recipe = recipe.with_settings(k=3, method="mixture", params=MixtureParams(covariance="diagonal"), seed=4)
     recipe = recipe.with_settings(scale="robust", blanks="drop", hidden_rows="drop", excluded=(2, 9))
     recipe = recipe.with_settings(dropouts="keep", copies="keep", aggregates=(0, 4), auto_k="score")
+    recipe = recipe.with_settings(case_weight="Age", size_by="Age", min_size="5%", max_size="90", equal_sizes=True)
     for part in ("preparation", "search", "description"):
         for field in fields(getattr(recipe, part)):
             changed = getattr(getattr(recipe, part), field.name) != getattr(getattr(default, part), field.name)

@@ -98,7 +98,7 @@ def test_every_option_reaches_the_recipe(command, tmp_path):
 
     recipe = finish(open_project(tmp_path / "a.rime")).recipe
     chosen = [recipe.setting(name) for name in recipe.settings()]
-    assert chosen == [2, "ga", "robust", "drop", "keep", "keep", "keep", "score", 5]
+    assert chosen == [2, "ga", None, None, False, None, None, "robust", "drop", "keep", "keep", "keep", "score", 5]
     assert recipe.search.params == GeneticParams(pc1=0.8)
     assert recipe.truth == "kind"
     assert recipe.columns == {

@@ -166,6 +166,7 @@ class Walk:
             self._edit_columns: 4,
             self._relabel: 2,
             self._refit: 2,
+            self._use_a_card_s_menu: 3,
             self._open_the_log: 2,
             self._add_a_step: 6,
             self._remove_a_step: 2,
@@ -238,6 +239,18 @@ class Walk:
             user.type_in(editor, f"Name {self._steps}")
             if self.chance.random() < 0.5:
                 user.qtbot.keyClick(editor, Qt.Key.Key_Return)
+
+    def _use_a_card_s_menu(self):
+        cards = self.user.space.clusters.cards
+        if not cards.isVisible():
+            return
+        cards.show_menu(self.chance.randrange(len(self.user.names)))
+        if menu := QApplication.activePopupWidget():
+            entries = [*menu.merging.actions(), *menu.splitting.actions()]
+            if edits := [action for action in entries if not action.isSeparator()]:
+                self.chance.choice(edits).trigger()
+            menu.close()
+            self.user.focus()
 
     def _edit_while_loading(self):
         self.mishaps.fate = "slow"

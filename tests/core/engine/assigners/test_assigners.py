@@ -12,8 +12,10 @@ from sklearn.mixture import GaussianMixture as TheirMixture
 from sqlglot import exp
 
 from core.base.tasks import finish
+from core.engine.assigners.edited import Edited
 from core.engine.assigners.kinds import ASSIGNERS
 from core.engine.assigners.nearest_centre import NearestCentre
+from core.engine.assigners.priced import PricedCentres
 from core.engine.assigners.soft import soft_assigner
 from core.engine.kernels.components import Components
 from core.export.sql import DIALECTS
@@ -25,6 +27,7 @@ RNG = np.random.default_rng(0)
 POINTS = RNG.normal(0, 2, (500, 3))
 CENTRES = RNG.normal(0, 1.5, (7, 3))
 CLUSTERS = np.array([2, 0, 1, 0, 2, 2, 1])
+PRICES = np.array([3.0, 0.0, -2.5])
 SHARES = np.array([0.85, 0.12, 0.03])
 FULL = np.array([np.cov(RNG.normal(size=(3, 9))) * size for size in (1, 2, 4)])
 DIAGONAL = RNG.uniform(0.5, 4, (3, 3, 1))
@@ -32,6 +35,8 @@ DIAGONAL = RNG.uniform(0.5, 4, (3, 3, 1))
 EXAMPLES = {
     "one centre each": NearestCentre(CENTRES[:3]),
     "several centres each": NearestCentre(CENTRES, CLUSTERS),
+    "priced": PricedCentres(CENTRES[:3], PRICES),
+    "edited": Edited.of(NearestCentre(CENTRES[:3])).merged([0, 2]).split(0, NearestCentre(CENTRES[3:5])),
     "fuzzy": soft_assigner(Components(CENTRES[:3], np.zeros((3, 3, 0)), SHARES, 1.7)),
     "full mixture": soft_assigner(Components(CENTRES[:3], FULL, SHARES, 0.0)),
     "diagonal mixture": soft_assigner(Components(CENTRES[:3], DIAGONAL, SHARES, 0.0)),
@@ -111,6 +116,22 @@ def test_a_table_of_many_blocks_is_labelled_exactly_on_any_number_of_threads():
 
     for threads in (1, 3):
         assert np.array_equal(finish(assigner.label(points, threads)), cdist(points, points[:40]).argmin(axis=1))
+
+
+def test_a_price_moves_the_border_and_confidence_is_measured_from_there():
+    # The costs are equal at 6, where 36 = 16 + 20.
+    assignment = assigned(PricedCentres(np.array([[0.0], [10.0]]), [0, 20]), [[0], [4], [6], [7], [10]])
+
+    assert assignment.labels.tolist() == [0, 0, 0, 1, 1]
+    assert assignment.distance == pytest.approx([0, 4, 6, 3, 0])
+    assert assignment.confidence == pytest.approx([1, 1 - (16 / 56) ** 0.5, 0, 1 - (9 / 29) ** 0.5, 1], abs=1e-6)
+
+
+def test_an_edited_model_asks_its_split_only_about_that_cluster_s_rows():
+    found = cdist(POINTS, CENTRES[:3]).argmin(axis=1)
+    part = cdist(POINTS, CENTRES[3:5]).argmin(axis=1)
+
+    assert np.array_equal(assigned(EXAMPLES["edited"]).labels, np.where(found == 1, 1, 2 * part))
 
 
 def test_fuzzy_shares_fall_with_a_power_of_the_distance():

@@ -5,7 +5,7 @@ from scipy.optimize import linear_sum_assignment, linprog
 from support.engine import cloud, rows_of
 from support.tables import distances
 
-from core.engine.kernels.balancing import balance
+from core.engine.kernels.limited_descent import Standing, limited_rounds
 from core.engine.kernels.quotas import Quotas
 from core.engine.passes.nearest import unassigned
 
@@ -17,7 +17,7 @@ def balanced(points, centres, quotas, prices=None):
     prices = np.zeros(k) if prices is None else prices.copy()
     partition = unassigned(rows, k)
     sums = np.empty_like(partition.sums)
-    shares, _ = balance(rows, quotas, centres, prices, partition, sums)
+    shares, *_ = limited_rounds(rows, quotas, Standing(centres, centres.copy(), prices, partition, sums), 0, 0, np.inf)
     flows = np.eye(k)[partition.labels[: len(points)]] * quotas.loads[:, None]
     flows[shares.rows] = 0
     flows[shares.rows, shares.clusters] = shares.loads

@@ -46,7 +46,7 @@ def test_no_field_of_the_recipe_is_forgotten():
         return {field.name for part in parts for field in fields(part) if "setting" not in field.metadata}
 
     assert undeclared(ColumnChoice, Reading) == set(FIELD_WORDS)
-    assert undeclared(Preparation, Search) == {"columns", "excluded", "aggregates", "params"}
+    assert undeclared(Preparation, Search) == {"columns", "excluded", "aggregates", "counted_codes", "params"}
 
 
 def test_values_are_in_the_words_of_the_panel():

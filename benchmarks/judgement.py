@@ -20,9 +20,10 @@ from core.analysis.findings import first_findings, more_findings
 from core.analysis.verdict import Level
 from core.base.tasks import finish
 from core.prepare.recipe import ColumnChoice, Recipe, Search
-from core.run.choose_k import SUBSAMPLE_ROWS, sweep_k
+from core.run.choose_k import sweep_k
 from core.run.running import run_recipe
 from core.run.sweep import Sweep
+from core.run.sweep_sample import SUBSAMPLE_ROWS
 from core.table.table import Column, ReadOptions, Source, Table
 
 TRUE_KS = {"wine": 3, "r15": 15, "s1": 15, "a1": 20, "unbalance": 8, "ruspini": 4, "s3": 15, "seeds": 3, "iris": 3}

@@ -12,11 +12,9 @@ from core.base.text import Text
 from core.base.weights import WeightedSample
 from core.base.workers import Workers
 from core.engine.assigners.edited import found_k
-from core.engine.kernels.quotas import Quotas
 from core.engine.methods.catalogue import METHODS
 from core.engine.methods.method import Method, with_effort
 from core.engine.methods.resampling import Resampler
-from core.engine.size_limits import for_sample
 from core.prepare.recipe import Search
 from core.run.result import Result
 from core.run.samples import rows_by_cluster, size_if_sampled
@@ -73,7 +71,7 @@ def stability_of(result: Result) -> Task[Stability]:
             points=result.points[sample.rows],
             labels=result.fit.labels[sample.rows],
             weights=sample.weights,
-            quotas=_quotas_for(sample, result),
+            quotas=result.limits.quotas_for(*sample, found_k(result.fit.assigner)) if result.limits else None,
             edits=result.edits,
             k=result.fit.k,
             method=method,
@@ -100,14 +98,6 @@ def stratified_sample(labels: Labels, sizes: Indices, size: int) -> WeightedSamp
     clusters = zip(rows_by_cluster(labels, sizes), wanted, strict=True)
     rows = np.concatenate([members[spaced(len(members), count)] for members, count in clusters])
     return WeightedSample(rows, weights=(sizes / wanted)[labels[rows]])
-
-
-def _quotas_for(sample: WeightedSample, result: Result) -> Quotas | None:
-    if not result.limits:
-        return None
-    amounts = np.ones(len(sample.rows)) if result.limits.amounts is None else result.limits.amounts[sample.rows]
-    loads = amounts if sample.weights is None else amounts * sample.weights
-    return for_sample(result.limits.quotas(found_k(result.fit.assigner)), loads)
 
 
 def _search_for_resamples(result: Result) -> Search:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from core.base.arrays import Labels, Vector
+from core.base.arrays import Indices, Labels, Vector
 from core.base.errors import UserError
 from core.base.formatting import readable
 from core.base.sizes import Size
@@ -93,6 +93,11 @@ class SizeLimits:
             self._check_heaviest_row(high)
         # What was let pass as rounding must not leave the kernels without a solution.
         return Quotas(self.loads, low=float(min(low, self.total / k)), high=float(max(high, self.total / k)))
+
+    def quotas_for(self, rows: Indices, weights: Vector | None, k: int) -> Quotas:
+        """For a sample of the rows, whose `weights` take the place of their case weights."""
+        amounts = np.ones(len(rows)) if self.amounts is None else self.amounts[rows]
+        return for_sample(self.quotas(k), amounts if weights is None else amounts * weights)
 
     def sizes(self, labels: Labels, k: int) -> Vector:
         """As the limits measure them."""

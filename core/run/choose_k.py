@@ -15,15 +15,13 @@ from core.base.overlaps import CLEARLY_STABLE
 from core.base.params import Params
 from core.base.tasks import Progress, Task, quietly
 from core.base.text import Text
-from core.base.weights import fair_sample, relative_weights, weighted_sample
 from core.base.workers import Workers
 from core.engine.assigners.assigner import Assigner
 from core.engine.assigners.nearest_centre import NearestCentre
-from core.engine.kernels.quotas import Quotas
 from core.engine.methods.catalogue import METHODS
 from core.engine.methods.method import Method, with_effort
 from core.engine.methods.resampling import Resampler
-from core.engine.size_limits import SizeLimits, for_sample
+from core.engine.size_limits import SizeLimits
 from core.engine.tree import Tree
 from core.prepare.recipe import Search
 from core.run.baselines import Baselines, draw_baselines
@@ -35,6 +33,7 @@ from core.run.recommending import LEAST_VARIETY, MOST_SEGMENTS, SMALLEST_SEGMENT
 from core.run.samples import SampleLimits, size_if_sampled
 from core.run.scores import bic, cluster_means, silhouettes, spread_scores
 from core.run.sweep import Sweep, SweepUpdate
+from core.run.sweep_sample import SUBSAMPLE_ROWS, SweepSample
 
 CHOOSING = Text("Choosing K")
 
@@ -54,11 +53,6 @@ FEWEST_ROWS_TO_A_CLUSTER = 3
 LAST_FEW = 3
 NOTABLE_GAP_STATISTIC = 0.15
 NEAR_BEST_SILHOUETTE = 0.85
-
-#: The rows that are clustered. More would show smaller groups, and take longer.
-SAMPLE = SampleLimits(values=1_000_000, fewest_rows=3_000, most_rows=10_000)
-#: Of those, the rows for the silhouette, whose time grows with their square, the gap statistic and stability.
-SUBSAMPLE_ROWS = 1_500
 
 #: Soft-rime moves for each start on the way up through the Ks, and on the way back, which only mends a poor optimum.
 MOVES_UP = 4
@@ -169,25 +163,10 @@ class _Sweeper:
         self._workers = workers
         self._waiting = Progress(CHOOSING, 0.0)
 
-        self._table_rows = len(points)
-        self._table_cases = len(points) if weights is None else float(weights.sum())
-        sample = weighted_sample(len(points), SAMPLE.size_for(points), relative_weights(weights))
-        self._sample_rows = sample.rows
-        self._sample = points[sample.rows]
-        self._weights = relative_weights(sample.weights)
-        #: How many of the table's rows each stands for, but for a common factor.
-        self._stands_for = 1.0 if weights is None or sample.weights is None else sample.weights / weights[sample.rows]
-        self._sample_cases = len(sample.rows) if self._weights is None else float(self._weights.sum())
-        #: Borders are tested on these of the sample's rows.
-        self._fair_rows = fair_sample(len(self._sample), len(self._sample), self._weights)
-        self._fair = self._sample[self._fair_rows]
-        self._subsample_rows = fair_sample(len(self._sample), SUBSAMPLE_ROWS, self._weights)
-        self._subsample = self._sample[self._subsample_rows]
-        mean = np.average(self._sample, axis=0, weights=self._weights)
-        variances = np.average((self._sample - mean) ** 2, axis=0, weights=self._weights)
-        self._total = float(variances.sum() * self._table_cases)
-        self._coded = coded_columns(self._sample, discrete)
-        self._answers = self._coded.part_of(self._subsample)
+        self._sample = SweepSample(points, weights)
+        self._total = self._sample.total_sse
+        self._coded = coded_columns(self._sample.points, discrete)
+        self._answers = self._coded.part_of(self._sample.few)
 
         # All by K. The labels are the sample's.
         self._optima: dict[int, Optimum] = {}
@@ -198,11 +177,13 @@ class _Sweeper:
         self._own_assigners: dict[int, Assigner] = {}
 
     def run(self) -> Task[Sweep]:
-        search = yield from quietly(load_search(self._sample, HIGHEST_K, self._workers, self._weights), self._waiting)
-        baselines = yield from draw_baselines(
-            self._subsample, highest_k=HIGHEST_K, rng=self._rng, workers=self._workers, waiting=self._waiting
+        search = yield from quietly(
+            load_search(self._sample.points, HIGHEST_K, self._workers, self._sample.weights), self._waiting
         )
-        highest = min(HIGHEST_K, search.distinct, max(2, len(self._sample) // FEWEST_ROWS_TO_A_CLUSTER))
+        baselines = yield from draw_baselines(
+            self._sample.few, highest_k=HIGHEST_K, rng=self._rng, workers=self._workers, waiting=self._waiting
+        )
+        highest = min(HIGHEST_K, search.distinct, max(2, len(self._sample.points) // FEWEST_ROWS_TO_A_CLUSTER))
         if self._tree:
             highest = min(highest, self._tree.most_clusters)
         ks = range(2, min(highest, USUAL_HIGHEST_K + KS_TO_SEE_A_BEND) + 1)
@@ -222,18 +203,18 @@ class _Sweeper:
 
     def _add(self, ks: range, search: QuickSearch, baselines: Baselines) -> Task[None]:
         """Cluster the sample at each of these Ks, and work out all their scores."""
-        cost = CYCLES_TO_SEARCH * self._sample.size * ks[-1]
+        cost = CYCLES_TO_SEARCH * self._sample.points.size * ks[-1]
         if self._tree:
             yield from self._cluster_by_cutting(ks, self._tree)
         elif self._limits:
-            yield from self._cluster_within_limits(ks, search, cost)
+            yield from self._cluster_within(self._limits, ks, search, cost)
         elif self._method.minimises_sse:
             yield from self._cluster_by_quick_search(ks, search, cost)
         else:
             yield from self._cluster_by_own_method(ks, search)
 
-        partitions = {k: self._labels[k][self._subsample_rows] for k in ks}
-        row_silhouettes = yield from silhouettes(self._subsample, list(partitions.values()), self._waiting)
+        partitions = {k: self._labels[k][self._sample.few_rows] for k in ks}
+        row_silhouettes = yield from silhouettes(self._sample.few, list(partitions.values()), self._waiting)
         for k, values in zip(ks, row_silhouettes, strict=True):
             self._scores[k] = replace(self._scores[k], silhouette=float(values.mean()))
         yield self._update(SILHOUETTES_KNOWN)
@@ -246,7 +227,7 @@ class _Sweeper:
             )
         if self._limits:
             # The baselines' resamples are clustered freely.
-            yield from self._resample(ks, self._method, self._params, self._subsample_rows, OWN_RESAMPLES)
+            yield from self._resample(ks, self._method, self._params, self._sample.few_rows, OWN_RESAMPLES)
         yield self._update(BASELINES_KNOWN)
 
     def _check_stability(self) -> Task[None]:
@@ -254,24 +235,24 @@ class _Sweeper:
         sweep = self._sweep()
         if not self._method.minimises_sse:
             ks = [k for k in self._scores if k <= MOST_SEGMENTS and sweep.at(k).smallest >= SMALLEST_SEGMENT]
-            yield from self._resample(ks, self._method, self._params, self._subsample_rows, OWN_RESAMPLES)
+            yield from self._resample(ks, self._method, self._params, self._sample.few_rows, OWN_RESAMPLES)
             return
         if sweep.at(sweep.recommended).least_stability >= CLEARLY_STABLE:
             return
         ks = [k for k in sweep.ranking[:SECOND_LOOKS] if sweep.at(k).least_stability >= WORTH_A_SECOND_LOOK]
         rime = METHODS["rime"]
-        rows = SECOND_LOOK_SAMPLE.rows_of(self._sample, self._weights)
+        rows = SECOND_LOOK_SAMPLE.rows_of(self._sample.points, self._sample.weights)
         yield from self._resample(ks, rime, with_effort(rime.params(), "quick"), rows, SECOND_LOOK_RESAMPLES)
 
     def _resample(self, ks: Sequence[int], method: Method, params: Params, rows: Indices, times: int) -> Task[None]:
         """Work out the least stability of these Ks anew, from these of the sample's rows."""
-        points = self._sample[rows]
+        points = self._sample.points[rows]
         for k in ks:
             labels = self._labels[k][rows]
             resampler = Resampler(
                 points=points,
                 labels=labels,
-                quotas=self._quotas(k, rows),
+                quotas=self._sample.quotas(self._limits, k, rows) if self._limits else None,
                 k=k,
                 method=method,
                 params=params,
@@ -282,20 +263,9 @@ class _Sweeper:
             if self._limits:
                 self._scores[k] = replace(self._scores[k], stability=overlaps.mean)
 
-    def _quotas(self, k: int, fair_rows: Indices | None = None) -> Quotas | None:
-        """For the sample, or for some of its rows that were drawn by their weights, and so count alike."""
-        if not self._limits:
-            return None
-        quotas = self._limits.quotas(k)
-        if fair_rows is None:
-            return for_sample(quotas, quotas.loads[self._sample_rows] * self._stands_for)
-        rows = self._sample_rows[fair_rows]
-        return for_sample(quotas, np.ones(len(rows)) if self._limits.amounts is None else self._limits.amounts[rows])
-
-    def _cluster_within_limits(self, ks: range, search: QuickSearch, cost: float) -> Task[None]:
+    def _cluster_within(self, limits: SizeLimits, ks: range, search: QuickSearch, cost: float) -> Task[None]:
         for k in ks:
-            quotas = self._quotas(k)
-            assert quotas
+            quotas = self._sample.quotas(limits, k)
             seeds = [draw_seed(self._rng) for _ in range(STARTS_WITHIN_LIMITS)]
             optima = yield from self._workers.map(cost, partial(search.optimum_within, k, quotas), seeds, self._waiting)
             best = min(optima, key=lambda optimum: optimum.sse)
@@ -336,10 +306,10 @@ class _Sweeper:
 
     def _cluster_by_cutting(self, ks: range, tree: Tree) -> Task[None]:
         """A run that is stopped keeps only the clusters' means, since fitting their borders at every K is slow."""
-        leaves = tree.leaves[self._sample_rows]
+        leaves = tree.leaves[self._sample.rows]
         for k in ks:
             labels = tree.cut(k).take(leaves)
-            self._record(k, NearestCentre(cluster_means(self._sample, labels, k)), labels)
+            self._record(k, NearestCentre(cluster_means(self._sample.points, labels, k)), labels)
             yield self._update(CLUSTERED * k / ks[-1])
 
     def _cluster_by_own_method(self, ks: range, search: QuickSearch) -> Task[None]:
@@ -365,22 +335,22 @@ class _Sweeper:
 
     def _record(self, k: int, assigner: NearestCentre, labels: Labels) -> None:
         """Keep these clusters of the sample as K's, with the scores that are quick to work out."""
-        spread = spread_scores(self._sample, labels, k, self._weights)
+        spread = spread_scores(self._sample.points, labels, k, self._sample.weights)
         if self._auto_k == "segments":
-            borders = fair_borders(self._fair, labels[self._fair_rows], k, self._coded)
+            borders = fair_borders(self._sample.fair, labels[self._sample.fair_rows], k, self._coded)
         else:
-            borders = plain_borders(self._fair, labels[self._fair_rows], k)
+            borders = plain_borders(self._sample.fair, labels[self._sample.fair_rows], k)
         self._assigners[k] = assigner
         self._labels[k] = labels
         self._scores[k] = Scores(
             k=k,
-            sse=spread.sse * self._table_cases / self._sample_cases,
+            sse=self._sample.for_the_table(spread.sse),
             calinski=spread.calinski_harabasz,
             davies=spread.davies_bouldin,
             crowding=borders.worst_crowding,
             certainty=borders.least_certainty,
-            smallest=float(np.bincount(labels, weights=self._weights, minlength=k).min() / self._sample_cases),
-            variety=variety_within(self._answers, labels[self._subsample_rows], k),
+            smallest=self._sample.smallest_share(labels, k),
+            variety=variety_within(self._answers, labels[self._sample.few_rows], k),
         )
 
     def _sweep(self) -> Sweep:
@@ -388,8 +358,8 @@ class _Sweeper:
             scores=tuple(self._scores.values()),
             assigners=dict(self._assigners),
             total=self._total,
-            sample=size_if_sampled(len(self._sample), self._table_rows),
-            silhouette_sample=size_if_sampled(len(self._subsample), self._table_rows),
+            sample=size_if_sampled(len(self._sample.points), self._sample.table_rows),
+            silhouette_sample=size_if_sampled(len(self._sample.few), self._sample.table_rows),
             auto_k=self._auto_k,
         )
 

@@ -14,7 +14,7 @@ from core.base.workers import Workers
 from core.engine.methods.catalogue import METHODS
 from core.prepare.inspection import inspect_table
 from core.prepare.recipe import Search
-from core.run import choose_k
+from core.run import choose_k, sweep_sample
 from core.run.choose_k import higher_k_may_be_better, sweep_k
 from core.run.curves import Scores
 from core.run.samples import SampleLimits
@@ -99,7 +99,7 @@ def test_a_mixture_s_bic_is_scikit_learn_s(three_groups):
 
 
 def test_the_bic_of_a_sample_is_that_of_its_own_rows(three_groups, monkeypatch):
-    monkeypatch.setattr(choose_k, "SAMPLE", SampleLimits(values=0, fewest_rows=20, most_rows=20))
+    monkeypatch.setattr(sweep_sample, "SAMPLE", SampleLimits(values=0, fewest_rows=20, most_rows=20))
 
     sampled = sweep_of(three_groups, "mixture")
 

@@ -256,6 +256,20 @@ def test_the_command_s_shares_means_and_totals_are_those_that_pandas_works_out(c
     assert found["effective_rows"] == pytest.approx(expected["effective_rows"])
 
 
+def test_a_weight_that_looks_like_a_code_for_missing_is_taken_as_it_is(command, tmp_path, capsys):
+    def with_first_weights(value):
+        counts = np.arange(240) % 5 + 1
+        counts[:3] = value
+        return str(write_csv(tmp_path / "counts.csv", rows_in(survey() | {"weight": counts})))
+
+    options = ["--case-weight", "weight", "-k", "3"]
+
+    assert command("run", with_first_weights(99), *options, "--json")["weightless_rows"] == 0
+    assert command("run", with_first_weights(99), *options, "--missing", "weight=99", "--json")["weightless_rows"] == 3
+    assert main(["run", with_first_weights(-9), *options]) == 2
+    assert "is -9 in row 1" in capsys.readouterr().err
+
+
 def test_the_command_offers_a_survey_s_weight_until_it_is_used(command, file):
     assert any("--case-weight weight" in notice for notice in command("inspect", file, "--json")["notices"])
     assert not command("inspect", file, "--case-weight", "weight", "--json")["notices"]

@@ -160,6 +160,20 @@ def test_apply_gives_the_same_table_its_labels_and_reports_another_s_sizes_until
     assert applied_to(refitted.model, later).counts.meets_limits
 
 
+def test_rows_without_a_weight_count_in_no_size_of_another_table_either():
+    rows = shops()
+    for row in rows[1::4]:
+        row[2] = 0
+    explanation = limited(rows, case_weight="Work", max_size="55")
+
+    assert applied_to(explanation.model, rows).counts.meets_limits
+
+
+def test_auto_says_so_where_the_rows_are_too_alike_for_the_clusters_that_the_limits_need():
+    with pytest.raises(UserError, match="only 3 distinct rows, too few for 10 clusters"):
+        explanation_of(rows_of(x=[0, 1, 2] * 30), k=None, max_size="10%")
+
+
 def test_a_table_without_the_amounts_is_labelled_all_the_same():
     explanation = limited(equal_sizes=True, size_by="Work")
 

@@ -37,9 +37,7 @@ class SizeLimits:
     @cached_property
     def loads(self) -> Vector:
         """What each row adds, with its weight. The weights are scaled to a mean of 1."""
-        loads = np.ones(self.rows) if self.amounts is None else np.array(self.amounts, np.float64)
-        weights = relative_weights(self.weights)
-        return loads if weights is None else loads * (weights / weights.mean())
+        return self._scaled_weights if self.amounts is None else self.amounts * self._scaled_weights
 
     @cached_property
     def total(self) -> float:
@@ -64,7 +62,7 @@ class SizeLimits:
         """Raises `UserError` if there is none."""
         self._check_for_any_k()
         fewest = math.ceil(self.total / self.high * (1 - _ROUNDING))
-        most = min(self.rows, math.floor(self.total / self.low * (1 + _ROUNDING))) if self.low else self.rows
+        most = self._most_clusters
         if self.equal and not self.counts_rows:
             most = min(most, math.floor(self.total / self.loads.max() * (1 + _ROUNDING)))
         if fewest > most:
@@ -83,21 +81,25 @@ class SizeLimits:
         """Raises `UserError`, with the arithmetic, if k clusters cannot meet the limits."""
         self._check_for_any_k()
         self._check_for(k)
-        # No cluster may be empty.
-        low = max(self.low, min(self.loads[self.loads > 0].min(), self.total / k))
+        # Beyond the smallest size, a row's load matters only to a largest one. Less of it is then shared out.
+        loads = self.loads if self.largest or self.equal or not self.low else np.minimum(self.loads, self.low)
+        even = float(loads.sum()) / k
+        # No cluster may be empty, though it may have only rows without a load.
+        low = max(self.low, loads.min())
         high = self.high
         if self.equal:
-            low = high = self.total / k
+            low = high = even
             if self.counts_rows:
                 low, high = math.floor(low), math.ceil(high)
             self._check_heaviest_row(high)
         # What was let pass as rounding must not leave the kernels without a solution.
-        return Quotas(self.loads, low=float(min(low, self.total / k)), high=float(max(high, self.total / k)))
+        return Quotas(loads, low=float(min(low, even)), high=float(max(high, even)))
 
     def quotas_for(self, rows: Indices, weights: Vector | None, k: int) -> Quotas:
         """For a sample of the rows, whose `weights` take the place of their case weights."""
-        amounts = np.ones(len(rows)) if self.amounts is None else self.amounts[rows]
-        return for_sample(self.quotas(k), amounts if weights is None else amounts * weights)
+        quotas = self.quotas(k)
+        for_each_case = quotas.loads[rows] / self._scaled_weights[rows]
+        return for_sample(quotas, for_each_case if weights is None else for_each_case * weights)
 
     def sizes(self, labels: Labels, k: int) -> Vector:
         """As the limits measure them."""
@@ -110,9 +112,23 @@ class SizeLimits:
         """A size for reading."""
         if self.amounts is not None:
             return Text("{amount} of “{name}”", amount=readable(size, _DIGITS), name=self.name)
-        if size == int(size):
-            return plural("{n:,} row", "{n:,} rows", int(size))
-        return Text("{amount} rows", amount=readable(size, _DIGITS))
+        if self.weights is not None:
+            return Text("{amount} weighted rows", amount=readable(size, _DIGITS))
+        return plural("{n:,} row", "{n:,} rows", round(size))
+
+    @cached_property
+    def _scaled_weights(self) -> Vector:
+        weights = relative_weights(self.weights)
+        return np.ones(self.rows) if weights is None else weights / weights.mean()
+
+    @cached_property
+    def _useful_total(self) -> float:
+        """What there is to bring clusters up to the smallest size. A row fills one at most, however much it has."""
+        return float(np.minimum(self.loads, self.low).sum())
+
+    @cached_property
+    def _most_clusters(self) -> int:
+        return math.floor(self._useful_total / self.low * (1 + _ROUNDING)) if self.low else self.rows
 
     def _check_for_any_k(self) -> None:
         if not self.total > 0:
@@ -167,7 +183,19 @@ class SizeLimits:
                     low=self.amount(self.low),
                     needed=self.amount(k * self.low),
                     total=self.amount(self.total),
-                    most=math.floor(self.total / self.low * (1 + _ROUNDING)),
+                    most=self._most_clusters,
+                )
+            )
+        if self.low and k > self._most_clusters:
+            raise UserError(
+                Text(
+                    "{k:,} clusters of at least {low} need {needed}. A row can fill only one, and counted so there are "
+                    "{total}. Lower K to {most:,}, or lower the smallest size.",
+                    k=k,
+                    low=self.amount(self.low),
+                    needed=self.amount(k * self.low),
+                    total=self.amount(self._useful_total),
+                    most=self._most_clusters,
                 )
             )
         if k * self.high < self.total * (1 - _ROUNDING):

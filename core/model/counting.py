@@ -10,7 +10,7 @@ from core.base.errors import UserError
 from core.base.formatting import listing, percent
 from core.base.notices import Notice
 from core.base.text import Text
-from core.base.weights import effective_count
+from core.base.weights import effective_count, weights_at
 from core.engine.assigners.edited import Edited
 from core.engine.size_limits import SizeLimits, nearly_meets
 from core.model.matching import found_names
@@ -71,7 +71,12 @@ def count_clusters(model: Model, table: Table, mapping: Mapping[str, str], *, ro
     notices.append(_shares_notice(then, now, rows=len(labels) if weights is None else effective_count(weights)))
 
     amounts = _values_of(preparation.size_by, model, table, columns, rows)
-    limits = limits_of(model.recipe, rows=len(rows), weights=weights, amounts=amounts)
+    # As in a run, a row without a weight counts in no size.
+    counted = np.arange(len(rows)) if weights is None else np.flatnonzero(weights)
+    counted_labels = labels[counted]
+    limits = limits_of(
+        model.recipe, rows=len(counted), weights=weights_at(weights, counted), amounts=weights_at(amounts, counted)
+    )
     meets_limits = None
     if preparation.size_by and amounts is None:
         text = Text(
@@ -79,7 +84,7 @@ def count_clusters(model: Model, table: Table, mapping: Mapping[str, str], *, ro
         )
         notices.append(Notice(text))
     elif limits and not isinstance(model.assigner, Edited):
-        meets_limits, notice = _against_limits(limits, labels, model.k)
+        meets_limits, notice = _against_limits(limits, counted_labels, model.k)
         notices.append(notice)
     return Counts(
         columns=columns,
@@ -88,7 +93,7 @@ def count_clusters(model: Model, table: Table, mapping: Mapping[str, str], *, ro
         cases=cases,
         shares=now,
         shares_then=then,
-        totals=limits.sizes(labels, model.k) if limits and amounts is not None else None,
+        totals=limits.sizes(counted_labels, model.k) if limits and amounts is not None else None,
         meets_limits=meets_limits,
         notices=notices,
     )

@@ -91,7 +91,10 @@ def _with_clusters(result: Result, assigner: Edited, labels: Labels) -> Task[Res
     from core.engine.methods.edits import edited_fit
 
     fit = yield from edited_fit(assigner, labels, result.points, result.prepared.weights)
-    return replace(result, fit=replace(fit, choice=result.fit.choice, parted=result.fit.parted), trace=())
+    if result.fit.parted:
+        by_the_model = yield from assigner.label(result.points)
+        fit = replace(fit, parted=int(np.count_nonzero(by_the_model != labels)))
+    return replace(result, fit=replace(fit, choice=result.fit.choice), trace=())
 
 
 def _with_names_of(untouched: dict[int, int], before: Model, after: Model) -> Model:

@@ -34,7 +34,7 @@ from core.prepare.titles import Titles
 from core.prepare.values import amounts_under, kind_of
 from core.prepare.weight_advice import likely_weights, weight_notices, weight_offers
 from core.steps.stepped_table import SteppedTable, stepping_of
-from core.table.meaning import Kind
+from core.table.meaning import Kind, MissingCode
 from core.table.table import Table
 
 INSPECTING = Progress(Text("Looking at the columns"), 1.0)
@@ -113,6 +113,14 @@ class Inspection:
             *advice.doubtful_amount_notices(self.facts, self.table, recipe, titles),
             *advice.excluded_notices(recipe),
         ]
+
+    def weighted_by(self, recipe: Recipe, name: str | None) -> Recipe:
+        return recipe.with_case_weight(name, self.guessed_codes(name) if name else ())
+
+    def guessed_codes(self, name: str) -> list[MissingCode]:
+        """The column's default missing codes, but for those that its file declares."""
+        declared = self.table.named[name].meaning.missing_codes
+        return [code for code in self.recipe.columns[name].missing_codes if code not in declared]
 
     def offers_on(self, recipe: Recipe) -> list[RecipeOffer]:
         return [offer for offer in self.recipe_offers if offer.suits(recipe)]
@@ -214,7 +222,7 @@ def inspect_table(table: Table) -> Task[Inspection]:
     recipe_offers = (
         *location_offers(inspection.recipe),
         *shape_offers(table, inspection.recipe),
-        *weight_offers(inspection.survey_weights),
+        *weight_offers(inspection.survey_weights, inspection.guessed_codes),
     )
     return replace(inspection, offer=offer, recipe_offers=recipe_offers)
 

@@ -5,7 +5,7 @@ and a setting that is added to a part is taken into account with no further chan
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -321,10 +321,19 @@ class Recipe:
         preparation = replace(self.preparation, **preparing).among(self.columns)
         return replace(self, search=replace(self.search, **searching), preparation=preparation)
 
-    def with_case_weight(self, name: str | None) -> "Recipe":
-        """A weight says nothing about its row, so the column is no longer clustered on."""
+    def with_case_weight(self, name: str | None, guessed: Collection[MissingCode] = ()) -> "Recipe":
+        """A weight says nothing about its row, so the column is no longer clustered on.
+
+        It loses the missing codes that were only `guessed`: 999 may well be a count, and -1 must be refused.
+        """
         weighted = self.with_settings(case_weight=name)
-        return weighted.with_columns([name], role="ignore") if name and self.role(name) == "use" else weighted
+        if name is None:
+            return weighted
+        choice = self.columns[name]
+        codes = tuple(code for code in choice.missing_codes if code not in guessed)
+        return weighted.with_columns(
+            [name], role="ignore" if choice.role == "use" else choice.role, missing_codes=codes
+        )
 
     def leaving_out(self, rows: Iterable[int]) -> "Recipe":
         """Leave these source rows out too."""

@@ -1,6 +1,6 @@
 """What is said about case weights before a run, and the offer to use a survey's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -14,6 +14,7 @@ from core.prepare.facts import ColumnFacts
 from core.prepare.offers.offer import RecipeOffer, option
 from core.prepare.recipe import Recipe
 from core.prepare.roles.weights import survey_weights
+from core.table.meaning import MissingCode
 from core.table.table import Table
 
 
@@ -23,7 +24,9 @@ def likely_weights(table: Table, facts: Mapping[str, ColumnFacts]) -> tuple[str,
     return tuple(sorted(names, key=lambda name: table.named[name].meaning.purpose != "weight"))
 
 
-def weight_offers(likely: Sequence[str]) -> tuple[RecipeOffer, ...]:
+def weight_offers(
+    likely: Sequence[str], guessed_codes: Callable[[str], Sequence[MissingCode]]
+) -> tuple[RecipeOffer, ...]:
     if not likely:
         return ()
     name = likely[0]
@@ -33,7 +36,7 @@ def weight_offers(likely: Sequence[str]) -> tuple[RecipeOffer, ...]:
         label=Text("Use the weights"),
         declining_label=Text("Count each row once"),
         options=option("--case-weight", name),
-        apply=partial(Recipe.with_case_weight, name=name),
+        apply=partial(Recipe.with_case_weight, name=name, guessed=guessed_codes(name)),
         suits=_has_no_weight,
     )
     return (offer,)

@@ -87,7 +87,8 @@ def _find_within(limits: SizeLimits, prepared: Prepared, search: Search, sweep: 
         k = ks.start
     if k is None:
         assert sweep
-        k = sweep.recommended
+        # Without scores the rows are too alike for any of those Ks, which the run then says.
+        k = sweep.recommended if sweep.scores else ks_within(limits).start
 
     fitting = run_method(
         prepared.points, k, search.method, search.params, search.seed, weights=prepared.weights, limits=limits

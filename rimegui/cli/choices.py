@@ -36,7 +36,7 @@ def chosen_recipe(options: Namespace, inspection: Inspection, start: Recipe | No
             settings[name] = column_named(table, value)
     recipe = (start or inspection.recipe).with_settings(**settings)
     if "case_weight" in settings:
-        recipe = recipe.with_case_weight(settings["case_weight"])
+        recipe = inspection.weighted_by(recipe, settings["case_weight"])
     params = params_for(recipe.search.method, _given(options, method_settings()))
     recipe = recipe.with_settings(params=params)
     recipe = with_column_options(recipe, options, inspection)

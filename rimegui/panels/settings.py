@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
-from typing import cast
+from typing import NamedTuple, cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton, QWidget
@@ -27,13 +27,20 @@ MOST_TRUE_LABELS = 200
 _TRUE_LABELS = Text("True labels")
 
 
+class _Weighting(NamedTuple):
+    """What becoming the case weight did to a column."""
+
+    name: str
+    before: ColumnChoice
+    after: ColumnChoice
+
+
 class SettingsPanel(QWidget):
     def __init__(self, state: AppState, columns: ColumnPanel) -> None:
         super().__init__()
         self._state = state
         self._columns = columns
-        #: The case weight's column, if it was clustered on until it was chosen here.
-        self._taken_out_of_use: str | None = None
+        self._weighting: _Weighting | None = None
         self._build_forms()
         self._lay_out()
 
@@ -101,13 +108,16 @@ class SettingsPanel(QWidget):
         self._state.adjust_setting(recipe, Recipe.settings()[name].label)
 
     def _with_case_weight(self, name: str | None) -> Recipe:
-        """Stepping through the list must not leave every column that was passed ignored."""
+        """Stepping through the list must leave every column that was passed as it was."""
+        assert self._state.inspection
         recipe = self._state.recipe
-        former = recipe.preparation.case_weight
-        if former and former == self._taken_out_of_use and recipe.role(former) == "ignore":
-            recipe = recipe.with_columns([former], role="use")
-        self._taken_out_of_use = name if name and recipe.role(name) == "use" else None
-        return recipe.with_case_weight(name)
+        if self._weighting and self._weighting.name == recipe.preparation.case_weight:
+            former, before, after = self._weighting
+            if recipe.columns[former] == after:
+                recipe = recipe.with_columns([former], role=before.role, missing_codes=before.missing_codes)
+        weighted = self._state.inspection.weighted_by(recipe, name)
+        self._weighting = _Weighting(name, recipe.columns[name], weighted.columns[name]) if name else None
+        return weighted
 
     def _set_method_setting(self, name: str, value: object) -> None:
         params = replace(self._state.recipe.search.params, **{name: value})

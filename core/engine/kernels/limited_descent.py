@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from core.base.arrays import Matrix, Vector
 from core.engine.kernels.balancing import Shares, balance
-from core.engine.kernels.compiler import kernel
+from core.engine.kernels.compiler import inlined, kernel
 from core.engine.kernels.means import move_centres
-from core.engine.kernels.partition import Partition, explained_squares
+from core.engine.kernels.partition import EMPTY_BELOW, Partition, explained_squares, fill_empty
 from core.engine.kernels.quotas import Quotas
-from core.engine.kernels.rows import Rows
+from core.engine.kernels.rows import Rows, copy_rows
 from core.engine.kernels.work import moving_cost
 
 #: A descent ends when a round lowers the SSE by less than this share.
@@ -33,6 +33,16 @@ class Standing(NamedTuple):
     sums: Matrix
 
 
+@inlined
+def _refill(rows: Rows, standing: Standing) -> None:
+    sums = standing.partition.sums
+    for cluster in range(len(sums)):
+        if sums[cluster, -1] < EMPTY_BELOW:
+            fill_empty(rows, standing.centres, standing.partition)
+            copy_rows(sums, standing.sums, len(sums))
+            return
+
+
 @kernel
 def limited_rounds(
     rows: Rows, quotas: Quotas, standing: Standing, streak: int, most_rounds: int, to_beat: float
@@ -51,6 +61,9 @@ def limited_rounds(
         work += balancing_work + moving_cost(centres.size)
         if not most_rounds:
             break
+        if not quotas.low:
+            # Only a smallest size keeps every cluster filled.
+            _refill(rows, standing)
         _, gain, streak = move_centres(rows, centres, means, sums, streak)
         sse = max(rows.total - explained_squares(sums), 0.0)
         if gain > 0:

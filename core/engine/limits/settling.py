@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.base.arrays import Labels, Matrix, Vector
+from core.base.arrays import Indices, Labels, Matrix, Vector
 from core.base.errors import UserError
+from core.base.overlaps import contingency
 from core.base.tasks import Progress, Task
 from core.base.text import Text
 from core.base.workers import Workers
@@ -18,7 +19,8 @@ from core.engine.kernels.rows import Rows, squared_error
 from core.engine.kernels.work import balancing_cost
 from core.engine.limits.rounds import Rounds
 from core.engine.limits.unsharing import unshared
-from core.engine.passes.priced import cheapest_centres, least_move_costs
+from core.engine.passes.priced import Cheapest, cheapest_centres, least_move_costs
+from core.engine.search.pieces import fit_about_means
 from core.engine.size_limits import nearly_meets
 
 #: The rounds end once one lowers the SSE by less than this share. In a table of more rows than this, the share grows
@@ -34,6 +36,8 @@ LARGEST_SHIFT = 1e-3
 #: Rows that differ may tie where the centres are symmetric, as on a grid. Moving those by this share of a typical
 #: distance ends that.
 NUDGE = 1e-6
+#: A row with a smaller margin than this may lie on a border.
+TIED_MARGIN = 1e-6
 
 #: So many values are worked through between two chances to stop.
 VALUES_BETWEEN_PAUSES = 10_000_000
@@ -76,20 +80,42 @@ def _fit_to(centres: Matrix, rounds: Rounds, rows: Rows, quotas: Quotas, workers
     cost = balancing_cost(len(rows.tiles), *centres.shape)
     shares = yield from workers.collect(workers.start(cost, rounds.assign_to, centres), _WAITING)
     labels = unshared(rounds.labels, shares, quotas.loads)
-    fit = Fit(labels, PricedCentres(centres, rounds.prices), sse=_sse(rows, centres, labels))
+    error = squared_error(rows, centres, labels, 0, len(rows.tiles)) / _weight(rows)
+    largest_shift = LARGEST_SHIFT * (error or float(centres.var(axis=0).sum()))
 
-    costs = yield from least_move_costs(
-        rows.points, centres, labels, loads=quotas.loads, workers=workers, waiting=_WAITING
-    )
-    largest_shift = LARGEST_SHIFT * (fit.sse / _weight(rows) or float(centres.var(axis=0).sum()))
-    assigner = PricedCentres(centres, (yield from _clear_of_rows(rounds.prices, costs, largest_shift)))
-    cheapest = yield from cheapest_centres(
-        rows.points, centres, assigner.prices, clusters=assigner.clusters, workers=workers, waiting=_WAITING
-    )
+    def priced_for(wanted: Labels) -> Task[tuple[PricedCentres, Cheapest]]:
+        costs = yield from least_move_costs(
+            rows.points, centres, wanted, loads=quotas.loads, workers=workers, waiting=_WAITING
+        )
+        prices = yield from _clear_of_rows(rounds.prices, costs, largest_shift)
+        assigner = PricedCentres(centres, prices)
+        cheapest = yield from cheapest_centres(
+            rows.points, centres, prices, clusters=assigner.clusters, workers=workers, waiting=_WAITING
+        )
+        return assigner, cheapest
+
     # A row without a load changes no size, and simply goes by the prices.
-    labels = np.where(quotas.loads > 0, labels, cheapest.centres)
-    parted = int(np.count_nonzero(labels != cheapest.centres))
-    return replace(fit, labels=labels, assigner=assigner, sse=_sse(rows, centres, labels), parted=parted)
+    has_load = quotas.loads > 0
+    assigner, cheapest = yield from priced_for(labels)
+    if (has_load & (labels != cheapest.centres)).any():
+        on_a_border = np.flatnonzero(has_load & (cheapest.margin < TIED_MARGIN))
+        assigner, cheapest = yield from priced_for(_with_twins_together(labels, rows.points, on_a_border))
+    labels = np.where(has_load, labels, cheapest.centres)
+    fit = yield from fit_about_means(assigner, labels, rows, workers, _WAITING)
+    return replace(fit, parted=int(np.count_nonzero(labels != cheapest.centres)))
+
+
+def _with_twins_together(labels: Labels, points: Matrix, rows: Indices) -> Labels:
+    """Identical ones among these rows get the label that most of them have.
+
+    No prices can part them, and left on a border they would go wherever rounding sent them.
+    """
+    together = labels.copy()
+    if len(rows):
+        _, twins = np.unique(points[rows], axis=0, return_inverse=True)
+        counts = contingency(twins, labels[rows], rows=twins.max() + 1, columns=labels.max() + 1)
+        together[rows] = counts.argmax(axis=1)[twins]
+    return together
 
 
 def _clear_of_rows(prices: Vector, costs: Matrix, largest_shift: float) -> Task[Vector]:
@@ -107,10 +133,6 @@ def _clear_of_rows(prices: Vector, costs: Matrix, largest_shift: float) -> Task[
             yield _WAITING
     shifts = lengths.mean(axis=0)
     return np.asarray(prices - (shifts - shifts.mean()))
-
-
-def _sse(rows: Rows, centres: Matrix, labels: Labels) -> float:
-    return squared_error(rows, centres, labels, 0, len(rows.tiles))
 
 
 def _weight(rows: Rows) -> float:

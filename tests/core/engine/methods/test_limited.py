@@ -80,7 +80,18 @@ def test_identical_rows_are_parted_where_they_must_be_and_counted():
     fit = cluster(points, 2, equal_sizes=True)
 
     assert fit.sizes.tolist() == [50, 50]
-    assert fit.parted == np.count_nonzero(relabelled(points, fit) != fit.labels) in (20, 50)
+    assert fit.parted == np.count_nonzero(relabelled(points, fit) != fit.labels) == 20
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_parted_rows_are_left_clear_of_the_border_so_that_rounding_cannot_move_them(seed):
+    points = np.random.default_rng(seed).integers(0, 3, (300, 3)).astype(float)
+
+    fit = cluster(points, 5, effort="quick", equal_sizes=True)
+
+    costs = np.sort(distances(points, fit.assigner.centres) + fit.assigner.prices)
+    assert fit.parted
+    assert (costs[:, 1] - costs[:, 0]).min() > 1e-10
 
 
 @settings(max_examples=40)
@@ -97,6 +108,31 @@ def test_totals_are_met_to_within_one_row_by_prices_that_need_no_amount(seed):
     loads = amounts * weights
     assert np.abs(np.bincount(fit.labels, loads) - loads.sum() / k).max() <= loads.max()
     assert np.array_equal(relabelled(points, fit), fit.labels)
+
+
+def test_a_cluster_may_have_only_rows_without_an_amount():
+    fit = cluster([0, 1, 10, 11, 20, 21, 22, 23], 3, max_size="100%", size_by=[0, 0, 0, 0, 5, 5, 5, 5])
+    parted = cluster([0, 1, 10, 11, 20, 21, 22, 23], 4, max_size="50%", size_by=[0, 0, 0, 0, 5, 5, 5, 5])
+
+    assert sorted(fit.sizes) == [2, 2, 4]
+    assert parted.sse == pytest.approx(2)
+
+
+def test_the_centres_are_the_means_of_whole_rows_though_the_search_shares_some():
+    points = cloud(40, 2)
+
+    fit = cluster(points, 4, equal_sizes=True, size_by=np.random.default_rng(0).uniform(1, 9, 40))
+
+    assert fit.centres == pytest.approx(means_of(points, fit.labels))
+    assert fit.sse == pytest.approx(((points - fit.centres[fit.labels]) ** 2).sum())
+
+
+def test_a_row_far_above_the_smallest_size_fills_only_one_cluster():
+    amounts = [100, 4, 4, 4, 4, 4]
+
+    fit = cluster([0, 1, 10, 11, 20, 21], 3, min_size=8, size_by=amounts)
+
+    assert np.bincount(fit.labels, amounts).min() == 8
 
 
 @pytest.mark.parametrize("factor", [1, 1e6])
@@ -141,6 +177,7 @@ def test_every_iteration_of_the_search_keeps_the_limits_and_the_sse_falls():
         (3, {"min_size": 70}, "3 clusters of at least 70 rows need 210 rows, and there are 200 rows. Lower K to 2"),
         (3, {"max_size": "30%"}, "3 clusters of at most 60 rows hold 180 rows, and there are 200 rows. Raise K to 4"),
         (3, {"min_size": 60, "max_size": 50}, "The smallest size, 60 rows, is above the largest, 50 rows"),
+        (3, {"min_size": 150, "size_by": [999, *[1] * 199]}, "need 450 .* counted so there are 349 .* Lower K to 2"),
         (3, {"min_size": 201}, "No cluster can have 201 rows"),
         (3, {"min_size": 0.05}, "0.05 is not a number of rows"),
         (3, {"min_size": -1}, "is not a size"),

@@ -32,6 +32,8 @@ class LazyPage(QWidget, Generic[Content]):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.content.show()
+        # The page has had its resize event already, which is what would have placed the content.
+        self.content.setGeometry(self.rect())
 
 
 class LazyTabs(QTabWidget):

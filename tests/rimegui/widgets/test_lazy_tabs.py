@@ -37,6 +37,15 @@ def test_a_tab_is_built_when_it_is_first_opened(window):
     assert window.tabs.currentWidget().isVisible()
 
 
+def test_a_late_tab_fills_its_page(window):
+    window.resize(900, 700)
+
+    window.tabs.setCurrentIndex(1)
+
+    assert window.tabs.currentWidget().size() == window.tabs.widget(0).size()
+    assert window.tabs.currentWidget().width() > 850
+
+
 def test_asking_for_a_tab_builds_it_once_and_out_of_sight(window):
     second = window.tabs.widget(1)
     assert not second.isVisible()

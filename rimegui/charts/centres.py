@@ -43,7 +43,7 @@ class CentresPainter:
     moment: Moment
     palette: Palette
 
-    def paint(self, cloud: Cloud, *, with_trails: bool) -> None:
+    def paint(self, cloud: Cloud) -> None:
         assigner = self.moment.assigner
         if assigner.has_pieces:
             xs, ys = number_places(cloud, assigner.k).T
@@ -52,7 +52,7 @@ class CentresPainter:
         # On a column that was not clustered on, only the centres can be placed, by way of their rows.
         if self.across.direction is not None and self.up.direction is not None:
             self._draw_particles()
-            if with_trails and self.moment.trail:
+            if self.moment.trail:
                 self._draw_trails()
             self._draw_ellipses()
         self._draw_centres(cloud)

@@ -164,12 +164,10 @@ class MapChart(Plot[MapData]):
         else:
             self._rows.paint(canvas, data.cloud, data.palette, self.devicePixelRatioF())
         if data.moment:
-            # A figure has trails only if it shows the search, with its particles, and not the result.
-            with_trails = not self.on_paper or bool(data.moment.particles)
             centres = CentresPainter(
                 canvas, self.theme, across=data.across, up=data.up, moment=data.moment, palette=data.palette
             )
-            centres.paint(data.cloud, with_trails=with_trails)
+            centres.paint(data.cloud)
         if isinstance(data.across, PlaceAxis) and data.across.layout.has_one_scale:
             draw_scale_bar(canvas, self.theme, km_for_a_pixel=data.across.layout.km_across / canvas.x_scale)
 

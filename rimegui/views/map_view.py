@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from core.analysis.projection import Axis, Projection
-from core.analysis.replay import Moment, moment_at, trail_of
+from core.analysis.replay import Moment, moment_at
 from core.base.arrays import by_source_row
 from core.base.text import tr
 from core.engine.assigners.assigner import Assigner
@@ -44,9 +44,6 @@ class MapView(View):
         self._clouds = Clouds()
         #: That of the last iteration drawn. The next is matched to it, so that each cluster keeps its colour.
         self._last_assigner: Assigner | None = None
-        #: The last result's centres, and the iterations that their trail was made from.
-        self._ending: Moment | None = None
-        self._ending_trace: Sequence[Iteration] = ()
 
         self.chart = MapChart()
         self.convergence = ConvergenceChart()
@@ -174,19 +171,11 @@ class MapView(View):
         cloud = self._clouds.final(
             explanation, (across, up), selection=self._state.selection, borderline=self.borderline.isChecked()
         )
-        moment = self._final_moment(result)
+        moment = Moment(result.fit.assigner)
         model = explanation.model
         self.chart.show_data(MapData(across, up, cloud=cloud, moment=moment, names=model.names, palette=model.palette))
         self._show_search(ConvergenceData.of(result), result.method, is_edited=result.edits is not None)
         self.caption.setText(_describe_end(result))
-
-    def _final_moment(self, result: Result) -> Moment:
-        """Each finding, name and selection redraws the map, and none of them moves the centres' trail."""
-        assigner = result.fit.assigner
-        if not self._ending or self._ending.assigner is not assigner or self._ending_trace is not result.trace:
-            self._ending = Moment(assigner, trail=trail_of(result.trace, assigner))
-            self._ending_trace = result.trace
-        return self._ending
 
     def _show_search(self, search: ConvergenceData, method: str, *, is_edited: bool = False) -> None:
         """Joined pieces and edited clusters have no search to plot or replay, and leave that room to the map."""

@@ -183,13 +183,6 @@ def test_each_centre_s_trail_goes_through_its_earlier_places_on_screen(chart):
     assert np.array(trails) == approx(np.array(expected), abs=0.03)
 
 
-@pytest.mark.parametrize(("particles", "trails"), [((), 0), ((CENTRES + 1,), 3)], ids=["result", "search"])
-def test_a_figure_has_trails_only_if_it_shows_the_search(particles, trails):
-    moment = Moment(NearestCentre(CENTRES), trail=[CENTRES - 1], particles=particles)
-
-    assert len(on_paper(MapChart(), map_of(moment)).panel.find("polyline", stroke=LIGHT.text)) == trails
-
-
 def test_the_other_particles_are_rings_at_their_centres():
     particles = [CENTRES + 1, CENTRES - 0.5]
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from numpy.random import Generator
 
 from core.base.arrays import Matrix
-from core.base.tasks import Progress, Task, portion
+from core.base.tasks import Progress, Task, portion, relay
 from core.base.workers import Workers
 from core.engine.fit import Fit
 from core.engine.iteration import SEARCHING
@@ -62,8 +62,11 @@ def rime_within(rows: Rows, k: int, quotas: Quotas, params: RimeParams, rng: Gen
 
     free = yield from free_optimum(searched, k, own_rng, workers)
     if meets(searched_quotas, free.labels[: len(searched.points)], k):
-        fit = yield from rime_kmeans(rows, k, params, rng, workers)
+        # Its iterations do not keep the limits, and so are shown only if its clusters do.
+        events: list[Progress] = []
+        fit = yield from _held_back(rime_kmeans(rows, k, params, rng, workers), events)
         if meets(quotas, fit.labels, k):
+            yield from events
             return fit
         first_start = fit.centres
     else:
@@ -86,6 +89,14 @@ def rime_within(rows: Rows, k: int, quotas: Quotas, params: RimeParams, rng: Gen
             best = yield from _best_of(finalists, larger, workers)
     settling = settle(Rounds(rows, quotas, best.centres, best.prices), rows, quotas, workers)
     return (yield from portion(settling, SEARCH_PROGRESS, 1))
+
+
+def _held_back(task: Task[Fit], events: list[Progress]) -> Task[Fit]:
+    def keep(event: Progress) -> Progress:
+        events.append(event)
+        return Progress(SEARCHING, 0.0)
+
+    return relay(task, keep)
 
 
 def _sampled(rows: Rows, k: int, quotas: Quotas, *, size: int, rng: Generator, workers: Workers) -> Task[_Problem]:

@@ -265,6 +265,16 @@ def test_the_window_shows_the_limits_only_when_they_are_chosen_and_runs_with_one
     assert (settings.sizes.sizing.currentText(), smallest.text()) == ("Within limits", "30%")
 
 
+def test_the_settings_make_room_for_the_limits(user, file):
+    user.drop(file)
+    settings = user.space.settings
+
+    user.pick(settings.sizes.sizing, "Within limits")
+
+    last = settings.control("size_by")
+    user.qtbot.waitUntil(lambda: last.visibleRegion().boundingRect() == last.rect(), timeout=2_000)
+
+
 def test_the_cards_give_the_totals_that_are_to_be_equal(user, file):
     user.drop(file)
     user.pick(user.space.settings.sizes.sizing, "Equal")

@@ -14,6 +14,7 @@ from core.base.text import Text, tr
 from core.engine.methods.catalogue import METHODS
 from core.prepare.leaving_out import questions_of
 from core.prepare.recipe import ColumnChoice, Recipe
+from core.prepare.titles import Titles
 from rimegui.panels.columns import ColumnPanel
 from rimegui.panels.size_form import SizeForm
 from rimegui.state.app_state import AppState
@@ -152,7 +153,7 @@ class SettingsPanel(QWidget):
         for form in self._method_forms:
             form.show_values(params)
         inspection = self._state.inspection
-        self._weight_form.offer_columns(inspection.number_columns if inspection else ())
+        self._weight_form.offer_columns(inspection.number_columns if inspection else (), Titles(recipe))
         self._show_weight_if_wanted()
         for form in (self._scale_form, self._weight_form, self._main_form, self._advanced_form):
             form.show_values(recipe)

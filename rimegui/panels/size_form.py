@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.base.text import Text, tr
 from core.prepare.recipe import Recipe, Search
+from core.prepare.titles import Titles
 from rimegui.state.app_state import AppState
 from rimegui.widgets.controls import Choice, tip
 from rimegui.widgets.forms import Form
@@ -58,7 +59,7 @@ class SizeForm(QWidget):
         sizing = self._sizing_of(recipe.search, is_measured=recipe.preparation.size_by is not None)
         self.sizing.fill([(str(text), name) for name, text in _SIZINGS.items()], sizing)
         inspection = self._state.inspection
-        self.form.offer_columns(inspection.number_columns if inspection else ())
+        self.form.offer_columns(inspection.number_columns if inspection else (), Titles(recipe))
         self.form.show_values(recipe)
         self.form.setVisible(sizing != "any")
         for name in _LIMITS:

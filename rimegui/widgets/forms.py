@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QLineEdit, QSpinBox, 
 from core.base.formatting import abridge
 from core.base.params import Params, Setting
 from core.prepare.recipe import Recipe
+from core.prepare.titles import Titles
 from rimegui.widgets.controls import Choice, label, tip
 
 #: The same in every form, so that the controls of forms above one another line up.
@@ -75,7 +76,8 @@ class ColumnField(Field):
 
     def __init__(self, setting: Setting, changed: Callable[[Any], object]) -> None:
         self._no_column = str(setting.auto)
-        self.columns: Sequence[str] = ()
+        #: The title of each, by its name.
+        self.columns: Mapping[str, str] = {}
         self.widget = Choice(setting.label)
         self.widget.currentIndexChanged.connect(lambda: changed(self.value))
 
@@ -84,8 +86,8 @@ class ColumnField(Field):
         return self.widget.value
 
     def show(self, value: str | None) -> None:
-        names = self.columns if value is None or value in self.columns else [*self.columns, value]
-        entries = [(abridge(name, LONGEST_COLUMN_NAME), name) for name in names]
+        titles = self.columns if value is None or value in self.columns else {**self.columns, value: value}
+        entries = [(abridge(title, LONGEST_COLUMN_NAME), name) for name, title in titles.items()]
         self.widget.fill([(self._no_column, None), *entries], value)
 
 
@@ -208,11 +210,11 @@ class Form(QWidget):
             if isinstance(field, _TypedField):
                 field.finish()
 
-    def offer_columns(self, names: Sequence[str]) -> None:
+    def offer_columns(self, names: Sequence[str], titles: Titles) -> None:
         """For the settings that name one. They show from the next `show_values`."""
         for field in self.fields.values():
             if isinstance(field, ColumnField):
-                field.columns = names
+                field.columns = {name: titles.full(name) for name in names}
 
     def show_values(self, values: Params | Recipe) -> None:
         for name, field in self.fields.items():

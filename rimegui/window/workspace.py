@@ -59,6 +59,7 @@ class Workspace(QSplitter):
 
         self.tabs.currentChanged.connect(self._note_tab)
         self.settings.advanced_button.toggled.connect(self._fit_settings_soon)
+        self.settings.sizes.sizing.currentIndexChanged.connect(self._fit_settings_soon)
         self.steps.edit_wanted.connect(self._edit_step)
         self.steps.list.height_changed.connect(self._fit_settings_soon)
         self.columns.edit_wanted.connect(self._edit_columns)

@@ -104,7 +104,11 @@ class SideBySideDialog(Dialog):
         self.body.show_content()
 
     def _show_profiles(self, compared: SideBySide) -> None:
-        marks = [cluster for match in compared.matches for cluster in match]
+        marks = [
+            None if cluster is None else side.palette[cluster]
+            for match in compared.matches
+            for side, cluster in zip((compared.before, compared.after), match, strict=True)
+        ]
         self.profiles.show_grid(paired_profiles_grid(compared), marks)
         if compared.same_clusters:
             self._profiles_note.setText(tr("Each cluster last time and now, with its means and commonest values."))

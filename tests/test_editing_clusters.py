@@ -11,6 +11,7 @@ from support.engine import fitted_on_one_thread, groups_of
 from support.models import applied_to, explanation_of, named, rows_of
 from support.tables import read_csv, said, write_csv
 
+from core.analysis.cautions import cautions_for
 from core.analysis.ground_rules import ground_rules
 from core.base.errors import UserError
 from core.base.tasks import finish
@@ -174,6 +175,31 @@ def test_apply_and_refit_keep_the_edits(search):
     assert (refitted.model.names, refitted.model.marks) == (model.names, model.marks)
 
 
+@pytest.mark.parametrize(
+    ("edits", "sentence"),
+    [
+        ([Merge((0, 1, 3))], "Cluster 1 was merged from 3."),
+        ([Merge((1, 2)), Split(1, 2)], "Clusters 2, 4 were merged and split from 2."),
+        ([Split(3, 2), Merge((0, 4))], "Clusters 1, 4 were merged and split from 2."),
+        ([Split(0, 2), Split(4, 2)], "Clusters 1, 5, 6 were split from one."),
+    ],
+)
+def test_edits_are_described_by_what_they_come_to(edits, sentence):
+    assert said(ground_rules(edited(found(), *edits).result)[1:]) == sentence
+
+
+def test_an_edit_that_breaks_the_size_limits_is_warned_of_and_one_that_keeps_them_is_not():
+    within = found(min_size="5%", max_size="60%")
+
+    kept = edited(within, Merge((2, 3))).result
+    broken = edited(within, Merge((0, 1, 2))).result
+
+    assert "at least 5%, at most 60%" in said(ground_rules(kept))
+    assert "size limits" not in said(cautions_for(kept))
+    assert "at least" not in said(ground_rules(broken))
+    assert "no longer meet the size limits" in said(cautions_for(broken))
+
+
 def test_a_project_keeps_the_edits_and_the_command_line_applies_them(command, tmp_path):
     before = edited(named(found(), "Near"), Split(3, 2), Merge((0, 1)))
     finish(save_run(before, tmp_path / "work.rime"))
@@ -186,7 +212,7 @@ def test_a_project_keeps_the_edits_and_the_command_line_applies_them(command, tm
     assert (after.model.names, after.model.marks) == (before.model.names, before.model.marks)
     assert said(ground_rules(after.result)) == (
         "Edited by hand, from the 4 clusters that were found. "
-        "Made by merging: cluster 1. Made by splitting: clusters 3, 4."
+        "Cluster 1 was merged from 2. Clusters 3, 4 were split from one."
     )
 
 
@@ -271,7 +297,7 @@ def test_a_card_s_menu_splits_and_the_report_says_so(four_clusters, tmp_path):
     user.choose(user.window.commands.export_report, file=tmp_path / "report.html")
 
     assert user.state.result.sizes.tolist() == list(SIZES)
-    assert "Made by splitting: clusters 4, 5." in (tmp_path / "report.html").read_text("utf-8")
+    assert "Clusters 4, 5 were split from one." in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_several_clusters_are_merged_at_once(four_clusters):

@@ -40,6 +40,7 @@ SINGLE_VALUE_VARIANCE = 1e-4
 def cautions_for(result: Result) -> list[Notice]:
     checks = (
         _stopped_early,
+        _broken_limits,
         _parted_rows,
         _dominant_column,
         _outlier_clusters,
@@ -55,6 +56,13 @@ def _stopped_early(result: Result) -> Notice | None:
     if not result.stopped:
         return None
     text = Text("The run was stopped early. This is the best that it had found.")
+    return Notice(text, warning=True, public=text)
+
+
+def _broken_limits(result: Result) -> Notice | None:
+    if not result.breaks_limits:
+        return None
+    text = Text("Since they were merged or split, the clusters no longer meet the size limits.")
     return Notice(text, warning=True, public=text)
 
 

@@ -5,44 +5,47 @@ import math
 from core.base.formatting import abridge, listing, percent, readable
 from core.base.text import Text, plural
 from core.base.weights import effective_count
+from core.engine.assigners.edited import Regrouping
 from core.prepare.recipe import Recipe
 from core.run.result import Result
 
 #: The significant digits of an SSE.
 _DIGITS = 5
 _MOST_LISTED = 12
+#: Weights whose mean is within this of 1 only balance the sample, and their sum counts nothing.
+_NEARLY_ONE = 0.02
 
 
 def ground_rules(result: Result) -> list[Text]:
     """They quote no row, and so may be passed on."""
-    limits = _on_limits(result.recipe)
-    if limits and result.edits:
-        limits = Text("The size limits held only before the edits.")
-    sentences = [*_on_edits(result), _on_weights(result), limits, _on_cost(result)]
+    limits = None if result.breaks_limits else _on_limits(result.recipe)
+    sentences = [_on_refit(result), *_on_edits(result), _on_weights(result), limits, _on_cost(result)]
     return [sentence for sentence in sentences if sentence]
+
+
+def _on_refit(result: Result) -> Text | None:
+    return Text("Refitted from the clusters of another table.") if result.refitted else None
 
 
 def _on_edits(result: Result) -> list[Text]:
     edits = result.edits
     if not edits:
         return []
-    sentences = [
-        plural(
-            "Edited by hand, from the {n:,} cluster that was found.",
-            "Edited by hand, from the {n:,} clusters that were found.",
-            edits.found.k,
-        )
-    ]
-    if merged := edits.merged_clusters:
-        sentences.append(Text("Made by merging: {numbers}.", numbers=_numbers(merged)))
-    if split := edits.split_clusters:
-        sentences.append(Text("Made by splitting: {numbers}.", numbers=_numbers(split)))
-    return sentences
+    opening = plural(
+        "Edited by hand, from the {n:,} cluster that was found.",
+        "Edited by hand, from the {n:,} clusters that were found.",
+        edits.found.k,
+    )
+    return [opening, *map(_on_regrouping, edits.regroupings[:_MOST_LISTED])]
 
 
-def _numbers(clusters: list[int]) -> Text:
-    numbers = listing([cluster + 1 for cluster in clusters], _MOST_LISTED)
-    return plural("cluster {numbers}", "clusters {numbers}", len(clusters), numbers=numbers)
+def _on_regrouping(group: Regrouping) -> Text:
+    numbers = listing([cluster + 1 for cluster in group.final], _MOST_LISTED)
+    if len(group.final) == 1:
+        return Text("Cluster {number} was merged from {count:,}.", number=numbers, count=len(group.found))
+    if len(group.found) == 1:
+        return Text("Clusters {numbers} were split from one.", numbers=numbers)
+    return Text("Clusters {numbers} were merged and split from {count:,}.", numbers=numbers, count=len(group.found))
 
 
 def _on_weights(result: Result) -> Text | None:
@@ -50,6 +53,13 @@ def _on_weights(result: Result) -> Text | None:
     weights = result.prepared.weights
     if name is None or weights is None:
         return None
+    if math.isclose(weights.mean(), 1, rel_tol=_NEARLY_ONE):
+        return Text(
+            "Shares and means are weighted by “{name}”: {rows:,} rows are as precise as {effective:,.0f} unweighted.",
+            name=abridge(name),
+            rows=len(weights),
+            effective=effective_count(weights),
+        )
     return Text(
         "Shares and means are weighted by “{name}”: {rows:,} rows stand for {cases} cases, "
         "and are as precise as {effective:,.0f} unweighted rows.",

@@ -108,6 +108,13 @@ class SizeLimits:
     def are_met_by(self, labels: Labels, k: int) -> bool:
         return meets(self.quotas(k), labels, k)
 
+    def allow(self, labels: Labels, k: int) -> bool:
+        """Whether they are met as nearly as a search under them promises. Any k may be asked about."""
+        try:
+            return nearly_meets(self.quotas(k), labels, k)
+        except UserError:
+            return False
+
     def amount(self, size: float) -> Text:
         """A size for reading."""
         if self.amounts is not None:

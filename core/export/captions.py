@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.analysis.findings import Findings
 from core.analysis.truth import Agreement
-from core.base.formatting import percent
+from core.base.formatting import listing, percent
 from core.base.text import tr
 from core.engine.methods.catalogue import METHODS
 from core.run.recommending import SMALLEST_SEGMENT, is_usable
@@ -26,11 +26,17 @@ def method_title(result: Result) -> str:
 def run_title(place: int, result: Result) -> str:
     """`place` is the run's place in the history, from 0."""
     search = result.recipe.search
-    k = tr("{k}, edited", k=result.fit.k) if result.edits else result.fit.k
+    k = [str(result.fit.k)]
+    if result.edits:
+        k.append(tr("edited"))
+    elif search.has_limits:
+        k.append(tr("size limits"))
+    if result.recipe.preparation.case_weight:
+        k.append(tr("weighted"))
     return tr(
         "Run {n} · K = {k} · {method}, {columns:,} columns, seed {seed}",
         n=place + 1,
-        k=k,
+        k=listing(k),
         method=method_title(result),
         columns=len(result.transform.features),
         seed=search.seed,

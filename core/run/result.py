@@ -119,6 +119,11 @@ class Result:
         return limits_for(self.recipe, self.prepared)
 
     @cached_property
+    def breaks_limits(self) -> bool:
+        """Only merging and splitting can make it so."""
+        return bool(self.edits and self.limits and not self.limits.allow(self.fit.labels, self.fit.k))
+
+    @cached_property
     def size_totals(self) -> Vector | None:
         """Each cluster's size as the limits measure it, where that is by a column."""
         if self.limits is None or self.prepared.amounts is None:

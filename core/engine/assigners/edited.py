@@ -44,6 +44,13 @@ class Members(NamedTuple):
     centres: Indices
 
 
+class Regrouping(NamedTuple):
+    """Some of the clusters that were found, and the final ones that now have the same rows between them."""
+
+    found: list[int]
+    final: list[int]
+
+
 class Edited(Assigner):
     """Its centres are those of all its divisions. Confidence is the lowest that any of them gives the row."""
 
@@ -71,17 +78,19 @@ class Edited(Assigner):
         return self.divisions[0].assigner
 
     @property
-    def merged_clusters(self) -> list[int]:
-        """Those that are made of several."""
-        outcomes = np.concatenate([division.outcomes for division in self.divisions])
-        is_joint = np.bincount(outcomes + len(self.divisions)) > 1
-        joint = (np.flatnonzero(is_joint) - len(self.divisions)).tolist()
-        return sorted({cluster for outcome in joint for cluster in self._ends(outcome)})
-
-    @property
-    def split_clusters(self) -> list[int]:
-        """Those that are, or hold, a part of another."""
-        return sorted({cluster for place in range(1, len(self.divisions)) for cluster in self._ends(-place)})
+    def regroupings(self) -> list[Regrouping]:
+        """What the edits come to, in the order of the final clusters. Those that are as found are in none."""
+        groups: list[Regrouping] = []
+        for cluster, outcome in enumerate(self.divisions[0].outcomes.tolist()):
+            found = {cluster}
+            final = set(self._ends(outcome))
+            for overlapping in [group for group in groups if not final.isdisjoint(group.final)]:
+                groups.remove(overlapping)
+                found.update(overlapping.found)
+                final.update(overlapping.final)
+            groups.append(Regrouping(sorted(found), sorted(final)))
+        changed = [group for group in groups if len(group.found) > 1 or len(group.final) > 1]
+        return sorted(changed, key=lambda group: group.final)
 
     def merged(self, clusters: Collection[int]) -> "Edited":
         """They get the lowest of their numbers, and the numbers above close up."""

@@ -135,11 +135,15 @@ def _circumstances(result: Result) -> _Facts:
         tr("Rows that you left out"): _rows(recipe.preparation.excluded),
         tr("Rows left out as totals of the others"): _rows(recipe.preparation.aggregates),
         tr("True labels"): _plain(_value_text(recipe.truth)),
-        tr("Merged by hand"): _plain(_numbers(result.edits.merged_clusters if result.edits else ())),
-        tr("Split by hand"): _plain(_numbers(result.edits.split_clusters if result.edits else ())),
+        tr("Merged or split by hand"): _plain(_edits_text(result)),
         tr("Stopped early"): _plain(_value_text(result.stopped)),
         tr("Refitted from earlier centres"): _plain(_value_text(result.refitted)),
     }
+
+
+def _edits_text(result: Result) -> str:
+    groups = result.edits.regroupings if result.edits else []
+    return "; ".join(f"{_numbers(group.found)} → {_numbers(group.final)}" for group in groups) or tr("None")
 
 
 def _numbers(clusters: Sequence[int]) -> str:

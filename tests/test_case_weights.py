@@ -9,9 +9,10 @@ import pytest
 from support.models import applied_to, explanation_of, notices_with, rows_of
 from support.places import by_default, rows_at, scattered
 from support.series import MONTHS
-from support.tables import inspection_of, write_csv
+from support.tables import inspection_of, said, write_csv
 from support.weighted_survey import rows_in, survey, taken
 
+from core.analysis.ground_rules import ground_rules
 from core.analysis.profiling import quantiles_of
 from core.base.errors import UserError
 from core.base.tasks import finish
@@ -46,6 +47,18 @@ def without_weights():
 @pytest.fixture
 def file(tmp_path):
     return write_csv(tmp_path / "survey.csv", rows_in(survey()))
+
+
+@pytest.mark.parametrize("factor", [1, 1_000])
+def test_only_weights_that_count_something_are_said_to_stand_for_cases(factor):
+    columns = survey()
+    columns["weight"] *= factor
+    weights = columns["weight"]
+
+    sentence = said(ground_rules(weighted(columns).result))
+
+    assert ("stand for" in sentence) == (factor > 1)
+    assert f"as precise as {weights.sum() ** 2 / (weights**2).sum():.0f} unweighted" in sentence
 
 
 # A row of weight 3 counts as three rows

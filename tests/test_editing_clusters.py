@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from sklearn.cluster import KMeans
 from support.engine import fitted_on_one_thread, groups_of
 from support.models import applied_to, explanation_of, named, rows_of
+from support.screen import cells
 from support.tables import read_csv, said, write_csv
 
 from core.analysis.cautions import cautions_for
@@ -23,8 +24,9 @@ from core.jobs.explaining import complete, explain_again
 from core.jobs.exporting import model_to_pass_on, save_run
 from core.model.editing import Merge, Split
 from core.project.loading import open_project
+from rimegui.dialogs.side_by_side.runs import RunsDialog
 from rimegui.panels.card_menu import CardMenu, MergeDialog
-from rimegui.widgets.marks import cluster_colour
+from rimegui.widgets.marks import cell_mark, cluster_colour
 
 #: Five groups on a line, from the largest. The last two are so close that four clusters have them as one.
 SIZES = (70, 60, 50, 24, 16)
@@ -312,3 +314,18 @@ def test_several_clusters_are_merged_at_once(four_clusters):
     user.click(dialog.merge_button)
 
     assert user.state.result.sizes.tolist() == [70, 150]
+
+
+def test_an_edited_run_is_compared_in_its_own_colours_and_by_its_edits(four_clusters):
+    user = four_clusters
+    menu = menu_of(user, 0)
+    choose(user, menu, menu.merging, "2 ")
+
+    user.choose(user.commands.compare_runs)
+
+    dialog = user.dialog(RunsDialog)
+    assert ["Merged or split by hand", "None", "1, 2 → 1"] in cells(dialog.settings)
+    model = dialog.profiles.model()
+    before, after = (model.index(row, 0).data(Qt.ItemDataRole.DecorationRole) for row in (6, 7))
+    assert [row[0][:3] for row in cells(dialog.profiles)[7:9]] == ["4 ·", "3 ·"]
+    assert before.toImage() == after.toImage() == cell_mark(3).toImage()

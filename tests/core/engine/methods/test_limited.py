@@ -10,6 +10,7 @@ from support.engine import cloud, means_of, watch
 from support.tables import blobs, distances
 
 from core import UserError, cluster
+from core.base.sizes import read_size
 from core.base.tasks import finish
 from core.engine.methods.catalogue import METHODS, params_for
 from core.engine.methods.running import run_method
@@ -169,6 +170,16 @@ def test_every_iteration_of_the_search_keeps_the_limits_and_the_sse_falls():
     assert first.objective > later[0].objective >= later[-1].objective == pytest.approx(run.result.sse, rel=1e-3)
     for iteration in later:
         assert np.abs(np.bincount(finish(iteration.assigner.label(points))) - 50).max() <= 6
+
+
+def test_a_free_search_that_ends_outside_the_limits_is_not_shown():
+    """A quick free search of these rows meets the limit, and a full one does not."""
+    limits = SizeLimits(rows=300, smallest=read_size("24"))
+
+    run = watch(run_method(cloud(300, 2), 8, "rime", params_for("rime", {}), seed=0, limits=limits))
+
+    assert cluster(cloud(300, 2), 8).sse < 0.995 * run.result.sse
+    assert min(iteration.objective for iteration in run.iterations) == pytest.approx(run.result.sse)
 
 
 @pytest.mark.parametrize(

@@ -180,9 +180,9 @@ def test_apply_and_refit_keep_the_edits(search):
 @pytest.mark.parametrize(
     ("edits", "sentence"),
     [
-        ([Merge((0, 1, 3))], "Cluster 1 was merged from 3."),
-        ([Merge((1, 2)), Split(1, 2)], "Clusters 2, 4 were merged and split from 2."),
-        ([Split(3, 2), Merge((0, 4))], "Clusters 1, 4 were merged and split from 2."),
+        ([Merge((0, 1, 3))], "Cluster 1 was merged from 3 clusters."),
+        ([Merge((1, 2)), Split(1, 2)], "Clusters 2, 4 were merged and split from 2 clusters."),
+        ([Split(3, 2), Merge((0, 4))], "Clusters 1, 4 were merged and split from 2 clusters."),
         ([Split(0, 2), Split(4, 2)], "Clusters 1, 5, 6 were split from one."),
     ],
 )
@@ -214,7 +214,7 @@ def test_a_project_keeps_the_edits_and_the_command_line_applies_them(command, tm
     assert (after.model.names, after.model.marks) == (before.model.names, before.model.marks)
     assert said(ground_rules(after.result)) == (
         "Edited by hand, from the 4 clusters that were found. "
-        "Cluster 1 was merged from 2. Clusters 3, 4 were split from one."
+        "Cluster 1 was merged from 2 clusters. Clusters 3, 4 were split from one."
     )
 
 

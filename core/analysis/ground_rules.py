@@ -42,10 +42,12 @@ def _on_edits(result: Result) -> list[Text]:
 def _on_regrouping(group: Regrouping) -> Text:
     numbers = listing([cluster + 1 for cluster in group.final], _MOST_LISTED)
     if len(group.final) == 1:
-        return Text("Cluster {number} was merged from {count:,}.", number=numbers, count=len(group.found))
+        return Text("Cluster {number} was merged from {count:,} clusters.", number=numbers, count=len(group.found))
     if len(group.found) == 1:
         return Text("Clusters {numbers} were split from one.", numbers=numbers)
-    return Text("Clusters {numbers} were merged and split from {count:,}.", numbers=numbers, count=len(group.found))
+    return Text(
+        "Clusters {numbers} were merged and split from {count:,} clusters.", numbers=numbers, count=len(group.found)
+    )
 
 
 def _on_weights(result: Result) -> Text | None:

@@ -81,8 +81,6 @@ class MapView(View):
         self._axes.forget()
         self._clouds = Clouds()
         self._last_assigner = None
-        self._ending = None
-        self._ending_trace = ()
         self.chart.clear_data()
         self.invalidate()
 

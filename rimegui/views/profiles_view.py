@@ -38,7 +38,7 @@ class _Page:
     part: Part | Literal["series", "profiles"]
     title: str
     content: QWidget
-    #: Fills the content, given findings that have this part, and the clusters' names.
+    #: Fills the content, given findings that have this part, and the model.
     fill: Callable[[Findings, Model], None]
 
 

@@ -105,7 +105,7 @@ class SideBySideDialog(Dialog):
 
     def _show_profiles(self, compared: SideBySide) -> None:
         marks = [
-            None if cluster is None else side.palette[cluster]
+            side.palette[cluster]
             for match in compared.matches
             for side, cluster in zip((compared.before, compared.after), match, strict=True)
         ]

@@ -15,7 +15,7 @@ from core.engine.assigners.edited import Edited
 from core.engine.size_limits import SizeLimits, nearly_meets
 from core.model.matching import found_names
 from core.model.model import Model, shares
-from core.prepare.case_weights import check_not_negative
+from core.prepare.case_weights import checked_at
 from core.readers.values.amounts import amounts as numbers_in
 from core.run.limits import limits_of
 from core.table.table import Table
@@ -122,11 +122,8 @@ def _values_of(
         return None
     column = table.named[columns[name]]
     codes = (*model.recipe.preparation.counted_codes[name], *column.meaning.missing_codes)
-    values = np.nan_to_num(numbers_in(column, codes))
-    is_labelled = np.zeros(table.rows, bool)
-    is_labelled[rows] = True
-    check_not_negative(values, is_labelled, column.name)
-    return values[rows] if values[rows].any() else None
+    values = checked_at(np.nan_to_num(numbers_in(column, codes)), rows, column.name)
+    return values if values.any() else None
 
 
 def _shares_notice(then: Vector, now: Vector, rows: float) -> Notice:

@@ -33,10 +33,7 @@ def size_amounts(table: Table, preparation: Preparation, rows: Indices) -> Vecto
     if preparation.size_by is None:
         return None
     values = counted_values(table, preparation, preparation.size_by)
-    is_taken = np.zeros(table.rows, bool)
-    is_taken[rows] = True
-    check_not_negative(values, is_taken, preparation.size_by)
-    return values[rows]
+    return checked_at(values, rows, preparation.size_by)
 
 
 def weightless_rows(table: Table, preparation: Preparation, is_kept: Mask) -> Mask:
@@ -45,7 +42,7 @@ def weightless_rows(table: Table, preparation: Preparation, is_kept: Mask) -> Ma
     if name is None:
         return np.zeros(table.rows, bool)
     weights = counted_values(table, preparation, name)
-    check_not_negative(weights, is_kept, name)
+    _check_not_negative(weights, is_kept, name)
     if weights[is_kept].max() > _LARGEST:
         raise UserError(Text("“{name}” holds weights that are too large to calculate with.", name=name))
     if not weights[is_kept].any():
@@ -53,7 +50,15 @@ def weightless_rows(table: Table, preparation: Preparation, is_kept: Mask) -> Ma
     return is_kept & (weights == 0)
 
 
-def check_not_negative(values: Vector, is_kept: Mask, name: str) -> None:
+def checked_at(values: Vector, rows: Indices, name: str) -> Vector:
+    """A column's values in these source rows. A negative one among them is refused."""
+    is_taken = np.zeros(len(values), bool)
+    is_taken[rows] = True
+    _check_not_negative(values, is_taken, name)
+    return values[rows]
+
+
+def _check_not_negative(values: Vector, is_kept: Mask, name: str) -> None:
     negative = np.flatnonzero(is_kept & (values < 0))
     if len(negative):
         raise UserError(negative_text(values, negative, name))

@@ -10,11 +10,12 @@ from core.base.tasks import Task
 from core.base.text import Text, tr
 from core.jobs.applying import under_own_names
 from core.model.apply import Applied
+from core.model.common_rows import have_same_keys
 from core.model.comparing.by_id import pair_by_id
 from core.model.comparing.flows import Flow, Flows, bands_of, best_matches, count_flows
 from core.model.comparing.id_columns import MATCHING, IdColumns, default_ids
 from core.model.comparing.ordering import band_order
-from core.model.comparing.pairing import Pairing, have_same_keys, have_same_lines, pair_lines, pair_rows
+from core.model.comparing.pairing import Pairing, have_same_lines, pair_lines, pair_rows
 from core.model.comparing.profiles import applied_profiles, run_profiles
 from core.model.comparing.settings import differences, table_differences
 from core.model.comparing.side_by_side import Side, SideBySide

@@ -12,9 +12,14 @@ from core.table.table import Column, Table
 _UNIT_SEPARATOR = "\x1f"
 
 
+def have_same_keys(one: Table, other: Table) -> bool:
+    """Whether a row is the same kind of thing in both: a line, or a customer, say."""
+    return set(row_keys_of(one)) == set(row_keys_of(other))
+
+
 def have_like_rows(one: Table, other: Table) -> bool:
     """Whether a row of one can be recognised in the other: by its keys, or as the same line of one source."""
-    if set(row_keys_of(one)) != set(row_keys_of(other)):
+    if not have_same_keys(one, other):
         return False
     if row_keys_of(one):
         return True

@@ -34,11 +34,6 @@ def have_same_lines(one: Table, other: Table) -> bool:
     return all(column.cells.equals(others.named[column.name].cells) for column in lines.columns)
 
 
-def have_same_keys(one: Table, other: Table) -> bool:
-    """Whether a row is the same kind of thing in both: a line, or a customer, say."""
-    return set(row_keys_of(one)) == set(row_keys_of(other))
-
-
 def pair_rows(before: Table, after: Table) -> Pairing:
     """For tables that have the same lines and the same keys."""
     if row_keys_of(before):

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from core.base.tasks import Progress, Task, portion, quietly
 from core.base.text import Text
+from core.engine.assigners.priced import PricedCentres
 from core.engine.choice import Choice
 from core.engine.fit import Fit
 from core.engine.methods.catalogue import METHODS
@@ -94,7 +95,11 @@ def _find_within(limits: SizeLimits, prepared: Prepared, search: Search, sweep: 
         prepared.points, k, search.method, search.params, search.seed, weights=prepared.weights, limits=limits
     )
     fit = yield from portion(fitting, done, 1 - FREE_SHARE)
-    freeing = find_fit(prepared, replace(search, method="rime", k=k), sweep=None, tree=None)
+    if isinstance(fit.assigner, PricedCentres):
+        freeing = find_fit(prepared, replace(search, method="rime", k=k), sweep=None, tree=None)
+    else:
+        # The free search met the limits, so this is its fit already.
+        freeing = on_the_surface(fit, prepared)
     free = yield from quietly(freeing, Progress(WITHOUT_LIMITS, 1 - FREE_SHARE))
     if limits.are_met_by(free.labels, k):
         return replace(free, choice=fit.choice, free_sse=free.sse)

@@ -264,7 +264,11 @@ class Table:
 
     def reads_as(self, other: "Table") -> bool:
         """Whether both were read with the same options, and have the same cells under the same names."""
-        if self.source != other.source or list(self.named) != list(other.named):
+        return self.source == other.source and self.has_cells_of(other)
+
+    def has_cells_of(self, other: "Table") -> bool:
+        """The same ones under the same names, wherever they were read from."""
+        if list(self.named) != list(other.named):
             return False
         return all(column.cells.equals(other.named[column.name].cells) for column in self.columns)
 

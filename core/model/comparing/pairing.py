@@ -27,11 +27,7 @@ def have_same_lines(one: Table, other: Table) -> bool:
     """Whether they were made from the same cells, wherever the file lay."""
     lines = lines_of(one)
     others = lines_of(other)
-    if lines is others:
-        return True
-    if list(lines.named) != list(others.named):
-        return False
-    return all(column.cells.equals(others.named[column.name].cells) for column in lines.columns)
+    return lines is others or lines.has_cells_of(others)
 
 
 def pair_rows(before: Table, after: Table) -> Pairing:
